@@ -1,0 +1,73 @@
+//! Text lifted out of a file, which still knows where each byte came from.
+
+use std::ops::Range;
+
+use super::{FileId, Span};
+
+/// Quote marks, indentation and `\|` lie between the pieces of a formula in its page.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Excerpt {
+    text: String,
+    file: FileId,
+    /// Where each piece starts, in `text` and in the file.
+    pieces: Vec<(usize, usize)>,
+}
+
+impl Excerpt {
+    pub(crate) fn new(file: FileId, offset: usize, text: &str) -> Self {
+        Self { text: text.to_owned(), file, pieces: vec![(0, offset)] }
+    }
+
+    pub(crate) fn push(&mut self, offset: usize, text: &str) {
+        if self.offset_in_file(self.text.len()) != offset {
+            self.pieces.push((self.text.len(), offset));
+        }
+        self.text.push_str(text);
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn span(&self, bytes: Range<usize>) -> Span {
+        let start = self.offset_in_file(bytes.start);
+        let end = if bytes.is_empty() { start } else { self.offset_in_file(bytes.end - 1) + 1 };
+        Span::new(self.file, start..end.max(start))
+    }
+
+    pub(crate) fn whole(&self) -> Span {
+        self.span(0..self.text.trim_end().len())
+    }
+
+    pub(crate) fn slice(&self, bytes: Range<usize>) -> Self {
+        let later = &self.pieces[self.pieces.partition_point(|piece| piece.0 <= bytes.start)..];
+        let inside = later.iter().take_while(|piece| piece.0 < bytes.end);
+        let mut slice = Self::new(self.file, self.offset_in_file(bytes.start), &self.text[bytes.clone()]);
+        slice.pieces.extend(inside.map(|&(at, offset)| (at - bytes.start, offset)));
+        slice
+    }
+
+    pub(crate) fn trimmed(&self) -> Self {
+        let start = self.text.len() - self.text.trim_start().len();
+        self.slice(start..start + self.text.trim().len())
+    }
+
+    fn offset_in_file(&self, at: usize) -> usize {
+        let before = &self.pieces[..self.pieces.partition_point(|piece| piece.0 <= at)];
+        before.last().map_or(at, |&(start, offset)| offset + at - start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_of_a_quoted_block_points_into_the_file() {
+        let file = "> one\n> two three\n";
+        let mut block = Excerpt::new(FileId(0), 2, "one\n");
+        block.push(8, "two three\n");
+        let span = block.slice(2..14).span(6..11);
+        assert_eq!(&file[span.start as usize..span.end as usize], "three");
+    }
+}

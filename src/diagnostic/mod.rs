@@ -1,0 +1,124 @@
+//! Places in source files, and what is wrong at them.
+
+mod excerpt;
+#[cfg(feature = "site")]
+mod format;
+#[cfg(feature = "site")]
+mod located;
+mod suggest;
+
+pub(crate) use excerpt::Excerpt;
+#[cfg(feature = "site")]
+pub use located::Diagnostic;
+#[cfg(feature = "site")]
+pub(crate) use located::Sources;
+pub(crate) use suggest::{did_you_mean, nearest};
+
+/// The position of a file among those that one run has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(pub(crate) u32);
+
+/// A range of bytes in a file's decoded text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub(crate) file: FileId,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(file: FileId, bytes: std::ops::Range<usize>) -> Self {
+        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    pub(crate) fn to(self, last: Span) -> Self {
+        Self { end: last.end, ..self }
+    }
+}
+
+/// Whether a diagnostic stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Nothing is published.
+    Error,
+    /// The site is published, unless the build is strict.
+    Warning,
+}
+
+/// Something wrong at a span. It becomes a `Diagnostic` once its lines are looked up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem(Box<Details>);
+
+/// Boxed, since every step of an evaluation returns a `Result` that may hold one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Details {
+    pub(crate) severity: Severity,
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: Option<String>,
+    pub(crate) related: Option<(Span, String)>,
+}
+
+impl Problem {
+    pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            span,
+            message: message.into(),
+            notes: Vec::new(),
+            help: None,
+            related: None,
+        }))
+    }
+
+    pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self::error(span, message).with_severity(Severity::Warning)
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        self.maybe_help(Some(help.into()))
+    }
+
+    pub(crate) fn maybe_help(mut self, help: Option<String>) -> Self {
+        self.0.help = help.or(self.0.help);
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.0.related = Some((span, label.into()));
+        self
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl std::ops::Deref for Problem {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+/// Cuts text that is quoted in a message to a length that can be read.
+pub(crate) fn abridge(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,25 @@
+//! The name that was probably meant.
+
+/// Keeps a wiki with thousands of names and thousands of mistakes from taking quadratic time.
+const MOST_CANDIDATES: usize = 2000;
+const LONGEST_NAME: usize = 100;
+
+pub(crate) fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if typed.len() > LONGEST_NAME {
+        return None;
+    }
+    let typed = typed.to_lowercase();
+    let tolerance = typed.chars().count().div_ceil(3).min(4);
+    names
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter(|name| name.len().abs_diff(typed.len()) <= 2 * tolerance)
+        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min()
+        .map(|(_, name)| name)
+}
+
+pub(crate) fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(typed, names).map(|name| format!("did you mean `{name}`?"))
+}

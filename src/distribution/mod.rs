@@ -1,0 +1,135 @@
+//! Exact distributions over any ordered outcome: integer weights over one denominator.
+
+pub(crate) mod budget;
+mod keep;
+mod mixture;
+mod order;
+mod polynomial;
+mod waiting;
+
+use dashu_int::UBig;
+use dashu_int::ops::Gcd;
+use dashu_ratio::RBig;
+
+pub(crate) use budget::{Budget, Limit};
+pub(crate) use keep::kept_counts;
+pub(crate) use mixture::Mixture;
+pub(crate) use order::{Extreme, Standing};
+pub(crate) use polynomial::Polynomial;
+pub(crate) use waiting::tries_for;
+
+use budget::{gcd_cost, product_cost, words};
+
+/// Outcomes ascend, none has weight 0, and the weights have no common factor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Dist<T> {
+    entries: Vec<(T, UBig)>,
+    total: UBig,
+}
+
+impl<T> Dist<T> {
+    pub(crate) fn certain(outcome: T) -> Self {
+        Self { entries: vec![(outcome, UBig::ONE)], total: UBig::ONE }
+    }
+
+    /// From ascending outcomes, of which one at least has weight.
+    pub(crate) fn from_sorted(mut entries: Vec<(T, UBig)>, budget: &mut Budget) -> Result<Self, Limit> {
+        entries.retain(|(_, weight)| !weight.is_zero());
+        let mut total = UBig::ZERO;
+        for (_, weight) in &entries {
+            total += weight;
+        }
+        budget.spend_each(entries.len(), 25 + 2 * words(&total))?;
+        let mut common = total.clone();
+        // The ends are the likeliest to be small, which settles the matter at once.
+        for (_, weight) in entries.last().into_iter().chain(&entries) {
+            if common.is_one() {
+                break;
+            }
+            budget.spend(product_cost(words(weight), words(&common)))?;
+            if !(weight % &common).is_zero() {
+                budget.spend(gcd_cost(words(weight), words(&common)))?;
+                common = common.gcd(weight);
+            }
+        }
+        if common > UBig::ONE {
+            budget.spend_each(entries.len(), product_cost(words(&total), words(&common)))?;
+            for (_, weight) in &mut entries {
+                *weight /= &common;
+            }
+            total /= &common;
+        }
+        Ok(Self { entries, total })
+    }
+
+    pub(crate) fn entries(&self) -> &[(T, UBig)] {
+        &self.entries
+    }
+
+    pub(crate) fn outcomes(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
+        self.entries.iter().map(|(outcome, _)| outcome)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn total(&self) -> &UBig {
+        &self.total
+    }
+
+    pub(crate) fn lowest(&self) -> &T {
+        &self.entries[0].0
+    }
+
+    pub(crate) fn highest(&self) -> &T {
+        &self.entries[self.entries.len() - 1].0
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        100 + budget::bytes(self.len() as u64, words(&self.total))
+    }
+
+    /// A weight as a chance in lowest terms.
+    pub(crate) fn chance(&self, weight: UBig, budget: &mut Budget) -> Result<RBig, Limit> {
+        budget.spend(gcd_cost(words(&weight), words(&self.total)))?;
+        Ok(RBig::from_parts(weight.into(), self.total.clone()))
+    }
+
+    pub(crate) fn weight_where(&self, holds: impl Fn(&T) -> bool) -> UBig {
+        let mut sum = UBig::ZERO;
+        for (_, weight) in self.entries.iter().filter(|(outcome, _)| holds(outcome)) {
+            sum += weight;
+        }
+        sum
+    }
+
+    /// The steps to read every weight once.
+    pub(crate) fn pass_cost(&self) -> u64 {
+        self.len() as u64 * (10 + words(&self.total))
+    }
+}
+
+impl<T: Ord> Dist<T> {
+    /// From outcomes in any order, some of them alike.
+    pub(crate) fn from_unsorted(mut entries: Vec<(T, UBig)>, budget: &mut Budget) -> Result<Self, Limit> {
+        if !entries.is_sorted_by(|a, b| a.0 <= b.0) {
+            budget.spend_each(entries.len(), 14 * u64::from(entries.len().ilog2()))?;
+            entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        }
+        entries.dedup_by(|later, earlier| {
+            let alike = later.0 == earlier.0;
+            if alike {
+                earlier.1 += &later.1;
+            }
+            alike
+        });
+        if entries.len() < entries.capacity() / 2 {
+            entries.shrink_to_fit();
+        }
+        Self::from_sorted(entries, budget)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,75 @@
+//! How many tries something takes.
+
+use std::collections::VecDeque;
+
+use dashu_int::UBig;
+use dashu_int::ops::UnsignedAbs;
+use dashu_ratio::RBig;
+
+use super::budget::{bits, check_size, gcd_cost, power, product_cost, words};
+use super::{Budget, Dist, Limit};
+
+impl Dist<u64> {
+    /// The mean number of draws until their sum reaches `goal`. Some outcome must be above 0.
+    pub(crate) fn mean_tries(&self, goal: u64, budget: &mut Budget) -> Result<RBig, Limit> {
+        let gains = &self.entries[usize::from(*self.lowest() == 0)..];
+        let progress = self.weight_where(|&gain| gain > 0);
+        // The mean for any lesser goal is a whole multiple of 1 / scale, so nothing is reduced.
+        let scale = power(&progress, goal.div_ceil(gains[0].0), budget)?;
+        let window = goal.min(*self.highest());
+        check_size(window, bits(&scale))?;
+        let step = product_cost(words(&scale), words(&self.total));
+        let reads = gains.iter().map(|(gain, _)| goal.saturating_sub(*gain)).fold(goal, u64::saturating_add);
+        budget.spend(reads.saturating_add(goal).saturating_mul(step))?;
+        let one_try = &self.total * &scale;
+        let mut means: VecDeque<UBig> = VecDeque::new();
+        for left in 1..=goal {
+            let mut sum = one_try.clone();
+            for (gain, weight) in gains.iter().take_while(|(gain, _)| *gain < left) {
+                sum += &means[*gain as usize - 1] * weight;
+            }
+            means.push_front(sum / &progress);
+            means.truncate(window as usize);
+        }
+        budget.spend(gcd_cost(words(&scale), words(&scale)))?;
+        Ok(RBig::from_parts(means.pop_front().unwrap_or_default().into(), scale))
+    }
+}
+
+/// The fewest tries at `chance` that succeed once with chance `wanted`, if any number does.
+pub(crate) fn tries_for(chance: &RBig, wanted: &RBig, budget: &mut Budget) -> Result<Option<u64>, Limit> {
+    if wanted.is_zero() {
+        return Ok(Some(0));
+    } else if chance >= wanted {
+        return Ok(Some(1));
+    } else if chance.is_zero() || wanted.is_one() {
+        return Ok(None);
+    }
+    budget.spend(1000 + 50 * (words(chance.denominator()) + words(wanted.denominator())))?;
+    let estimate = log_of_complement(wanted) / log_of_complement(chance);
+    if !(0.0..1e12).contains(&estimate) {
+        return Err(Limit::NumberSize);
+    }
+    // Logarithms are good to 14 digits. Only a near tie needs the exact powers.
+    let nearest = libm::round(estimate);
+    if (estimate - nearest).abs() > estimate * 1e-14 {
+        return Ok(Some(libm::ceil(estimate) as u64));
+    }
+    let (miss, allowed) = (RBig::ONE - chance, RBig::ONE - wanted);
+    let tries = nearest as u64;
+    let misses = power(&miss.numerator().unsigned_abs(), tries, budget)? * allowed.denominator();
+    let bound = power(miss.denominator(), tries, budget)? * allowed.numerator().unsigned_abs();
+    Ok(Some(tries + u64::from(misses > bound)))
+}
+
+/// ln(1 - chance), accurate near both 0 and 1.
+fn log_of_complement(chance: &RBig) -> f64 {
+    let approximate = chance.to_f64().value();
+    if approximate < 0.5 {
+        return libm::log1p(-approximate);
+    }
+    let rest = RBig::ONE - chance;
+    let shift = bits(rest.denominator()) - bits(&rest.numerator().unsigned_abs());
+    let scaled = rest * RBig::from(UBig::ONE << shift as usize);
+    libm::log(scaled.to_f64().value()) - shift as f64 * std::f64::consts::LN_2
+}
