@@ -1,0 +1,161 @@
+//! The files that a run has read, and problems with their lines looked up.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::{FileId, Problem, Severity, Span};
+
+/// The path and decoded text of every file that a span can point into.
+#[derive(Debug, Default)]
+pub(crate) struct Sources {
+    files: Vec<File>,
+}
+
+#[derive(Debug)]
+struct File {
+    path: String,
+    text: Arc<str>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl File {
+    /// The number of the line that holds `offset`, from 1, and that line's bytes.
+    fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let starts = self
+            .line_starts
+            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
+        let number = starts.partition_point(|&start| start <= offset);
+        (number, starts[number - 1]..starts.get(number).map_or(self.text.len(), |next| next - 1))
+    }
+}
+
+impl Sources {
+    /// Adds a file under its path from the wiki's root. Files are numbered from 0 as they are added.
+    pub(crate) fn add(&mut self, path: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
+        self.files.push(File { path: path.into(), text: text.into(), line_starts: OnceLock::new() });
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub(crate) fn path(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].path
+    }
+
+    pub(crate) fn text(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].text
+    }
+
+    /// The line on which a span starts, from 1.
+    pub(crate) fn line(&self, span: Span) -> usize {
+        self.files[span.file.0 as usize].line_at(span.start as usize).0
+    }
+
+    /// Sorts problems by place, drops repeats, and looks up their lines.
+    pub(crate) fn diagnose(&self, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
+        problems.sort_by_cached_key(|problem| (self.path(problem.span.file), problem.span, problem.message.clone()));
+        problems.dedup();
+        problems.iter().map(|problem| self.locate(problem)).collect()
+    }
+
+    pub(crate) fn locate(&self, problem: &Problem) -> Diagnostic {
+        Diagnostic {
+            severity: problem.severity,
+            message: problem.message.clone(),
+            place: self.place(problem.span),
+            notes: problem.notes.clone(),
+            help: problem.help.clone(),
+            related: problem.related.as_ref().map(|(span, label)| (self.place(*span), label.clone())),
+        }
+    }
+
+    fn place(&self, span: Span) -> Place {
+        /// A line of generated text can be megabytes long, and hold a problem every few bytes.
+        const CONTEXT: usize = 160;
+        let file = &self.files[span.file.0 as usize];
+        let text = &*file.text;
+        let start = text.floor_char_boundary(span.start as usize);
+        let end = text.ceil_char_boundary(span.end as usize).max(start);
+        let end = start + text[start..end].trim_end_matches('\n').len();
+        let ((line, first), (end_line, last)) = (file.line_at(start), file.line_at(end));
+        let marked_end = text.floor_char_boundary(end.min(first.end).min(start + CONTEXT));
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(first.start));
+        let to = text.floor_char_boundary((marked_end + CONTEXT).min(first.end));
+        let ellipsis = if from > first.start { "…" } else { "" };
+        let shift = |offset: usize| offset - from + ellipsis.len();
+        Place {
+            path: file.path.clone(),
+            line,
+            column: text[first.start..start].chars().count() + 1,
+            end_line,
+            end_column: text[last.start..end].chars().count() + 1,
+            quote: format!("{ellipsis}{}", &text[from..to]),
+            marked: shift(start)..shift(marked_end),
+        }
+    }
+}
+
+/// Lines and columns count characters from 1. The end lies just past the last character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub(super) path: String,
+    pub(super) line: usize,
+    pub(super) column: usize,
+    pub(super) end_line: usize,
+    pub(super) end_column: usize,
+    /// The first line, or the part of it that matters, and the bytes of that to underline.
+    pub(super) quote: String,
+    pub(super) marked: Range<usize>,
+}
+
+/// An error or a warning about a place in a wiki's files. `Display` shows the line, underlined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub(super) severity: Severity,
+    pub(super) message: String,
+    pub(super) place: Place,
+    pub(super) notes: Vec<String>,
+    pub(super) help: Option<String>,
+    pub(super) related: Option<(Place, String)>,
+}
+
+impl Diagnostic {
+    /// Whether this stops the build.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The file, with `/` between its folders.
+    pub fn path(&self) -> &str {
+        &self.place.path
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.place.line
+    }
+
+    /// The column, counted in characters from 1.
+    pub fn column(&self) -> usize {
+        self.place.column
+    }
+
+    /// What to do about it, where that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// Puts the wiki's folder before each path, so that an editor or GitHub finds the file.
+    pub(crate) fn under(mut self, folder: &str) -> Self {
+        let folder = folder.strip_prefix("./").unwrap_or(folder).trim_end_matches('/');
+        if !matches!(folder, "" | ".") {
+            for place in [&mut self.place].into_iter().chain(self.related.as_mut().map(|(place, _)| place)) {
+                place.path = format!("{folder}/{}", place.path);
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,113 @@
+//! The rows of a spreadsheet's export, without its title, blank rows and empty columns.
+
+use std::collections::HashMap;
+
+use crate::diagnostic::{FileId, Problem, Span};
+use crate::formula::Value;
+
+const MOST_CELLS: usize = 1_000_000;
+
+pub(super) struct Row {
+    pub(super) span: Span,
+    pub(super) cells: Vec<String>,
+    after_gap: bool,
+}
+
+impl Row {
+    pub(super) fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+pub(super) struct Sheet {
+    pub(super) separator: u8,
+    /// The header, then the data.
+    pub(super) rows: Vec<Row>,
+}
+
+impl Sheet {
+    pub(super) fn read(file: FileId, text: &str) -> Result<Self, Problem> {
+        if text.bytes().filter(|byte| b",;\t\n".contains(byte)).count() > MOST_CELLS {
+            let message = format!("this table has more than the limit of {MOST_CELLS} cells");
+            return Err(Problem::error(Span::new(file, 0..0), message));
+        }
+        let (separator, start) = match text.as_bytes() {
+            [b's', b'e', b'p', b'=', separator, b'\n', ..] => (*separator, 6),
+            _ => (likely_separator(file, text), 0),
+        };
+        let mut rows = split(file, text, start, separator);
+        let raw = |row: &Row| &text[row.span.start as usize..row.span.end as usize];
+        if let Some(row) = rows.iter().find(|row| raw(row).contains('\n') && raw(row).matches('"').count() % 2 == 1) {
+            return Err(Problem::error(row.span, "a quote in this row is never closed")
+                .help("write `\"\"` for a quote in a cell"));
+        }
+        rows.drain(..header_index(&rows));
+        drop_empty_columns(&mut rows);
+        Ok(Self { separator, rows })
+    }
+}
+
+/// The one that splits most rows, and most of them alike. Commas come last, since they also mark decimals.
+fn likely_separator(file: FileId, text: &str) -> u8 {
+    let sample = &text[..text.floor_char_boundary(1 << 16)];
+    let score = |&separator: &u8| {
+        let mut rows_by_width = HashMap::new();
+        for row in split(file, sample, 0, separator).iter().filter(|row| row.cells.len() > 1) {
+            *rows_by_width.entry(row.cells.len()).or_insert(0) += 1;
+        }
+        rows_by_width.values().sum::<usize>() + rows_by_width.values().max().unwrap_or(&0)
+    };
+    [b',', b';', b'\t'].into_iter().filter(|separator| score(separator) > 0).max_by_key(score).unwrap_or(b',')
+}
+
+fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<Row> {
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader =
+        builder.delimiter(separator).has_headers(false).flexible(true).from_reader(&text.as_bytes()[offset..]);
+    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
+    let (mut start, mut after_gap) = (offset, false);
+    // Reading cannot fail: the text is UTF-8 in memory, and rows may differ in length.
+    while reader.read_record(&mut record).unwrap_or(false) {
+        let end = offset + reader.position().byte() as usize;
+        let blank_lines = text[start..end].bytes().take_while(|&byte| byte == b'\n').count();
+        let span = Span::new(file, start + blank_lines..start + text[start..end].trim_end_matches('\n').len());
+        let row = Row { span, cells: record.iter().map(tidy).collect(), after_gap: after_gap || blank_lines > 0 };
+        after_gap = row.filled() == 0;
+        if !after_gap {
+            rows.push(row);
+        }
+        start = end;
+    }
+    rows
+}
+
+/// Quotes after a stray space are still quotes.
+fn tidy(cell: &str) -> String {
+    let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}');
+    let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
+    unicode_normalization::UnicodeNormalization::nfc(quoted.unwrap_or(trimmed)).collect()
+}
+
+/// A title is a row of one cell, or a few short rows above a gap.
+fn header_index(rows: &[Row]) -> usize {
+    let widest = rows.iter().map(Row::filled).max().unwrap_or(0);
+    let is_names = |row: &Row| row.cells.iter().all(|cell| Value::literal(cell).is_none_or(|it| it.to_f64().is_none()));
+    let Some(full) = rows.iter().position(|row| row.filled() == widest) else { return 0 };
+    if rows[full].after_gap && is_names(&rows[full]) {
+        return full;
+    }
+    // In `,weight` the key column has no name, and the row is a header all the same.
+    let is_title = |row: &&Row| row.filled() == 1 && (widest > 2 || !row.cells[0].is_empty() || is_names(&rows[full]));
+    rows[..full].iter().take_while(is_title).count()
+}
+
+fn drop_empty_columns(rows: &mut [Row]) {
+    let mut used = vec![false; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.cells.iter().enumerate()) {
+        used[column] |= !cell.is_empty();
+    }
+    for row in rows {
+        let mut used = used.iter();
+        row.cells.retain(|_| used.next() == Some(&true));
+    }
+}

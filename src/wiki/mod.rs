@@ -1,0 +1,49 @@
+//! The only reader of a wiki's files: configuration, pages, data tables, assets and templates.
+
+mod asset;
+mod config;
+mod data;
+mod decode;
+mod front_matter;
+pub(crate) mod links;
+mod load;
+pub(crate) mod markdown;
+mod outputs;
+mod page;
+mod svg;
+mod walk;
+
+use std::collections::BTreeMap;
+
+pub(crate) use asset::Asset;
+pub(crate) use config::{Config, GameSource};
+pub(crate) use load::load;
+pub(crate) use page::Page;
+pub(crate) use walk::is_skipped;
+
+use crate::diagnostic::{FileId, Sources};
+use crate::formula::Table;
+
+/// All that was read from a wiki. Paths have `/` between their folders and are in NFC.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    pub(crate) config: Config,
+    pub(crate) sources: Sources,
+    /// In the order of their paths. Drafts are left out.
+    pub(crate) pages: Vec<Page>,
+    /// Every other published file of `content/`, data tables included, in the order of their paths.
+    pub(crate) assets: Vec<Asset>,
+    pub(crate) tables: Vec<Table>,
+    /// Every folder with a page somewhere below it, sorted: `""`, `"ivan"`, `"ivan/gods"`.
+    /// Each has an `index.html`, which is generated unless a page has that output.
+    pub(crate) folders: Vec<String>,
+    /// The wiki's own theme files, by their path under `templates/`.
+    pub(crate) templates: BTreeMap<String, ThemeFile>,
+}
+
+pub(crate) struct ThemeFile {
+    /// Has the file's text, if it is a template, a style sheet or a script.
+    pub(crate) file: FileId,
+    /// UTF-8 with line feeds for those, and otherwise as saved.
+    pub(crate) bytes: Vec<u8>,
+}

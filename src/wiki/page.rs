@@ -1,0 +1,65 @@
+//! A page: its front matter, its outline, and where it is published.
+
+use std::sync::Arc;
+
+use super::front_matter::FrontMatter;
+use super::markdown::{Document, Syntax};
+use crate::diagnostic::{FileId, Problem};
+use crate::formula::identifier;
+
+pub(crate) struct Page {
+    pub(crate) file: FileId,
+    /// Under `content/`: `ivan/whips.md`.
+    pub(crate) path: String,
+    /// Under the output: `ivan/whips.html`.
+    pub(crate) output: String,
+    /// The namespace of its definitions, which is empty directly in `content/`.
+    pub(crate) game: String,
+    /// From the front matter, the first heading or the file's name. Empty only for a front page without any.
+    pub(crate) title: String,
+    pub(crate) front: FrontMatter,
+    pub(crate) document: Document,
+}
+
+impl Page {
+    /// Gives nothing for a draft, whose text is not even checked.
+    pub(super) fn parse(file: FileId, path: &str, text: Arc<str>, problems: &mut Vec<Problem>) -> Option<Self> {
+        let mut found = Vec::new();
+        let (front, body_start) = FrontMatter::parse(file, &text, &mut found);
+        if front.draft {
+            return None;
+        }
+        problems.append(&mut found);
+        let document = Document::scan(file, text, body_start, syntax_of(path)?, problems);
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let is_index = ["index", "readme", "_index"].iter().any(|index| stem.eq_ignore_ascii_case(index));
+        let named = if is_index { folder.rsplit('/').next().unwrap_or_default() } else { stem };
+        let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
+        let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
+        Some(Self { file, path: path.to_owned(), output, game: game_of(path), title, front, document })
+    }
+
+    /// The folder that holds the page, without a final `/`.
+    pub(crate) fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// Whether this is its folder's `index.html`.
+    pub(crate) fn is_index(&self) -> bool {
+        self.output.rsplit('/').next() == Some("index.html")
+    }
+}
+
+/// An HTML file is a page like any other, so that it passes the same allowlist.
+pub(super) fn syntax_of(path: &str) -> Option<Syntax> {
+    match super::walk::extension(path).as_str() {
+        "md" | "markdown" => Some(Syntax::Markdown),
+        "html" | "htm" => Some(Syntax::Html),
+        _ => None,
+    }
+}
+
+pub(super) fn game_of(path: &str) -> String {
+    path.split_once('/').map_or_else(String::new, |(folder, _)| identifier(folder))
+}

@@ -1,0 +1,146 @@
+//! Finding and reading a wiki's files, without ever leaving the wiki.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use crate::diagnostic::{Problem, Span};
+
+pub(super) const LARGEST_TEXT: u64 = 16 << 20;
+/// GitHub refuses a larger file.
+pub(super) const LARGEST_ASSET: u64 = 100 << 20;
+/// Links to folders that hold more such links multiply without forming a loop.
+const MOST_LINKS: usize = 10_000;
+
+pub(super) struct Found {
+    /// From the wiki's root: `content/ivan/whips.md`.
+    pub(super) path: String,
+    /// Where to read the file, or why it cannot be read.
+    pub(super) location: Result<PathBuf, String>,
+}
+
+/// Whether a file or folder is hidden, or was left by an editor or a file manager.
+pub(crate) fn is_skipped(name: &str) -> bool {
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name.starts_with('#') && name.ends_with('#')
+        || matches!(extension(name).as_str(), "swp" | "bak" | "orig")
+        || ["Thumbs.db", "desktop.ini", "__MACOSX"].iter().any(|litter| name.eq_ignore_ascii_case(litter))
+}
+
+/// In lower case, without the dot.
+pub(super) fn extension(path: &str) -> String {
+    Path::new(path).extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase()).unwrap_or_default()
+}
+
+/// The file `name`, or all files in the folder `name`, in the order of their paths. `root` is canonical.
+pub(super) fn find(root: &Path, name: &str) -> Vec<Found> {
+    let start = root.join(name);
+    if start.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+        return Vec::new();
+    }
+    let mut walk = Walk { root, found: Vec::new(), links: 0 };
+    walk.follow(&start, name.to_owned(), &[]);
+    walk.found.sort_by(|a, b| a.path.cmp(&b.path));
+    walk.found
+}
+
+struct Walk<'a> {
+    root: &'a Path,
+    found: Vec<Found>,
+    links: usize,
+}
+
+impl Walk<'_> {
+    /// `through` has the folders whose links led here.
+    fn follow(&mut self, link: &Path, path: String, through: &[&Path]) {
+        self.links += 1;
+        if self.links > MOST_LINKS {
+            if self.links == MOST_LINKS + 1 {
+                self.refuse(path, format!("the wiki has more than {MOST_LINKS} symbolic links"));
+            }
+            return;
+        }
+        let target = match fs::canonicalize(link) {
+            Ok(target) => target,
+            Err(error) => return self.refuse(path, format!("cannot follow this symbolic link: {error}")),
+        };
+        let Ok(inside) = target.strip_prefix(self.root) else {
+            return self.refuse(path, "this symbolic link leaves the wiki");
+        };
+        // A checkout's `.git/config` can hold a token, and `.env` worse.
+        if inside.iter().any(|name| name.to_string_lossy().starts_with('.')) {
+            self.refuse(path, "this symbolic link leads to a hidden file, which is no part of the wiki");
+        } else if through.iter().any(|folder| folder.starts_with(&target)) {
+            self.refuse(path, "this symbolic link leads to a folder that holds it");
+        } else {
+            self.descend(&target, &path, through);
+        }
+    }
+
+    fn descend(&mut self, start: &Path, prefix: &str, through: &[&Path]) {
+        let shown = |location: &Path| {
+            let names = location.strip_prefix(start).into_iter().flatten();
+            names.fold(prefix.to_owned(), |mut path, name| {
+                path.push('/');
+                path.extend(name.to_string_lossy().nfc());
+                path
+            })
+        };
+        let entries = WalkDir::new(start).sort_by_file_name().into_iter();
+        for entry in
+            entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy()))
+        {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let reason = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    self.refuse(shown(error.path().unwrap_or(start)), format!("cannot read this folder: {reason}"));
+                    continue;
+                }
+            };
+            let (path, kind) = (shown(entry.path()), entry.file_type());
+            if kind.is_dir() {
+                continue;
+            }
+            if path.contains(|c: char| c.is_control() || c == '\\' || c == '\u{fffd}') {
+                self.refuse(path, "a file's name must be UTF-8, without backslashes or control characters");
+            } else if kind.is_symlink() {
+                self.follow(entry.path(), path, &[through, entry.path().parent().as_slice()].concat());
+            } else if kind.is_file() {
+                self.found.push(Found { path, location: Ok(entry.into_path()) });
+            } else {
+                self.refuse(path, "this is neither a file nor a folder");
+            }
+        }
+    }
+
+    fn refuse(&mut self, path: String, reason: impl Into<String>) {
+        self.found.push(Found { path, location: Err(reason.into()) });
+    }
+}
+
+/// Opens a file that is no larger than `limit`, and gives its size.
+pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(File, u64), Problem> {
+    let file = File::open(location).map_err(|error| unreadable(span, &error))?;
+    let size = file.metadata().map_err(|error| unreadable(span, &error))?.len();
+    if size > limit {
+        return Err(Problem::error(span, format!("this file is larger than the limit of {} MiB", limit >> 20)));
+    }
+    Ok((file, size))
+}
+
+pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Problem> {
+    let (file, size) = open(location, limit, span)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
+    Ok(bytes)
+}
+
+fn unreadable(span: Span, error: &io::Error) -> Problem {
+    Problem::error(span, format!("cannot read this file: {error}"))
+}
