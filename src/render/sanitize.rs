@@ -1,0 +1,69 @@
+//! The last word on a page with raw HTML.
+//!
+//! Reading the page has already applied the allowlist, and has said what it left out. Here the result is parsed as a
+//! browser parses it and held to the list again, so that no mistake in the first step can publish a script.
+
+use std::sync::LazyLock;
+
+use ammonia::Builder;
+
+use crate::wiki::markdown::{ATTRIBUTES, ELEMENTS, SCHEMES};
+
+/// No page can forge a slot: its name is not on the allowlist, and a quote mark in an attribute is escaped.
+const SLOT: &str = "trusted-slot";
+const SLOT_START: &str = "<trusted-slot id=\"";
+const SLOT_END: &str = "\"></trusted-slot>";
+
+static SANITIZER: LazyLock<Builder> = LazyLock::new(|| {
+    let mut builder = Builder::empty();
+    builder
+        .add_tags(ELEMENTS)
+        .add_tags([SLOT, "input"])
+        .add_generic_attributes(ATTRIBUTES)
+        .add_generic_attributes(["tabindex"])
+        .add_tag_attributes("a", ["href", "name"])
+        .add_tag_attributes("audio", ["src"])
+        .add_tag_attributes("img", ["src"])
+        .add_tag_attributes("input", ["checked", "disabled"])
+        .add_tag_attributes("source", ["src", "srcset"])
+        .add_tag_attributes("video", ["src", "poster"])
+        .url_schemes(SCHEMES.iter().copied().collect())
+        .link_rel(None);
+    builder
+});
+
+/// Charts, mathematics and other markup of our own, which the allowlist would not pass.
+#[derive(Default)]
+pub(super) struct Trusted(Vec<String>);
+
+impl Trusted {
+    /// Writes an element to `html` that [`clean`] replaces with `markup`.
+    pub(super) fn hold(&mut self, markup: String, html: &mut String) {
+        html.extend([SLOT_START, &self.0.len().to_string(), SLOT_END]);
+        self.0.push(markup);
+    }
+}
+
+pub(super) fn clean(html: &str, trusted: &Trusted) -> String {
+    let cleaned = SANITIZER.clean(html).to_string();
+    let mut parts = cleaned.split(SLOT_START);
+    let mut html = parts.next().unwrap_or_default().to_owned();
+    for (number, rest) in parts.filter_map(|part| part.split_once(SLOT_END)) {
+        html.extend(number.parse().ok().and_then(|number: usize| trusted.0.get(number)).map(String::as_str));
+        html.push_str(rest);
+    }
+    html
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_trusted_markup_gets_past_the_allowlist() {
+        let (mut trusted, mut html) = (Trusted::default(), String::from("<p onclick=\"x()\"><svg></svg>"));
+        trusted.hold("<math></math>".to_owned(), &mut html);
+        html.push_str("<a href=\"javascript:x()\">link</a><script>x()</script>");
+        assert_eq!(clean(&html, &trusted), "<p><math></math><a>link</a></p>");
+    }
+}

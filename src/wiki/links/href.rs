@@ -1,0 +1,53 @@
+//! Reading and writing relative addresses.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use unicode_normalization::UnicodeNormalization;
+
+/// A colon is encoded too, or the start of a file's name would read as a scheme.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const RESERVED_IN_ANCHOR: &AsciiSet = &RESERVED.remove(b'=').remove(b'&').remove(b',').remove(b':').remove(b'+');
+
+pub(crate) fn encode(path: &str) -> String {
+    utf8_percent_encode(path, RESERVED).to_string()
+}
+
+pub(super) fn encode_anchor(id: &str) -> String {
+    utf8_percent_encode(id, RESERVED_IN_ANCHOR).to_string()
+}
+
+/// The address of one output file as seen from another.
+pub(crate) fn relative(mut from: &str, mut to: &str) -> String {
+    while let (Some((left, from_rest)), Some((right, to_rest))) = (from.split_once('/'), to.split_once('/'))
+        && left == right
+    {
+        (from, to) = (from_rest, to_rest);
+    }
+    let mut href = "../".repeat(from.matches('/').count());
+    href.extend(utf8_percent_encode(to, RESERVED));
+    href
+}
+
+/// The decoded path and anchor of an address. Its query, such as `?raw=true`, means nothing on a static site.
+pub(super) fn split(address: &str) -> (String, String) {
+    let (rest, anchor) = address.split_once('#').unwrap_or((address, ""));
+    let path = rest.split_once('?').map_or(rest, |(path, _)| path);
+    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    (composed(decode(path)), decode(anchor))
+}
+
+/// macOS stores an accent apart from its letter, and keyboards type the two as one.
+pub(super) fn composed(text: String) -> String {
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_climbs_only_as_far_as_it_must() {
+        assert_eq!(relative("a/b/c.html", "a/d/e.html"), "../d/e.html");
+        assert_eq!(relative("a/b.html", "ab/c.html"), "../ab/c.html");
+        assert_eq!(relative("index.html", "C#: 50%.html"), "C%23%3A%2050%25.html");
+    }
+}

@@ -1,0 +1,128 @@
+//! Where each link leads, and which links are dead.
+
+mod fault;
+mod href;
+mod names;
+mod paths;
+
+use rayon::prelude::*;
+
+use self::fault::Fault;
+use self::names::Names;
+use self::paths::{Paths, Target};
+use super::markdown::{DirectiveKind, Link, LinkKind, scheme, slug};
+use super::{Loaded, Page};
+use crate::diagnostic::Problem;
+use crate::formula::{TokenKind, tokens};
+
+pub(crate) use href::{encode, relative};
+
+/// A suggestion reads every name of the wiki, so only the first faults get one.
+const MOST_SUGGESTIONS: usize = 100;
+
+/// By default a link leads nowhere, and shows as a red link.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Destination {
+    href: Option<String>,
+    page: Option<usize>,
+}
+
+impl Destination {
+    pub(crate) fn href(&self) -> Option<&str> {
+        self.href.as_deref()
+    }
+
+    /// The index of the page that the link leads to.
+    pub(crate) fn page(&self) -> Option<usize> {
+        self.page
+    }
+}
+
+/// For each page, the destination of each link in its outline.
+pub(crate) fn resolve(wiki: &Loaded, problems: &mut Vec<Problem>) -> Vec<Vec<Destination>> {
+    let resolver = Resolver { wiki, paths: Paths::new(wiki), names: Names::new(wiki) };
+    let (destinations, faults): (Vec<_>, Vec<_>) =
+        (0..wiki.pages.len()).into_par_iter().map(|page| resolver.page(page)).unzip();
+    let faults = faults.into_iter().flatten().enumerate();
+    problems.extend(faults.map(|(nth, (link, fault))| fault.explain(link, &resolver, nth < MOST_SUGGESTIONS)));
+    destinations
+}
+
+struct Resolver<'w> {
+    wiki: &'w Loaded,
+    paths: Paths<'w>,
+    names: Names<'w>,
+}
+
+impl<'w> Resolver<'w> {
+    fn page(&self, from: usize) -> (Vec<Destination>, Vec<(&'w Link, Fault)>) {
+        let mut faults = Vec::new();
+        let follow = |link: &'w Link| {
+            let (destination, fault) =
+                self.follow(from, link).unwrap_or_else(|fault| (Destination::default(), Some(fault)));
+            faults.extend(fault.map(|fault| (link, fault)));
+            destination
+        };
+        (self.wiki.pages[from].document.outline.links.iter().map(follow).collect(), faults)
+    }
+
+    /// A link with a dead anchor has a fault, and still leads to its page.
+    fn follow(&self, from: usize, link: &Link) -> Result<(Destination, Option<Fault>), Fault> {
+        let (page, written) = (&self.wiki.pages[from], link.target.as_str());
+        let (target, anchor) = match link.kind {
+            LinkKind::Address | LinkKind::Image if written.starts_with("//") || scheme(written).is_some() => {
+                return Ok((Destination { href: Some(written.to_owned()), page: None }, None));
+            }
+            LinkKind::Address | LinkKind::Image => {
+                let (path, anchor) = href::split(written);
+                (if path.is_empty() { Target::Page(from) } else { self.paths.find(page, &path)? }, anchor)
+            }
+            LinkKind::Wiki => self.names.find(from, written).map(|(target, anchor)| (target, anchor.to_owned()))?,
+            LinkKind::WikiImage => (self.paths.find_by_name(page, written)?, String::new()),
+        };
+        if matches!(link.kind, LinkKind::Image | LinkKind::WikiImage) && !matches!(target, Target::Asset(_)) {
+            return Err(Fault::NoImage);
+        }
+        let linked = if let Target::Page(index) = target { Some(index) } else { None };
+        let found = match target {
+            Target::Page(index) => find_anchor(&self.wiki.pages[index], &anchor, link.kind),
+            Target::Folder(_) => matches!(anchor.as_str(), "" | "top").then_some(String::new()),
+            Target::Asset(_) | Target::Special(_) => Some(anchor.clone()),
+        };
+        let mut href = relative(&page.output, &target.output(self.wiki));
+        if let Some(id) = found.as_ref().filter(|id| !id.is_empty()) {
+            if linked == Some(from) {
+                href.clear();
+            }
+            href.extend(["#", &href::encode_anchor(id)]);
+        }
+        let fault = found.is_none().then_some(Fault::NoAnchor { page: linked, anchor });
+        Ok((Destination { href: Some(href), page: linked }, fault))
+    }
+}
+
+/// The id that `anchor` stands for, which is empty for the top of the page.
+fn find_anchor(page: &Page, anchor: &str, kind: LinkKind) -> Option<String> {
+    let anchors = &page.document.outline.anchors;
+    let is_definition = || anchor.strip_prefix("def.").is_some_and(|name| defines(page, name));
+    if anchor.is_empty() || anchors.contains(anchor) || is_definition() {
+        return Some(anchor.to_owned());
+    }
+    // GitHub puts this prefix before every id, and shows a folder's page at `#readme`.
+    let id = if kind == LinkKind::Wiki { slug(anchor) } else { anchor.trim_start_matches("user-content-").to_owned() };
+    if anchors.contains(&id) { Some(id) } else { matches!(anchor, "top" | "readme").then(String::new) }
+}
+
+fn defines(page: &Page, name: &str) -> bool {
+    let blocks = page.document.outline.directives.iter();
+    blocks.filter(|block| matches!(block.kind, DirectiveKind::Formula { .. }) && block.text.text().contains(name)).any(
+        |block| {
+            let (text, tokens) = (block.text.text(), tokens(&block.text));
+            tokens.windows(2).any(|pair| {
+                pair[0].kind == TokenKind::Keyword
+                    && &text[pair[0].bytes.clone()] == "def"
+                    && &text[pair[1].bytes.clone()] == name
+            })
+        },
+    )
+}

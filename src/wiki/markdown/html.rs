@@ -1,0 +1,108 @@
+//! Turns raw HTML into pieces, keeping what the allowlist names.
+
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+
+use super::allowlist::{self, ATTRIBUTES, ELEMENTS, OPAQUE};
+use super::tree::Tree;
+use super::{Document, Element, LinkKind, footnotes};
+use crate::diagnostic::{Excerpt, Problem, abridge};
+
+/// The frame of a whole HTML file, which the theme replaces.
+const FRAME: &[&str] = &["html", "head", "meta", "title", "body", "main"];
+
+pub(super) fn read_page(document: &Document, tree: &mut Tree) {
+    read(&Excerpt::new(document.file, document.body_start, document.body()), tree);
+}
+
+/// Returns the name of an element with code in it, such as `script`, that the markup leaves open.
+pub(super) fn read(markup: &Excerpt, tree: &mut Tree) -> Option<&'static str> {
+    tree.has_html = true;
+    let mut emitter = DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(true);
+    let mut opaque = None;
+    for Ok(token) in Tokenizer::new_with_emitter(markup.text(), emitter) {
+        match (token, opaque) {
+            (Token::EndTag(tag), Some(name)) if text(&tag.name) == name => opaque = None,
+            (Token::StartTag(tag), None) => {
+                opaque = listed(OPAQUE, &text(&tag.name)).filter(|&name| !(name == "svg" && tag.self_closing));
+                start(&tag, markup, tree);
+            }
+            (Token::EndTag(tag), None) => end(&text(&tag.name), tree),
+            (Token::String(string), None) => tree.text(text(&string.value)),
+            (Token::Error(error), None) => {
+                let what = match error.value {
+                    html5gum::Error::EofInComment => "comment",
+                    html5gum::Error::EofInTag => "tag",
+                    _ => continue,
+                };
+                let message = format!("an HTML {what} is not closed, and hides the rest of this block");
+                tree.problems.push(Problem::warning(markup.whole(), message));
+            }
+            _ => {}
+        }
+    }
+    opaque
+}
+
+fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
+    let span = markup.span(tag.span.start..tag.span.end);
+    let written = text(&tag.name);
+    let Some(name) = listed(ELEMENTS, &written) else {
+        if !FRAME.contains(&written.as_str()) {
+            let message = format!("`<{}>` is not among the allowed HTML elements, and is left out", abridge(&written));
+            tree.problems.push(Problem::warning(span, message).help("to show it as text, put it in backticks"));
+        }
+        return;
+    };
+    let mut element = Element::new(name);
+    for (key, value) in &tag.attributes {
+        let (key, place) = (text(key), markup.span(value.span.start..value.span.end.max(value.span.start)));
+        let value = text(&value.value);
+        if let Some((key, kind)) = address_attribute(name, &key) {
+            // Of the candidates in a `srcset`, the first serves every screen.
+            let first = value.split_whitespace().next().unwrap_or_default().trim_end_matches(',');
+            let target = if key == "srcset" { first } else { value.trim() };
+            let address = allowlist::address(kind, target.to_owned(), place, &mut tree.problems);
+            element.attributes.extend(address.map(|address| (key, address)));
+        } else if let Some(key) = listed(ATTRIBUTES, &key).or((name == "a" && key == "name").then_some("name")) {
+            element = element.with(key, value);
+        } else if key.starts_with("on") {
+            let message = format!("`{}` could run a script, and is left out", abridge(&key));
+            tree.problems.push(Problem::warning(place, message));
+        }
+    }
+    if name == "img" && element.get("alt").is_none() {
+        element = element.with("alt", "");
+    }
+    let opened = tree.open(element, span);
+    // `<a name="x"/>` would otherwise make a link of the rest of its block.
+    if tag.self_closing && name == "a" {
+        tree.close(opened);
+    }
+}
+
+fn end(name: &str, tree: &mut Tree) {
+    let is_table_part = matches!(name, "table" | "thead" | "tbody" | "tfoot" | "tr" | "td" | "th" | "caption");
+    let barriers = [footnotes::DEFINITION, "table", "td", "th"];
+    if ELEMENTS.contains(&name) {
+        tree.close_named(&[name], if is_table_part { &barriers[..2] } else { &barriers });
+    }
+}
+
+fn address_attribute(element: &str, attribute: &str) -> Option<(&'static str, LinkKind)> {
+    match (element, attribute) {
+        ("a", "href") => Some(("href", LinkKind::Address)),
+        ("img" | "source" | "video" | "audio", "src") => Some(("src", LinkKind::Image)),
+        ("source", "srcset") => Some(("srcset", LinkKind::Image)),
+        ("video", "poster") => Some(("poster", LinkKind::Image)),
+        _ => None,
+    }
+}
+
+fn listed(list: &[&'static str], name: &str) -> Option<&'static str> {
+    list.iter().copied().find(|&listed| listed == name)
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}

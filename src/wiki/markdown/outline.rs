@@ -1,0 +1,86 @@
+//! What the other phases need to know of a page's text.
+
+use rustc_hash::FxHashSet;
+
+use super::tree::{contents, source_text};
+use super::{Attribute, Piece};
+use crate::diagnostic::{Excerpt, Problem, Span};
+
+/// Links and directives are numbered in the order of the text, in which rendering meets them again.
+#[derive(Debug, Default)]
+pub(crate) struct Outline {
+    /// The plain text of the first heading.
+    pub(crate) title: Option<String>,
+    /// The ids of headings, footnotes and raw HTML.
+    pub(crate) anchors: FxHashSet<String>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) directives: Vec<Directive>,
+}
+
+impl Outline {
+    pub(super) fn of(pieces: Vec<Piece>, problems: &mut Vec<Problem>) -> Self {
+        let mut outline = Self { title: first_heading(&pieces), ..Self::default() };
+        for piece in pieces {
+            match piece {
+                Piece::Open(element) => {
+                    for attribute in element.attributes {
+                        match attribute {
+                            (_, Attribute::Link(link)) => outline.links.push(link),
+                            ("id" | "name", Attribute::Text(id)) => _ = outline.anchors.insert(id.into_owned()),
+                            _ => {}
+                        }
+                    }
+                }
+                Piece::Math(math) => problems.extend(math.to_mathml().err()),
+                Piece::Directive(directive) => outline.directives.push(*directive),
+                _ => {}
+            }
+        }
+        outline
+    }
+}
+
+fn first_heading(pieces: &[Piece]) -> Option<String> {
+    let at =
+        pieces.iter().position(|piece| matches!(piece, Piece::Open(element) if element.heading_level().is_some()))?;
+    let title = source_text(contents(&pieces[at..])).split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    (!title.is_empty()).then_some(title)
+}
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub(crate) kind: LinkKind,
+    /// As the author wrote it, with Markdown's and HTML's escapes undone.
+    pub(crate) target: String,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LinkKind {
+    Address,
+    Image,
+    /// `[[Title]]`
+    Wiki,
+    /// `![[picture.png]]`
+    WikiImage,
+}
+
+#[derive(Debug)]
+pub(crate) struct Directive {
+    pub(crate) kind: DirectiveKind,
+    /// What follows `= ` in a code span, or the lines between the fences.
+    pub(crate) text: Excerpt,
+    /// The code span, or the opening fence.
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DirectiveKind {
+    Inline,
+    Formula { folded: bool },
+    Table,
+    Chart,
+    Infobox,
+    Calculator,
+    Claim,
+}

@@ -1,0 +1,112 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::diagnostic::Span;
+
+fn scan(text: &str) -> (Document, Vec<Problem>) {
+    let mut problems = Vec::new();
+    (Document::scan(FileId(0), text.into(), 0, Syntax::Markdown, &mut problems), problems)
+}
+
+fn at(text: &str, span: Span) -> &str {
+    &text[span.start as usize..span.end as usize]
+}
+
+#[test]
+fn a_directive_points_back_into_its_page() {
+    for text in [
+        "| a |\n|---|\n| `= x \\|\\| needle` |\n",
+        "> quoted `= x +\n> needle`\n",
+        "- item\n\n  > ```formula\n  > def x() =\n  >   needle\n  > ```\n",
+        "1. item\n\n\t```chart\n\ty: needle\n\t```\n",
+        "É `= \"é\" == needle`",
+    ] {
+        let (document, problems) = scan(text);
+        let excerpt = &document.outline.directives[0].text;
+        let start = excerpt.text().find("needle").unwrap();
+        assert_eq!((at(text, excerpt.span(start..start + 6)), problems), ("needle", vec![]), "{text}");
+    }
+}
+
+#[test]
+fn other_code_spans_are_no_directives() {
+    assert!(scan("`=` `= ` `== 0` `=SUM(A1)` ``= d6`` ` = d6 `").0.outline.directives.is_empty());
+}
+
+#[test]
+fn anchors_are_those_of_github() {
+    let (document, _) = scan("# A\n# A\n# A 1\n# `b_c` & *d*\n# 🎲 Dice²\n# हिन्दी\n# Roll `= d6`\n<h2>Raw one</h2>\n");
+    let mut anchors: Vec<_> = document.outline.anchors.iter().collect();
+    anchors.sort();
+    assert_eq!(anchors, ["-dice", "a", "a-1", "a-1-1", "b_c--d", "raw-one", "roll--d6", "हिन्दी"]);
+}
+
+#[test]
+fn prices_are_no_mathematics() {
+    for text in ["$5 and $10", "$5-$10", "$10, and 5$", "**$5**/**$10**", "$HOME/$USER", "$`= 1`–$`= 2`", "US$5 or CA$"]
+    {
+        assert!(!scan(text).0.pieces().iter().any(|piece| matches!(piece, Piece::Math(_))), "{text}");
+    }
+    for text in ["$x$", "($2x + 1$)", "$`a_1`$", "$5$-$x$", "$$\n1\n$$", "```math\n1\n```"] {
+        assert!(scan(text).0.pieces().iter().any(|piece| matches!(piece, Piece::Math(_))), "{text}");
+    }
+}
+
+#[test]
+fn what_is_left_out_gets_a_warning_at_its_place() {
+    for (text, place) in [
+        ("a <script>x()</script>", "<script>"),
+        ("<div>\n<b onclick=\"x()\">", "onclick=\"x()\""),
+        ("[a](java&#9;script:x())", "[a](java&#9;script:x())"),
+        ("[^a]: Unused.", "[^a]"),
+        ("```fromula\n```", "```fromula"),
+        ("$\\href{javascript:x()}{a}$", "$\\href{javascript:x()}{a}$"),
+        ("| a | b |\n|-|-|\n| `= x | y` |", "`= x"),
+    ] {
+        let places: Vec<_> = scan(text).1.iter().map(|problem| (problem.is_error(), at(text, problem.span))).collect();
+        assert_eq!(places, [(false, place)], "{text}");
+    }
+}
+
+#[test]
+fn deep_nesting_is_one_error() {
+    for opener in ["> ", "- ", "<div>", "<b>"] {
+        let (_, problems) = scan(&format!("{}text", opener.repeat(5000)));
+        assert_eq!(problems.iter().filter(|problem| problem.is_error()).count(), 1, "{opener}");
+    }
+    assert_eq!(scan(&format!("<table>{}", "<tr><td><p>cell".repeat(500))).1, []);
+}
+
+#[rustfmt::skip]
+const MARKUP: &[&str] = &[
+    "\n", "\n\n", " ", "\t", "é", "a", "5", "# ", "> ", "- ", "- [x] ", "*", "~~", "`", "`= ", "```", "formula", "$", "$$",
+    "[", "]", "[[", "]]", "(", ")", "!", "|", "\n|-|-|\n", "\\", "[^a]", "[^a]: ", "<", ">", "</", "<a href=\"é", "\"",
+    "<p>", "</p>", "<h1>", "</h1>", "<div>", "</div>", "<td>", "</li>", "<script>", "</script>", "<!--", "-->", "&amp;",
+    "www.example.org", "[!NOTE]",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_gives_balanced_pieces(parts in prop::collection::vec(prop::sample::select(MARKUP), 0..60)) {
+        let text = parts.concat();
+        let (document, problems) = scan(&text);
+        let mut open = Vec::new();
+        for piece in document.pieces() {
+            match piece {
+                Piece::Open(element) => {
+                    prop_assert!(ELEMENTS.contains(&element.name) || element.name == "input");
+                    open.push(element.name);
+                }
+                Piece::Close(name) => prop_assert_eq!(open.pop(), Some(name)),
+                _ => {}
+            }
+        }
+        prop_assert!(open.is_empty());
+        for span in problems.iter().map(|problem| problem.span).chain(document.outline.links.iter().map(|link| link.span)) {
+            prop_assert!(text.get(span.start as usize..span.end as usize).is_some());
+        }
+    }
+}
