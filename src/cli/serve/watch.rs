@@ -1,0 +1,92 @@
+//! Waits until a file that the build reads has changed.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::{Failure, Outcome};
+use crate::wiki::is_skipped;
+
+const FOLDERS: [&str; 2] = ["content", "templates"];
+/// An editor's save is several events: it may write a copy, move the original away, and rename.
+const PAUSE: Duration = Duration::from_millis(25);
+/// Changes that never pause still get their builds.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub(super) struct Changes {
+    root: PathBuf,
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    /// Watched beside the root. They are found anew after each change.
+    targets: Vec<PathBuf>,
+}
+
+impl Changes {
+    pub(super) fn watch(root: &Path) -> Result<Self, Failure> {
+        let root = root.canonicalize().map_err(|error| cannot_watch(error.into()))?;
+        let (sender, events) = channel();
+        // The build's own reading must not count as a change.
+        let config = Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
+        // Not the whole tree, which may hold `target/` and `node_modules/`.
+        watcher.watch(&root, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
+        let mut changes = Self { root, watcher, events, targets: Vec::new() };
+        changes.watch_targets()?;
+        Ok(changes)
+    }
+
+    pub(super) fn wait(&mut self) -> Outcome {
+        while !self.matters(&self.events.recv().map_err(|_| Failure::new("the watch on the wiki's files has ended"))?) {
+        }
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE && self.events.recv_timeout(PAUSE).is_ok() {}
+        self.watch_targets()
+    }
+
+    /// A folder that is made or replaced while the server runs needs a watch of its own, and so
+    /// does whatever a symbolic link leads to elsewhere in the wiki.
+    fn watch_targets(&mut self) -> Outcome {
+        let mut pending: Vec<_> = FOLDERS.iter().chain(&["sourcedive.toml"]).map(|name| self.root.join(name)).collect();
+        self.targets.clear();
+        while let Some(path) = pending.pop() {
+            let Ok(target) = path.canonicalize() else { continue };
+            if !target.starts_with(&self.root) || self.targets.iter().any(|known| target.starts_with(known)) {
+                continue;
+            }
+            let entries = walkdir::WalkDir::new(&target).into_iter().flatten();
+            pending.extend(entries.filter(|entry| entry.path_is_symlink()).map(|entry| entry.path().to_owned()));
+            self.targets.push(target);
+        }
+        for target in &self.targets {
+            // A watch on a file would end when an editor replaces it.
+            let watched = match target.parent() {
+                Some(folder) if !target.is_dir() => self.watcher.watch(folder, RecursiveMode::NonRecursive),
+                _ => self.watcher.watch(target, RecursiveMode::Recursive),
+            };
+            match watched {
+                Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
+                    return Err(cannot_watch(error));
+                }
+                // What has vanished or cannot be read is the build's to report.
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn matters(&self, event: &notify::Result<Event>) -> bool {
+        let is_input = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let at_root = path.parent() == Some(&self.root) && (FOLDERS.contains(&&*name) || name == "sourcedive.toml");
+            at_root || (!is_skipped(&name) && self.targets.iter().any(|target| path.starts_with(target)))
+        };
+        // After an error or an overflow, anything may have changed.
+        event.as_ref().map_or(true, |event| event.need_rescan() || event.paths.iter().any(is_input))
+    }
+}
+
+fn cannot_watch(error: notify::Error) -> Failure {
+    Failure::new(format!("cannot watch the wiki's files: {error}"))
+}

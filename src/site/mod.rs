@@ -1,0 +1,164 @@
+//! The order of the phases, and the library's face.
+//!
+//! The phases are load, resolve, compute, render and write. Each gives values and problems, and
+//! changes nothing that came before it.
+
+mod compute;
+mod error;
+mod eval;
+mod output;
+mod report;
+mod resolve;
+mod threads;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub(crate) use self::compute::Computation;
+pub use self::error::Error;
+pub use self::eval::{Distribution, Probability, Value};
+use self::output::Output;
+pub use self::report::Report;
+pub(crate) use self::resolve::Resolved;
+pub(crate) use self::threads::{in_pool, with_stack};
+use crate::{render, wiki};
+
+/// Takes each file of a site, by its path, from any thread.
+pub(crate) type Sink<'a> = &'a (dyn Fn(&str, Vec<u8>) + Sync);
+
+/// Hears of each page that a phase finishes: the phase's name, and how many pages there are.
+type Observer = Arc<dyn Fn(&'static str, usize) + Send + Sync>;
+
+/// A folder with Markdown pages in `content/`. Each operation reads the files afresh.
+#[derive(Clone)]
+pub struct Wiki {
+    root: PathBuf,
+    /// What diagnostics put before each path.
+    shown_as: String,
+    base_url: Option<String>,
+    strict: bool,
+    observer: Observer,
+}
+
+impl Wiki {
+    /// Finds the wiki at `root`, without reading it yet.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotAWiki`] if there is no `content` folder.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self, Error> {
+        let root = root.as_ref().to_owned();
+        if !root.join("content").is_dir() {
+            return Err(Error::NotAWiki(root));
+        }
+        let shown_as = root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        Ok(Self { root, shown_as, base_url: None, strict: false, observer: Arc::new(|_, _| ()) })
+    }
+
+    /// Whether a warning fails [`check`](Self::check) and [`build`](Self::build) as an error does.
+    #[must_use]
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Checks all that [`build`](Self::build) does, and writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] with every diagnostic, if any is an error.
+    pub fn check(&self) -> Result<Report, Error> {
+        self.render_into(&|_, _| ())
+    }
+
+    /// Writes the site to `output`. Only files that an earlier build wrote are replaced or removed.
+    ///
+    /// # Errors
+    ///
+    /// As [`check`](Self::check), and when the output cannot be written. The last site then stays.
+    pub fn build(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
+        let folder = output::resolve(&self.root, output.as_ref())?;
+        in_pool(|| {
+            let computation = self.compute_pages()?;
+            let output = Output::open(folder)?;
+            let report = self.render(&computation, &|path, bytes| output.add(path, &bytes))?;
+            output.commit().map(|()| report)
+        })
+    }
+
+    /// The exact distribution of an expression, which may use the wiki's formulas and data tables.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the expression has an error, or the pages that it needs have one.
+    pub fn eval(&self, expression: &str) -> Result<Distribution, Error> {
+        eval::eval(Some(self), expression)
+    }
+
+    /// Overrides the configuration's, with an address that `Config::parse_base_url` gave.
+    pub(crate) fn base_url(self, base_url: Option<String>) -> Self {
+        Self { base_url, ..self }
+    }
+
+    pub(crate) fn shown_as(self, shown_as: String) -> Self {
+        Self { shown_as, ..self }
+    }
+
+    pub(crate) fn observed(self, observer: impl Fn(&'static str, usize) + Send + Sync + 'static) -> Self {
+        Self { observer: Arc::new(observer), ..self }
+    }
+
+    /// The phases up to resolve.
+    pub(crate) fn resolve(&self) -> Result<Resolved, Error> {
+        let resolved = in_pool(|| self.resolve_names());
+        resolved.verdict(Vec::new(), false)?;
+        Ok(resolved)
+    }
+
+    /// The phases up to compute.
+    pub(crate) fn compute(&self) -> Result<Computation, Error> {
+        in_pool(|| self.compute_pages())
+    }
+
+    /// The phases up to render.
+    pub(crate) fn render_into(&self, sink: Sink) -> Result<Report, Error> {
+        in_pool(|| self.render(&self.compute_pages()?, sink))
+    }
+
+    fn resolve_names(&self) -> Resolved {
+        let mut problems = Vec::new();
+        let mut loaded = wiki::load(&self.root, &mut problems);
+        loaded.config.base_url = self.base_url.clone().or(loaded.config.base_url);
+        Resolved::new(loaded, problems, self.shown_as.clone())
+    }
+
+    fn compute_pages(&self) -> Result<Computation, Error> {
+        let resolved = self.resolve_names();
+        let pages = resolved.loaded.pages.len();
+        let computation = Computation::new(resolved, &|| (self.observer)("Computing", pages));
+        computation.resolved.verdict(Vec::new(), self.strict)?;
+        Ok(computation)
+    }
+
+    fn render(&self, computation: &Computation, sink: Sink) -> Result<Report, Error> {
+        let Resolved { loaded, program, .. } = &computation.resolved;
+        let input = render::Input { wiki: loaded, program, computed: &computation.pages, links: &computation.links };
+        let mut problems = render::site(&input, &|path, bytes| {
+            sink(path, bytes);
+            if path.ends_with(".html") {
+                (self.observer)("Rendering", loaded.pages.len());
+            }
+        });
+        let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();
+        problems.par_extend(loaded.assets.par_iter().filter_map(copy));
+        computation.resolved.verdict(problems, self.strict)
+    }
+}
+
+impl fmt::Debug for Wiki {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wiki").field("root", &self.root).field("strict", &self.strict).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,31 @@
+//! What a check or a build found.
+
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// The diagnostics of one run, in the order of their places, and how many pages it covered.
+#[derive(Clone, Debug)]
+pub struct Report {
+    diagnostics: Vec<Diagnostic>,
+    pages: usize,
+}
+
+impl Report {
+    pub(super) fn new(diagnostics: Vec<Diagnostic>, pages: usize) -> Self {
+        Self { diagnostics, pages }
+    }
+
+    /// Errors and warnings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The number of diagnostics of one severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count()
+    }
+
+    /// The number of pages in the wiki.
+    pub fn pages(&self) -> usize {
+        self.pages
+    }
+}

@@ -1,0 +1,67 @@
+//! The resolve phase: the formulas of all pages become one program.
+
+use rayon::prelude::*;
+
+use super::{Error, Report};
+use crate::diagnostic::{Diagnostic, Problem, Severity, abridge, did_you_mean};
+use crate::formula::{Block, Program};
+use crate::wiki::markdown::DirectiveKind;
+use crate::wiki::{Config, Loaded, Page};
+
+pub(crate) struct Resolved {
+    /// Its data tables have moved to the program.
+    pub(crate) loaded: Loaded,
+    pub(crate) program: Program,
+    /// All that the phases so far have found.
+    pub(crate) problems: Vec<Problem>,
+    shown_as: String,
+}
+
+impl Resolved {
+    pub(super) fn new(mut loaded: Loaded, mut problems: Vec<Problem>, shown_as: String) -> Self {
+        let (blocks, found): (Vec<_>, Vec<_>) = loaded.pages.par_iter().map(parse_blocks).unzip();
+        problems.extend(found.into_iter().flatten());
+        let blocks = blocks.into_iter().flatten().collect();
+        let program = Program::new(blocks, std::mem::take(&mut loaded.tables), &mut problems);
+        problems.extend(unknown_sources(&program, &loaded.config));
+        Self { loaded, program, problems, shown_as }
+    }
+
+    /// No pages and no definitions, for an expression that stands alone.
+    pub(super) fn empty() -> Self {
+        let program = Program::new(Vec::new(), Vec::new(), &mut Vec::new());
+        Self { loaded: Loaded::default(), program, problems: Vec::new(), shown_as: String::new() }
+    }
+
+    /// Sorts problems by place, with paths as the user would type them.
+    pub(crate) fn locate(&self, problems: Vec<Problem>) -> Vec<Diagnostic> {
+        self.loaded.sources.diagnose(problems).into_iter().map(|diagnostic| diagnostic.under(&self.shown_as)).collect()
+    }
+
+    /// Reports the problems so far, and `more`. Fails if they stop the run.
+    pub(super) fn verdict(&self, mut more: Vec<Problem>, strict: bool) -> Result<Report, Error> {
+        more.extend_from_slice(&self.problems);
+        let report = Report::new(self.locate(more), self.loaded.pages.len());
+        let fails = report.count(Severity::Error) > 0 || (strict && report.count(Severity::Warning) > 0);
+        if fails { Err(Error::Invalid(report)) } else { Ok(report) }
+    }
+}
+
+fn parse_blocks(page: &Page) -> (Vec<Block>, Vec<Problem>) {
+    let mut problems = Vec::new();
+    let directives = page.document.outline.directives.iter();
+    let formulas = directives.filter(|directive| matches!(directive.kind, DirectiveKind::Formula { .. }));
+    let blocks = formulas.map(|formula| Block::parse(&page.game, formula.text.clone(), &mut problems)).collect();
+    (blocks, problems)
+}
+
+fn unknown_sources<'a>(program: &'a Program, config: &'a Config) -> impl Iterator<Item = Problem> + 'a {
+    let citations = program.definitions().iter().flat_map(|definition| &definition.citations);
+    citations.filter(|citation| !config.sources.contains_key(&citation.source)).map(|citation| {
+        let name = abridge(&citation.source);
+        let help = did_you_mean(&citation.source, config.sources.keys().map(String::as_str)).unwrap_or_else(|| {
+            format!("add `[sources.{name}]` to sourcedive.toml, with a `repository` and a `commit`")
+        });
+        Problem::error(citation.span, format!("unknown source `{name}`")).help(help)
+    })
+}

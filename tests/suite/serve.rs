@@ -1,0 +1,127 @@
+//! The preview server, through a plain socket.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use crate::support::{BINARY, TestWiki, assert_has};
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(wiki: &TestWiki) -> Self {
+        let mut command = wiki.command(BINARY);
+        let mut process =
+            command.args(["serve", "--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        Self { address: line.split('/').nth(2).unwrap().to_owned(), process }
+    }
+
+    fn request(&self, path: &str, host: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        // Turns a hang into a failure.
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        stream
+    }
+
+    fn get(&self, path: &str) -> String {
+        let mut response = String::new();
+        self.request(path, &self.address).read_to_string(&mut response).unwrap();
+        response
+    }
+
+    /// The state that a page is told of, now and after each build.
+    fn events(&self) -> impl Iterator<Item = String> {
+        let lines = BufReader::new(self.request("/.sourcedive/events", &self.address)).lines();
+        lines.map(Result::unwrap).filter(|line| line.starts_with("data:"))
+    }
+
+    fn comes_to_have(&self, path: &str, text: &str) {
+        assert!(self.events().any(|_| self.get(path).contains(text)));
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+fn wiki() -> TestWiki {
+    TestWiki::with(&[("content/index.md", "# Home"), ("content/game/épée.md", "It deals `= d6`.")])
+}
+
+#[test]
+fn it_serves_the_site_alone_as_github_pages_would() {
+    let wiki = wiki();
+    let server = Server::start(&wiki);
+    assert_has(&server.get("/"), "/.sourcedive/reload.js");
+    assert_has(&server.get("/game/%C3%A9p%C3%A9e.html?x=1"), "1–6");
+    assert_has(&server.get("/game/%C3%A9p%C3%A9e"), "1–6");
+    assert_has(&server.get("/game?x=1"), "location: /game/?x=1");
+    for path in ["/INDEX.html", "/content/index.md", "/../content/index.md", "/%2e%2e/content/index.md"] {
+        assert_has(&server.get(path), "HTTP/1.1 404");
+    }
+    assert_has(&std::io::read_to_string(server.request("/", "example.org")).unwrap(), "HTTP/1.1 403");
+    assert!(!wiki.exists("site"));
+}
+
+#[test]
+fn it_follows_pages_data_templates_and_configuration() {
+    let wiki = wiki();
+    let server = Server::start(&wiki);
+    wiki.write("content/new/whips.csv", "name,weight\nwhip,4321\n");
+    wiki.write("content/new/a.md", "`= whips[\"whip\"].weight`");
+    server.comes_to_have("/new/a.html", "4321");
+    wiki.write("content/new/.draft", "name,weight\nwhip,8765\n");
+    fs::rename(wiki.path("content/new/.draft"), wiki.path("content/new/whips.csv")).unwrap();
+    server.comes_to_have("/new/a.html", "8765");
+    fs::rename(wiki.path("content/new"), wiki.path("content/moved")).unwrap();
+    server.comes_to_have("/new/a.html", "HTTP/1.1 404");
+    wiki.write("content/moved/a.md", "Rewritten");
+    server.comes_to_have("/moved/a.html", "Rewritten");
+    wiki.write("sourcedive.toml", "title = \"Renamed\"");
+    server.comes_to_have("/", "Renamed");
+    for text in ["First theme", "Second theme"] {
+        wiki.write("templates/page.html", text);
+        server.comes_to_have("/moved/a.html", text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn it_follows_the_target_of_a_symbolic_link() {
+    let wiki = wiki();
+    wiki.write("notes/a.md", "Before");
+    std::os::unix::fs::symlink("../notes/a.md", wiki.path("content/a.md")).unwrap();
+    let server = Server::start(&wiki);
+    wiki.write("notes/a.md", "Afterwards");
+    server.comes_to_have("/a.html", "Afterwards");
+}
+
+#[test]
+fn an_error_shows_over_the_last_good_site_until_it_is_mended() {
+    let wiki = wiki();
+    let server = Server::start(&wiki);
+    let mut events = server.events();
+    wiki.write("content/game/épée.md", "`= no_such_rule()`");
+    assert!(events.any(|event| event.contains("no_such_rule")));
+    assert_has(&server.get("/game/"), "HTTP/1.1 200");
+    wiki.write("content/game/épée.md", "Mended");
+    assert!(events.any(|event| event.contains("\"error\":null")));
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    wiki().run(&["serve", "--port", &port]).fails().stderr_has(&format!("port {port} is in use"));
+}
