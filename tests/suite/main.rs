@@ -1,3 +1,12 @@
 //! Tests that run the program as a user does. They are one binary, since each binary costs a link.
 
 mod support;
+mod commands;
+mod markdown;
+mod output;
+mod serve;
+mod diff;
+mod docs;
+mod drift;
+mod layers;
+mod starter;

@@ -1,0 +1,10 @@
+//! Comparisons across commits: of a wiki's numbers, and of a game's code. The only caller of git.
+
+mod diff;
+mod drift;
+mod git;
+mod hunks;
+
+pub(crate) use diff::{Change, Difference, changes};
+pub(crate) use drift::{Drift, Fate};
+pub(crate) use git::{GitError, Repository};

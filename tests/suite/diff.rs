@@ -1,0 +1,150 @@
+//! `sourcedive diff`.
+
+use crate::support::{TestWiki, assert_lacks, files_under};
+
+const RULES: &str = "```formula\ndef steals(favor: 0..1000 = 0) = rand(10 - favor / 500) == 0\n```\n";
+
+/// A committed wiki of the rule and one page.
+fn committed(page: &str) -> TestWiki {
+    let wiki = TestWiki::with(&[("content/rules.md", RULES), ("content/page.md", page)]);
+    wiki.commit();
+    wiki
+}
+
+#[track_caller]
+fn assert_diff(wiki: &TestWiki, parts: &[&str]) {
+    parts.iter().fold(wiki.run(&["diff", "HEAD"]).succeeds(), |run, part| run.stdout_has(part));
+}
+
+#[track_caller]
+fn assert_no_diff(wiki: &TestWiki) {
+    assert_eq!(wiki.run(&["diff", "HEAD"]).succeeds().stderr_has("No published number changes").stdout, "");
+}
+
+#[test]
+fn a_changed_rule_moves_numbers_on_a_page_that_did_not_change() {
+    let wiki = committed(
+        "`= steals(0)` and `= steals(500)`\n\n```chart\nx \"Favor\": favor\ny \"Whip\": steals(favor)\n```\n",
+    );
+    wiki.replace("content/rules.md", "500", "600");
+    let before = files_under(wiki.root());
+    let expected = "content/page.md
+  line 1, inline value: steals(500)
+    11.1% → 10%
+  line 5, chart \"Whip\": steals(favor)
+    Favor 500–599: 11.1% → 10%
+    Favor 1000: 12.5% → 11.1%
+
+";
+    assert_eq!(wiki.run(&["diff", "HEAD"]).succeeds().stderr_has("2 results changed").stdout, expected);
+    assert!(files_under(wiki.root()) == before, "diff touched the work tree or the repository");
+}
+
+#[test]
+fn rewording_moving_and_renaming_move_no_number() {
+    let wiki =
+        committed("A `= steals(0)`.\n\nB `= steals(500)`.\n\n```table\nx: favor\ny \"Old\": steals(favor)\n```\n");
+    wiki.write(
+        "content/page.md",
+        "```table\nx \"Favor\": favor\ny \"New\": steals(favor)\n```\n\n`= steals( 500 )`, `= steals(0)`\n",
+    );
+    assert_no_diff(&wiki);
+    std::fs::rename(wiki.path("content/page.md"), wiki.path("content/renamed.md")).unwrap();
+    wiki.replace("content/renamed.md", "( 500 )", "(500)");
+    assert_no_diff(&wiki);
+}
+
+#[test]
+fn an_edited_expression_is_a_change_and_others_come_and_go() {
+    let wiki = committed("`= steals(0)` `= 2d6`\n");
+    wiki.write("content/page.md", "`= steals(1000)`\n").write("content/new.md", "`= 1 + 2`\n");
+    assert_diff(&wiki, &["steals(0) → steals(1000)\n    10% → 12.5%", "removed, was 2–12", "added, 3"]);
+}
+
+#[test]
+fn a_change_that_rounding_hides_is_shown_exactly() {
+    let wiki = committed("`= one_in(30000) || one_in(2)`\n\n```infobox\ny \"Damage\": d11 + 1\n```\n");
+    wiki.replace("content/page.md", "30000", "40000").replace("content/page.md", "d11 + 1", "2d6");
+    assert_diff(&wiki, &["50% (exactly 30001/60000) → 50% (exactly 40001/80000)", "2–12 (the odds within it differ)"]);
+}
+
+#[test]
+fn a_calculator_is_compared_away_from_its_start() {
+    let wiki = committed("```calculator\ninput \"Favor\": favor\ny: steals(favor)\n```\n");
+    wiki.replace("content/rules.md", "500", "600");
+    assert_diff(&wiki, &["calculator", "Favor 500–599: 11.1% → 10%"]);
+
+    let wiki = committed("```calculator\ninput: a = 0..1\ninput: b = 0..1\ny \"Both\": a * b\n```\n");
+    wiki.replace("content/page.md", "a * b", "a * b * 2");
+    assert_diff(&wiki, &["for example a 1, b 1: 1 → 2"]);
+    wiki.replace("content/page.md", "a * b * 2", "b * a");
+    assert_no_diff(&wiki);
+}
+
+#[test]
+fn claims_distributions_heat_maps_and_data_are_compared() {
+    let wiki = committed(
+        "```formula\ndef sides() = 4\n```\n
+```claim\nsays: Four.\nvalue: sides()\nstated: 4\n```\n
+```chart\ndistribution: dice(1, sides())\nat_least: dice(1, sides())\n```\n
+```chart\nx: a = 1..9\nrows: b = 1..9\nheat: a > 6 && b > 2 ? sides() : 0\n```\n
+```table\ndata: arms\n```\n",
+    );
+    wiki.write("content/arms.csv", "name,weight\nAxe,5\nBow,2\n").commit();
+    wiki.replace("content/page.md", "= 4", "= 5").replace("content/page.md", "stated: 4", "stated: 4\nverdict: wrong");
+    wiki.write("content/arms.csv", "name,weight\nBow,2\nAxe,6\n");
+    assert_diff(
+        &wiki,
+        &[
+            "4 against 4: holds → 5 against 4: wrong",
+            "Outcome 1–4: 25% → 20%\n    Outcome 5: 0% → 20%",
+            "Outcome 2: 75% → 80%",
+            "b 3–9, a 7–9: 4 → 5",
+            "weight\n    name Axe: 5 → 6\n\n",
+        ],
+    );
+}
+
+#[test]
+fn a_smooth_curve_is_told_by_the_ends_of_its_range() {
+    let wiki = committed("```chart\nx: n = 0..100\ny \"Power\": n\n```\n");
+    wiki.replace("content/page.md", "\": n", "\": min(n, 50)");
+    assert_diff(&wiki, &["n 51–100: 51 … 100 → 50\n"]);
+}
+
+#[test]
+fn markdown_keeps_labels_as_text_and_fits_a_step_summary() {
+    let wiki = committed("");
+    wiki.write("content/a.md", "```infobox\ny \"<img> | `x`\": 1\n```\n");
+    let many: String = (0..2000).map(|n| format!("`= {n} // {}`\n\n", "x".repeat(280))).collect();
+    wiki.write("content/page.md", many);
+    let run = wiki.run(&["diff", "HEAD", "--format", "markdown"]).succeeds();
+    let run = run.stdout_has("| `` <img> \\| `x` `` |").stdout_has("more results did not fit");
+    assert!(run.stdout.len() < 1 << 20);
+}
+
+#[test]
+fn a_wiki_may_be_in_a_folder_of_its_repository_or_new_to_it() {
+    let wiki = TestWiki::with(&[("notes.txt", "")]);
+    wiki.commit();
+    wiki.write("my wiki/content/a.md", "`= 1 + 1`\n");
+    wiki.run(&["diff", "HEAD", "my wiki"]).succeeds().stdout_has("added, 2");
+    wiki.commit();
+    wiki.write("my wiki/content/a.md", "`= 1 + 2`\n");
+    wiki.run(&["diff", "HEAD", "my wiki"]).succeeds().stdout_has("2 → 3");
+}
+
+#[test]
+fn a_revision_that_cannot_be_compared_gets_advice() {
+    let wiki = TestWiki::with(&[("content/a.md", "`= nothing()`\n")]);
+    wiki.run(&["diff", "HEAD"]).fails().stderr_has("git init");
+    wiki.commit();
+    wiki.write("content/a.md", "`= 1`\n").commit();
+    wiki.run(&["diff", "nowhere"]).fails().stderr_has("no revision `nowhere`");
+    let run =
+        wiki.run(&["diff", "HEAD~1"]).fails().stderr_has("content/a.md:1:").stderr_has("does not build at `HEAD~1`");
+    assert_lacks(&run.stdout, "→");
+
+    wiki.git(&["clone", "--quiet", "--no-local", "--depth=1", ".", "shallow"]);
+    wiki.run(&["diff", "HEAD~1", "shallow"]).fails().stderr_has("fetch-depth: 0");
+}

@@ -1,0 +1,107 @@
+//! `sourcedive drift`, on a game whose history the test makes.
+
+use crate::support::{Run, TestWiki, assert_lacks};
+
+const WHIP: &str = "bool whip(int favor)\n{\n  int sides = 10 - favor / 200;\n  if (rand() % sides)\n    return false;\n  return steal();\n}\n";
+const MACE: &str = "bool mace()\n{\n  crush();\n  if (rand() % 5)\n    return false;\n  return explode();\n}\n";
+const SPEAR: &str = "bool spear()\n{\n  pierce();\n  if (rand() % 5)\n    return false;\n  return teleport();\n}\n";
+const PAGE: &str = "```formula
+/// source: game src/gear.c:3-4
+def whip(favor: 0..1000 = 0) = one_in(10 - favor / 200)
+/// source: game src/gear.c:11
+def mace() = one_in(5)
+```
+";
+
+struct Project {
+    game: TestWiki,
+    wiki: TestWiki,
+}
+
+impl Project {
+    fn new() -> Self {
+        let game = TestWiki::with(&[("src/gear.c", &[WHIP, MACE, SPEAR].concat())]);
+        let config =
+            format!("[sources.game]\nrepository = \"https://example.org/game\"\ncommit = \"{}\"\n", game.commit());
+        Self { game, wiki: TestWiki::with(&[("sourcedive.toml", &config), ("content/gear.md", PAGE)]) }
+    }
+
+    fn release(&self, parts: &[&str]) -> &Self {
+        self.game.write("src/gear.c", parts.concat()).commit();
+        self
+    }
+
+    fn drift(&self, options: &[&str]) -> Run {
+        self.wiki.run(&[&["drift", "game", self.game.root().to_str().unwrap()], options].concat())
+    }
+}
+
+#[test]
+fn a_changed_line_is_shown_with_its_formula() {
+    let project = Project::new();
+    project.release(&[&WHIP.replace("200", "250"), MACE, SPEAR]);
+    let run = project.drift(&[]).fails().stdout_has("changed: whip (content/gear.md:2)");
+    let run = run.stdout_has("-  int sides = 10 - favor / 200;").stdout_has("+  int sides = 10 - favor / 250;");
+    assert_lacks(&run.stdout, "mace");
+    project.drift(&["--to", "HEAD~1"]).succeeds().stderr_has("0 changed, 0 moved, 2 unchanged");
+}
+
+#[test]
+fn a_line_added_among_the_cited_ones_is_a_change() {
+    let project = Project::new();
+    project.release(&[&WHIP.replace("  if", "  sides *= 2;\n  if"), MACE, SPEAR]);
+    project.drift(&[]).fails().stdout_has("+  sides *= 2;").stdout_has("moved: mace");
+}
+
+#[test]
+fn lines_that_were_pushed_down_and_respaced_only_moved() {
+    let project = Project::new();
+    project.release(&["// one\n// two\n", &WHIP.replace("  ", "\t").replace('\n', "\r\n"), MACE, SPEAR]);
+    project.drift(&[]).succeeds().stdout_has("src/gear.c:3-4 is now src/gear.c:5-6").stdout_has("is now src/gear.c:13");
+}
+
+#[test]
+fn a_function_is_followed_within_its_file_and_to_another() {
+    let project = Project::new();
+    project.release(&[MACE, SPEAR, WHIP]).drift(&[]).succeeds().stdout_has("is now src/gear.c:17-18");
+    project.game.write("src/maces.c", MACE);
+    project.release(&[WHIP, SPEAR]).drift(&[]).succeeds().stdout_has("src/gear.c:11 is now src/maces.c:4");
+}
+
+#[test]
+fn the_same_line_in_another_function_does_not_hide_a_change() {
+    let project = Project::new();
+    project.release(&[WHIP, &MACE.replace('5', "3"), SPEAR]);
+    project.drift(&[]).fails().stdout_has("changed: mace").stdout_has("+  if (rand() % 3)");
+    project.release(&[WHIP, SPEAR]).drift(&[]).fails().stdout_has("changed: mace");
+}
+
+#[test]
+fn a_renamed_file_moved_and_a_deleted_one_changed() {
+    let project = Project::new();
+    project.game.git(&["mv", "src/gear.c", "src/new gear.c"]);
+    project.game.commit();
+    project.drift(&[]).succeeds().stdout_has("is now src/new gear.c:3-4");
+    project.game.git(&["rm", "src/new gear.c"]);
+    project.game.commit();
+    project.drift(&[]).fails().stdout_has("the file is gone");
+}
+
+#[test]
+fn a_citation_that_never_fitted_fails() {
+    let project = Project::new();
+    project.wiki.replace("content/gear.md", "gear.c:11", "gear.c:99").replace(
+        "content/gear.md",
+        "gear.c:3",
+        "gone.c:3",
+    );
+    project.drift(&[]).fails().stdout_has("has 21 lines").stdout_has("no such file");
+}
+
+#[test]
+fn wrong_arguments_get_advice() {
+    let project = Project::new();
+    project.wiki.run(&["drift", "gane", "."]).fails().stderr_has("did you mean `game`?");
+    project.wiki.run(&["drift", "game", "."]).fails().stderr_has("as a git repository");
+    project.drift(&["--to", "v9"]).fails().stderr_has("no revision `v9`");
+}
