@@ -1,0 +1,69 @@
+//! What a result shows of its page. Several pages share a file, since a file costs time to write.
+
+use serde::Serialize;
+
+use super::{Document, runs};
+
+/// A query shows eight results at first, which must fit in 300 KB along with the terms.
+const CHUNK_BYTES: usize = 20_000;
+/// All of a page is indexed, but snippets come from this much of it.
+const TEXT_BYTES: usize = 14_000;
+const HEADING_BYTES: usize = 3_000;
+const FORMULA_BYTES: usize = 2_000;
+/// The keys and punctuation of a record, and of an item in one of its lists.
+const RECORD_OVERHEAD: usize = 80;
+const ITEM_OVERHEAD: usize = 8;
+
+#[derive(Serialize)]
+pub(super) struct Record<'a> {
+    url: &'a str,
+    title: &'a str,
+    section: &'a str,
+    headings: &'a [(String, String)],
+    formulas: &'a [String],
+    /// `None` for a spoiler.
+    text: Option<&'a str>,
+}
+
+pub(super) fn chunks(documents: &[Document]) -> Vec<&[Document]> {
+    runs(documents, CHUNK_BYTES, |document| Record::of(document).size())
+}
+
+pub(super) fn records(documents: &[Document]) -> Vec<Record<'_>> {
+    documents.iter().map(Record::of).collect()
+}
+
+impl<'a> Record<'a> {
+    fn of(document: &'a Document) -> Self {
+        let Document { url, title, section, headings, formulas, text, spoiler, .. } = document;
+        Self {
+            url,
+            title,
+            section,
+            headings: if *spoiler { &[] } else { leading(headings, HEADING_BYTES, heading_size) },
+            formulas: leading(formulas, FORMULA_BYTES, |name| name.len() + ITEM_OVERHEAD),
+            text: (!spoiler).then(|| &text[..text.floor_char_boundary(TEXT_BYTES)]),
+        }
+    }
+
+    fn size(&self) -> usize {
+        let strings = [self.url, self.title, self.section, self.text.unwrap_or_default()].map(str::len);
+        let headings = self.headings.iter().map(heading_size);
+        let formulas = self.formulas.iter().map(|name| name.len() + ITEM_OVERHEAD);
+        RECORD_OVERHEAD + headings.chain(formulas).chain(strings).sum::<usize>()
+    }
+}
+
+fn heading_size((id, text): &(String, String)) -> usize {
+    id.len() + text.len() + ITEM_OVERHEAD
+}
+
+/// The first items, as many as fit in `limit` bytes.
+fn leading<T>(items: &[T], limit: usize, size: impl Fn(&T) -> usize) -> &[T] {
+    let mut filled = 0;
+    let fitting = items.iter().take_while(|item| {
+        filled += size(item);
+        filled <= limit
+    });
+    &items[..fitting.count()]
+}

@@ -1,0 +1,45 @@
+// Runs the formula engine off the main thread. The first message is the module, in Base64. Each
+// later one is a request in JSON, and gets a reply in JSON.
+
+/**
+ * The exports of `src/browser/exports.rs`.
+ * @typedef {object} Engine
+ * @property {WebAssembly.Memory} memory
+ * @property {(length: number) => number} reserve
+ * @property {() => number} respond
+ * @property {() => number} message_address
+ */
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let compiled;
+/** @type {Engine | undefined} */
+let engine;
+
+/**
+ * @param {Engine} engine
+ * @param {string} request
+ */
+function ask(engine, request) {
+  const bytes = new TextEncoder().encode(request);
+  // Either call may grow the memory, so each view of it is made afterwards.
+  const start = engine.reserve(bytes.length) >>> 0;
+  new Uint8Array(engine.memory.buffer).set(bytes, start);
+  const length = engine.respond();
+  return new TextDecoder().decode(new Uint8Array(engine.memory.buffer, engine.message_address() >>> 0, length));
+}
+
+self.onmessage = async (/** @type {MessageEvent<string>} */ { data }) => {
+  if (!compiled) {
+    compiled = WebAssembly.compile(Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)));
+    return;
+  }
+  try {
+    engine ??= /** @type {Engine} */ ((await WebAssembly.instantiate(await compiled)).exports);
+    self.postMessage(ask(engine, data));
+  } catch (cause) {
+    // A browser has less stack and memory than the program. A trap leaves the instance unusable.
+    engine = undefined;
+    const error = { message: "this browser could not finish the calculation", details: [String(cause)], place: null };
+    self.postMessage(JSON.stringify({ answers: [], error }));
+  }
+};

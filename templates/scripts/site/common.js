@@ -1,0 +1,45 @@
+// Small things that search, calculators and the playground all need.
+(() => {
+  "use strict";
+
+  const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
+
+  // A script element works where `fetch` does not: in a site that is opened from a folder.
+  shared.load = (address) =>
+    new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      script.src = address;
+      script.onload = script.onerror = (event) => {
+        script.remove();
+        if (typeof event !== "string" && event.type === "load") resolve();
+        else reject(new Error(`${address} did not load`));
+      };
+      document.head.append(script);
+    });
+
+  shared.element = (tag, className, ...children) => {
+    const element = document.createElement(tag);
+    if (className) element.className = className;
+    element.append(...children);
+    return element;
+  };
+
+  let queryTimer = 0;
+  /** @type {Map<string, string | null>} */
+  const queryChanges = new Map();
+
+  // Browsers limit how often the address may change, and a slider moves faster than that.
+  shared.setQuery = (values) => {
+    for (const [name, value] of values) queryChanges.set(name, value);
+    clearTimeout(queryTimer);
+    queryTimer = setTimeout(() => {
+      const address = new URL(location.href);
+      for (const [name, value] of queryChanges) {
+        if (value === null) address.searchParams.delete(name);
+        else address.searchParams.set(name, value);
+      }
+      queryChanges.clear();
+      history.replaceState(history.state, "", address);
+    }, 150);
+  };
+})();

@@ -1,0 +1,116 @@
+// The search box: a combobox whose options are links.
+(() => {
+  "use strict";
+
+  const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
+
+  const RESULTS_AT_ONCE = 8;
+  /** Long enough that a word typed in one go loads nothing for its first letters. */
+  const PAUSE_MS = 140;
+  const MOST_WORDS = 12;
+
+  /** @param {HTMLElement} box */
+  function setUpSearch(box) {
+    const input = /** @type {HTMLInputElement} */ (box.querySelector("input"));
+    const panel = /** @type {HTMLElement} */ (box.querySelector("[data-panel]"));
+    const list = /** @type {HTMLElement} */ (box.querySelector("[role=listbox]"));
+    const status = /** @type {HTMLElement} */ (box.querySelector("[role=status]"));
+    let selected = 0;
+    let timer = 0;
+    let latest = 0;
+    /** The query that the list answers. */
+    let shown = "";
+
+    /** @param {boolean} open */
+    function setOpen(open) {
+      panel.hidden = !open;
+      list.hidden = list.children.length === 0;
+      input.setAttribute("aria-expanded", String(open && !list.hidden));
+    }
+
+    /** @param {number} place */
+    function select(place) {
+      selected = place;
+      for (const [n, option] of [...list.children].entries()) option.setAttribute("aria-selected", String(n === place));
+      const option = list.children[place];
+      if (option) input.setAttribute("aria-activedescendant", option.id);
+      else input.removeAttribute("aria-activedescendant");
+      option?.scrollIntoView({ block: "nearest" });
+    }
+
+    /**
+     * @param {string[]} words
+     * @param {number} count
+     */
+    async function find(words, count) {
+      const { pages, complete } = await shared.search(words);
+      const records = await Promise.all(pages.slice(0, count).map(shared.searchPage));
+      /** @type {HTMLElement[]} */
+      const options = records.map((record) => shared.searchResult(record, words));
+      if (pages.length > count) {
+        const more = shared.element("div", "search-result", "More results");
+        more.addEventListener("click", () => update(count + RESULTS_AT_ONCE));
+        options.push(more);
+      }
+      const total = pages.length === 1 ? "1 page" : `${pages.length} pages`;
+      if (!complete) return { options, message: `${total} so far. Type more letters to see them all.` };
+      return { options, message: pages.length > 0 ? total : "No page matches." };
+    }
+
+    async function update(count = RESULTS_AT_ONCE) {
+      clearTimeout(timer);
+      const [ticket, query] = [++latest, input.value];
+      const words = shared.queryWords(query).slice(0, MOST_WORDS);
+      const failed = () => ({ options: [], message: "The search index did not load. Check the connection." });
+      const { options, message } =
+        words.length > 0 ? await find(words, count).catch(failed) : { options: [], message: "" };
+      if (ticket !== latest) return;
+      for (const [n, option] of options.entries()) {
+        Object.assign(option, { id: `search.${n}`, tabIndex: -1 });
+        option.setAttribute("role", "option");
+      }
+      shown = query;
+      list.replaceChildren(...options);
+      setOpen(message !== "" && box.contains(document.activeElement));
+      status.textContent = message;
+      select(count - RESULTS_AT_ONCE);
+    }
+
+    input.addEventListener("input", () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => update(), PAUSE_MS);
+    });
+    input.addEventListener("focus", () => input.value && update());
+    input.addEventListener("keydown", async (event) => {
+      if (event.isComposing) return;
+      const count = list.children.length;
+      if ((event.key === "ArrowDown" || event.key === "ArrowUp") && count > 0) {
+        event.preventDefault();
+        if (panel.hidden) setOpen(true);
+        else select((selected + (event.key === "ArrowDown" ? 1 : count - 1)) % count);
+      } else if (event.key === "Enter") {
+        if (shown !== input.value) await update();
+        /** @type {HTMLElement | undefined} */ (list.children[selected])?.click();
+      } else if (event.key === "Escape" && !panel.hidden) {
+        event.preventDefault();
+        setOpen(false);
+      }
+    });
+    // The box keeps the focus during a click on a result, which would else close the list first.
+    panel.addEventListener("mousedown", (event) => event.preventDefault());
+    list.addEventListener("click", (event) => {
+      if (event.target instanceof Element && event.target.closest("a")) setOpen(false);
+    });
+    box.addEventListener("focusout", () => setOpen(false));
+    document.addEventListener("keydown", (event) => {
+      const typing = event.target instanceof Element && event.target.closest("input, textarea, select");
+      if (event.key !== "/" || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      input.focus();
+      input.select();
+    });
+  }
+
+  const box = document.querySelector("[data-search]");
+  if (box instanceof HTMLElement) setUpSearch(box);
+})();
