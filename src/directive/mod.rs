@@ -1,0 +1,142 @@
+//! Directives: the text of a code span or fenced block goes in, computed data comes out.
+
+mod axis;
+mod binomial;
+mod calculator;
+mod claim;
+mod entries;
+mod figure;
+mod grid;
+mod infobox;
+mod line;
+mod number;
+mod shown;
+mod stated;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use axis::Axis;
+pub(crate) use calculator::{Calculator, Input};
+pub(crate) use claim::Claim;
+pub(crate) use figure::{Bars, Body, Figure};
+pub(crate) use grid::Grid;
+pub(crate) use infobox::Infobox;
+pub(crate) use line::{Line, Reading};
+pub(crate) use number::{range as spell_range, spell, spell_percent, with_places};
+pub(crate) use shown::Shown;
+pub(crate) use sweep::{Run, Series};
+
+use crate::diagnostic::{Excerpt, Problem};
+use crate::formula::{Evaluator, Program, Uses};
+
+/// Every directive but `formula`, whose blocks make up the `Program`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Kind {
+    Inline,
+    Table,
+    Chart,
+    Infobox,
+    Calculator,
+    Claim,
+}
+
+impl Kind {
+    /// The directive that a fence's first word names.
+    pub(crate) fn of_fence(word: &str) -> Option<Self> {
+        [Self::Table, Self::Chart, Self::Infobox, Self::Calculator, Self::Claim]
+            .into_iter()
+            .find(|kind| kind.name() == word)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Inline => "inline value",
+            Self::Table => "table",
+            Self::Chart => "chart",
+            Self::Infobox => "infobox",
+            Self::Calculator => "calculator",
+            Self::Claim => "claim",
+        }
+    }
+}
+
+pub(crate) enum Computed {
+    Inline(Reading),
+    Table(Figure),
+    Chart(Figure),
+    Infobox(Infobox),
+    Calculator(Calculator),
+    Claim(Box<Claim>),
+}
+
+impl Computed {
+    /// The definitions and data tables that the directive names.
+    pub(crate) fn uses(&self) -> Vec<&Uses> {
+        match self {
+            Self::Inline(reading) => vec![&reading.line.expression.uses],
+            Self::Table(figure) | Self::Chart(figure) => {
+                figure.lines().into_iter().map(|line| &line.expression.uses).chain(&figure.other_uses).collect()
+            }
+            Self::Infobox(Infobox { readings, .. }) | Self::Calculator(Calculator { readings, .. }) => {
+                readings.iter().map(|reading| &reading.line.expression.uses).collect()
+            }
+            Self::Claim(claim) => vec![&claim.computed.line.expression.uses],
+        }
+    }
+
+    /// The words that a search should find: an inline value's text, or a block's title and labels.
+    pub(crate) fn text(&self) -> String {
+        let (title, lines) = match self {
+            Self::Inline(reading) => return reading.shown.text.clone(),
+            Self::Claim(claim) => return claim.says.clone(),
+            Self::Table(figure) | Self::Chart(figure) => (&figure.title, figure.lines()),
+            Self::Infobox(Infobox { title, readings }) | Self::Calculator(Calculator { title, readings, .. }) => {
+                (title, readings.iter().map(|reading| &reading.line).collect())
+            }
+        };
+        let mut words: Vec<&str> =
+            title.iter().chain(lines.iter().map(|line| &line.label)).map(|text| &**text).collect();
+        if let Self::Table(Figure { body: Body::Data { rows, .. }, .. }) = self {
+            words.extend(rows.iter().filter_map(|row| row.first()).map(|key| &*key.text));
+        }
+        words.join(" · ")
+    }
+}
+
+/// What the directives of one page are computed with.
+pub(crate) struct Context<'a, 'p> {
+    pub(crate) program: &'p Program,
+    pub(crate) game: &'a str,
+    pub(crate) evaluator: &'a mut Evaluator<'p>,
+    pub(crate) problems: &'a mut Vec<Problem>,
+}
+
+impl Context<'_, '_> {
+    /// `text` is a block's body, or a span's text with or without its `= `. `None` comes with an error.
+    pub(crate) fn compute(&mut self, kind: Kind, text: &Excerpt) -> Option<Computed> {
+        let before = self.problems.len();
+        let computed = match kind {
+            Kind::Inline => Reading::inline(self, text).map(Computed::Inline),
+            Kind::Table => Figure::compute(self, kind, text).map(Computed::Table),
+            Kind::Chart => Figure::compute(self, kind, text).map(Computed::Chart),
+            Kind::Infobox => Infobox::compute(self, text).map(Computed::Infobox),
+            Kind::Calculator => Calculator::compute(self, text).map(Computed::Calculator),
+            Kind::Claim => Claim::compute(self, text).map(|claim| Computed::Claim(Box::new(claim))),
+        };
+        computed.filter(|_| !self.problems[before..].iter().any(Problem::is_error))
+    }
+
+    fn report<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    fn fail<T>(&mut self, problem: Problem) -> Option<T> {
+        self.report(Err(problem))
+    }
+}
+
+/// Like collecting into an `Option`, but goes on after a failure so that every problem is reported.
+fn all<T>(items: impl IntoIterator<Item = Option<T>>) -> Option<Vec<T>> {
+    items.into_iter().collect::<Vec<_>>().into_iter().collect()
+}

@@ -1,0 +1,124 @@
+//! A claim's stated figure, and whether the computed one agrees with it at the digits given.
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::entries::Entry;
+use super::number::{self, Format};
+use super::{Reading, Shown};
+use crate::diagnostic::{Problem, abridge};
+use crate::formula::Value;
+
+const LONGEST_FIGURE: usize = 80;
+
+/// A decimal as written: `66.6%` is 666 with one place.
+struct Figure {
+    digits: IBig,
+    places: usize,
+    percent: bool,
+}
+
+enum Stated {
+    Figure(Figure),
+    Range(Figure, Figure),
+    Odds(Figure),
+    Fraction(RBig),
+}
+
+/// The statement as the page spells it, and whether it holds. `computed` takes on the statement's form.
+pub(super) fn judge(entry: &Entry, computed: &mut Reading) -> Result<(String, bool), Problem> {
+    let (text, span) = (entry.text(), entry.value.whole());
+    let shown = &mut computed.shown;
+    if let Value::Label(label) = &shown.value {
+        let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text);
+        return Ok((stated.to_owned(), stated == **label));
+    }
+    if let Ok(stated) = text.parse::<bool>() {
+        return Ok((text, shown.range.is_none() && shown.value.decimal() == Some(u8::from(stated).into())));
+    }
+    let Some(stated) = Stated::parse(&text) else {
+        return Err(Problem::error(span, format!("`{}` is not a figure, and the value is a number", abridge(&text)))
+            .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
+    };
+    if shown.range.is_some() && !matches!(stated, Stated::Range(..)) {
+        return Err(Problem::error(span, format!("one figure is stated, and the value is random: {}", shown.text))
+            .help("state a range, or take the value's `mean`, `lowest` or `highest`"));
+    }
+    let holds = stated.holds(shown);
+    if computed.line.format == Format::Auto && shown.range.is_none() {
+        shown.text = stated.respell(&shown.value).unwrap_or_else(|| shown.text.clone());
+    }
+    let spelled = match &stated {
+        Stated::Range(low, high) => number::range(&low.spell(), &high.spell()),
+        _ => text.replace('-', "−"),
+    };
+    Ok((spelled, holds))
+}
+
+impl Stated {
+    fn parse(text: &str) -> Option<Self> {
+        if text.len() > LONGEST_FIGURE {
+            return None;
+        }
+        let text = text.replace('−', "-");
+        if let Some(tries) = text.strip_prefix("1 in ") {
+            return Figure::parse(tries).filter(|tries| !tries.percent).map(Self::Odds);
+        }
+        if let Some((above, below)) = text.split_once('/').or_else(|| text.split_once(" in ")) {
+            let (above, below) = (above.trim().parse::<IBig>().ok()?, below.trim().parse::<UBig>().ok()?);
+            return (!below.is_zero()).then(|| Self::Fraction(RBig::from_parts(above, below)));
+        }
+        let mut splits = ["..", "–", " to ", "-"].into_iter().flat_map(|mark| text.match_indices(mark));
+        let range = splits.find_map(|(at, mark)| {
+            let (low, high) = (Figure::parse(&text[..at])?, Figure::parse(&text[at + mark.len()..])?);
+            // In `10-20%` the sign covers both ends.
+            Some(Self::Range(Figure { percent: low.percent || high.percent, ..low }, high))
+        });
+        range.or_else(|| Figure::parse(&text).map(Self::Figure))
+    }
+
+    fn holds(&self, shown: &Shown) -> bool {
+        let fits = |figure: &Figure, value: &Value| value.decimal().is_some_and(|number| figure.fits(number));
+        match (self, &shown.range) {
+            (Self::Range(low, high), Some(ends)) => fits(low, &ends.0) && fits(high, &ends.1),
+            (Self::Range(low, high), None) => fits(low, &shown.value) && fits(high, &shown.value),
+            (Self::Figure(figure), _) => fits(figure, &shown.value),
+            (Self::Odds(tries), _) => shown.value.decimal().is_some_and(|p| !p.is_zero() && tries.fits(RBig::ONE / p)),
+            (Self::Fraction(fraction), _) => shown.value.decimal().as_ref() == Some(fraction),
+        }
+    }
+
+    /// A value in the statement's form, and with at least its digits, so that the two can be compared by eye.
+    fn respell(&self, value: &Value) -> Option<String> {
+        match self {
+            Self::Figure(figure) if figure.percent || !matches!(value, Value::Chance(_)) => {
+                Some(number::with_places(&value.decimal()?, figure.places, figure.percent))
+            }
+            Self::Odds(_) => number::format(value, Format::Odds).ok(),
+            Self::Fraction(_) => number::format(value, Format::Fraction).ok(),
+            Self::Figure(_) | Self::Range(..) => None,
+        }
+    }
+}
+
+impl Figure {
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let (text, percent) = text.strip_suffix('%').map_or((text, false), |rest| (rest.trim_end(), true));
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        let unsigned = whole.strip_prefix(['+', '-']).unwrap_or(whole);
+        if !unsigned.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        Some(Self { digits: format!("{whole}{fraction}").parse().ok()?, places: fraction.len(), percent })
+    }
+
+    fn fits(&self, number: RBig) -> bool {
+        let scaled = number * RBig::from(number::power_of_ten(self.places + if self.percent { 2 } else { 0 }));
+        scaled.round() == self.digits || scaled.trunc() == self.digits
+    }
+
+    fn spell(&self) -> String {
+        number::pointed(&self.digits, self.places) + if self.percent { "%" } else { "" }
+    }
+}

@@ -1,0 +1,72 @@
+//! A line's results along an axis. Every point is computed, so no breakpoint is missed.
+
+use std::ops::Range;
+
+use super::line::blame;
+use super::shown::charge;
+use super::{Axis, Line, Shown};
+use crate::diagnostic::Problem;
+use crate::formula::{Evaluator, Odds, Value};
+
+/// Covers the points whose expression is so plain that the evaluator charges next to nothing.
+const STEPS_PER_POINT: u64 = 40;
+
+pub(crate) struct Series {
+    pub(crate) line: Line,
+    /// In order, and covering every point of the axis.
+    pub(crate) runs: Vec<Run>,
+}
+
+/// Neighbouring points with one result. On an axis of labels each run is one point.
+pub(crate) struct Run {
+    pub(crate) points: Range<usize>,
+    pub(crate) shown: Shown,
+}
+
+impl Series {
+    pub(crate) fn at(&self, point: usize) -> &Shown {
+        &self.runs[self.runs.partition_point(|run| run.points.end <= point)].shown
+    }
+
+    pub(super) fn compute(line: Line, x: &Axis, evaluator: &mut Evaluator) -> Result<Self, Problem> {
+        Ok(Self { runs: runs(&line, x, None, evaluator)?, line })
+    }
+}
+
+/// One result for each point of `x`, row after row.
+pub(super) fn cells(line: &Line, x: &Axis, rows: &Axis, evaluator: &mut Evaluator) -> Result<Vec<Shown>, Problem> {
+    let mut cells = Vec::with_capacity(x.len() * rows.len());
+    for row in 0..rows.len() {
+        for run in runs(line, x, Some((&rows.variable, rows.value(row))), evaluator)? {
+            for _ in run.points {
+                cells.push(run.shown.clone().charged(line.expression.text.whole(), evaluator)?);
+            }
+        }
+    }
+    Ok(cells)
+}
+
+fn runs(line: &Line, x: &Axis, row: Option<(&str, Value)>, evaluator: &mut Evaluator) -> Result<Vec<Run>, Problem> {
+    charge(x.len() as u64 * STEPS_PER_POINT, line.expression.text.whole(), evaluator)?;
+    let (variables, mut values): (Vec<&str>, Vec<Value>) = [(&*x.variable, x.value(0))].into_iter().chain(row).unzip();
+    let mut runs: Vec<Run> = Vec::new();
+    let mut previous: Option<Odds> = None;
+    for point in 0..x.len() {
+        values[0] = x.value(point);
+        let blame = |problem| blame(problem, &line.expression, &variables, &values);
+        let odds = evaluator.eval(&line.expression, &values).map_err(blame)?;
+        let mut open = runs.last_mut().filter(|_| x.continues(point));
+        if let Some(run) = open.as_mut().filter(|_| previous.as_ref() == Some(&odds)) {
+            run.points.end += 1;
+            continue;
+        }
+        let shown = line.show(&odds, evaluator).map_err(blame)?;
+        // Under `as range` the fingerprint leaves out the mean, which a chart still draws.
+        match open.filter(|run| run.shown.fingerprint == shown.fingerprint && run.shown.value == shown.value) {
+            Some(run) => run.points.end += 1,
+            None => runs.push(Run { points: point..point + 1, shown }),
+        }
+        previous = Some(odds);
+    }
+    Ok(runs)
+}

@@ -1,0 +1,235 @@
+//! Directives from their text to their results.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::diagnostic::{FileId, Span};
+use crate::formula::{Block, Table, Value};
+
+const FORMULAS: &str = r#"
+def steals(favor: -1000..1000 = 0, by_player = true) =
+  if !by_player then one_in(10) else favor >= 0 && rand(10 - favor / 200) == 0
+def hurts(level: 1..3, style: ["melee", "ranged"] = "ranged") = dice(level, style == "melee" ? 6 : 4)
+"#;
+
+fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Problem>> {
+    let mut problems = Vec::new();
+    let block = Block::parse("game", Excerpt::new(FileId(1), 0, FORMULAS), &mut problems);
+    let rows = [("Whip", 75, true), ("Axe", 450, false), ("Spear", 120, true)];
+    let weapons = Table {
+        name: "weapons".to_owned(),
+        game: "game".to_owned(),
+        span: Span::new(FileId(2), 0..0),
+        columns: ["name", "weight", "one hand"].map(str::to_owned).to_vec(),
+        rows: rows
+            .map(|(name, weight, light)| vec![Value::label(name), Value::Int(weight), Value::Bool(light)])
+            .to_vec(),
+    };
+    let program = Program::new(vec![block], vec![weapons], &mut problems);
+    assert_eq!(problems, []);
+    let evaluator = &mut Evaluator::new(&program);
+    let mut context = Context { program: &program, game: "game", evaluator, problems: &mut problems };
+    context.compute(kind, &Excerpt::new(FileId(0), 0, text)).ok_or(problems)
+}
+
+fn inline(text: &str) -> String {
+    run(Kind::Inline, text).unwrap().text()
+}
+
+fn table(text: &str) -> Vec<String> {
+    let Computed::Table(figure) = run(Kind::Table, text).unwrap() else { unreachable!() };
+    let grid = figure.grid();
+    let cells = |cells: &[&Shown]| cells.iter().map(|cell| &*cell.text).collect::<Vec<_>>().join(" | ");
+    grid.rows.iter().map(|row| format!("{} | {}", row.head, cells(&row.cells))).collect()
+}
+
+fn errors(kind: Kind, text: &str) -> Vec<Problem> {
+    run(kind, text).err().unwrap_or_else(|| panic!("no error in {text}"))
+}
+
+#[test]
+fn values_show_by_their_kind_or_their_suffix() {
+    for (text, shown) in [
+        ("= steals(1000)", "20%"),
+        ("one_in(3)", "33.3%"),
+        ("d6 > 6", "0%"),
+        ("!one_in(3000)", "99.97%"),
+        ("100.003%", "100.003%"),
+        ("one_in(30000)", "0.00333%"),
+        ("worst(40, one_in(10))", "1e−38%"),
+        ("best(40, !one_in(10))", "<100%"),
+        ("between(-3, 4)", "−3 to 4"),
+        ("2d6", "2–12"),
+        ("ratio(3704, 3)", "1235"),
+        ("9.996", "10"),
+        ("1.005", "1.01"),
+        ("-0.75f", "−0.75"),
+        ("pick(1 => 10%, 1 => 25%)", "10%–25%"),
+        (r#"pick(1 => "evil", 3 => "good")"#, "evil 25%, good 75%"),
+        (r#""known as mean""#, "known as mean"),
+        ("one_in(5) as percent(2)", "20.00%"),
+        ("!one_in(3000) as percent(0)", "99.97%"),
+        ("one_in(30000) as percent(1)", "0.00333%"),
+        ("-0.001 as decimal(2)", "0.00"),
+        ("ratio(-5, 2) as decimal(0)", "−3"),
+        ("40% as odds", "1 in 2.5"),
+        ("99.99% as odds", "1 in 1.0001"),
+        ("false as odds", "never"),
+        ("2d6 == 7 as fraction", "1/6"),
+        ("3d6 as mean // a comment", "10.5"),
+        ("one_in(2) as range", "0–1"),
+        ("d4 as signed", "+1 to +4"),
+        ("-5% as signed", "−5%"),
+    ] {
+        assert_eq!(inline(text), shown, "{text}");
+    }
+}
+
+#[test]
+fn rows_merge_where_every_result_is_exactly_the_same() {
+    assert_eq!(table("x: f = -200..399\ny: steals(f)"), ["−200 to −1 | 0%", "0–199 | 10%", "200–399 | 11.1%"]);
+    assert_eq!(table("x: n = 1..4\ny: n / 4\ny: n / 3"), ["1–2 | 0 | 0", "3 | 0 | 1", "4 | 1 | 1"]);
+    assert_eq!(table("x: n = 1..2\ny: ratio(1, 30000 + n)"), ["1 | 0.0000333", "2 | 0.0000333"]);
+    assert_eq!(table("x: n = 1..2\ny: best(n, d6)"), ["1 | 1–6", "2 | 1–6"]);
+    assert_eq!(table("x: n = 1..2\ny: best(n, d6) as range"), ["1–2 | 1–6"]);
+    assert_eq!(table("x: n = 1..2\ny: n == 1 ? d2 : pick(1 => 1, 1 => 2)"), ["1–2 | 1–2"]);
+}
+
+#[test]
+fn rows_do_not_merge_across_labels_or_gaps() {
+    assert_eq!(table("x: w = weapons\ny: 1"), ["Whip | 1", "Axe | 1", "Spear | 1"]);
+    assert_eq!(table("x: n = 1..5\nwhere: n != 3\ny: 1"), ["1–2 | 1", "4–5 | 1"]);
+}
+
+#[test]
+fn an_axis_takes_its_domain_from_the_parameter_and_is_spelled_in_full() {
+    assert_eq!(table("x: n\ny: hurts(n)"), ["1 | 1–4", "2 | 2–8", "3 | 3–12"]);
+    assert_eq!(table("x: n = 100.25..100.5 step 0.25\ny: n * 4"), ["100.25 | 401", "100.5 | 402"]);
+}
+
+#[test]
+fn where_and_sort_apply_to_axes_and_data() {
+    let by_weight = "x: w = weapons\nwhere: w != \"Spear\"\nsort: -weapons[w].weight\ny: weapons[w].weight";
+    assert_eq!(table(by_weight), ["Axe | 450", "Whip | 75"]);
+    assert_eq!(table("data: weapons\nwhere: one_hand\nsort: name"), ["Spear | 120 | true", "Whip | 75 | true"]);
+}
+
+#[test]
+fn distributions_share_their_outcomes() {
+    assert_eq!(table("distribution: d2\nat_least: 2 * d2"), ["1 | 50% | 100%", "2 | 50% | 100%", "4 | 0% | 50%"]);
+}
+
+#[test]
+fn a_heat_map_runs_x_along_each_row() {
+    assert_eq!(table("x: a = 1..2\nrows: b = 1..3\nheat: a + b / 2 * 10"), ["1 | 1 | 2", "2–3 | 11 | 12"]);
+}
+
+#[test]
+fn a_value_goes_on_over_indented_lines_and_a_label_holds_anything() {
+    let text = "title: One\n  two\n // no line\n y \"A \"b\": 1 +\n    2\n\ny \"c\\\": d\": 3";
+    assert_eq!(run(Kind::Infobox, text).unwrap().text(), "One two · A \"b · c\": d");
+}
+
+#[test]
+fn inputs_start_where_told_or_at_a_default_or_at_the_first_value() {
+    let text = "input: level\ninput: style\ninput: f = 0..900 at 400\ny: hurts(level, style)\ny: steals(f)";
+    let Computed::Calculator(calculator) = run(Kind::Calculator, text).unwrap() else { unreachable!() };
+    let starts: Vec<String> = calculator.inputs.iter().map(|input| input.start.to_string()).collect();
+    assert_eq!(starts, ["1", "ranged", "400"]);
+    assert_eq!(calculator.readings[1].shown.text, "12.5%");
+}
+
+#[test]
+fn a_claim_builds_only_with_the_right_verdict() {
+    for (value, evidence, holds) in [
+        ("!one_in(3)", "stated: 66.6%", true),
+        ("!one_in(3)", "stated: 67%", true),
+        ("!one_in(3)", "stated: 66.0%", false),
+        ("!one_in(3)", "stated: 0.67", true),
+        ("!one_in(3)", "stated: 2/3", true),
+        ("one_in(5)", "stated: 1 in 5", true),
+        ("one_in(5)", "stated: 1 in 4", false),
+        ("-2.75", "stated: −2.7", true),
+        ("0.7f", "stated: 0.70", true),
+        ("5", "stated: +5", true),
+        ("2d6 as mean", "stated: 7", true),
+        ("between(5, 10)", "stated: 5–10", true),
+        ("between(5, 9)", "stated: 5-10", false),
+        ("between(-5, -3)", "stated: -5--3", true),
+        ("pick(1 => 10%, 1 => 20%)", "stated: 10-20%", true),
+        ("\"cane\"", "stated: \"cane\"", true),
+        ("\"cane\"", "stated: Cane", false),
+        ("1 < 2", "stated: true", true),
+        ("one_in(5)", "observed: 11 of 92", true),
+        ("one_in(5)", "observed: 6 of 92", false),
+        ("false", "observed: 1 of 1000", false),
+    ] {
+        for (verdict, builds) in [("holds", holds), ("wrong", !holds)] {
+            let text = format!("says: So.\nvalue: {value}\n{evidence}\nverdict: {verdict}");
+            assert_eq!(run(Kind::Claim, &text).is_ok(), builds, "{text}");
+        }
+    }
+}
+
+#[test]
+fn mistakes_are_named_at_their_place() {
+    for (kind, text, message, place) in [
+        (Kind::Inline, "= d6 as meen", "unknown suffix", "meen"),
+        (Kind::Inline, "= d6 as odds", "takes a chance", "d6"),
+        (Kind::Inline, "= 1 as decimal(99)", "from 0 to 30", "decimal(99)"),
+        (Kind::Chart, "titel: A\ny: 1", "unknown key", "titel"),
+        (Kind::Chart, "y: 1", "no `x` line", "y: 1"),
+        (Kind::Chart, "x: n\ny: n", "has a domain", "n"),
+        (Kind::Chart, "x: n\ny: steals(n)\ny: hurts(n)", "another in `hurts`", "n"),
+        (Kind::Chart, "x: n = 0..100000\ny: n", "past the limit", "n = 0..100000"),
+        (Kind::Chart, "x: n = 1..2\ny: \"a\"", "cannot draw", "\"a\""),
+        (Kind::Chart, "x: n = 1..2\ny: n\nheat: n", "does not go with", "heat"),
+        (Kind::Table, "x: n = 1..2\ny: n\nwhere: one_in(2)", "cannot be random", "one_in(2)"),
+        (Kind::Table, "data: wepons", "unknown data table", "wepons"),
+        (Kind::Calculator, "input: n = 1..3 at 7\ny: n", "of its domain", "7"),
+        (Kind::Claim, "says: So.\nvalue: d6\nstated: 3", "is random", "3"),
+        (Kind::Claim, "says: So.\nvalue: 3\nstated: three\nverdict: wrong", "not a figure", "three"),
+        (Kind::Claim, "says: So.\nvalue: d6\nobserved: 1 of 2", "against a chance", "d6"),
+    ] {
+        let problem = &errors(kind, text)[0];
+        assert!(problem.message.contains(message), "{text}: {}", problem.message);
+        assert_eq!(&text[problem.span.start as usize..problem.span.end as usize], place);
+    }
+}
+
+#[test]
+fn each_failing_line_names_its_input() {
+    let problems = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 1 / (favor - 7)\ny: nothing");
+    assert_eq!(problems.len(), 3);
+    assert!(problems[1].notes.contains(&"with favor = 2000".to_owned()));
+    assert!(problems[2].notes.contains(&"with favor = 7".to_owned()));
+}
+
+fn pieces(list: &'static str) -> impl Strategy<Value = &'static str> {
+    proptest::sample::select(list.split('|').collect::<Vec<_>>())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_block_gives_a_result_or_an_error_inside_its_text(lines in proptest::collection::vec(
+        (
+            pieces("x: |y: |y \"é\": |rows: |heat: |input: |at_least: |data: |sort: |says: |value: |stated: |observed: |  |y \"|\u{a0}"),
+            proptest::collection::vec(pieces("n|n = 1..3|d6|weapons| as | at |mean|-|−|1|.|%| of |\"|é|(|//|hurts(n)"), 0..4),
+        ),
+        0..5,
+    )) {
+        let text: String = lines.iter().map(|(key, value)| format!("{key}{}\n", value.concat())).collect();
+        for kind in [Kind::Inline, Kind::Table, Kind::Chart, Kind::Infobox, Kind::Calculator, Kind::Claim] {
+            let Err(problems) = run(kind, &text) else { continue };
+            prop_assert!(problems.iter().any(Problem::is_error));
+            for span in problems.iter().map(|problem| problem.span).filter(|span| span.file == FileId(0)) {
+                prop_assert!(text.get(span.start as usize..span.end as usize).is_some());
+            }
+        }
+    }
+}
