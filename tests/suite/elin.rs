@@ -1,0 +1,78 @@
+//! The Elin pages' formulas, against figures worked out by hand from the game's code.
+
+use crate::support::{TestWiki, project_root};
+
+/// Each outcome as `value:chance`, or a certain value alone.
+fn outcomes(expression: &str) -> String {
+    let root = project_root().to_str().unwrap();
+    let run = TestWiki::new().run(&["eval", expression, "--wiki", root, "--json"]).succeeds();
+    let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let spell = |outcome: &serde_json::Value| match (outcome["value"].as_str().unwrap(), outcome["p"].as_str()) {
+        (value, Some("1" | "1/1")) => value.to_owned(),
+        (value, chance) => format!("{value}:{}", chance.unwrap()),
+    };
+    json["outcomes"].as_array().unwrap().iter().map(spell).collect::<Vec<_>>().join(" ")
+}
+
+fn check(cases: &[(&str, &str)]) {
+    for (expression, expected) in cases {
+        assert_eq!(outcomes(expression), *expected, "{expression}");
+    }
+}
+
+#[test]
+fn canes_and_force_weapon_swap_the_skills_but_not_for_a_throw() {
+    check(&[
+        (r#"elin.weapon_skill_used("cane")"#, "magic_device"),
+        (r#"elin.combat_skill_used("ranged", force_weapon = true)"#, "casting"),
+        (r#"elin.weapon_skill_used("thrown", force_weapon = true)"#, "throwing"),
+    ]);
+}
+
+#[test]
+fn accuracy_and_spell_power_follow_the_curve() {
+    check(&[
+        // 100 becomes 50 + 37 = 87, then 75 + 9 = 84.
+        ("elin.curve(100, 50, 25)", "84"),
+        ("elin.accuracy(0, 0, 100)", "134"),
+        ("elin.accuracy(200, 0, 0, cane = true, will = 40)", "110"),
+        // 450 becomes 400 + 37, and is then doubled.
+        ("elin.spell_power(50, 100)", "874"),
+    ]);
+}
+
+#[test]
+fn to_hit_is_rolled_against_evasion() {
+    check(&[
+        // Evasion 4 rolls 0 to 4, and to-hit 2 wins 3 of 10 pairs: 1/20 + (19/20)² × 3/10.
+        ("p(elin.hits(2, 4))", "1283/4000"),
+        ("elin.attack(0, 500, asleep = true)", "crit"),
+        // 100 × 100 / (115 + 15 + 100).
+        (r#"elin.final_to_hit(100, "dual_wield", hand = 1)"#, "43"),
+        // 1 − 99/100 × 198/200, since the root of 2 passes 0 and 1.
+        ("p(elin.critical_roll(0, eye_of_mind = 2))", "199/10000"),
+    ]);
+}
+
+#[test]
+fn damage_is_multiplied_in_32_bits_and_a_critical_shot_loses_the_ammunitions_bonus() {
+    check(&[
+        ("elin.damage_multiplier(30, 20, 10)", "1.6"),
+        // The float nearest to 2.1 lies below it.
+        ("elin.raw_damage(1, 30, 0, 2.1f, crit = true)", "62"),
+        ("elin.raw_damage(1, 1, ammo_count = 1, ammo_bonus = 5)", "7"),
+        ("elin.raw_damage(1, 1, crit = true, ammo_count = 1, ammo_bonus = 5)", "2"),
+        ("elin.lucky_roll(1, 2, luck = 100)", "1:1/4 2:3/4"),
+    ]);
+}
+
+#[test]
+fn armor_takes_a_share_and_a_roll_and_a_kill_takes_one_point_more_than_the_hp() {
+    check(&[
+        // 26 of 52 pierce. The rest becomes 26 × 100 / 104 = 25, less 1d2.
+        ("elin.after_armor(52, 4, 50)", "49:1/2 50:1/2"),
+        // Each hit deals 1 + 5 − 1.
+        ("elin.hits_to_kill(9, 1, 1, 5)", "2"),
+        ("elin.hits_to_kill(10, 1, 1, 5)", "3"),
+    ]);
+}
