@@ -1,0 +1,69 @@
+//! The HTML of each directive, through the templates in `widgets/`.
+
+mod calculator;
+mod figure;
+mod formula;
+mod reading;
+
+use serde::Serialize;
+use tera::{Context, Tera, TeraResult};
+
+use crate::directive::Computed;
+use crate::formula::{DefId, Program, Uses};
+use crate::wiki::Config;
+
+/// What the directives of one page are rendered with.
+pub(super) struct Widgets<'a> {
+    pub(super) tera: &'a Tera,
+    pub(super) program: &'a Program,
+    pub(super) config: &'a Config,
+    /// The address of a definition, from this page.
+    pub(super) href: &'a dyn Fn(DefId) -> String,
+    pub(super) root: &'a str,
+}
+
+/// The id of a definition in its page. No heading's can hold the dot.
+pub(super) fn anchor(name: &str) -> String {
+    format!("def.{name}")
+}
+
+#[derive(Serialize)]
+struct Link<'a> {
+    name: &'a str,
+    href: String,
+}
+
+impl Widgets<'_> {
+    /// `in_link` says that the author made it part of a link, which cannot hold another.
+    pub(super) fn directive(&self, computed: &Computed, in_link: bool) -> TeraResult<String> {
+        let (template, context) = match computed {
+            Computed::Inline(reading) => ("widgets/number.html", self.inline(reading, in_link)),
+            Computed::Infobox(infobox) => ("widgets/infobox.html", self.infobox(infobox)),
+            Computed::Claim(claim) => ("widgets/claim.html", self.claim(claim)),
+            Computed::Table(table) => ("widgets/table.html", figure::table(table, &self.formulas(computed.uses()))),
+            Computed::Chart(chart) => ("widgets/chart.html", figure::chart(chart, &self.formulas(computed.uses()))),
+            Computed::Calculator(calculator) => return calculator::render(self, calculator),
+        };
+        self.render(template, context)
+    }
+
+    fn render(&self, template: &str, mut context: Context) -> TeraResult<String> {
+        context.insert("root", self.root);
+        let mut html = self.tera.render(template, &context)?;
+        // A template's last line break would put a space between a number and its full stop.
+        html.truncate(html.trim_end().len());
+        Ok(html)
+    }
+
+    /// The definitions that some expressions call, each once and in the order written.
+    fn formulas<'u>(&self, uses: impl IntoIterator<Item = &'u Uses>) -> Vec<Link<'_>> {
+        let mut calls: Vec<_> = uses.into_iter().flat_map(|uses| uses.calls.iter().copied()).collect();
+        calls.sort_by_key(|&(span, id)| (id.0, span));
+        calls.dedup_by_key(|(_, id)| id.0);
+        calls.sort_by_key(|&(span, _)| span);
+        calls
+            .into_iter()
+            .map(|(_, id)| Link { name: &self.program.definition(id).name, href: (self.href)(id) })
+            .collect()
+    }
+}
