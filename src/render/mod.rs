@@ -1,0 +1,87 @@
+//! Turns a computed wiki into the files of its site, without touching the disk.
+
+mod body;
+mod categories;
+mod chart;
+mod escape;
+mod generated;
+mod highlight;
+mod navigation;
+mod page;
+mod references;
+mod sanitize;
+mod search;
+mod theme;
+mod variables;
+mod widgets;
+
+use rayon::prelude::*;
+
+use self::categories::Category;
+use self::highlight::Highlighter;
+use self::navigation::Navigation;
+use self::references::References;
+use self::theme::Theme;
+use crate::diagnostic::Problem;
+use crate::directive::Computed;
+use crate::formula::Program;
+use crate::wiki::Loaded;
+use crate::wiki::links::Destination;
+
+/// What the earlier phases made of a wiki that has no errors.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) wiki: &'a Loaded,
+    pub(crate) program: &'a Program,
+    /// By page: every directive but `formula`, in the order of the text.
+    pub(crate) computed: &'a [Vec<Computed>],
+    /// By page, then by link.
+    pub(crate) links: &'a [Vec<Destination>],
+}
+
+/// Takes a file's path in the site and its bytes, from many threads and in no set order.
+pub(crate) type Sink<'a> = &'a (dyn Fn(&str, Vec<u8>) + Sync);
+
+/// Renders all of the site but the assets of `content/`.
+pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Problem> {
+    let renderer = match Renderer::new(*input) {
+        Ok(renderer) => renderer,
+        Err(problem) => return vec![problem],
+    };
+    let pages: Vec<_> = (0..input.wiki.pages.len()).into_par_iter().map(|id| renderer.page(id, sink)).collect();
+    let (mut documents, mut problems) = (Vec::new(), Vec::new());
+    for page in pages {
+        match page {
+            Ok(document) => documents.push(document),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    let (generated, ()) = rayon::join(
+        || renderer.generated(sink),
+        || search::write(&documents, &|path: String, bytes| sink(&path, bytes)),
+    );
+    problems.extend(generated);
+    renderer.theme.write_assets(sink);
+    problems
+}
+
+/// What all pages share.
+struct Renderer<'a> {
+    input: Input<'a>,
+    theme: Theme<'a>,
+    navigation: Navigation,
+    categories: Vec<Category<'a>>,
+    references: References<'a>,
+    highlighter: Highlighter,
+}
+
+impl<'a> Renderer<'a> {
+    fn new(input: Input<'a>) -> Result<Self, Problem> {
+        let Input { wiki, program, .. } = input;
+        let categories = categories::collect(&wiki.pages);
+        let site = variables::site(&wiki.config, !program.definitions().is_empty(), !categories.is_empty());
+        let (theme, (navigation, references)) =
+            rayon::join(|| Theme::load(wiki, site), || (Navigation::new(wiki), References::new(&input, &categories)));
+        Ok(Self { input, theme: theme?, navigation, categories, references, highlighter: Highlighter::default() })
+    }
+}

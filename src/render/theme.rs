@@ -1,0 +1,138 @@
+//! The theme: the built-in `templates/`, over which a wiki lays its own files one by one.
+
+use std::collections::BTreeMap;
+
+use include_dir::{Dir, DirEntry, include_dir};
+use tera::{Context, ErrorKind, Tera};
+
+use super::Sink;
+use crate::browser::module_script;
+use crate::diagnostic::{FileId, Problem, Span};
+use crate::wiki::links::encode;
+use crate::wiki::{Loaded, ThemeFile};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+/// Where the theme's files are in the site.
+const FOLDER: &str = "special/theme";
+
+pub(super) struct Theme<'a> {
+    tera: Tera,
+    overrides: &'a BTreeMap<String, ThemeFile>,
+    /// The style sheet, the scripts and the static files, by their path under [`FOLDER`].
+    assets: BTreeMap<String, Vec<u8>>,
+}
+
+impl<'a> Theme<'a> {
+    /// `site` is the template variable of that name.
+    pub(super) fn load(wiki: &'a Loaded, site: tera::Value) -> Result<Self, Problem> {
+        let files = Files::of(&wiki.templates);
+        let mut theme = Self { tera: Tera::new(), overrides: &wiki.templates, assets: files.assets() };
+        let addresses: BTreeMap<String, String> = theme
+            .assets
+            .iter()
+            .map(|(path, bytes)| (path.clone(), format!("{FOLDER}/{}?v={:08x}", encode(path), fingerprint(bytes))))
+            .collect();
+        theme.tera.global_context().insert_value("assets", addresses.into());
+        theme.tera.global_context().insert_value("site", site);
+        theme.tera.add_raw_templates(files.templates()).map_err(|error| theme.problem(&error))?;
+        Ok(theme)
+    }
+
+    pub(super) fn tera(&self) -> &Tera {
+        &self.tera
+    }
+
+    pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Problem> {
+        self.tera.render(template, context).map_err(|error| self.problem(&error))
+    }
+
+    pub(super) fn write_assets(&self, sink: Sink) {
+        for (path, bytes) in &self.assets {
+            sink(&format!("{FOLDER}/{path}"), bytes.clone());
+        }
+    }
+
+    /// Points into the wiki's own template, since only that can be mended.
+    pub(super) fn problem(&self, error: &tera::Error) -> Problem {
+        let (message, template, bytes) = match error.kind() {
+            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+                (report.message().to_owned(), report.filename(), report.span().range.clone())
+            }
+            ErrorKind::MissingParent { current: name, .. }
+            | ErrorKind::CircularExtend { tpl: name, .. }
+            | ErrorKind::CircularInclude { tpl: name, .. } => (error.to_string(), name.as_str(), 0..0),
+            _ => (error.to_string(), "", 0..0),
+        };
+        if let Some(own) = self.overrides.get(template) {
+            return Problem::error(Span::new(own.file, bytes), message);
+        }
+        let templates = || self.overrides.iter().filter(|(path, _)| is_template(path));
+        let suspect = templates().find(|(path, _)| message.contains(*path)).or_else(|| templates().next());
+        let problem = Problem::error(Span::new(suspect.map_or(FileId::default(), |(_, own)| own.file), 0..0), message);
+        if template.is_empty() { problem } else { problem.note(format!("in the built-in template {template}")) }
+    }
+}
+
+/// Paths under `templates/` with their contents. What a wiki adds comes last, so that its styles win.
+struct Files<'a>(Vec<(&'a str, &'a [u8])>);
+
+impl<'a> Files<'a> {
+    fn of(overrides: &'a BTreeMap<String, ThemeFile>) -> Self {
+        let mut files = Vec::new();
+        let mut folders = vec![&BUILT_IN];
+        while let Some(folder) = folders.pop() {
+            for entry in folder.entries() {
+                match entry {
+                    DirEntry::Dir(inner) => folders.push(inner),
+                    DirEntry::File(file) => files.extend(file.path().to_str().map(|path| (path, file.contents()))),
+                }
+            }
+        }
+        files.sort_unstable();
+        for (path, own) in overrides {
+            match files.iter_mut().find(|(built_in, _)| built_in == path) {
+                Some(replaced) => replaced.1 = &own.bytes,
+                None => files.push((path, &own.bytes)),
+            }
+        }
+        Self(files)
+    }
+
+    fn templates(&self) -> impl Iterator<Item = (&'a str, String)> {
+        self.0.iter().filter(|(path, _)| is_template(path)).map(|&(path, bytes)| (path, text(bytes)))
+    }
+
+    fn assets(&self) -> BTreeMap<String, Vec<u8>> {
+        let statics = self.0.iter().filter(|(path, _)| path.starts_with("static/"));
+        let mut assets: BTreeMap<_, _> = statics.map(|&(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
+        let engine = module_script(&text(self.get("scripts/engine/worker.js")), self.get("scripts/engine/engine.wasm"));
+        assets.insert("engine.js".into(), engine.into_bytes());
+        assets.insert("site.css".into(), self.joined("styles/", ".css"));
+        assets.insert("site.js".into(), self.joined("scripts/site/", ".js"));
+        assets
+    }
+
+    fn get(&self, wanted: &str) -> &'a [u8] {
+        self.0.iter().find(|(path, _)| *path == wanted).map_or(&[], |(_, bytes)| bytes)
+    }
+
+    fn joined(&self, folder: &str, extension: &str) -> Vec<u8> {
+        let parts = self.0.iter().filter(|(path, _)| path.starts_with(folder) && path.ends_with(extension));
+        parts.map(|(_, bytes)| text(bytes)).collect::<Vec<_>>().join("\n").into_bytes()
+    }
+}
+
+fn is_template(path: &str) -> bool {
+    !path.starts_with("static/") && (path.ends_with(".html") || path.ends_with(".xml"))
+}
+
+/// Git may have given the built-in files CRLF, which must not reach the output.
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).replace("\r\n", "\n")
+}
+
+/// FNV-1a, which is the same on every platform. It only has to change when the file does.
+fn fingerprint(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
