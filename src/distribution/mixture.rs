@@ -21,6 +21,15 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
         Self { weights: FxHashMap::default(), scale: UBig::ONE }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.weights.len()
+    }
+
+    /// The weights as they were added, in no order. No denominator may have been given.
+    pub(crate) fn into_weights(self) -> Vec<(T, UBig)> {
+        self.weights.into_iter().collect()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.weights.is_empty()
     }

@@ -1,0 +1,52 @@
+//! `sourcedive verify`: rolls every random formula against its exact odds.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::console::counted;
+use super::{Console, Failure, Outcome};
+use crate::formula::verify::{Trial, misfits, roll};
+use crate::site::{Wiki, in_pool};
+
+/// Roll every random formula, and hold the counts against the exact odds
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sourcedive verify\n  sourcedive verify my-wiki --seed 7")]
+pub(super) struct Args {
+    /// The wiki's folder
+    #[arg(default_value = ".")]
+    wiki: PathBuf,
+    /// Picks the rolls, and the points between a domain's ends
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Outcome {
+    let resolved = Wiki::open(&args.wiki)?.resolve()?;
+    let program = &resolved.program;
+    let bar = console.progress(program.definitions().len() as u64).with_message("rolling");
+    let trials: Vec<Trial> = in_pool(|| {
+        let definitions = program.definitions().par_iter().with_max_len(1);
+        definitions.map(|definition| roll(program, definition, args.seed)).inspect(|_| bar.inc(1)).flatten().collect()
+    });
+    drop(bar);
+    let mut problems = misfits(&trials);
+    let failed = problems.len();
+    problems.extend(trials.iter().flat_map(|trial| trial.skipped.clone()));
+    console.diagnostics(&resolved.locate(problems));
+    if failed > 0 {
+        return Err(Failure::new(format!("the rolls do not fit the exact odds at {}", counted(failed, "point"))));
+    }
+    let rolled = trials.iter().filter(|trial| trial.points() > 0).count();
+    let skipped = match trials.iter().filter(|trial| !trial.skipped.is_empty()).count() {
+        0 => String::new(),
+        count => format!("; skipped all or part of {count}"),
+    };
+    console.summary(&format!(
+        "Verified {} at {} with {} rolls{skipped}",
+        counted(rolled, "formula"),
+        counted(trials.iter().map(Trial::points).sum(), "point"),
+        trials.iter().map(|trial| trial.rolls).sum::<u64>(),
+    ));
+    Ok(())
+}

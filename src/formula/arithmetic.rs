@@ -1,0 +1,203 @@
+//! Operators on single values, with C's rules.
+
+use std::cmp::Ordering;
+
+use dashu_ratio::RBig;
+
+use super::flaw::{Flaw, quote};
+use super::value::Numeric;
+use super::{Value, operand};
+use crate::distribution::Budget;
+use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    BitAnd,
+    BitOr,
+    And,
+    Or,
+    Min,
+    Max,
+}
+
+impl Operator {
+    pub(super) fn is_comparison(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost | Self::Greater | Self::AtLeast | Self::Equal | Self::Unequal)
+    }
+
+    /// Whether a comparison holds for operands in this order.
+    #[inline]
+    pub(super) fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+            Self::Equal => order.is_eq(),
+            _ => order.is_ne(),
+        }
+    }
+}
+
+#[inline]
+pub(super) fn binary(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+    match (left, right) {
+        (Value::Int(a), Value::Int(b)) => on_ints(operator, *a, *b).ok_or_else(|| int_flaw(operator, *b)),
+        _ => on_any(operator, left, right, budget),
+    }
+}
+
+#[inline]
+pub(super) fn on_ints(operator: Operator, a: i64, b: i64) -> Option<Value> {
+    let shift = || u32::try_from(b).ok().filter(|&count| count < 64);
+    let int = match operator {
+        Operator::Multiply => a.checked_mul(b)?,
+        Operator::Divide => a.checked_div(b)?,
+        Operator::Remainder => (b != 0).then(|| a.wrapping_rem(b))?,
+        Operator::Add => a.checked_add(b)?,
+        Operator::Subtract => a.checked_sub(b)?,
+        Operator::ShiftLeft => i64::try_from(i128::from(a) << shift()?).ok()?,
+        Operator::ShiftRight => a >> shift()?,
+        Operator::BitAnd => a & b,
+        Operator::BitOr => a | b,
+        Operator::Min => a.min(b),
+        Operator::Max => a.max(b),
+        Operator::And => return Some(Value::Bool(a != 0 && b != 0)),
+        Operator::Or => return Some(Value::Bool(a != 0 || b != 0)),
+        _ => return Some(Value::Bool(operator.holds(a.cmp(&b)))),
+    };
+    Some(Value::Int(int))
+}
+
+fn int_flaw(operator: Operator, right: i64) -> Flaw {
+    match operator {
+        Operator::Divide | Operator::Remainder if right == 0 => division_by_zero(),
+        Operator::ShiftLeft | Operator::ShiftRight if !(0..64).contains(&right) => {
+            Flaw::new(format!("a shift count is 0 to 63, but this is {right}"))
+        }
+        _ => overflow(),
+    }
+}
+
+pub(super) fn overflow() -> Flaw {
+    Flaw::new("this overflows an int of 64 bits").help("a ratio has room: start from `ratio(x, 1)`")
+}
+
+pub(super) fn division_by_zero() -> Flaw {
+    Flaw::new("division by zero")
+}
+
+fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+    if let (Some(a), Some(b)) = (left.int(), right.int()) {
+        return on_ints(operator, a, b).ok_or_else(|| int_flaw(operator, b));
+    }
+    budget.spend(20 + handling_cost(left) + handling_cost(right))?;
+    let is_plain = |value: &Value| value.numeric().is_some() || matches!(value, Value::Label(_));
+    let has_label = matches!(left, Value::Label(_)) || matches!(right, Value::Label(_));
+    if matches!(operator, Operator::Equal | Operator::Unequal) && has_label && is_plain(left) && is_plain(right) {
+        return Ok(Value::Bool((left == right) == (operator == Operator::Equal)));
+    }
+    let mix = operand::numeric(left)?.max(operand::numeric(right)?);
+    match operator {
+        Operator::And => Ok(Value::Bool(operand::truth(left)? && operand::truth(right)?)),
+        Operator::Or => Ok(Value::Bool(operand::truth(left)? || operand::truth(right)?)),
+        Operator::Remainder | Operator::ShiftLeft | Operator::ShiftRight | Operator::BitAnd | Operator::BitOr => {
+            let culprit = if left.int().is_none() { left } else { right };
+            Err(Flaw::new(format!("this operator takes only ints, but {} is {}", quote(culprit), culprit.kind())))
+        }
+        _ if operator.is_comparison() => Ok(Value::Bool(operator.holds(compare(left, right)?))),
+        Operator::Divide if !operand::truth(right)? => Err(division_by_zero()),
+        _ if mix == Numeric::Ratio => on_ratios(operator, left, right, budget),
+        _ if mix == Numeric::Float => float(calculate(operator, operand::float(left)?, operand::float(right)?)),
+        _ => double(calculate(operator, operand::double(left)?, operand::double(right)?)),
+    }
+}
+
+/// The steps to copy, hash, compare or convert a value.
+pub(super) fn handling_cost(value: &Value) -> u64 {
+    match value {
+        Value::Ratio(exact) | Value::Chance(exact) => {
+            let (above, below) = (words(exact.numerator()), words(exact.denominator()));
+            80 + 12 * (above + below) + 2 * product_cost(above, below)
+        }
+        Value::Label(text) => text.len() as u64 / 4,
+        _ => 0,
+    }
+}
+
+fn on_ratios(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+    let (a, b) = (operand::exact(left)?, operand::exact(right)?);
+    let size = |exact: &RBig| words(exact.numerator()).max(words(exact.denominator()));
+    budget.spend(gcd_cost(size(&a), size(&b)) + 2 * product_cost(size(&a), size(&b)))?;
+    let chances = (matches!(left, Value::Chance(_)), matches!(right, Value::Chance(_)));
+    let is_chance = match operator {
+        Operator::Subtract => chances.1 && (chances.0 || a.is_one()),
+        Operator::Min | Operator::Max => chances.0 || chances.1,
+        Operator::Divide => false,
+        _ => chances.0 && chances.1,
+    };
+    ratio(calculate(operator, a, b), is_chance)
+}
+
+fn calculate<N>(operator: Operator, a: N, b: N) -> N
+where
+    N: PartialOrd + std::ops::Add<Output = N> + std::ops::Sub<Output = N>,
+    N: std::ops::Mul<Output = N> + std::ops::Div<Output = N>,
+{
+    match operator {
+        Operator::Multiply => a * b,
+        Operator::Divide => a / b,
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        _ if (a < b) == (operator == Operator::Min) => a,
+        _ => b,
+    }
+}
+
+/// Orders two numbers after converting them as arithmetic does.
+pub(super) fn compare(left: &Value, right: &Value) -> Result<Ordering, Flaw> {
+    let mix = operand::numeric(left)?.max(operand::numeric(right)?);
+    Ok(if mix <= Numeric::Ratio { left.cmp_size(right) } else { convert(left, mix)?.cmp_size(&convert(right, mix)?) })
+}
+
+/// A number as a type that is no earlier than its own.
+pub(super) fn convert(value: &Value, to: Numeric) -> Result<Value, Flaw> {
+    match (to, value) {
+        (Numeric::Int, _) => Ok(Value::Int(operand::whole(value, "this")?)),
+        (Numeric::Ratio, Value::Ratio(_) | Value::Chance(_)) => Ok(value.clone()),
+        (Numeric::Ratio, _) => Ok(Value::ratio(operand::exact(value)?)),
+        (Numeric::Float, _) => float(operand::float(value)?),
+        (Numeric::Double, _) => double(operand::double(value)?),
+    }
+}
+
+pub(super) fn ratio(exact: RBig, is_chance: bool) -> Result<Value, Flaw> {
+    check_size(1, (64 * (words(exact.numerator()) - 1)).max(bits(exact.denominator())))?;
+    Ok(if is_chance { Value::chance(exact) } else { Value::ratio(exact) })
+}
+
+pub(super) fn float(float: f32) -> Result<Value, Flaw> {
+    // Adding 0 turns -0 into 0.
+    if float.is_finite() { Ok(Value::Float(float + 0.0)) } else { Err(not_finite(float.is_nan())) }
+}
+
+pub(super) fn double(double: f64) -> Result<Value, Flaw> {
+    if double.is_finite() { Ok(Value::Double(double + 0.0)) } else { Err(not_finite(double.is_nan())) }
+}
+
+fn not_finite(is_nan: bool) -> Flaw {
+    Flaw::new(if is_nan { "the result is not a number (NaN)" } else { "the result is infinite" })
+}

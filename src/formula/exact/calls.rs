@@ -1,0 +1,148 @@
+//! Calls of definitions, remembered by their arguments.
+
+use super::store::Operation;
+use super::{Evaluated, Evaluator, Odds};
+use crate::diagnostic::{Problem, Span};
+use crate::distribution::{Limit, Mixture};
+use crate::formula::flaw::{At, quote};
+use crate::formula::tree::{Kind, Node};
+use crate::formula::{DefId, Definition};
+
+pub(in crate::formula) const MAX_CALLS: usize = 5_000;
+/// The levels of nesting in all the calls under way.
+const MAX_DEPTH: usize = 50_000;
+const MAX_SLOTS: usize = 1 << 20;
+/// A call that took fewer steps is quicker to make again than to remember.
+const WORTH_KEEPING: u64 = 400;
+const MOST_NOTES: usize = 5;
+
+/// Says which values led to an error. A long trail keeps its start, which is nearest the error.
+pub(super) fn with_inputs(problem: Problem, inputs: impl FnOnce() -> String) -> Problem {
+    if problem.notes.len() < MOST_NOTES { problem.note(inputs()) } else { problem }
+}
+
+fn too_deep(span: Span) -> Problem {
+    Problem::error(
+        span,
+        format!("this passes the recursion limit of {MAX_CALLS} calls or {MAX_DEPTH} levels of nesting"),
+    )
+    .help("every outcome must come to an end: count down a parameter, or use `given` to draw again")
+}
+
+impl Evaluator<'_> {
+    /// Evaluates `node` in the frame that starts at `base`, whose parameters are on the stack.
+    #[inline]
+    pub(super) fn enter(&mut self, node: &Node, base: usize, slots: usize, height: usize, span: Span) -> Evaluated {
+        if self.depth + height > MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        self.store.budget.spend(20 + 6 * slots as u64).at(span)?;
+        if self.stack.len() < base + slots {
+            if base + slots > MAX_SLOTS {
+                return Err(Limit::Memory).at(span);
+            }
+            self.stack.resize(base + slots, Odds::ZERO);
+        }
+        let outer = std::mem::replace(&mut self.base, base);
+        self.depth += height;
+        let result = self.node(node);
+        self.depth -= height;
+        self.base = outer;
+        result
+    }
+
+    #[inline(never)]
+    pub(super) fn call(&mut self, id: DefId, arguments: &[Option<Node>], span: Span) -> Evaluated {
+        let definition = self.program.definition(id);
+        let tag_at = self.stack.len();
+        self.stack.push(Operation::Call(id).tag());
+        let mut is_random = false;
+        for (position, (argument, parameter)) in arguments.iter().zip(&definition.parameters).enumerate() {
+            let odds = match (argument, &parameter.default) {
+                (Some(node), _) => self.node(node)?,
+                (None, Some(default)) => match &default.root.kind {
+                    Kind::Constant(value) => Odds::Sure(value.clone()),
+                    _ => self.run(default, &[])?,
+                },
+                (None, None) => Odds::ZERO,
+            };
+            self.admit(id, position, &odds, argument.as_ref().map_or(span, |node| node.span))?;
+            is_random |= odds.is_random();
+            self.stack.push(odds);
+        }
+        let result = if is_random {
+            self.call_for_each(definition, tag_at, span)
+        } else {
+            self.invoke(definition, tag_at, span)
+        };
+        self.stack.truncate(tag_at);
+        result
+    }
+
+    /// Makes the call for each outcome of the random arguments that are read more than once.
+    #[inline(never)]
+    fn call_for_each(&mut self, definition: &Definition, tag_at: usize, span: Span) -> Evaluated {
+        if let Some(known) = self.store.recall(&self.stack[tag_at..]).at(span)? {
+            return Ok(known);
+        }
+        // Recursion meets the same outcomes again and again, but seldom the same distribution.
+        self.store.budget.spend_each(self.calls.len(), 1).at(span)?;
+        let may_skip = !self.is_tracing && !self.calls.contains(&definition.id);
+        let key = self.stack[tag_at..].to_vec();
+        let (whole, drawn): (Vec<_>, Vec<_>) = (1..key.len())
+            .filter(|&at| key[at].is_random())
+            .partition(|&at| may_skip && definition.parameters[at - 1].read_once);
+        self.has_skipped_outcomes |= !whole.is_empty();
+        if drawn.is_empty() {
+            return self.invoke(definition, tag_at, span);
+        }
+        let operands: Vec<_> = drawn.iter().map(|&at| key[at].clone()).collect();
+        let mut combinations = self.store.combinations(&operands).at(span)?;
+        let mut mixture = Mixture::new();
+        while let Some((values, weight)) = combinations.next(&mut self.store.budget).at(span)? {
+            for (at, value) in drawn.iter().zip(values) {
+                self.stack[tag_at + at] = Odds::Sure(value.clone());
+            }
+            let result = self.invoke(definition, tag_at, span)?;
+            self.store.mix(&mut mixture, &result, &weight).at(span)?;
+        }
+        let result = self.store.finish(mixture).at(span)?;
+        self.store.keep(&key, &result).at(span)?;
+        Ok(result)
+    }
+
+    /// The call's tag and arguments are the top of the stack, before and after.
+    #[inline]
+    fn invoke(&mut self, definition: &Definition, tag_at: usize, span: Span) -> Evaluated {
+        let body = &definition.body;
+        if let Kind::Constant(value) = &body.root.kind {
+            return Ok(Odds::Sure(value.clone()));
+        } else if let Some(known) = self.store.recall(&self.stack[tag_at..]).at(span)? {
+            return Ok(known);
+        } else if self.calls.len() >= MAX_CALLS {
+            return Err(too_deep(span));
+        }
+        let (top, before) = (self.stack.len(), self.store.budget.left());
+        self.calls.push(definition.id);
+        let result = self.enter(&body.root, tag_at + 1, body.slots, body.height, span);
+        self.calls.pop();
+        self.stack.truncate(top);
+        match result {
+            Ok(odds) => {
+                if before - self.store.budget.left() > WORTH_KEEPING {
+                    self.store.keep(&self.stack[tag_at..], &odds).at(span)?;
+                }
+                Ok(odds)
+            }
+            Err(problem) => Err(with_inputs(problem, || describe(definition, &self.stack[tag_at + 1..]))),
+        }
+    }
+}
+
+#[cold]
+fn describe(definition: &Definition, arguments: &[Odds]) -> String {
+    let arguments = definition.parameters.iter().zip(arguments).map(|(parameter, odds)| {
+        format!("{} = {}", parameter.name, odds.sure().map_or_else(|| "a draw".to_owned(), quote))
+    });
+    format!("in {}({})", definition.name, arguments.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,184 @@
+//! The built-in draws.
+
+use dashu_int::UBig;
+use dashu_int::ops::UnsignedAbs;
+use dashu_ratio::RBig;
+
+use super::Odds;
+use super::store::Store;
+use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
+use crate::distribution::{Extreme, Mixture, Polynomial};
+use crate::formula::arithmetic::{Operator, compare};
+use crate::formula::builtin::{Draw, Redraw};
+use crate::formula::flaw::Flaw;
+use crate::formula::{Value, operand};
+
+/// Some of a distribution, and the share of the whole that it is.
+struct Part {
+    odds: Odds,
+    weight: UBig,
+    total: UBig,
+}
+
+impl Store {
+    #[inline]
+    pub(super) fn draw(&mut self, key: &[Odds], draw: Draw) -> Result<Odds, Flaw> {
+        self.remember(key, |store, operands| store.each(operands, |store, values| store.draw_once(draw, values)))
+    }
+
+    fn draw_once(&mut self, draw: Draw, values: &[Value]) -> Result<Odds, Flaw> {
+        match draw {
+            Draw::Rand => operand::rand_range(&values[0]).map(Odds::uniform),
+            Draw::Between => operand::between_range(&values[0], &values[1]).map(Odds::uniform),
+            Draw::OneIn => self.flip([(operand::rand_range(&values[0])?.1 as u64).into(), UBig::ONE]),
+            Draw::Chance => {
+                self.budget.spend(500)?;
+                let (yes, total) = operand::chance(&values[0])?.into_parts();
+                let yes = yes.unsigned_abs();
+                self.flip([total - &yes, yes])
+            }
+            Draw::Dice => match operand::dice(&values[0], &values[1])? {
+                (0, _) => Ok(Odds::ZERO),
+                (1, sides) => Ok(Odds::uniform((1, sides as i64))),
+                (count, sides) => {
+                    let sums = Polynomial::dice(count, sides, &mut self.budget)?;
+                    self.hold_polynomial(sums, count.into(), 1)
+                }
+            },
+        }
+    }
+
+    /// Whether any outcome of the other operands has `e` drawn at all. If none does, its errors cannot happen.
+    pub(super) fn is_drawn(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<bool, Flaw> {
+        let mut reaches_one = |odds: &Odds| match odds {
+            Odds::Sure(value) => value.int().map_or_else(|| operand::is_goal(value), |int| Ok(int > 0)),
+            _ => operand::is_goal(self.list(odds)?.highest()),
+        };
+        match redraw {
+            Redraw::Explode => Ok(true),
+            Redraw::Tries => Ok(reaches_one(&operands[0])? && reaches_one(&operands[1])?),
+            _ => reaches_one(&operands[operands.len() - 1]),
+        }
+    }
+
+    /// `key` holds the tag, then `e`, then the operands that are drawn once.
+    pub(super) fn redraw(&mut self, key: &[Odds], redraw: Redraw) -> Result<Odds, Flaw> {
+        self.remember(key, |store, operands| {
+            let source = &operands[0];
+            store.each(&operands[1..], |store, values| {
+                let count = |at: usize| operand::count(&values[at]);
+                match redraw {
+                    Redraw::Repeat => store.repeat(source, count(0)?),
+                    Redraw::Best => store.best(source, Extreme::Highest, &values[0]),
+                    Redraw::Worst => store.best(source, Extreme::Lowest, &values[0]),
+                    Redraw::KeepHighest | Redraw::KeepLowest if (count(0)?, count(1)?).1 == 0 => Ok(Odds::ZERO),
+                    Redraw::KeepHighest => store.keep_extreme(source, Extreme::Highest, count(0)?, count(1)?),
+                    Redraw::KeepLowest => store.keep_extreme(source, Extreme::Lowest, count(0)?, count(1)?),
+                    Redraw::Explode => store.explode(source, count(0)?),
+                    Redraw::Tries => store.tries(source, &values[0], count(1)?),
+                }
+            })
+        })
+    }
+
+    fn best(&mut self, source: &Odds, extreme: Extreme, draws: &Value) -> Result<Odds, Flaw> {
+        let draws = operand::at_least(1, draws, "the number of draws")?;
+        let dist = self.list(source)?;
+        operand::numeric(dist.highest())?;
+        let dist = dist.extreme_of(extreme, draws, &mut self.budget)?;
+        self.hold(dist)
+    }
+
+    fn explode(&mut self, source: &Odds, depth: u64) -> Result<Odds, Flaw> {
+        let numbers = self.as_number(source)?;
+        if !numbers.is_random() {
+            return self.repeat(&numbers, depth.saturating_add(1).min(i64::MAX as u64));
+        }
+        let top = self.list(&numbers)?.highest().clone();
+        let whole = Part { odds: numbers.clone(), weight: UBig::ONE, total: UBig::ONE };
+        let (again, stop) = self.split(&whole, |value| Ok(value.cmp_size(&top).is_eq()))?;
+        let mut ends = Vec::new();
+        let mut so_far = Part { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE };
+        let mut outcomes = 0;
+        for level in 0..=depth {
+            let mut extend = |so_far: &Part, next: &Part| -> Result<Part, Flaw> {
+                let odds =
+                    if level == 0 { next.odds.clone() } else { self.combine(Operator::Add, &so_far.odds, &next.odds)? };
+                outcomes += self.list(&odds)?.len() as u64;
+                check_size(outcomes, bits(&so_far.total))?;
+                self.part_of(so_far, odds, &next.weight, &next.total)
+            };
+            let last = if level == depth { Some(&whole) } else { stop.as_ref() };
+            ends.extend(last.map(|last| extend(&so_far, last)).transpose()?);
+            if let Some(again) = again.as_ref().filter(|_| level < depth) {
+                so_far = extend(&so_far, again)?;
+            }
+        }
+        self.gather(ends)
+    }
+
+    fn tries(&mut self, source: &Odds, total: &Value, limit: u64) -> Result<Odds, Flaw> {
+        if !operand::is_goal(total)? || limit == 0 {
+            return Ok(Odds::ZERO);
+        }
+        let numbers = self.as_number(source)?;
+        let mut ends = Vec::new();
+        let mut short = Some(Part { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE });
+        for count in 1..limit {
+            let Some(before) = short.take() else { break };
+            let sums = Part { odds: self.combine(Operator::Add, &before.odds, &numbers)?, ..before };
+            let (reached, still_short) = self.split(&sums, |sum| Ok(compare(sum, total)?.is_ge()))?;
+            ends.extend(reached.map(|part| Part { odds: Odds::Sure(Value::Int(count as i64)), ..part }));
+            check_size(2 * ends.len() as u64, bits(&sums.total))?;
+            short = still_short;
+        }
+        ends.extend(short.map(|part| Part { odds: Odds::Sure(Value::Int(limit as i64)), ..part }));
+        self.gather(ends)
+    }
+
+    /// The outcomes that pass a test, and those that fail it, where there are any.
+    fn split(
+        &mut self,
+        part: &Part,
+        passes: impl Fn(&Value) -> Result<bool, Flaw>,
+    ) -> Result<(Option<Part>, Option<Part>), Flaw> {
+        let dist = self.list(&part.odds)?;
+        self.budget.spend(300 + 6 * dist.pass_cost())?;
+        let mut sides = [Vec::new(), Vec::new()];
+        for entry in dist.entries() {
+            sides[usize::from(passes(&entry.0)?)].push(entry.clone());
+        }
+        if sides.iter().any(Vec::is_empty) {
+            let same = Some(Part { odds: part.odds.clone(), weight: part.weight.clone(), total: part.total.clone() });
+            self.budget.spend(2 * words(&part.total))?;
+            return Ok(if sides[0].is_empty() { (same, None) } else { (None, same) });
+        }
+        let [failed, passed] = sides.map(|entries| {
+            let weight = entries.iter().fold(UBig::ZERO, |sum, entry| sum + &entry.1);
+            let odds = self.hold_entries(entries)?;
+            self.part_of(part, odds, &weight, dist.total())
+        });
+        Ok((Some(passed?), Some(failed?)))
+    }
+
+    fn part_of(&mut self, whole: &Part, odds: Odds, weight: &UBig, total: &UBig) -> Result<Part, Flaw> {
+        self.budget.spend(100 + 2 * product_cost(words(&whole.total), words(total)))?;
+        let (weight, total) = (&whole.weight * weight, &whole.total * total);
+        // Cancelling keeps the denominator near that of the answer.
+        self.budget.spend(gcd_cost(words(&weight), words(&total)))?;
+        let (weight, total) = RBig::from_parts(weight.into(), total).into_parts();
+        check_size(1, bits(&total))?;
+        Ok(Part { odds, weight: weight.unsigned_abs(), total })
+    }
+
+    /// The last part has the largest denominator, so it goes in first.
+    fn gather(&mut self, parts: Vec<Part>) -> Result<Odds, Flaw> {
+        let mut mixture = Mixture::new();
+        for part in parts.into_iter().rev() {
+            let dist = self.list(&part.odds)?;
+            let entries = dist.entries().iter().map(|(outcome, own)| (outcome.clone(), own));
+            mixture.add_all(entries, &part.weight, &(part.total * dist.total()), &mut self.budget)?;
+        }
+        self.finish(mixture)
+    }
+}

@@ -1,0 +1,223 @@
+//! Operators and functions on whole distributions.
+
+use std::cmp::Ordering;
+
+use dashu_int::UBig;
+use smallvec::SmallVec;
+
+use super::Odds;
+use super::store::{Operation, Store};
+use crate::distribution::budget::{product_cost, words};
+use crate::distribution::{Dist, Extreme, Mixture, Standing};
+use crate::formula::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
+use crate::formula::builtin::Function;
+use crate::formula::flaw::Flaw;
+use crate::formula::value::Numeric;
+use crate::formula::{Value, functions, operand};
+
+/// The type of all the outcomes, if they are numbers of one type.
+pub(super) fn common_type(dist: &Dist<Value>) -> Option<Numeric> {
+    dist.lowest().numeric().filter(|&first| dist.outcomes().all(|outcome| outcome.numeric() == Some(first)))
+}
+
+impl Store {
+    #[inline]
+    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, Flaw> {
+        if let (Odds::Sure(a), Odds::Sure(b)) = (&left, &right) {
+            return arithmetic::binary(operator, a, b, &mut self.budget).map(Odds::Sure);
+        }
+        self.random_binary(operator, left, right)
+    }
+
+    fn random_binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, Flaw> {
+        let run = |low: Option<i64>, high: Option<i64>| low.zip(high).map(Odds::uniform).ok_or_else(overflow);
+        match (operator, &left, &right) {
+            (Operator::Add, &Odds::Uniform(low, high), &Odds::Sure(Value::Int(by)))
+            | (Operator::Add, &Odds::Sure(Value::Int(by)), &Odds::Uniform(low, high)) => {
+                run(low.checked_add(by), high.checked_add(by))
+            }
+            (Operator::Subtract, &Odds::Uniform(low, high), &Odds::Sure(Value::Int(by))) => {
+                run(low.checked_sub(by), high.checked_sub(by))
+            }
+            (Operator::Subtract, &Odds::Sure(Value::Int(from)), &Odds::Uniform(low, high)) => {
+                run(from.checked_sub(high), from.checked_sub(low))
+            }
+            _ => self.remember(&[Operation::Binary(operator).tag(), left, right], |store, pair| {
+                store.combine(operator, &pair[0], &pair[1])
+            }),
+        }
+    }
+
+    /// An operator on independent draws, by the quickest method that fits them.
+    pub(super) fn combine(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, Flaw> {
+        if operator.is_comparison()
+            && let Some(standing) = self.standing(left, right)?
+        {
+            return self.flip(standing.split(|order| operator.holds(order)));
+        }
+        let on_values = arithmetic::binary;
+        match (left, right) {
+            (&Odds::Uniform(low, high), &Odds::Sure(Value::Int(divisor)))
+                if operator == Operator::Remainder && low >= 0 && divisor > 0 && high - low >= divisor =>
+            {
+                self.remainders(low, high, divisor)
+            }
+            (_, Odds::Sure(b)) => self.map(left, |a, budget| on_values(operator, a, b, budget)),
+            (Odds::Sure(a), _) => self.map(right, |b, budget| on_values(operator, a, b, budget)),
+            _ => {
+                let (left, right) = (self.list(left)?, self.list(right)?);
+                self.budget.spend(left.pass_cost() + right.pass_cost())?;
+                let quick = match operator {
+                    Operator::Add | Operator::Subtract => {
+                        self.convolve(&left, &right, operator == Operator::Subtract)?
+                    }
+                    Operator::Min => self.extreme(&left, &right, Extreme::Lowest)?,
+                    Operator::Max => self.extreme(&left, &right, Extreme::Highest)?,
+                    _ => None,
+                };
+                quick.map_or_else(|| self.pairwise(operator, &left, &right), Ok)
+            }
+        }
+    }
+
+    /// `rand(1 << 31) % 6`, with its bias, without listing the wide draw.
+    fn remainders(&mut self, low: i64, high: i64, divisor: i64) -> Result<Odds, Flaw> {
+        let residues = self.list(&Odds::uniform((0, divisor - 1)))?;
+        let up_to = |end: i64, residue: i64| (i128::from(end) - i128::from(residue)).div_euclid(divisor.into());
+        let counts = (0..divisor).map(|residue| UBig::from((up_to(high, residue) - up_to(low - 1, residue)) as u128));
+        self.hold_entries(residues.outcomes().cloned().zip(counts).collect())
+    }
+
+    fn pairwise(&mut self, operator: Operator, left: &Dist<Value>, right: &Dist<Value>) -> Result<Odds, Flaw> {
+        self.budget.spend_each(left.len(), 15 * right.len() as u64)?;
+        let mut mixture = Mixture::new();
+        let mut row = Vec::new();
+        for (a, weight) in left.entries() {
+            for (b, own) in right.entries() {
+                let value = arithmetic::binary(operator, a, b, &mut self.budget)?;
+                self.budget.spend(8 * handling_cost(&value))?;
+                row.push((value, own));
+            }
+            mixture.add_all(row.drain(..), weight, right.total(), &mut self.budget)?;
+        }
+        self.finish(mixture)
+    }
+
+    fn extreme(&mut self, left: &Dist<Value>, right: &Dist<Value>, extreme: Extreme) -> Result<Option<Odds>, Flaw> {
+        let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_) | Value::Double(_));
+        let is_alike = common_type(left) == common_type(right) && common_type(left).is_some();
+        if !is_alike || !left.outcomes().chain(right.outcomes()).all(is_plain) {
+            return Ok(None);
+        }
+        let dist = left.extreme_with(right, extreme, &mut self.budget)?;
+        self.hold(dist).map(Some)
+    }
+
+    /// `None` where only a look at every pair will do.
+    fn standing(&mut self, left: &Odds, right: &Odds) -> Result<Option<Standing>, Flaw> {
+        match (left, right) {
+            (&Odds::Uniform(a, b), &Odds::Uniform(c, d)) => {
+                self.budget.spend(500)?;
+                return Ok(Some(Standing::of_runs((a, b), (c, d))));
+            }
+            (&Odds::Uniform(low, high), other) => return self.standing_of_run(low, high, other),
+            (other, &Odds::Uniform(low, high)) => {
+                return Ok(self.standing_of_run(low, high, other)?.map(Standing::reversed));
+            }
+            (Odds::Sure(_), _) | (_, Odds::Sure(_)) => return Ok(None),
+            _ => {}
+        }
+        let (left, right) = (self.list(left)?, self.list(right)?);
+        let Some(mix) = common_type(&left).zip(common_type(&right)).map(|(a, b)| a.max(b)) else { return Ok(None) };
+        let mut converted = |dist| {
+            let odds = self.map(&Odds::Many(dist), |value, _| convert(value, mix))?;
+            self.list(&odds)
+        };
+        let (left, right) = (converted(left)?, converted(right)?);
+        Ok(Some(left.standing(&right, Value::cmp_size, &mut self.budget)?))
+    }
+
+    fn standing_of_run(&mut self, low: i64, high: i64, other: &Odds) -> Result<Option<Standing>, Flaw> {
+        let other = self.list(other)?;
+        if other.highest().numeric().is_none() {
+            return Ok(None);
+        }
+        let length = u128::from(high.abs_diff(low)) + 1;
+        let mut standing = Standing::default();
+        for (value, weight) in other.entries() {
+            let search =
+                if value.int().is_some() { 0 } else { 2 * u64::from(length.ilog2() + 1) * (30 + handling_cost(value)) };
+            self.budget.spend(search + 40 + 3 * product_cost(words(weight), 1))?;
+            let (less, at_most) =
+                (count_while(low, length, value, Ordering::Less)?, count_while(low, length, value, Ordering::Equal)?);
+            standing.less += weight * less;
+            standing.equal += weight * (at_most - less);
+            standing.greater += weight * (length - at_most);
+        }
+        Ok(Some(standing))
+    }
+
+    #[inline]
+    pub(super) fn truth(&mut self, odds: &Odds) -> Result<Odds, Flaw> {
+        match odds {
+            Odds::Sure(value) => Ok(Odds::Sure(Value::Bool(operand::truth(value)?))),
+            Odds::Many(dist) if matches!(dist.entries(), [(Value::Bool(_), _), (Value::Bool(_), _)]) => {
+                Ok(odds.clone())
+            }
+            Odds::Uniform(..) => self.random_binary(Operator::Unequal, odds.clone(), Odds::ZERO),
+            Odds::Many(_) => self.remember(&[Operation::Truth.tag(), odds.clone()], |store, _| {
+                store.map(odds, |value, _| operand::truth(value).map(Value::Bool))
+            }),
+        }
+    }
+
+    /// What a sum of one term is: a bool becomes 0 or 1.
+    pub(super) fn as_number(&mut self, odds: &Odds) -> Result<Odds, Flaw> {
+        match odds {
+            Odds::Uniform(..) => Ok(odds.clone()),
+            _ => self.map(odds, |value, _| convert(value, operand::numeric(value)?)),
+        }
+    }
+
+    /// `condition` is a random bool.
+    pub(super) fn branch(&mut self, condition: Odds, then: Odds, otherwise: Odds) -> Result<Odds, Flaw> {
+        if then == otherwise {
+            return Ok(then);
+        }
+        self.remember(&[Operation::Branch.tag(), condition, otherwise, then], |store, operands| {
+            let mut mixture = Mixture::new();
+            for ((_, weight), result) in store.list(&operands[0])?.entries().iter().zip(&operands[1..]) {
+                store.mix(&mut mixture, result, weight)?;
+            }
+            store.finish(mixture)
+        })
+    }
+
+    pub(super) fn apply(&mut self, key: &[Odds], function: Function) -> Result<Odds, Flaw> {
+        if let Some(values) = key[1..].iter().map(|odds| odds.sure().cloned()).collect::<Option<SmallVec<[_; 3]>>>() {
+            return functions::apply(function, &values, &mut self.budget).map(Odds::Sure);
+        }
+        self.remember(key, |store, operands| match operands {
+            [only] => store.map(only, |value, budget| functions::apply(function, std::slice::from_ref(value), budget)),
+            _ => store
+                .each(operands, |store, values| functions::apply(function, values, &mut store.budget).map(Odds::Sure)),
+        })
+    }
+}
+
+/// How many ints of a run compare with `value` as `last` or lower.
+fn count_while(low: i64, length: u128, value: &Value, last: Ordering) -> Result<u128, Flaw> {
+    if let Some(int) = value.int() {
+        return Ok((i128::from(int) - i128::from(low) + i128::from(last.is_eq())).clamp(0, length as i128) as u128);
+    }
+    let (mut counted, mut end) = (0, length);
+    while counted < end {
+        let middle = counted.midpoint(end);
+        if compare(&Value::Int((i128::from(low) + middle as i128) as i64), value)? <= last {
+            counted = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    Ok(counted)
+}

@@ -1,0 +1,237 @@
+//! Where distributions are made, counted, and remembered by what they were made from.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+
+use super::{Held, Odds};
+use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
+use crate::distribution::{Budget, Dist, Limit, Mixture};
+use crate::formula::arithmetic::{Operator, handling_cost};
+use crate::formula::builtin::{Draw, Function, Query, Redraw};
+use crate::formula::flaw::Flaw;
+use crate::formula::{DefId, Value};
+
+/// The cache is emptied when it holds this many operands.
+const MAX_CACHED: usize = 1 << 20;
+
+/// What was done to the operands of a cached result.
+#[derive(Clone, Copy)]
+pub(super) enum Operation {
+    List,
+    Truth,
+    Branch,
+    Binary(Operator),
+    Apply(Function),
+    Draw(Draw),
+    Redraw(Redraw),
+    Query(Query),
+    Call(DefId),
+}
+
+impl Operation {
+    /// Leads the operands, so that a cache key is one slice.
+    #[inline]
+    pub(super) fn tag(self) -> Odds {
+        let (family, member) = match self {
+            Self::List => (0, 0),
+            Self::Truth => (1, 0),
+            Self::Branch => (2, 0),
+            Self::Binary(operator) => (3, operator as i64),
+            Self::Apply(function) => (4, function as i64),
+            Self::Draw(draw) => (5, draw as i64),
+            Self::Redraw(redraw) => (6, redraw as i64),
+            Self::Query(query) => (7, query as i64),
+            Self::Call(id) => (8, id.0.into()),
+        };
+        Odds::Sure(Value::Int(member << 4 | family))
+    }
+}
+
+pub(super) struct Store {
+    pub(super) budget: Budget,
+    cache: FxHashMap<Box<[Odds]>, Odds>,
+    cached_operands: usize,
+    held_bytes: Rc<Cell<u64>>,
+}
+
+impl Store {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self { budget, cache: FxHashMap::default(), cached_operands: 0, held_bytes: Rc::default() }
+    }
+
+    #[inline]
+    pub(super) fn recall(&mut self, key: &[Odds]) -> Result<Option<Odds>, Limit> {
+        let reach = if self.cache.len() > 20_000 { 120 } else { 10 };
+        let size: u64 = key.iter().filter_map(Odds::sure).map(handling_cost).sum();
+        self.budget.spend(reach + size + 5 * key.len() as u64)?;
+        Ok(self.cache.get(key).cloned())
+    }
+
+    pub(super) fn keep(&mut self, key: &[Odds], result: &Odds) -> Result<(), Limit> {
+        self.budget.spend(120 + 20 * key.len() as u64)?;
+        if self.cached_operands > MAX_CACHED {
+            self.forget();
+        }
+        self.cached_operands += key.len();
+        self.cache.insert(key.into(), result.clone());
+        Ok(())
+    }
+
+    /// `key` is an operation's tag, then its operands.
+    #[inline]
+    pub(super) fn remember(
+        &mut self,
+        key: &[Odds],
+        compute: impl FnOnce(&mut Self, &[Odds]) -> Result<Odds, Flaw>,
+    ) -> Result<Odds, Flaw> {
+        if let Some(known) = self.recall(key)? {
+            return Ok(known);
+        }
+        let result = compute(self, &key[1..])?;
+        self.keep(key, &result)?;
+        Ok(result)
+    }
+
+    fn forget(&mut self) {
+        self.cache.clear();
+        self.cached_operands = 0;
+    }
+
+    pub(super) fn hold(&mut self, dist: Dist<Value>) -> Result<Odds, Flaw> {
+        if dist.len() == 1 {
+            return Ok(Odds::Sure(dist.lowest().clone()));
+        }
+        self.budget.spend(100 + dist.bytes() / 4)?;
+        if self.held_bytes.get() + dist.bytes() > MAX_BYTES / 2 {
+            self.budget.spend_each(self.cache.capacity(), 1)?;
+            self.forget();
+        }
+        if self.held_bytes.get() + dist.bytes() > MAX_BYTES {
+            return Err(Limit::Memory.into());
+        }
+        Ok(Odds::Many(Held::new(dist, &self.held_bytes)))
+    }
+
+    pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, Flaw> {
+        let dist = Dist::from_unsorted(entries, &mut self.budget)?;
+        self.hold(dist)
+    }
+
+    pub(super) fn finish(&mut self, mixture: Mixture<Value>) -> Result<Odds, Flaw> {
+        let dist = mixture.finish(&mut self.budget)?;
+        self.hold(dist)
+    }
+
+    /// From the weights of false and true.
+    pub(super) fn flip(&mut self, [no, yes]: [UBig; 2]) -> Result<Odds, Flaw> {
+        self.hold_entries(vec![(Value::Bool(false), no), (Value::Bool(true), yes)])
+    }
+
+    /// Every outcome with its weight.
+    pub(super) fn list(&mut self, odds: &Odds) -> Result<Rc<Held>, Flaw> {
+        match *odds {
+            Odds::Many(ref held) => Ok(held.clone()),
+            Odds::Sure(ref value) => {
+                self.budget.spend(60)?;
+                Ok(Held::new(Dist::certain(value.clone()), &self.held_bytes))
+            }
+            Odds::Uniform(low, high) => {
+                let listed = self.remember(&[Operation::List.tag(), odds.clone()], |store, _| {
+                    check_size(high.abs_diff(low).saturating_add(1), 64)?;
+                    store.hold_entries((low..=high).map(|int| (Value::Int(int), UBig::ONE)).collect())
+                })?;
+                self.list(&listed)
+            }
+        }
+    }
+
+    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), Flaw> {
+        match odds {
+            Odds::Sure(value) => {
+                self.budget.spend(8 * handling_cost(value))?;
+                Ok(mixture.add(value.clone(), weight, &mut self.budget)?)
+            }
+            _ => {
+                let dist = self.list(odds)?;
+                self.budget.spend_each(dist.len(), 8 * handling_cost(dist.highest()))?;
+                Ok(mixture.add_dist(&dist, weight, &mut self.budget)?)
+            }
+        }
+    }
+
+    pub(super) fn map(
+        &mut self,
+        odds: &Odds,
+        mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, Flaw>,
+    ) -> Result<Odds, Flaw> {
+        let dist = self.list(odds)?;
+        self.budget.spend(dist.pass_cost())?;
+        let mut entries = Vec::with_capacity(dist.len());
+        for (outcome, weight) in dist.entries() {
+            let changed = change(outcome, &mut self.budget)?;
+            self.budget.spend(8 * handling_cost(&changed))?;
+            entries.push((changed, weight.clone()));
+        }
+        self.hold_entries(entries)
+    }
+
+    /// Draws each operand once, and mixes what `then` makes of every combination.
+    pub(super) fn each(
+        &mut self,
+        operands: &[Odds],
+        mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, Flaw>,
+    ) -> Result<Odds, Flaw> {
+        if let Some(values) = operands.iter().map(|odds| odds.sure().cloned()).collect::<Option<Vec<_>>>() {
+            return then(self, &values);
+        }
+        let mut combinations = self.combinations(operands)?;
+        let mut mixture = Mixture::new();
+        while let Some((values, weight)) = combinations.next(&mut self.budget)? {
+            let result = then(self, values)?;
+            self.mix(&mut mixture, &result, &weight)?;
+        }
+        self.finish(mixture)
+    }
+
+    pub(super) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, Flaw> {
+        let dists = operands.iter().map(|odds| self.list(odds)).collect::<Result<Vec<_>, _>>()?;
+        let left = dists.iter().fold(1u64, |count, dist| count.saturating_mul(dist.len() as u64));
+        let size = dists.iter().map(|dist| words(dist.total())).sum::<u64>().saturating_sub(dists.len() as u64) + 1;
+        let step = dists.iter().map(|dist| 8 + product_cost(size, words(dist.total()))).sum();
+        if left.saturating_mul(step + 30) > self.budget.left() {
+            return Err(Limit::Work.into());
+        }
+        Ok(Combinations { dists, left, step, values: Vec::new() })
+    }
+}
+
+/// One outcome from each of some distributions, in every way. The highest come first: a larger
+/// count or size tends to have the larger denominator, and a mixture then rescales less.
+pub(super) struct Combinations {
+    dists: Vec<Rc<Held>>,
+    left: u64,
+    step: u64,
+    values: Vec<Value>,
+}
+
+impl Combinations {
+    pub(super) fn next(&mut self, budget: &mut Budget) -> Result<Option<(&[Value], UBig)>, Limit> {
+        if self.left == 0 {
+            return Ok(None);
+        }
+        budget.spend(self.step)?;
+        self.left -= 1;
+        self.values.clear();
+        let (mut code, mut weight) = (self.left, UBig::ONE);
+        for dist in &self.dists {
+            let (value, own) = &dist.entries()[(code % dist.len() as u64) as usize];
+            code /= dist.len() as u64;
+            self.values.push(value.clone());
+            weight *= own;
+        }
+        Ok(Some((&self.values, weight)))
+    }
+}

@@ -1,0 +1,176 @@
+//! Sums of draws. Ints that lie close on a grid go through polynomials; the rest add in order.
+
+use dashu_int::UBig;
+use dashu_int::ops::Gcd;
+
+use super::Odds;
+use super::operators::common_type;
+use super::store::Store;
+use crate::distribution::budget::{MAX_OUTCOMES, check_size, power_bits};
+use crate::distribution::{Dist, Extreme, Mixture, Polynomial, kept_counts};
+use crate::formula::Value;
+use crate::formula::arithmetic::{self, Operator, overflow};
+use crate::formula::flaw::Flaw;
+use crate::formula::value::Numeric;
+
+/// A grid is worth its gaps while this share of its places, or more, is an outcome.
+const SPARSEST: u64 = 32;
+
+/// Where the ints of a distribution lie: `low`, `low + stride` and so on, to `high`.
+#[derive(Clone, Copy)]
+struct Grid {
+    low: i64,
+    high: i64,
+    stride: u64,
+}
+
+impl Grid {
+    fn of(dist: &Dist<Value>) -> Option<Self> {
+        let (low, high) = (dist.lowest().int()?, dist.highest().int()?);
+        let mut stride = 0u64;
+        for outcome in dist.outcomes() {
+            let offset = outcome.int()?.abs_diff(low);
+            if offset > 0 && stride != 1 {
+                stride = stride.gcd(offset);
+            }
+        }
+        (stride > 0).then_some(Self { low, high, stride })
+    }
+
+    /// The weights from `low` up, or from `high` down.
+    fn polynomial(self, dist: &Dist<Value>, is_reversed: bool) -> Option<Polynomial> {
+        let places = (self.high.abs_diff(self.low) / self.stride).checked_add(1)?;
+        if places > (SPARSEST * dist.len() as u64).min(MAX_OUTCOMES) {
+            return None;
+        }
+        let mut weights = vec![UBig::ZERO; places as usize];
+        let origin = if is_reversed { self.high } else { self.low };
+        for (outcome, weight) in dist.entries() {
+            weights[(outcome.int()?.abs_diff(origin) / self.stride) as usize] += weight;
+        }
+        Some(Polynomial(weights))
+    }
+}
+
+impl Store {
+    /// Weights at `low`, `low + stride` and so on, as ints.
+    pub(super) fn hold_polynomial(&mut self, polynomial: Polynomial, low: i128, stride: u64) -> Result<Odds, Flaw> {
+        let terms = (0..).zip(polynomial.0).filter(|(_, weight)| !weight.is_zero());
+        let entries = terms.map(|(place, weight): (i128, _)| {
+            let int = low.checked_add(place * i128::from(stride)).and_then(|int| i64::try_from(int).ok());
+            Ok((Value::Int(int.ok_or_else(overflow)?), weight))
+        });
+        let entries = entries.collect::<Result<_, Flaw>>()?;
+        self.hold_entries(entries)
+    }
+
+    /// `None` where the outcomes are not ints on a close grid.
+    pub(super) fn convolve(
+        &mut self,
+        left: &Dist<Value>,
+        right: &Dist<Value>,
+        subtracts: bool,
+    ) -> Result<Option<Odds>, Flaw> {
+        let Some((a, b)) = Grid::of(left).zip(Grid::of(right)) else { return Ok(None) };
+        let stride = a.stride.gcd(b.stride);
+        let polynomials =
+            Grid { stride, ..a }.polynomial(left, false).zip(Grid { stride, ..b }.polynomial(right, subtracts));
+        let Some((ours, theirs)) = polynomials else { return Ok(None) };
+        let low = i128::from(a.low) + if subtracts { -i128::from(b.high) } else { b.low.into() };
+        let product = ours.times(&theirs, &mut self.budget)?;
+        self.hold_polynomial(product, low, stride).map(Some)
+    }
+
+    pub(super) fn repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, Flaw> {
+        if count == 0 {
+            return Ok(Odds::ZERO);
+        }
+        let dist = self.list(source)?;
+        self.budget.spend(2 * dist.pass_cost())?;
+        if let Some(grid) = Grid::of(&dist)
+            && let Some(polynomial) = grid.polynomial(&dist, false)
+        {
+            let power = polynomial.pow(count, &mut self.budget)?;
+            return self.hold_polynomial(power, i128::from(grid.low) * i128::from(count), grid.stride);
+        }
+        if let Some(int) = source.sure().and_then(Value::int) {
+            return Ok(Odds::Sure(Value::Int(int.checked_mul(count as i64).ok_or_else(overflow)?)));
+        }
+        check_size(1, power_bits(dist.total(), count))?;
+        self.budget.spend(count.saturating_mul(20))?;
+        let mut total = self.as_number(source)?;
+        for _ in 1..count {
+            total = self.combine(Operator::Add, &total, source)?;
+        }
+        Ok(total)
+    }
+
+    /// The kept draws are added from the extreme inward.
+    pub(super) fn keep_extreme(
+        &mut self,
+        source: &Odds,
+        extreme: Extreme,
+        kept: u64,
+        draws: u64,
+    ) -> Result<Odds, Flaw> {
+        let numbers = self.as_number(source)?;
+        let dist = self.list(&numbers)?;
+        let kept = kept.min(draws);
+        if kept == 0 {
+            return Ok(Odds::ZERO);
+        } else if dist.len() == 1 || (kept == draws && common_type(&dist).is_some_and(|kind| kind <= Numeric::Ratio)) {
+            return self.repeat(&numbers, kept);
+        }
+        let is_reversed = extreme == Extreme::Lowest;
+        let Some((grid, polynomial)) =
+            Grid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, is_reversed)?)))
+        else {
+            let listed = self.list(source)?;
+            return self.keep_in_order(&listed, extreme, kept, draws);
+        };
+        let mut sums = polynomial.keep_highest(kept, draws, &mut self.budget)?;
+        if is_reversed {
+            sums.0.reverse();
+        }
+        self.hold_polynomial(sums, i128::from(grid.low) * i128::from(kept), grid.stride)
+    }
+
+    /// Walks the outcomes from the extreme. `partial[j]` holds the sums of j better draws, weighted
+    /// by the ways to roll them in order.
+    fn keep_in_order(&mut self, dist: &Dist<Value>, extreme: Extreme, kept: u64, draws: u64) -> Result<Odds, Flaw> {
+        check_size(kept, power_bits(dist.total(), draws))?;
+        let mut outcomes: Vec<_> = dist.entries().iter().collect();
+        if extreme == Extreme::Highest {
+            outcomes.reverse();
+        }
+        let mut partial: Vec<Vec<(Option<Value>, UBig)>> = vec![Vec::new(); kept as usize];
+        partial[0].push((None, UBig::ONE));
+        let (mut result, mut worse) = (Mixture::new(), dist.total().clone());
+        for (outcome, equal) in outcomes {
+            worse -= equal;
+            let counts = kept_counts(kept, draws, equal, &worse, &mut self.budget)?;
+            let mut next: Vec<_> = partial.iter().map(|_| Mixture::new()).collect();
+            for (better, sums) in partial.iter().enumerate() {
+                for (sum, weight) in sums {
+                    let (mut sum, mut ways) = (sum.clone(), weight.clone());
+                    for (taken, mixture) in next.iter_mut().enumerate().skip(better) {
+                        mixture.add(sum.clone(), &ways, &mut self.budget)?;
+                        self.budget.spend(200)?;
+                        ways = ways * equal * (taken + 1) / (taken + 1 - better);
+                        sum = Some(match &sum {
+                            Some(sum) => arithmetic::binary(Operator::Add, sum, outcome, &mut self.budget)?,
+                            None => outcome.int().map_or_else(|| outcome.clone(), Value::Int),
+                        });
+                    }
+                    result.add(sum.unwrap_or(Value::Int(0)), &(weight * &counts[better]), &mut self.budget)?;
+                }
+            }
+            partial = next.into_iter().map(Mixture::into_weights).collect();
+            check_size(partial.iter().map(|sums| sums.len() as u64).sum(), power_bits(dist.total(), kept))?;
+            for sums in &mut partial {
+                sums.sort_by(|a, b| a.0.cmp(&b.0));
+            }
+        }
+        self.finish(result)
+    }
+}

@@ -1,0 +1,226 @@
+//! What each kind of node does.
+
+use dashu_int::UBig;
+use dashu_int::ops::{Gcd, UnsignedAbs};
+use smallvec::{SmallVec, smallvec};
+
+use super::store::Operation;
+use super::{Evaluated, Evaluator, Odds};
+use crate::diagnostic::{Problem, Span};
+use crate::distribution::Mixture;
+use crate::distribution::budget::{gcd_cost, words};
+use crate::formula::arithmetic::{Operator, on_ints};
+use crate::formula::builtin::{Draw, Function, Query, Redraw};
+use crate::formula::flaw::At;
+use crate::formula::tree::{Kind, Node};
+use crate::formula::{Value, data, operand};
+
+const NODE_STEPS: u64 = 14;
+
+/// An operation's tag, then its operands.
+type Key = SmallVec<[Odds; 4]>;
+
+impl Evaluator<'_> {
+    #[inline(always)]
+    pub(super) fn node(&mut self, node: &Node) -> Evaluated {
+        match &node.kind {
+            Kind::Constant(value) => Ok(Odds::Sure(value.clone())),
+            Kind::Local(slot) => Ok(self.stack[self.base + slot].clone()),
+            _ => self.inner_node(node),
+        }
+    }
+
+    fn inner_node(&mut self, node: &Node) -> Evaluated {
+        let span = node.span;
+        self.store.budget.spend(NODE_STEPS).at(span)?;
+        match &node.kind {
+            Kind::Chain(first, rest) => self.chain(first, rest),
+            Kind::If(arms, otherwise) => self.choose(arms, otherwise, span),
+            Kind::Let(bindings, body) => self.bind(bindings, body, span),
+            Kind::Call(id, arguments) => self.call(*id, arguments, span),
+            Kind::Apply(function, operands) => self.apply(*function, operands, span),
+            Kind::Draw(draw, operands) => self.draw(*draw, operands, span),
+            Kind::Redraw(redraw, source, operands) => self.redraw(*redraw, source, operands, span),
+            Kind::Query(query, source, operands) => self.ask(*query, source, operands, span),
+            Kind::Pick { weights, branches } => self.pick(weights, branches, span),
+            Kind::Given { variable, source, condition } => self.given(variable, source, condition, span),
+            Kind::Sum { variable, ends, term } => self.sum(variable, ends, term, span),
+            Kind::Constant(_) | Kind::Local(_) => self.node(node),
+            Kind::Broken => Err(Problem::error(span, "this has a mistake, so it has no value")),
+        }
+    }
+
+    /// Plain int arithmetic is most of a sweep, and needs none of the machinery for distributions.
+    /// `None` leaves the node to the general walk, which also words any error.
+    #[inline]
+    fn int_leaf(&self, node: &Node) -> Option<i64> {
+        match node.kind {
+            Kind::Constant(Value::Int(int)) => Some(int),
+            Kind::Local(slot) => match self.stack[self.base + slot] {
+                Odds::Sure(Value::Int(int)) => Some(int),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn chain(&mut self, first: &Node, rest: &[(Operator, Node)]) -> Evaluated {
+        self.store.budget.spend_each(rest.len(), NODE_STEPS).at(first.span)?;
+        if let [(operator, second)] = rest
+            && let (Some(a), Some(b)) = (self.int_leaf(first), self.int_leaf(second))
+            && let Some(value) = on_ints(*operator, a, b)
+        {
+            return Ok(Odds::Sure(value));
+        }
+        let mut left = self.node(first)?;
+        for (operator, next) in rest {
+            let span = first.span.to(next.span);
+            left = match operator {
+                Operator::And | Operator::Or => self.logic(*operator, &left, next, span)?,
+                _ => {
+                    let right = self.node(next)?;
+                    self.store.binary(*operator, left, right).at(span)?
+                }
+            };
+        }
+        Ok(left)
+    }
+
+    fn logic(&mut self, operator: Operator, left: &Odds, right: &Node, span: Span) -> Evaluated {
+        let settled = if operator == Operator::And { Odds::FALSE } else { Odds::TRUE };
+        let left = self.store.truth(left).at(span)?;
+        if left == settled {
+            return Ok(left);
+        }
+        let right = self.condition(right)?;
+        match operator {
+            _ if !left.is_random() => Ok(right),
+            Operator::And => self.store.branch(left, right, settled).at(span),
+            _ => self.store.branch(left, settled, right).at(span),
+        }
+    }
+
+    #[inline]
+    pub(super) fn condition(&mut self, node: &Node) -> Evaluated {
+        match self.node(node)? {
+            settled @ Odds::Sure(Value::Bool(_)) => Ok(settled),
+            odds => self.store.truth(&odds).at(node.span),
+        }
+    }
+
+    fn choose(&mut self, arms: &[(Node, Node)], otherwise: &Node, span: Span) -> Evaluated {
+        let mut by_chance = Vec::new();
+        let mut last = otherwise;
+        for (condition, then) in arms {
+            self.store.budget.spend(NODE_STEPS).at(span)?;
+            match self.condition(condition)? {
+                Odds::Sure(Value::Bool(false)) => {}
+                Odds::Sure(_) => {
+                    last = then;
+                    break;
+                }
+                random => by_chance.push((random, self.node(then)?)),
+            }
+        }
+        let mut result = self.node(last)?;
+        while let Some((condition, then)) = by_chance.pop() {
+            result = self.store.branch(condition, then, result).at(span)?;
+        }
+        Ok(result)
+    }
+
+    #[inline]
+    fn extend(&mut self, key: &mut Key, operands: &[Node]) -> Result<(), Problem> {
+        for operand in operands {
+            key.push(self.node(operand)?);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn apply(&mut self, function: Function, operands: &[Node], span: Span) -> Evaluated {
+        match (function, operands) {
+            (Function::Not, [operand]) => match self.condition(operand)? {
+                Odds::Sure(Value::Bool(truth)) => Ok(Odds::Sure(Value::Bool(!truth))),
+                random => self.store.branch(random, Odds::FALSE, Odds::TRUE).at(span),
+            },
+            (Function::Index, [Node { kind: Kind::Apply(Function::List, items), .. }, index]) => {
+                // The items that are passed over need not be drawn together.
+                let mut drawn = Key::new();
+                self.store.budget.spend_each(items.len(), NODE_STEPS).at(span)?;
+                self.extend(&mut drawn, items)?;
+                let index = self.node(index)?;
+                self.store.each(&[index], |_, at| Ok(drawn[data::position(&at[0], drawn.len())?].clone())).at(span)
+            }
+            _ => {
+                let mut key = smallvec![Operation::Apply(function).tag()];
+                self.extend(&mut key, operands)?;
+                self.store.apply(&key, function).at(span)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn draw(&mut self, draw: Draw, operands: &[Node], span: Span) -> Evaluated {
+        let first = self.node(&operands[0])?;
+        if let (Draw::Rand, Odds::Sure(size)) = (draw, &first) {
+            return operand::rand_range(size).map(Odds::uniform).at(span);
+        }
+        let tag = Operation::Draw(draw).tag();
+        match operands.get(1) {
+            Some(second) => {
+                let second = self.node(second)?;
+                self.store.draw(&[tag, first, second], draw).at(span)
+            }
+            None => self.store.draw(&[tag, first], draw).at(span),
+        }
+    }
+
+    #[inline(never)]
+    fn redraw(&mut self, redraw: Redraw, source: &Node, operands: &[Node], span: Span) -> Evaluated {
+        let mut key = smallvec![Operation::Redraw(redraw).tag(), Odds::ZERO];
+        self.extend(&mut key, operands)?;
+        if self.store.is_drawn(redraw, &key[2..]).at(span)? {
+            key[1] = self.node(source)?;
+        }
+        self.store.redraw(&key, redraw).at(span)
+    }
+
+    #[inline(never)]
+    fn ask(&mut self, query: Query, source: &Node, operands: &[Node], span: Span) -> Evaluated {
+        let mut key = smallvec![Operation::Query(query).tag(), self.node(source)?];
+        self.extend(&mut key, operands)?;
+        self.store.query(&key, query).at(span)
+    }
+
+    #[inline(never)]
+    fn pick(&mut self, weights: &[Node], branches: &[Node], span: Span) -> Evaluated {
+        let mut drawn = Key::new();
+        self.extend(&mut drawn, weights)?;
+        let mut results = Vec::new();
+        for ((odds, weight), branch) in drawn.iter().zip(weights).zip(branches) {
+            let outcomes = self.store.list(odds).at(weight.span)?;
+            operand::weight(outcomes.lowest()).at(weight.span)?;
+            let is_taken = operand::truth(outcomes.highest()).at(weight.span)?;
+            results.push(if is_taken { self.node(branch)? } else { Odds::ZERO });
+        }
+        let picked = self.store.each(&drawn, |store, weights| {
+            let weights = weights.iter().map(operand::weight).collect::<Result<Vec<_>, _>>()?;
+            let mut common = UBig::ONE;
+            for denominator in weights.iter().map(|weight| weight.denominator()) {
+                store.budget.spend(200 + gcd_cost(words(&common), words(denominator)))?;
+                common = &common / (&common).gcd(denominator) * denominator;
+            }
+            let mut mixture = Mixture::new();
+            for (weight, result) in weights.iter().zip(&results).filter(|(weight, _)| !weight.is_zero()) {
+                store.mix(
+                    &mut mixture,
+                    result,
+                    &(&common / weight.denominator() * weight.numerator().unsigned_abs()),
+                )?;
+            }
+            if mixture.is_empty() { Err(operand::no_weight()) } else { store.finish(mixture) }
+        });
+        picked.at(span)
+    }
+}

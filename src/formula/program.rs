@@ -1,0 +1,213 @@
+//! All of a wiki's definitions and data tables, resolved against each other.
+
+use std::collections::BTreeSet;
+
+use super::definition::{Parameter, read_doc};
+use super::resolve::{Catalog, Findings, Randomness, Resolver};
+use super::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax};
+use super::tree::{Body, Kind, Node};
+use super::{Block, DefId, Definition, DomainSyntax, Evaluator, Expression, Table, Uses, Value, parser};
+use crate::diagnostic::{Excerpt, Problem, Span};
+
+const MAX_PARAMETERS: usize = 100;
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    catalog: Catalog,
+    definitions: Vec<Definition>,
+    /// The definitions in the order of their spans.
+    by_place: Vec<DefId>,
+    tables: Vec<Table>,
+}
+
+impl Program {
+    pub(crate) fn new(mut blocks: Vec<Block>, tables: Vec<Table>, problems: &mut Vec<Problem>) -> Self {
+        let mut catalog = Catalog::default();
+        problems.extend(tables.iter().filter_map(|table| catalog.add_table(table, &tables).err()));
+        for block in &mut blocks {
+            for syntax in &mut block.definitions {
+                if syntax.parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {
+                    let message = format!("this passes the limit of {MAX_PARAMETERS} parameters");
+                    problems.push(Problem::error(syntax.name.span, message));
+                }
+                problems.extend(catalog.add_definition(&block.game, syntax).err());
+            }
+        }
+        let mut definitions = Vec::new();
+        let (mut drawn_by, mut called_by, mut idle_queries) = (Vec::new(), Vec::new(), Vec::new());
+        for block in blocks {
+            for syntax in block.definitions {
+                let id = DefId(definitions.len() as u32);
+                let mut resolver = Resolver::new(&catalog, &block.game);
+                let definition = define(id, &block.game, &block.text, syntax, &mut resolver);
+                called_by.extend(definition.uses.calls.iter().map(|&(_, callee)| (callee, id)));
+                drawn_by.extend(resolver.findings.randomness.iter().filter_map(|source| match source {
+                    Randomness::Call(callee) => Some((*callee, id)),
+                    Randomness::Draw => None,
+                }));
+                idle_queries.append(&mut resolver.findings.idle_queries);
+                problems.append(&mut resolver.findings.problems);
+                definitions.push(definition);
+            }
+        }
+        spread(&mut definitions, drawn_by, |definition| &mut definition.random);
+        spread(&mut definitions, called_by, |definition| &mut definition.broken);
+        let mut by_place: Vec<_> = definitions.iter().map(|definition| definition.id).collect();
+        by_place.sort_by_key(|id| definitions[id.0 as usize].span);
+        let program = Self { catalog, definitions, by_place, tables };
+        program.warn_of_idle_queries(&idle_queries, problems);
+        program
+    }
+
+    pub(crate) fn definitions(&self) -> &[Definition] {
+        &self.definitions
+    }
+
+    pub(crate) fn definition(&self, id: DefId) -> &Definition {
+        &self.definitions[id.0 as usize]
+    }
+
+    pub(crate) fn defined_in(&self, within: Span) -> impl Iterator<Item = &Definition> {
+        let start = |id: &DefId| (self.definition(*id).span.file, self.definition(*id).span.start);
+        let first = self.by_place.partition_point(|id| start(id) < (within.file, within.start));
+        let inside = self.by_place[first..].iter().take_while(move |id| start(id) < (within.file, within.end));
+        inside.map(|id| self.definition(*id))
+    }
+
+    pub(crate) fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// A table as a formula in `game` would name it: `weapons` or `ivan.weapons`.
+    pub(crate) fn table(&self, game: &str, name: &str) -> Option<&Table> {
+        let index = match name.split_once('.') {
+            Some((game, name)) => self.catalog.table(game, true, name),
+            None => self.catalog.table(game, false, name),
+        };
+        Some(&self.tables[index?])
+    }
+
+    /// The definitions and tables that are needed, directly or not, in order.
+    pub(crate) fn reach<'a>(&'a self, roots: impl IntoIterator<Item = &'a Uses>) -> (Vec<DefId>, Vec<usize>) {
+        let (mut definitions, mut tables) = (BTreeSet::new(), BTreeSet::<usize>::new());
+        let mut pending: Vec<_> = roots.into_iter().collect();
+        while let Some(uses) = pending.pop() {
+            tables.extend(&uses.tables);
+            let unseen = uses.calls.iter().filter(|(_, id)| definitions.insert(*id));
+            pending.extend(unseen.map(|(_, id)| &self.definition(*id).uses));
+        }
+        (definitions.into_iter().collect(), tables.into_iter().collect())
+    }
+
+    /// `None` after an error, which may be one that was reported for a definition that it calls.
+    pub(crate) fn compile(
+        &self,
+        game: &str,
+        text: &Excerpt,
+        variables: &[&str],
+        problems: &mut Vec<Problem>,
+    ) -> Option<Expression> {
+        let syntax = parser::expression(text).map_err(|problem| problems.push(problem)).ok()?;
+        let mut resolver = Resolver::new(&self.catalog, game);
+        let body = resolver.body(syntax, variables);
+        let Findings { uses, passes, .. } = self.accept(resolver.findings, problems)?;
+        Some(Expression { text: text.clone(), uses, body, passes })
+    }
+
+    pub(crate) fn compile_domain(
+        &self,
+        game: &str,
+        text: &Excerpt,
+        problems: &mut Vec<Problem>,
+    ) -> Option<DomainSyntax> {
+        let syntax = parser::domain(text).map_err(|problem| problems.push(problem)).ok()?;
+        let mut resolver = Resolver::new(&self.catalog, game);
+        let domain = resolver.domain(syntax);
+        Some(DomainSyntax { uses: self.accept(resolver.findings, problems)?.uses, ..domain })
+    }
+
+    /// Finds the mistakes in domains and defaults, which no call may ever meet.
+    pub(crate) fn check(&self, definition: &Definition, evaluator: &mut Evaluator, problems: &mut Vec<Problem>) {
+        if !definition.broken {
+            let positions = 0..definition.parameters.len();
+            problems.extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
+        }
+    }
+
+    fn accept(&self, mut findings: Findings, problems: &mut Vec<Problem>) -> Option<Findings> {
+        let is_sound =
+            findings.problems.is_empty() && findings.uses.calls.iter().all(|(_, id)| !self.definition(*id).broken);
+        problems.append(&mut findings.problems);
+        self.warn_of_idle_queries(&findings.idle_queries, problems);
+        is_sound.then_some(findings)
+    }
+
+    fn warn_of_idle_queries(&self, queries: &[(Span, Vec<DefId>)], problems: &mut Vec<Problem>) {
+        let may_draw = |id: &DefId| self.definition(*id).random || self.definition(*id).broken;
+        problems.extend(queries.iter().filter(|(_, calls)| !calls.iter().any(may_draw)).map(|(span, _)| {
+            Problem::warning(*span, "nothing is drawn inside this query")
+                .help("a name holds one outcome, so move the draw inside, as in `p(let x = d6; x > 3)`")
+        }));
+    }
+}
+
+fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, resolver: &mut Resolver) -> Definition {
+    let is_parsed = syntax.parts.is_some();
+    let (parameters, body) = match syntax.parts {
+        Some((parameters, body)) => resolve_parts(parameters, body, resolver),
+        None => (Vec::new(), Body { root: Node { kind: Kind::Broken, span: syntax.name.span }, slots: 0, height: 1 }),
+    };
+    let findings = &mut resolver.findings;
+    let broken = !is_parsed || !findings.problems.is_empty();
+    let (doc, citations) = read_doc(block, &syntax.doc, &mut findings.problems);
+    Definition {
+        id,
+        game: game.to_owned(),
+        name: syntax.name.text,
+        span: syntax.name.span,
+        doc,
+        citations,
+        text: block.slice(syntax.bytes),
+        parameters,
+        uses: std::mem::take(&mut findings.uses),
+        random: findings.randomness.contains(&Randomness::Draw),
+        broken,
+        body,
+    }
+}
+
+fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Resolver) -> (Vec<Parameter>, Body) {
+    let mut parameters: Vec<Parameter> = Vec::new();
+    for ParameterSyntax { name, domain, default } in written {
+        if parameters.iter().any(|earlier| earlier.name == name.text) {
+            resolver
+                .findings
+                .problems
+                .push(Problem::error(name.span, format!("two parameters are named `{}`", name.text)));
+        }
+        let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
+        let domain = domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain));
+        let default = default.map(|default| resolver.body(default, &[]));
+        parameters.push(Parameter { name: name.text, domain, default, read_once: false });
+    }
+    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let body = resolver.body(body, &names);
+    for (slot, parameter) in parameters.iter_mut().enumerate() {
+        parameter.read_once = resolver.is_read_once(slot);
+    }
+    (parameters, body)
+}
+
+/// Sets a flag on every definition that leads to one that has it. Edges go from callee to caller.
+fn spread(definitions: &mut [Definition], mut edges: Vec<(DefId, DefId)>, flag: fn(&mut Definition) -> &mut bool) {
+    edges.sort_unstable();
+    let mut pending: Vec<_> = definitions.iter_mut().filter_map(|each| (*flag(each)).then_some(each.id)).collect();
+    while let Some(callee) = pending.pop() {
+        let first = edges.partition_point(|edge| edge.0 < callee);
+        for &(_, caller) in edges[first..].iter().take_while(|edge| edge.0 == callee) {
+            if !std::mem::replace(flag(&mut definitions[caller.0 as usize]), true) {
+                pending.push(caller);
+            }
+        }
+    }
+}
