@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::escape;
+use super::escape::escape;
 use super::highlight::Highlighter;
 use super::sanitize::{self, Trusted};
 use crate::wiki::links::Destination;

@@ -20,7 +20,7 @@ pub(super) fn text<'a>(text: Cow<'a, str>, span: Span, tree: &mut Tree<'a>) {
         let starts_with =
             |prefix: &str| written.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
         let scheme = match found.kind() {
-            Some(LinkKind::Email) => "mailto:",
+            LinkKind::Email => "mailto:",
             _ if starts_with("http://") || starts_with("https://") => "",
             _ if starts_with("www.") => "http://",
             _ => continue,
