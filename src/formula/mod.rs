@@ -27,7 +27,7 @@ pub(crate) use builtin::Query;
 pub(crate) use data::{Table, identifier};
 pub(crate) use definition::{Block, Citation, DefId, Definition, Expression, Uses};
 pub(crate) use domain::{Domain, DomainSyntax, Range};
-pub(crate) use exact::{Evaluator, Held, Odds};
+pub(crate) use exact::{Evaluator, Odds};
 pub(crate) use lexer::{Token, TokenKind, tokens};
 pub(crate) use program::Program;
 pub(crate) use value::Value;
