@@ -187,7 +187,8 @@ impl Selection {
         let mut kept = Vec::new();
         for row in 0..rows {
             let values = values_of(row);
-            let blamed = |expression| |problem| blame(problem, expression, variables, &values);
+            let point = &values;
+            let blamed = |expression| move |problem| blame(problem, expression, variables, point);
             if let Some(condition) = &self.condition {
                 let holds = holds(context, condition, &values).map_err(blamed(condition));
                 if !context.report(holds)? {

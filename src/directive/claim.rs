@@ -27,6 +27,8 @@ pub(crate) struct Claim {
     pub(crate) p_value: Option<String>,
     pub(crate) computed: Reading,
     pub(crate) holds: bool,
+    /// The error, already reported, if `holds` is not the author's verdict.
+    pub(crate) overturned: Option<Problem>,
 }
 
 impl Claim {
@@ -53,11 +55,9 @@ impl Claim {
             judge_observation(context, evidence, &computed)
         };
         let (reported, p_value, holds) = context.report(judged)?;
-        let claim = Self { says: says?.text(), source: entries.text("source"), reported, p_value, computed, holds };
-        if holds != expected {
-            return context.fail(claim.surprise(evidence));
-        }
-        Some(claim)
+        let (says, source) = (says?.text(), entries.text("source"));
+        let claim = Self { says, source, reported, p_value, computed, holds, overturned: None };
+        Some(Self { overturned: (holds != expected).then(|| claim.surprise(evidence)), ..claim })
     }
 
     fn surprise(&self, evidence: &Entry) -> Problem {

@@ -42,13 +42,6 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// The directive that a fence's first word names.
-    pub(crate) fn of_fence(word: &str) -> Option<Self> {
-        [Self::Table, Self::Chart, Self::Infobox, Self::Calculator, Self::Claim]
-            .into_iter()
-            .find(|kind| kind.name() == word)
-    }
-
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Inline => "inline value",
@@ -71,6 +64,10 @@ pub(crate) enum Computed {
 }
 
 impl Computed {
+    pub(crate) fn overturned(&self) -> Option<&Problem> {
+        if let Self::Claim(claim) = self { claim.overturned.as_ref() } else { None }
+    }
+
     /// The definitions and data tables that the directive names.
     pub(crate) fn uses(&self) -> Vec<&Uses> {
         match self {
@@ -124,7 +121,10 @@ impl Context<'_, '_> {
             Kind::Calculator => Calculator::compute(self, text).map(Computed::Calculator),
             Kind::Claim => Claim::compute(self, text).map(|claim| Computed::Claim(Box::new(claim))),
         };
-        computed.filter(|_| !self.problems[before..].iter().any(Problem::is_error))
+        let is_sound = !self.problems[before..].iter().any(Problem::is_error);
+        // An overturned claim is an error and still a result, which `diff` lists.
+        self.problems.extend(computed.as_ref().and_then(Computed::overturned).cloned());
+        computed.filter(|_| is_sound)
     }
 
     fn report<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
