@@ -62,6 +62,9 @@ pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Problem> {
     );
     problems.extend(generated);
     renderer.theme.write_assets(sink);
+    // Every page meets the same mistake in a template, each in slightly other words.
+    problems.sort_by_key(|problem| problem.span);
+    problems.dedup_by_key(|problem| problem.span);
     problems
 }
 
