@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         Format::Markdown => markdown(&changes, &summary),
     }))?;
     console.summary(&summary);
-    Ok(())
+    Ok(new.verdict()?)
 }
 
 /// Gives `None` if there was no wiki yet, as in the pull request that adds it.
@@ -59,7 +59,7 @@ fn at_revision(revision: &str, folder: &Path, console: &Console) -> Result<Optio
         console.summary(&format!("note: `{revision}` has no wiki in this folder, so every number is new"));
         return Ok(None);
     };
-    match wiki.shown_as(commit.short().to_owned()).compute() {
+    match wiki.shown_as(commit.short().to_owned()).compute().and_then(|old| old.verdict().map(|()| old)) {
         Err(Error::Invalid(report)) => {
             let errors = report.diagnostics().iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
             console.diagnostics(&errors.cloned().collect::<Vec<_>>());

@@ -30,7 +30,10 @@ fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Problem>> {
     assert_eq!(problems, []);
     let evaluator = &mut Evaluator::new(&program);
     let mut context = Context { program: &program, game: "game", evaluator, problems: &mut problems };
-    context.compute(kind, &Excerpt::new(FileId(0), 0, text)).ok_or(problems)
+    context
+        .compute(kind, &Excerpt::new(FileId(0), 0, text))
+        .filter(|_| !problems.iter().any(Problem::is_error))
+        .ok_or(problems)
 }
 
 fn inline(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Resolved;
+use super::{Error, Resolved};
 use crate::diagnostic::Problem;
 use crate::directive::{Computed, Context, Kind};
 use crate::formula::{Evaluator, Program};
@@ -26,6 +26,10 @@ impl Computation {
         let (pages, found): (Vec<_>, Vec<_>) = results.unzip();
         problems.extend(found.into_iter().flatten());
         Self { resolved, pages, links }
+    }
+
+    pub(crate) fn verdict(&self) -> Result<(), Error> {
+        self.resolved.verdict(Vec::new(), false).map(drop)
     }
 }
 

@@ -24,10 +24,9 @@ use self::output::Output;
 pub use self::report::Report;
 pub(crate) use self::resolve::Resolved;
 pub(crate) use self::threads::{in_pool, with_stack};
-use crate::{render, wiki};
-
-/// Takes each file of a site, by its path, from any thread.
-pub(crate) type Sink<'a> = &'a (dyn Fn(&str, Vec<u8>) + Sync);
+use crate::directive::Computed;
+use crate::render::{self, Sink};
+use crate::wiki;
 
 /// Hears of each page that a phase finishes: the phase's name, and how many pages there are.
 type Observer = Arc<dyn Fn(&'static str, usize) + Send + Sync>;
@@ -117,9 +116,14 @@ impl Wiki {
         Ok(resolved)
     }
 
-    /// The phases up to compute.
+    /// The phases up to compute. Overturned claims leave every number known, so they fail only its `verdict`.
     pub(crate) fn compute(&self) -> Result<Computation, Error> {
-        in_pool(|| self.compute_pages())
+        let computation = in_pool(|| Computation::new(self.resolve_names(), &|| ()));
+        let errors = computation.resolved.problems.iter().filter(|problem| problem.is_error()).count();
+        if errors > computation.pages.iter().flatten().filter_map(Computed::overturned).count() {
+            computation.verdict()?;
+        }
+        Ok(computation)
     }
 
     /// The phases up to render.

@@ -62,10 +62,10 @@ fn an_edited_expression_is_a_change_and_others_come_and_go() {
 }
 
 #[test]
-fn a_change_that_rounding_hides_is_shown_exactly() {
+fn a_change_that_rounding_hides_gets_more_digits() {
     let wiki = committed("`= one_in(30000) || one_in(2)`\n\n```infobox\ny \"Damage\": d11 + 1\n```\n");
     wiki.replace("content/page.md", "30000", "40000").replace("content/page.md", "d11 + 1", "2d6");
-    assert_diff(&wiki, &["50% (exactly 30001/60000) → 50% (exactly 40001/80000)", "2–12 (the odds within it differ)"]);
+    assert_diff(&wiki, &["50% (50.002%) → 50% (50.001%)", "2–12 (the odds within it differ)"]);
 }
 
 #[test]
@@ -103,6 +103,16 @@ fn claims_distributions_heat_maps_and_data_are_compared() {
             "weight\n    name Axe: 5 → 6\n\n",
         ],
     );
+}
+
+#[test]
+fn a_change_that_overturns_a_claim_is_listed_and_fails() {
+    let wiki = committed("```claim\nsays: One in eight.\nvalue: steals(1000)\nstated: 12.5%\n```\n");
+    wiki.replace("content/rules.md", "500", "200");
+    let run = wiki.run(&["diff", "HEAD"]).fails().stderr_has("this claim is wrong");
+    run.stdout_has("12.5% against 12.5%: holds → 20% against 12.5%: wrong");
+    wiki.write("content/broken.md", "`= nothing()`\n");
+    assert_eq!(wiki.run(&["diff", "HEAD"]).fails().stdout, "");
 }
 
 #[test]

@@ -8,7 +8,8 @@ use crate::distribution::budget::MAX_STEPS;
 use crate::formula::{Domain, Evaluator, Program, TokenKind, Value, tokens};
 
 /// The work that one input's sweep may take. A dearer formula is tried at fewer points.
-const STEPS_PER_SWEEP: u64 = MAX_STEPS / 10;
+const STEPS_PER_SWEEP: u64 = MAX_STEPS / 20;
+const MOST_LISTED_STEPS: usize = 5;
 const FEWEST_POINTS: u64 = 9;
 const MOST_POINTS: u64 = 10_000;
 const MOST_MIXED_SETTINGS: u64 = 1000;
@@ -74,8 +75,9 @@ impl<'a> Trial<'a> {
 pub(super) fn differences(old: &Live, new: &Live) -> Vec<Difference> {
     let [before, after] = [old, new].map(|live| Outcome::of(&live.reading.shown));
     let mut found = Vec::new();
-    if before.fingerprint != after.fingerprint {
-        found.push(Difference::between("at the start".to_owned(), Some(&before), Some(&after)));
+    let differs_at_start = before.fingerprint != after.fingerprint;
+    if differs_at_start {
+        found.push(Difference::between("at the starting inputs".to_owned(), Some(&before), Some(&after)));
     }
     let Some(places) = old.places_in(new) else {
         let names = |live: &Live| live.inputs.iter().map(|input| &*input.variable).collect::<Vec<_>>().join(", ");
@@ -95,6 +97,12 @@ pub(super) fn differences(old: &Live, new: &Live) -> Vec<Difference> {
     let points = (STEPS_PER_SWEEP / cost).clamp(FEWEST_POINTS, MOST_POINTS);
     for (place, input) in new.inputs.iter().enumerate() {
         found.extend(sweep(&mut trials, &start, place, input, points));
+    }
+    // Inputs that make no difference of their own only repeat the start's.
+    if differs_at_start {
+        let sweeps = found.split_off(1);
+        let at_start = (found[0].old.clone(), found[0].new.clone());
+        found.extend(sweeps.into_iter().filter(|sweep| (&sweep.old, &sweep.new) != (&at_start.0, &at_start.1)));
     }
     if found.is_empty() {
         found.extend((0..points.min(MOST_MIXED_SETTINGS)).find_map(|round| mixed(&mut trials, new.inputs, round)));
@@ -116,7 +124,7 @@ fn sweep(trials: &mut [Trial; 2], start: &[Value], place: usize, input: &Input, 
         };
         Points::along(&axis, (0..tried).map(point).collect())
     });
-    ranges::differences(&old, &new)
+    ranges::differences(&old, &new, MOST_LISTED_STEPS)
 }
 
 /// Varies all inputs at once, for a change that shows only when several leave their start.

@@ -13,6 +13,8 @@ use self::published::{Item, Results};
 use crate::directive::Kind;
 use crate::site::Computation;
 
+const MOST_STEPS: usize = 12;
+
 /// An inline value, or one line of a block, whose results differ.
 pub(crate) struct Change {
     /// From the wiki's root. What was removed has its old place.
@@ -74,6 +76,6 @@ fn differences(old: &Item, new: &Item) -> Vec<Difference> {
     match (&old.results, &new.results) {
         (Results::Calculator(before), Results::Calculator(after)) => calculator::differences(before, after),
         _ if old.fingerprint == new.fingerprint => Vec::new(),
-        (before, after) => ranges::differences(&before.points(), &after.points()),
+        (before, after) => ranges::differences(&before.points(), &after.points(), MOST_STEPS),
     }
 }

@@ -2,29 +2,21 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::directive::{Claim, Shown, spell};
+use crate::directive::{Claim, Shown};
+
+/// Past this, a double's digits are noise.
+const MOST_PLACES: usize = 12;
 
 #[derive(Clone)]
 pub(super) struct Outcome {
     pub(super) text: String,
-    /// What may tell it from a result that reads the same, from the plainest to the most exact.
-    details: Vec<String>,
+    shown: Option<Shown>,
     pub(super) fingerprint: u64,
-    pub(super) is_zero: bool,
 }
 
 impl Outcome {
     pub(super) fn of(shown: &Shown) -> Self {
-        let details = match shown.range {
-            Some(_) => vec![format!("mean {}", spell(&shown.value)), format!("mean {}", shown.value)],
-            None => vec![format!("exactly {}", shown.value)],
-        };
-        Self {
-            text: shown.text.clone(),
-            details,
-            fingerprint: fingerprint_of(shown),
-            is_zero: shown.value.truth() == Some(false),
-        }
+        Self { text: shown.text.clone(), shown: Some(shown.clone()), fingerprint: fingerprint_of(shown) }
     }
 
     pub(super) fn of_claim(claim: &Claim) -> Self {
@@ -35,15 +27,31 @@ impl Outcome {
     }
 
     pub(super) fn words(text: &str) -> Self {
-        Self { text: text.to_owned(), details: Vec::new(), fingerprint: fingerprint(text), is_zero: false }
+        Self { text: text.to_owned(), shown: None, fingerprint: fingerprint(text) }
+    }
+
+    pub(super) fn is_zero(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| shown.value.truth() == Some(false))
     }
 
     /// The text, with as much detail as it takes to differ from the other's.
     pub(super) fn told_from(&self, other: Option<&Self>) -> String {
-        let Some(other) = other.filter(|other| other.text == self.text) else { return self.text.clone() };
-        let detail = self.details.iter().find(|detail| !other.details.contains(detail));
-        format!("{} ({})", self.text, detail.map_or("the odds within it differ", String::as_str))
+        let alike = other.filter(|other| other.text == self.text).and_then(|other| other.shown.as_ref());
+        let Some((ours, theirs)) = self.shown.as_ref().zip(alike) else { return self.text.clone() };
+        let detail = if ours.value.canonical() == theirs.value.canonical() {
+            "the odds within it differ".to_owned()
+        } else {
+            let places = (1..=MOST_PLACES).find(|&places| rounded(ours, places) != rounded(theirs, places));
+            let number = places.and_then(|places| rounded(ours, places)).unwrap_or_else(|| ours.value.to_string());
+            if ours.range.is_some() { format!("mean {number}") } else { number }
+        };
+        format!("{} ({detail})", self.text)
     }
+}
+
+fn rounded(shown: &Shown, places: usize) -> Option<String> {
+    let number = shown.number()?;
+    Some(if shown.percent { format!("{:.places$}%", number * 100.0) } else { format!("{number:.places$}") })
 }
 
 pub(super) fn fingerprint_of(shown: &Shown) -> u64 {

@@ -9,8 +9,6 @@ use super::outcome::{Outcome, fingerprint};
 use crate::directive::{Shown, spell, spell_range};
 use crate::formula::Value;
 
-/// Past this many steps, a curve is told by the ends of each range that differs.
-const MOST_STEPS: usize = 12;
 const MOST_RANGES: usize = 12;
 
 pub(super) struct Points {
@@ -103,7 +101,8 @@ impl Cell<'_> {
     }
 }
 
-pub(super) fn differences(old: &Points, new: &Points) -> Vec<Difference> {
+/// Past `most_steps`, a curve is told by the two ends of each range that differs.
+pub(super) fn differences(old: &Points, new: &Points, most_steps: usize) -> Vec<Difference> {
     let (old_rows, new_rows) = (old.by_row(), new.by_row());
     let keys: BTreeSet<&Key> = old_rows.keys().chain(new_rows.keys()).collect();
     let rows: Vec<(&Row, Vec<Cell>)> = (keys.into_iter())
@@ -122,7 +121,7 @@ pub(super) fn differences(old: &Points, new: &Points) -> Vec<Difference> {
         let inputs = |cells| format!("{}{} {}", prefix.as_deref().unwrap_or(""), new.axis, spell_cells(cells));
         let steps = ranges(first).flat_map(|range| range.chunk_by(|a, b| a.fingerprints() == b.fingerprints()));
         let steps: Vec<&[Cell]> = steps.collect();
-        if prefix.is_none() && steps.len() <= MOST_STEPS {
+        if prefix.is_none() && steps.len() <= most_steps {
             found.extend(steps.into_iter().map(|step| ends(inputs(step), &step[0], &step[0])));
         } else {
             let corners = ranges(first).zip(ranges(last));
@@ -152,7 +151,9 @@ fn cells<'a>(old: (Option<&'a Row>, Gap), new: (Option<&'a Row>, Gap)) -> Vec<Ce
         let outcome = point.map(|point| point.outcome.clone());
         match gap {
             Gap::Nothing => outcome,
-            Gap::Impossible | Gap::AsNext => outcome.filter(|outcome| !outcome.is_zero).or(Some(Outcome::words("0%"))),
+            Gap::Impossible | Gap::AsNext => {
+                outcome.filter(|outcome| !outcome.is_zero()).or(Some(Outcome::words("0%")))
+            }
         }
     };
     let all: BTreeMap<&Key, &&Point> = before.iter().chain(&after).collect();
