@@ -86,8 +86,8 @@ fn quoted<'a>(place: &'a Place, label: Option<&'a str>) -> Element<'a> {
 }
 
 /// Notes quote a page's text, which must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ mod suggest;
 
 pub(crate) use excerpt::Excerpt;
 #[cfg(feature = "site")]
+pub(crate) use format::printable;
+#[cfg(feature = "site")]
 pub use located::Diagnostic;
 #[cfg(feature = "site")]
 pub(crate) use located::Sources;
