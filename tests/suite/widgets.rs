@@ -58,7 +58,10 @@ fn a_formula_links_the_names_it_calls_and_the_lines_it_cites() {
     assert_has(&html, "id=\"def.rarity\"");
     assert_has(&html, "href=\"#def.rarity\">rarity</a>(favor))");
     assert_has(&html, "One hit in &lt;so many&gt;.");
-    assert_has(&html, &format!("<a href=\"{file}#L335-L349\">src/gear.cpp:335–349</a>, <a href=\"{file}#L400\">400</a>"));
+    assert_has(
+        &html,
+        &format!("<a href=\"{file}#L335-L349\">src/gear.cpp:335–349</a>, <a href=\"{file}#L400\">400</a>"),
+    );
 }
 
 #[test]
@@ -82,11 +85,23 @@ fn a_curve_has_no_steps_and_breaks_where_points_are_left_out() {
 }
 
 #[test]
+fn a_jump_in_a_curve_is_upright() {
+    let html = chart("x: n = 0..50\ny: n < 20 ? n : n + 50");
+    assert_eq!(paths(&html, "mark-line"), ["M0 10000l3800 -1900h200v-5100l6000 -3000"]);
+}
+
+#[test]
 fn a_random_number_is_its_mean_in_a_band() {
     let html = chart("x: n = 0..10\ny: between(0, n)");
     assert_eq!(paths(&html, "mark-line"), ["M0 10000l10000 -5000"]);
     assert_eq!(paths(&html, "mark-band"), ["M0 10000l10000 -10000v10000h-10000z"]);
     assert_has(&html, "<td>0–5, mean 2.5</td>");
+}
+
+#[test]
+fn a_row_of_several_means_states_none() {
+    let html = chart("x: n = 1..3\ny: best(n, d6) as range");
+    assert_has(&html, "1–3</th><td>1–6</td>");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 /// How many characters of labels fit side by side under a chart.
-const PHONE_CHARACTERS: usize = 40;
+const PHONE_CHARACTERS: usize = 37;
 const DESKTOP_CHARACTERS: usize = 80;
 
 /// Keeps the width of every range finite.
@@ -177,7 +177,7 @@ mod tests {
         assert_eq!(labels(&Axis::result("", 0.0, 0.3, Scale::Fractional)), "0 0.05 0.1 0.15 0.2 0.25 0.3");
         assert_eq!(labels(&Axis::result("", 0.0, 4e-13, Scale::Fractional)), "0 1e−13 2e−13 3e−13 4e−13");
         assert_eq!(labels(&Axis::input("", -1.0, 2.0, Scale::Whole)), "−1 0 1 2");
-        assert_eq!(labels(&Axis::input("", -200.0, 1000.0, Scale::Whole)), "−200 0 200 400 600 800 1000");
+        assert_eq!(labels(&Axis::input("", -250.0, 1050.0, Scale::Whole)), "−200 0 200 400 600 800 1000");
     }
 
     #[test]

@@ -23,15 +23,19 @@ pub(super) fn draw(outcomes: &[Value], series: &[Bars], grid: &Grid) -> Panel {
     }
 
     let points: Vec<f64> = outcomes.iter().map(place).collect();
-    let width = spacing(&points);
+    let scale = input_scale(&outcomes[0], &points);
+    // Where there is room, a bar does not cover the whole numbers beside its outcome.
+    let roomy = (points[points.len() - 1] - points[0] + 1.0) * series.len() as f64 <= MOST_BARS;
+    let width = if scale == Scale::Whole && roomy { 1.0 } else { spacing(&points) };
     let (low, high) = (points[0] - width / 2.0, points[points.len() - 1] + width / 2.0);
-    let across = Axis::input(&grid.corner, low, high, input_scale(&outcomes[0], &points));
+    let across = Axis::input(&grid.corner, low, high, scale);
     let mut panel = Panel::new(across, chances, format!("{title} for each outcome of {}", listed(&labels)));
     panel.across = stops(&panel.x, points.iter().map(|x| (x - width / 2.0, x + width / 2.0)));
     panel.rule();
 
     let canvas = panel.canvas();
-    let as_bars = (high - low) / width * series.len() as f64 <= MOST_BARS;
+    let curves_to_compare = all_at_least && series.len() > 1;
+    let as_bars = !curves_to_compare && (high - low) / width * series.len() as f64 <= MOST_BARS;
     for (order, bars) in series.iter().enumerate() {
         if as_bars {
             let share = width * FILLED / series.len() as f64;
@@ -41,8 +45,13 @@ pub(super) fn draw(outcomes: &[Value], series: &[Bars], grid: &Grid) -> Panel {
             panel.add(Mark::Bars, Some(order), canvas.shapes(shapes));
         } else {
             let outline = outline(&points, width, bars);
-            panel.add(Mark::Band, Some(order), canvas.shapes([outline.clone()]));
-            panel.add(Mark::Line, Some(order), canvas.lines([outline]));
+            // Falling curves lie over each other, so that their fills would only mix.
+            if !bars.at_least || series.len() == 1 {
+                panel.add(Mark::Band, Some(order), canvas.shapes([outline.clone()]));
+            }
+            // Such a curve starts at 100%, and does not rise to it.
+            let start = usize::from(bars.at_least);
+            panel.add(Mark::Line, Some(order), canvas.lines([outline.into_iter().skip(start).collect()]));
         }
     }
     panel.name_series(if as_bars { Mark::Bars } else { Mark::Line }, labels);

@@ -7,6 +7,8 @@ use crate::directive::{self, Grid, Run, Series, Shown};
 
 /// Up to this many points, each of a curve's is marked.
 const MOST_DOTS: usize = 24;
+/// A change this many times those beside it is a breakpoint, and not a steep part of a curve.
+const JUMP: f64 = 5.0;
 
 pub(super) fn draw(x: &directive::Axis, group: &[(usize, &Series)], grid: &Grid) -> Panel {
     let points = points(x);
@@ -37,6 +39,14 @@ pub(super) fn draw(x: &directive::Axis, group: &[(usize, &Series)], grid: &Grid)
     panel
 }
 
+/// Whether a curve changes far more after this run than just before and just after.
+fn jumps(runs: &[Run], index: usize) -> bool {
+    let change = |from: usize| Some((height(&runs.get(from + 1)?.shown) - height(&runs[from].shown)).abs());
+    let before = if runs[index].points.len() > 1 { Some(0.0) } else { index.checked_sub(1).and_then(change) };
+    let after = if runs[index + 1].points.len() > 1 { Some(0.0) } else { change(index + 1) };
+    matches!((before, change(index), after), (Some(before), Some(here), Some(after)) if here >= JUMP * before.max(after))
+}
+
 struct Trace<'a> {
     points: &'a [f64],
     /// Nothing is drawn between these, where `where` left points out.
@@ -56,8 +66,7 @@ impl<'a> Trace<'a> {
     fn follow(&self, runs: &[Run], level: impl Fn(&Shown) -> f64) -> Vec<Point> {
         let mut line = Vec::with_capacity(2 * runs.len());
         for (index, run) in runs.iter().enumerate() {
-            let between_treads = |next: &Run| run.points.len() > 1 && next.points.len() > 1;
-            let steps = runs.get(index + 1).is_some_and(|next| self.staircase || between_treads(next));
+            let steps = index + 1 < runs.len() && (self.staircase || jumps(runs, index));
             let last = if steps { run.points.end } else { run.points.end - 1 };
             let level = level(&run.shown);
             line.extend([(self.points[run.points.start], level), (self.points[last], level)]);
@@ -76,7 +85,7 @@ impl<'a> Trace<'a> {
         let every = !self.staircase && self.points.len() <= MOST_DOTS;
         let marked = self.stretches.iter().flat_map(move |&runs| {
             let last = &runs[runs.len() - 1..];
-            let hidden = last[0].points.len() == 1 && (self.staircase || runs.len() == 1);
+            let hidden = last[0].points.len() == 1 && (runs.len() == 1 || self.staircase && runs.len() <= MOST_DOTS);
             match (every, hidden) {
                 (true, _) => runs,
                 (false, true) => last,

@@ -23,7 +23,7 @@
   function describe(number) {
     const list = element("dl", element("dt", "Expression"), element("dd", element("code", number.title)));
     const exact = number.querySelector("data")?.value;
-    if (exact) list.append(element("dt", "Exactly"), element("dd", exact));
+    if (exact) list.append(element("dt", "Exactly"), element("dd", number.dataset.mean ? exact.replace("..", " to ") : exact));
     if (number.dataset.mean) list.append(element("dt", "Mean"), element("dd", number.dataset.mean));
     // Addresses are percent-encoded, so spaces can separate them.
     const addresses = (number.dataset.working ?? "").split(" ").filter(Boolean);
