@@ -83,7 +83,11 @@ fn a_link_may_lead_to_a_definition() {
 fn a_shared_title_means_the_page_of_the_same_game() {
     let wiki = TestWiki::with(&[GODS, ("content/elin/faith.md", "# Gods"), ("content/elin/a.md", "[[Gods|x]]")]);
     assert_has(&wiki.build().read("site/elin/a.html"), "<a href=\"faith.html\">x</a>");
-    wiki.write("content/index.md", "[[Gods]]").run(&["build"]).fails().stderr_has("elin/faith.md").stderr_has("ivan/gods.md");
+    wiki.write("content/index.md", "[[Gods]]")
+        .run(&["build"])
+        .fails()
+        .stderr_has("elin/faith.md")
+        .stderr_has("ivan/gods.md");
 }
 
 #[test]

@@ -39,6 +39,9 @@ impl Fault {
             Self::NoAnchor { page: None, .. } => dead(format!("`{written}` is a generated page, which has no anchors")),
             Self::NoAnchor { page: Some(page), anchor } => {
                 let suggestion = || {
+                    if pages[page].document.outline.anchors.contains(&anchor.to_lowercase()) {
+                        return Some(format!("letter case matters on the web: write `#{}`", anchor.to_lowercase()));
+                    }
                     let mut anchors: Vec<_> = pages[page].document.outline.anchors.iter().map(String::as_str).collect();
                     anchors.sort_unstable();
                     nearest(&slug(&anchor), anchors).map(|id| format!("did you mean `#{id}`?"))

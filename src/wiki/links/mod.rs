@@ -5,7 +5,10 @@ mod href;
 mod names;
 mod paths;
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use self::fault::Fault;
 use self::names::Names;
@@ -13,7 +16,7 @@ use self::paths::{Paths, Target};
 use super::markdown::{DirectiveKind, Link, LinkKind, scheme, slug};
 use super::{Loaded, Page};
 use crate::diagnostic::Problem;
-use crate::formula::{TokenKind, tokens};
+use crate::formula::tokens;
 
 pub(crate) use href::{encode, relative};
 
@@ -40,7 +43,8 @@ impl Destination {
 
 /// For each page, the destination of each link in its outline.
 pub(crate) fn resolve(wiki: &Loaded, problems: &mut Vec<Problem>) -> Vec<Vec<Destination>> {
-    let resolver = Resolver { wiki, paths: Paths::new(wiki), names: Names::new(wiki) };
+    let definitions = vec![OnceLock::new(); wiki.pages.len()];
+    let resolver = Resolver { wiki, paths: Paths::new(wiki), names: Names::new(wiki), definitions };
     let (destinations, faults): (Vec<_>, Vec<_>) =
         (0..wiki.pages.len()).into_par_iter().map(|page| resolver.page(page)).unzip();
     let faults = faults.into_iter().flatten().enumerate();
@@ -52,6 +56,8 @@ struct Resolver<'w> {
     wiki: &'w Loaded,
     paths: Paths<'w>,
     names: Names<'w>,
+    /// By page, read when a link first asks.
+    definitions: Vec<OnceLock<FxHashSet<&'w str>>>,
 }
 
 impl<'w> Resolver<'w> {
@@ -85,7 +91,7 @@ impl<'w> Resolver<'w> {
         }
         let linked = if let Target::Page(index) = target { Some(index) } else { None };
         let found = match target {
-            Target::Page(index) => find_anchor(&self.wiki.pages[index], &anchor, link.kind),
+            Target::Page(index) => self.find_anchor(index, &anchor, link.kind),
             Target::Folder(_) => matches!(anchor.as_str(), "" | "top").then_some(String::new()),
             Target::Asset(_) | Target::Special(_) => Some(anchor.clone()),
         };
@@ -99,30 +105,30 @@ impl<'w> Resolver<'w> {
         let fault = found.is_none().then_some(Fault::NoAnchor { page: linked, anchor });
         Ok((Destination { href: Some(href), page: linked }, fault))
     }
-}
 
-/// The id that `anchor` stands for, which is empty for the top of the page.
-fn find_anchor(page: &Page, anchor: &str, kind: LinkKind) -> Option<String> {
-    let anchors = &page.document.outline.anchors;
-    let is_definition = || anchor.strip_prefix("def.").is_some_and(|name| defines(page, name));
-    if anchor.is_empty() || anchors.contains(anchor) || is_definition() {
-        return Some(anchor.to_owned());
+    /// The id that `anchor` stands for, which is empty for the top of the page.
+    fn find_anchor(&self, index: usize, anchor: &str, kind: LinkKind) -> Option<String> {
+        let page = &self.wiki.pages[index];
+        let anchors = &page.document.outline.anchors;
+        let is_defined = |name| self.definitions[index].get_or_init(|| definitions(page)).contains(name);
+        if anchor.is_empty() || anchors.contains(anchor) || anchor.strip_prefix("def.").is_some_and(is_defined) {
+            return Some(anchor.to_owned());
+        }
+        // GitHub puts this prefix before every id, and shows a folder's page at `#readme`.
+        let id =
+            if kind == LinkKind::Wiki { slug(anchor) } else { anchor.trim_start_matches("user-content-").to_owned() };
+        if anchors.contains(&id) { Some(id) } else { matches!(anchor, "top" | "readme").then(String::new) }
     }
-    // GitHub puts this prefix before every id, and shows a folder's page at `#readme`.
-    let id = if kind == LinkKind::Wiki { slug(anchor) } else { anchor.trim_start_matches("user-content-").to_owned() };
-    if anchors.contains(&id) { Some(id) } else { matches!(anchor, "top" | "readme").then(String::new) }
 }
 
-fn defines(page: &Page, name: &str) -> bool {
-    let blocks = page.document.outline.directives.iter();
-    blocks.filter(|block| matches!(block.kind, DirectiveKind::Formula { .. }) && block.text.text().contains(name)).any(
-        |block| {
-            let (text, tokens) = (block.text.text(), tokens(&block.text));
-            tokens.windows(2).any(|pair| {
-                pair[0].kind == TokenKind::Keyword
-                    && &text[pair[0].bytes.clone()] == "def"
-                    && &text[pair[1].bytes.clone()] == name
-            })
-        },
-    )
+/// The names that a page's formula blocks define.
+fn definitions(page: &Page) -> FxHashSet<&str> {
+    let mut names = FxHashSet::default();
+    for block in
+        page.document.outline.directives.iter().filter(|block| matches!(block.kind, DirectiveKind::Formula { .. }))
+    {
+        let words: Vec<_> = tokens(&block.text).into_iter().map(|token| &block.text.text()[token.bytes]).collect();
+        names.extend(words.windows(2).filter(|pair| pair[0] == "def").map(|pair| pair[1]));
+    }
+    names
 }

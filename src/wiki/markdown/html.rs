@@ -49,7 +49,9 @@ fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
     let written = text(&tag.name);
     let Some(name) = listed(ELEMENTS, &written) else {
         if !FRAME.contains(&written.as_str()) {
-            let message = format!("`<{}>` is not among the allowed HTML elements, and is left out", abridge(&written));
+            let typed = markup.text().get(tag.span.start + 1..).and_then(|rest| rest.get(..written.len()));
+            let written = typed.unwrap_or(&written);
+            let message = format!("`<{}>` is not among the allowed HTML elements, and is left out", abridge(written));
             tree.problems.push(Problem::warning(span, message).help("to show it as text, put it in backticks"));
         }
         return;

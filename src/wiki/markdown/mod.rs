@@ -13,6 +13,7 @@ mod html;
 mod lookalikes;
 mod math;
 mod outline;
+mod size;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -57,6 +58,10 @@ impl Document {
         syntax: Syntax,
         problems: &mut Vec<Problem>,
     ) -> Self {
+        if let Err(problem) = size::check(file, &text) {
+            problems.push(problem);
+            return Self::default();
+        }
         let masked = lookalikes::mask(&text[body_start..]);
         let mut document = Self { file, text, body_start, syntax, masked, ..Self::default() };
         let mut tree = document.parse();

@@ -78,6 +78,20 @@ fn deep_nesting_is_one_error() {
     assert_eq!(scan(&format!("<table>{}", "<tr><td><p>cell".repeat(500))).1, []);
 }
 
+#[test]
+fn too_much_markup_is_an_error_before_it_is_parsed() {
+    let sparse_table = format!("{}\n{}\n{}", "|a".repeat(1000), "|-".repeat(1000), "x\n".repeat(1000));
+    for text in ["[".repeat(1_000_000), sparse_table] {
+        assert!(scan(&text).1[0].message.contains("more than 1000000"));
+    }
+}
+
+#[test]
+fn a_row_closes_what_was_left_open_in_its_table() {
+    let (document, _) = scan("<table><b><tr>");
+    assert!(matches!(document.pieces()[2], Piece::Close("b")));
+}
+
 #[rustfmt::skip]
 const MARKUP: &[&str] = &[
     "\n", "\n\n", " ", "\t", "é", "a", "5", "# ", "> ", "- ", "- [x] ", "*", "~~", "`", "`= ", "```", "formula", "$", "$$",

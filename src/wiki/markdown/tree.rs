@@ -149,19 +149,28 @@ impl<'a> Tree<'a> {
         self.open.iter().any(|(name, _)| names.contains(name))
     }
 
-    /// HTML lets authors leave these end tags out.
+    /// HTML lets authors leave these end tags out. Left to the sanitizer, each would reopen the `<b>` or `<a>` that it
+    /// cuts short, again and again, and a small page could grow without bound.
     fn close_implied_by(&mut self, name: &str) {
         match name {
             "a" => self.close_named(&["a"], &[]),
             "li" => self.close_named(&["li"], &["ul", "ol"]),
             "dd" | "dt" => self.close_named(&["dd", "dt"], &["dl"]),
-            "td" | "th" => self.close_named(&["td", "th"], &["table"]),
-            "tr" => self.close_named(&["tr"], &["table"]),
-            "tbody" | "tfoot" => self.close_named(&["thead", "tbody"], &["table"]),
+            "td" | "th" => self.close_within(&["tr", "thead", "tbody", "tfoot", "table"]),
+            "tr" => self.close_within(&["thead", "tbody", "tfoot", "table"]),
+            "col" => self.close_within(&["colgroup", "table"]),
+            "caption" | "colgroup" | "thead" | "tbody" | "tfoot" => self.close_within(&["table"]),
+            "table" => self.close_named(&["table"], &["td", "th", "caption"]),
             _ => {}
         }
         if !is_inline(name) {
             self.close_named(&["p"], &[]);
+        }
+    }
+
+    fn close_within(&mut self, names: &[&str]) {
+        if let Some(depth) = self.open.iter().rposition(|(name, _)| names.contains(name)) {
+            self.close_to(depth + 1);
         }
     }
 
