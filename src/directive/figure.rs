@@ -10,10 +10,11 @@ use super::{Axis, Context, Kind, Line, Series, Shown, all, sweep};
 use crate::diagnostic::{Excerpt, Problem, abridge, did_you_mean};
 use crate::formula::{Uses, Value, identifier};
 
-const KEYS: [Key; 10] = [
+const KEYS: [Key; 11] = [
     Key::plain("title"),
     Key::labelled("x").or_empty(),
     Key::repeated("y"),
+    Key::plain("axis"),
     Key::labelled("rows"),
     Key::labelled("heat"),
     Key::repeated("distribution"),
@@ -25,6 +26,8 @@ const KEYS: [Key; 10] = [
 
 pub(crate) struct Figure {
     pub(crate) title: Option<String>,
+    /// What the `y` lines measure, which names the upright axis of a chart.
+    pub(crate) axis: Option<String>,
     pub(crate) body: Body,
     /// What the axes, `data`, `where` and `sort` name.
     pub(super) other_uses: Vec<Uses>,
@@ -93,7 +96,7 @@ impl Figure {
             "data" => builder.data(first),
             _ => builder.distributions(first),
         }?;
-        Some(Self { title: entries.text("title"), body, other_uses: builder.uses })
+        Some(Self { title: entries.text("title"), axis: entries.text("axis"), body, other_uses: builder.uses })
     }
 }
 
@@ -106,7 +109,7 @@ struct Builder<'b, 'a, 'p> {
 
 impl Builder<'_, '_, '_> {
     fn lines(&mut self, first: &Entry) -> Option<Body> {
-        self.allow_only(first, &["x", "y", "where", "sort"]);
+        self.allow_only(first, &["x", "y", "axis", "where", "sort"]);
         let x = self.variable("x")?;
         let lines: Vec<_> = self.entries.any_of(&["y"]).map(|y| Line::of_entry(self.context, y, &[&x.name])).collect();
         let selection = Selection::compile(self.context, self.entries, &[&x.name], &mut self.uses);
