@@ -106,10 +106,12 @@ fn a_row_of_several_means_states_none() {
 
 #[test]
 fn chances_and_numbers_do_not_share_an_axis() {
-    let html = chart("x: n = 1..10\ny \"Hit\": one_in(n)\ny \"Damage\": 5 * n");
+    let html = chart("axis: Odds\nx: n = 1..10\ny \"Hit\": one_in(n)\ny \"Damage\": 5 * n");
     let panels: Vec<&str> = html.split("class=\"chart-panel\"").skip(1).collect();
     assert_eq!(panels.len(), 2);
     assert_has(panels[0], "--at:100.0%\">100%<");
+    assert_has(panels[0], "chart-title\">Odds<");
+    assert_has(panels[1], "chart-title\">Damage<");
     assert_has(panels[1], "--at:100.0%\">50<");
 }
 

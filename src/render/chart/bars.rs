@@ -2,17 +2,13 @@
 
 use super::axis::Axis;
 use super::canvas::rectangle;
-use super::{Mark, Panel, height, labels, listed, result_axis, stops};
-use crate::directive::{Grid, Series};
+use super::{Mark, Panel, height, listed, stops};
+use crate::directive::Grid;
 
 /// Of a row's height, what its bars fill.
 const FILLED: f64 = 0.7;
 /// Past this many rows the plot stops growing, and names only some.
 const MOST_NAMED: usize = 200;
-
-pub(super) fn of_series(group: &[(usize, &Series)], grid: &Grid) -> Panel {
-    draw(result_axis(group), labels(group), grid)
-}
 
 /// Draws the grid's columns that `labels` lists, with its first row on top.
 pub(super) fn draw(results: Axis, labels: Vec<(usize, String)>, grid: &Grid) -> Panel {

@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::canvas::Point;
-use super::{Mark, Panel, band, height, input_scale, labels, listed, points, result_axis, results, row_ends, stops};
+use super::{Mark, Panel, band, height, input_scale, labels, listed, points, results, row_ends, stops};
 use crate::directive::{self, Grid, Run, Series, Shown};
 
 /// Up to this many points, each of a curve's is marked.
@@ -10,12 +10,12 @@ const MOST_DOTS: usize = 24;
 /// A change this many times those beside it is a breakpoint, and not a steep part of a curve.
 const JUMP: f64 = 5.0;
 
-pub(super) fn draw(x: &directive::Axis, group: &[(usize, &Series)], grid: &Grid) -> Panel {
+pub(super) fn draw(x: &directive::Axis, upright: Axis, group: &[(usize, &Series)], grid: &Grid) -> Panel {
     let points = points(x);
     let labels = labels(group);
     let across = Axis::input(&x.label, points[0], points[points.len() - 1], input_scale(&x.value(0), &points));
     let description = format!("Line chart of {} against {}", listed(&labels), x.label);
-    let mut panel = Panel::new(across, result_axis(group), description);
+    let mut panel = Panel::new(across, upright, description);
     panel.across = stops(&panel.x, row_ends(grid, &points));
     panel.name_series(Mark::Line, labels);
     panel.rule();

@@ -28,11 +28,18 @@ impl Chart {
     /// `grid` is the figure's own, whose rows the reader's pointer reads out.
     pub(super) fn draw(figure: &Figure, grid: &Grid) -> Option<Self> {
         let (kind, panels) = match &figure.body {
-            Body::Lines { x, series } if x.is_range() => {
-                ("lines", by_unit(series).map(|group| lines::draw(x, &group, grid)).collect())
-            }
-            Body::Lines { series, .. } => {
-                ("bars", by_unit(series).map(|group| bars::of_series(&group, grid)).collect())
+            Body::Lines { x, series } => {
+                // The author's title is for the unit of the first line.
+                let mut title = figure.axis.as_deref();
+                let panels = by_unit(series).map(|group| {
+                    let results = result_axis(title.take(), &group);
+                    if x.is_range() {
+                        lines::draw(x, results, &group, grid)
+                    } else {
+                        bars::draw(results, labels(&group), grid)
+                    }
+                });
+                (if x.is_range() { "lines" } else { "bars" }, panels.collect())
             }
             Body::Distributions { outcomes, series, .. } => {
                 ("distribution", vec![distribution::draw(outcomes, series, grid)])
@@ -158,12 +165,13 @@ fn look(place: usize) -> usize {
     place % LOOKS + 1
 }
 
-/// The axis for some series' results: named after the only one, or else after their unit.
-fn result_axis(group: &[(usize, &Series)]) -> Axis {
+/// The axis for some series' results. Without a title it is named after the only one, or after their unit.
+fn result_axis(title: Option<&str>, group: &[(usize, &Series)]) -> Axis {
     let all = || group.iter().flat_map(|(_, series)| results(series));
     let (scale, (low, high)) = (scale_of(all()), extent(all().flat_map(|shown| <[f64; 2]>::from(band(shown)))));
-    let title = match group {
-        [(_, only)] => &only.line.label,
+    let title = match (title, group) {
+        (Some(title), _) => title,
+        (None, [(_, only)]) => &only.line.label,
         _ if scale == Scale::Percent => "Percent",
         _ => "Value",
     };
