@@ -41,7 +41,11 @@ pub(super) fn extension(path: &str) -> String {
 pub(super) fn find(root: &Path, name: &str) -> Vec<Found> {
     let start = root.join(name);
     if start.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-        return Vec::new();
+        // Windows and macOS would find it, so the site would differ from one machine to the next.
+        let names = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let miscased = names.filter(|other| other.eq_ignore_ascii_case(name)).min();
+        let location = Err(format!("rename this to `{name}`, in lower case"));
+        return Vec::from_iter(miscased.map(|other| Found { path: other.to_string_lossy().into_owned(), location }));
     }
     let mut walk = Walk { root, found: Vec::new(), links: 0 };
     walk.follow(&start, name.to_owned(), &[]);

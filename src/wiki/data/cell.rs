@@ -44,11 +44,15 @@ impl Locale {
 
 pub(super) struct Ambiguous;
 
-/// Whether a label is only digits and their marks, as `12,500` or `1 200` are.
+/// Whether a label is a number as a spreadsheet may format it: `12,500`, `1 200`, `(0.5)`, `3-` or `１２`.
 pub(super) fn looks_numeric(label: &str) -> bool {
-    let digits = label.trim_start_matches(['-', '−']).trim_end_matches('%');
-    digits.starts_with(|c: char| c.is_ascii_digit())
-        && digits.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'’".contains(c))
+    let digits = label.trim_matches(['-', '−', '(', ')', '%']);
+    // `0.50.1` is a version.
+    let is_version = label.chars().all(|c| c.is_ascii_digit() || c == '.');
+    let is_digit = |c: char| c.is_ascii_digit() || ('０'..='９').contains(&c);
+    !is_version
+        && digits.starts_with(is_digit)
+        && digits.chars().all(|c| is_digit(c) || c.is_whitespace() || ".,'’．".contains(c))
 }
 
 /// What may be a number, with a plain sign and no space before its `%`.

@@ -36,6 +36,7 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, problems: &mut Vec<Pro
         }
         match keys.insert(values[0].canonical(), row.span) {
             None => rows.push(values),
+            Some(_) if row.cells[0].is_empty() => {}
             Some(first) => found.push(
                 Problem::error(row.span, format!("the key `{}` is repeated", abridge(&row.cells[0])))
                     .related(first, "it is also the key of this row"),
@@ -73,6 +74,8 @@ fn misshapen(header: &Row, row: &Row) -> Option<Problem> {
         Some(Problem::error(row.span, "this row has no key in its first column"))
     } else if row.cells == header.cells {
         Some(Problem::error(row.span, "this row repeats the header").help("remove it"))
+    } else if ["total", "totals", "sum"].iter().any(|word| row.cells[0].eq_ignore_ascii_case(word)) {
+        Some(Problem::warning(row.span, "this row looks like a total, and is read as data").help("remove or rename it"))
     } else if columns > 2 && row.filled() == 1 {
         Some(
             Problem::warning(row.span, "this row has a key and no values")
@@ -85,15 +88,10 @@ fn misshapen(header: &Row, row: &Row) -> Option<Problem> {
 
 fn value(locale: &Locale, cell: &str, row: &Row, text: &str, problems: &mut Vec<Problem>) -> Value {
     let (value, problem): (_, fn(Span, &str) -> Problem) = match locale.value(cell) {
-        Ok(Value::Label(label))
-            if cell::looks_numeric(&label) && cell.contains([',', ' ', '\'', '\u{a0}', '\u{202f}']) =>
-        {
-            (Value::Label(label), |span, cell| {
-                Problem::warning(span, format!("`{cell}` is read as a label, not as a number")).help(
-                    "write a number without thousands separators, and with a decimal point where commas part the cells",
-                )
-            })
-        }
+        Ok(Value::Label(label)) if cell::looks_numeric(&label) => (Value::Label(label), |span, cell| {
+            Problem::warning(span, format!("`{cell}` is read as a label, not as a number"))
+                .help("write it as `-1234.5`, without thousands separators")
+        }),
         Ok(value) => return value,
         Err(Ambiguous) => (Value::Int(1), |span, cell| {
             Problem::error(span, format!("the mark in `{cell}` could stand for thousands or for decimals"))

@@ -45,6 +45,8 @@ fn what_could_be_misread_is_reported() {
         ("name,g\nwhip,\"1\nmace,2\n", "2: a quote in this row is never closed"),
         ("name,g,g\nwhip,1,2\n", "1: two columns are named `g`"),
         ("name,g\n,1\n", "2: this row has no key"),
+        ("name,g\nwhip,(0.5)\n", "2: `(0.5)` is read as a label"),
+        ("name,g\nwhip,1\nTotal,1\n", "3: this row looks like a total"),
         ("name,g\nwhip,1\nname,g\n", "3: this row repeats the header"),
     ] {
         let problems = read(text).1;
