@@ -6,10 +6,12 @@ use super::line::blame;
 use super::shown::charge;
 use super::{Axis, Line, Shown};
 use crate::diagnostic::Problem;
-use crate::formula::{Evaluator, Odds, Value};
+use crate::formula::{Evaluator, Odds, Plateaus, Value};
 
 /// Covers the points whose expression is so plain that the evaluator charges next to nothing.
 const STEPS_PER_POINT: u64 = 40;
+/// With fewer points, looking for plateaus could cost more than it saves.
+const LONG_SWEEP: usize = 64;
 
 pub(crate) struct Series {
     pub(crate) line: Line,
@@ -47,15 +49,23 @@ pub(super) fn cells(line: &Line, x: &Axis, rows: &Axis, evaluator: &mut Evaluato
 }
 
 fn runs(line: &Line, x: &Axis, row: Option<(&str, Value)>, evaluator: &mut Evaluator) -> Result<Vec<Run>, Problem> {
-    charge(x.len() as u64 * STEPS_PER_POINT, line.expression.text.whole(), evaluator)?;
     let (variables, mut values): (Vec<&str>, Vec<Value>) = [(&*x.variable, x.value(0))].into_iter().chain(row).unzip();
+    let mut plateaus =
+        (x.len() >= LONG_SWEEP).then(|| Plateaus::of(evaluator.program(), &line.expression, &values)).flatten();
+    let steps = STEPS_PER_POINT + plateaus.as_ref().map_or(0, Plateaus::cost);
+    charge(x.len() as u64 * steps, line.expression.text.whole(), evaluator)?;
     let mut runs: Vec<Run> = Vec::new();
     let mut previous: Option<Odds> = None;
     for point in 0..x.len() {
         values[0] = x.value(point);
+        let mut open = runs.last_mut().filter(|_| x.continues(point));
+        let is_level = plateaus.as_mut().is_some_and(|plateaus| plateaus.continues(&values[0]));
+        if let Some(run) = open.as_mut().filter(|_| is_level) {
+            run.points.end += 1;
+            continue;
+        }
         let blame = |problem| blame(problem, &line.expression, &variables, &values);
         let odds = evaluator.eval(&line.expression, &values).map_err(blame)?;
-        let mut open = runs.last_mut().filter(|_| x.continues(point));
         if let Some(run) = open.as_mut().filter(|_| previous.as_ref() == Some(&odds)) {
             run.points.end += 1;
             continue;

@@ -11,6 +11,7 @@ mod functions;
 mod lexer;
 mod operand;
 mod parser;
+mod plateau;
 mod program;
 mod resolve;
 #[cfg(feature = "site")]
@@ -29,6 +30,7 @@ pub(crate) use definition::{Block, Citation, DefId, Definition, Expression, Uses
 pub(crate) use domain::{Domain, DomainSyntax, Range};
 pub(crate) use exact::{Evaluator, Odds};
 pub(crate) use lexer::{Token, TokenKind, tokens};
+pub(crate) use plateau::Plateaus;
 pub(crate) use program::Program;
 pub(crate) use value::Value;
 

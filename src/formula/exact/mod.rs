@@ -67,6 +67,10 @@ impl<'p> Evaluator<'p> {
         }
     }
 
+    pub(crate) fn program(&self) -> &'p Program {
+        self.program
+    }
+
     pub(crate) fn budget(&mut self) -> &mut Budget {
         &mut self.store.budget
     }

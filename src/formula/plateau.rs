@@ -1,0 +1,236 @@
+//! Finds the points of a sweep that must give the same result as the point before.
+//!
+//! Games divide: `rand(10 - favor / 200)` is one distribution for 200 values of `favor`. The swept
+//! int is followed through calls and `let`s for as long as it only meets other ints. Where such a
+//! value meets anything else, it is an *outlet*. The result depends on the swept int through the
+//! outlets alone, so two points with equal outlets have one result. Computing the outlets is a few
+//! machine operations.
+
+use super::arithmetic::{Operator, on_ints};
+use super::syntax::DomainForm;
+use super::tree::{Body, Kind, Node};
+use super::{DefId, Expression, Program, Value};
+
+/// The most nodes and slots that are looked at. This also ends a recursion.
+const MOST_VISITS: usize = 1000;
+
+/// A place in `Plateaus::registers`. The swept int is in the first, and a bool counts as 0 or 1.
+type Register = usize;
+
+/// What each slot of a frame holds, where that is known to be a register.
+type Frame = [Option<Register>];
+
+pub(crate) struct Plateaus {
+    registers: Vec<i64>,
+    /// The operator, its operands, and where its result goes.
+    steps: Vec<(Operator, Register, Register, Register)>,
+    /// Each with its value at the last point.
+    outlets: Vec<(Register, i64)>,
+    has_last_point: bool,
+}
+
+impl Plateaus {
+    /// The first variable is swept and the others stay. Gives nothing where no point could be spared.
+    pub(crate) fn of(program: &Program, expression: &Expression, variables: &[Value]) -> Option<Self> {
+        let plateaus = Self { registers: vec![0], steps: Vec::new(), outlets: Vec::new(), has_last_point: false };
+        let mut tracer = Tracer { program, plateaus, visits: 0 };
+        let mut arguments = vec![Some(0)];
+        arguments.extend(variables.iter().skip(1).map(|value| tracer.constant(value)));
+        let result = tracer.body(&expression.body, arguments);
+        tracer.let_out(result);
+        let is_useful = tracer.plateaus.outlets.iter().all(|&(register, _)| register != 0);
+        (is_useful && tracer.visits <= MOST_VISITS).then_some(tracer.plateaus)
+    }
+
+    /// The work of one call of `continues`, in the budget's steps.
+    pub(crate) fn cost(&self) -> u64 {
+        4 * (self.steps.len() + self.outlets.len()) as u64
+    }
+
+    /// Moves to the next point, and tells whether it is sure to have the last one's result.
+    pub(crate) fn continues(&mut self, point: &Value) -> bool {
+        let had_last_point = std::mem::take(&mut self.has_last_point);
+        let Value::Int(int) = *point else { return false };
+        self.registers[0] = int;
+        for &(operator, left, right, result) in &self.steps {
+            self.registers[result] = match on_ints(operator, self.registers[left], self.registers[right]) {
+                Some(Value::Int(int)) => int,
+                Some(Value::Bool(truth)) => truth.into(),
+                // Only the evaluator knows whether this step is taken, and so whether it is an error.
+                _ => return false,
+            };
+        }
+        self.has_last_point = true;
+        let mut is_same = had_last_point;
+        for (register, last) in &mut self.outlets {
+            is_same &= std::mem::replace(last, self.registers[*register]) == *last;
+        }
+        is_same
+    }
+}
+
+struct Tracer<'p> {
+    program: &'p Program,
+    plateaus: Plateaus,
+    visits: usize,
+}
+
+impl Tracer<'_> {
+    fn body(&mut self, body: &Body, mut frame: Vec<Option<Register>>) -> Option<Register> {
+        self.visits += body.slots;
+        if self.visits > MOST_VISITS {
+            return None;
+        }
+        frame.resize(body.slots.max(frame.len()), None);
+        self.node(&body.root, &mut frame)
+    }
+
+    /// The register that has the node's value. Without one, the value depends only on the outlets.
+    fn node(&mut self, node: &Node, frame: &mut Frame) -> Option<Register> {
+        self.visits += 1;
+        if self.visits > MOST_VISITS {
+            return None;
+        }
+        match &node.kind {
+            Kind::Constant(value) => return self.constant(value),
+            Kind::Local(slot) => return frame[*slot],
+            Kind::Call(id, arguments) => return self.call(*id, arguments, frame),
+            Kind::Chain(first, rest) => {
+                let mut left = self.node(first, frame);
+                for (operator, next) in rest {
+                    let right = self.node(next, frame);
+                    left = self.combine(*operator, left, right);
+                }
+                return left;
+            }
+            Kind::Let(bindings, body) => {
+                for binding in bindings {
+                    frame[binding.variable.slot] = self.node(&binding.value, frame);
+                }
+                return self.node(body, frame);
+            }
+            Kind::If(arms, otherwise) => {
+                self.consume(arms.iter().flat_map(|(condition, then)| [condition, then]).chain([&**otherwise]), frame);
+            }
+            Kind::Apply(_, operands) | Kind::Draw(_, operands) => self.consume(operands, frame),
+            Kind::Redraw(_, source, operands) | Kind::Query(_, source, operands) => {
+                self.consume(operands.iter().chain([&**source]), frame);
+            }
+            Kind::Pick { weights, branches } => self.consume(weights.iter().chain(branches), frame),
+            Kind::Given { variable, source, condition } => {
+                self.consume([&**source], frame);
+                frame[variable.slot] = None;
+                self.consume([&**condition], frame);
+            }
+            Kind::Sum { variable, ends, term } => {
+                self.consume(ends, frame);
+                frame[variable.slot] = None;
+                self.consume([&**term], frame);
+            }
+            Kind::Broken => {}
+        }
+        None
+    }
+
+    fn call(&mut self, id: DefId, arguments: &[Option<Node>], frame: &mut Frame) -> Option<Register> {
+        let definition = self.program.definition(id);
+        let mut passed = Vec::new();
+        for (argument, parameter) in arguments.iter().zip(&definition.parameters) {
+            let register = match (argument, &parameter.default) {
+                (Some(node), _) => self.node(node, frame),
+                (None, Some(default)) => self.body(default, Vec::new()),
+                (None, None) => None,
+            };
+            // A list of choices may refuse the argument.
+            if parameter.domain.as_ref().is_some_and(|domain| matches!(domain.form, DomainForm::Choices(_))) {
+                self.let_out(register);
+            }
+            passed.push(register);
+        }
+        self.body(&definition.body, passed)
+    }
+
+    fn combine(&mut self, operator: Operator, left: Option<Register>, right: Option<Register>) -> Option<Register> {
+        let (Some(left), Some(right)) = (left, right) else {
+            self.let_out(left.or(right));
+            return None;
+        };
+        let result = self.register(0);
+        self.plateaus.steps.push((operator, left, right, result));
+        Some(result)
+    }
+
+    fn consume<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>, frame: &mut Frame) {
+        for node in nodes {
+            let register = self.node(node, frame);
+            self.let_out(register);
+        }
+    }
+
+    fn let_out(&mut self, register: Option<Register>) {
+        self.plateaus.outlets.extend(register.map(|register| (register, 0)));
+    }
+
+    fn constant(&mut self, value: &Value) -> Option<Register> {
+        if let Value::Int(int) = *value { Some(self.register(int)) } else { None }
+    }
+
+    fn register(&mut self, value: i64) -> Register {
+        self.plateaus.registers.push(value);
+        self.plateaus.registers.len() - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::{Excerpt, FileId};
+    use crate::formula::{Evaluator, tests::program};
+
+    const RULES: &str = "
+        def step() = 10
+        def steals(favor, by_player = true) = if !by_player then one_in(10) else favor >= 0 && rand(9 - favor / step()) == 0
+        def ignores(unused) = d6
+        def down(n) = if n <= 0 then 0 else 1 + down(n - 1)";
+
+    /// How many of the points -20 to 39 are evaluated. Each of the others is held against the evaluator.
+    fn evaluated(expression: &str) -> usize {
+        let program = program(RULES);
+        let text = Excerpt::new(FileId(1), 0, expression);
+        let compiled = program.compile("", &text, &["x", "row"], &mut Vec::new()).unwrap();
+        let mut plateaus = Plateaus::of(&program, &compiled, &[Value::Int(-20), Value::Int(30)]);
+        let mut evaluator = Evaluator::new(&program);
+        let (mut count, mut last) = (0, None);
+        for x in (-20..40).map(Value::Int) {
+            let is_spared = plateaus.as_mut().is_some_and(|plateaus| plateaus.continues(&x));
+            let odds = evaluator.eval(&compiled, &[x.clone(), Value::Int(30)]);
+            let result = Some(odds.and_then(|odds| evaluator.outcomes(&odds, text.whole())).ok());
+            assert!(!is_spared || result == last, "{expression} at {x}");
+            count += usize::from(!is_spared);
+            last = result;
+        }
+        count
+    }
+
+    #[test]
+    fn a_staircase_is_evaluated_once_a_step() {
+        assert_eq!(evaluated("best(3, steals(x))"), 7);
+        assert_eq!(evaluated("let bonus = max(x, 0) / 10; 2d6 + bonus"), 4);
+        assert_eq!(evaluated("d6 + x / row"), 2);
+        assert_eq!(evaluated("sum(x = 1..(x > 0 ? 2 : 3), x)"), 2);
+        assert_eq!(evaluated("given(y = d6, y > (x == 7))"), 3);
+    }
+
+    #[test]
+    fn a_variable_that_meets_anything_but_ints_is_evaluated_everywhere() {
+        for expression in ["x", "x / 10.0", "d6 * x / 100", "x * 1%", "int(x) / 10", "down(x) / 10", "pick(1 => x)"] {
+            assert_eq!(evaluated(expression), 60, "{expression}");
+        }
+    }
+
+    #[test]
+    fn an_error_in_a_value_that_nothing_reads_is_not_skipped() {
+        assert_eq!(evaluated("ignores(1 / (x - 5))"), 3);
+        assert_eq!(evaluated("let unused = 1 / x; 7"), 3);
+    }
+}
