@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console::counted;
 use super::{Console, Failure, Outcome};
 use crate::diagnostic::{Severity, printable};
-use crate::history::{self, Change, Difference, Repository};
+use crate::history::{self, Change, Difference, Repository, Status};
 use crate::site::{Computation, Error, Wiki, in_pool};
 
 /// GitHub drops a step summary of more than 1 MiB whole.
@@ -75,8 +75,8 @@ fn by_page(changes: &[Change]) -> impl Iterator<Item = &[Change]> {
 }
 
 fn summary(changes: &[Change]) -> String {
-    let is = |shape: (bool, bool)| move |change: &&Change| matches!(&change.differences[..], [only] if only.inputs.is_empty() && (only.old.is_some(), only.new.is_some()) == shape);
-    let [added, removed] = [(false, true), (true, false)].map(|shape| changes.iter().filter(is(shape)).count());
+    let [added, removed] =
+        [Status::Added, Status::Removed].map(|status| changes.iter().filter(|change| change.status == status).count());
     let pages = counted(by_page(changes).count(), "page");
     match changes.len() - added - removed {
         _ if changes.is_empty() => "No published number changes".to_owned(),

@@ -5,6 +5,6 @@ mod drift;
 mod git;
 mod hunks;
 
-pub(crate) use diff::{Change, Difference, changes};
+pub(crate) use diff::{Change, Difference, Status, changes};
 pub(crate) use drift::{Drift, Fate};
 pub(crate) use git::{GitError, Repository};

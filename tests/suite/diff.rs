@@ -116,6 +116,13 @@ fn a_change_that_overturns_a_claim_is_listed_and_fails() {
 }
 
 #[test]
+fn lines_that_trade_expressions_have_changed() {
+    let wiki = committed("```infobox\ny \"Low\": 1\ny \"High\": 2\n```\n");
+    wiki.write("content/page.md", "```infobox\ny \"High\": 1\ny \"Low\": 2\n```\n");
+    assert_diff(&wiki, &["\"High\": 2 → 1\n    2 → 1", "\"Low\": 1 → 2\n    1 → 2"]);
+}
+
+#[test]
 fn a_smooth_curve_is_told_by_the_ends_of_its_range() {
     let wiki = committed("```chart\nx: n = 0..100\ny \"Power\": n\n```\n");
     wiki.replace("content/page.md", "\": n", "\": min(n, 50)");

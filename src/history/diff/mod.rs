@@ -24,7 +24,15 @@ pub(crate) struct Change {
     /// The author's label, if there is one.
     pub(crate) label: Option<String>,
     pub(crate) expression: String,
+    pub(crate) status: Status,
     pub(crate) differences: Vec<Difference>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Added,
+    Removed,
+    Changed,
 }
 
 pub(crate) struct Difference {
@@ -51,12 +59,11 @@ pub(crate) fn changes(old: Option<&Computation>, new: &Computation) -> Vec<Chang
 
 fn compare((old, new): (Option<&Item>, Option<&Item>)) -> Option<Change> {
     let item = new.or(old)?;
-    let differences = match old.zip(new) {
-        Some((old, new)) => differences(old, new),
-        None => {
-            let summary = |item: &Item| item.results.summary();
-            vec![Difference { inputs: String::new(), old: old.map(summary), new: new.map(summary) }]
-        }
+    let whole = |old, new| vec![Difference { inputs: String::new(), old, new }];
+    let (status, differences) = match (old, new) {
+        (Some(old), Some(new)) => (Status::Changed, differences(old, new)),
+        (Some(_), None) => (Status::Removed, whole(Some(item.results.summary()), None)),
+        (None, _) => (Status::Added, whole(None, Some(item.results.summary()))),
     };
     let expression = match old.filter(|old| old.expression != item.expression) {
         Some(old) => format!("{} → {}", old.expression, item.expression),
@@ -68,6 +75,7 @@ fn compare((old, new): (Option<&Item>, Option<&Item>)) -> Option<Change> {
         kind: item.kind,
         label: item.label.map(str::to_owned),
         expression,
+        status,
         differences,
     })
 }

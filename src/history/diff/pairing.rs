@@ -9,21 +9,22 @@ use crate::directive::Kind;
 type Pair<'a> = (Option<&'a Item<'a>>, Option<&'a Item<'a>>);
 
 /// From the surest likeness to the loosest. Each pairs what the earlier ones left over.
-const LIKENESSES: [fn(&Item) -> Option<u64>; 8] = [
+const LIKENESSES: [fn(&Item) -> Option<u64>; 11] = [
+    |item| Some(fingerprint((item.page, item.label, &item.expression, item.fingerprint))),
+    // A label goes first, so that two lines which trade expressions count as changed.
+    |item| item.label.map(|label| fingerprint((item.page, label, item.fingerprint))),
+    |item| item.label.map(|label| fingerprint((item.page, label, &item.expression))),
+    |item| item.label.map(|label| fingerprint((item.page, label))),
     |item| Some(fingerprint((item.page, &item.expression, item.fingerprint))),
     // Moved to another page, or its page was renamed.
     |item| Some(fingerprint((item.game, &item.expression, item.fingerprint))),
-    |item| Some(fingerprint((item.page, &item.expression, item.label))),
     |item| Some(fingerprint((item.page, &item.expression))),
     |item| Some(fingerprint((&item.expression, item.fingerprint))),
     |item| Some(fingerprint((item.game, &item.expression))),
     // Written another way, as after a formula is renamed.
     |item| Some(fingerprint((item.page, item.fingerprint))),
-    // The expression was edited, and kept its label or its first name.
-    |item| {
-        let first_name = item.expression.split('(').next().filter(|_| item.expression.contains('('));
-        item.label.or(first_name).map(|name| fingerprint((item.page, name)))
-    },
+    // Its arguments were edited.
+    |item| item.expression.split_once('(').map(|(callee, _)| fingerprint((item.page, callee))),
 ];
 
 /// Every item is in one pair. One that was added or removed has no partner.
