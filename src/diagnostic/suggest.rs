@@ -8,13 +8,13 @@ pub(crate) fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>)
     if typed.len() > LONGEST_NAME {
         return None;
     }
-    let typed = typed.to_lowercase();
+    let typed = typed.to_ascii_lowercase();
     let tolerance = typed.chars().count().div_ceil(3).min(4);
     names
         .into_iter()
         .take(MOST_CANDIDATES)
         .filter(|name| name.len().abs_diff(typed.len()) <= 2 * tolerance)
-        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
+        .map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()
         .map(|(_, name)| name)

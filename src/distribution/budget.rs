@@ -63,11 +63,13 @@ pub(crate) fn words(number: &impl BitTest) -> u64 {
 }
 
 /// The steps to multiply numbers of `a` and `b` words and add the product to a third.
+/// The three bounds are those of long multiplication, Toom's method and a transform.
+#[inline]
 pub(crate) fn product_cost(a: u64, b: u64) -> u64 {
     let (short, long) = (a.min(b), a.max(b));
     match long {
         0 | 1 => 12,
-        _ => 45 + long.saturating_mul(1 + short.min(6 * short.isqrt())),
+        _ => 45 + long.saturating_mul(1 + short.min(6 * short.isqrt()).min(400)),
     }
 }
 
@@ -81,6 +83,7 @@ pub(super) fn bytes(outcomes: u64, words: u64) -> u64 {
 }
 
 /// Refuses a distribution before it is made, from its outcomes and the bits of its denominator.
+#[inline]
 pub(crate) fn check_size(outcomes: u64, bits: u64) -> Result<(), Limit> {
     if outcomes > MAX_OUTCOMES {
         Err(Limit::Outcomes)

@@ -54,8 +54,9 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
     ) -> Result<(), Limit> {
         let factor = self.share(denominator, budget)? * weight;
         let size = bits(weight) + bits(&self.scale);
+        let product = product_cost(words(denominator), words(&factor));
         for (outcome, own) in entries {
-            budget.spend(self.insertion_cost() + product_cost(words(own), words(&factor)))?;
+            budget.spend(self.insertion_cost() + product)?;
             *self.weights.entry(outcome).or_default() += own * &factor;
             check_size(self.weights.len() as u64, size)?;
         }

@@ -111,6 +111,21 @@ impl<T> Dist<T> {
 }
 
 impl<T: Ord> Dist<T> {
+    /// The same weights on other outcomes, one for each of the present ones.
+    pub(crate) fn relabelled(&self, outcomes: Vec<T>, budget: &mut Budget) -> Result<Self, Limit> {
+        let mut entries: Vec<(T, UBig)> = Vec::with_capacity(outcomes.len());
+        for (outcome, (_, weight)) in outcomes.into_iter().zip(&self.entries) {
+            match entries.last_mut() {
+                Some(last) if last.0 == outcome => last.1 += weight,
+                _ => entries.push((outcome, weight.clone())),
+            }
+        }
+        if entries.len() == self.len() && entries.is_sorted_by(|a, b| a.0 < b.0) {
+            return Ok(Self { entries, total: self.total.clone() });
+        }
+        Self::from_unsorted(entries, budget)
+    }
+
     /// From outcomes in any order, some of them alike.
     pub(crate) fn from_unsorted(mut entries: Vec<(T, UBig)>, budget: &mut Budget) -> Result<Self, Limit> {
         if !entries.is_sorted_by(|a, b| a.0 <= b.0) {

@@ -127,15 +127,18 @@ fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) 
 }
 
 /// The steps to copy, hash, compare or convert a value.
+#[inline]
 pub(super) fn handling_cost(value: &Value) -> u64 {
     match value {
-        Value::Ratio(exact) | Value::Chance(exact) => {
-            let (above, below) = (words(exact.numerator()), words(exact.denominator()));
-            80 + 12 * (above + below) + 2 * product_cost(above, below)
-        }
+        Value::Ratio(exact) | Value::Chance(exact) => ratio_cost(exact),
         Value::Label(text) => text.len() as u64 / 4,
         _ => 0,
     }
+}
+
+fn ratio_cost(exact: &RBig) -> u64 {
+    let (above, below) = (words(exact.numerator()), words(exact.denominator()));
+    80 + 12 * (above + below) + 2 * product_cost(above, below)
 }
 
 fn on_ratios(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {

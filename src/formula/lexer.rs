@@ -126,9 +126,9 @@ pub(super) fn number(text: &str) -> Result<Value, Flaw> {
     } else if let Some(percent) = text.strip_suffix('%') {
         Ok(Value::chance(parse_decimal(percent).ok_or_else(malformed)? / RBig::from(100)))
     } else if let Some(float) = text.strip_suffix(['f', 'F']) {
-        arithmetic::float(float.parse().map_err(|_| malformed())?)
+        arithmetic::float(parse_decimal(float).ok_or_else(malformed)?.to_f32().value())
     } else if !text.bytes().all(|byte| byte.is_ascii_digit()) {
-        arithmetic::double(text.parse().map_err(|_| malformed())?)
+        arithmetic::double(parse_decimal(text).ok_or_else(malformed)?.to_f64().value())
     } else if text.len() > 1 && text.starts_with('0') {
         Err(Flaw::new(format!("`{text}` starts with 0, which C reads as octal"))
             .help("write it in decimal, or as `0x…`"))

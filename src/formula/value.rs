@@ -190,6 +190,13 @@ impl Value {
         }
     }
 
+    fn eq_slowly(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Ratio(a), Self::Ratio(b)) | (Self::Chance(a), Self::Chance(b)) => a == b,
+            _ => self.rank() == other.rank() && self.cmp(other).is_eq(),
+        }
+    }
+
     fn cmp_slowly(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Label(a), Self::Label(b)) if Arc::ptr_eq(a, b) => Ordering::Equal,
@@ -247,8 +254,9 @@ impl PartialEq for Value {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Ratio(a), Self::Ratio(b)) | (Self::Chance(a), Self::Chance(b)) => a == b,
-            _ => self.rank() == other.rank() && self.cmp(other).is_eq(),
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            _ => self.eq_slowly(other),
         }
     }
 }

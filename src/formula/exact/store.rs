@@ -168,14 +168,15 @@ impl Store {
         mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, Flaw>,
     ) -> Result<Odds, Flaw> {
         let dist = self.list(odds)?;
-        self.budget.spend(dist.pass_cost())?;
-        let mut entries = Vec::with_capacity(dist.len());
-        for (outcome, weight) in dist.entries() {
+        self.budget.spend(3 * dist.pass_cost())?;
+        let mut outcomes = Vec::with_capacity(dist.len());
+        for outcome in dist.outcomes() {
             let changed = change(outcome, &mut self.budget)?;
             self.budget.spend(8 * handling_cost(&changed))?;
-            entries.push((changed, weight.clone()));
+            outcomes.push(changed);
         }
-        self.hold_entries(entries)
+        let changed = dist.relabelled(outcomes, &mut self.budget)?;
+        self.hold(changed)
     }
 
     /// Draws each operand once, and mixes what `then` makes of every combination.

@@ -50,8 +50,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Plain int arithmetic is most of a sweep, and needs none of the machinery for distributions.
-    /// `None` leaves the node to the general walk, which also words any error.
+    /// One operator between plain ints is the commonest node, and needs nothing of distributions.
     #[inline]
     fn int_leaf(&self, node: &Node) -> Option<i64> {
         match node.kind {

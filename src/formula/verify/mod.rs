@@ -14,13 +14,15 @@ use super::tree::{Kind, Node};
 use super::{Definition, Domain, Evaluator, Program, Value};
 use crate::diagnostic::Problem;
 use crate::distribution::Budget;
+use crate::distribution::budget::MAX_STEPS;
 
 /// The chance, at most, that a whole run fails though the engine is right.
 const FALSE_ALARM: f64 = 1e-6;
 const ROLLS: u64 = 50_000;
 /// Enough where the exact result is certain, and the least that counts where rolls are costly.
 const FEW_ROLLS: u64 = 1_000;
-const STEPS_PER_POINT: u64 = 200_000_000;
+/// Past this, a point that has had its few rolls gets no more.
+const STEPS_PER_POINT: u64 = 30_000_000;
 const SEEDED_POINTS: usize = 3;
 
 /// What came of rolling one definition.
@@ -132,8 +134,8 @@ fn roll_point(
     let exact = evaluator.distribution(&odds, node.span)?;
     let wanted = if exact.len() == 1 { FEW_ROLLS } else { ROLLS };
     let (mut counts, mut rolls) = (BTreeMap::new(), 0);
-    sampler.budget = Budget::new(10 * STEPS_PER_POINT);
-    while rolls < wanted && (rolls < FEW_ROLLS || sampler.budget.left() > 9 * STEPS_PER_POINT) {
+    sampler.budget = Budget::new(MAX_STEPS);
+    while rolls < wanted && (rolls < FEW_ROLLS || MAX_STEPS - sampler.budget.left() < STEPS_PER_POINT) {
         *counts.entry(sampler.roll_in_frame(node, body.slots, point.to_vec())?).or_insert(0) += 1;
         rolls += 1;
     }
