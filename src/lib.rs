@@ -14,7 +14,7 @@
 //! ```
 
 // The browser's build uses only a part of the engine.
-#![cfg_attr(not(feature = "site"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "site"), allow(dead_code, unreachable_pub, unused_imports))]
 
 // A module uses only those above it.
 mod diagnostic;
