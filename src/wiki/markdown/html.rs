@@ -1,5 +1,7 @@
 //! Turns raw HTML into pieces, keeping what the allowlist names.
 
+use std::ops::Range;
+
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::allowlist::{self, ATTRIBUTES, ELEMENTS, OPAQUE};
@@ -28,7 +30,10 @@ pub(super) fn read(markup: &Excerpt, tree: &mut Tree) -> Option<&'static str> {
                 start(&tag, markup, tree);
             }
             (Token::EndTag(tag), None) => end(&text(&tag.name), tree),
-            (Token::String(string), None) => tree.text(text(&string.value)),
+            (Token::String(string), None) => {
+                warn_of_directive(markup, string.span.start..string.span.end, tree);
+                tree.text(text(&string.value));
+            }
             (Token::Error(error), None) => {
                 let what = match error.value {
                     html5gum::Error::EofInComment => "comment",
@@ -88,6 +93,17 @@ fn end(name: &str, tree: &mut Tree) {
     let barriers = [footnotes::DEFINITION, "table", "td", "th"];
     if ELEMENTS.contains(&name) {
         tree.close_named(&[name], if is_table_part { &barriers[..2] } else { &barriers });
+    }
+}
+
+/// Markdown is not read within a block of HTML, which surprises those who put a directive in `<details>`.
+fn warn_of_directive(markup: &Excerpt, bytes: Range<usize>, tree: &mut Tree) {
+    let written = markup.text().get(bytes.clone()).unwrap_or_default();
+    let found = written.find("`= ").or_else(|| written.find("```"));
+    if let Some(at) = found.filter(|_| !tree.is_within(&["code", "pre"])) {
+        let span = markup.span(bytes.start + at..bytes.start + at + 3);
+        let problem = Problem::warning(span, "this stands within a block of HTML, and shows as text");
+        tree.problems.push(problem.help("put a blank line between the HTML and the Markdown"));
     }
 }
 

@@ -59,6 +59,7 @@ fn what_is_left_out_gets_a_warning_at_its_place() {
         ("a <script>x()</script>", "<script>"),
         ("<div>\n<b onclick=\"x()\">", "onclick=\"x()\""),
         ("[a](java&#9;script:x())", "[a](java&#9;script:x())"),
+        ("<details>\nIt deals `= d6`.", "`= "),
         ("[^a]: Unused.", "[^a]"),
         ("```fromula\n```", "```fromula"),
         ("$\\href{javascript:x()}{a}$", "$\\href{javascript:x()}{a}$"),
