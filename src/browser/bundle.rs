@@ -83,7 +83,7 @@ impl BundledTable {
 }
 
 /// A value as a letter for its type and then its text. As a JSON number it would lose its type,
-/// and JavaScript would round a large int.
+/// and JavaScript would round a large int. Floats go as bits, which spares the module a parser.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Datum(String);
 
@@ -99,7 +99,11 @@ impl Datum {
             Value::Label(_) => 'l',
             Value::List(_) | Value::Table(_) | Value::Row(_) => '?',
         };
-        Self(format!("{kind}{value}"))
+        match value {
+            Value::Float(float) => Self(format!("{kind}{}", float.to_bits())),
+            Value::Double(double) => Self(format!("{kind}{}", double.to_bits())),
+            _ => Self(format!("{kind}{value}")),
+        }
     }
 
     pub(super) fn value(&self) -> Option<Value> {
@@ -108,8 +112,8 @@ impl Datum {
             ("i", text) => text.parse().ok().map(Value::Int),
             ("r", text) => text.parse().ok().map(Value::ratio),
             ("c", text) => text.parse().ok().map(Value::chance),
-            ("f", text) => text.parse().ok().map(Value::Float),
-            ("d", text) => text.parse().ok().map(Value::Double),
+            ("f", text) => text.parse().ok().map(f32::from_bits).map(Value::Float),
+            ("d", text) => text.parse().ok().map(f64::from_bits).map(Value::Double),
             ("l", text) => Some(Value::label(text)),
             _ => None,
         }

@@ -111,11 +111,11 @@ impl Input {
 
 /// The number has the type of `low`, as it does on a chart's axis. It need not lie on a step.
 fn number_between(typed: &str, low: &Value, high: &Value) -> Option<Value> {
-    let written = match typed.parse() {
-        Ok(int) => Value::Int(int),
-        Err(_) => Value::Double(typed.parse().ok().filter(|number: &f64| number.is_finite())?),
-    };
-    let number = written.decimal()? / scale(low);
+    // A number field also gives `.5` and `007`, which are not literals of the language.
+    let (sign, digits) = typed.strip_prefix('-').map_or(("", typed), |digits| ("-", digits));
+    let bare = digits.trim_start_matches('0');
+    let zero = if bare.starts_with(|letter: char| letter.is_ascii_digit()) || digits.is_empty() { "" } else { "0" };
+    let number = Value::literal(&format!("{sign}{zero}{bare}"))?.decimal()? / scale(low);
     if number < low.decimal()? || number > high.decimal()? {
         return None;
     }

@@ -2,7 +2,9 @@
 //! the same replies.
 
 use std::fs;
+use std::io::Read;
 
+use flate2::read::GzDecoder;
 use html5gum::{Token, Tokenizer};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -11,9 +13,11 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value as Json, json};
 use wasmi::{Engine, Instance, Linker, Module, Store};
 
+use super::bundle::Datum;
+use crate::directive::spell;
 use crate::formula::STACK_BYTES;
 
-const MODULE: &[u8] = include_bytes!("../../templates/scripts/engine/engine.wasm");
+const GZIPPED_MODULE: &[u8] = include_bytes!("../../templates/scripts/engine/engine.wasm.gz");
 
 struct Engines {
     store: Store<()>,
@@ -26,7 +30,9 @@ impl Engines {
         config.set_max_recursion_depth(100_000).set_max_stack_height(64 << 20);
         let engine = Engine::new(&config);
         let mut store = Store::new(&engine, ());
-        let module = Module::new(&engine, MODULE).unwrap();
+        let mut bytes = Vec::new();
+        GzDecoder::new(GZIPPED_MODULE).read_to_end(&mut bytes).unwrap();
+        let module = Module::new(&engine, bytes).unwrap();
         let instance = Linker::new(&engine).instantiate_and_start(&mut store, &module).unwrap();
         Self { store, instance }
     }
@@ -51,13 +57,14 @@ impl Engines {
         });
         let [native, module] = [native, self.ask_module(&bytes)].map(|reply| serde_json::from_slice(&reply).unwrap());
         let (native, module): (Json, Json) = (native, module);
-        assert_eq!(module, native, "engine.wasm is stale, so run scripts/build-wasm: {}", request["question"]);
+        assert_eq!(module, native, "the module is stale, so run scripts/build-wasm: {}", request["question"]);
         native
     }
 
     fn answer(&mut self, expression: &str) -> Json {
         let definitions = [("game", "def fall(n, by = 1) = n <= 0 ? 0 : by + fall(n - d3)")];
-        let rows = [["lbig", "i9007199254740993"], ["lhalf", "r1/2"], ["lfifth", "c1/5"], ["lsingle", "f0.1"]];
+        let single = format!("f{}", 0.1f32.to_bits());
+        let rows = [["lbig", "i9007199254740993"], ["lhalf", "r1/2"], ["lfifth", "c1/5"], ["lsingle", &single]];
         let tables = json!([{ "game": "", "name": "cells", "columns": ["key", "cell"], "rows": rows }]);
         let bundle = json!({ "definitions": definitions, "tables": tables });
         self.agreed_reply(&json!({ "bundle": bundle, "question": { "expression": expression } }))["answers"][0].take()
@@ -140,6 +147,11 @@ fn published_requests() -> Vec<Json> {
     requests
 }
 
+fn typed_form(datum: &Json) -> String {
+    let value = serde_json::from_value::<Datum>(datum.clone()).unwrap().value().unwrap();
+    spell(&value).replace('−', "-").replace('%', "")
+}
+
 #[test]
 fn every_calculator_of_the_wiki_agrees() {
     let (mut engines, requests) = (Engines::new(), published_requests());
@@ -149,7 +161,7 @@ fn every_calculator_of_the_wiki_agrees() {
         for (place, input) in request["question"]["calculator"]["inputs"].as_array().unwrap().iter().enumerate() {
             // One input at a time goes to the ends of its range, or to its last choice.
             let texts = match input["ends"].as_array() {
-                Some(ends) => ends.iter().map(|end| json!(end.as_str().unwrap()[1..])).collect(),
+                Some(ends) => ends.iter().map(|end| json!(typed_form(end))).collect(),
                 None => vec![input["known"].as_array().unwrap().last().unwrap()[0].clone()],
             };
             for text in texts {

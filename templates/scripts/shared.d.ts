@@ -26,7 +26,7 @@ interface Sourcedive {
   engine(bundle: unknown): (question: Question) => Promise<Reply | null>;
   showAnswer(place: HTMLElement, answer: Answer): void;
   setQuery(values: [name: string, value: string | null][]): void;
-  /** Set by the engine's script: the worker's source, and the module in Base64. */
+  /** Set by the engine's script: the worker's source, and the gzipped module in Base64. */
   engineFiles?: { worker: string; module: string };
   /** Set by `special/playground.js`. */
   playgroundBundle?: unknown;

@@ -10,7 +10,7 @@ const site = build(
     "content/arms/whip.md": "---\naliases: [/old/lash.html]\n---\n# Whip\n\nIt stings.\n\n## Breakpoints\n\nFew.\n",
     "content/arms/hammer #1.md": "# Mjölak\n\nA heavy maul.\n\n```formula\ndef thunder_bonus() = d6\n```\n",
     "content/arms/tag.md": "---\ntitle: <img src=x> markup\n---\nText.\n",
-    "content/ending.md": "---\nspoiler: true\n---\n# Ending\n\nThe priest is a traitor.\n",
+    "content/ending.md": "---\nspoiler: true\n---\n# Ending\n\n## Traitor\n\nIt is the priest.\n",
     "content/draft.md": "---\ndraft: true\n---\n# Unfinished\n",
     "content/命中.md": "# 戦闘\n\n武器の命中率はスキルで決まる。\n",
   }),
@@ -44,8 +44,9 @@ testBothWays(
     await expectText(status(page), "No page matches.");
     await box(page).fill("traitor");
     await expectText(first(page).locator(".search-snippet"), "This page has spoilers.");
+    await expectText(first(page).locator(".search-title"), "Ending");
     await first(page).tap();
-    await page.waitForURL(/ending\.html$/);
+    await page.waitForURL(/ending\.html#traitor$/);
   },
   PHONE,
 );

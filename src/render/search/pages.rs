@@ -19,7 +19,8 @@ pub(super) struct Record<'a> {
     url: &'a str,
     title: &'a str,
     section: &'a str,
-    headings: &'a [(String, String)],
+    /// Ids and texts. A spoiler's have no text, but a result can still lead to one by its id.
+    headings: Vec<(&'a str, &'a str)>,
     formulas: &'a [String],
     /// `None` for a spoiler.
     text: Option<&'a str>,
@@ -36,11 +37,12 @@ pub(super) fn records(documents: &[Document]) -> Vec<Record<'_>> {
 impl<'a> Record<'a> {
     fn of(document: &'a Document) -> Self {
         let Document { url, title, section, headings, formulas, text, spoiler, .. } = document;
+        let headings = leading(headings, HEADING_BYTES, |(id, text)| id.len() + text.len() + ITEM_OVERHEAD);
         Self {
             url,
             title,
             section,
-            headings: if *spoiler { &[] } else { leading(headings, HEADING_BYTES, heading_size) },
+            headings: headings.iter().map(|(id, text)| (id.as_str(), if *spoiler { "" } else { text })).collect(),
             formulas: leading(formulas, FORMULA_BYTES, |name| name.len() + ITEM_OVERHEAD),
             text: (!spoiler).then(|| &text[..text.floor_char_boundary(TEXT_BYTES)]),
         }
@@ -48,14 +50,10 @@ impl<'a> Record<'a> {
 
     fn size(&self) -> usize {
         let strings = [self.url, self.title, self.section, self.text.unwrap_or_default()].map(str::len);
-        let headings = self.headings.iter().map(heading_size);
+        let headings = self.headings.iter().map(|(id, text)| id.len() + text.len() + ITEM_OVERHEAD);
         let formulas = self.formulas.iter().map(|name| name.len() + ITEM_OVERHEAD);
         RECORD_OVERHEAD + headings.chain(formulas).chain(strings).sum::<usize>()
     }
-}
-
-fn heading_size((id, text): &(String, String)) -> usize {
-    id.len() + text.len() + ITEM_OVERHEAD
 }
 
 /// The first items, as many as fit in `limit` bytes.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Document, runs, words};
 
 const SHARD_BYTES: usize = 8_000;
-const DOCUMENTS_PER_TASK: usize = 512;
+const FEWEST_PER_TASK: usize = 256;
 
 /// Starts the terms of titles, aliases and formula names. They sort together, away from the text,
 /// so a prefix of one or two letters finds them in a single shard.
@@ -24,21 +24,26 @@ const LONG_TITLE: u8 = 16;
 /// A term and its encoded postings.
 pub(super) type Term = (String, String);
 
-/// A page's number and the term's weight there.
-type Posting = (u32, u8);
-
 /// Every term, in the order in which JavaScript compares strings.
 pub(super) fn collect(documents: &[Document]) -> Vec<Term> {
-    let tasks = documents.par_chunks(DOCUMENTS_PER_TASK).enumerate();
-    let parts: Vec<Index> = tasks.map(|(task, documents)| Index::of(task * DOCUMENTS_PER_TASK, documents)).collect();
-    let mut merged = FxHashMap::<String, Encoder>::default();
-    for (term, postings) in parts.into_iter().flat_map(|part| part.0) {
-        let encoder = merged.entry(term).or_default();
-        postings.into_iter().for_each(|posting| encoder.push(posting));
+    let per_task = documents.len().div_ceil(rayon::current_num_threads()).max(FEWEST_PER_TASK);
+    let tasks = documents.par_chunks(per_task).enumerate();
+    let mut parts: Vec<_> =
+        tasks.flat_map_iter(|(task, documents)| Index::of(task * per_task, documents).into_terms()).collect();
+    // The sort is stable, so the parts of one term stay in the order of their pages.
+    parts.par_sort_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16()));
+    parts.par_chunk_by(|a, b| a.0 == b.0).map(|parts| (parts[0].0.clone(), join(parts))).collect()
+}
+
+fn join(parts: &[(String, Postings)]) -> String {
+    let (mut text, mut last_page) = (String::new(), 0);
+    for (_, postings) in parts {
+        encode(postings.first_page - last_page, &mut text);
+        text.push_str(&postings.between);
+        encode(postings.last_weight.into(), &mut text);
+        last_page = postings.last_page;
     }
-    let mut terms: Vec<Term> = merged.into_iter().map(|(term, encoder)| (term, encoder.text)).collect();
-    terms.par_sort_unstable_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16()));
-    terms
+    text
 }
 
 pub(super) fn shards(terms: &[Term]) -> Vec<&[Term]> {
@@ -46,7 +51,11 @@ pub(super) fn shards(terms: &[Term]) -> Vec<&[Term]> {
 }
 
 #[derive(Default)]
-struct Index(FxHashMap<String, Vec<Posting>>);
+struct Index {
+    /// Nearly every term fits in a key that is compared without following a pointer. No term holds a zero.
+    short: FxHashMap<[u8; 16], Postings>,
+    long: FxHashMap<String, Postings>,
+}
 
 impl Index {
     fn of(first: usize, documents: &[Document]) -> Self {
@@ -76,34 +85,43 @@ impl Index {
     }
 
     fn weigh(&mut self, term: &str, page: u32, change: impl Fn(u8) -> u8) {
-        let Some(postings) = self.0.get_mut(term) else {
-            self.0.insert(term.to_owned(), vec![(page, change(0))]);
-            return;
+        let new = || Postings { first_page: page, between: String::new(), last_page: page, last_weight: 0 };
+        let mut key = [0; 16];
+        let postings = if term.len() <= key.len() {
+            key[..term.len()].copy_from_slice(term.as_bytes());
+            self.short.entry(key).or_insert_with(new)
+        } else {
+            self.long.entry(term.to_owned()).or_insert_with(new)
         };
-        match postings.last_mut() {
-            Some((last, weight)) if *last == page => *weight = change(*weight),
-            _ => postings.push((page, change(0))),
+        if postings.last_page != page {
+            encode(std::mem::take(&mut postings.last_weight).into(), &mut postings.between);
+            encode(page - postings.last_page, &mut postings.between);
+            postings.last_page = page;
         }
+        postings.last_weight = change(postings.last_weight);
+    }
+
+    fn into_terms(self) -> impl Iterator<Item = (String, Postings)> {
+        let spell = |key: [u8; 16]| String::from_utf8_lossy(&key).trim_end_matches('\0').to_owned();
+        self.short.into_iter().map(move |(key, postings)| (spell(key), postings)).chain(self.long)
     }
 }
 
-/// Writes the gap from the page before, then the weight. A number is in base 32, lowest digit
-/// first: its last digit counts from `#` and the others from `]`, which JSON need not escape.
-#[derive(Default)]
-struct Encoder {
-    text: String,
+/// For each page that has a term, the gap from the page before and then the weight. The first gap
+/// depends on other tasks and the last weight may still grow, so only the rest is encoded.
+struct Postings {
+    first_page: u32,
+    between: String,
     last_page: u32,
+    last_weight: u8,
 }
 
-impl Encoder {
-    fn push(&mut self, (page, weight): Posting) {
-        for mut number in [page - self.last_page, u32::from(weight)] {
-            while number >= 32 {
-                self.text.push(char::from(b']' + (number % 32) as u8));
-                number /= 32;
-            }
-            self.text.push(char::from(b'#' + number as u8));
-        }
-        self.last_page = page;
+/// A number is in base 32, lowest digit first: its last digit counts from `#` and the others from
+/// `]`, which JSON need not escape.
+fn encode(mut number: u32, text: &mut String) {
+    while number >= 32 {
+        text.push(char::from(b']' + (number % 32) as u8));
+        number /= 32;
     }
+    text.push(char::from(b'#' + number as u8));
 }

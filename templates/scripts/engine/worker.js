@@ -1,5 +1,5 @@
-// Runs the formula engine off the main thread. The first message is the module, in Base64. Each
-// later one is a request in JSON, and gets a reply in JSON.
+// Runs the formula engine off the main thread. The first message is the module, gzipped and in
+// Base64. Each later one is a request in JSON, and gets a reply in JSON.
 
 /**
  * The exports of `src/browser/exports.rs`.
@@ -14,6 +14,13 @@
 let compiled;
 /** @type {Engine | undefined} */
 let engine;
+
+/** @param {string} encoded */
+async function compile(encoded) {
+  const gzipped = new Blob([Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0))]);
+  const module = new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip")));
+  return WebAssembly.compile(await module.arrayBuffer());
+}
 
 /**
  * @param {Engine} engine
@@ -30,7 +37,7 @@ function ask(engine, request) {
 
 self.onmessage = async (/** @type {MessageEvent<string>} */ { data }) => {
   if (!compiled) {
-    compiled = WebAssembly.compile(Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)));
+    compiled = compile(data);
     return;
   }
   try {

@@ -4,11 +4,18 @@
 
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
+  /**
+   * The engine's messages put code between backticks.
+   * @param {string} text
+   */
+  const withCode = (text) =>
+    text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? shared.element("code", "", part) : part));
+
   /** @param {Failure} failure */
   function failureMessage({ message, details, place }) {
-    const box = shared.element("span", "answer-error", shared.element("strong", "", message));
+    const box = shared.element("span", "answer-error", shared.element("strong", "", ...withCode(message)));
     if (place) box.append(shared.element("code", "", place[0], shared.element("mark", "", place[1] || " ")));
-    box.append(...details.map((detail) => shared.element("span", "", detail)));
+    box.append(...details.map((detail) => shared.element("span", "", ...withCode(detail))));
     return box;
   }
 

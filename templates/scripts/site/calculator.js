@@ -79,5 +79,8 @@
     watcher.observe(calculator);
   }
 
-  /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-calculator]")).forEach(setUpCalculator);
+  // By then every script has run, whatever their order.
+  document.addEventListener("DOMContentLoaded", () => {
+    /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-calculator]")).forEach(setUpCalculator);
+  });
 })();

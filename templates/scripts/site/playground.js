@@ -49,5 +49,7 @@
   }
 
   const playground = document.querySelector("[data-playground]");
-  if (playground instanceof HTMLElement) setUpPlayground(playground);
+  if (playground instanceof HTMLElement) {
+    document.addEventListener("DOMContentLoaded", () => setUpPlayground(playground));
+  }
 })();

@@ -79,7 +79,7 @@
     const formulas = page.formulas.map((name) => [`def.${name}`, name]);
     let best = { id: "", text: "", count: distinct(hits(page.title, words)) };
     for (const [id, text] of [...page.headings, ...formulas]) {
-      const count = distinct(hits(text, words));
+      const count = distinct(hits(text || id, words));
       if (count > best.count && count * 2 > words.length) best = { id, text, count };
     }
     return best.id ? best : null;
@@ -90,7 +90,7 @@
     const title = shared.element(
       "span",
       "search-title",
-      ...marked(part ? `${page.title} › ${part.text}` : page.title, words),
+      ...marked(part?.text ? `${page.title} › ${part.text}` : page.title, words),
     );
     const link = shared.element("a", "search-result", title);
     link.href = `${document.documentElement.dataset.root ?? ""}./${page.url}${part ? `#${encodeURIComponent(part.id)}` : ""}`;
