@@ -55,6 +55,11 @@ impl<'a> Theme<'a> {
 
     /// Points into the wiki's own template, since only that can be mended.
     pub(super) fn problem(&self, error: &tera::Error) -> Problem {
+        if let ErrorKind::Msg(report) = error.kind()
+            && let Some(problem) = self.first_reported(report)
+        {
+            return problem;
+        }
         let (message, template, bytes) = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                 (report.message().to_owned(), report.filename(), report.span().range.clone())
@@ -71,6 +76,19 @@ impl<'a> Theme<'a> {
         let suspect = templates().find(|(path, _)| message.contains(*path)).or_else(|| templates().next());
         let problem = Problem::error(Span::new(suspect.map_or(FileId::default(), |(_, own)| own.file), 0..0), message);
         if template.is_empty() { problem } else { problem.note(format!("in the built-in template {template}")) }
+    }
+
+    /// Tera gives unknown filters and includes only as text: `error: ...`, then `--> name:line:column`.
+    fn first_reported(&self, report: &str) -> Option<Problem> {
+        let mut lines = report.lines();
+        let message = lines.next()?.strip_prefix("error: ")?;
+        let mut place = lines.next()?.trim().strip_prefix("--> ")?.rsplitn(3, ':');
+        let (column, line): (usize, usize) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
+        let own = self.overrides.get(place.next()?)?;
+        let text = std::str::from_utf8(&own.bytes).ok()?;
+        let line_start: usize = text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
+        let start = line_start + text[line_start..].char_indices().nth(column.checked_sub(1)?)?.0;
+        Some(Problem::error(Span::new(own.file, start..start), message))
     }
 }
 
@@ -106,7 +124,8 @@ impl<'a> Files<'a> {
     fn assets(&self) -> BTreeMap<String, Vec<u8>> {
         let statics = self.0.iter().filter(|(path, _)| path.starts_with("static/"));
         let mut assets: BTreeMap<_, _> = statics.map(|&(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
-        let engine = module_script(&text(self.get("scripts/engine/worker.js")), self.get("scripts/engine/engine.wasm"));
+        let engine =
+            module_script(&text(self.get("scripts/engine/worker.js")), self.get("scripts/engine/engine.wasm.gz"));
         assets.insert("engine.js".into(), engine.into_bytes());
         assets.insert("site.css".into(), self.joined("styles/", ".css"));
         assets.insert("site.js".into(), self.joined("scripts/site/", ".js"));
@@ -114,7 +133,7 @@ impl<'a> Files<'a> {
     }
 
     fn get(&self, wanted: &str) -> &'a [u8] {
-        self.0.iter().find(|(path, _)| *path == wanted).map_or(&[], |(_, bytes)| bytes)
+        self.0.iter().find(|(path, _)| *path == wanted).expect("the built-in theme has this file").1
     }
 
     fn joined(&self, folder: &str, extension: &str) -> Vec<u8> {
