@@ -2,6 +2,7 @@
 
 mod calls;
 mod catalog;
+mod narrow;
 
 pub(super) use catalog::Catalog;
 use rustc_hash::FxHashMap;
@@ -12,6 +13,9 @@ use super::syntax::{DomainForm, Form, Name, Syntax};
 use super::tree::{Binding, Body, Kind, Node, Slot, Variable};
 use super::{DefId, DomainSyntax, Uses, Value, data, functions, lexer};
 use crate::diagnostic::{Problem, Span};
+
+/// Each name that is narrowed costs a search of its reader and a level of the tree.
+const MOST_NARROWED: usize = 64;
 
 /// A source of chance: a draw, or a call that may make one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,24 +53,36 @@ pub(super) struct Resolver<'a> {
     redraws: usize,
     depth: usize,
     height: usize,
+    narrowed: usize,
     pub(super) findings: Findings,
 }
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(catalog: &'a Catalog, game: &'a str) -> Self {
         let (scope, findings) = Default::default();
-        Self { catalog, game, scope, locals: vec![], read_log: vec![], redraws: 0, depth: 0, height: 0, findings }
+        Self {
+            catalog,
+            game,
+            scope,
+            locals: vec![],
+            read_log: vec![],
+            redraws: 0,
+            depth: 0,
+            height: 0,
+            narrowed: 0,
+            findings,
+        }
     }
 
     pub(super) fn body(&mut self, syntax: Syntax, variables: &[&str]) -> Body {
         self.scope.clear();
         self.locals.clear();
-        self.height = 0;
+        (self.height, self.narrowed) = (0, 0);
         for name in variables {
             self.bind(name);
         }
         let root = self.node(syntax);
-        Body { root, slots: self.locals.len(), height: self.height }
+        Body { root, slots: self.locals.len(), height: self.height + self.narrowed }
     }
 
     /// Of the body that was resolved last.
@@ -188,17 +204,40 @@ impl<'a> Resolver<'a> {
 
     fn bindings(&mut self, written: Vec<(Name, Syntax)>, body: Syntax) -> Kind {
         let mut bindings: Vec<Binding> = Vec::with_capacity(written.len());
+        let mut drawing = Vec::new();
         for (name, value) in written {
+            let draws = self.findings.randomness.len();
             let (value, reads) = self.reader(value, &mut bindings);
+            drawing.extend((self.findings.randomness.len() > draws).then_some(bindings.len()));
             let variable = self.bind(&name.text);
             bindings.push(Binding { variable, value, reads, last_reader: bindings.len(), read_once: false });
         }
-        let (body, _) = self.reader(body, &mut bindings);
+        let (mut body, _) = self.reader(body, &mut bindings);
         for binding in &mut bindings {
             binding.read_once = self.is_read_once(binding.variable.slot);
             self.unbind(&binding.variable);
         }
+        for position in drawing {
+            self.narrow(&mut bindings, position, &mut body);
+        }
         Kind::Let(bindings, Box::new(body))
+    }
+
+    /// Narrows a name that is read several times, but all in one binding or in the body.
+    fn narrow(&mut self, bindings: &mut [Binding], position: usize, body: &mut Node) {
+        let Binding { last_reader, read_once, .. } = bindings[position];
+        if read_once || self.narrowed == MOST_NARROWED {
+            return;
+        }
+        self.narrowed += 1;
+        if bindings[position..last_reader].iter().any(|earlier| earlier.reads.contains(&position)) {
+            return;
+        }
+        let holder = self.locals.len();
+        self.locals.push(Local { redraws: self.redraws, reads: 1 });
+        let variable = bindings[position].variable.clone();
+        (bindings[position].variable.slot, bindings[position].read_once) = (holder, true);
+        narrow::narrow(bindings.get_mut(last_reader).map_or(body, |reader| &mut reader.value), &variable, holder);
     }
 
     /// Resolves what follows `earlier` in a run of `let`s, and notes which of them it reads.

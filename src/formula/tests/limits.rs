@@ -58,6 +58,15 @@ fn a_chain_of_dependent_steps_costs_its_length() {
 }
 
 #[test]
+fn names_that_never_meet_do_not_multiply() {
+    let names = || (0..20).map(|number| format!("x{number}"));
+    let lets: String = names().map(|name| format!("let {name} = d6; ")).collect();
+    let squares = names().map(|name| format!("{name} * {name}")).collect::<Vec<_>>().join(" + ");
+    // One squared die has the mean 91/6.
+    assert_eq!(evaluate("", &format!("mean({lets}{squares})")).unwrap(), "910/3");
+}
+
+#[test]
 fn calls_are_remembered() {
     let definitions = "def fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
         def walk(n, at) = n == 0 ? at : one_in(2) ? walk(n - 1, at + d2) : walk(n - 1, at - d2)";
