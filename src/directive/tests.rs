@@ -170,8 +170,7 @@ fn a_claim_builds_only_with_the_right_verdict() {
     ] {
         for (verdict, builds) in [("holds", holds), ("wrong", !holds)] {
             let text = format!("says: So.\nvalue: {value}\n{evidence}\nverdict: {verdict}");
-            let Computed::Claim(claim) = run(Kind::Claim, &text).unwrap() else { unreachable!() };
-            assert_eq!((claim.holds, claim.overturned.is_none()), (holds, builds), "{text}");
+            assert_eq!(run(Kind::Claim, &text).is_ok(), builds, "{text}");
         }
     }
 }
