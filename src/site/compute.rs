@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{Error, Resolved};
 use crate::diagnostic::Problem;
 use crate::directive::{Computed, Context, Kind};
+use crate::distribution::Limit;
 use crate::formula::{Evaluator, Program};
 use crate::wiki::Page;
 use crate::wiki::links::{self, Destination};
@@ -55,5 +56,8 @@ fn compute_page(page: &Page, program: &Program) -> (Vec<Computed>, Vec<Problem>)
         };
         computed.extend(context.compute(kind, &directive.text));
     }
+    // Once the page's budget is spent, every later formula fails for that one reason.
+    let (out_of_work, mut seen) = (Limit::Work.to_string(), false);
+    problems.retain(|problem| problem.message != out_of_work || !std::mem::replace(&mut seen, true));
     (computed, problems)
 }

@@ -6,6 +6,10 @@ use std::collections::hash_map::Entry;
 use super::Loaded;
 use crate::diagnostic::{Problem, Span};
 
+/// What the build writes in `special/`. A wiki's own pages may stand beside these.
+const GENERATED: [&str; 7] =
+    ["categories", "categories.html", "formulas.html", "playground.html", "playground.js", "search", "theme"];
+
 /// A file of the output, and the page, asset or alias that asks for it.
 #[derive(Clone, Copy)]
 struct Claim<'a> {
@@ -75,8 +79,10 @@ pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
 
 /// A wiki may write its own `404.md`.
 fn is_reserved(output: &str, is_alias: bool) -> bool {
-    match output.split('/').next() {
-        Some("special" | "sitemap.xml") => true,
+    let mut names = output.split('/');
+    match names.next() {
+        Some("sitemap.xml") => true,
+        Some("special") => names.next().is_none_or(|name| GENERATED.contains(&name)),
         Some("404.html") => is_alias || output.contains('/'),
         _ => false,
     }

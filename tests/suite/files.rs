@@ -49,7 +49,7 @@ fn two_things_cannot_share_an_output() {
         ("content/a.md", "---\naliases: [/Index.html]\n---\n", "`content/index.md` and an alias of `content/a.md`"),
         ("content/index.html/a.md", "", "as a file and as a folder"),
         ("content/ivan/a.md", "---\naliases: [/ivan/]\n---\n", "already the index of a folder"),
-        ("content/special/a.md", "", "kept for the pages that the build generates"),
+        ("content/special/formulas.md", "", "kept for the pages that the build generates"),
     ] {
         home().write(path, text).run(&["check"]).fails().stderr_has(expected);
     }

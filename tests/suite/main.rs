@@ -1,18 +1,19 @@
 //! Tests that run the program as a user does. They are one binary, since each binary costs a link.
 
-mod support;
 mod commands;
-mod markdown;
-mod output;
-mod serve;
 mod diff;
 mod docs;
 mod drift;
-mod layers;
-mod starter;
-mod widgets;
-mod theme;
-mod files;
-mod shipped_wiki;
 mod elin;
+mod engine;
+mod files;
+mod layers;
+mod markdown;
+mod output;
+mod serve;
+mod shipped_wiki;
+mod starter;
+mod support;
+mod theme;
 mod verify;
+mod widgets;
