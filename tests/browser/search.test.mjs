@@ -79,7 +79,7 @@ test("words split as in the build", async () => {
   });
 });
 
-test("a first query on 10,000 pages downloads under 300 KB", async () => {
+test("a first query on 10,000 pages downloads under 300 KB", async (context) => {
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   // A few words are on every page and most are rare, as in real text.
@@ -98,6 +98,7 @@ test("a first query on 10,000 pages downloads under 300 KB", async () => {
       await box(page).fill(query);
       await expectText(status(page), expected);
       const bytes = log.splice(0).reduce((sum, file) => sum + (file.name.includes("/search/") ? file.bytes : 0), 0);
+      context.diagnostic(`${query}: ${bytes} bytes`);
       assert(bytes < 300_000, `${query} took ${bytes} bytes`);
       if (query === "tag9876x") return expectText(first(page).locator(".search-title"), "Entry 9876");
       await page.getByRole("option", { name: "More results" }).click();
