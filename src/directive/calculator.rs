@@ -1,8 +1,8 @@
 //! `calculator`: inputs with their domains, and the results for the values that they start at.
 
-use super::axis::{Variable, parameters};
 use super::entries::{Entries, Entry, Key};
 use super::line::words;
+use super::variable::{Variable, parameters};
 use super::{Context, Kind, Line, Reading, all};
 use crate::diagnostic::{Excerpt, Problem, abridge};
 use crate::formula::{Domain, Odds, Value};

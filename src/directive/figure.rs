@@ -1,11 +1,10 @@
 //! `chart` and `table`, which take the same keys and differ only in how they are set.
 
-use dashu_ratio::RBig;
-
-use super::axis::{Selection, Variable, check_points};
+use super::axis::check_points;
+use super::bars::{self, Bars};
 use super::entries::{Entries, Entry, Key};
-use super::line::blame;
-use super::number::Format;
+use super::selection::Selection;
+use super::variable::Variable;
 use super::{Axis, Context, Kind, Line, Series, Shown, all, sweep};
 use crate::diagnostic::{Excerpt, Problem, abridge, did_you_mean};
 use crate::formula::{Uses, Value, identifier};
@@ -59,20 +58,6 @@ pub(crate) enum Body {
     },
 }
 
-pub(crate) struct Bars {
-    pub(crate) line: Line,
-    /// Whether a chance is that of its outcome or more.
-    pub(crate) at_least: bool,
-    /// One for each of the figure's outcomes.
-    pub(crate) chances: Vec<Shown>,
-}
-
-impl Bars {
-    pub(crate) fn heading(&self) -> String {
-        if self.at_least { format!("{} (at least)", self.line.label) } else { self.line.label.clone() }
-    }
-}
-
 impl Figure {
     pub(crate) fn lines(&self) -> Vec<&Line> {
         match &self.body {
@@ -119,7 +104,7 @@ impl Builder<'_, '_, '_> {
         if !complete && !x.has_domain() {
             return None;
         }
-        let mut x = x.axis(self.context, &lines, 0, lines.len(), &mut self.uses)?;
+        let mut x = Axis::of(x, self.context, &lines, 0, lines.len(), &mut self.uses)?;
         x.select(self.context, &selection?)?;
         let series = all(lines.into_iter().map(|line| {
             let series = Series::compute(line, &x, self.context.evaluator);
@@ -137,8 +122,8 @@ impl Builder<'_, '_, '_> {
             return self.context.fail(Problem::error(rows.span, "`x` and `rows` need different names"));
         }
         let lines = [Line::of_entry(self.context, heat, &[&x.name, &rows.name])?];
-        let x = x.axis(self.context, &lines, 0, 1, &mut self.uses)?;
-        let rows = rows.axis(self.context, &lines, 1, x.len(), &mut self.uses)?;
+        let x = Axis::of(x, self.context, &lines, 0, 1, &mut self.uses)?;
+        let rows = Axis::of(rows, self.context, &lines, 1, x.len(), &mut self.uses)?;
         let [line] = lines;
         let cells = sweep::cells(&line, &x, &rows, self.context.evaluator);
         let cells = self.context.report(cells)?;
@@ -155,7 +140,7 @@ impl Builder<'_, '_, '_> {
         }
         let computed = all(self.entries.any_of(&["distribution", "at_least"]).map(|entry| {
             let line = Line::of_entry(self.context, entry, &[])?;
-            let outcomes = outcomes(self.context, &line, entry.key == "at_least");
+            let outcomes = bars::outcomes(self.context, &line, entry.key == "at_least");
             Some((entry.key == "at_least", self.context.report(outcomes)?, line))
         }))?;
         let mut outcomes: Vec<Value> = computed.iter().flat_map(|line| &line.1).map(|pair| pair.0.clone()).collect();
@@ -164,7 +149,7 @@ impl Builder<'_, '_, '_> {
         let fits = check_points(outcomes.len() as u64, computed.len(), first.value.whole());
         self.context.report(fits.map_err(|problem| problem.help("group the outcomes, as in `e / 100 * 100`")))?;
         let series = all(computed.into_iter().map(|(at_least, own, line)| {
-            let bars = bars(self.context, line, at_least, own, &outcomes);
+            let bars = bars::spread(self.context, line, at_least, own, &outcomes);
             self.context.report(bars)
         }))?;
         let label = x.and_then(|x| x.label.clone()).unwrap_or_else(|| "Outcome".to_owned());
@@ -230,43 +215,4 @@ impl Builder<'_, '_, '_> {
             ),
         }
     }
-}
-
-fn outcomes(context: &mut Context, line: &Line, at_least: bool) -> Result<Vec<(Value, RBig)>, Problem> {
-    let span = line.expression.text.whole();
-    if matches!(line.format, Format::Mean | Format::Range | Format::Signed) {
-        return Err(Problem::error(span, "a suffix here sets how the chances show")
-            .help("use `as percent`, `as decimal`, `as odds` or `as fraction`, or none"));
-    }
-    let odds = context.evaluator.eval(&line.expression, &[]);
-    let outcomes = odds.and_then(|odds| context.evaluator.outcomes(&odds, span));
-    let outcomes = outcomes.map_err(|problem| blame(problem, &line.expression, &[], &[]))?;
-    if at_least && outcomes.iter().any(|(outcome, _)| matches!(outcome, Value::Label(_))) {
-        return Err(Problem::error(span, "labels have no order for `at_least`").help("use `distribution`"));
-    }
-    Ok(outcomes)
-}
-
-/// Spreads a line's own outcomes over those of the whole figure.
-fn bars(
-    context: &mut Context,
-    line: Line,
-    at_least: bool,
-    own: Vec<(Value, RBig)>,
-    outcomes: &[Value],
-) -> Result<Bars, Problem> {
-    let span = line.expression.text.whole();
-    let mut own = own.into_iter().peekable();
-    let mut left = RBig::ONE;
-    let mut chances = Vec::with_capacity(outcomes.len());
-    for outcome in outcomes {
-        let here = own.next_if(|next| next.0.canonical() == outcome.canonical());
-        let mut chance = here.map_or(RBig::ZERO, |(_, chance)| chance);
-        if at_least {
-            let after = &left - chance;
-            chance = std::mem::replace(&mut left, after);
-        }
-        chances.push(Shown::sure(Value::Chance(chance.into()), line.format, span)?.charged(span, context.evaluator)?);
-    }
-    Ok(Bars { line, at_least, chances })
 }

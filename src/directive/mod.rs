@@ -1,6 +1,7 @@
 //! Directives: the text of a code span or fenced block goes in, computed data comes out.
 
 mod axis;
+mod bars;
 mod binomial;
 mod calculator;
 mod claim;
@@ -10,21 +11,24 @@ mod grid;
 mod infobox;
 mod line;
 mod number;
+mod selection;
 mod shown;
 mod stated;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod variable;
 
 pub(crate) use axis::Axis;
+pub(crate) use bars::Bars;
 pub(crate) use calculator::{Calculator, Input};
 pub(crate) use claim::Claim;
-pub(crate) use figure::{Bars, Body, Figure};
+pub(crate) use figure::{Body, Figure};
 pub(crate) use grid::Grid;
 pub(crate) use infobox::Infobox;
 pub(crate) use line::{Line, Reading};
 pub(crate) use number::{range as spell_range, spell, spell_percent, with_places};
-pub(crate) use shown::Shown;
+pub(crate) use shown::{Shown, fingerprint};
 pub(crate) use sweep::{Run, Series};
 
 use crate::diagnostic::{Excerpt, Problem};

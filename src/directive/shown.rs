@@ -170,7 +170,8 @@ pub(super) fn charge(steps: u64, span: Span, evaluator: &mut Evaluator) -> Resul
     })
 }
 
-fn fingerprint(result: impl Hash) -> u64 {
+/// Comparable within one run only.
+pub(crate) fn fingerprint(result: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     result.hash(&mut hasher);
     hasher.finish()

@@ -35,6 +35,12 @@ pub(crate) struct Token {
     pub(crate) span: Span,
 }
 
+impl Token {
+    pub(crate) fn is_comment(&self) -> bool {
+        matches!(self.kind, TokenKind::Comment | TokenKind::Doc)
+    }
+}
+
 pub(crate) fn tokens(excerpt: &Excerpt) -> Vec<Token> {
     let text = excerpt.text();
     let mut tokens = Vec::new();

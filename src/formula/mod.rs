@@ -4,6 +4,7 @@ mod arithmetic;
 mod builtin;
 mod data;
 mod definition;
+mod doc;
 mod domain;
 mod exact;
 mod flaw;
@@ -26,7 +27,8 @@ pub(crate) mod verify;
 
 pub(crate) use builtin::Query;
 pub(crate) use data::{Table, identifier};
-pub(crate) use definition::{Block, Citation, DefId, Definition, Expression, Uses};
+pub(crate) use definition::{Block, DefId, Definition, Expression, Uses};
+pub(crate) use doc::Citation;
 pub(crate) use domain::{Domain, DomainSyntax, Range};
 pub(crate) use exact::{Evaluator, Odds};
 pub(crate) use lexer::{Token, TokenKind, tokens};

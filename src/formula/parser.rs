@@ -39,7 +39,7 @@ pub(super) fn definitions(text: &Excerpt, problems: &mut Vec<Problem>) -> Vec<De
     let mut definitions = Vec::new();
     let mut doc = Vec::new();
     for group in tokens.chunk_by(|_, next| &text.text()[next.bytes.clone()] != "def") {
-        let code = group.iter().rposition(|token| !is_comment(token)).map_or(0, |last| last + 1);
+        let code = group.iter().rposition(|token| !token.is_comment()).map_or(0, |last| last + 1);
         let (code, comments) = group.split_at(code);
         if let (Some(first), Some(last)) = (code.first(), code.last()) {
             let line_end =
@@ -58,10 +58,6 @@ pub(super) fn definitions(text: &Excerpt, problems: &mut Vec<Problem>) -> Vec<De
         doc = lines.map(|token| token.bytes.start + "///".len()..token.bytes.end).collect();
     }
     definitions
-}
-
-fn is_comment(token: &Token) -> bool {
-    matches!(token.kind, TokenKind::Comment | TokenKind::Doc)
 }
 
 fn operator(text: &str) -> Option<(Operator, u8)> {
@@ -96,7 +92,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a Excerpt, mut tokens: Vec<Token>) -> Self {
-        tokens.retain(|token| !is_comment(token));
+        tokens.retain(|token| !token.is_comment());
         Self { text, tokens, next: 0, nesting: 0 }
     }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::definition::{Parameter, read_doc};
+use super::definition::Parameter;
+use super::doc::read_doc;
 use super::resolve::{Catalog, Findings, Randomness, Resolver};
 use super::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax};
 use super::tree::{Body, Kind, Node};

@@ -2,11 +2,11 @@
 
 use std::slice;
 
-use super::escape::escape;
 use super::highlight::Highlighter;
 use super::sanitize::{self, Trusted};
 use crate::wiki::links::Destination;
 use crate::wiki::markdown::{Attribute, DirectiveKind, Document, Element, Math, Piece, is_inline, is_void};
+use crate::wiki::text::{escape, one_line};
 
 /// Highlighting is the slowest step by far, so code past this many bytes of a page stays plain.
 const MOST_HIGHLIGHTED: usize = 200_000;
@@ -213,8 +213,4 @@ impl Writer<'_> {
         }
         self.body
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use syntect::util::LinesWithEndings;
 
-use super::escape::escape;
+use crate::wiki::text::escape;
 
 /// The grammars' regular expressions can take quadratic time on a line.
 const LONGEST_LINE: usize = 500;

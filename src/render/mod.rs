@@ -3,7 +3,6 @@
 mod body;
 mod categories;
 mod chart;
-mod escape;
 mod generated;
 mod highlight;
 mod navigation;

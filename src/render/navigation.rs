@@ -9,6 +9,7 @@ use tera::Value;
 use super::variables::object;
 use crate::wiki::Loaded;
 use crate::wiki::links::encode;
+use crate::wiki::path::{file_name, folder_of};
 
 /// The most pages that the side bar lists of one folder, so that pages do not grow with the wiki.
 const LONGEST_MENU: usize = 30;
@@ -51,7 +52,7 @@ impl Navigation {
             folders.entry(folder).or_insert_with(|| {
                 nodes.push(match folder {
                     "" => Node::new("index.html".into(), &wiki.config.title, None),
-                    _ => Node::new(format!("{folder}/index.html"), split(folder).1, None),
+                    _ => Node::new(format!("{folder}/index.html"), file_name(folder), None),
                 });
                 nodes.len() - 1
             });
@@ -62,8 +63,8 @@ impl Navigation {
         let titles: Vec<String> = nodes.iter().map(|node| sort_key(&node.title)).collect();
         sorted.sort_by(|&a, &b| by_order(nodes[a].order, nodes[b].order).then_with(|| titles[a].cmp(&titles[b])));
         for id in sorted {
-            let own = split(&nodes[id].output).0;
-            let parent = folders[if nodes[id].is_folder { split(own).0 } else { own }];
+            let own = folder_of(&nodes[id].output);
+            let parent = folders[if nodes[id].is_folder { folder_of(own) } else { own }];
             nodes[id].parent = Some(parent);
             nodes[id].position = nodes[parent].children.len();
             nodes[parent].children.push(id);
@@ -133,11 +134,6 @@ impl Node {
         let title = title.to_owned();
         Self { output, title, children: Vec::new(), parent: None, position: 0, order: None, is_folder: true, link }
     }
-}
-
-/// A path's folder and its last name.
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }
 
 fn window(length: usize, around: usize) -> Range<usize> {

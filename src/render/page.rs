@@ -58,7 +58,7 @@ impl Renderer<'_> {
             root: &root(&page.output),
         };
         let directives = &page.document.outline.directives;
-        let is_formula = |&n: &usize| matches!(directives[n].kind, DirectiveKind::Formula { .. });
+        let is_formula = |&n: &usize| directives[n].is_formula();
         let formulas: Vec<usize> = (0..directives.len()).filter(is_formula).collect();
         let mut infoboxes = String::new();
         let mut failure = None;

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use super::{Error, Report};
 use crate::diagnostic::{Diagnostic, Problem, Severity, abridge, did_you_mean};
 use crate::formula::{Block, Program};
-use crate::wiki::markdown::DirectiveKind;
 use crate::wiki::{Config, Loaded, Page};
 
 pub(crate) struct Resolved {
@@ -50,7 +49,7 @@ impl Resolved {
 fn parse_blocks(page: &Page) -> (Vec<Block>, Vec<Problem>) {
     let mut problems = Vec::new();
     let directives = page.document.outline.directives.iter();
-    let formulas = directives.filter(|directive| matches!(directive.kind, DirectiveKind::Formula { .. }));
+    let formulas = directives.filter(|directive| directive.is_formula());
     let blocks = formulas.map(|formula| Block::parse(&page.game, formula.text.clone(), &mut problems)).collect();
     (blocks, problems)
 }

@@ -10,7 +10,9 @@ mod load;
 pub(crate) mod markdown;
 mod outputs;
 mod page;
+pub(crate) mod path;
 mod svg;
+pub(crate) mod text;
 mod walk;
 
 use std::collections::BTreeMap;

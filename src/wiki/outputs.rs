@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::Loaded;
+use super::path::within;
 use crate::diagnostic::{Problem, Span};
 
 /// What the build writes in `special/`. A wiki's own pages may stand beside these.
@@ -68,7 +69,7 @@ pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
     }
 
     for folder in &wiki.folders {
-        let index = if folder.is_empty() { "index.html".to_owned() } else { format!("{folder}/index.html") };
+        let index = within(folder, "index.html");
         let key = index.to_lowercase();
         let file = files.get(&key).filter(|claim| claim.is_alias);
         if let Some(claim) = file.or(folders.get(&key).map(|(_, claim)| claim)) {

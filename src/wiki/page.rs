@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::front_matter::FrontMatter;
 use super::markdown::{Document, Syntax};
+use super::path::{file_name, folder_and_name, folder_of};
 use crate::diagnostic::{FileId, Problem};
 use crate::formula::identifier;
 
@@ -31,10 +32,10 @@ impl Page {
         }
         problems.append(&mut found);
         let document = Document::scan(file, text, body_start, syntax_of(path)?, problems);
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (folder, name) = folder_and_name(path);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let is_index = ["index", "readme", "_index"].iter().any(|index| stem.eq_ignore_ascii_case(index));
-        let named = if is_index { folder.rsplit('/').next().unwrap_or_default() } else { stem };
+        let named = if is_index { file_name(folder) } else { stem };
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
         let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
         Some(Self { file, path: path.to_owned(), output, game: game_of(path), title, front, document })
@@ -42,12 +43,12 @@ impl Page {
 
     /// The folder that holds the page, without a final `/`.
     pub(crate) fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        folder_of(&self.path)
     }
 
     /// Whether this is its folder's `index.html`.
     pub(crate) fn is_index(&self) -> bool {
-        self.output.rsplit('/').next() == Some("index.html")
+        file_name(&self.output) == "index.html"
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use roxmltree::{Attribute, Document, Node, ParsingOptions};
 
+use super::text::escape;
 use crate::diagnostic::{FileId, Problem, Span, abridge};
 
 const XHTML: &str = "http://www.w3.org/1999/xhtml";
@@ -108,7 +109,7 @@ impl Writer {
     }
 
     fn text(&mut self, text: &str) {
-        self.out += &text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+        self.out += &escape(text);
     }
 }
 

@@ -1,11 +1,11 @@
 //! A calculator publishes a result for every setting of its inputs, and not only for those that it starts at.
 
 use super::Difference;
-use super::outcome::{Outcome, fingerprint};
+use super::outcome::Outcome;
 use super::ranges::{self, Point, Points};
-use crate::directive::{Input, Reading, spell};
+use crate::directive::{Input, Reading, fingerprint, spell};
 use crate::distribution::budget::MAX_STEPS;
-use crate::formula::{Domain, Evaluator, Program, TokenKind, Value, tokens};
+use crate::formula::{Domain, Evaluator, Program, Value, tokens};
 
 /// The work that one input's sweep may take. A dearer formula is tried at fewer points.
 const STEPS_PER_SWEEP: u64 = MAX_STEPS / 20;
@@ -28,8 +28,7 @@ impl Live<'_> {
         let (definitions, tables) = self.program.reach([&expression.uses]);
         let texts = definitions.into_iter().map(|id| &self.program.definition(id).text).chain([&expression.text]);
         let code = texts.flat_map(|text| {
-            let code =
-                tokens(text).into_iter().filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::Doc));
+            let code = tokens(text).into_iter().filter(|token| !token.is_comment());
             code.map(|token| &text.text()[token.bytes])
         });
         let data = tables.into_iter().map(|at| &self.program.tables()[at]).map(|table| (&table.columns, &table.rows));

@@ -1,8 +1,6 @@
 //! One published result, in a form that two versions of a wiki can compare.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use crate::directive::{Claim, Shown};
+use crate::directive::{Claim, Shown, fingerprint};
 
 /// Past this, a double's digits are noise.
 const MOST_PLACES: usize = 12;
@@ -57,10 +55,4 @@ fn rounded(shown: &Shown, places: usize) -> Option<String> {
 pub(super) fn fingerprint_of(shown: &Shown) -> u64 {
     // Under `as range` a result's own fingerprint leaves out the mean, which a chart still draws.
     fingerprint((shown.fingerprint, &shown.text, shown.value.canonical()))
-}
-
-pub(super) fn fingerprint(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::outcome::fingerprint;
 use super::published::Item;
-use crate::directive::Kind;
+use crate::directive::{Kind, fingerprint};
 
 type Pair<'a> = (Option<&'a Item<'a>>, Option<&'a Item<'a>>);
 

@@ -1,12 +1,11 @@
 //! Everything that a wiki publishes, as one flat list.
 
 use super::calculator::Live;
-use super::outcome::{Outcome, fingerprint, fingerprint_of};
+use super::outcome::{Outcome, fingerprint_of};
 use super::ranges::{Gap, Point, Points, Row};
-use crate::directive::{Axis, Bars, Body, Computed, Kind, Line, Reading, Run, Series, Shown};
+use crate::directive::{Axis, Bars, Body, Computed, Kind, Line, Reading, Run, Series, Shown, fingerprint};
 use crate::formula::Value;
 use crate::site::Computation;
-use crate::wiki::markdown::DirectiveKind;
 
 /// An inline value, or one line of a block.
 pub(super) struct Item<'a> {
@@ -35,7 +34,7 @@ pub(super) fn items(wiki: &Computation) -> Vec<Item<'_>> {
     let mut items = Vec::new();
     for (page, computed) in loaded.pages.iter().zip(&wiki.pages) {
         let directives = page.document.outline.directives.iter();
-        let directives = directives.filter(|directive| !matches!(directive.kind, DirectiveKind::Formula { .. }));
+        let directives = directives.filter(|directive| !directive.is_formula());
         for (directive, computed) in directives.zip(computed) {
             let (kind, parts) = parts(computed, wiki);
             items.extend(parts.into_iter().map(|(name, results)| {

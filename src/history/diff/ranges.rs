@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use dashu_ratio::RBig;
 
 use super::Difference;
-use super::outcome::{Outcome, fingerprint};
-use crate::directive::{Shown, spell, spell_range};
+use super::outcome::Outcome;
+use crate::directive::{Shown, fingerprint, spell, spell_range};
 use crate::formula::Value;
 
 const MOST_RANGES: usize = 12;

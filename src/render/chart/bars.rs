@@ -2,7 +2,9 @@
 
 use super::axis::Axis;
 use super::canvas::rectangle;
-use super::{Mark, Panel, height, listed, stops};
+use super::listed;
+use super::measure::height;
+use super::panel::{Mark, Panel, stops};
 use crate::directive::Grid;
 
 /// Of a row's height, what its bars fill.

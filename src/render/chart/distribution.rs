@@ -2,7 +2,9 @@
 
 use super::axis::{Axis, Scale};
 use super::canvas::{Point, rectangle};
-use super::{Mark, Panel, bars, extent, height, input_scale, listed, place, spacing, stops};
+use super::measure::{extent, height, input_scale, place, spacing};
+use super::panel::{Mark, Panel, stops};
+use super::{bars, listed};
 use crate::directive::{Bars, Grid};
 use crate::formula::Value;
 

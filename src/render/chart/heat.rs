@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::axis::{Axis, Scale};
 use super::canvas::rectangle;
-use super::{Layer, Mark, Panel, extent, height, input_scale, points, row_ends, scale_of, spacing, stops};
+use super::measure::{extent, height, input_scale, points, row_ends, scale_of, spacing};
+use super::panel::{Layer, Mark, Panel, stops};
 use crate::directive::{self, Grid, Shown};
 
 const SHADES_PER_TICK: usize = 4;

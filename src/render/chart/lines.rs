@@ -2,7 +2,9 @@
 
 use super::axis::Axis;
 use super::canvas::Point;
-use super::{Mark, Panel, band, height, input_scale, labels, listed, points, results, row_ends, stops};
+use super::measure::{band, height, input_scale, points, row_ends};
+use super::panel::{Mark, Panel, stops};
+use super::{labels, listed, results};
 use crate::directive::{self, Grid, Run, Series, Shown};
 
 /// Up to this many points, each of a curve's is marked.

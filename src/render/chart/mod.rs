@@ -6,16 +6,15 @@ mod canvas;
 mod distribution;
 mod heat;
 mod lines;
+mod measure;
+mod panel;
 
 use serde::Serialize;
 
-use self::axis::{Axis, Scale, finite};
-use self::canvas::Canvas;
-use crate::directive::{self, Body, Figure, Grid, Series, Shown};
-use crate::formula::Value;
-
-/// The style sheet has this many looks for a series, and later series repeat them.
-const LOOKS: usize = 6;
+use self::axis::{Axis, Scale};
+use self::measure::{band, extent, scale_of};
+use self::panel::Panel;
+use crate::directive::{Body, Figure, Grid, Series, Shown};
 
 #[derive(Serialize)]
 pub(super) struct Chart {
@@ -63,108 +62,6 @@ fn results(series: &Series) -> impl Iterator<Item = &Shown> + Clone {
     series.runs.iter().map(|run| &run.shown)
 }
 
-/// One pair of axes and what is drawn between them.
-#[derive(Serialize)]
-struct Panel {
-    x: Axis,
-    y: Axis,
-    /// From back to front.
-    layers: Vec<Layer>,
-    legend: Vec<Entry>,
-    scale: Option<heat::Shades>,
-    description: String,
-    hint: Option<&'static str>,
-    /// In lines of text, for a panel that grows with its rows.
-    height: Option<f64>,
-    /// Where the rows of the grid lie, as `chart.js` reads them.
-    across: String,
-    down: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Mark {
-    Grid,
-    Baseline,
-    Band,
-    Line,
-    Dots,
-    Bars,
-    Whiskers,
-    Cells,
-}
-
-#[derive(Serialize)]
-struct Layer {
-    mark: Mark,
-    series: Option<usize>,
-    /// Percent of the way along a heat map's scale.
-    shade: Option<usize>,
-    path: String,
-}
-
-#[derive(Serialize)]
-struct Entry {
-    label: String,
-    series: usize,
-    mark: Mark,
-}
-
-impl Panel {
-    fn new(x: Axis, y: Axis, description: String) -> Self {
-        Self {
-            x,
-            y,
-            layers: Vec::new(),
-            legend: Vec::new(),
-            scale: None,
-            description,
-            hint: None,
-            height: None,
-            across: String::new(),
-            down: String::new(),
-        }
-    }
-
-    fn canvas(&self) -> Canvas {
-        Canvas { x: self.x.range.clone(), y: self.y.range.clone() }
-    }
-
-    fn add(&mut self, mark: Mark, series: Option<usize>, path: String) {
-        if !path.is_empty() {
-            self.layers.push(Layer { mark, series: series.map(look), shade: None, path });
-        }
-    }
-
-    /// Rules a line at each number of both axes.
-    fn rule(&mut self) {
-        let canvas = self.canvas();
-        let numbers =
-            |axis: &Axis| axis.ticks.iter().filter(|_| !axis.named).map(|tick| tick.value).collect::<Vec<_>>();
-        let upright = numbers(&self.x).into_iter().map(|x| vec![(x, canvas.y.start), (x, canvas.y.end)]);
-        let level = numbers(&self.y).into_iter().map(|y| vec![(canvas.x.start, y), (canvas.x.end, y)]);
-        self.add(Mark::Grid, None, canvas.lines(upright.chain(level)));
-        let zero = if self.y.named {
-            vec![(0.0, canvas.y.start), (0.0, canvas.y.end)]
-        } else {
-            vec![(canvas.x.start, 0.0), (canvas.x.end, 0.0)]
-        };
-        self.add(Mark::Baseline, None, canvas.lines([zero]));
-    }
-
-    /// Lists the series above the plot, unless its axis already names the only one.
-    fn name_series(&mut self, mark: Mark, series: impl IntoIterator<Item = (usize, String)>) {
-        self.legend = series.into_iter().map(|(place, label)| Entry { label, series: look(place), mark }).collect();
-        if matches!(&self.legend[..], [only] if only.label == self.x.title || only.label == self.y.title) {
-            self.legend.clear();
-        }
-    }
-}
-
-fn look(place: usize) -> usize {
-    place % LOOKS + 1
-}
-
 /// The axis for some series' results. Without a title it is named after the only one, or after their unit.
 fn result_axis(title: Option<&str>, group: &[(usize, &Series)]) -> Axis {
     let all = || group.iter().flat_map(|(_, series)| results(series));
@@ -184,64 +81,4 @@ fn labels(group: &[(usize, &Series)]) -> Vec<(usize, String)> {
 
 fn listed(labels: &[(usize, String)]) -> String {
     labels.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>().join(", ")
-}
-
-/// One chance among them makes a scale of percentages, since a branch may give a plain 0 or 1.
-fn scale_of<'a>(mut results: impl Iterator<Item = &'a Shown> + Clone) -> Scale {
-    if results.clone().any(|shown| shown.percent) {
-        Scale::Percent
-    } else if results.all(|shown| height(shown).fract() == 0.0 && band(shown).1.fract() == 0.0) {
-        Scale::Whole
-    } else {
-        Scale::Fractional
-    }
-}
-
-fn input_scale(first: &Value, points: &[f64]) -> Scale {
-    match first {
-        Value::Chance(_) => Scale::Percent,
-        _ if points.iter().all(|point| point.fract() == 0.0) => Scale::Whole,
-        _ => Scale::Fractional,
-    }
-}
-
-/// A directive refuses to chart a result that is no number.
-fn height(shown: &Shown) -> f64 {
-    shown.number().unwrap_or_default()
-}
-
-fn band(shown: &Shown) -> (f64, f64) {
-    shown.band().unwrap_or_else(|| (height(shown), height(shown)))
-}
-
-fn place(value: &Value) -> f64 {
-    finite(value.to_f64().unwrap_or_default())
-}
-
-fn points(axis: &directive::Axis) -> Vec<f64> {
-    (0..axis.len()).map(|point| place(&axis.value(point))).collect()
-}
-
-fn extent(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
-    numbers.fold((f64::MAX, f64::MIN), |(low, high), number| (low.min(number), high.max(number)))
-}
-
-/// The least distance between ascending points, or 1 if there is no distance.
-fn spacing(points: &[f64]) -> f64 {
-    points.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).reduce(f64::min).unwrap_or(1.0)
-}
-
-/// The first and last of a range's points in each row of a grid.
-fn row_ends(grid: &Grid, points: &[f64]) -> Vec<(f64, f64)> {
-    let first_of = |order: Option<f64>| points.partition_point(|&point| point < finite(order.unwrap_or_default()));
-    let starts: Vec<usize> = grid.rows.iter().map(|row| first_of(row.order)).chain([points.len()]).collect();
-    starts.windows(2).map(|pair| (points[pair[0]], points[pair[1].max(pair[0] + 1) - 1])).collect()
-}
-
-fn stops(axis: &Axis, ends: impl IntoIterator<Item = (f64, f64)>) -> String {
-    let stop = |(from, to)| match (axis.position(from), axis.position(to)) {
-        (from, to) if from == to => from.to_string(),
-        (from, to) => format!("{from}:{to}"),
-    };
-    ends.into_iter().map(stop).collect::<Vec<_>>().join(" ")
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::site::Error;
+use crate::wiki::path::folder_and_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -57,8 +58,4 @@ pub(super) fn read(folder: &Path) -> Result<Listing, Error> {
         Ok((entry.file_name().to_string_lossy().into_owned(), kind))
     };
     fs::read_dir(folder).and_then(|entries| entries.map(describe).collect()).map_err(Error::io("read", folder))
-}
-
-pub(super) fn folder_and_name(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }

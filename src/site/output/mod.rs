@@ -14,9 +14,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use self::listing::{Kind, Listings, folder_and_name};
+use self::listing::{Kind, Listings};
 pub(super) use self::location::resolve;
 use super::Error;
+use crate::wiki::path::{folder_of, within};
 
 const LOCK: &str = ".sourcedive-lock";
 const STAGING: &str = ".sourcedive-staging";
@@ -96,7 +97,7 @@ impl Output {
             self.progress().obstacles.insert(obstacle);
             return Ok(());
         }
-        let (folder, _) = folder_and_name(path);
+        let folder = folder_of(path);
         let target = self.root.join(path);
         if !self.progress().staged_folders.contains(folder) {
             fs::create_dir_all(self.staging.join(folder)).map_err(Error::io("write", &target))?;
@@ -142,7 +143,7 @@ impl Output {
     /// A folder that is new moves whole, so a first build costs a handful of renames.
     fn move_in(&self, folder: &str) -> Result<(), Error> {
         for (name, kind) in listing::read(&self.staging.join(folder))? {
-            let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
+            let path = within(folder, &name);
             let target = self.root.join(&path);
             match fs::symlink_metadata(&target) {
                 Ok(found) if found.is_dir() && kind == Kind::Folder => {

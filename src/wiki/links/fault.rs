@@ -2,10 +2,10 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::paths::file_name;
 use super::{Resolver, relative};
 use crate::diagnostic::{Problem, abridge, did_you_mean, nearest};
 use crate::wiki::markdown::{Link, LinkKind, slug};
+use crate::wiki::path::file_name;
 
 pub(super) enum Fault {
     /// Both paths are under `content/`.

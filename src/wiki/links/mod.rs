@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use self::fault::Fault;
 use self::names::Names;
 use self::paths::{Paths, Target};
-use super::markdown::{DirectiveKind, Link, LinkKind, scheme, slug};
+use super::markdown::{Link, LinkKind, scheme, slug};
 use super::{Loaded, Page};
 use crate::diagnostic::Problem;
 use crate::formula::tokens;
@@ -124,9 +124,7 @@ impl<'w> Resolver<'w> {
 /// The names that a page's formula blocks define.
 fn definitions(page: &Page) -> FxHashSet<&str> {
     let mut names = FxHashSet::default();
-    for block in
-        page.document.outline.directives.iter().filter(|block| matches!(block.kind, DirectiveKind::Formula { .. }))
-    {
+    for block in page.document.outline.directives.iter().filter(|block| block.is_formula()) {
         let words: Vec<_> = tokens(&block.text).into_iter().map(|token| &block.text.text()[token.bytes]).collect();
         names.extend(words.windows(2).filter(|pair| pair[0] == "def").map(|pair| pair[1]));
     }

@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::paths::{Target, file_name};
+use super::paths::Target;
 use super::{Fault, href};
 use crate::wiki::Loaded;
+use crate::wiki::path::file_name;
 
 /// How many of a link's `#` signs may belong to the title, as in `[[C# notes#Casts]]`.
 const MOST_NUMBER_SIGNS: usize = 4;

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::Fault;
+use crate::wiki::path::{file_name, within};
 use crate::wiki::{Loaded, Page};
 
 const SPECIAL_PAGES: [&str; 3] = ["special/categories.html", "special/formulas.html", "special/playground.html"];
@@ -97,14 +98,6 @@ impl<'w> Paths<'w> {
         let files = pages.map(|page| &page.path).chain(assets.map(|asset| &asset.path));
         files.chain(&self.wiki.folders).map(String::as_str)
     }
-}
-
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-pub(super) fn within(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
 /// Follows `.` and `..` in a path from the repository's root, and takes `content/` off.

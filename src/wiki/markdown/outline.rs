@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::tree::{contents, source_text};
 use super::{Attribute, Piece};
 use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::wiki::text::one_line;
 
 /// Links and directives are numbered in the order of the text, in which rendering meets them again.
 #[derive(Debug, Default)]
@@ -43,7 +44,7 @@ impl Outline {
 fn first_heading(pieces: &[Piece]) -> Option<String> {
     let at =
         pieces.iter().position(|piece| matches!(piece, Piece::Open(element) if element.heading_level().is_some()))?;
-    let title = source_text(contents(&pieces[at..])).split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let title = one_line(&source_text(contents(&pieces[at..])));
     (!title.is_empty()).then_some(title)
 }
 
@@ -72,6 +73,12 @@ pub(crate) struct Directive {
     pub(crate) text: Excerpt,
     /// The code span, or the opening fence.
     pub(crate) span: Span,
+}
+
+impl Directive {
+    pub(crate) fn is_formula(&self) -> bool {
+        matches!(self.kind, DirectiveKind::Formula { .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,18 @@
+//! Paths within a wiki or a site, which have `/` between their folders on every system.
+
+/// The folder is empty at the top.
+pub(crate) fn folder_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub(crate) fn folder_of(path: &str) -> &str {
+    folder_and_name(path).0
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    folder_and_name(path).1
+}
+
+pub(crate) fn within(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
