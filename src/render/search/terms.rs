@@ -53,7 +53,7 @@ pub(super) fn shards(terms: &[Term]) -> Vec<&[Term]> {
 #[derive(Default)]
 struct Index {
     /// Nearly every term fits in a key that is compared without following a pointer. No term holds a zero.
-    short: FxHashMap<[u8; 16], Postings>,
+    short: FxHashMap<u128, Postings>,
     long: FxHashMap<String, Postings>,
 }
 
@@ -86,9 +86,8 @@ impl Index {
 
     fn weigh(&mut self, term: &str, page: u32, change: impl Fn(u8) -> u8) {
         let new = || Postings { first_page: page, between: String::new(), last_page: page, last_weight: 0 };
-        let mut key = [0; 16];
-        let postings = if term.len() <= key.len() {
-            key[..term.len()].copy_from_slice(term.as_bytes());
+        let postings = if term.len() <= size_of::<u128>() {
+            let key = term.bytes().fold(0, |key, byte| key << 8 | u128::from(byte));
             self.short.entry(key).or_insert_with(new)
         } else {
             self.long.entry(term.to_owned()).or_insert_with(new)
@@ -102,7 +101,7 @@ impl Index {
     }
 
     fn into_terms(self) -> impl Iterator<Item = (String, Postings)> {
-        let spell = |key: [u8; 16]| String::from_utf8_lossy(&key).trim_end_matches('\0').to_owned();
+        let spell = |key: u128| String::from_utf8_lossy(&key.to_be_bytes()).trim_start_matches('\0').to_owned();
         self.short.into_iter().map(move |(key, postings)| (spell(key), postings)).chain(self.long)
     }
 }
