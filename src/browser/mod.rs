@@ -24,6 +24,7 @@ pub(crate) use script::module_script;
 
 use crate::diagnostic::{Excerpt, FileId, Problem};
 use crate::directive::{Calculator, Context, Line};
+use crate::distribution::Budget;
 use crate::formula::{Evaluator, Program, Value};
 use answer::{Audience, Failure};
 use input::Input;
@@ -63,13 +64,17 @@ impl Request {
         Self { bundle: Bundle::reached(program, lines().map(|line| &line.expression.uses)), question }
     }
 
-    pub(crate) fn reply(&self) -> Reply {
-        Reply::of(self.answers())
+    pub(crate) fn reply(&self, budget: &mut Budget) -> Reply {
+        Reply::of(self.bundle.program().and_then(|program| {
+            let mut evaluator = Evaluator::with_budget(&program, Budget::new(budget.left()));
+            let answers = self.answers(&mut evaluator);
+            std::mem::swap(budget, evaluator.budget());
+            answers
+        }))
     }
 
-    fn answers(&self) -> Result<Vec<Answer>, Failure> {
-        let program = &self.bundle.program()?;
-        let (evaluator, problems) = (&mut Evaluator::new(program), &mut Vec::new());
+    fn answers(&self, evaluator: &mut Evaluator) -> Result<Vec<Answer>, Failure> {
+        let (program, problems) = (evaluator.program(), &mut Vec::new());
         match &self.question {
             Question::Calculator { game, lines, inputs, typed } => {
                 let read = |(place, input): (usize, &Input)| input.read(typed.get(place).map_or("", String::as_str));
@@ -103,7 +108,7 @@ fn answer(context: &mut Context, text: &str, names: &[&str], values: &[Value], a
 #[cfg(any(test, target_arch = "wasm32"))]
 fn respond(request: &[u8]) -> Vec<u8> {
     let reply = match serde_json::from_slice::<Request>(request) {
-        Ok(request) => request.reply(),
+        Ok(request) => request.reply(&mut Budget::default()),
         Err(_) => Reply::of(Err(Failure::outdated())),
     };
     serde_json::to_vec(&reply).expect("strings and numbers can be written to memory")

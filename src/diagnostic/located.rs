@@ -16,6 +16,8 @@ struct File {
     path: String,
     text: Arc<str>,
     line_starts: OnceLock<Vec<usize>>,
+    /// The characters before each stretch of bytes, so that a column costs the same on a line of any length.
+    counted: OnceLock<Vec<usize>>,
 }
 
 impl File {
@@ -27,12 +29,35 @@ impl File {
         let number = starts.partition_point(|&start| start <= offset);
         (number, starts[number - 1]..starts.get(number).map_or(self.text.len(), |next| next - 1))
     }
+
+    /// From 1, on the line that starts at `line_start`.
+    fn column(&self, line_start: usize, offset: usize) -> usize {
+        self.characters_before(offset) - self.characters_before(line_start) + 1
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        const STRETCH: usize = 256;
+        let count = |bytes: Range<usize>| bytes.filter(|&at| self.text.is_char_boundary(at)).count();
+        let counted = self.counted.get_or_init(|| {
+            let mut counted = vec![0];
+            for nth in 0..self.text.len() / STRETCH {
+                counted.push(counted[nth] + count(nth * STRETCH..(nth + 1) * STRETCH));
+            }
+            counted
+        });
+        counted[offset / STRETCH] + count(offset - offset % STRETCH..offset)
+    }
 }
 
 impl Sources {
     /// Adds a file under its path from the wiki's root. Files are numbered from 0 as they are added.
     pub(crate) fn add(&mut self, path: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
-        self.files.push(File { path: path.into(), text: text.into(), line_starts: OnceLock::new() });
+        self.files.push(File {
+            path: path.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            counted: OnceLock::new(),
+        });
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -80,9 +105,9 @@ impl Sources {
         Place {
             path: file.path.clone(),
             line,
-            column: text[first.start..start].chars().count() + 1,
+            column: file.column(first.start, start),
             end_line,
-            end_column: text[last.start..end].chars().count() + 1,
+            end_column: file.column(last.start, end),
             quote: format!("{ellipsis}{}", &text[from..to]),
             marked: shift(start)..shift(marked_end),
         }

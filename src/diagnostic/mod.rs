@@ -16,6 +16,9 @@ pub use located::Diagnostic;
 pub(crate) use located::Sources;
 pub(crate) use suggest::{did_you_mean, nearest};
 
+/// Of a page's formulas, and of its directives. Each error may search thousands of names for a suggestion.
+pub(crate) const MOST_ERRORS: usize = 500;
+
 /// The position of a file among those that one run has read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub(crate) u32);
@@ -77,6 +80,11 @@ impl Problem {
 
     pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
         Self::error(span, message).with_severity(Severity::Warning)
+    }
+
+    /// Marks where a page's errors reached [`MOST_ERRORS`].
+    pub(crate) fn too_many(span: Span) -> Self {
+        Self::error(span, format!("after {MOST_ERRORS} errors, the rest of this page is not checked"))
     }
 
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {

@@ -36,6 +36,12 @@ pub(crate) struct Budget {
     left: u64,
 }
 
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(MAX_STEPS)
+    }
+}
+
 impl Budget {
     pub(crate) fn new(steps: u64) -> Self {
         Self { left: steps }

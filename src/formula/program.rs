@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::definition::Parameter;
 use super::doc::read_doc;
 use super::resolve::{Catalog, Findings, Randomness, Resolver};
 use super::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax};
 use super::tree::{Body, Kind, Node};
 use super::{Block, DefId, Definition, DomainSyntax, Evaluator, Expression, Table, Uses, Value, parser};
-use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::diagnostic::{Excerpt, FileId, MOST_ERRORS, Problem, Span};
 
 const MAX_PARAMETERS: usize = 100;
 
@@ -36,8 +38,11 @@ impl Program {
         }
         let mut definitions = Vec::new();
         let (mut drawn_by, mut called_by, mut idle_queries) = (Vec::new(), Vec::new(), Vec::new());
+        let mut errors = FxHashMap::<FileId, usize>::default();
         for block in blocks {
-            for syntax in block.definitions {
+            for mut syntax in block.definitions {
+                let errors = errors.entry(syntax.name.span.file).or_default();
+                syntax.parts.take_if(|_| *errors >= MOST_ERRORS);
                 let id = DefId(definitions.len() as u32);
                 let mut resolver = Resolver::new(&catalog, &block.game);
                 let definition = define(id, &block.game, &block.text, syntax, &mut resolver);
@@ -47,7 +52,12 @@ impl Program {
                     Randomness::Draw => None,
                 }));
                 idle_queries.append(&mut resolver.findings.idle_queries);
-                problems.append(&mut resolver.findings.problems);
+                let found = &mut resolver.findings.problems;
+                if *errors < MOST_ERRORS && *errors + found.len() >= MOST_ERRORS {
+                    problems.push(Problem::too_many(found[found.len() - 1].span));
+                }
+                *errors += found.len();
+                problems.append(found);
                 definitions.push(definition);
             }
         }

@@ -83,7 +83,7 @@ impl<'a> Renderer<'a> {
         let categories = categories::collect(&wiki.pages);
         let site = variables::site(&wiki.config, !program.definitions().is_empty(), !categories.is_empty());
         let (theme, (navigation, references)) =
-            rayon::join(|| Theme::load(wiki, site), || (Navigation::new(wiki), References::new(&input, &categories)));
+            rayon::join(|| Theme::load(wiki, site), || (Navigation::new(&input), References::new(&input, &categories)));
         Ok(Self { input, theme: theme?, navigation, categories, references, highlighter: Highlighter::default() })
     }
 }

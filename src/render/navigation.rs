@@ -6,10 +6,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tera::Value;
 
+use super::Input;
 use super::variables::object;
-use crate::wiki::Loaded;
+use crate::directive::Computed;
+use crate::wiki::Page;
 use crate::wiki::links::encode;
 use crate::wiki::path::{file_name, folder_of};
+use crate::wiki::text::one_line;
 
 /// The most pages that the side bar lists of one folder, so that pages do not grow with the wiki.
 const LONGEST_MENU: usize = 30;
@@ -37,14 +40,15 @@ pub(super) struct Navigation {
 }
 
 impl Navigation {
-    pub(super) fn new(wiki: &Loaded) -> Self {
+    pub(super) fn new(input: &Input) -> Self {
+        let wiki = input.wiki;
         let mut nodes = Vec::new();
         let mut folders = FxHashMap::default();
-        for page in &wiki.pages {
+        for (page, computed) in wiki.pages.iter().zip(input.computed) {
             if page.is_index() {
                 folders.insert(page.folder(), nodes.len());
             }
-            let title = if page.title.is_empty() { &wiki.config.title } else { &page.title };
+            let title = if page.title.is_empty() { &wiki.config.title } else { &shown_title(page, computed) };
             let node = Node::new(page.output.clone(), title, page.front.description.as_deref());
             nodes.push(Node { order: page.front.order, is_folder: page.is_index(), ..node });
         }
@@ -134,6 +138,19 @@ impl Node {
         let title = title.to_owned();
         Self { output, title, children: Vec::new(), parent: None, position: 0, order: None, is_folder: true, link }
     }
+}
+
+/// A title that comes from a heading has the heading's results in place of its directives.
+fn shown_title(page: &Page, computed: &[Computed]) -> String {
+    let outline = &page.document.outline;
+    let results = outline.directives.iter().enumerate().filter(|(_, directive)| !directive.is_formula()).zip(computed);
+    let (mut shown, mut rest) = (String::new(), page.title.as_str());
+    for ((_, directive), result) in results.filter(|((n, _), _)| outline.title_directives.contains(n)) {
+        let Some((before, after)) = rest.split_once(&one_line(&format!("= {}", directive.text.text()))) else { break };
+        shown.extend([before, &result.text()]);
+        rest = after;
+    }
+    shown + rest
 }
 
 fn window(length: usize, around: usize) -> Range<usize> {

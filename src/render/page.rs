@@ -7,7 +7,7 @@ use tera::Value;
 
 use super::body::{self, Body, Fragment, Heading};
 use super::variables::{Frame, list, object, root};
-use super::widgets::{self, Widgets};
+use super::widgets::{self, Fault, Widgets};
 use super::{Renderer, Sink, search};
 use crate::diagnostic::Problem;
 use crate::formula::DefId;
@@ -25,7 +25,7 @@ impl Renderer<'_> {
     pub(super) fn page(&self, id: usize, sink: Sink) -> Result<search::Document, Problem> {
         let page = &self.input.wiki.pages[id];
         let title = &self.navigation.nodes()[id].title;
-        let (body, infoboxes) = self.body(id, title)?;
+        let (body, infoboxes) = self.body(id)?;
 
         // A link preview would show a spoiler's first lines to someone who never opened it.
         let summary = if page.front.spoiler.is_some() { String::new() } else { shorten(&body.summary) };
@@ -47,7 +47,7 @@ impl Renderer<'_> {
     }
 
     /// Also gives the HTML of the infoboxes, which leave their place for the top of the page.
-    fn body(&self, id: usize, title: &str) -> Result<(Body, String), Problem> {
+    fn body(&self, id: usize) -> Result<(Body, String), Problem> {
         let super::Input { wiki, program, computed, links } = self.input;
         let page = &wiki.pages[id];
         let widgets = Widgets {
@@ -56,13 +56,17 @@ impl Renderer<'_> {
             config: &wiki.config,
             href: &|definition| self.definition_href(id, definition),
             root: &root(&page.output),
+            calculator_budget: Default::default(),
         };
         let directives = &page.document.outline.directives;
         let is_formula = |&n: &usize| directives[n].is_formula();
         let formulas: Vec<usize> = (0..directives.len()).filter(is_formula).collect();
         let mut infoboxes = String::new();
         let mut failure = None;
-        let body = body::render(&page.document, title, &links[id], &self.highlighter, &mut |n, in_link| {
+        let body = body::render(&page.document, &page.title, &links[id], &self.highlighter, &mut |n, in_link| {
+            if failure.is_some() {
+                return Fragment::default();
+            }
             let directive = &directives[n];
             let (html, text) = match directive.kind {
                 DirectiveKind::Formula { folded } => (widgets.formula(directive.text.whole(), folded), String::new()),
@@ -71,8 +75,11 @@ impl Renderer<'_> {
                     (widgets.directive(computed, in_link), computed.text())
                 }
             };
-            let mut html = html.unwrap_or_else(|error| {
-                failure.get_or_insert(error);
+            let mut html = html.unwrap_or_else(|fault| {
+                failure = Some(match fault {
+                    Fault::Template(error) => self.theme.problem(&error),
+                    Fault::Calculator(_) => Problem::error(directive.span, fault.to_string()),
+                });
                 String::new()
             });
             if directive.kind == DirectiveKind::Infobox {
@@ -80,7 +87,7 @@ impl Renderer<'_> {
             }
             Fragment { html, text }
         });
-        failure.map_or(Ok((body, infoboxes)), |error| Err(self.theme.problem(&error)))
+        failure.map_or(Ok((body, infoboxes)), Err)
     }
 
     fn definition_href(&self, from: usize, definition: DefId) -> String {

@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 
 use super::{Error, Resolved};
-use crate::diagnostic::Problem;
+use crate::diagnostic::{MOST_ERRORS, Problem};
 use crate::directive::{Computed, Context, Kind};
 use crate::distribution::Limit;
 use crate::formula::{Evaluator, Program};
 use crate::wiki::Page;
 use crate::wiki::links::{self, Destination};
-use crate::wiki::markdown::DirectiveKind;
+use crate::wiki::markdown::{Directive, DirectiveKind};
 
 /// `pages` and `links` are in the order of the wiki's pages.
 pub(crate) struct Computation {
@@ -39,25 +39,37 @@ fn compute_page(page: &Page, program: &Program) -> (Vec<Computed>, Vec<Problem>)
     let (mut computed, mut problems) = (Vec::new(), Vec::new());
     let mut evaluator = Evaluator::new(program);
     let mut context = Context { program, game: &page.game, evaluator: &mut evaluator, problems: &mut problems };
+    let (out_of_work, mut is_spent, mut errors) = (Limit::Work.to_string(), false, 0);
     for directive in &page.document.outline.directives {
-        let kind = match directive.kind {
-            DirectiveKind::Formula { .. } => {
-                for definition in program.defined_in(directive.text.whole()) {
-                    program.check(definition, context.evaluator, context.problems);
-                }
-                continue;
-            }
-            DirectiveKind::Inline => Kind::Inline,
-            DirectiveKind::Table => Kind::Table,
-            DirectiveKind::Chart => Kind::Chart,
-            DirectiveKind::Infobox => Kind::Infobox,
-            DirectiveKind::Calculator => Kind::Calculator,
-            DirectiveKind::Claim => Kind::Claim,
-        };
-        computed.extend(context.compute(kind, &directive.text));
+        let before = context.problems.len();
+        computed.extend(compute_directive(directive, &mut context));
+        let mut found = context.problems.split_off(before);
+        // Once the page's budget is spent, every later formula fails for that one reason.
+        found.retain(|problem| problem.message != out_of_work || !std::mem::replace(&mut is_spent, true));
+        errors += found.iter().filter(|problem| problem.is_error()).count();
+        context.problems.append(&mut found);
+        if errors >= MOST_ERRORS {
+            context.problems.push(Problem::too_many(directive.span));
+            break;
+        }
     }
-    // Once the page's budget is spent, every later formula fails for that one reason.
-    let (out_of_work, mut seen) = (Limit::Work.to_string(), false);
-    problems.retain(|problem| problem.message != out_of_work || !std::mem::replace(&mut seen, true));
     (computed, problems)
+}
+
+fn compute_directive(directive: &Directive, context: &mut Context) -> Option<Computed> {
+    let kind = match directive.kind {
+        DirectiveKind::Formula { .. } => {
+            for definition in context.program.defined_in(directive.text.whole()) {
+                context.program.check(definition, context.evaluator, context.problems);
+            }
+            return None;
+        }
+        DirectiveKind::Inline => Kind::Inline,
+        DirectiveKind::Table => Kind::Table,
+        DirectiveKind::Chart => Kind::Chart,
+        DirectiveKind::Infobox => Kind::Infobox,
+        DirectiveKind::Calculator => Kind::Calculator,
+        DirectiveKind::Claim => Kind::Claim,
+    };
+    context.compute(kind, &directive.text)
 }

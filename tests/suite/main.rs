@@ -8,6 +8,7 @@ mod elin;
 mod engine;
 mod files;
 mod layers;
+mod limits;
 mod markdown;
 mod output;
 mod serve;

@@ -157,3 +157,11 @@ fn a_mistake_in_a_template_is_reported_once_at_its_line() {
         assert_eq!(run.stderr.matches("templates/footer.html").count(), 1, "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_title_from_a_heading_shows_the_results_of_its_directives() {
+    let page = "```formula\ndef f() = one_in(5)\n```\n\n# Steals `= f()` of `= 2 + 2` hits\n\nOr `= 1`.";
+    let wiki = TestWiki::with(&[("content/a.md", page)]);
+    assert_has(&wiki.build().read("site/a.html"), "<title>Steals 20% of 4 hits");
+    assert_has(&wiki.read("site/index.html"), ">Steals 20% of 4 hits</a>");
+}

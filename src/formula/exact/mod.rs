@@ -50,10 +50,10 @@ pub(crate) struct Evaluator<'p> {
 
 impl<'p> Evaluator<'p> {
     pub(crate) fn new(program: &'p Program) -> Self {
-        Self::with_budget(program, Budget::new(MAX_STEPS))
+        Self::with_budget(program, Budget::default())
     }
 
-    pub(super) fn with_budget(program: &'p Program, budget: Budget) -> Self {
+    pub(crate) fn with_budget(program: &'p Program, budget: Budget) -> Self {
         Self {
             program,
             store: Store::new(budget),

@@ -12,7 +12,7 @@ use super::flaw::At;
 use super::syntax::{DomainForm, Form, Name, Syntax};
 use super::tree::{Binding, Body, Kind, Node, Slot, Variable};
 use super::{DefId, DomainSyntax, Uses, Value, data, functions, lexer};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{MOST_ERRORS, Problem, Span};
 
 /// Each name that is narrowed costs a search of its reader and a level of the tree.
 const MOST_NARROWED: usize = 64;
@@ -118,6 +118,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn node(&mut self, syntax: Syntax) -> Node {
+        if self.findings.problems.len() >= MOST_ERRORS {
+            return Node { kind: Kind::Broken, span: syntax.span };
+        }
         self.depth += 1;
         self.height = self.height.max(self.depth);
         let kind = self.kind(syntax.form, syntax.span).unwrap_or_else(|problem| {

@@ -134,7 +134,7 @@ fn roll_point(
     let exact = evaluator.distribution(&odds, node.span)?;
     let wanted = if exact.len() == 1 { FEW_ROLLS } else { ROLLS };
     let (mut counts, mut rolls) = (BTreeMap::new(), 0);
-    sampler.budget = Budget::new(MAX_STEPS);
+    sampler.budget = Budget::default();
     while rolls < wanted && (rolls < FEW_ROLLS || MAX_STEPS - sampler.budget.left() < STEPS_PER_POINT) {
         *counts.entry(sampler.roll_in_frame(node, body.slots, point.to_vec())?).or_insert(0) += 1;
         rolls += 1;

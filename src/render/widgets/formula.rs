@@ -1,9 +1,9 @@
 //! A `formula` block: each definition with its comment, its coloured text and the game's code.
 
 use serde::Serialize;
-use tera::{Context, TeraResult};
+use tera::Context;
 
-use super::{Widgets, anchor};
+use super::{Fault, Widgets, anchor};
 use crate::diagnostic::Span;
 use crate::formula::{Citation, Definition, TokenKind, tokens};
 use crate::wiki::GameSource;
@@ -42,7 +42,7 @@ struct Lines {
 }
 
 impl Widgets<'_> {
-    pub(in crate::render) fn formula(&self, block: Span, folded: bool) -> TeraResult<String> {
+    pub(in crate::render) fn formula(&self, block: Span, folded: bool) -> Result<String, Fault> {
         let definitions: Vec<Shown> = self.program.defined_in(block).map(|definition| self.show(definition)).collect();
         let mut context = Context::new();
         context.insert("definitions", &definitions);

@@ -5,10 +5,13 @@ mod figure;
 mod formula;
 mod reading;
 
+use std::cell::RefCell;
+
 use serde::Serialize;
-use tera::{Context, Tera, TeraResult};
+use tera::{Context, Tera};
 
 use crate::directive::Computed;
+use crate::distribution::Budget;
 use crate::formula::{DefId, Program, Uses};
 use crate::wiki::Config;
 
@@ -20,6 +23,16 @@ pub(super) struct Widgets<'a> {
     /// The address of a definition, from this page.
     pub(super) href: &'a dyn Fn(DefId) -> String,
     pub(super) root: &'a str,
+    /// Calculators share no cache with the page or with each other, so their work is counted again.
+    pub(super) calculator_budget: RefCell<Budget>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error(transparent)]
+    Template(#[from] tera::Error),
+    #[error("cannot show this calculator: {0}")]
+    Calculator(String),
 }
 
 /// The id of a definition in its page. No heading's can hold the dot.
@@ -35,7 +48,7 @@ struct Link<'a> {
 
 impl Widgets<'_> {
     /// `in_link` says that the author made it part of a link, which cannot hold another.
-    pub(super) fn directive(&self, computed: &Computed, in_link: bool) -> TeraResult<String> {
+    pub(super) fn directive(&self, computed: &Computed, in_link: bool) -> Result<String, Fault> {
         let (template, context) = match computed {
             Computed::Inline(reading) => ("widgets/number.html", self.inline(reading, in_link)),
             Computed::Infobox(infobox) => ("widgets/infobox.html", self.infobox(infobox)),
@@ -47,7 +60,7 @@ impl Widgets<'_> {
         self.render(template, context)
     }
 
-    fn render(&self, template: &str, mut context: Context) -> TeraResult<String> {
+    fn render(&self, template: &str, mut context: Context) -> Result<String, Fault> {
         context.insert("root", self.root);
         let mut html = self.tera.render(template, &context)?;
         // A template's last line break would put a space between a number and its full stop.

@@ -1,5 +1,7 @@
 //! What the other phases need to know of a page's text.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::tree::{contents, source_text};
@@ -12,6 +14,8 @@ use crate::wiki::text::one_line;
 pub(crate) struct Outline {
     /// The plain text of the first heading.
     pub(crate) title: Option<String>,
+    /// Which of `directives` stand in that heading.
+    pub(crate) title_directives: Range<usize>,
     /// The ids of headings, footnotes and raw HTML.
     pub(crate) anchors: FxHashSet<String>,
     pub(crate) links: Vec<Link>,
@@ -20,7 +24,8 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub(super) fn of(pieces: Vec<Piece>, problems: &mut Vec<Problem>) -> Self {
-        let mut outline = Self { title: first_heading(&pieces), ..Self::default() };
+        let (title, title_directives) = first_heading(&pieces).unzip();
+        let mut outline = Self { title, title_directives: title_directives.unwrap_or_default(), ..Self::default() };
         for piece in pieces {
             match piece {
                 Piece::Open(element) => {
@@ -41,11 +46,13 @@ impl Outline {
     }
 }
 
-fn first_heading(pieces: &[Piece]) -> Option<String> {
+fn first_heading(pieces: &[Piece]) -> Option<(String, Range<usize>)> {
     let at =
         pieces.iter().position(|piece| matches!(piece, Piece::Open(element) if element.heading_level().is_some()))?;
-    let title = one_line(&source_text(contents(&pieces[at..])));
-    (!title.is_empty()).then_some(title)
+    let heading = contents(&pieces[at..]);
+    let directives = |pieces: &[Piece]| pieces.iter().filter(|piece| matches!(piece, Piece::Directive(_))).count();
+    let (title, first) = (one_line(&source_text(heading)), directives(&pieces[..at]));
+    (!title.is_empty()).then(|| (title, first..first + directives(heading)))
 }
 
 #[derive(Debug)]
