@@ -14,11 +14,10 @@ use crate::formula::DefId;
 use crate::wiki::Page;
 use crate::wiki::links::{Destination, encode, relative};
 use crate::wiki::markdown::DirectiveKind;
+use crate::wiki::text::shorten;
 
 /// A page that every other links to must not grow with the wiki.
 const MOST_BACKLINKS: usize = 30;
-/// In characters: about what a search engine or a link preview shows.
-const LONGEST_SUMMARY: usize = 200;
 
 impl Renderer<'_> {
     /// Hands the page to `sink`, and gives back what search should know of it.
@@ -151,14 +150,6 @@ impl Renderer<'_> {
         let repository = config.repository.as_ref()?;
         Some(format!("{repository}/{action}/{}/content/{}", encode(&config.branch), encode(&page.path)))
     }
-}
-
-/// Cuts between words, so that no number loses digits.
-fn shorten(text: &str) -> String {
-    let Some((limit, _)) = text.char_indices().nth(LONGEST_SUMMARY) else { return text.to_owned() };
-    let kept = &text[..limit];
-    let kept = kept.rsplit_once(' ').map_or(kept.trim_end_matches(|c: char| c.is_ascii()), |(words, _)| words);
-    format!("{kept}…")
 }
 
 /// The two highest levels that the page uses.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::text::{LONGEST_SETTING, TOO_LONG};
 use crate::diagnostic::{FileId, Problem, Severity, Span, abridge, did_you_mean};
 
 #[derive(Clone, Debug)]
@@ -178,7 +179,8 @@ impl Reader<'_> {
     }
 
     fn set<T>(&mut self, field: &mut T, (key, value): Entry, read: impl Fn(&str) -> Result<T, &'static str>) {
-        match value.get_ref().as_str().ok_or("must be text in quotes").and_then(|text| read(text.trim())) {
+        let text = value.get_ref().as_str().ok_or("must be text in quotes");
+        match text.and_then(|text| if text.len() > LONGEST_SETTING { Err(TOO_LONG) } else { read(text.trim()) }) {
             Ok(value) => *field = value,
             Err(why) => {
                 let message = format!("`{}` {why}", key.get_ref());

@@ -1,5 +1,6 @@
 //! SVG and other XML files, which a browser runs as documents, without their scripts.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use roxmltree::{Attribute, Document, Node, ParsingOptions};
@@ -11,6 +12,8 @@ const XHTML: &str = "http://www.w3.org/1999/xhtml";
 /// What diagram editors put into `foreignObject` to set their labels.
 const TEXT_ELEMENTS: &str = "a b big br code div em font h1 h2 h3 h4 h5 h6 hr i img li ol p pre s small span strike \
                              strong style sub sup table tbody td th thead tr u ul";
+/// Every element has to look through them all.
+const MOST_PREFIXES: usize = 50;
 const DEEPEST: usize = 256;
 /// Also bounds how deep the parser recurses.
 const MOST_NODES: u32 = 100_000;
@@ -32,6 +35,13 @@ pub(super) fn clean(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Re
     };
     if let Some((at, _)) = text.match_indices("<!ENTITY").find(|&(at, _)| !is_plain_entity(&text[at + 1..])) {
         return Err(refuse(at, "an entity must be a short text in double quotes".into()));
+    }
+    let mut prefixes = HashSet::new();
+    for (at, _) in text.match_indices("xmlns:") {
+        prefixes.insert(text[at + "xmlns:".len()..].split(['=', ':']).next());
+        if prefixes.len() > MOST_PREFIXES {
+            return Err(refuse(at, format!("it declares more than {MOST_PREFIXES} namespaces")));
+        }
     }
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| {

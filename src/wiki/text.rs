@@ -2,6 +2,12 @@
 
 use std::borrow::Cow;
 
+/// In characters: about what a search engine or a link preview shows.
+const LONGEST_SUMMARY: usize = 200;
+/// In bytes, for a title or other setting, which every page may repeat.
+pub(super) const LONGEST_SETTING: usize = 4000;
+pub(super) const TOO_LONG: &str = "is longer than the limit of 4000 bytes";
+
 /// Safe in an element, and in an attribute between double quotes.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     // A fold does not stop early, which lets the compiler test many bytes at once.
@@ -14,4 +20,12 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
 /// A no-break space stays.
 pub(crate) fn one_line(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Cuts between words, so that no number loses digits.
+pub(crate) fn shorten(text: &str) -> String {
+    let Some((limit, _)) = text.char_indices().nth(LONGEST_SUMMARY) else { return text.to_owned() };
+    let kept = &text[..limit];
+    let kept = kept.rsplit_once(' ').map_or(kept.trim_end_matches(|c: char| c.is_ascii()), |(words, _)| words);
+    format!("{kept}…")
 }

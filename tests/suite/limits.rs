@@ -1,6 +1,6 @@
 //! Pages that would take minutes without a limit.
 
-use crate::support::TestWiki;
+use crate::support::{TestWiki, assert_has};
 
 #[test]
 fn checking_a_page_stops_after_500_errors_and_other_pages_go_on() {
@@ -30,4 +30,27 @@ fn the_calculators_of_a_page_share_one_work_limit() {
     wiki.write("content/b.md", page(9));
     let run = wiki.run(&["check"]).fails().stderr_has("cannot show this calculator: this passes the work limit");
     run.stderr_has("content/b.md:12:1");
+}
+
+#[test]
+fn text_that_every_page_repeats_is_short() {
+    let long = "word ".repeat(1000);
+    let wiki = TestWiki::with(&[("content/a.md", &format!("# {long}"))]);
+    assert_has(&wiki.build().read("site/a.html"), long.trim());
+    assert_has(&wiki.read("site/index.html"), &format!(">{}word…</a>", "word ".repeat(39)));
+
+    wiki.write("content/a.md", format!("---\ntitle: {long}\n---\n"))
+        .write("sourcedive.toml", format!("title = '{long}'"));
+    let run = wiki.run(&["check"]).fails().stderr_has("a.md:2:8").stderr_has("sourcedive.toml:1:9");
+    assert_eq!(run.stderr.matches("`title` is longer than the limit").count(), 2);
+}
+
+#[test]
+fn an_svg_has_a_limit_on_namespaces_but_may_repeat_one() {
+    let svg = |prefix: fn(usize) -> usize| {
+        format!("<svg>{}</svg>", (0..60).map(|n| format!("<g xmlns:a{}='u'/>", prefix(n))).collect::<String>())
+    };
+    let wiki = TestWiki::with(&[("content/a.svg", &svg(|_| 0))]);
+    wiki.run(&["check"]).succeeds();
+    wiki.write("content/a.svg", svg(|n| n)).run(&["check"]).fails().stderr_has("more than 50 namespaces");
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::tree::{contents, source_text};
 use super::{Attribute, Piece};
 use crate::diagnostic::{Excerpt, Problem, Span};
-use crate::wiki::text::one_line;
+use crate::wiki::text::{one_line, shorten};
 
 /// Links and directives are numbered in the order of the text, in which rendering meets them again.
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
-    /// The plain text of the first heading.
+    /// The plain text of the first heading, cut to a length that every page can repeat.
     pub(crate) title: Option<String>,
     /// Which of `directives` stand in that heading.
     pub(crate) title_directives: Range<usize>,
@@ -51,7 +51,7 @@ fn first_heading(pieces: &[Piece]) -> Option<(String, Range<usize>)> {
         pieces.iter().position(|piece| matches!(piece, Piece::Open(element) if element.heading_level().is_some()))?;
     let heading = contents(&pieces[at..]);
     let directives = |pieces: &[Piece]| pieces.iter().filter(|piece| matches!(piece, Piece::Directive(_))).count();
-    let (title, first) = (one_line(&source_text(heading)), directives(&pieces[..at]));
+    let (title, first) = (shorten(&one_line(&source_text(heading))), directives(&pieces[..at]));
     (!title.is_empty()).then(|| (title, first..first + directives(heading)))
 }
 
