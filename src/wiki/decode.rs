@@ -2,6 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::{FileId, Problem, Span};
 
@@ -57,6 +58,22 @@ pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, Misread> {
             Ok(western)
         }
     })
+}
+
+/// Joins accents to their letters, so that labels which look the same are equal. Normalizing would
+/// also change the shape of the compatibility ideographs, which are left as they are.
+pub(super) fn composed(text: String) -> String {
+    if text.is_ascii() || is_nfc(&text) {
+        return text;
+    }
+    let is_ideograph = |c: char| matches!(c, '\u{f900}'..='\u{faff}' | '\u{2f800}'..='\u{2fa1f}');
+    let mut joined = String::with_capacity(text.len());
+    for piece in text.split_inclusive(is_ideograph) {
+        let letters = piece.trim_end_matches(is_ideograph);
+        joined.extend(letters.nfc());
+        joined.push_str(&piece[letters.len()..]);
+    }
+    joined
 }
 
 /// Legacy text forms a valid UTF-8 sequence now and then, but far less often than a broken one.

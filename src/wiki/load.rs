@@ -80,7 +80,7 @@ impl Reader {
         let location = found.location.as_ref().map_err(|reason| Problem::error(self.start(), reason))?;
         match found.path.split_once('/') {
             None if found.path == CONFIG => {
-                self.read_text(location)?;
+                self.read_prose(location)?;
                 Ok(Item::Config(Box::new(Config::parse(self.file, &self.text, &mut self.problems))))
             }
             None => Err(Problem::error(self.start(), "this must be a folder")),
@@ -93,7 +93,7 @@ impl Reader {
 
     /// A page that cannot be read still exists, so that links to it are not reported as well.
     fn page(&mut self, path: &str, location: &Path) -> Item {
-        let page = match self.read_text(location) {
+        let page = match self.read_prose(location) {
             Ok(()) => Page::parse(self.file, path, self.text.clone(), &mut self.problems),
             Err(problem) => {
                 self.problems.push(problem);
@@ -108,7 +108,7 @@ impl Reader {
         let content = match walk::extension(path).as_str() {
             "csv" | "tsv" => {
                 let bytes = walk::read(location, LARGEST_TEXT, self.start())?;
-                if let Err(problem) = self.keep(decode::spreadsheet(&bytes)) {
+                if let Err(problem) = self.keep(decode::spreadsheet(&bytes).map(decode::composed)) {
                     self.problems.push(problem);
                 }
                 table = data::parse(self.file, path, &self.text, &mut self.problems);
@@ -142,6 +142,10 @@ impl Reader {
 
     fn read_text(&mut self, location: &Path) -> Result<(), Problem> {
         self.keep(decode::unicode(&walk::read(location, LARGEST_TEXT, self.start())?))
+    }
+
+    fn read_prose(&mut self, location: &Path) -> Result<(), Problem> {
+        self.keep(decode::unicode(&walk::read(location, LARGEST_TEXT, self.start())?).map(decode::composed))
     }
 
     fn keep(&mut self, decoded: Result<String, Misread>) -> Result<(), Problem> {

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
+use super::decode::composed;
 use crate::diagnostic::{Problem, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
@@ -91,7 +91,7 @@ impl Walk<'_> {
             let names = location.strip_prefix(start).into_iter().flatten();
             names.fold(prefix.to_owned(), |mut path, name| {
                 path.push('/');
-                path.extend(name.to_string_lossy().nfc());
+                path.push_str(&composed(name.to_string_lossy().into_owned()));
                 path
             })
         };

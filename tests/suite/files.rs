@@ -111,3 +111,16 @@ fn a_symbolic_link_is_followed_only_within_the_wiki() {
         .stderr_has("folder that holds it");
     assert!(!wiki.exists("site/out.txt"));
 }
+
+#[test]
+fn a_label_equals_itself_however_its_accents_are_stored() {
+    let (composed, decomposed) = ("\u{c9}p\u{e9}e\u{fa19}", "E\u{301}pe\u{301}e\u{fa19}");
+    for (in_page, in_table) in [(composed, decomposed), (decomposed, composed)] {
+        let page = format!("`= arms[1].name == \"{in_page}\"` for {in_page}.");
+        let wiki =
+            TestWiki::with(&[("content/a.md", &page), ("content/arms.csv", &format!("id,name\n1,{in_table}\n"))]);
+        let html = wiki.build().read("site/a.html");
+        assert_has(&html, ">100%<");
+        assert_has(&html, &format!("for {composed}."));
+    }
+}

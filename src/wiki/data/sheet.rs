@@ -85,7 +85,7 @@ fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<Row> {
 fn tidy(cell: &str) -> String {
     let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}');
     let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
-    unicode_normalization::UnicodeNormalization::nfc(quoted.unwrap_or(trimmed)).collect()
+    quoted.unwrap_or(trimmed).to_owned()
 }
 
 /// A title is a row of one cell, or a few short rows above a gap.

@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
 
 use self::tree::{Kind, Node};
+use super::decode::composed;
 use super::text::{LONGEST_SETTING, TOO_LONG, one_line};
 use crate::diagnostic::{FileId, Problem, Span, abridge};
 
@@ -193,7 +193,7 @@ fn items(value: &Node) -> &[Node] {
 
 /// The file that GitHub Pages would serve for an old address.
 fn alias_output(alias: &str) -> Option<String> {
-    let path: String = percent_decode_str(alias).decode_utf8().unwrap_or(alias.into()).nfc().collect();
+    let path = composed(percent_decode_str(alias).decode_utf8().unwrap_or(alias.into()).into_owned());
     let path = path.strip_prefix('/').unwrap_or(&path);
     let output = if path.is_empty() || path.ends_with('/') {
         format!("{path}index.html")

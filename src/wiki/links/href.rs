@@ -1,7 +1,8 @@
 //! Reading and writing relative addresses.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use unicode_normalization::UnicodeNormalization;
+
+use crate::wiki::decode::composed;
 
 /// A colon is encoded too, or the start of a file's name would read as a scheme.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -33,11 +34,6 @@ pub(super) fn split(address: &str) -> (String, String) {
     let path = rest.split_once('?').map_or(rest, |(path, _)| path);
     let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
     (composed(decode(path)), decode(anchor))
-}
-
-/// macOS stores an accent apart from its letter, and keyboards type the two as one.
-pub(super) fn composed(text: String) -> String {
-    if text.is_ascii() { text } else { text.nfc().collect() }
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::Fault;
 use super::paths::Target;
-use super::{Fault, href};
 use crate::wiki::Loaded;
 use crate::wiki::path::file_name;
 
@@ -87,7 +87,7 @@ impl<'w> Index<'w> {
 }
 
 fn fold(name: &str) -> String {
-    href::composed(name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase())
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// File names stand in `-` or `_` for a space.
