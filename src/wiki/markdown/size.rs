@@ -6,6 +6,10 @@ const MOST_MARKUP: usize = 1_000_000;
 
 /// Counts punctuation, lines and table cells, of which a short row has as many as its table's header.
 pub(super) fn check(file: FileId, text: &str) -> Result<(), Problem> {
+    // Even if every byte were punctuation and every line had a cell for each bar, most pages are far from the limit.
+    if text.len().saturating_mul(2 + text.matches('|').count()) <= MOST_MARKUP {
+        return Ok(());
+    }
     let (mut markup, mut columns, mut start) = (0, 0, 0);
     for line in text.split_inclusive('\n') {
         if line.trim_ascii().is_empty() {
