@@ -4,6 +4,7 @@ use std::slice;
 
 use super::highlight::Highlighter;
 use super::sanitize::{self, Trusted};
+use crate::directive::Kind;
 use crate::wiki::links::Destination;
 use crate::wiki::markdown::{Attribute, DirectiveKind, Document, Element, Math, Piece, is_inline, is_void};
 use crate::wiki::text::{escape, one_line};
@@ -70,7 +71,7 @@ pub(crate) fn render(
             Piece::Math(math) => writer.math(&math),
             Piece::Directive(found) => {
                 let in_link = writer.open.iter().any(|open| matches!(open.name, "a" | "summary"));
-                writer.fragment(directive(directives, in_link), found.kind == DirectiveKind::Inline);
+                writer.fragment(directive(directives, in_link), found.kind == DirectiveKind::Computed(Kind::Inline));
                 directives += 1;
             }
         }

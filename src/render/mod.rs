@@ -32,8 +32,8 @@ use crate::wiki::links::Destination;
 pub(crate) struct Input<'a> {
     pub(crate) wiki: &'a Loaded,
     pub(crate) program: &'a Program,
-    /// By page: every directive but `formula`, in the order of the text.
-    pub(crate) computed: &'a [Vec<Computed>],
+    /// By page, then by directive. Only a `formula` block has no result.
+    pub(crate) computed: &'a [Vec<Option<Computed>>],
     /// By page, then by link.
     pub(crate) links: &'a [Vec<Destination>],
 }

@@ -141,11 +141,11 @@ impl Node {
 }
 
 /// A title that comes from a heading has the heading's results in place of its directives.
-fn shown_title(page: &Page, computed: &[Computed]) -> String {
+fn shown_title(page: &Page, computed: &[Option<Computed>]) -> String {
     let outline = &page.document.outline;
-    let results = outline.directives.iter().enumerate().filter(|(_, directive)| !directive.is_formula()).zip(computed);
     let (mut shown, mut rest) = (String::new(), page.title.as_str());
-    for ((_, directive), result) in results.filter(|((n, _), _)| outline.title_directives.contains(n)) {
+    for n in outline.title_directives.clone() {
+        let (directive, Some(result)) = (&outline.directives[n], &computed[n]) else { continue };
         let Some((before, after)) = rest.split_once(&one_line(&format!("= {}", directive.text.text()))) else { break };
         shown.extend([before, &result.text()]);
         rest = after;

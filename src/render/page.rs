@@ -10,6 +10,7 @@ use super::variables::{Frame, list, object, root};
 use super::widgets::{self, Fault, Widgets};
 use super::{Renderer, Sink, search};
 use crate::diagnostic::Problem;
+use crate::directive::Kind;
 use crate::formula::DefId;
 use crate::wiki::Page;
 use crate::wiki::links::{Destination, encode, relative};
@@ -58,8 +59,6 @@ impl Renderer<'_> {
             calculator_budget: Default::default(),
         };
         let directives = &page.document.outline.directives;
-        let is_formula = |&n: &usize| directives[n].is_formula();
-        let formulas: Vec<usize> = (0..directives.len()).filter(is_formula).collect();
         let mut infoboxes = String::new();
         let mut failure = None;
         let body = body::render(&page.document, &page.title, &links[id], &self.highlighter, &mut |n, in_link| {
@@ -67,11 +66,11 @@ impl Renderer<'_> {
                 return Fragment::default();
             }
             let directive = &directives[n];
-            let (html, text) = match directive.kind {
-                DirectiveKind::Formula { folded } => (widgets.formula(directive.text.whole(), folded), String::new()),
-                _ => {
-                    let computed = &computed[id][n - formulas.partition_point(|&formula| formula < n)];
-                    (widgets.directive(computed, in_link), computed.text())
+            let (html, text) = match &computed[id][n] {
+                Some(computed) => (widgets.directive(computed, in_link), computed.text()),
+                None => {
+                    let folded = directive.kind == DirectiveKind::Formula { folded: true };
+                    (widgets.formula(directive.text.whole(), folded), String::new())
                 }
             };
             let mut html = html.unwrap_or_else(|fault| {
@@ -81,7 +80,7 @@ impl Renderer<'_> {
                 });
                 String::new()
             });
-            if directive.kind == DirectiveKind::Infobox {
+            if directive.kind == DirectiveKind::Computed(Kind::Infobox) {
                 infoboxes.push_str(&std::mem::take(&mut html));
             }
             Fragment { html, text }

@@ -50,7 +50,7 @@ impl<'a> References<'a> {
 
     /// What a page's directives and formulas name themselves.
     pub(super) fn uses(&self, input: &Input<'a>, page: usize) -> impl Iterator<Item = &'a Uses> {
-        let directives = input.computed[page].iter().flat_map(|computed| computed.uses());
+        let directives = input.computed[page].iter().flatten().flat_map(|computed| computed.uses());
         directives.chain(self.definitions[page].iter().map(|definition| &definition.uses))
     }
 

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Error, Resolved};
 use crate::diagnostic::{MOST_ERRORS, Problem};
-use crate::directive::{Computed, Context, Kind};
+use crate::directive::{Computed, Context};
 use crate::distribution::Limit;
 use crate::formula::{Evaluator, Program};
 use crate::wiki::Page;
@@ -14,8 +14,8 @@ use crate::wiki::markdown::{Directive, DirectiveKind};
 /// `pages` and `links` are in the order of the wiki's pages.
 pub(crate) struct Computation {
     pub(crate) resolved: Resolved,
-    /// Every directive but `formula`, in the order of the text.
-    pub(crate) pages: Vec<Vec<Computed>>,
+    /// By directive. A `formula` block has no result, and neither has a directive with an error.
+    pub(crate) pages: Vec<Vec<Option<Computed>>>,
     pub(super) links: Vec<Vec<Destination>>,
 }
 
@@ -35,14 +35,14 @@ impl Computation {
 }
 
 /// A page has its own cache and budget, so its result does not depend on which pages came before.
-fn compute_page(page: &Page, program: &Program) -> (Vec<Computed>, Vec<Problem>) {
+fn compute_page(page: &Page, program: &Program) -> (Vec<Option<Computed>>, Vec<Problem>) {
     let (mut computed, mut problems) = (Vec::new(), Vec::new());
     let mut evaluator = Evaluator::new(program);
     let mut context = Context { program, game: &page.game, evaluator: &mut evaluator, problems: &mut problems };
     let (out_of_work, mut is_spent, mut errors) = (Limit::Work.to_string(), false, 0);
     for directive in &page.document.outline.directives {
         let before = context.problems.len();
-        computed.extend(compute_directive(directive, &mut context));
+        computed.push(compute_directive(directive, &mut context));
         let mut found = context.problems.split_off(before);
         // Once the page's budget is spent, every later formula fails for that one reason.
         found.retain(|problem| problem.message != out_of_work || !std::mem::replace(&mut is_spent, true));
@@ -57,19 +57,13 @@ fn compute_page(page: &Page, program: &Program) -> (Vec<Computed>, Vec<Problem>)
 }
 
 fn compute_directive(directive: &Directive, context: &mut Context) -> Option<Computed> {
-    let kind = match directive.kind {
+    match directive.kind {
+        DirectiveKind::Computed(kind) => context.compute(kind, &directive.text),
         DirectiveKind::Formula { .. } => {
             for definition in context.program.defined_in(directive.text.whole()) {
                 context.program.check(definition, context.evaluator, context.problems);
             }
-            return None;
+            None
         }
-        DirectiveKind::Inline => Kind::Inline,
-        DirectiveKind::Table => Kind::Table,
-        DirectiveKind::Chart => Kind::Chart,
-        DirectiveKind::Infobox => Kind::Infobox,
-        DirectiveKind::Calculator => Kind::Calculator,
-        DirectiveKind::Claim => Kind::Claim,
-    };
-    context.compute(kind, &directive.text)
+    }
 }

@@ -120,7 +120,7 @@ impl Wiki {
     pub(crate) fn compute(&self) -> Result<Computation, Error> {
         let computation = in_pool(|| Computation::new(self.resolve_names(), &|| ()));
         let errors = computation.resolved.problems.iter().filter(|problem| problem.is_error()).count();
-        if errors > computation.pages.iter().flatten().filter_map(Computed::overturned).count() {
+        if errors > computation.pages.iter().flatten().flatten().filter_map(Computed::overturned).count() {
             computation.verdict()?;
         }
         Ok(computation)

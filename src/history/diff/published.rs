@@ -33,9 +33,8 @@ pub(super) fn items(wiki: &Computation) -> Vec<Item<'_>> {
     let loaded = &wiki.resolved.loaded;
     let mut items = Vec::new();
     for (page, computed) in loaded.pages.iter().zip(&wiki.pages) {
-        let directives = page.document.outline.directives.iter();
-        let directives = directives.filter(|directive| !directive.is_formula());
-        for (directive, computed) in directives.zip(computed) {
+        for (directive, computed) in page.document.outline.directives.iter().zip(computed) {
+            let Some(computed) = computed else { continue };
             let (kind, parts) = parts(computed, wiki);
             items.extend(parts.into_iter().map(|(name, results)| {
                 let (span, label, expression) = match name {

@@ -5,14 +5,15 @@ use std::borrow::Cow;
 use super::tree::Tree;
 use super::{Directive, DirectiveKind, Element, Math, Piece};
 use crate::diagnostic::{Excerpt, Problem, Span, abridge};
+use crate::directive::Kind;
 
 const BLOCKS: [(&str, DirectiveKind); 6] = [
     ("formula", DirectiveKind::Formula { folded: false }),
-    ("table", DirectiveKind::Table),
-    ("chart", DirectiveKind::Chart),
-    ("infobox", DirectiveKind::Infobox),
-    ("calculator", DirectiveKind::Calculator),
-    ("claim", DirectiveKind::Claim),
+    ("table", DirectiveKind::Computed(Kind::Table)),
+    ("chart", DirectiveKind::Computed(Kind::Chart)),
+    ("infobox", DirectiveKind::Computed(Kind::Infobox)),
+    ("calculator", DirectiveKind::Computed(Kind::Calculator)),
+    ("claim", DirectiveKind::Computed(Kind::Claim)),
 ];
 
 /// `source` is the span as written, with its backticks.
@@ -20,7 +21,8 @@ pub(super) fn span<'a>(code: Cow<'a, str>, source: &str, span: Span, tree: &mut 
     let has_expression = code.strip_prefix("= ").is_some_and(|rest| !rest.trim().is_empty());
     if has_expression && source.starts_with("`=") {
         let text = locate(&code, source, span).slice(2..code.len());
-        tree.pieces.push(Piece::Directive(Directive { kind: DirectiveKind::Inline, text, span }.into()));
+        tree.pieces
+            .push(Piece::Directive(Directive { kind: DirectiveKind::Computed(Kind::Inline), text, span }.into()));
     } else {
         tree.leaf(Element::new("code"), code, span);
     }

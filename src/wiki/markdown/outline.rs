@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::tree::{contents, source_text};
 use super::{Attribute, Piece};
 use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::directive::Kind;
 use crate::wiki::text::{one_line, shorten};
 
 /// Links and directives are numbered in the order of the text, in which rendering meets them again.
@@ -90,11 +91,6 @@ impl Directive {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DirectiveKind {
-    Inline,
     Formula { folded: bool },
-    Table,
-    Chart,
-    Infobox,
-    Calculator,
-    Claim,
+    Computed(Kind),
 }
