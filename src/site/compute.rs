@@ -30,7 +30,7 @@ impl Computation {
     }
 
     pub(crate) fn verdict(&self) -> Result<(), Error> {
-        self.resolved.verdict(Vec::new(), false).map(drop)
+        self.resolved.verdict(false)
     }
 }
 

@@ -82,7 +82,7 @@ impl Wiki {
         in_pool(|| {
             let computation = self.compute_pages()?;
             let output = Output::open(folder)?;
-            let report = self.render(&computation, &|path, bytes| output.add(path, &bytes))?;
+            let report = self.render(computation, &|path, bytes| output.add(path, &bytes))?;
             output.commit().map(|()| report)
         })
     }
@@ -112,7 +112,7 @@ impl Wiki {
     /// The phases up to resolve.
     pub(crate) fn resolve(&self) -> Result<Resolved, Error> {
         let resolved = in_pool(|| self.resolve_names());
-        resolved.verdict(Vec::new(), false)?;
+        resolved.verdict(false)?;
         Ok(resolved)
     }
 
@@ -128,7 +128,7 @@ impl Wiki {
 
     /// The phases up to render.
     pub(crate) fn render_into(&self, sink: Sink) -> Result<Report, Error> {
-        in_pool(|| self.render(&self.compute_pages()?, sink))
+        in_pool(|| self.render(self.compute_pages()?, sink))
     }
 
     fn resolve_names(&self) -> Resolved {
@@ -142,11 +142,11 @@ impl Wiki {
         let resolved = self.resolve_names();
         let pages = resolved.loaded.pages.len();
         let computation = Computation::new(resolved, &|| (self.observer)("Computing", pages));
-        computation.resolved.verdict(Vec::new(), self.strict)?;
+        computation.resolved.verdict(self.strict)?;
         Ok(computation)
     }
 
-    fn render(&self, computation: &Computation, sink: Sink) -> Result<Report, Error> {
+    fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
         let Resolved { loaded, program, .. } = &computation.resolved;
         let input = render::Input { wiki: loaded, program, computed: &computation.pages, links: &computation.links };
         let mut problems = render::site(&input, &|path, bytes| {
@@ -157,7 +157,8 @@ impl Wiki {
         });
         let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();
         problems.par_extend(loaded.assets.par_iter().filter_map(copy));
-        computation.resolved.verdict(problems, self.strict)
+        computation.resolved.problems.append(&mut problems);
+        computation.resolved.verdict(self.strict).map(|()| computation.resolved.report())
     }
 }
 

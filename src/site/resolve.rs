@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Error, Report};
-use crate::diagnostic::{Diagnostic, Problem, Severity, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Problem, abridge, did_you_mean};
 use crate::formula::{Block, Program};
 use crate::wiki::{Config, Loaded, Page};
 
@@ -37,12 +37,14 @@ impl Resolved {
         self.loaded.sources.diagnose(problems).into_iter().map(|diagnostic| diagnostic.under(&self.shown_as)).collect()
     }
 
-    /// Reports the problems so far, and `more`. Fails if they stop the run.
-    pub(super) fn verdict(&self, mut more: Vec<Problem>, strict: bool) -> Result<Report, Error> {
-        more.extend_from_slice(&self.problems);
-        let report = Report::new(self.locate(more), self.loaded.pages.len());
-        let fails = report.count(Severity::Error) > 0 || (strict && report.count(Severity::Warning) > 0);
-        if fails { Err(Error::Invalid(report)) } else { Ok(report) }
+    /// Fails if the problems so far stop the run.
+    pub(super) fn verdict(&self, strict: bool) -> Result<(), Error> {
+        let fails = self.problems.iter().any(|problem| strict || problem.is_error());
+        if fails { Err(Error::Invalid(self.report())) } else { Ok(()) }
+    }
+
+    pub(super) fn report(&self) -> Report {
+        Report::new(self.locate(self.problems.clone()), self.loaded.pages.len())
     }
 }
 

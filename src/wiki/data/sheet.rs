@@ -50,14 +50,19 @@ impl Sheet {
 /// The one that splits most rows, and most of them alike. Commas come last, since they also mark decimals.
 fn likely_separator(file: FileId, text: &str) -> u8 {
     let sample = &text[..text.floor_char_boundary(1 << 16)];
-    let score = |&separator: &u8| {
+    let score = |separator: u8| {
         let mut rows_by_width = HashMap::new();
         for row in split(file, sample, 0, separator).iter().filter(|row| row.cells.len() > 1) {
             *rows_by_width.entry(row.cells.len()).or_insert(0) += 1;
         }
         rows_by_width.values().sum::<usize>() + rows_by_width.values().max().unwrap_or(&0)
     };
-    [b',', b';', b'\t'].into_iter().filter(|separator| score(separator) > 0).max_by_key(score).unwrap_or(b',')
+    let scored = [b',', b';', b'\t'].map(|separator| (score(separator), separator));
+    scored
+        .into_iter()
+        .filter(|&(score, _)| score > 0)
+        .max_by_key(|&(score, _)| score)
+        .map_or(b',', |(_, separator)| separator)
 }
 
 fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<Row> {
