@@ -121,9 +121,6 @@ fn number_between(typed: &str, low: &Value, high: &Value) -> Option<Value> {
     }
     Some(match low {
         Value::Int(_) => Value::Int(i64::try_from(number.numerator()).ok().filter(|_| number.denominator().is_one())?),
-        Value::Chance(_) => Value::chance(number),
-        Value::Float(_) => Value::Float(number.to_f32().value()),
-        Value::Double(_) => Value::Double(number.to_f64().value()),
-        _ => Value::ratio(number),
+        _ => Value::like(low, number),
     })
 }

@@ -75,7 +75,7 @@ pub(super) fn blame(mut problem: Problem, expression: &Expression, variables: &[
 }
 
 /// An expression's tokens without its comments, each with its text.
-pub(super) fn words(text: &Excerpt) -> Vec<(&str, Token)> {
+pub(crate) fn words(text: &Excerpt) -> Vec<(&str, Token)> {
     let code = tokens(text).into_iter().filter(|token| !token.is_comment());
     code.map(|token| (&text.text()[token.bytes.clone()], token)).filter(|(word, _)| !word.is_empty()).collect()
 }

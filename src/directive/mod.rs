@@ -26,7 +26,7 @@ pub(crate) use claim::Claim;
 pub(crate) use figure::{Body, Figure};
 pub(crate) use grid::Grid;
 pub(crate) use infobox::Infobox;
-pub(crate) use line::{Line, Reading};
+pub(crate) use line::{Line, Reading, words};
 pub(crate) use number::{range as spell_range, spell, spell_percent, with_places};
 pub(crate) use shown::{Shown, fingerprint};
 pub(crate) use sweep::{Run, Series};

@@ -118,12 +118,7 @@ impl Range {
             return Value::Int(reached.min(high.into()) as i64);
         }
         let exact = (decimal(&self.low) + decimal(&self.step) * RBig::from(position)).min(decimal(&self.high));
-        match self.low {
-            Value::Chance(_) => Value::chance(exact),
-            Value::Float(_) => Value::Float(exact.to_f32().value()),
-            Value::Double(_) => Value::Double(exact.to_f64().value()),
-            _ => Value::ratio(exact),
-        }
+        Value::like(&self.low, exact)
     }
 }
 

@@ -48,6 +48,16 @@ impl Value {
         Self::Chance(Arc::new(exact))
     }
 
+    /// `exact` as a chance, float or double where `model` is one, and else as a ratio.
+    pub(crate) fn like(model: &Self, exact: RBig) -> Self {
+        match model {
+            Self::Chance(_) => Self::chance(exact),
+            Self::Float(_) => Self::Float(exact.to_f32().value()),
+            Self::Double(_) => Self::Double(exact.to_f64().value()),
+            _ => Self::ratio(exact),
+        }
+    }
+
     /// A number, perhaps signed, or `true` or `false`, as a data table's cell may hold.
     pub(crate) fn literal(text: &str) -> Option<Self> {
         super::lexer::literal(text)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::text::{LONGEST_SETTING, TOO_LONG};
+use super::text::setting;
 use crate::diagnostic::{FileId, Problem, Severity, Span, abridge, did_you_mean};
 
 #[derive(Clone, Debug)]
@@ -180,7 +180,7 @@ impl Reader<'_> {
 
     fn set<T>(&mut self, field: &mut T, (key, value): Entry, read: impl Fn(&str) -> Result<T, &'static str>) {
         let text = value.get_ref().as_str().ok_or("must be text in quotes");
-        match text.and_then(|text| if text.len() > LONGEST_SETTING { Err(TOO_LONG) } else { read(text.trim()) }) {
+        match text.and_then(setting).and_then(|text| read(text.trim())) {
             Ok(value) => *field = value,
             Err(why) => {
                 let message = format!("`{}` {why}", key.get_ref());

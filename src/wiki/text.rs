@@ -4,9 +4,6 @@ use std::borrow::Cow;
 
 /// In characters: about what a search engine or a link preview shows.
 const LONGEST_SUMMARY: usize = 200;
-/// In bytes, for a title or other setting, which every page may repeat.
-pub(super) const LONGEST_SETTING: usize = 4000;
-pub(super) const TOO_LONG: &str = "is longer than the limit of 4000 bytes";
 
 /// Safe in an element, and in an attribute between double quotes.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
@@ -28,4 +25,9 @@ pub(crate) fn shorten(text: &str) -> String {
     let kept = &text[..limit];
     let kept = kept.rsplit_once(' ').map_or(kept.trim_end_matches(|c: char| c.is_ascii()), |(words, _)| words);
     format!("{kept}…")
+}
+
+/// Refuses a title or other setting that is too long for every page to repeat.
+pub(super) fn setting(text: &str) -> Result<&str, &'static str> {
+    if text.len() > 4000 { Err("is longer than the limit of 4000 bytes") } else { Ok(text) }
 }

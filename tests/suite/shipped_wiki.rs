@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::{Run, TestWiki, assert_has, files_under, project_root};
+use crate::support::{BINARY, Run, TestWiki, assert_has, files_under, project_root};
 
 fn build(threads: &str) -> BTreeMap<String, Vec<u8>> {
     let scratch = TestWiki::new();
-    let mut command = scratch.command(env!("CARGO_BIN_EXE_sourcedive"));
+    let mut command = scratch.command(BINARY);
     command.arg("build").arg(project_root()).args(["--strict", "--out", "out"]).env("RAYON_NUM_THREADS", threads);
     Run::of(&mut command).succeeds();
     files_under(&scratch.path("out"))

@@ -3,9 +3,9 @@
 use super::Difference;
 use super::outcome::Outcome;
 use super::ranges::{self, Point, Points};
-use crate::directive::{Input, Reading, fingerprint, spell};
+use crate::directive::{Input, Reading, fingerprint, spell, words};
 use crate::distribution::budget::MAX_STEPS;
-use crate::formula::{Domain, Evaluator, Program, Value, tokens};
+use crate::formula::{Domain, Evaluator, Program, Value};
 
 /// The work that one input's sweep may take. A dearer formula is tried at fewer points.
 const STEPS_PER_SWEEP: u64 = MAX_STEPS / 20;
@@ -27,10 +27,7 @@ impl Live<'_> {
         let expression = &self.reading.line.expression;
         let (definitions, tables) = self.program.reach([&expression.uses]);
         let texts = definitions.into_iter().map(|id| &self.program.definition(id).text).chain([&expression.text]);
-        let code = texts.flat_map(|text| {
-            let code = tokens(text).into_iter().filter(|token| !token.is_comment());
-            code.map(|token| &text.text()[token.bytes])
-        });
+        let code = texts.flat_map(words).map(|(word, _)| word);
         let data = tables.into_iter().map(|at| &self.program.tables()[at]).map(|table| (&table.columns, &table.rows));
         fingerprint((code.collect::<Vec<_>>(), data.collect::<Vec<_>>()))
     }

@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 use self::tree::{Kind, Node};
 use super::decode::composed;
-use super::text::{LONGEST_SETTING, TOO_LONG, one_line};
+use super::text::{one_line, setting};
 use crate::diagnostic::{FileId, Problem, Span, abridge};
 
 const LARGEST: usize = 256 << 10;
@@ -168,10 +168,7 @@ fn is_cut_by_comment(value: &Node, text: &str) -> bool {
 
 /// Text on one line, or nothing where it is empty.
 fn line(value: &Node) -> Result<Option<String>, &'static str> {
-    let text = value.text().ok_or("must be text; put it in quotes if it starts with `[` or `{`")?;
-    if text.len() > LONGEST_SETTING {
-        return Err(TOO_LONG);
-    }
+    let text = value.text().ok_or("must be text; put it in quotes if it starts with `[` or `{`").and_then(setting)?;
     Ok((!text.is_empty()).then(|| one_line(text)))
 }
 

@@ -9,32 +9,25 @@
     open = null;
   }
 
-  /**
-   * @param {string} tag
-   * @param {...(string | Node)} children
-   */
-  function element(tag, ...children) {
-    const made = document.createElement(tag);
-    made.append(...children);
-    return made;
-  }
-
   /** @param {HTMLElement} number */
   function describe(number) {
-    const list = element("dl", element("dt", "Expression"), element("dd", element("code", number.title)));
+    const { element } = window.sourcedive;
+    const list = element("dl", "", element("dt", "", "Expression"), element("dd", "", element("code", "", number.title)));
     const exact = number.querySelector("data")?.value;
-    if (exact) list.append(element("dt", "Exactly"), element("dd", number.dataset.mean ? exact.replace("..", " to ") : exact));
-    if (number.dataset.mean) list.append(element("dt", "Mean"), element("dd", number.dataset.mean));
+    if (exact) {
+      const spelled = number.dataset.mean ? exact.replace("..", " to ") : exact;
+      list.append(element("dt", "", "Exactly"), element("dd", "", spelled));
+    }
+    if (number.dataset.mean) list.append(element("dt", "", "Mean"), element("dd", "", number.dataset.mean));
     // Addresses are percent-encoded, so spaces can separate them.
     const addresses = (number.dataset.working ?? "").split(" ").filter(Boolean);
-    if (addresses.length > 0) list.append(element("dt", addresses.length > 1 ? "Formulas" : "Formula"));
+    if (addresses.length > 0) list.append(element("dt", "", addresses.length > 1 ? "Formulas" : "Formula"));
     for (const address of addresses) {
-      const link = element("a", decodeURIComponent(address.slice(address.indexOf("#def.") + "#def.".length)));
+      const link = element("a", "", decodeURIComponent(address.slice(address.indexOf("#def.") + "#def.".length)));
       link.setAttribute("href", address);
-      list.append(element("dd", link));
+      list.append(element("dd", "", link));
     }
-    const card = element("div", list);
-    card.className = "working";
+    const card = element("div", "working", list);
     card.tabIndex = -1;
     card.setAttribute("role", "dialog");
     card.setAttribute("aria-label", `The working of ${number.textContent}`);
