@@ -25,6 +25,8 @@ mod formula;
 
 mod directive;
 
+mod chart;
+
 mod browser;
 
 #[cfg(feature = "site")]
@@ -45,6 +47,6 @@ mod cli;
 #[cfg(feature = "site")]
 pub use {
     cli::run,
-    diagnostic::{Diagnostic, Severity},
+    diagnostic::{LocatedDiagnostic as Diagnostic, Severity},
     site::{Distribution, Error, Probability, Report, Value, Wiki},
 };

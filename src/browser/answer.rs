@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::ASKED;
 use super::spread::Spread;
-use crate::diagnostic::Problem;
-use crate::directive::{Line, spell};
+use crate::diagnostic::Diagnostic;
+use crate::directive::{Line, format_number};
 use crate::formula::{Evaluator, Odds, Value};
 
 /// A longer exact value is left out beside a calculator's result, where it would be clutter.
@@ -53,36 +53,47 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn of(line: &Line, values: &[Value], evaluator: &mut Evaluator, to: Audience) -> Result<Self, Problem> {
+    pub(super) fn of(
+        line: &Line,
+        values: &[Value],
+        evaluator: &mut Evaluator,
+        to: Audience,
+    ) -> Result<Self, Diagnostic> {
         let odds = evaluator.eval(&line.expression, values)?;
         let span = line.expression.text.whole();
-        let shown = match line.show(&odds, evaluator) {
-            Ok(shown) => shown,
-            Err(problem) => {
+        let formatted = match line.show(&odds, evaluator) {
+            Ok(formatted) => formatted,
+            Err(diagnostic) => {
                 // There may be too many labels for a line of text, but not for bars.
                 let is_bare = line.source == line.expression.text.text();
-                let spread = Spread::of(&odds, span, evaluator)?.filter(|_| is_bare).ok_or(problem)?;
+                let spread = Spread::of(&odds, span, evaluator)?.filter(|_| is_bare).ok_or(diagnostic)?;
                 return Ok(Self { spread: Some(spread), ..Self::default() });
             }
         };
-        let is_label = matches!(shown.value, Value::Label(_));
-        let is_random = !matches!(odds, Odds::Sure(_)) && (to == Audience::Author || shown.range.is_some() || is_label);
+        let is_label = matches!(formatted.value, Value::Label(_));
+        let is_random =
+            !matches!(odds, Odds::Constant(_)) && (to == Audience::Author || formatted.range.is_some() || is_label);
         let spread = if is_random { Spread::of(&odds, span, evaluator)? } else { None };
 
-        let exact = shown.value.to_string().replace('-', "−");
+        let exact = formatted.value.to_string().replace('-', "−");
         let (longest, is_plain) = match to {
-            Audience::Player => (LONGEST_EXACT_FOR_PLAYERS, !matches!(shown.value, Value::Ratio(_) | Value::Chance(_))),
+            Audience::Player => {
+                (LONGEST_EXACT_FOR_PLAYERS, !matches!(formatted.value, Value::Ratio(_) | Value::Chance(_)))
+            }
             Audience::Author => (LONGEST_EXACT_FOR_AUTHORS, false),
         };
-        let exact = match shown.range {
+        let exact = match formatted.range {
             _ if is_label || exact.len() > longest => String::new(),
             Some(_) if to == Audience::Author => format!("mean {exact}"),
-            None if !is_plain && exact != shown.text && (exact.contains('/') || spell(&shown.value) != shown.text) => {
+            None if !is_plain
+                && exact != formatted.text
+                && (exact.contains('/') || format_number(&formatted.value) != formatted.text) =>
+            {
                 format!("exactly {exact}")
             }
             _ => String::new(),
         };
-        Ok(Self { text: shown.text, exact, spread, error: None })
+        Ok(Self { text: formatted.text, exact, spread, error: None })
     }
 
     pub(super) fn failed(failure: Failure) -> Self {
@@ -107,13 +118,14 @@ impl Failure {
         Self::new("this page and its engine do not match; reload the page")
     }
 
-    pub(super) fn of(problem: &Problem, asked: &str, to: Audience) -> Self {
+    pub(super) fn of(diagnostic: &Diagnostic, asked: &str, to: Audience) -> Self {
         let is_author = to == Audience::Author;
-        let (start, end) = (problem.span.start as usize, problem.span.end as usize);
-        let place = asked.get(..start).zip(asked.get(start..end)).filter(|_| is_author && problem.span.file == ASKED);
+        let (start, end) = (diagnostic.span.start as usize, diagnostic.span.end as usize);
+        let place =
+            asked.get(..start).zip(asked.get(start..end)).filter(|_| is_author && diagnostic.span.file == ASKED);
         Self {
-            message: problem.message.clone(),
-            details: problem.notes.iter().chain(problem.help.iter().filter(|_| is_author)).cloned().collect(),
+            message: diagnostic.message.clone(),
+            details: diagnostic.notes.iter().chain(diagnostic.help.iter().filter(|_| is_author)).cloned().collect(),
             place: place.map(|(before, at)| (before.to_owned(), at.to_owned())),
         }
     }

@@ -54,19 +54,19 @@ impl Bundle {
     }
 
     pub(super) fn program(&self) -> Result<Program, Failure> {
-        let problems = &mut Vec::new();
+        let diagnostics = &mut Vec::new();
         let mut offset = 0;
         let blocks = self.definitions.iter().map(|(game, text)| {
             let excerpt = Excerpt::new(BUNDLED, offset, text);
             offset += text.len() + 1;
-            Block::parse(game, excerpt, problems)
+            Block::parse(game, excerpt, diagnostics)
         });
         let blocks = blocks.collect();
         let tables =
             self.tables.iter().map(BundledTable::table).collect::<Option<_>>().ok_or_else(Failure::outdated)?;
-        let program = Program::new(blocks, tables, problems);
+        let program = Program::new(blocks, tables, diagnostics);
         // The build has checked these formulas, so an error means that another engine did.
-        if problems.iter().any(|problem| problem.is_error()) { Err(Failure::outdated()) } else { Ok(program) }
+        if diagnostics.iter().any(|diagnostic| diagnostic.is_error()) { Err(Failure::outdated()) } else { Ok(program) }
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::Failure;
 use super::bundle::Datum;
-use crate::directive::{self, spell};
+use crate::directive::{self, format_number};
 use crate::formula::{Domain, Value};
 
 /// A number field cannot hold thirds, so a range of them is a drop-down up to this length.
@@ -32,14 +32,17 @@ enum Control {
 impl Field {
     pub(crate) fn of(input: &directive::Input) -> Self {
         let (value, control) = match &input.domain {
-            Domain::Bool => (spell(&input.start), Control::Checkbox),
+            Domain::Bool => (format_number(&input.start), Control::Checkbox),
             Domain::Range(range) if !is_listed(input) => {
                 let unit = if matches!(range.low, Value::Chance(_)) { "%" } else { "" };
                 let [start, low, high, step] =
                     [&input.start, &range.low, &range.high, &range.step].map(|number| digits(number, &range.low));
                 (start, Control::Range { low, high, step, unit })
             }
-            _ => (spell(&input.start), Control::Select { choices: choices(input).iter().map(spell).collect() }),
+            _ => (
+                format_number(&input.start),
+                Control::Select { choices: choices(input).iter().map(format_number).collect() },
+            ),
         };
         Self { name: input.variable.clone(), label: input.label.clone(), value, control }
     }
@@ -47,7 +50,8 @@ impl Field {
 
 fn is_listed(input: &directive::Input) -> bool {
     let Domain::Range(range) = &input.domain else { return true };
-    let has_fractions = [&range.low, &range.high, &range.step].into_iter().any(|number| spell(number).contains('/'));
+    let has_fractions =
+        [&range.low, &range.high, &range.step].into_iter().any(|number| format_number(number).contains('/'));
     has_fractions && input.domain.count() <= MOST_LISTED_FRACTIONS
 }
 
@@ -62,7 +66,7 @@ fn choices(input: &directive::Input) -> Vec<Value> {
 /// A number as a number field takes it, in percent where the range is `like` a chance.
 fn digits(number: &Value, like: &Value) -> String {
     let scaled = Value::ratio(number.decimal().unwrap_or_default() * scale(like));
-    match spell(&scaled) {
+    match format_number(&scaled) {
         fraction if fraction.contains('/') => Value::Double(scaled.to_f64().unwrap_or_default()).to_string(),
         decimal => decimal.replace('−', "-"),
     }
@@ -88,7 +92,7 @@ impl Input {
                 vec![(digits(&input.start, &range.low), Datum::of(&input.start))],
                 Some((Datum::of(&range.low), Datum::of(&range.high))),
             ),
-            _ => (choices(input).iter().map(|choice| (spell(choice), Datum::of(choice))).collect(), None),
+            _ => (choices(input).iter().map(|choice| (format_number(choice), Datum::of(choice))).collect(), None),
         };
         Self { variable: input.variable.clone(), label: input.label.clone(), known, ends }
     }
@@ -104,7 +108,12 @@ impl Input {
         let (low, high) = (value(low)?, value(high)?);
         number_between(typed, &low, &high).ok_or_else(|| {
             let kind = if matches!(low, Value::Int(_)) { "a whole number" } else { "a number" };
-            Failure::new(format!("{} takes {kind} from {} to {}", self.label, spell(&low), spell(&high)))
+            Failure::new(format!(
+                "{} takes {kind} from {} to {}",
+                self.label,
+                format_number(&low),
+                format_number(&high)
+            ))
         })
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use input::Field;
 #[cfg(feature = "site")]
 pub(crate) use script::module_script;
 
-use crate::diagnostic::{Excerpt, FileId, Problem};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 use crate::directive::{Calculator, Context, Line};
 use crate::distribution::Budget;
 use crate::formula::{Evaluator, Program, Value};
@@ -54,7 +54,7 @@ enum Question {
 impl Request {
     /// Asks for a calculator's results at the values that its fields start with.
     pub(crate) fn calculator(calculator: &Calculator, program: &Program) -> Self {
-        let lines = || calculator.readings.iter().map(|reading| &reading.line);
+        let lines = || calculator.results.iter().map(|result| &result.line);
         let question = Question::Calculator {
             game: calculator.game.clone(),
             lines: lines().map(|line| line.source.clone()).collect(),
@@ -74,17 +74,17 @@ impl Request {
     }
 
     fn answers(&self, evaluator: &mut Evaluator) -> Result<Vec<Answer>, Failure> {
-        let (program, problems) = (evaluator.program(), &mut Vec::new());
+        let (program, diagnostics) = (evaluator.program(), &mut Vec::new());
         match &self.question {
             Question::Calculator { game, lines, inputs, typed } => {
                 let read = |(place, input): (usize, &Input)| input.read(typed.get(place).map_or("", String::as_str));
                 let values = inputs.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
                 let names: Vec<&str> = inputs.iter().map(|input| input.variable.as_str()).collect();
-                let context = &mut Context { program, game, evaluator, problems };
+                let context = &mut Context { program, game, evaluator, diagnostics };
                 Ok(lines.iter().map(|line| answer(context, line, &names, &values, Audience::Player)).collect())
             }
             Question::Expression(text) => {
-                let context = &mut Context { program, game: "", evaluator, problems };
+                let context = &mut Context { program, game: "", evaluator, diagnostics };
                 Ok(vec![answer(context, text, &[], &[], Audience::Author)])
             }
         }
@@ -92,14 +92,14 @@ impl Request {
 }
 
 fn answer(context: &mut Context, text: &str, names: &[&str], values: &[Value], audience: Audience) -> Answer {
-    context.problems.clear();
+    context.diagnostics.clear();
     let line = Line::compile(context, &Excerpt::new(ASKED, 0, text), names);
-    let failure = match (context.problems.iter().find(|problem| Problem::is_error(problem)), line) {
-        (Some(problem), _) => Failure::of(problem, text, audience),
+    let failure = match (context.diagnostics.iter().find(|diagnostic| Diagnostic::is_error(diagnostic)), line) {
+        (Some(diagnostic), _) => Failure::of(diagnostic, text, audience),
         (None, None) => Failure::new("this uses a formula that has an error"),
         (None, Some(line)) => match Answer::of(&line, values, context.evaluator, audience) {
             Ok(answer) => return answer,
-            Err(problem) => Failure::of(&problem, text, audience),
+            Err(diagnostic) => Failure::of(&diagnostic, text, audience),
         },
     };
     Answer::failed(failure)

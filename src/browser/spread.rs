@@ -4,8 +4,8 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use serde::Serialize;
 
-use crate::diagnostic::{Problem, Span};
-use crate::directive::{spell, spell_percent, spell_range, with_places};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::directive::{format_number, format_percent, format_range, with_places};
 use crate::formula::{Evaluator, Odds, Query, Value};
 
 const MOST_BARS: usize = 120;
@@ -35,7 +35,7 @@ struct Bar {
 
 impl Spread {
     /// `None` where there is only one outcome.
-    pub(super) fn of(odds: &Odds, span: Span, evaluator: &mut Evaluator) -> Result<Option<Self>, Problem> {
+    pub(super) fn of(odds: &Odds, span: Span, evaluator: &mut Evaluator) -> Result<Option<Self>, Diagnostic> {
         let held = evaluator.distribution(odds, span)?;
         let entries = held.entries();
         if held.lowest().canonical() == held.highest().canonical() {
@@ -52,10 +52,10 @@ impl Spread {
             // A possible outcome, however unlikely, gets a bar that can be seen.
             let height = u8::try_from(&weight * 100u8 / &tallest).unwrap_or(100).max(1);
             let chance =
-                held.chance(weight, evaluator.budget()).map_err(|limit| Problem::error(span, limit.to_string()))?;
+                held.chance(weight, evaluator.budget()).map_err(|limit| Diagnostic::error(span, limit.to_string()))?;
             bars.push(label(group, ordered).map_or_else(Bar::default, |label| Bar {
                 label,
-                chance: spell_percent(&chance),
+                chance: format_percent(&chance),
                 exact: Some(chance.to_string()).filter(|text| text.len() <= LONGEST_FRACTION).unwrap_or_default(),
                 height,
             }));
@@ -103,8 +103,8 @@ fn one_by_one(entries: &[Entry]) -> Vec<&[Entry]> {
 fn label(group: &[Entry], ordered: bool) -> Option<String> {
     let (first, last) = (&group.first()?.0, &group.last()?.0);
     Some(match ordered {
-        _ if first.canonical() == last.canonical() => spell(first),
-        true => spell_range(&spell(first), &spell(last)),
+        _ if first.canonical() == last.canonical() => format_number(first),
+        true => format_range(&format_number(first), &format_number(last)),
         false => format!("{} others", group.len()),
     })
 }

@@ -14,7 +14,7 @@ use serde_json::{Value as Json, json};
 use wasmi::{Engine, Instance, Linker, Module, Store};
 
 use super::bundle::Datum;
-use crate::directive::spell;
+use crate::directive::format_number;
 use crate::formula::STACK_BYTES;
 
 const GZIPPED_MODULE: &[u8] = include_bytes!("../../templates/scripts/engine/engine.wasm.gz");
@@ -149,7 +149,7 @@ fn published_requests() -> Vec<Json> {
 
 fn typed_form(datum: &Json) -> String {
     let value = serde_json::from_value::<Datum>(datum.clone()).unwrap().value().unwrap();
-    spell(&value).replace('−', "-").replace('%', "")
+    format_number(&value).replace('−', "-").replace('%', "")
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::console::done;
 use super::failure::verdict;
 use super::{Console, Failure, Outcome};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::LocatedDiagnostic;
 use crate::site::{Error, Wiki};
 
 /// Check all that build checks, and write nothing
@@ -57,7 +57,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         Format::Human => console.diagnostics(diagnostics),
         Format::Github => console.print(&diagnostics.iter().map(|each| each.github() + "\n").collect::<String>())?,
         Format::Json => {
-            let diagnostics: Vec<_> = diagnostics.iter().map(Diagnostic::json).collect();
+            let diagnostics: Vec<_> = diagnostics.iter().map(LocatedDiagnostic::json).collect();
             console.print(&format!("{}\n", json!({ "diagnostics": diagnostics })))?;
         }
     }

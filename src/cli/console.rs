@@ -9,7 +9,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Failure, Outcome};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{LocatedDiagnostic, Severity};
 use crate::site::{Report, Wiki};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
@@ -41,7 +41,7 @@ impl Console {
         }
     }
 
-    pub(super) fn diagnostics(&self, diagnostics: &[Diagnostic]) {
+    pub(super) fn diagnostics(&self, diagnostics: &[LocatedDiagnostic]) {
         let color = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
         for diagnostic in diagnostics {
             tell(&format!("{}\n", diagnostic.human(color)));

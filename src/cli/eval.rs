@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{Console, Outcome};
-use crate::directive::spell_percent;
+use crate::directive::format_percent;
 use crate::site::{Distribution, Wiki};
 
 /// Print the exact distribution of an expression
@@ -62,7 +62,7 @@ fn table(distribution: &Distribution) -> String {
     let fractions: Option<Vec<_>> = outcomes.iter().map(|(_, p)| fraction(p.to_string())).collect();
 
     let values = outcomes.iter().map(|(value, _)| value.to_string().replace(char::is_control, "\u{fffd}")).collect();
-    let mut columns = vec![("value", values), ("chance", outcomes.iter().map(|(_, p)| spell_percent(&p.0)).collect())];
+    let mut columns = vec![("value", values), ("chance", outcomes.iter().map(|(_, p)| format_percent(&p.0)).collect())];
     columns.extend(fractions.map(|cells| ("exact", cells)));
 
     let mut lines = vec![String::new(); outcomes.len() + 1];

@@ -30,10 +30,10 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         definitions.map(|definition| roll(program, definition, args.seed)).inspect(|_| bar.inc(1)).flatten().collect()
     });
     drop(bar);
-    let mut problems = misfits(&trials);
-    let failed = problems.len();
-    problems.extend(trials.iter().flat_map(|trial| trial.skipped.clone()));
-    console.diagnostics(&resolved.locate(problems));
+    let mut diagnostics = misfits(&trials);
+    let failed = diagnostics.len();
+    diagnostics.extend(trials.iter().flat_map(|trial| trial.skipped.clone()));
+    console.diagnostics(&resolved.locate(diagnostics));
     if failed > 0 {
         return Err(Failure::new(format!("the rolls do not fit the exact odds at {}", counted(failed, "point"))));
     }

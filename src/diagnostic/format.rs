@@ -6,9 +6,9 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer,
 use serde_json::json;
 
 use super::Severity;
-use super::located::{Diagnostic, Place};
+use super::located::{LocatedDiagnostic, Place};
 
-impl Diagnostic {
+impl LocatedDiagnostic {
     /// The message with its line underlined, without a final line break.
     pub(crate) fn human(&self, color: bool) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
@@ -68,7 +68,7 @@ impl Diagnostic {
     }
 }
 
-impl fmt::Display for Diagnostic {
+impl fmt::Display for LocatedDiagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.human(false))
     }
@@ -92,14 +92,14 @@ pub(crate) fn printable(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Problem, Sources, Span};
+    use super::super::{Diagnostic, Sources, Span};
     use super::*;
 
-    fn at(path: &str, text: &str, word: &str) -> Diagnostic {
+    fn at(path: &str, text: &str, word: &str) -> LocatedDiagnostic {
         let mut sources = Sources::default();
         let start = text.find(word).unwrap();
         let span = Span::new(sources.add(path, text), start..start + word.len());
-        sources.locate(&Problem::error(span, "100% unknown").help("rename it"))
+        sources.locate(&Diagnostic::error(span, "100% unknown").help("rename it"))
     }
 
     #[test]

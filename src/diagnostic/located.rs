@@ -1,9 +1,9 @@
-//! The files that a run has read, and problems with their lines looked up.
+//! The files that a run has read, and diagnostics with their lines looked up.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{FileId, Problem, Severity, Span};
+use super::{Diagnostic, FileId, Severity, Span};
 
 /// The path and decoded text of every file that a span can point into.
 #[derive(Debug, Default)]
@@ -70,26 +70,28 @@ impl Sources {
         self.files[span.file.0 as usize].line_at(span.start as usize).0
     }
 
-    /// Sorts problems by place, drops repeats, and looks up their lines.
-    pub(crate) fn diagnose(&self, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
-        problems.sort_by_cached_key(|problem| (self.path(problem.span.file), problem.span, problem.message.clone()));
-        problems.dedup();
-        problems.iter().map(|problem| self.locate(problem)).collect()
+    /// Sorts diagnostics by place, drops repeats, and looks up their lines.
+    pub(crate) fn diagnose(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<LocatedDiagnostic> {
+        diagnostics.sort_by_cached_key(|diagnostic| {
+            (self.path(diagnostic.span.file), diagnostic.span, diagnostic.message.clone())
+        });
+        diagnostics.dedup();
+        diagnostics.iter().map(|diagnostic| self.locate(diagnostic)).collect()
     }
 
-    pub(crate) fn locate(&self, problem: &Problem) -> Diagnostic {
-        Diagnostic {
-            severity: problem.severity,
-            message: problem.message.clone(),
-            place: self.place(problem.span),
-            notes: problem.notes.clone(),
-            help: problem.help.clone(),
-            related: problem.related.as_ref().map(|(span, label)| (self.place(*span), label.clone())),
+    pub(crate) fn locate(&self, diagnostic: &Diagnostic) -> LocatedDiagnostic {
+        LocatedDiagnostic {
+            severity: diagnostic.severity,
+            message: diagnostic.message.clone(),
+            place: self.place(diagnostic.span),
+            notes: diagnostic.notes.clone(),
+            help: diagnostic.help.clone(),
+            related: diagnostic.related.as_ref().map(|(span, label)| (self.place(*span), label.clone())),
         }
     }
 
     fn place(&self, span: Span) -> Place {
-        /// A line of generated text can be megabytes long, and hold a problem every few bytes.
+        /// A line of generated text can be megabytes long, and hold a diagnostic every few bytes.
         const CONTEXT: usize = 160;
         let file = &self.files[span.file.0 as usize];
         let text = &*file.text;
@@ -129,7 +131,7 @@ pub(super) struct Place {
 
 /// An error or a warning about a place in a wiki's files. `Display` shows the line, underlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
+pub struct LocatedDiagnostic {
     pub(super) severity: Severity,
     pub(super) message: String,
     pub(super) place: Place,
@@ -138,7 +140,7 @@ pub struct Diagnostic {
     pub(super) related: Option<(Place, String)>,
 }
 
-impl Diagnostic {
+impl LocatedDiagnostic {
     /// Whether this stops the build.
     pub fn severity(&self) -> Severity {
         self.severity

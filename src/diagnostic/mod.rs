@@ -11,7 +11,7 @@ pub(crate) use excerpt::Excerpt;
 #[cfg(feature = "site")]
 pub(crate) use format::printable;
 #[cfg(feature = "site")]
-pub use located::Diagnostic;
+pub use located::LocatedDiagnostic;
 #[cfg(feature = "site")]
 pub(crate) use located::Sources;
 pub(crate) use suggest::{did_you_mean, nearest};
@@ -51,14 +51,30 @@ pub enum Severity {
     Warning,
 }
 
-/// Something wrong at a span. It becomes a `Diagnostic` once its lines are looked up.
+/// What a diagnostic is about, for code that treats some of them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Cause {
+    /// The page's budget is spent.
+    WorkLimit,
+    /// A limit on outcomes, memory, states or the size of a number.
+    SizeLimit,
+    RecursionLimit,
+    DivisionByZero,
+    /// A number is needed from a cell that has none.
+    BlankCell,
+    DeadLink,
+    Other,
+}
+
+/// Something wrong at a span. It becomes a `LocatedDiagnostic` once its lines are looked up.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Problem(Box<Details>);
+pub(crate) struct Diagnostic(Box<Details>);
 
 /// Boxed, since every step of an evaluation returns a `Result` that may hold one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Details {
     pub(crate) severity: Severity,
+    pub(crate) cause: Cause,
     pub(crate) span: Span,
     pub(crate) message: String,
     pub(crate) notes: Vec<String>,
@@ -66,10 +82,11 @@ pub(crate) struct Details {
     pub(crate) related: Option<(Span, String)>,
 }
 
-impl Problem {
+impl Diagnostic {
     pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             severity: Severity::Error,
+            cause: Cause::Other,
             span,
             message: message.into(),
             notes: Vec::new(),
@@ -89,6 +106,11 @@ impl Problem {
 
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
+        self
+    }
+
+    pub(crate) fn with_cause(mut self, cause: Cause) -> Self {
+        self.0.cause = cause;
         self
     }
 
@@ -116,7 +138,7 @@ impl Problem {
     }
 }
 
-impl std::ops::Deref for Problem {
+impl std::ops::Deref for Diagnostic {
     type Target = Details;
 
     fn deref(&self) -> &Details {

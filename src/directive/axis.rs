@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::selection::Selection;
 use super::variable::Variable;
 use super::{Context, Line, number};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::{Domain, Uses, Value};
 
 const MOST_POINTS: u64 = 100_000;
@@ -31,7 +31,8 @@ impl Axis {
     ) -> Option<Self> {
         let domain = variable.domain(context, lines, place, uses)?;
         let help = format!("narrow the range or give it a `step`, as in `{} = 0..1000000 step 1000`", variable.name);
-        context.report(check_points(domain.count(), results, variable.span).map_err(|problem| problem.help(help)))?;
+        context
+            .report(check_points(domain.count(), results, variable.span).map_err(|diagnostic| diagnostic.help(help)))?;
         Some(Self { label: variable.label, variable: variable.name, domain, kept: None, sorted: false })
     }
 
@@ -54,9 +55,13 @@ impl Axis {
     }
 
     /// Some neighbouring points in words: `5`, `0–199`, `−200 to −1`.
-    pub(crate) fn spell(&self, points: Range<usize>) -> String {
-        let first = number::spell(&self.value(points.start));
-        if points.len() > 1 { number::range(&first, &number::spell(&self.value(points.end - 1))) } else { first }
+    pub(crate) fn format_number(&self, points: Range<usize>) -> String {
+        let first = number::format_number(&self.value(points.start));
+        if points.len() > 1 {
+            number::range(&first, &number::format_number(&self.value(points.end - 1)))
+        } else {
+            first
+        }
     }
 
     pub(super) fn select(&mut self, context: &mut Context, selection: &Selection) -> Option<()> {
@@ -68,9 +73,9 @@ impl Axis {
     }
 }
 
-pub(super) fn check_points(points: u64, results: usize, span: Span) -> Result<(), Problem> {
+pub(super) fn check_points(points: u64, results: usize, span: Span) -> Result<(), Diagnostic> {
     match points.saturating_mul(results.max(1) as u64) {
         ..=MOST_POINTS => Ok(()),
-        total => Err(Problem::error(span, format!("this makes {total} points, past the limit of {MOST_POINTS}"))),
+        total => Err(Diagnostic::error(span, format!("this makes {total} points, past the limit of {MOST_POINTS}"))),
     }
 }

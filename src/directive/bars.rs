@@ -4,8 +4,8 @@ use dashu_ratio::RBig;
 
 use super::line::blame;
 use super::number::Format;
-use super::{Context, Line, Shown};
-use crate::diagnostic::Problem;
+use super::{Context, Formatted, Line};
+use crate::diagnostic::Diagnostic;
 use crate::formula::Value;
 
 pub(crate) struct Bars {
@@ -13,7 +13,7 @@ pub(crate) struct Bars {
     /// Whether a chance is that of its outcome or more.
     pub(crate) at_least: bool,
     /// One for each of the figure's outcomes.
-    pub(crate) chances: Vec<Shown>,
+    pub(crate) chances: Vec<Formatted>,
 }
 
 impl Bars {
@@ -22,17 +22,17 @@ impl Bars {
     }
 }
 
-pub(super) fn outcomes(context: &mut Context, line: &Line, at_least: bool) -> Result<Vec<(Value, RBig)>, Problem> {
+pub(super) fn outcomes(context: &mut Context, line: &Line, at_least: bool) -> Result<Vec<(Value, RBig)>, Diagnostic> {
     let span = line.expression.text.whole();
     if matches!(line.format, Format::Mean | Format::Range | Format::Signed) {
-        return Err(Problem::error(span, "a suffix here sets how the chances show")
+        return Err(Diagnostic::error(span, "a suffix here sets how the chances show")
             .help("use `as percent`, `as decimal`, `as odds` or `as fraction`, or none"));
     }
     let odds = context.evaluator.eval(&line.expression, &[]);
     let outcomes = odds.and_then(|odds| context.evaluator.outcomes(&odds, span));
-    let outcomes = outcomes.map_err(|problem| blame(problem, &line.expression, &[], &[]))?;
+    let outcomes = outcomes.map_err(|diagnostic| blame(diagnostic, &line.expression, &[], &[]))?;
     if at_least && outcomes.iter().any(|(outcome, _)| matches!(outcome, Value::Label(_))) {
-        return Err(Problem::error(span, "labels have no order for `at_least`").help("use `distribution`"));
+        return Err(Diagnostic::error(span, "labels have no order for `at_least`").help("use `distribution`"));
     }
     Ok(outcomes)
 }
@@ -44,7 +44,7 @@ pub(super) fn spread(
     at_least: bool,
     own: Vec<(Value, RBig)>,
     outcomes: &[Value],
-) -> Result<Bars, Problem> {
+) -> Result<Bars, Diagnostic> {
     let span = line.expression.text.whole();
     let mut own = own.into_iter().peekable();
     let mut left = RBig::ONE;
@@ -56,7 +56,9 @@ pub(super) fn spread(
             let after = &left - chance;
             chance = std::mem::replace(&mut left, after);
         }
-        chances.push(Shown::sure(Value::Chance(chance.into()), line.format, span)?.charged(span, context.evaluator)?);
+        chances.push(
+            Formatted::constant(Value::Chance(chance.into()), line.format, span)?.charged(span, context.evaluator)?,
+        );
     }
     Ok(Bars { line, at_least, chances })
 }

@@ -3,8 +3,8 @@
 use super::entries::{Entries, Entry, Key};
 use super::line::words;
 use super::variable::{Variable, parameters};
-use super::{Context, Kind, Line, Reading, all};
-use crate::diagnostic::{Excerpt, Problem, abridge};
+use super::{Context, Kind, Line, LineResult, all};
+use crate::diagnostic::{Diagnostic, Excerpt, abridge};
 use crate::formula::{Domain, Odds, Value};
 
 const KEYS: [Key; 3] = [Key::plain("title"), Key::repeated("input"), Key::repeated("y")];
@@ -17,7 +17,7 @@ pub(crate) struct Calculator {
     pub(crate) game: String,
     /// In the order of the lines' variables.
     pub(crate) inputs: Vec<Input>,
-    pub(crate) readings: Vec<Reading>,
+    pub(crate) results: Vec<LineResult>,
 }
 
 pub(crate) struct Input {
@@ -36,7 +36,7 @@ impl Calculator {
         let names: Vec<&str> = declared.iter().map(|(variable, _)| &*variable.name).collect();
         if let Some(again) = (1..names.len()).find(|&place| names[..place].contains(&names[place])) {
             let message = format!("there is already an input `{}`", abridge(names[again]));
-            return context.fail(Problem::error(declared[again].0.span, message));
+            return context.fail(Diagnostic::error(declared[again].0.span, message));
         }
         let lines = all(entries.any_of(&["y"]).map(|y| Line::of_entry(context, y, &names)))?;
         let inputs = all(declared
@@ -44,8 +44,8 @@ impl Calculator {
             .enumerate()
             .map(|(place, (variable, start))| Input::compute(context, variable, start.as_ref(), &lines, place)))?;
         let values: Vec<Value> = inputs.iter().map(|input| input.start.clone()).collect();
-        let readings = all(lines.into_iter().map(|line| line.read(context, &names, &values)))?;
-        Some(Self { title: entries.text("title"), game: context.game.to_owned(), inputs, readings })
+        let results = all(lines.into_iter().map(|line| line.read(context, &names, &values)))?;
+        Some(Self { title: entries.text("title"), game: context.game.to_owned(), inputs, results })
     }
 }
 
@@ -60,7 +60,7 @@ impl Input {
         let domain = variable.domain(context, lines, place, &mut Vec::new())?;
         if matches!(domain, Domain::Choices(_)) && domain.count() > MOST_CHOICES {
             let message = format!("this makes {} choices, past the limit of {MOST_CHOICES}", domain.count());
-            return context.fail(Problem::error(variable.span, message));
+            return context.fail(Diagnostic::error(variable.span, message));
         }
         let start = match start {
             Some(text) => written_start(context, text, &domain)?,
@@ -76,7 +76,7 @@ impl Input {
 }
 
 /// Splits `favor = 0..1000 at 600` into the variable and its start.
-fn declaration(entry: &Entry) -> Result<(Variable, Option<Excerpt>), Problem> {
+fn declaration(entry: &Entry) -> Result<(Variable, Option<Excerpt>), Diagnostic> {
     let text = &entry.value;
     match words(text).into_iter().skip(1).find(|(word, _)| *word == "at") {
         Some((_, at)) => Ok((
@@ -88,13 +88,13 @@ fn declaration(entry: &Entry) -> Result<(Variable, Option<Excerpt>), Problem> {
 }
 
 fn written_start(context: &mut Context, text: &Excerpt, domain: &Domain) -> Option<Value> {
-    let expression = context.program.compile(context.game, text, &[], context.problems)?;
+    let expression = context.program.compile(context.game, text, &[], context.diagnostics)?;
     let odds = context.evaluator.eval(&expression, &[]);
     let start = match context.report(odds)? {
-        Odds::Sure(value) => member(domain, &value),
+        Odds::Constant(value) => member(domain, &value),
         _ => None,
     };
-    start.or_else(|| context.fail(Problem::error(text.whole(), "an input starts at one value of its domain")))
+    start.or_else(|| context.fail(Diagnostic::error(text.whole(), "an input starts at one value of its domain")))
 }
 
 /// The domain's own form of a value, so that the page and the browser compute with the same type.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Context, Kind};
-use crate::diagnostic::{Excerpt, Problem, Span, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
 
 const MOST_ENTRIES: usize = 200;
 
@@ -62,7 +62,7 @@ impl Entries {
         let span = text.span(lines.first().cloned().unwrap_or(0..0));
         if let Some(extra) = lines.get(MOST_ENTRIES) {
             let message = format!("this {} passes the limit of {MOST_ENTRIES} lines", kind.name());
-            return context.fail(Problem::error(text.span(extra.clone()), message));
+            return context.fail(Diagnostic::error(text.span(extra.clone()), message));
         }
         let mut block = Self { kind, span, entries: Vec::new() };
         for bytes in &lines {
@@ -90,24 +90,27 @@ impl Entries {
 
     pub(super) fn require(&self, context: &mut Context, key: &str, example: &str) -> Option<&Entry> {
         self.get(key).or_else(|| {
-            let problem = Problem::error(self.span, format!("this {} has no `{key}` line", self.kind.name()));
-            context.fail(problem.help(format!("add one, such as `{key}: {example}`")))
+            let diagnostic = Diagnostic::error(self.span, format!("this {} has no `{key}` line", self.kind.name()));
+            context.fail(diagnostic.help(format!("add one, such as `{key}: {example}`")))
         })
     }
 
-    fn entry(&self, line: &Excerpt, keys: &[Key]) -> Result<Entry, Problem> {
+    fn entry(&self, line: &Excerpt, keys: &[Key]) -> Result<Entry, Diagnostic> {
         let text = line.text();
         let name = first_word(text);
         let span = line.span(0..name.len());
-        let malformed = || Problem::error(line.whole(), "expected `key: value` or `key \"Label\": value`");
+        let malformed = || Diagnostic::error(line.whole(), "expected `key: value` or `key \"Label\": value`");
         let Some(key) = keys.iter().find(|key| key.name == name) else {
             if name.is_empty() || !text[name.len()..].trim_start().starts_with([':', '"']) {
                 return Err(malformed().help("to go on with the line above, indent this one"));
             }
             let names: Vec<&str> = keys.iter().map(|key| key.name).collect();
-            return Err(Problem::error(span, format!("unknown key `{}` in this {}", abridge(name), self.kind.name()))
-                .help(format!("the keys are {}", names.join(", ")))
-                .maybe_help(did_you_mean(name, names)));
+            return Err(Diagnostic::error(
+                span,
+                format!("unknown key `{}` in this {}", abridge(name), self.kind.name()),
+            )
+            .help(format!("the keys are {}", names.join(", ")))
+            .maybe_help(did_you_mean(name, names)));
         };
         let rest = text[name.len()..].trim_start();
         let (label, rest) = match rest.strip_prefix('"') {
@@ -117,14 +120,14 @@ impl Entries {
         let value = rest.strip_prefix(':').ok_or_else(malformed)?;
         let value = line.slice(text.len() - value.len()..text.len()).trimmed();
         if label.is_some() && !key.labelled {
-            return Err(Problem::error(span, format!("`{name}` takes no label")).help(format!("write `{name}: …`")));
+            return Err(Diagnostic::error(span, format!("`{name}` takes no label")).help(format!("write `{name}: …`")));
         }
         if value.text().is_empty() && !key.may_be_empty {
-            return Err(Problem::error(line.whole(), format!("`{name}` has no value")));
+            return Err(Diagnostic::error(line.whole(), format!("`{name}` has no value")));
         }
         if let Some(first) = self.get(name).filter(|_| !key.repeated) {
             let message = format!("this {} already has a `{name}` line", self.kind.name());
-            return Err(Problem::error(span, message).related(first.span, "the first is here"));
+            return Err(Diagnostic::error(span, message).related(first.span, "the first is here"));
         }
         Ok(Entry { key: key.name, span, label, value })
     }

@@ -5,8 +5,8 @@ use super::bars::{self, Bars};
 use super::entries::{Entries, Entry, Key};
 use super::selection::Selection;
 use super::variable::Variable;
-use super::{Axis, Context, Kind, Line, Series, Shown, all, sweep};
-use crate::diagnostic::{Excerpt, Problem, abridge, did_you_mean};
+use super::{Axis, Context, Formatted, Kind, Line, Series, all, sweep};
+use crate::diagnostic::{Diagnostic, Excerpt, abridge, did_you_mean};
 use crate::formula::{Uses, Value, identifier};
 
 const KEYS: [Key; 11] = [
@@ -49,12 +49,12 @@ pub(crate) enum Body {
         x: Axis,
         rows: Axis,
         line: Box<Line>,
-        cells: Vec<Shown>,
+        cells: Vec<Formatted>,
     },
     /// Never in a chart.
     Data {
         columns: Vec<String>,
-        rows: Vec<Vec<Shown>>,
+        rows: Vec<Vec<Formatted>>,
     },
 }
 
@@ -72,8 +72,8 @@ impl Figure {
         let entries = Entries::parse(context, kind, text, &KEYS)?;
         let mut builder = Builder { context, kind, entries: &entries, uses: Vec::new() };
         let Some(first) = entries.any_of(&["y", "heat", "distribution", "at_least", "data"]).next() else {
-            let problem = Problem::error(entries.span, format!("this {} has nothing to show", kind.name()));
-            return context.fail(problem.help("add a `y`, `heat`, `distribution`, `at_least` or `data` line"));
+            let diagnostic = Diagnostic::error(entries.span, format!("this {} has nothing to show", kind.name()));
+            return context.fail(diagnostic.help("add a `y`, `heat`, `distribution`, `at_least` or `data` line"));
         };
         let body = match first.key {
             "y" => builder.lines(first),
@@ -109,7 +109,7 @@ impl Builder<'_, '_, '_> {
         let series = all(lines.into_iter().map(|line| {
             let series = Series::compute(line, &x, self.context.evaluator);
             let series = self.context.report(series)?;
-            self.check_drawable(&series.line, series.runs.iter().map(|run| &run.shown))?;
+            self.check_drawable(&series.line, series.runs.iter().map(|run| &run.formatted))?;
             Some(series)
         }))?;
         complete.then_some(Body::Lines { x, series })
@@ -119,7 +119,7 @@ impl Builder<'_, '_, '_> {
         self.allow_only(heat, &["x", "rows", "heat"]);
         let (x, rows) = self.variable("x").zip(self.variable("rows"))?;
         if x.name == rows.name {
-            return self.context.fail(Problem::error(rows.span, "`x` and `rows` need different names"));
+            return self.context.fail(Diagnostic::error(rows.span, "`x` and `rows` need different names"));
         }
         let lines = [Line::of_entry(self.context, heat, &[&x.name, &rows.name])?];
         let x = Axis::of(x, self.context, &lines, 0, 1, &mut self.uses)?;
@@ -135,8 +135,8 @@ impl Builder<'_, '_, '_> {
         self.allow_only(first, &["x", "distribution", "at_least"]);
         let x = self.entries.get("x");
         if let Some(x) = x.filter(|x| !x.value.text().is_empty()) {
-            let problem = Problem::error(x.value.whole(), "the outcomes of a distribution are its `x`");
-            return self.context.fail(problem.help("to name that axis, give only a label: `x \"Damage\":`"));
+            let diagnostic = Diagnostic::error(x.value.whole(), "the outcomes of a distribution are its `x`");
+            return self.context.fail(diagnostic.help("to name that axis, give only a label: `x \"Damage\":`"));
         }
         let computed = all(self.entries.any_of(&["distribution", "at_least"]).map(|entry| {
             let line = Line::of_entry(self.context, entry, &[])?;
@@ -147,7 +147,7 @@ impl Builder<'_, '_, '_> {
         outcomes.sort_by_cached_key(Value::canonical);
         outcomes.dedup_by_key(|outcome| outcome.canonical());
         let fits = check_points(outcomes.len() as u64, computed.len(), first.value.whole());
-        self.context.report(fits.map_err(|problem| problem.help("group the outcomes, as in `e / 100 * 100`")))?;
+        self.context.report(fits.map_err(|diagnostic| diagnostic.help("group the outcomes, as in `e / 100 * 100`")))?;
         let series = all(computed.into_iter().map(|(at_least, own, line)| {
             let bars = bars::spread(self.context, line, at_least, own, &outcomes);
             self.context.report(bars)
@@ -160,8 +160,8 @@ impl Builder<'_, '_, '_> {
         self.allow_only(data, &["data", "where", "sort"]);
         let (program, span) = (self.context.program, data.value.whole());
         if self.kind == Kind::Chart {
-            let problem = Problem::error(data.span, "a chart cannot draw a whole data table");
-            return self.context.fail(problem.help("use a `table` block, or `x: row = NAME` with `y` lines"));
+            let diagnostic = Diagnostic::error(data.span, "a chart cannot draw a whole data table");
+            return self.context.fail(diagnostic.help("use a `table` block, or `x: row = NAME` with `y` lines"));
         }
         let written = data.value.text();
         let (game, name) = written.split_once('.').unwrap_or((self.context.game, written));
@@ -169,9 +169,9 @@ impl Builder<'_, '_, '_> {
         let found = program.table(game, &name).or_else(|| program.table("", written));
         let Some(table) = found else {
             let near = program.tables().iter().filter(|table| table.game == game).map(|table| &*table.name);
-            let problem = Problem::error(span, format!("unknown data table `{}`", abridge(written)))
+            let diagnostic = Diagnostic::error(span, format!("unknown data table `{}`", abridge(written)))
                 .help("a table has the name of its file, without `.csv`");
-            return self.context.fail(problem.maybe_help(did_you_mean(&name, near)));
+            return self.context.fail(diagnostic.maybe_help(did_you_mean(&name, near)));
         };
         let tables = program.tables().element_offset(table).into_iter().collect();
         self.uses.push(Uses { calls: Vec::new(), tables });
@@ -180,8 +180,8 @@ impl Builder<'_, '_, '_> {
         let selection = Selection::compile(self.context, self.entries, &names, &mut self.uses)?;
         let kept = selection.apply(self.context, &names, table.rows.len(), |row| table.rows[row].clone())?;
         let fits = check_points(kept.len() as u64, names.len(), span);
-        self.context.report(fits.map_err(|problem| problem.help("keep fewer rows with `where`")))?;
-        let mut cell = |value| Shown::cell(value, span)?.charged(span, self.context.evaluator);
+        self.context.report(fits.map_err(|diagnostic| diagnostic.help("keep fewer rows with `where`")))?;
+        let mut cell = |value| Formatted::cell(value, span)?.charged(span, self.context.evaluator);
         let rows = kept.into_iter().map(|row| table.rows[row].iter().map(&mut cell).collect()).collect();
         Some(Body::Data { columns: table.columns.clone(), rows: self.context.report(rows)? })
     }
@@ -193,25 +193,28 @@ impl Builder<'_, '_, '_> {
 
     fn allow_only(&mut self, first: &Entry, keys: &[&str]) {
         for entry in self.entries.iter().filter(|entry| entry.key != "title" && !keys.contains(&entry.key)) {
-            let problem = Problem::error(entry.span, format!("`{}` does not go with `{}`", entry.key, first.key));
+            let diagnostic = Diagnostic::error(entry.span, format!("`{}` does not go with `{}`", entry.key, first.key));
             self.context
-                .problems
-                .push(problem.help(format!("remove it, or give it a {} of its own", self.kind.name())));
+                .diagnostics
+                .push(diagnostic.help(format!("remove it, or give it a {} of its own", self.kind.name())));
         }
     }
 
-    fn check_drawable<'s>(&mut self, line: &Line, results: impl IntoIterator<Item = &'s Shown>) -> Option<()> {
+    fn check_drawable<'s>(&mut self, line: &Line, results: impl IntoIterator<Item = &'s Formatted>) -> Option<()> {
         // Far enough from the end of the doubles that an axis can be padded.
         let fits = |number: f64| number.abs() < 1e300;
-        let drawable = |shown: &Shown| {
-            shown.number().is_some_and(fits)
-                && (shown.range.is_none() || shown.band().is_some_and(|(low, high)| fits(low) && fits(high)))
+        let drawable = |formatted: &Formatted| {
+            formatted.number().is_some_and(fits)
+                && (formatted.range.is_none() || formatted.band().is_some_and(|(low, high)| fits(low) && fits(high)))
         };
-        match results.into_iter().find(|shown| self.kind == Kind::Chart && !drawable(shown)) {
+        match results.into_iter().find(|formatted| self.kind == Kind::Chart && !drawable(formatted)) {
             None => Some(()),
-            Some(shown) => self.context.fail(
-                Problem::error(line.expression.text.whole(), format!("a chart cannot draw `{}`", abridge(&shown.text)))
-                    .help("use a `table` block, or chart a number or a comparison"),
+            Some(formatted) => self.context.fail(
+                Diagnostic::error(
+                    line.expression.text.whole(),
+                    format!("a chart cannot draw `{}`", abridge(&formatted.text)),
+                )
+                .help("use a `table` block, or chart a number or a comparison"),
             ),
         }
     }

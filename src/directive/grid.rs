@@ -1,6 +1,6 @@
 //! A figure as rows and columns: a table's body, and a chart's text alternative.
 
-use super::{Axis, Body, Figure, Line, Series, Shown, spell};
+use super::{Axis, Body, Figure, Formatted, Line, Series, format_number};
 
 pub(crate) struct Grid<'a> {
     /// The heading above the rows' own headings.
@@ -20,7 +20,7 @@ pub(crate) struct Row<'a> {
     pub(crate) head: String,
     /// The first of those inputs, where it is a number.
     pub(crate) order: Option<f64>,
-    pub(crate) cells: Vec<&'a Shown>,
+    pub(crate) cells: Vec<&'a Formatted>,
 }
 
 impl Figure {
@@ -33,7 +33,9 @@ impl Figure {
             },
             Body::Heat { x, rows, line, cells } => Grid {
                 corner: format!("{} \\ {}", rows.label, x.label),
-                columns: (0..x.len()).map(|point| Column { label: spell(&x.value(point)), line: Some(line) }).collect(),
+                columns: (0..x.len())
+                    .map(|point| Column { label: format_number(&x.value(point)), line: Some(line) })
+                    .collect(),
                 rows: merged(rows, (0..rows.len()).collect(), |row| cells[row * x.len()..][..x.len()].iter().collect()),
             },
             Body::Distributions { label, outcomes, series } => Grid {
@@ -41,7 +43,7 @@ impl Figure {
                 columns: series.iter().map(|bars| Column { label: bars.heading(), line: Some(&bars.line) }).collect(),
                 rows: (outcomes.iter().enumerate())
                     .map(|(at, outcome)| Row {
-                        head: spell(outcome),
+                        head: format_number(outcome),
                         order: outcome.to_f64(),
                         cells: series.iter().map(|bars| &bars.chances[at]).collect(),
                     })
@@ -52,7 +54,7 @@ impl Figure {
                 columns: columns.iter().skip(1).map(|label| Column { label: label.clone(), line: None }).collect(),
                 rows: (rows.iter().filter_map(|row| row.split_first()))
                     .map(|(key, cells)| Row {
-                        head: spell(&key.value),
+                        head: format_number(&key.value),
                         order: key.number(),
                         cells: cells.iter().collect(),
                     })
@@ -79,16 +81,17 @@ fn changes(x: &Axis, series: &[Series]) -> Vec<usize> {
     starts
 }
 
-fn merged<'a>(axis: &Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Shown>) -> Vec<Row<'a>> {
-    let mut kept: Vec<(usize, Vec<&Shown>)> = Vec::new();
+fn merged<'a>(axis: &Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Formatted>) -> Vec<Row<'a>> {
+    let mut kept: Vec<(usize, Vec<&Formatted>)> = Vec::new();
     for start in starts {
         let cells = cells_at(start);
-        let same = |last: &[&Shown]| last.iter().zip(&cells).all(|(a, b)| a.fingerprint == b.fingerprint);
+        let same = |last: &[&Formatted]| last.iter().zip(&cells).all(|(a, b)| a.fingerprint == b.fingerprint);
         if !(axis.continues(start) && kept.last().is_some_and(|(_, last)| same(last))) {
             kept.push((start, cells));
         }
     }
     let ends: Vec<usize> = kept.iter().skip(1).map(|row| row.0).chain([axis.len()]).collect();
-    let row = |((start, cells), end)| Row { head: axis.spell(start..end), order: axis.value(start).to_f64(), cells };
+    let row =
+        |((start, cells), end)| Row { head: axis.format_number(start..end), order: axis.value(start).to_f64(), cells };
     kept.into_iter().zip(ends).map(row).collect()
 }

@@ -2,9 +2,9 @@
 
 use super::Context;
 use super::entries::Entry;
+use super::formatted::Formatted;
 use super::number::Format;
-use super::shown::Shown;
-use crate::diagnostic::{Excerpt, Problem, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Excerpt, abridge, did_you_mean};
 use crate::formula::{Evaluator, Expression, Odds, Token, TokenKind, Value, tokens};
 
 const SUFFIXES: [&str; 7] = ["percent", "decimal", "odds", "fraction", "range", "mean", "signed"];
@@ -20,16 +20,16 @@ pub(crate) struct Line {
 }
 
 /// A line that has one result.
-pub(crate) struct Reading {
+pub(crate) struct LineResult {
     pub(crate) line: Line,
-    pub(crate) shown: Shown,
+    pub(crate) formatted: Formatted,
 }
 
 impl Line {
     pub(crate) fn compile(context: &mut Context, text: &Excerpt, variables: &[&str]) -> Option<Self> {
         let (body, format) = split_suffix(text);
         let format = context.report(format);
-        let expression = context.program.compile(context.game, &body, variables, context.problems)?;
+        let expression = context.program.compile(context.game, &body, variables, context.diagnostics)?;
         let label = body.text().split_whitespace().collect::<Vec<_>>().join(" ");
         Some(Self { label, source: text.text().trim().to_owned(), expression, format: format? })
     }
@@ -40,19 +40,20 @@ impl Line {
     }
 
     /// `odds` is what the line's expression gave.
-    pub(crate) fn show(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Shown, Problem> {
-        Shown::of(odds, self.format, self.expression.text.whole(), evaluator)
+    pub(crate) fn show(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        Formatted::of(odds, self.format, self.expression.text.whole(), evaluator)
     }
 
-    pub(super) fn read(self, context: &mut Context, variables: &[&str], values: &[Value]) -> Option<Reading> {
+    pub(super) fn read(self, context: &mut Context, variables: &[&str], values: &[Value]) -> Option<LineResult> {
         let odds = context.evaluator.eval(&self.expression, values);
-        let shown = odds.and_then(|odds| self.show(&odds, context.evaluator));
-        let shown = context.report(shown.map_err(|problem| blame(problem, &self.expression, variables, values)))?;
-        Some(Reading { line: self, shown })
+        let formatted = odds.and_then(|odds| self.show(&odds, context.evaluator));
+        let formatted =
+            context.report(formatted.map_err(|diagnostic| blame(diagnostic, &self.expression, variables, values)))?;
+        Some(LineResult { line: self, formatted })
     }
 }
 
-impl Reading {
+impl LineResult {
     pub(super) fn inline(context: &mut Context, text: &Excerpt) -> Option<Self> {
         let start = if text.text().starts_with("= ") { 2 } else { 0 };
         Line::compile(context, &text.slice(start..text.text().len()), &[])?.read(context, &[], &[])
@@ -60,17 +61,22 @@ impl Reading {
 }
 
 /// Adds the directive and its inputs to an error, which may lie in a formula on another page.
-pub(super) fn blame(mut problem: Problem, expression: &Expression, variables: &[&str], values: &[Value]) -> Problem {
+pub(super) fn blame(
+    mut diagnostic: Diagnostic,
+    expression: &Expression,
+    variables: &[&str],
+    values: &[Value],
+) -> Diagnostic {
     let inputs: Vec<String> =
         variables.iter().zip(values).map(|(name, value)| format!("{name} = {}", abridge(&value.source()))).collect();
     if !inputs.is_empty() {
-        problem = problem.note(format!("with {}", inputs.join(", ")));
+        diagnostic = diagnostic.note(format!("with {}", inputs.join(", ")));
     }
-    let (whole, at) = (expression.text.whole(), problem.span);
+    let (whole, at) = (expression.text.whole(), diagnostic.span);
     if at.file == whole.file && whole.start <= at.start && at.end <= whole.end {
-        problem
+        diagnostic
     } else {
-        problem.related(whole, "needed here")
+        diagnostic.related(whole, "needed here")
     }
 }
 
@@ -80,7 +86,7 @@ pub(crate) fn words(text: &Excerpt) -> Vec<(&str, Token)> {
     code.map(|token| (&text.text()[token.bytes.clone()], token)).filter(|(word, _)| !word.is_empty()).collect()
 }
 
-fn split_suffix(text: &Excerpt) -> (Excerpt, Result<Format, Problem>) {
+fn split_suffix(text: &Excerpt) -> (Excerpt, Result<Format, Diagnostic>) {
     let words = if text.text().contains("as") { words(text) } else { Vec::new() };
     // A variable may be called `as`, but then no name follows it.
     let Some(at) = words.windows(2).position(|pair| pair[0].0 == "as" && matches!(pair[1].1.kind, TokenKind::Name))
@@ -90,11 +96,13 @@ fn split_suffix(text: &Excerpt) -> (Excerpt, Result<Format, Problem>) {
     (text.slice(0..words[at].1.bytes.start).trimmed(), suffix(&words[at + 1..]))
 }
 
-fn suffix(words: &[(&str, Token)]) -> Result<Format, Problem> {
+fn suffix(words: &[(&str, Token)]) -> Result<Format, Diagnostic> {
     let span = words[0].1.span.to(words[words.len() - 1].1.span);
     let places = |digits: &str| {
         let places = digits.parse().ok().filter(|&places| places <= MOST_PLACES);
-        places.ok_or_else(|| Problem::error(span, format!("decimal places are a whole number from 0 to {MOST_PLACES}")))
+        places.ok_or_else(|| {
+            Diagnostic::error(span, format!("decimal places are a whole number from 0 to {MOST_PLACES}"))
+        })
     };
     Ok(match words.iter().map(|word| word.0).collect::<Vec<_>>()[..] {
         ["percent"] => Format::Percent(None),
@@ -107,12 +115,12 @@ fn suffix(words: &[(&str, Token)]) -> Result<Format, Problem> {
         ["mean"] => Format::Mean,
         ["signed"] => Format::Signed,
         _ if SUFFIXES.contains(&words[0].0) => {
-            return Err(Problem::error(span, "one suffix ends the line, and covers the whole expression")
+            return Err(Diagnostic::error(span, "one suffix ends the line, and covers the whole expression")
                 .help("only `percent` and `decimal` take decimal places, as in `mean(3d6) as decimal(2)`"));
         }
         _ => {
             let name = words[0].0;
-            return Err(Problem::error(words[0].1.span, format!("unknown suffix `{}`", abridge(name)))
+            return Err(Diagnostic::error(words[0].1.span, format!("unknown suffix `{}`", abridge(name)))
                 .help(format!("the suffixes are {}", SUFFIXES.join(", ")))
                 .maybe_help(did_you_mean(name, SUFFIXES)));
         }

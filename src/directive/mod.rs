@@ -7,12 +7,12 @@ mod calculator;
 mod claim;
 mod entries;
 mod figure;
+mod formatted;
 mod grid;
 mod infobox;
 mod line;
 mod number;
 mod selection;
-mod shown;
 mod stated;
 mod sweep;
 #[cfg(test)]
@@ -24,14 +24,14 @@ pub(crate) use bars::Bars;
 pub(crate) use calculator::{Calculator, Input};
 pub(crate) use claim::Claim;
 pub(crate) use figure::{Body, Figure};
+pub(crate) use formatted::{Formatted, fingerprint};
 pub(crate) use grid::Grid;
 pub(crate) use infobox::Infobox;
-pub(crate) use line::{Line, Reading, words};
-pub(crate) use number::{range as spell_range, spell, spell_percent, with_places};
-pub(crate) use shown::{Shown, fingerprint};
+pub(crate) use line::{Line, LineResult, words};
+pub(crate) use number::{format_number, format_percent, range as format_range, with_places};
 pub(crate) use sweep::{Run, Series};
 
-use crate::diagnostic::{Excerpt, Problem};
+use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::formula::{Evaluator, Program, Uses};
 
 /// Every directive but `formula`, whose blocks make up the `Program`.
@@ -59,7 +59,7 @@ impl Kind {
 }
 
 pub(crate) enum Computed {
-    Inline(Reading),
+    Inline(LineResult),
     Table(Figure),
     Chart(Figure),
     Infobox(Infobox),
@@ -68,19 +68,19 @@ pub(crate) enum Computed {
 }
 
 impl Computed {
-    pub(crate) fn overturned(&self) -> Option<&Problem> {
+    pub(crate) fn overturned(&self) -> Option<&Diagnostic> {
         if let Self::Claim(claim) = self { claim.overturned.as_ref() } else { None }
     }
 
     /// The definitions and data tables that the directive names.
     pub(crate) fn uses(&self) -> Vec<&Uses> {
         match self {
-            Self::Inline(reading) => vec![&reading.line.expression.uses],
+            Self::Inline(result) => vec![&result.line.expression.uses],
             Self::Table(figure) | Self::Chart(figure) => {
                 figure.lines().into_iter().map(|line| &line.expression.uses).chain(&figure.other_uses).collect()
             }
-            Self::Infobox(Infobox { readings, .. }) | Self::Calculator(Calculator { readings, .. }) => {
-                readings.iter().map(|reading| &reading.line.expression.uses).collect()
+            Self::Infobox(Infobox { results, .. }) | Self::Calculator(Calculator { results, .. }) => {
+                results.iter().map(|result| &result.line.expression.uses).collect()
             }
             Self::Claim(claim) => vec![&claim.computed.line.expression.uses],
         }
@@ -89,11 +89,11 @@ impl Computed {
     /// The words that a search should find: an inline value's text, or a block's title and labels.
     pub(crate) fn text(&self) -> String {
         let (title, lines) = match self {
-            Self::Inline(reading) => return reading.shown.text.clone(),
+            Self::Inline(result) => return result.formatted.text.clone(),
             Self::Claim(claim) => return claim.says.clone(),
             Self::Table(figure) | Self::Chart(figure) => (&figure.title, figure.lines()),
-            Self::Infobox(Infobox { title, readings }) | Self::Calculator(Calculator { title, readings, .. }) => {
-                (title, readings.iter().map(|reading| &reading.line).collect())
+            Self::Infobox(Infobox { title, results }) | Self::Calculator(Calculator { title, results, .. }) => {
+                (title, results.iter().map(|result| &result.line).collect())
             }
         };
         let mut words: Vec<&str> =
@@ -110,37 +110,37 @@ pub(crate) struct Context<'a, 'p> {
     pub(crate) program: &'p Program,
     pub(crate) game: &'a str,
     pub(crate) evaluator: &'a mut Evaluator<'p>,
-    pub(crate) problems: &'a mut Vec<Problem>,
+    pub(crate) diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Context<'_, '_> {
     /// `text` is a block's body, or a span's text with or without its `= `. `None` comes with an error.
     pub(crate) fn compute(&mut self, kind: Kind, text: &Excerpt) -> Option<Computed> {
-        let before = self.problems.len();
+        let before = self.diagnostics.len();
         let computed = match kind {
-            Kind::Inline => Reading::inline(self, text).map(Computed::Inline),
+            Kind::Inline => LineResult::inline(self, text).map(Computed::Inline),
             Kind::Table => Figure::compute(self, kind, text).map(Computed::Table),
             Kind::Chart => Figure::compute(self, kind, text).map(Computed::Chart),
             Kind::Infobox => Infobox::compute(self, text).map(Computed::Infobox),
             Kind::Calculator => Calculator::compute(self, text).map(Computed::Calculator),
             Kind::Claim => Claim::compute(self, text).map(|claim| Computed::Claim(Box::new(claim))),
         };
-        let is_sound = !self.problems[before..].iter().any(Problem::is_error);
+        let is_sound = !self.diagnostics[before..].iter().any(Diagnostic::is_error);
         // An overturned claim is an error and still a result, which `diff` lists.
-        self.problems.extend(computed.as_ref().and_then(Computed::overturned).cloned());
+        self.diagnostics.extend(computed.as_ref().and_then(Computed::overturned).cloned());
         computed.filter(|_| is_sound)
     }
 
-    fn report<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
-        result.map_err(|problem| self.problems.push(problem)).ok()
+    fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
     }
 
-    fn fail<T>(&mut self, problem: Problem) -> Option<T> {
-        self.report(Err(problem))
+    fn fail<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.report(Err(diagnostic))
     }
 }
 
-/// Like collecting into an `Option`, but goes on after a failure so that every problem is reported.
+/// Like collecting into an `Option`, but goes on after a failure so that every diagnostic is reported.
 fn all<T>(items: impl IntoIterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.into_iter().collect::<Vec<_>>().into_iter().collect()
 }

@@ -45,7 +45,7 @@ pub(super) fn format(value: &Value, format: Format) -> Result<String, String> {
         Format::Auto | Format::Range | Format::Mean => plain(),
         Format::Signed if number < RBig::ZERO => plain(),
         Format::Signed => format!("+{}", plain()),
-        Format::Percent(None) => spell_percent(&number),
+        Format::Percent(None) => format_percent(&number),
         Format::Percent(Some(places)) => fixed_percent(&number, places),
         Format::Decimal(None) => with_places(&number, 0, false),
         Format::Decimal(Some(places)) => pointed(&rounded(&number, places), places),
@@ -59,7 +59,7 @@ pub(super) fn format(value: &Value, format: Format) -> Result<String, String> {
 }
 
 /// An input or an outcome, in full, since rounding could make two of them read the same.
-pub(crate) fn spell(value: &Value) -> String {
+pub(crate) fn format_number(value: &Value) -> String {
     let in_full = |number: &RBig| {
         let ends = (0..=MOST_PLACES).find(|&places| (power_of_ten(places) % number.denominator()).is_zero());
         ends.map(|places| pointed(&rounded(number, places), places))
@@ -73,7 +73,7 @@ pub(crate) fn spell(value: &Value) -> String {
     decimal.unwrap_or_else(|| value.to_string().replace('-', "−"))
 }
 
-pub(crate) fn spell_percent(chance: &RBig) -> String {
+pub(crate) fn format_percent(chance: &RBig) -> String {
     with_places(chance, 0, true)
 }
 
@@ -107,7 +107,7 @@ fn significant(number: &RBig, least_places: usize, reserved: Option<u8>) -> Stri
 fn fixed_percent(chance: &RBig, places: usize) -> String {
     let percent = chance * RBig::from(100u8);
     if !percent.is_zero() && rounded(&percent, places).is_zero() {
-        return spell_percent(chance);
+        return format_percent(chance);
     }
     apart_from(&percent, places, Some(100)) + "%"
 }

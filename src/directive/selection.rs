@@ -2,9 +2,9 @@
 
 use super::Context;
 use super::entries::Entries;
+use super::formatted::charge;
 use super::line::blame;
-use super::shown::charge;
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::formula::{Expression, Odds, Query, Uses, Value};
 
 const STEPS_PER_SELECTED_VALUE: u64 = 100;
@@ -23,7 +23,7 @@ impl Selection {
     ) -> Option<Self> {
         let [condition, order] = ["where", "sort"].map(|key| {
             let Some(entry) = entries.get(key) else { return Some(None) };
-            let expression = context.program.compile(context.game, &entry.value, variables, context.problems)?;
+            let expression = context.program.compile(context.game, &entry.value, variables, context.diagnostics)?;
             uses.push(expression.uses.clone());
             Some(Some(expression))
         });
@@ -42,7 +42,7 @@ impl Selection {
         for row in 0..rows {
             let values = values_of(row);
             let point = &values;
-            let blamed = |expression| move |problem| blame(problem, expression, variables, point);
+            let blamed = |expression| move |diagnostic| blame(diagnostic, expression, variables, point);
             if let Some(condition) = &self.condition {
                 let holds = holds(context, condition, &values).map_err(blamed(condition));
                 if !context.report(holds)? {
@@ -53,30 +53,30 @@ impl Selection {
             kept.push((context.report(key.transpose())?, row));
         }
         if let Some(condition) = self.condition.as_ref().filter(|_| kept.is_empty()) {
-            return context.fail(Problem::error(condition.text.whole(), "`where` keeps no row"));
+            return context.fail(Diagnostic::error(condition.text.whole(), "`where` keeps no row"));
         }
         kept.sort();
         Some(kept.into_iter().map(|(_, row)| row).collect())
     }
 }
 
-fn evaluate(context: &mut Context, expression: &Expression, values: &[Value]) -> Result<Odds, Problem> {
+fn evaluate(context: &mut Context, expression: &Expression, values: &[Value]) -> Result<Odds, Diagnostic> {
     charge(STEPS_PER_SELECTED_VALUE * values.len() as u64, expression.text.whole(), context.evaluator)?;
     context.evaluator.eval(expression, values)
 }
 
-fn holds(context: &mut Context, condition: &Expression, values: &[Value]) -> Result<bool, Problem> {
+fn holds(context: &mut Context, condition: &Expression, values: &[Value]) -> Result<bool, Diagnostic> {
     let span = condition.text.whole();
     match evaluate(context, condition, values)? {
-        Odds::Sure(value) => value.truth().ok_or_else(|| Problem::error(span, "`where` takes a condition")),
-        _ => Err(Problem::error(span, "`where` cannot be random").help("ask about its chance, as in `p(…) > 0`")),
+        Odds::Constant(value) => value.truth().ok_or_else(|| Diagnostic::error(span, "`where` takes a condition")),
+        _ => Err(Diagnostic::error(span, "`where` cannot be random").help("ask about its chance, as in `p(…) > 0`")),
     }
 }
 
 /// A random number sorts by its mean, and a bool by its chance.
-fn sort_key(context: &mut Context, order: &Expression, values: &[Value]) -> Result<Value, Problem> {
+fn sort_key(context: &mut Context, order: &Expression, values: &[Value]) -> Result<Value, Diagnostic> {
     Ok(match evaluate(context, order, values)? {
-        Odds::Sure(label @ Value::Label(_)) => label,
+        Odds::Constant(label @ Value::Label(_)) => label,
         odds => context.evaluator.query(Query::Mean, &odds, order.text.whole())?.canonical(),
     })
 }

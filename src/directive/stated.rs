@@ -5,8 +5,8 @@ use dashu_ratio::RBig;
 
 use super::entries::Entry;
 use super::number::{self, Format};
-use super::{Reading, Shown};
-use crate::diagnostic::{Problem, abridge};
+use super::{Formatted, LineResult};
+use crate::diagnostic::{Diagnostic, abridge};
 use crate::formula::Value;
 
 const LONGEST_FIGURE: usize = 80;
@@ -26,30 +26,36 @@ enum Stated {
 }
 
 /// The statement as the page spells it, and whether it holds. `computed` takes on the statement's form.
-pub(super) fn judge(entry: &Entry, computed: &mut Reading) -> Result<(String, bool), Problem> {
+pub(super) fn judge(entry: &Entry, computed: &mut LineResult) -> Result<(String, bool), Diagnostic> {
     let (text, span) = (entry.text(), entry.value.whole());
-    let shown = &mut computed.shown;
-    if let Value::Label(label) = &shown.value {
+    let formatted = &mut computed.formatted;
+    if let Value::Label(label) = &formatted.value {
         let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text);
         return Ok((stated.to_owned(), stated == **label));
     }
     if let Ok(stated) = text.parse::<bool>() {
-        return Ok((text, shown.range.is_none() && shown.value.decimal() == Some(u8::from(stated).into())));
+        return Ok((text, formatted.range.is_none() && formatted.value.decimal() == Some(u8::from(stated).into())));
     }
     let Some(stated) = Stated::parse(&text) else {
-        return Err(Problem::error(span, format!("`{}` is not a figure, and the value is a number", abridge(&text)))
-            .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
+        return Err(Diagnostic::error(
+            span,
+            format!("`{}` is not a figure, and the value is a number", abridge(&text)),
+        )
+        .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
     };
-    if shown.range.is_some() && !matches!(stated, Stated::Range(..)) {
-        return Err(Problem::error(span, format!("one figure is stated, and the value is random: {}", shown.text))
-            .help("state a range, or take the value's `mean`, `lowest` or `highest`"));
+    if formatted.range.is_some() && !matches!(stated, Stated::Range(..)) {
+        return Err(Diagnostic::error(
+            span,
+            format!("one figure is stated, and the value is random: {}", formatted.text),
+        )
+        .help("state a range, or take the value's `mean`, `lowest` or `highest`"));
     }
-    let holds = stated.holds(shown);
-    if computed.line.format == Format::Auto && shown.range.is_none() {
-        shown.text = stated.respell(&shown.value).unwrap_or_else(|| shown.text.clone());
+    let holds = stated.holds(formatted);
+    if computed.line.format == Format::Auto && formatted.range.is_none() {
+        formatted.text = stated.respell(&formatted.value).unwrap_or_else(|| formatted.text.clone());
     }
     let spelled = match &stated {
-        Stated::Range(low, high) => number::range(&low.spell(), &high.spell()),
+        Stated::Range(low, high) => number::range(&low.format_number(), &high.format_number()),
         _ => text.replace('-', "−"),
     };
     Ok((spelled, holds))
@@ -77,14 +83,16 @@ impl Stated {
         range.or_else(|| Figure::parse(&text).map(Self::Figure))
     }
 
-    fn holds(&self, shown: &Shown) -> bool {
+    fn holds(&self, formatted: &Formatted) -> bool {
         let fits = |figure: &Figure, value: &Value| value.decimal().is_some_and(|number| figure.fits(number));
-        match (self, &shown.range) {
+        match (self, &formatted.range) {
             (Self::Range(low, high), Some(ends)) => fits(low, &ends.0) && fits(high, &ends.1),
-            (Self::Range(low, high), None) => fits(low, &shown.value) && fits(high, &shown.value),
-            (Self::Figure(figure), _) => fits(figure, &shown.value),
-            (Self::Odds(tries), _) => shown.value.decimal().is_some_and(|p| !p.is_zero() && tries.fits(RBig::ONE / p)),
-            (Self::Fraction(fraction), _) => shown.value.decimal().as_ref() == Some(fraction),
+            (Self::Range(low, high), None) => fits(low, &formatted.value) && fits(high, &formatted.value),
+            (Self::Figure(figure), _) => fits(figure, &formatted.value),
+            (Self::Odds(tries), _) => {
+                formatted.value.decimal().is_some_and(|p| !p.is_zero() && tries.fits(RBig::ONE / p))
+            }
+            (Self::Fraction(fraction), _) => formatted.value.decimal().as_ref() == Some(fraction),
         }
     }
 
@@ -118,7 +126,7 @@ impl Figure {
         scaled.round() == self.digits || scaled.trunc() == self.digits
     }
 
-    fn spell(&self) -> String {
+    fn format_number(&self) -> String {
         number::pointed(&self.digits, self.places) + if self.percent { "%" } else { "" }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::formatted::charge;
 use super::line::blame;
-use super::shown::charge;
-use super::{Axis, Line, Shown};
-use crate::diagnostic::Problem;
+use super::{Axis, Formatted, Line};
+use crate::diagnostic::Diagnostic;
 use crate::formula::{Evaluator, Odds, Plateaus, Value};
 
 /// Covers the points whose expression is so plain that the evaluator charges next to nothing.
@@ -22,33 +22,38 @@ pub(crate) struct Series {
 /// Neighbouring points with one result. On an axis of labels each run is one point.
 pub(crate) struct Run {
     pub(crate) points: Range<usize>,
-    pub(crate) shown: Shown,
+    pub(crate) formatted: Formatted,
 }
 
 impl Series {
-    pub(crate) fn at(&self, point: usize) -> &Shown {
-        &self.runs[self.runs.partition_point(|run| run.points.end <= point)].shown
+    pub(crate) fn at(&self, point: usize) -> &Formatted {
+        &self.runs[self.runs.partition_point(|run| run.points.end <= point)].formatted
     }
 
-    pub(super) fn compute(line: Line, x: &Axis, evaluator: &mut Evaluator) -> Result<Self, Problem> {
+    pub(super) fn compute(line: Line, x: &Axis, evaluator: &mut Evaluator) -> Result<Self, Diagnostic> {
         Ok(Self { runs: runs(&line, x, None, evaluator)?, line })
     }
 }
 
 /// One result for each point of `x`, row after row.
-pub(super) fn cells(line: &Line, x: &Axis, rows: &Axis, evaluator: &mut Evaluator) -> Result<Vec<Shown>, Problem> {
+pub(super) fn cells(
+    line: &Line,
+    x: &Axis,
+    rows: &Axis,
+    evaluator: &mut Evaluator,
+) -> Result<Vec<Formatted>, Diagnostic> {
     let mut cells = Vec::with_capacity(x.len() * rows.len());
     for row in 0..rows.len() {
         for run in runs(line, x, Some((&rows.variable, rows.value(row))), evaluator)? {
             for _ in run.points {
-                cells.push(run.shown.clone().charged(line.expression.text.whole(), evaluator)?);
+                cells.push(run.formatted.clone().charged(line.expression.text.whole(), evaluator)?);
             }
         }
     }
     Ok(cells)
 }
 
-fn runs(line: &Line, x: &Axis, row: Option<(&str, Value)>, evaluator: &mut Evaluator) -> Result<Vec<Run>, Problem> {
+fn runs(line: &Line, x: &Axis, row: Option<(&str, Value)>, evaluator: &mut Evaluator) -> Result<Vec<Run>, Diagnostic> {
     let (variables, mut values): (Vec<&str>, Vec<Value>) = [(&*x.variable, x.value(0))].into_iter().chain(row).unzip();
     let mut plateaus =
         (x.len() >= LONG_SWEEP).then(|| Plateaus::of(evaluator.program(), &line.expression, &values)).flatten();
@@ -64,17 +69,19 @@ fn runs(line: &Line, x: &Axis, row: Option<(&str, Value)>, evaluator: &mut Evalu
             run.points.end += 1;
             continue;
         }
-        let blame = |problem| blame(problem, &line.expression, &variables, &values);
+        let blame = |diagnostic| blame(diagnostic, &line.expression, &variables, &values);
         let odds = evaluator.eval(&line.expression, &values).map_err(blame)?;
         if let Some(run) = open.as_mut().filter(|_| previous.as_ref() == Some(&odds)) {
             run.points.end += 1;
             continue;
         }
-        let shown = line.show(&odds, evaluator).map_err(blame)?;
+        let formatted = line.show(&odds, evaluator).map_err(blame)?;
         // Under `as range` the fingerprint leaves out the mean, which a chart still draws.
-        match open.filter(|run| run.shown.fingerprint == shown.fingerprint && run.shown.value == shown.value) {
+        match open
+            .filter(|run| run.formatted.fingerprint == formatted.fingerprint && run.formatted.value == formatted.value)
+        {
             Some(run) => run.points.end += 1,
-            None => runs.push(Run { points: point..point + 1, shown }),
+            None => runs.push(Run { points: point..point + 1, formatted }),
         }
         previous = Some(odds);
     }

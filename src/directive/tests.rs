@@ -13,9 +13,9 @@ def steals(favor: -1000..1000 = 0, by_player = true) =
 def hurts(level: 1..3, style: ["melee", "ranged"] = "ranged") = dice(level, style == "melee" ? 6 : 4)
 "#;
 
-fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Problem>> {
-    let mut problems = Vec::new();
-    let block = Block::parse("game", Excerpt::new(FileId(1), 0, FORMULAS), &mut problems);
+fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
+    let mut diagnostics = Vec::new();
+    let block = Block::parse("game", Excerpt::new(FileId(1), 0, FORMULAS), &mut diagnostics);
     let rows = [("Whip", 75, true), ("Axe", 450, false), ("Spear", 120, true)];
     let weapons = Table {
         name: "weapons".to_owned(),
@@ -26,14 +26,14 @@ fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Problem>> {
             .map(|(name, weight, light)| vec![Value::label(name), Value::Int(weight), Value::Bool(light)])
             .to_vec(),
     };
-    let program = Program::new(vec![block], vec![weapons], &mut problems);
-    assert_eq!(problems, []);
+    let program = Program::new(vec![block], vec![weapons], &mut diagnostics);
+    assert_eq!(diagnostics, []);
     let evaluator = &mut Evaluator::new(&program);
-    let mut context = Context { program: &program, game: "game", evaluator, problems: &mut problems };
+    let mut context = Context { program: &program, game: "game", evaluator, diagnostics: &mut diagnostics };
     context
         .compute(kind, &Excerpt::new(FileId(0), 0, text))
-        .filter(|_| !problems.iter().any(Problem::is_error))
-        .ok_or(problems)
+        .filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
+        .ok_or(diagnostics)
 }
 
 fn inline(text: &str) -> String {
@@ -43,17 +43,17 @@ fn inline(text: &str) -> String {
 fn table(text: &str) -> Vec<String> {
     let Computed::Table(figure) = run(Kind::Table, text).unwrap() else { unreachable!() };
     let grid = figure.grid();
-    let cells = |cells: &[&Shown]| cells.iter().map(|cell| &*cell.text).collect::<Vec<_>>().join(" | ");
+    let cells = |cells: &[&Formatted]| cells.iter().map(|cell| &*cell.text).collect::<Vec<_>>().join(" | ");
     grid.rows.iter().map(|row| format!("{} | {}", row.head, cells(&row.cells))).collect()
 }
 
-fn errors(kind: Kind, text: &str) -> Vec<Problem> {
+fn errors(kind: Kind, text: &str) -> Vec<Diagnostic> {
     run(kind, text).err().unwrap_or_else(|| panic!("no error in {text}"))
 }
 
 #[test]
 fn values_show_by_their_kind_or_their_suffix() {
-    for (text, shown) in [
+    for (text, formatted) in [
         ("= steals(1000)", "20%"),
         ("one_in(3)", "33.3%"),
         ("d6 > 6", "0%"),
@@ -85,7 +85,7 @@ fn values_show_by_their_kind_or_their_suffix() {
         ("d4 as signed", "+1 to +4"),
         ("-5% as signed", "−5%"),
     ] {
-        assert_eq!(inline(text), shown, "{text}");
+        assert_eq!(inline(text), formatted, "{text}");
     }
 }
 
@@ -140,7 +140,7 @@ fn inputs_start_where_told_or_at_a_default_or_at_the_first_value() {
     let Computed::Calculator(calculator) = run(Kind::Calculator, text).unwrap() else { unreachable!() };
     let starts: Vec<String> = calculator.inputs.iter().map(|input| input.start.to_string()).collect();
     assert_eq!(starts, ["1", "ranged", "400"]);
-    assert_eq!(calculator.readings[1].shown.text, "12.5%");
+    assert_eq!(calculator.results[1].formatted.text, "12.5%");
 }
 
 #[test]
@@ -195,18 +195,18 @@ fn mistakes_are_named_at_their_place() {
         (Kind::Claim, "says: So.\nvalue: 3\nstated: three\nverdict: wrong", "not a figure", "three"),
         (Kind::Claim, "says: So.\nvalue: d6\nobserved: 1 of 2", "against a chance", "d6"),
     ] {
-        let problem = &errors(kind, text)[0];
-        assert!(problem.message.contains(message), "{text}: {}", problem.message);
-        assert_eq!(&text[problem.span.start as usize..problem.span.end as usize], place);
+        let diagnostic = &errors(kind, text)[0];
+        assert!(diagnostic.message.contains(message), "{text}: {}", diagnostic.message);
+        assert_eq!(&text[diagnostic.span.start as usize..diagnostic.span.end as usize], place);
     }
 }
 
 #[test]
 fn each_failing_line_names_its_input() {
-    let problems = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 1 / (favor - 7)\ny: nothing");
-    assert_eq!(problems.len(), 3);
-    assert!(problems[1].notes.contains(&"with favor = 2000".to_owned()));
-    assert!(problems[2].notes.contains(&"with favor = 7".to_owned()));
+    let diagnostics = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 1 / (favor - 7)\ny: nothing");
+    assert_eq!(diagnostics.len(), 3);
+    assert!(diagnostics[1].notes.contains(&"with favor = 2000".to_owned()));
+    assert!(diagnostics[2].notes.contains(&"with favor = 7".to_owned()));
 }
 
 fn pieces(list: &'static str) -> impl Strategy<Value = &'static str> {
@@ -228,9 +228,9 @@ proptest! {
     )) {
         let text: String = lines.iter().map(|(key, value)| format!("{key}{}\n", value.concat())).collect();
         for kind in [Kind::Inline, Kind::Table, Kind::Chart, Kind::Infobox, Kind::Calculator, Kind::Claim] {
-            let Err(problems) = run(kind, &text) else { continue };
-            prop_assert!(problems.iter().any(Problem::is_error));
-            for span in problems.iter().map(|problem| problem.span).filter(|span| span.file == FileId(0)) {
+            let Err(diagnostics) = run(kind, &text) else { continue };
+            prop_assert!(diagnostics.iter().any(Diagnostic::is_error));
+            for span in diagnostics.iter().map(|diagnostic| diagnostic.span).filter(|span| span.file == FileId(0)) {
                 prop_assert!(text.get(span.start as usize..span.end as usize).is_some());
             }
         }

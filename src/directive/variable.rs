@@ -3,7 +3,7 @@
 use super::entries::Entry;
 use super::line::words;
 use super::{Context, Line};
-use crate::diagnostic::{Excerpt, Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::formula::{DefId, Domain, TokenKind, Uses, Value};
 
 /// `favor` or `favor = -200..1000`, as an `x`, `rows` or `input` line has it.
@@ -15,14 +15,14 @@ pub(super) struct Variable {
 }
 
 impl Variable {
-    pub(super) fn parse(entry: &Entry, text: &Excerpt) -> Result<Self, Problem> {
+    pub(super) fn parse(entry: &Entry, text: &Excerpt) -> Result<Self, Diagnostic> {
         let (name, domain) = match &words(text)[..] {
             [(name, token)] if matches!(token.kind, TokenKind::Name) => (*name, None),
             [(name, token), ("=", equals), _, ..] if matches!(token.kind, TokenKind::Name) => {
                 (*name, Some(text.slice(equals.bytes.end..text.text().len()).trimmed()))
             }
             _ => {
-                return Err(Problem::error(text.whole(), "expected a name, or a name and its domain")
+                return Err(Diagnostic::error(text.whole(), "expected a name, or a name and its domain")
                     .help(format!("write `{0}: level` or `{0}: level = 1..20`", entry.key)));
             }
         };
@@ -44,7 +44,7 @@ impl Variable {
     ) -> Option<Domain> {
         let domain = match &self.domain {
             Some(text) => {
-                let syntax = context.program.compile_domain(context.game, text, context.problems)?;
+                let syntax = context.program.compile_domain(context.game, text, context.diagnostics)?;
                 uses.push(syntax.uses.clone());
                 context.evaluator.domain(&syntax)
             }
@@ -53,13 +53,13 @@ impl Variable {
         let domain = context.report(domain)?;
         let is_compound = |choice: &Value| matches!(choice, Value::List(_) | Value::Table(_) | Value::Row(_));
         if matches!(&domain, Domain::Choices(choices) if choices.iter().any(is_compound)) {
-            let problem = Problem::error(self.span, "the choices of an input are numbers, bools or labels");
-            return context.fail(problem.help("run over positions or keys, and look the rest up with `[…]`"));
+            let diagnostic = Diagnostic::error(self.span, "the choices of an input are numbers, bools or labels");
+            return context.fail(diagnostic.help("run over positions or keys, and look the rest up with `[…]`"));
         }
         Some(domain)
     }
 
-    fn inferred_domain(&self, context: &mut Context, lines: &[Line], place: usize) -> Result<Domain, Problem> {
+    fn inferred_domain(&self, context: &mut Context, lines: &[Line], place: usize) -> Result<Domain, Diagnostic> {
         let name = abridge(&self.name);
         let help = format!("give it one here, as in `{name} = 0..100`");
         let mut found: Option<(DefId, Domain)> = None;
@@ -69,13 +69,13 @@ impl Variable {
                 (Some(domain), Some((other, first))) if domain != *first => {
                     let [a, b] = [*other, definition].map(|id| &context.program.definition(id).name);
                     let message = format!("`{name}` has one domain in `{a}` and another in `{b}`");
-                    return Err(Problem::error(self.span, message).help(help));
+                    return Err(Diagnostic::error(self.span, message).help(help));
                 }
                 _ => {}
             }
         }
         let message = format!("`{name}` is not passed to a parameter that has a domain");
-        found.map(|(_, domain)| domain).ok_or_else(|| Problem::error(self.span, message).help(help))
+        found.map(|(_, domain)| domain).ok_or_else(|| Diagnostic::error(self.span, message).help(help))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Exact distributions over any ordered outcome: integer weights over one denominator.
 
 pub(crate) mod budget;
+pub(crate) mod chain;
 mod keep;
 mod mixture;
 mod order;

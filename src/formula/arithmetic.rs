@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
-use super::flaw::{Flaw, quote};
+use super::error::{EvalError, quote};
 use super::value::Numeric;
 use super::{Value, operand};
+use crate::diagnostic::Cause;
 use crate::distribution::Budget;
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
 
@@ -53,7 +54,7 @@ impl Operator {
 }
 
 #[inline]
-pub(super) fn binary(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+pub(super) fn binary(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     match (left, right) {
         (Value::Int(a), Value::Int(b)) => on_ints(operator, *a, *b).ok_or_else(|| int_flaw(operator, *b)),
         _ => on_any(operator, left, right, budget),
@@ -82,25 +83,25 @@ pub(super) fn on_ints(operator: Operator, a: i64, b: i64) -> Option<Value> {
     Some(Value::Int(int))
 }
 
-fn int_flaw(operator: Operator, right: i64) -> Flaw {
+fn int_flaw(operator: Operator, right: i64) -> EvalError {
     match operator {
         Operator::Divide | Operator::Remainder if right == 0 => division_by_zero(),
         Operator::ShiftLeft | Operator::ShiftRight if !(0..64).contains(&right) => {
-            Flaw::new(format!("a shift count is 0 to 63, but this is {right}"))
+            EvalError::new(format!("a shift count is 0 to 63, but this is {right}"))
         }
         _ => overflow(),
     }
 }
 
-pub(super) fn overflow() -> Flaw {
-    Flaw::new("this overflows an int of 64 bits").help("a ratio has room: start from `ratio(x, 1)`")
+pub(super) fn overflow() -> EvalError {
+    EvalError::new("this overflows an int of 64 bits").help("a ratio has room: start from `ratio(x, 1)`")
 }
 
-pub(super) fn division_by_zero() -> Flaw {
-    Flaw::new("division by zero")
+pub(super) fn division_by_zero() -> EvalError {
+    EvalError::new("division by zero").with_cause(Cause::DivisionByZero)
 }
 
-fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     if let (Some(a), Some(b)) = (left.int(), right.int()) {
         return on_ints(operator, a, b).ok_or_else(|| int_flaw(operator, b));
     }
@@ -116,7 +117,7 @@ fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) 
         Operator::Or => Ok(Value::Bool(operand::truth(left)? || operand::truth(right)?)),
         Operator::Remainder | Operator::ShiftLeft | Operator::ShiftRight | Operator::BitAnd | Operator::BitOr => {
             let culprit = if left.int().is_none() { left } else { right };
-            Err(Flaw::new(format!("this operator takes only ints, but {} is {}", quote(culprit), culprit.kind())))
+            Err(EvalError::new(format!("this operator takes only ints, but {} is {}", quote(culprit), culprit.kind())))
         }
         _ if operator.is_comparison() => Ok(Value::Bool(operator.holds(compare(left, right)?))),
         Operator::Divide if !operand::truth(right)? => Err(division_by_zero()),
@@ -141,7 +142,7 @@ fn ratio_cost(exact: &RBig) -> u64 {
     80 + 12 * (above + below) + 2 * product_cost(above, below)
 }
 
-fn on_ratios(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+fn on_ratios(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     let (a, b) = (operand::exact(left)?, operand::exact(right)?);
     let size = |exact: &RBig| words(exact.numerator()).max(words(exact.denominator()));
     budget.spend(gcd_cost(size(&a), size(&b)) + 2 * product_cost(size(&a), size(&b)))?;
@@ -171,13 +172,13 @@ where
 }
 
 /// Orders two numbers after converting them as arithmetic does.
-pub(super) fn compare(left: &Value, right: &Value) -> Result<Ordering, Flaw> {
+pub(super) fn compare(left: &Value, right: &Value) -> Result<Ordering, EvalError> {
     let mix = operand::numeric(left)?.max(operand::numeric(right)?);
     Ok(if mix <= Numeric::Ratio { left.cmp_size(right) } else { convert(left, mix)?.cmp_size(&convert(right, mix)?) })
 }
 
 /// A number as a type that is no earlier than its own.
-pub(super) fn convert(value: &Value, to: Numeric) -> Result<Value, Flaw> {
+pub(super) fn convert(value: &Value, to: Numeric) -> Result<Value, EvalError> {
     match (to, value) {
         (Numeric::Int, _) => Ok(Value::Int(operand::whole(value, "this")?)),
         (Numeric::Ratio, Value::Ratio(_) | Value::Chance(_)) => Ok(value.clone()),
@@ -187,20 +188,20 @@ pub(super) fn convert(value: &Value, to: Numeric) -> Result<Value, Flaw> {
     }
 }
 
-pub(super) fn ratio(exact: RBig, is_chance: bool) -> Result<Value, Flaw> {
+pub(super) fn ratio(exact: RBig, is_chance: bool) -> Result<Value, EvalError> {
     check_size(1, (64 * (words(exact.numerator()) - 1)).max(bits(exact.denominator())))?;
     Ok(if is_chance { Value::chance(exact) } else { Value::ratio(exact) })
 }
 
-pub(super) fn float(float: f32) -> Result<Value, Flaw> {
+pub(super) fn float(float: f32) -> Result<Value, EvalError> {
     // Adding 0 turns -0 into 0.
     if float.is_finite() { Ok(Value::Float(float + 0.0)) } else { Err(not_finite(float.is_nan())) }
 }
 
-pub(super) fn double(double: f64) -> Result<Value, Flaw> {
+pub(super) fn double(double: f64) -> Result<Value, EvalError> {
     if double.is_finite() { Ok(Value::Double(double + 0.0)) } else { Err(not_finite(double.is_nan())) }
 }
 
-fn not_finite(is_nan: bool) -> Flaw {
-    Flaw::new(if is_nan { "the result is not a number (NaN)" } else { "the result is infinite" })
+fn not_finite(is_nan: bool) -> EvalError {
+    EvalError::new(if is_nan { "the result is not a number (NaN)" } else { "the result is infinite" })
 }

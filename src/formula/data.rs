@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::flaw::{Flaw, quote};
+use super::error::{EvalError, quote};
 use super::{Value, operand};
 use crate::diagnostic::{Span, did_you_mean};
 
@@ -36,7 +36,7 @@ pub(crate) struct List {
     depth: usize,
 }
 
-pub(super) fn list(items: Vec<Value>) -> Result<Value, Flaw> {
+pub(super) fn list(items: Vec<Value>) -> Result<Value, EvalError> {
     let (mut size, mut depth) = (items.len(), 1);
     for item in &items {
         if let Value::List(inner) = item {
@@ -45,7 +45,9 @@ pub(super) fn list(items: Vec<Value>) -> Result<Value, Flaw> {
         }
     }
     if size > MAX_LIST_ITEMS || depth > MAX_LIST_DEPTH {
-        return Err(Flaw::new(format!("this list passes the limit of {MAX_LIST_ITEMS} items, {MAX_LIST_DEPTH} deep")));
+        return Err(EvalError::new(format!(
+            "this list passes the limit of {MAX_LIST_ITEMS} items, {MAX_LIST_DEPTH} deep"
+        )));
     }
     Ok(Value::List(Arc::new(List { hash: FxBuildHasher.hash_one(&items), items, size, depth })))
 }
@@ -60,11 +62,11 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn column(&self, name: &str) -> Result<usize, Flaw> {
+    pub(super) fn column(&self, name: &str) -> Result<usize, EvalError> {
         let position = self.positions.get(name).or_else(|| self.positions.get(&identifier(name)));
         position.copied().ok_or_else(|| {
             let listed = || format!("its columns are {}", self.columns[..self.columns.len().min(20)].join(", "));
-            Flaw::new(format!("the table `{}` has no column `{name}`", self.name))
+            EvalError::new(format!("the table `{}` has no column `{name}`", self.name))
                 .help(did_you_mean(name, self.columns.iter().map(String::as_str)).unwrap_or_else(listed))
         })
     }
@@ -106,9 +108,9 @@ impl KeyedTable {
         Self { header, keys, rows }
     }
 
-    pub(super) fn row(&self, key: &Value) -> Result<&Arc<Row>, Flaw> {
+    pub(super) fn row(&self, key: &Value) -> Result<&Arc<Row>, EvalError> {
         self.rows.get(&key.canonical()).ok_or_else(|| {
-            Flaw::new(format!("the table `{}` has no row {}", self.header.name, quote(key)))
+            EvalError::new(format!("the table `{}` has no row {}", self.header.name, quote(key)))
                 .maybe_help(nearest_label(key, &self.keys))
         })
     }
@@ -123,18 +125,18 @@ pub(super) fn nearest_label(typed: &Value, choices: &[Value]) -> Option<String> 
 }
 
 /// A list's item, a table's row or a row's cell.
-pub(super) fn index(container: &Value, key: &Value) -> Result<Value, Flaw> {
+pub(super) fn index(container: &Value, key: &Value) -> Result<Value, EvalError> {
     match (container, key) {
         (Value::Table(table), _) => Ok(Value::Row(table.row(key)?.clone())),
         (Value::Row(row), Value::Label(column)) => Ok(row.cells[row.header.column(column)?].clone()),
         (Value::List(list), _) => Ok(list.items[position(key, list.items.len())?].clone()),
-        _ => Err(Flaw::new(format!("{} is {}, so it has no {}", quote(container), container.kind(), quote(key)))),
+        _ => Err(EvalError::new(format!("{} is {}, so it has no {}", quote(container), container.kind(), quote(key)))),
     }
 }
 
-pub(super) fn position(index: &Value, length: usize) -> Result<usize, Flaw> {
+pub(super) fn position(index: &Value, length: usize) -> Result<usize, EvalError> {
     let index = operand::whole(index, "an index")?;
     usize::try_from(index).ok().filter(|&at| at < length).ok_or_else(|| {
-        Flaw::new(format!("the index {index} is outside this list of {length}")).help("a list starts at 0")
+        EvalError::new(format!("the index {index} is outside this list of {length}")).help("a list starts at 0")
     })
 }

@@ -3,7 +3,7 @@
 use super::syntax::DefinitionSyntax;
 use super::tree::Body;
 use super::{Citation, DomainSyntax, parser};
-use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct DefId(pub(crate) u32);
@@ -17,8 +17,8 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub(crate) fn parse(game: &str, text: Excerpt, problems: &mut Vec<Problem>) -> Self {
-        Self { game: game.to_owned(), definitions: parser::definitions(&text, problems), text }
+    pub(crate) fn parse(game: &str, text: Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        Self { game: game.to_owned(), definitions: parser::definitions(&text, diagnostics), text }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The `///` lines above a definition: its description, and the game code that it cites.
 
-use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 
 /// Lines of a game's code: `/// source: ivan Main/Source/gear.cpp:335-349, 360`.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ fn line_range(text: &str) -> Option<(u32, u32)> {
 pub(super) fn read_doc(
     block: &Excerpt,
     lines: &[std::ops::Range<usize>],
-    problems: &mut Vec<Problem>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> (String, Vec<Citation>) {
     let (mut prose, mut citations) = (Vec::new(), Vec::new());
     for bytes in lines {
@@ -47,8 +47,8 @@ pub(super) fn read_doc(
         let span = block.slice(bytes.clone()).trimmed().whole();
         match Citation::parse(cited, span) {
             Some(citation) => citations.push(citation),
-            None => problems.push(
-                Problem::error(span, "this is not a source's name, a path and lines")
+            None => diagnostics.push(
+                Diagnostic::error(span, "this is not a source's name, a path and lines")
                     .help("write it as `source: ivan Main/Source/gear.cpp:335-349`"),
             ),
         }

@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 
 use super::arithmetic::convert;
 use super::data::nearest_label;
-use super::flaw::{Flaw, quote};
+use super::error::{EvalError, quote};
 use super::syntax::DomainForm;
 use super::tree::Body;
 use super::value::Numeric;
@@ -37,17 +37,17 @@ pub(crate) struct Range {
 }
 
 impl Domain {
-    pub(super) fn choices(values: &Value) -> Result<Self, Flaw> {
+    pub(super) fn choices(values: &Value) -> Result<Self, EvalError> {
         let choices = match values {
             Value::List(list) => &list.items,
             Value::Table(table) => &table.keys,
             _ => {
-                return Err(Flaw::new(format!("{} is not a domain", quote(values)))
+                return Err(EvalError::new(format!("{} is not a domain", quote(values)))
                     .help("write a range `a..b`, `bool`, a list, or a data table's name"));
             }
         };
         if choices.is_empty() {
-            return Err(Flaw::new("this domain is empty"));
+            return Err(EvalError::new("this domain is empty"));
         }
         Ok(Self::Choices(choices.clone()))
     }
@@ -70,7 +70,7 @@ impl Domain {
     }
 
     /// Only labels restrict: a label must be listed, and a list of labels takes nothing else.
-    pub(super) fn admit(&self, value: &Value, parameter: &str) -> Result<(), Flaw> {
+    pub(super) fn admit(&self, value: &Value, parameter: &str) -> Result<(), EvalError> {
         let is_label = |value: &Value| matches!(value, Value::Label(_));
         let help = match self {
             Self::Choices(choices) if is_label(value) || choices.iter().all(is_label) => {
@@ -85,25 +85,25 @@ impl Domain {
             Self::Bool if is_label(value) => "it takes `true` or `false`".to_owned(),
             _ => return Ok(()),
         };
-        Err(Flaw::new(format!("{} is outside the domain of `{parameter}`", quote(value))).help(help))
+        Err(EvalError::new(format!("{} is outside the domain of `{parameter}`", quote(value))).help(help))
     }
 }
 
 impl Range {
-    pub(super) fn new(low: &Value, high: &Value, step: Option<&Value>) -> Result<Self, Flaw> {
+    pub(super) fn new(low: &Value, high: &Value, step: Option<&Value>) -> Result<Self, EvalError> {
         let parts = || [low, high].into_iter().chain(step);
         let kind = parts().try_fold(Numeric::Int, |kind, part| operand::numeric(part).map(|own| own.max(kind)))?;
         let is_chance = parts().any(|part| matches!(part, Value::Chance(_)));
         let (from, to) = (decimal(low), decimal(high));
         let stride = step.map_or_else(|| default_step(kind, &from, &to), decimal);
         if from > to {
-            return Err(Flaw::new(format!("the range from {} to {} is empty", quote(low), quote(high))));
+            return Err(EvalError::new(format!("the range from {} to {} is empty", quote(low), quote(high))));
         } else if stride <= RBig::ZERO {
-            return Err(Flaw::new("a step must be above 0"));
+            return Err(EvalError::new("a step must be above 0"));
         }
         let typed = |exact| convert(&if is_chance { Value::chance(exact) } else { Value::ratio(exact) }, kind);
         let range = Self { low: typed(from)?, high: typed(to)?, step: typed(stride)? };
-        if operand::truth(&range.step)? { Ok(range) } else { Err(Flaw::new("this step is too small")) }
+        if operand::truth(&range.step)? { Ok(range) } else { Err(EvalError::new("this step is too small")) }
     }
 
     fn count(&self) -> u64 {

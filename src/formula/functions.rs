@@ -6,14 +6,14 @@ use dashu_ratio::RBig;
 
 use super::arithmetic::{self, Operator, binary, compare, convert, division_by_zero, handling_cost, overflow};
 use super::builtin::Function;
-use super::flaw::{Flaw, quote};
+use super::error::{EvalError, quote};
 use super::value::Numeric;
 use super::{Value, data, operand};
 use crate::distribution::Budget;
 use crate::distribution::budget::{gcd_cost, power, words};
 
 /// The resolver has checked the number of arguments.
-pub(super) fn apply(function: Function, arguments: &[Value], budget: &mut Budget) -> Result<Value, Flaw> {
+pub(super) fn apply(function: Function, arguments: &[Value], budget: &mut Budget) -> Result<Value, EvalError> {
     budget.spend(arguments.iter().map(|argument| 30 + handling_cost(argument)).sum())?;
     if function == Function::List {
         budget.spend(150)?;
@@ -34,7 +34,7 @@ pub(super) fn apply(function: Function, arguments: &[Value], budget: &mut Budget
         Function::Len | Function::List => match x {
             Value::List(list) => Ok(Value::Int(list.items.len() as i64)),
             Value::Table(table) => Ok(Value::Int(table.keys.len() as i64)),
-            _ => Err(Flaw::new(format!("`len` takes a list or a data table, but {} is {}", quote(x), x.kind()))),
+            _ => Err(EvalError::new(format!("`len` takes a list or a data table, but {} is {}", quote(x), x.kind()))),
         },
         Function::Int => truncate(x),
         Function::Float => convert(x, Numeric::Float),
@@ -48,14 +48,14 @@ pub(super) fn apply(function: Function, arguments: &[Value], budget: &mut Budget
         Function::Exp => real(operand::numeric(x)?, libm::exp(operand::double(x)?)),
         Function::Pow => pow(x, &arguments[1], budget),
         Function::Quotient if matches!(x, Value::Int(_)) => {
-            Err(Flaw::new(format!("dividing ints drops the remainder, so this chance is {x}"))
+            Err(EvalError::new(format!("dividing ints drops the remainder, so this chance is {x}"))
                 .help("for an exact fraction, write `ratio(1, 3)` in place of `1 / 3`"))
         }
         Function::Quotient => Ok(x.clone()),
     }
 }
 
-pub(super) fn negate(x: &Value) -> Result<Value, Flaw> {
+pub(super) fn negate(x: &Value) -> Result<Value, EvalError> {
     match x {
         Value::Float(float) => arithmetic::float(-float),
         Value::Double(double) => arithmetic::double(-double),
@@ -66,19 +66,19 @@ pub(super) fn negate(x: &Value) -> Result<Value, Flaw> {
     }
 }
 
-fn clamp(x: &Value, low: &Value, high: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+fn clamp(x: &Value, low: &Value, high: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     if compare(low, high)?.is_gt() {
-        return Err(Flaw::new(format!("the low end {} is above the high end {}", quote(low), quote(high))));
+        return Err(EvalError::new(format!("the low end {} is above the high end {}", quote(low), quote(high))));
     }
     let raised = binary(Operator::Max, x, low, budget)?;
     binary(Operator::Min, &raised, high, budget)
 }
 
-fn int(whole: &IBig) -> Result<Value, Flaw> {
+fn int(whole: &IBig) -> Result<Value, EvalError> {
     i64::try_from(whole).map(Value::Int).map_err(|_| overflow())
 }
 
-fn truncate(x: &Value) -> Result<Value, Flaw> {
+fn truncate(x: &Value) -> Result<Value, EvalError> {
     const BOUND: f64 = -(i64::MIN as f64);
     if operand::numeric(x)? <= Numeric::Ratio {
         return int(&operand::exact(x)?.trunc());
@@ -87,7 +87,7 @@ fn truncate(x: &Value) -> Result<Value, Flaw> {
     if (-BOUND..BOUND).contains(&double) { Ok(Value::Int(double as i64)) } else { Err(overflow()) }
 }
 
-fn round(x: &Value, inexact: fn(f64) -> f64, exact: fn(&RBig) -> IBig) -> Result<Value, Flaw> {
+fn round(x: &Value, inexact: fn(f64) -> f64, exact: fn(&RBig) -> IBig) -> Result<Value, EvalError> {
     match operand::numeric(x)? {
         Numeric::Int | Numeric::Ratio => int(&exact(&operand::exact(x)?)),
         kind => real(kind, inexact(operand::double(x)?)),
@@ -103,11 +103,11 @@ fn round_even(exact: &RBig) -> IBig {
 }
 
 /// A float from floats, else a double.
-fn real(from: Numeric, result: f64) -> Result<Value, Flaw> {
+fn real(from: Numeric, result: f64) -> Result<Value, EvalError> {
     if from == Numeric::Float { arithmetic::float(result as f32) } else { arithmetic::double(result) }
 }
 
-fn pow(base: &Value, exponent: &Value, budget: &mut Budget) -> Result<Value, Flaw> {
+fn pow(base: &Value, exponent: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     let mix = operand::numeric(base)?.max(operand::numeric(exponent)?);
     let Some(exponent) = exponent.int().filter(|_| mix <= Numeric::Ratio) else {
         budget.spend(80)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dashu_ratio::RBig;
 
-use super::flaw::Flaw;
+use super::error::EvalError;
 use super::value::parse_decimal;
 use super::{Value, arithmetic, functions};
 use crate::diagnostic::{Excerpt, Span, abridge};
@@ -120,11 +120,11 @@ pub(super) fn dice(word: &str) -> Option<(&str, &str)> {
     (all_digits && !sides.is_empty()).then_some((if count.is_empty() { "1" } else { count }, sides))
 }
 
-pub(super) fn number(text: &str) -> Result<Value, Flaw> {
-    let malformed = || Flaw::new(format!("`{}` is not a number", abridge(text)));
-    let too_large = || Flaw::new("this number is too large for an int of 64 bits");
+pub(super) fn number(text: &str) -> Result<Value, EvalError> {
+    let malformed = || EvalError::new(format!("`{}` is not a number", abridge(text)));
+    let too_large = || EvalError::new("this number is too large for an int of 64 bits");
     if text.len() > LONGEST_NUMBER {
-        Err(Flaw::new(format!("this number passes the limit of {LONGEST_NUMBER} digits")))
+        Err(EvalError::new(format!("this number passes the limit of {LONGEST_NUMBER} digits")))
     } else if let Some(hex) = text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         i64::from_str_radix(hex, 16).map(Value::Int).map_err(|_| malformed())
     } else if text.contains('_') {
@@ -136,7 +136,7 @@ pub(super) fn number(text: &str) -> Result<Value, Flaw> {
     } else if !text.bytes().all(|byte| byte.is_ascii_digit()) {
         arithmetic::double(parse_decimal(text).ok_or_else(malformed)?.to_f64().value())
     } else if text.len() > 1 && text.starts_with('0') {
-        Err(Flaw::new(format!("`{text}` starts with 0, which C reads as octal"))
+        Err(EvalError::new(format!("`{text}` starts with 0, which C reads as octal"))
             .help("write it in decimal, or as `0x…`"))
     } else {
         text.parse().map(Value::Int).map_err(|_| too_large())
@@ -144,7 +144,7 @@ pub(super) fn number(text: &str) -> Result<Value, Flaw> {
 }
 
 /// The text of a label token, without its quotes and escapes.
-pub(super) fn label(token: &str) -> Result<Value, Flaw> {
+pub(super) fn label(token: &str) -> Result<Value, EvalError> {
     let mut text = String::new();
     let mut characters = token[1..token.len() - 1].chars();
     while let Some(character) = characters.next() {
@@ -152,7 +152,7 @@ pub(super) fn label(token: &str) -> Result<Value, Flaw> {
             '\\' => match characters.next() {
                 Some('n') => '\n',
                 Some(escaped @ ('"' | '\\')) => escaped,
-                _ => return Err(Flaw::new(r#"a label knows only the escapes \", \\ and \n"#)),
+                _ => return Err(EvalError::new(r#"a label knows only the escapes \", \\ and \n"#)),
             },
             plain => plain,
         });

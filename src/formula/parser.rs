@@ -16,14 +16,14 @@
 
 use super::arithmetic::Operator;
 use super::builtin::Function;
-use super::flaw::At;
+use super::error::At;
 use super::syntax::{Argument, DefinitionSyntax, DomainForm, Form, Link, Name, ParameterSyntax, Syntax};
 use super::{Token, TokenKind, Value, lexer};
-use crate::diagnostic::{Excerpt, Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 
 pub(super) const MAX_NESTING: usize = 256;
 
-type Parsed<T> = Result<T, Problem>;
+type Parsed<T> = Result<T, Diagnostic>;
 
 pub(super) fn expression(text: &Excerpt) -> Parsed<Syntax> {
     Parser::new(text, lexer::tokens(text)).all(Parser::expression)
@@ -34,7 +34,7 @@ pub(super) fn domain(text: &Excerpt) -> Parsed<(DomainForm<Syntax>, Span)> {
 }
 
 /// Goes on at the next `def` after a mistake.
-pub(super) fn definitions(text: &Excerpt, problems: &mut Vec<Problem>) -> Vec<DefinitionSyntax> {
+pub(super) fn definitions(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Vec<DefinitionSyntax> {
     let tokens = lexer::tokens(text);
     let mut definitions = Vec::new();
     let mut doc = Vec::new();
@@ -48,10 +48,12 @@ pub(super) fn definitions(text: &Excerpt, problems: &mut Vec<Problem>) -> Vec<De
             let mut parser = Parser::new(text, code.to_vec());
             match parser.expect("def").and_then(|()| parser.name("the formula's name")) {
                 Ok(name) => {
-                    let parts = parser.all(Parser::definition).map_err(|problem| problems.push(problem)).ok();
+                    let parts = parser.all(Parser::definition).map_err(|diagnostic| diagnostics.push(diagnostic)).ok();
                     definitions.push(DefinitionSyntax { name, doc, bytes, parts });
                 }
-                Err(problem) => problems.push(problem.help("a definition reads `def name(parameters) = expression`")),
+                Err(diagnostic) => {
+                    diagnostics.push(diagnostic.help("a definition reads `def name(parameters) = expression`"))
+                }
             }
         }
         let lines = comments.iter().filter(|token| token.kind == TokenKind::Doc);
@@ -134,7 +136,7 @@ impl<'a> Parser<'a> {
         if self.eat(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> Problem {
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
         let (found, before) = (self.peek(), self.word(self.next.wrapping_sub(1)));
         let is_invalid = self.tokens.get(self.next).is_some_and(|token| token.kind == TokenKind::Invalid);
         let starts_operand = found.starts_with(|c: char| c.is_alphanumeric() || c == '(');
@@ -153,7 +155,7 @@ impl<'a> Parser<'a> {
             _ => None,
         };
         let found = if found.is_empty() { "the formula ends".into() } else { format!("found `{}`", abridge(found)) };
-        Problem::error(self.here(), format!("expected {wanted}, but {found}")).maybe_help(help.map(str::to_owned))
+        Diagnostic::error(self.here(), format!("expected {wanted}, but {found}")).maybe_help(help.map(str::to_owned))
     }
 
     fn name(&mut self, wanted: &str) -> Parsed<Name> {
@@ -168,8 +170,11 @@ impl<'a> Parser<'a> {
     fn deepen(&mut self) -> Parsed<()> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
-            return Err(Problem::error(self.here(), format!("this passes the nesting limit of {MAX_NESTING} levels"))
-                .help("name some of its parts with `let` or `def`"));
+            return Err(Diagnostic::error(
+                self.here(),
+                format!("this passes the nesting limit of {MAX_NESTING} levels"),
+            )
+            .help("name some of its parts with `let` or `def`"));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::resolve::{Catalog, Findings, Randomness, Resolver};
 use super::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax};
 use super::tree::{Body, Kind, Node};
 use super::{Block, DefId, Definition, DomainSyntax, Evaluator, Expression, Table, Uses, Value, parser};
-use crate::diagnostic::{Excerpt, FileId, MOST_ERRORS, Problem, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
 
 const MAX_PARAMETERS: usize = 100;
 
@@ -24,16 +24,16 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(crate) fn new(mut blocks: Vec<Block>, tables: Vec<Table>, problems: &mut Vec<Problem>) -> Self {
+    pub(crate) fn new(mut blocks: Vec<Block>, tables: Vec<Table>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut catalog = Catalog::default();
-        problems.extend(tables.iter().filter_map(|table| catalog.add_table(table, &tables).err()));
+        diagnostics.extend(tables.iter().filter_map(|table| catalog.add_table(table, &tables).err()));
         for block in &mut blocks {
             for syntax in &mut block.definitions {
                 if syntax.parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {
                     let message = format!("this passes the limit of {MAX_PARAMETERS} parameters");
-                    problems.push(Problem::error(syntax.name.span, message));
+                    diagnostics.push(Diagnostic::error(syntax.name.span, message));
                 }
-                problems.extend(catalog.add_definition(&block.game, syntax).err());
+                diagnostics.extend(catalog.add_definition(&block.game, syntax).err());
             }
         }
         let mut definitions = Vec::new();
@@ -52,12 +52,12 @@ impl Program {
                     Randomness::Draw => None,
                 }));
                 idle_queries.append(&mut resolver.findings.idle_queries);
-                let found = &mut resolver.findings.problems;
+                let found = &mut resolver.findings.diagnostics;
                 if *errors < MOST_ERRORS && *errors + found.len() >= MOST_ERRORS {
-                    problems.push(Problem::too_many(found[found.len() - 1].span));
+                    diagnostics.push(Diagnostic::too_many(found[found.len() - 1].span));
                 }
                 *errors += found.len();
-                problems.append(found);
+                diagnostics.append(found);
                 definitions.push(definition);
             }
         }
@@ -66,7 +66,7 @@ impl Program {
         let mut by_place: Vec<_> = definitions.iter().map(|definition| definition.id).collect();
         by_place.sort_by_key(|id| definitions[id.0 as usize].span);
         let program = Self { catalog, definitions, by_place, tables };
-        program.warn_of_idle_queries(&idle_queries, problems);
+        program.warn_of_idle_queries(&idle_queries, diagnostics);
         program
     }
 
@@ -116,12 +116,12 @@ impl Program {
         game: &str,
         text: &Excerpt,
         variables: &[&str],
-        problems: &mut Vec<Problem>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Expression> {
-        let syntax = parser::expression(text).map_err(|problem| problems.push(problem)).ok()?;
+        let syntax = parser::expression(text).map_err(|diagnostic| diagnostics.push(diagnostic)).ok()?;
         let mut resolver = Resolver::new(&self.catalog, game);
         let body = resolver.body(syntax, variables);
-        let Findings { uses, passes, .. } = self.accept(resolver.findings, problems)?;
+        let Findings { uses, passes, .. } = self.accept(resolver.findings, diagnostics)?;
         Some(Expression { text: text.clone(), uses, body, passes })
     }
 
@@ -129,34 +129,35 @@ impl Program {
         &self,
         game: &str,
         text: &Excerpt,
-        problems: &mut Vec<Problem>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<DomainSyntax> {
-        let syntax = parser::domain(text).map_err(|problem| problems.push(problem)).ok()?;
+        let syntax = parser::domain(text).map_err(|diagnostic| diagnostics.push(diagnostic)).ok()?;
         let mut resolver = Resolver::new(&self.catalog, game);
         let domain = resolver.domain(syntax);
-        Some(DomainSyntax { uses: self.accept(resolver.findings, problems)?.uses, ..domain })
+        Some(DomainSyntax { uses: self.accept(resolver.findings, diagnostics)?.uses, ..domain })
     }
 
     /// Finds the mistakes in domains and defaults, which no call may ever meet.
-    pub(crate) fn check(&self, definition: &Definition, evaluator: &mut Evaluator, problems: &mut Vec<Problem>) {
+    pub(crate) fn check(&self, definition: &Definition, evaluator: &mut Evaluator, diagnostics: &mut Vec<Diagnostic>) {
         if !definition.broken {
             let positions = 0..definition.parameters.len();
-            problems.extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
+            diagnostics
+                .extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
         }
     }
 
-    fn accept(&self, mut findings: Findings, problems: &mut Vec<Problem>) -> Option<Findings> {
+    fn accept(&self, mut findings: Findings, diagnostics: &mut Vec<Diagnostic>) -> Option<Findings> {
         let is_sound =
-            findings.problems.is_empty() && findings.uses.calls.iter().all(|(_, id)| !self.definition(*id).broken);
-        problems.append(&mut findings.problems);
-        self.warn_of_idle_queries(&findings.idle_queries, problems);
+            findings.diagnostics.is_empty() && findings.uses.calls.iter().all(|(_, id)| !self.definition(*id).broken);
+        diagnostics.append(&mut findings.diagnostics);
+        self.warn_of_idle_queries(&findings.idle_queries, diagnostics);
         is_sound.then_some(findings)
     }
 
-    fn warn_of_idle_queries(&self, queries: &[(Span, Vec<DefId>)], problems: &mut Vec<Problem>) {
+    fn warn_of_idle_queries(&self, queries: &[(Span, Vec<DefId>)], diagnostics: &mut Vec<Diagnostic>) {
         let may_draw = |id: &DefId| self.definition(*id).random || self.definition(*id).broken;
-        problems.extend(queries.iter().filter(|(_, calls)| !calls.iter().any(may_draw)).map(|(span, _)| {
-            Problem::warning(*span, "nothing is drawn inside this query")
+        diagnostics.extend(queries.iter().filter(|(_, calls)| !calls.iter().any(may_draw)).map(|(span, _)| {
+            Diagnostic::warning(*span, "nothing is drawn inside this query")
                 .help("a name holds one outcome, so move the draw inside, as in `p(let x = d6; x > 3)`")
         }));
     }
@@ -169,8 +170,8 @@ fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, reso
         None => (Vec::new(), Body { root: Node { kind: Kind::Broken, span: syntax.name.span }, slots: 0, height: 1 }),
     };
     let findings = &mut resolver.findings;
-    let broken = !is_parsed || !findings.problems.is_empty();
-    let (doc, citations) = read_doc(block, &syntax.doc, &mut findings.problems);
+    let broken = !is_parsed || !findings.diagnostics.is_empty();
+    let (doc, citations) = read_doc(block, &syntax.doc, &mut findings.diagnostics);
     Definition {
         id,
         game: game.to_owned(),
@@ -193,8 +194,8 @@ fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Res
         if parameters.iter().any(|earlier| earlier.name == name.text) {
             resolver
                 .findings
-                .problems
-                .push(Problem::error(name.span, format!("two parameters are named `{}`", name.text)));
+                .diagnostics
+                .push(Diagnostic::error(name.span, format!("two parameters are named `{}`", name.text)));
         }
         let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
         let domain = domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain));

@@ -7,17 +7,17 @@ use rustc_hash::FxHashMap;
 
 use super::arithmetic::{self, Operator};
 use super::builtin::{Draw, Query, Redraw};
-use super::flaw::{At, Flaw};
+use super::error::{At, EvalError};
 use super::tree::{Kind, Node};
 use super::{DefId, Evaluator, Program, Value, functions, operand};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::Budget;
 
 const NODE_STEPS: u64 = 20;
 const MAX_DEPTH: usize = 50_000;
 const MAX_KEPT_DRAWS: u64 = 1_000_000;
 
-type Rolled = Result<Value, Problem>;
+type Rolled = Result<Value, Diagnostic>;
 
 pub(super) struct Sampler<'p> {
     program: &'p Program,
@@ -44,7 +44,7 @@ impl<'p> Sampler<'p> {
     fn roll(&mut self, node: &Node, frame: &mut [Value]) -> Rolled {
         self.budget.spend(NODE_STEPS).at(node.span)?;
         if self.depth >= MAX_DEPTH {
-            return Err(Problem::error(node.span, "this recursion goes too deep to roll"));
+            return Err(Diagnostic::error(node.span, "this recursion goes too deep to roll"));
         }
         self.depth += 1;
         let value = self.roll_kind(&node.kind, node.span, frame);
@@ -109,15 +109,15 @@ impl<'p> Sampler<'p> {
                 }
                 Ok(total.unwrap_or(Value::Int(0)))
             }
-            Kind::Broken => Err(Problem::error(span, "this has a mistake, so it cannot be rolled")),
+            Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it cannot be rolled")),
         }
     }
 
-    fn roll_all(&mut self, nodes: &[Node], frame: &mut [Value]) -> Result<Vec<Value>, Problem> {
+    fn roll_all(&mut self, nodes: &[Node], frame: &mut [Value]) -> Result<Vec<Value>, Diagnostic> {
         nodes.iter().map(|node| self.roll(node, frame)).collect()
     }
 
-    fn holds(&mut self, condition: &Node, frame: &mut [Value]) -> Result<bool, Problem> {
+    fn holds(&mut self, condition: &Node, frame: &mut [Value]) -> Result<bool, Diagnostic> {
         operand::truth(&self.roll(condition, frame)?).at(condition.span)
     }
 
@@ -158,7 +158,7 @@ impl<'p> Sampler<'p> {
         Ok(answer)
     }
 
-    fn add(&mut self, total: Option<Value>, term: &Value) -> Result<Value, Flaw> {
+    fn add(&mut self, total: Option<Value>, term: &Value) -> Result<Value, EvalError> {
         match total {
             Some(total) => arithmetic::binary(Operator::Add, &total, term, &mut self.budget),
             None => arithmetic::convert(term, operand::numeric(term)?),
@@ -169,7 +169,7 @@ impl<'p> Sampler<'p> {
         self.rng.random_range(low..=high)
     }
 
-    fn draw(&mut self, draw: Draw, values: &[Value]) -> Result<Value, Flaw> {
+    fn draw(&mut self, draw: Draw, values: &[Value]) -> Result<Value, EvalError> {
         Ok(match draw {
             Draw::Rand => Value::Int(self.int(operand::rand_range(&values[0])?)),
             Draw::Between => Value::Int(self.int(operand::between_range(&values[0], &values[1])?)),
@@ -184,7 +184,7 @@ impl<'p> Sampler<'p> {
         })
     }
 
-    fn pick(&mut self, weights: &[Value]) -> Result<usize, Flaw> {
+    fn pick(&mut self, weights: &[Value]) -> Result<usize, EvalError> {
         let weights = weights.iter().map(operand::double).collect::<Result<Vec<_>, _>>()?;
         let last = weights.iter().rposition(|&weight| weight > 0.0).ok_or_else(operand::no_weight)?;
         let mut left = self.rng.random::<f64>() * weights.iter().sum::<f64>();
@@ -226,7 +226,7 @@ impl<'p> Sampler<'p> {
                 }
             }
             Redraw::Tries => {}
-            _ if count > MAX_KEPT_DRAWS => return Err(Problem::error(span, "these are too many draws to roll")),
+            _ if count > MAX_KEPT_DRAWS => return Err(Diagnostic::error(span, "these are too many draws to roll")),
             Redraw::Best | Redraw::Worst | Redraw::KeepHighest | Redraw::KeepLowest => {
                 let mut drawn = (0..count).map(|_| self.roll(source, frame)).collect::<Result<Vec<_>, _>>()?;
                 drawn.sort();
@@ -234,7 +234,7 @@ impl<'p> Sampler<'p> {
                     drawn.reverse();
                 }
                 if matches!(redraw, Redraw::Best | Redraw::Worst) {
-                    return drawn.into_iter().next().ok_or_else(|| Problem::error(span, "there is no draw to take"));
+                    return drawn.into_iter().next().ok_or_else(|| Diagnostic::error(span, "there is no draw to take"));
                 }
                 for (_, kept) in (0..operand::count(&values[0]).at(span)?).zip(&drawn) {
                     total = Some(self.add(total, kept).at(span)?);

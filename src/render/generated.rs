@@ -6,7 +6,7 @@ use tera::Value;
 use super::variables::{Frame, list, object};
 use super::{Renderer, Sink, widgets};
 use crate::browser::Bundle;
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::encode;
 
@@ -33,7 +33,7 @@ impl<'a> Generated<'a> {
 }
 
 impl Renderer<'_> {
-    pub(super) fn generated(&self, sink: Sink) -> Vec<Problem> {
+    pub(super) fn generated(&self, sink: Sink) -> Vec<Diagnostic> {
         // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
         sink(".nojekyll", Vec::new());
         sink("special/playground.js", Bundle::whole(self.input.program).script().into_bytes());

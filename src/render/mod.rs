@@ -21,7 +21,7 @@ use self::highlight::Highlighter;
 use self::navigation::Navigation;
 use self::references::References;
 use self::theme::Theme;
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::directive::Computed;
 use crate::formula::Program;
 use crate::wiki::Loaded;
@@ -42,29 +42,29 @@ pub(crate) struct Input<'a> {
 pub(crate) type Sink<'a> = &'a (dyn Fn(&str, Vec<u8>) + Sync);
 
 /// Renders all of the site but the assets of `content/`.
-pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Problem> {
+pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Diagnostic> {
     let renderer = match Renderer::new(*input) {
         Ok(renderer) => renderer,
-        Err(problem) => return vec![problem],
+        Err(diagnostic) => return vec![diagnostic],
     };
     let pages: Vec<_> = (0..input.wiki.pages.len()).into_par_iter().map(|id| renderer.page(id, sink)).collect();
-    let (mut documents, mut problems) = (Vec::new(), Vec::new());
+    let (mut documents, mut diagnostics) = (Vec::new(), Vec::new());
     for page in pages {
         match page {
             Ok(document) => documents.push(document),
-            Err(problem) => problems.push(problem),
+            Err(diagnostic) => diagnostics.push(diagnostic),
         }
     }
     let (generated, ()) = rayon::join(
         || renderer.generated(sink),
         || search::write(&documents, &|path: String, bytes| sink(&path, bytes)),
     );
-    problems.extend(generated);
+    diagnostics.extend(generated);
     renderer.theme.write_assets(sink);
     // Every page meets the same mistake in a template, each in slightly other words.
-    problems.sort_by_key(|problem| problem.span);
-    problems.dedup_by_key(|problem| problem.span);
-    problems
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics.dedup_by_key(|diagnostic| diagnostic.span);
+    diagnostics
 }
 
 /// What all pages share.
@@ -78,7 +78,7 @@ struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    fn new(input: Input<'a>) -> Result<Self, Problem> {
+    fn new(input: Input<'a>) -> Result<Self, Diagnostic> {
         let Input { wiki, program, .. } = input;
         let categories = categories::collect(&wiki.pages);
         let site = variables::site(&wiki.config, !program.definitions().is_empty(), !categories.is_empty());

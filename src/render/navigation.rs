@@ -115,11 +115,11 @@ impl Navigation {
 
     fn menu(&self, folder: usize, around: usize) -> Value {
         let Node { children, link, .. } = &self.nodes[folder];
-        let shown = &children[window(children.len(), around)];
+        let formatted = &children[window(children.len(), around)];
         object([
             ("folder", link.clone()),
-            ("pages", self.links(shown.iter().copied())),
-            ("more", (children.len() - shown.len()).into()),
+            ("pages", self.links(formatted.iter().copied())),
+            ("more", (children.len() - formatted.len()).into()),
         ])
     }
 
@@ -143,14 +143,14 @@ impl Node {
 /// A title that comes from a heading has the heading's results in place of its directives.
 fn shown_title(page: &Page, computed: &[Option<Computed>]) -> String {
     let outline = &page.document.outline;
-    let (mut shown, mut rest) = (String::new(), page.title.as_str());
+    let (mut formatted, mut rest) = (String::new(), page.title.as_str());
     for n in outline.title_directives.clone() {
         let (directive, Some(result)) = (&outline.directives[n], &computed[n]) else { continue };
         let Some((before, after)) = rest.split_once(&one_line(&format!("= {}", directive.text.text()))) else { break };
-        shown.extend([before, &result.text()]);
+        formatted.extend([before, &result.text()]);
         rest = after;
     }
-    shown + rest
+    formatted + rest
 }
 
 fn window(length: usize, around: usize) -> Range<usize> {
@@ -187,9 +187,9 @@ mod tests {
     fn a_menu_is_full_and_holds_the_current_page() {
         for length in [1, 29, 30, 31, 100] {
             for around in 0..length {
-                let shown = window(length, around);
-                assert!(shown.contains(&around) && shown.end <= length);
-                assert_eq!(shown.len(), length.min(LONGEST_MENU));
+                let formatted = window(length, around);
+                assert!(formatted.contains(&around) && formatted.end <= length);
+                assert_eq!(formatted.len(), length.min(LONGEST_MENU));
             }
         }
     }

@@ -7,9 +7,9 @@ use tera::Value;
 
 use super::body::{self, Body, Fragment, Heading};
 use super::variables::{Frame, list, object, root};
-use super::widgets::{self, Fault, Widgets};
+use super::widgets::{self, WidgetError, Widgets};
 use super::{Renderer, Sink, search};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::directive::Kind;
 use crate::formula::DefId;
 use crate::wiki::Page;
@@ -22,7 +22,7 @@ const MOST_BACKLINKS: usize = 30;
 
 impl Renderer<'_> {
     /// Hands the page to `sink`, and gives back what search should know of it.
-    pub(super) fn page(&self, id: usize, sink: Sink) -> Result<search::Document, Problem> {
+    pub(super) fn page(&self, id: usize, sink: Sink) -> Result<search::Document, Diagnostic> {
         let page = &self.input.wiki.pages[id];
         let title = &self.navigation.nodes()[id].title;
         let (body, infoboxes) = self.body(id)?;
@@ -47,7 +47,7 @@ impl Renderer<'_> {
     }
 
     /// Also gives the HTML of the infoboxes, which leave their place for the top of the page.
-    fn body(&self, id: usize) -> Result<(Body, String), Problem> {
+    fn body(&self, id: usize) -> Result<(Body, String), Diagnostic> {
         let super::Input { wiki, program, computed, links } = self.input;
         let page = &wiki.pages[id];
         let widgets = Widgets {
@@ -73,10 +73,10 @@ impl Renderer<'_> {
                     (widgets.formula(directive.text.whole(), folded), String::new())
                 }
             };
-            let mut html = html.unwrap_or_else(|fault| {
-                failure = Some(match fault {
-                    Fault::Template(error) => self.theme.problem(&error),
-                    Fault::Calculator(_) => Problem::error(directive.span, fault.to_string()),
+            let mut html = html.unwrap_or_else(|error| {
+                failure = Some(match error {
+                    WidgetError::Template(error) => self.theme.diagnostic(&error),
+                    WidgetError::Calculator(_) => Diagnostic::error(directive.span, error.to_string()),
                 });
                 String::new()
             });

@@ -7,7 +7,7 @@ use tera::{Context, ErrorKind, Tera};
 
 use super::Sink;
 use crate::browser::module_script;
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::wiki::links::encode;
 use crate::wiki::{Loaded, ThemeFile};
 
@@ -25,7 +25,7 @@ pub(super) struct Theme<'a> {
 
 impl<'a> Theme<'a> {
     /// `site` is the template variable of that name.
-    pub(super) fn load(wiki: &'a Loaded, site: tera::Value) -> Result<Self, Problem> {
+    pub(super) fn load(wiki: &'a Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
         let files = Files::of(&wiki.templates);
         let mut theme = Self { tera: Tera::new(), overrides: &wiki.templates, assets: files.assets() };
         let addresses: BTreeMap<String, String> = theme
@@ -35,7 +35,7 @@ impl<'a> Theme<'a> {
             .collect();
         theme.tera.global_context().insert_value("assets", addresses.into());
         theme.tera.global_context().insert_value("site", site);
-        theme.tera.add_raw_templates(files.templates()).map_err(|error| theme.problem(&error))?;
+        theme.tera.add_raw_templates(files.templates()).map_err(|error| theme.diagnostic(&error))?;
         Ok(theme)
     }
 
@@ -43,8 +43,8 @@ impl<'a> Theme<'a> {
         &self.tera
     }
 
-    pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Problem> {
-        self.tera.render(template, context).map_err(|error| self.problem(&error))
+    pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
+        self.tera.render(template, context).map_err(|error| self.diagnostic(&error))
     }
 
     pub(super) fn write_assets(&self, sink: Sink) {
@@ -54,11 +54,11 @@ impl<'a> Theme<'a> {
     }
 
     /// Points into the wiki's own template, since only that can be mended.
-    pub(super) fn problem(&self, error: &tera::Error) -> Problem {
+    pub(super) fn diagnostic(&self, error: &tera::Error) -> Diagnostic {
         if let ErrorKind::Msg(report) = error.kind()
-            && let Some(problem) = self.first_reported(report)
+            && let Some(diagnostic) = self.first_reported(report)
         {
-            return problem;
+            return diagnostic;
         }
         let (message, template, bytes) = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
@@ -70,16 +70,17 @@ impl<'a> Theme<'a> {
             _ => (error.to_string(), "", 0..0),
         };
         if let Some(own) = self.overrides.get(template) {
-            return Problem::error(Span::new(own.file, bytes), message);
+            return Diagnostic::error(Span::new(own.file, bytes), message);
         }
         let templates = || self.overrides.iter().filter(|(path, _)| is_template(path));
         let suspect = templates().find(|(path, _)| message.contains(*path)).or_else(|| templates().next());
-        let problem = Problem::error(Span::new(suspect.map_or(FileId::default(), |(_, own)| own.file), 0..0), message);
-        if template.is_empty() { problem } else { problem.note(format!("in the built-in template {template}")) }
+        let diagnostic =
+            Diagnostic::error(Span::new(suspect.map_or(FileId::default(), |(_, own)| own.file), 0..0), message);
+        if template.is_empty() { diagnostic } else { diagnostic.note(format!("in the built-in template {template}")) }
     }
 
     /// Tera gives unknown filters and includes only as text: `error: ...`, then `--> name:line:column`.
-    fn first_reported(&self, report: &str) -> Option<Problem> {
+    fn first_reported(&self, report: &str) -> Option<Diagnostic> {
         let mut lines = report.lines();
         let message = lines.next()?.strip_prefix("error: ")?;
         let mut place = lines.next()?.trim().strip_prefix("--> ")?.rsplitn(3, ':');
@@ -88,7 +89,7 @@ impl<'a> Theme<'a> {
         let text = std::str::from_utf8(&own.bytes).ok()?;
         let line_start: usize = text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
         let start = line_start + text[line_start..].char_indices().nth(column.checked_sub(1)?)?.0;
-        Some(Problem::error(Span::new(own.file, start..start), message))
+        Some(Diagnostic::error(Span::new(own.file, start..start), message))
     }
 }
 

@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 
 use super::{Error, Resolved};
-use crate::diagnostic::{MOST_ERRORS, Problem};
+use crate::diagnostic::{Cause, Diagnostic, MOST_ERRORS};
 use crate::directive::{Computed, Context};
-use crate::distribution::Limit;
 use crate::formula::{Evaluator, Program};
 use crate::wiki::Page;
 use crate::wiki::links::{self, Destination};
@@ -21,11 +20,11 @@ pub(crate) struct Computation {
 
 impl Computation {
     pub(super) fn new(mut resolved: Resolved, page_done: &(dyn Fn() + Sync)) -> Self {
-        let Resolved { loaded, program, problems, .. } = &mut resolved;
-        let links = links::resolve(loaded, problems);
+        let Resolved { loaded, program, diagnostics, .. } = &mut resolved;
+        let links = links::resolve(loaded, diagnostics);
         let results = loaded.pages.par_iter().map(|page| compute_page(page, program)).inspect(|_| page_done());
         let (pages, found): (Vec<_>, Vec<_>) = results.unzip();
-        problems.extend(found.into_iter().flatten());
+        diagnostics.extend(found.into_iter().flatten());
         Self { resolved, pages, links }
     }
 
@@ -35,25 +34,25 @@ impl Computation {
 }
 
 /// A page has its own cache and budget, so its result does not depend on which pages came before.
-fn compute_page(page: &Page, program: &Program) -> (Vec<Option<Computed>>, Vec<Problem>) {
-    let (mut computed, mut problems) = (Vec::new(), Vec::new());
+fn compute_page(page: &Page, program: &Program) -> (Vec<Option<Computed>>, Vec<Diagnostic>) {
+    let (mut computed, mut diagnostics) = (Vec::new(), Vec::new());
     let mut evaluator = Evaluator::new(program);
-    let mut context = Context { program, game: &page.game, evaluator: &mut evaluator, problems: &mut problems };
-    let (out_of_work, mut is_spent, mut errors) = (Limit::Work.to_string(), false, 0);
+    let mut context = Context { program, game: &page.game, evaluator: &mut evaluator, diagnostics: &mut diagnostics };
+    let (mut is_spent, mut errors) = (false, 0);
     for directive in &page.document.outline.directives {
-        let before = context.problems.len();
+        let before = context.diagnostics.len();
         computed.push(compute_directive(directive, &mut context));
-        let mut found = context.problems.split_off(before);
+        let mut found = context.diagnostics.split_off(before);
         // Once the page's budget is spent, every later formula fails for that one reason.
-        found.retain(|problem| problem.message != out_of_work || !std::mem::replace(&mut is_spent, true));
-        errors += found.iter().filter(|problem| problem.is_error()).count();
-        context.problems.append(&mut found);
+        found.retain(|diagnostic| diagnostic.cause != Cause::WorkLimit || !std::mem::replace(&mut is_spent, true));
+        errors += found.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        context.diagnostics.append(&mut found);
         if errors >= MOST_ERRORS {
-            context.problems.push(Problem::too_many(directive.span));
+            context.diagnostics.push(Diagnostic::too_many(directive.span));
             break;
         }
     }
-    (computed, problems)
+    (computed, diagnostics)
 }
 
 fn compute_directive(directive: &Directive, context: &mut Context) -> Option<Computed> {
@@ -61,7 +60,7 @@ fn compute_directive(directive: &Directive, context: &mut Context) -> Option<Com
         DirectiveKind::Computed(kind) => context.compute(kind, &directive.text),
         DirectiveKind::Formula { .. } => {
             for definition in context.program.defined_in(directive.text.whole()) {
-                context.program.check(definition, context.evaluator, context.problems);
+                context.program.check(definition, context.evaluator, context.diagnostics);
             }
             None
         }

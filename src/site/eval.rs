@@ -5,7 +5,7 @@ use std::fmt;
 use dashu_ratio::RBig;
 
 use super::{Error, Report, Resolved, Wiki, with_stack};
-use crate::diagnostic::{Diagnostic, Excerpt, Problem};
+use crate::diagnostic::{Diagnostic, Excerpt, LocatedDiagnostic};
 use crate::formula::{self, Evaluator, Expression};
 
 /// Stands where a diagnostic has a file's path.
@@ -15,7 +15,7 @@ const PATH: &str = "<expression>";
 #[derive(Clone, Debug)]
 pub struct Distribution {
     outcomes: Vec<(Value, Probability)>,
-    warnings: Vec<Diagnostic>,
+    warnings: Vec<LocatedDiagnostic>,
 }
 
 impl Distribution {
@@ -42,7 +42,7 @@ impl Distribution {
     }
 
     /// What is doubtful in the expression.
-    pub fn warnings(&self) -> &[Diagnostic] {
+    pub fn warnings(&self) -> &[LocatedDiagnostic] {
         &self.warnings
     }
 }
@@ -112,15 +112,15 @@ struct Attempt {
     resolved: Resolved,
     text: Excerpt,
     expression: Option<Expression>,
-    problems: Vec<Problem>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Attempt {
     fn new(mut resolved: Resolved, text: &str) -> Self {
         let text = Excerpt::new(resolved.loaded.sources.add(PATH, text), 0, text);
-        let mut problems = Vec::new();
-        let expression = resolved.program.compile("", &text, &[], &mut problems);
-        Self { resolved, text, expression, problems }
+        let mut diagnostics = Vec::new();
+        let expression = resolved.program.compile("", &text, &[], &mut diagnostics);
+        Self { resolved, text, expression, diagnostics }
     }
 
     fn evaluate(mut self) -> Result<Distribution, Error> {
@@ -128,10 +128,10 @@ impl Attempt {
         let outcomes = self.expression.as_ref().and_then(|expression| {
             let odds = evaluator.eval(expression, &[]);
             let outcomes = odds.and_then(|odds| evaluator.outcomes(&odds, self.text.whole()));
-            outcomes.map_err(|problem| self.problems.push(problem)).ok()
+            outcomes.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
         });
         // Paths stay as they are in the wiki, since the expression is in no folder.
-        let diagnostics = self.resolved.loaded.sources.diagnose(self.problems);
+        let diagnostics = self.resolved.loaded.sources.diagnose(self.diagnostics);
         let Some(outcomes) = outcomes else {
             return Err(Error::Invalid(Report::new(diagnostics, self.resolved.loaded.pages.len())));
         };

@@ -1,6 +1,6 @@
 //! The order of the phases, and the library's face.
 //!
-//! The phases are load, resolve, compute, render and write. Each gives values and problems, and
+//! The phases are load, resolve, compute, render and write. Each gives values and diagnostics, and
 //! changes nothing that came before it.
 
 mod compute;
@@ -119,7 +119,7 @@ impl Wiki {
     /// The phases up to compute. Overturned claims leave every number known, so they fail only its `verdict`.
     pub(crate) fn compute(&self) -> Result<Computation, Error> {
         let computation = in_pool(|| Computation::new(self.resolve_names(), &|| ()));
-        let errors = computation.resolved.problems.iter().filter(|problem| problem.is_error()).count();
+        let errors = computation.resolved.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
         if errors > computation.pages.iter().flatten().flatten().filter_map(Computed::overturned).count() {
             computation.verdict()?;
         }
@@ -132,10 +132,10 @@ impl Wiki {
     }
 
     fn resolve_names(&self) -> Resolved {
-        let mut problems = Vec::new();
-        let mut loaded = wiki::load(&self.root, &mut problems);
+        let mut diagnostics = Vec::new();
+        let mut loaded = wiki::load(&self.root, &mut diagnostics);
         loaded.config.base_url = self.base_url.clone().or(loaded.config.base_url);
-        Resolved::new(loaded, problems, self.shown_as.clone())
+        Resolved::new(loaded, diagnostics, self.shown_as.clone())
     }
 
     fn compute_pages(&self) -> Result<Computation, Error> {
@@ -149,15 +149,15 @@ impl Wiki {
     fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
         let Resolved { loaded, program, .. } = &computation.resolved;
         let input = render::Input { wiki: loaded, program, computed: &computation.pages, links: &computation.links };
-        let mut problems = render::site(&input, &|path, bytes| {
+        let mut diagnostics = render::site(&input, &|path, bytes| {
             sink(path, bytes);
             if path.ends_with(".html") {
                 (self.observer)("Rendering", loaded.pages.len());
             }
         });
         let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();
-        problems.par_extend(loaded.assets.par_iter().filter_map(copy));
-        computation.resolved.problems.append(&mut problems);
+        diagnostics.par_extend(loaded.assets.par_iter().filter_map(copy));
+        computation.resolved.diagnostics.append(&mut diagnostics);
         computation.resolved.verdict(self.strict).map(|()| computation.resolved.report())
     }
 }

@@ -1,21 +1,21 @@
 //! What a check or a build found.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{LocatedDiagnostic, Severity};
 
 /// The diagnostics of one run, in the order of their places, and how many pages it covered.
 #[derive(Clone, Debug)]
 pub struct Report {
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<LocatedDiagnostic>,
     pages: usize,
 }
 
 impl Report {
-    pub(super) fn new(diagnostics: Vec<Diagnostic>, pages: usize) -> Self {
+    pub(super) fn new(diagnostics: Vec<LocatedDiagnostic>, pages: usize) -> Self {
         Self { diagnostics, pages }
     }
 
     /// Errors and warnings.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
+    pub fn diagnostics(&self) -> &[LocatedDiagnostic] {
         &self.diagnostics
     }
 

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Error, Report};
-use crate::diagnostic::{Diagnostic, Problem, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, LocatedDiagnostic, abridge, did_you_mean};
 use crate::formula::{Block, Program};
 use crate::wiki::{Config, Loaded, Page};
 
@@ -12,57 +12,62 @@ pub(crate) struct Resolved {
     pub(crate) loaded: Loaded,
     pub(crate) program: Program,
     /// All that the phases so far have found.
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
     shown_as: String,
 }
 
 impl Resolved {
-    pub(super) fn new(mut loaded: Loaded, mut problems: Vec<Problem>, shown_as: String) -> Self {
+    pub(super) fn new(mut loaded: Loaded, mut diagnostics: Vec<Diagnostic>, shown_as: String) -> Self {
         let (blocks, found): (Vec<_>, Vec<_>) = loaded.pages.par_iter().map(parse_blocks).unzip();
-        problems.extend(found.into_iter().flatten());
+        diagnostics.extend(found.into_iter().flatten());
         let blocks = blocks.into_iter().flatten().collect();
-        let program = Program::new(blocks, std::mem::take(&mut loaded.tables), &mut problems);
-        problems.extend(unknown_sources(&program, &loaded.config));
-        Self { loaded, program, problems, shown_as }
+        let program = Program::new(blocks, std::mem::take(&mut loaded.tables), &mut diagnostics);
+        diagnostics.extend(unknown_sources(&program, &loaded.config));
+        Self { loaded, program, diagnostics, shown_as }
     }
 
     /// No pages and no definitions, for an expression that stands alone.
     pub(super) fn empty() -> Self {
         let program = Program::new(Vec::new(), Vec::new(), &mut Vec::new());
-        Self { loaded: Loaded::default(), program, problems: Vec::new(), shown_as: String::new() }
+        Self { loaded: Loaded::default(), program, diagnostics: Vec::new(), shown_as: String::new() }
     }
 
-    /// Sorts problems by place, with paths as the user would type them.
-    pub(crate) fn locate(&self, problems: Vec<Problem>) -> Vec<Diagnostic> {
-        self.loaded.sources.diagnose(problems).into_iter().map(|diagnostic| diagnostic.under(&self.shown_as)).collect()
+    /// Sorts diagnostics by place, with paths as the user would type them.
+    pub(crate) fn locate(&self, diagnostics: Vec<Diagnostic>) -> Vec<LocatedDiagnostic> {
+        self.loaded
+            .sources
+            .diagnose(diagnostics)
+            .into_iter()
+            .map(|diagnostic| diagnostic.under(&self.shown_as))
+            .collect()
     }
 
-    /// Fails if the problems so far stop the run.
+    /// Fails if the diagnostics so far stop the run.
     pub(super) fn verdict(&self, strict: bool) -> Result<(), Error> {
-        let fails = self.problems.iter().any(|problem| strict || problem.is_error());
+        let fails = self.diagnostics.iter().any(|diagnostic| strict || diagnostic.is_error());
         if fails { Err(Error::Invalid(self.report())) } else { Ok(()) }
     }
 
     pub(super) fn report(&self) -> Report {
-        Report::new(self.locate(self.problems.clone()), self.loaded.pages.len())
+        Report::new(self.locate(self.diagnostics.clone()), self.loaded.pages.len())
     }
 }
 
-fn parse_blocks(page: &Page) -> (Vec<Block>, Vec<Problem>) {
-    let mut problems = Vec::new();
+fn parse_blocks(page: &Page) -> (Vec<Block>, Vec<Diagnostic>) {
+    let mut diagnostics = Vec::new();
     let directives = page.document.outline.directives.iter();
     let formulas = directives.filter(|directive| directive.is_formula());
-    let blocks = formulas.map(|formula| Block::parse(&page.game, formula.text.clone(), &mut problems)).collect();
-    (blocks, problems)
+    let blocks = formulas.map(|formula| Block::parse(&page.game, formula.text.clone(), &mut diagnostics)).collect();
+    (blocks, diagnostics)
 }
 
-fn unknown_sources<'a>(program: &'a Program, config: &'a Config) -> impl Iterator<Item = Problem> + 'a {
+fn unknown_sources<'a>(program: &'a Program, config: &'a Config) -> impl Iterator<Item = Diagnostic> + 'a {
     let citations = program.definitions().iter().flat_map(|definition| &definition.citations);
     citations.filter(|citation| !config.sources.contains_key(&citation.source)).map(|citation| {
         let name = abridge(&citation.source);
         let help = did_you_mean(&citation.source, config.sources.keys().map(String::as_str)).unwrap_or_else(|| {
             format!("add `[sources.{name}]` to sourcedive.toml, with a `repository` and a `commit`")
         });
-        Problem::error(citation.span, format!("unknown source `{name}`")).help(help)
+        Diagnostic::error(citation.span, format!("unknown source `{name}`")).help(help)
     })
 }

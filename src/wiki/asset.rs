@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 
 pub(crate) struct Asset {
     pub(crate) file: FileId,
@@ -20,7 +20,7 @@ pub(super) enum Content {
 }
 
 impl Asset {
-    pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>, Problem> {
+    pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
         match &self.content {
             Content::OnDisk(path) => {
                 super::walk::read(path, super::walk::LARGEST_ASSET, Span::new(self.file, 0..0)).map(Cow::Owned)

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::text::setting;
-use crate::diagnostic::{FileId, Problem, Severity, Span, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge, did_you_mean};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Config {
@@ -46,12 +46,12 @@ impl Default for Config {
 }
 
 impl Config {
-    pub(super) fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Self {
-        let mut reader = Reader { file, problems };
+    pub(super) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut reader = Reader { file, diagnostics };
         match DeTable::parse(text) {
             Ok(table) => reader.config(table.get_ref()),
             Err(error) => {
-                problems.push(toml_problem(file, text, 0, &error));
+                diagnostics.push(toml_problem(file, text, 0, &error));
                 Self::default()
             }
         }
@@ -64,11 +64,11 @@ impl Config {
 }
 
 /// `offset` is where `text` starts in the file.
-pub(super) fn toml_problem(file: FileId, text: &str, offset: usize, error: &toml::de::Error) -> Problem {
+pub(super) fn toml_problem(file: FileId, text: &str, offset: usize, error: &toml::de::Error) -> Diagnostic {
     let bytes = error.span().unwrap_or_default();
     let line = text[..text.floor_char_boundary(bytes.start)].matches('\n').count();
     let curly = text.lines().nth(line).is_some_and(|line| line.contains(['“', '”', '‘', '’']));
-    Problem::error(
+    Diagnostic::error(
         Span::new(file, offset + bytes.start..offset + bytes.end),
         format!("invalid TOML: {}", error.message()),
     )
@@ -120,7 +120,7 @@ type Entry<'a> = (&'a Spanned<toml::de::DeString<'a>>, &'a Spanned<DeValue<'a>>)
 
 struct Reader<'a> {
     file: FileId,
-    problems: &'a mut Vec<Problem>,
+    diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
@@ -150,7 +150,7 @@ impl Reader<'_> {
     fn source(&mut self, named: Entry) -> GameSource {
         let mut source = GameSource::default();
         let Some(table) = self.section(named) else { return source };
-        let before = self.problems.len();
+        let before = self.diagnostics.len();
         for entry in table {
             match entry.0.get_ref().as_ref() {
                 "repository" => self.set(&mut source.repository, entry, repository),
@@ -159,9 +159,9 @@ impl Reader<'_> {
                 _ => self.unknown(entry, &["repository", "commit", "version"]),
             }
         }
-        if self.problems.len() == before && (source.repository.is_empty() || source.commit.is_empty()) {
+        if self.diagnostics.len() == before && (source.repository.is_empty() || source.commit.is_empty()) {
             let message = format!("the source `{}` needs a `repository` and a `commit`", abridge(named.0.get_ref()));
-            self.problems.push(Problem::error(Span::new(self.file, named.0.span()), message));
+            self.diagnostics.push(Diagnostic::error(Span::new(self.file, named.0.span()), message));
         }
         if source.version.is_empty() {
             source.version = source.commit.chars().take(7).collect();
@@ -172,8 +172,8 @@ impl Reader<'_> {
     fn section<'a>(&mut self, (key, value): Entry<'a>) -> Option<&'a DeTable<'a>> {
         let table = value.get_ref().as_table();
         if table.is_none() {
-            let problem = Problem::error(Span::new(self.file, key.span()), "each source is a section of its own");
-            self.problems.push(problem.help("write `[sources.NAME]`, then `repository`, `commit` and `version`"));
+            let diagnostic = Diagnostic::error(Span::new(self.file, key.span()), "each source is a section of its own");
+            self.diagnostics.push(diagnostic.help("write `[sources.NAME]`, then `repository`, `commit` and `version`"));
         }
         table
     }
@@ -184,7 +184,7 @@ impl Reader<'_> {
             Ok(value) => *field = value,
             Err(why) => {
                 let message = format!("`{}` {why}", key.get_ref());
-                self.problems.push(Problem::error(Span::new(self.file, value.span()), message));
+                self.diagnostics.push(Diagnostic::error(Span::new(self.file, value.span()), message));
             }
         }
     }
@@ -196,7 +196,8 @@ impl Reader<'_> {
         } else {
             did_you_mean(name, known.iter().copied()).unwrap_or_else(|| format!("the keys are {}", known.join(", ")))
         };
-        let problem = Problem::error(Span::new(self.file, key.span()), format!("unknown key `{}`", abridge(name)));
-        self.problems.push(problem.help(help));
+        let diagnostic =
+            Diagnostic::error(Span::new(self.file, key.span()), format!("unknown key `{}`", abridge(name)));
+        self.diagnostics.push(diagnostic.help(help));
     }
 }

@@ -4,56 +4,56 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 
 /// Text that cannot be read for certain. The best guess lets the error show its line.
 #[derive(Debug)]
-pub(super) struct Misread {
+pub(super) struct DecodeError {
     pub(super) guess: String,
     at: usize,
     message: String,
 }
 
-impl Misread {
+impl DecodeError {
     /// `before` is the text ahead of the first doubtful character.
     fn new(guess: &str, before: &str, message: String) -> Self {
         Self { guess: line_feeds(guess), at: line_feeds(before).len(), message }
     }
 
-    pub(super) fn problem(&self, file: FileId) -> Problem {
-        Problem::error(Span::new(file, self.at..self.at + 1), &self.message).help("save the file as UTF-8")
+    pub(super) fn diagnostic(&self, file: FileId) -> Diagnostic {
+        Diagnostic::error(Span::new(file, self.at..self.at + 1), &self.message).help("save the file as UTF-8")
     }
 }
 
 /// Reads UTF-8, or UTF-16 with a byte order mark.
-pub(super) fn unicode(bytes: &[u8]) -> Result<String, Misread> {
+pub(super) fn unicode(bytes: &[u8]) -> Result<String, DecodeError> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if text.contains('\0') {
         let message = "this is not UTF-8 text: it looks like UTF-16 without a byte order mark, UTF-32 or a binary file";
-        return Err(Misread::new("", "", message.into()));
+        return Err(DecodeError::new("", "", message.into()));
     }
     if !damaged {
         return Ok(line_feeds(text.trim_start_matches('\u{feff}')));
     }
     let before = text.split('\u{fffd}').next().unwrap_or_default();
     if mark > 0 || is_partly_utf8(&text) {
-        return Err(Misread::new(&text, before, format!("this text is not valid {}", encoding.name())));
+        return Err(DecodeError::new(&text, before, format!("this text is not valid {}", encoding.name())));
     }
     let likely = likely_encoding(bytes);
     let message = format!("this file is not UTF-8: it looks like {}", likely.name());
-    Err(Misread::new(&likely.decode_without_bom_handling(bytes).0, before, message))
+    Err(DecodeError::new(&likely.decode_without_bom_handling(bytes).0, before, message))
 }
 
 /// Also reads Windows-1252, in which spreadsheets save, unless another encoding is likelier.
-pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, Misread> {
-    unicode(bytes).or_else(|mut misread| {
+pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, DecodeError> {
+    unicode(bytes).or_else(|mut error| {
         let western = line_feeds(&WINDOWS_1252.decode_without_bom_handling(bytes).0);
-        if western != misread.guess {
-            Err(misread)
+        if western != error.guess {
+            Err(error)
         } else if has_stray_signs(&western) {
-            misread.message = "this file is not UTF-8: it looks like a Macintosh or DOS encoding".into();
-            Err(misread)
+            error.message = "this file is not UTF-8: it looks like a Macintosh or DOS encoding".into();
+            Err(error)
         } else {
             Ok(western)
         }
@@ -114,9 +114,9 @@ mod tests {
     fn only_a_spreadsheet_may_be_windows_1252() {
         let bytes = b"name\r\n\xc9p\xe9e tr\xe8s l\xe9g\xe8re\r\n";
         assert_eq!(spreadsheet(bytes).unwrap(), "name\nÉpée très légère\n");
-        let misread = unicode(bytes).unwrap_err();
-        assert!(misread.message.contains("windows-1252"));
-        assert_eq!(misread.at, 5);
+        let error = unicode(bytes).unwrap_err();
+        assert!(error.message.contains("windows-1252"));
+        assert_eq!(error.at, 5);
     }
 
     #[test]

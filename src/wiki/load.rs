@@ -7,26 +7,26 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::asset::{Asset, Content};
-use super::decode::{self, Misread};
+use super::decode::{self, DecodeError};
 use super::page::{Page, syntax_of};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Loaded, ThemeFile, data, outputs, svg};
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::Table;
 
 const CONFIG: &str = "sourcedive.toml";
 
-/// What cannot be read is left out, with a problem.
-pub(crate) fn load(root: &Path, problems: &mut Vec<Problem>) -> Loaded {
+/// What cannot be read is left out, with a diagnostic.
+pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
     let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
     let found: Vec<Found> = [CONFIG, "content", "templates"].iter().flat_map(|name| walk::find(&root, name)).collect();
     let read: Vec<_> = found
         .par_iter()
         .enumerate()
         .map(|(index, found)| {
-            let mut reader = Reader { file: FileId(index as u32), text: Arc::default(), problems: Vec::new() };
-            let item = reader.item(found).unwrap_or_else(|problem| {
-                reader.problems.push(problem);
+            let mut reader = Reader { file: FileId(index as u32), text: Arc::default(), diagnostics: Vec::new() };
+            let item = reader.item(found).unwrap_or_else(|diagnostic| {
+                reader.diagnostics.push(diagnostic);
                 Item::Nothing
             });
             (reader, item)
@@ -36,7 +36,7 @@ pub(crate) fn load(root: &Path, problems: &mut Vec<Problem>) -> Loaded {
     let mut wiki = Loaded::default();
     for (found, (mut reader, item)) in found.into_iter().zip(read) {
         wiki.sources.add(found.path, reader.text);
-        problems.append(&mut reader.problems);
+        diagnostics.append(&mut reader.diagnostics);
         match item {
             Item::Nothing => {}
             Item::Config(config) => wiki.config = *config,
@@ -51,7 +51,7 @@ pub(crate) fn load(root: &Path, problems: &mut Vec<Problem>) -> Loaded {
         }
     }
     wiki.folders = folders(&wiki.pages);
-    outputs::check(&wiki, problems);
+    outputs::check(&wiki, diagnostics);
     wiki
 }
 
@@ -70,57 +70,57 @@ enum Item {
 
 struct Reader {
     file: FileId,
-    /// What the spans of `problems` point into.
+    /// What the spans of `diagnostics` point into.
     text: Arc<str>,
-    problems: Vec<Problem>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Reader {
-    fn item(&mut self, found: &Found) -> Result<Item, Problem> {
-        let location = found.location.as_ref().map_err(|reason| Problem::error(self.start(), reason))?;
+    fn item(&mut self, found: &Found) -> Result<Item, Diagnostic> {
+        let location = found.location.as_ref().map_err(|reason| Diagnostic::error(self.start(), reason))?;
         match found.path.split_once('/') {
             None if found.path == CONFIG => {
                 self.read_prose(location)?;
-                Ok(Item::Config(Box::new(Config::parse(self.file, &self.text, &mut self.problems))))
+                Ok(Item::Config(Box::new(Config::parse(self.file, &self.text, &mut self.diagnostics))))
             }
-            None => Err(Problem::error(self.start(), "this must be a folder")),
+            None => Err(Diagnostic::error(self.start(), "this must be a folder")),
             Some(("templates", path)) => self.theme_file(path, location),
             Some(("content", path)) if syntax_of(path).is_some() => Ok(self.page(path, location)),
             Some(("content", path)) => self.asset(path, location),
-            Some(_) => Err(Problem::error(self.start(), format!("`{CONFIG}` must be a file"))),
+            Some(_) => Err(Diagnostic::error(self.start(), format!("`{CONFIG}` must be a file"))),
         }
     }
 
     /// A page that cannot be read still exists, so that links to it are not reported as well.
     fn page(&mut self, path: &str, location: &Path) -> Item {
         let page = match self.read_prose(location) {
-            Ok(()) => Page::parse(self.file, path, self.text.clone(), &mut self.problems),
-            Err(problem) => {
-                self.problems.push(problem);
+            Ok(()) => Page::parse(self.file, path, self.text.clone(), &mut self.diagnostics),
+            Err(diagnostic) => {
+                self.diagnostics.push(diagnostic);
                 Page::parse(self.file, path, self.text.clone(), &mut Vec::new())
             }
         };
         page.map_or(Item::Nothing, |page| Item::Page(Box::new(page)))
     }
 
-    fn asset(&mut self, path: &str, location: &Path) -> Result<Item, Problem> {
+    fn asset(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
         let mut table = None;
         let content = match walk::extension(path).as_str() {
             "csv" | "tsv" => {
                 let bytes = walk::read(location, LARGEST_TEXT, self.start())?;
-                if let Err(problem) = self.keep(decode::spreadsheet(&bytes).map(decode::composed)) {
-                    self.problems.push(problem);
+                if let Err(diagnostic) = self.keep(decode::spreadsheet(&bytes).map(decode::composed)) {
+                    self.diagnostics.push(diagnostic);
                 }
-                table = data::parse(self.file, path, &self.text, &mut self.problems);
+                table = data::parse(self.file, path, &self.text, &mut self.diagnostics);
                 Content::OnDisk(location.to_owned())
             }
             extension if svg::cannot_be_cleaned(extension) => {
                 let message = format!("a `.{extension}` file could run a script, so it is not published");
-                return Err(Problem::warning(self.start(), message));
+                return Err(Diagnostic::warning(self.start(), message));
             }
             extension if svg::is_xml(extension) => {
                 self.read_text(location)?;
-                Content::Checked(svg::clean(self.file, &self.text, &mut self.problems)?.into_bytes())
+                Content::Checked(svg::clean(self.file, &self.text, &mut self.diagnostics)?.into_bytes())
             }
             _ => {
                 walk::open(location, LARGEST_ASSET, self.start())?;
@@ -130,7 +130,7 @@ impl Reader {
         Ok(Item::Asset(Asset { file: self.file, path: path.to_owned(), content }, table))
     }
 
-    fn theme_file(&mut self, path: &str, location: &Path) -> Result<Item, Problem> {
+    fn theme_file(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
         let bytes = if matches!(walk::extension(path).as_str(), "html" | "xml" | "css" | "js") {
             self.read_text(location)?;
             self.text.as_bytes().to_vec()
@@ -140,17 +140,17 @@ impl Reader {
         Ok(Item::Theme(path.to_owned(), ThemeFile { file: self.file, bytes }))
     }
 
-    fn read_text(&mut self, location: &Path) -> Result<(), Problem> {
+    fn read_text(&mut self, location: &Path) -> Result<(), Diagnostic> {
         self.keep(decode::unicode(&walk::read(location, LARGEST_TEXT, self.start())?))
     }
 
-    fn read_prose(&mut self, location: &Path) -> Result<(), Problem> {
+    fn read_prose(&mut self, location: &Path) -> Result<(), Diagnostic> {
         self.keep(decode::unicode(&walk::read(location, LARGEST_TEXT, self.start())?).map(decode::composed))
     }
 
-    fn keep(&mut self, decoded: Result<String, Misread>) -> Result<(), Problem> {
-        self.text = decoded.as_ref().unwrap_or_else(|misread| &misread.guess).as_str().into();
-        decoded.map(drop).map_err(|misread| misread.problem(self.file))
+    fn keep(&mut self, decoded: Result<String, DecodeError>) -> Result<(), Diagnostic> {
+        self.text = decoded.as_ref().unwrap_or_else(|error| &error.guess).as_str().into();
+        decoded.map(drop).map_err(|error| error.diagnostic(self.file))
     }
 
     fn start(&self) -> Span {

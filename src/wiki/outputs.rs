@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use super::Loaded;
 use super::path::within;
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 
 /// What the build writes in `special/`. A wiki's own pages may stand beside these.
 const GENERATED: [&str; 7] =
@@ -19,7 +19,7 @@ struct Claim<'a> {
     is_alias: bool,
 }
 
-pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
+pub(super) fn check(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) {
     let of_file = |output, file| Claim { output, span: Span::new(file, 0..0), is_alias: false };
     let pages = wiki.pages.iter().map(|page| of_file(&page.output, page.file));
     let assets = wiki.assets.iter().map(|asset| of_file(&asset.path, asset.file));
@@ -32,7 +32,7 @@ pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
         if claim.is_alias { format!("an alias of `{path}`") } else { format!("`{path}`") }
     };
     let clash = |first: Claim, second: Claim, what: String| {
-        Problem::error(second.span, format!("{} and {} {what}", name(first), name(second)))
+        Diagnostic::error(second.span, format!("{} and {} {what}", name(first), name(second)))
             .help("rename or remove one of them; letter case does not tell names apart on Windows and macOS")
     };
 
@@ -40,11 +40,11 @@ pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
     for &claim in &claims {
         match files.entry(claim.output.to_lowercase()) {
             Entry::Occupied(first) => {
-                problems.push(clash(*first.get(), claim, format!("are both written to `{}`", claim.output)));
+                diagnostics.push(clash(*first.get(), claim, format!("are both written to `{}`", claim.output)));
             }
             Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias) => {
                 let message = format!("`{}` is kept for the pages that the build generates", claim.output);
-                problems.push(Problem::error(claim.span, message).help("choose another name"));
+                diagnostics.push(Diagnostic::error(claim.span, message).help("choose another name"));
             }
             Entry::Vacant(free) => {
                 free.insert(claim);
@@ -57,12 +57,12 @@ pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
         for folder in claim.output.match_indices('/').map(|(at, _)| &claim.output[..at]) {
             let key = folder.to_lowercase();
             if let Some(&file) = files.get(&key) {
-                problems.push(clash(file, claim, format!("need `{folder}` as a file and as a folder")));
+                diagnostics.push(clash(file, claim, format!("need `{folder}` as a file and as a folder")));
                 break;
             }
             let (spelled, first) = *folders.entry(key).or_insert((folder, claim));
             if spelled != folder {
-                problems.push(clash(first, claim, format!("spell one folder as `{spelled}` and `{folder}`")));
+                diagnostics.push(clash(first, claim, format!("spell one folder as `{spelled}` and `{folder}`")));
                 break;
             }
         }
@@ -73,7 +73,7 @@ pub(super) fn check(wiki: &Loaded, problems: &mut Vec<Problem>) {
         let key = index.to_lowercase();
         let file = files.get(&key).filter(|claim| claim.is_alias);
         if let Some(claim) = file.or(folders.get(&key).map(|(_, claim)| claim)) {
-            problems.push(Problem::error(claim.span, format!("`{index}` is already the index of a folder")));
+            diagnostics.push(Diagnostic::error(claim.span, format!("`{index}` is already the index of a folder")));
         }
     }
 }

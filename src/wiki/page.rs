@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::front_matter::FrontMatter;
 use super::markdown::{Document, Syntax};
 use super::path::{file_name, folder_and_name, folder_of};
-use crate::diagnostic::{FileId, Problem};
+use crate::diagnostic::{Diagnostic, FileId};
 use crate::formula::identifier;
 
 pub(crate) struct Page {
@@ -24,14 +24,14 @@ pub(crate) struct Page {
 
 impl Page {
     /// Gives nothing for a draft, whose text is not even checked.
-    pub(super) fn parse(file: FileId, path: &str, text: Arc<str>, problems: &mut Vec<Problem>) -> Option<Self> {
+    pub(super) fn parse(file: FileId, path: &str, text: Arc<str>, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let mut found = Vec::new();
         let (front, body_start) = FrontMatter::parse(file, &text, &mut found);
         if front.draft {
             return None;
         }
-        problems.append(&mut found);
-        let document = Document::scan(file, text, body_start, syntax_of(path)?, problems);
+        diagnostics.append(&mut found);
+        let document = Document::scan(file, text, body_start, syntax_of(path)?, diagnostics);
         let (folder, name) = folder_and_name(path);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let is_index = ["index", "readme", "_index"].iter().any(|index| stem.eq_ignore_ascii_case(index));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use roxmltree::{Attribute, Document, Node, ParsingOptions};
 
 use super::text::escape;
-use crate::diagnostic::{FileId, Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
 
 const XHTML: &str = "http://www.w3.org/1999/xhtml";
 /// What diagram editors put into `foreignObject` to set their labels.
@@ -29,9 +29,9 @@ pub(super) fn cannot_be_cleaned(extension: &str) -> bool {
         || mime_guess::from_ext(extension).iter().any(|kind| kind == "text/html")
 }
 
-pub(super) fn clean(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Result<String, Problem> {
+pub(super) fn clean(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Result<String, Diagnostic> {
     let refuse = |at: usize, why: String| {
-        Problem::error(Span::new(file, at..at), format!("cannot check this file for scripts: {why}"))
+        Diagnostic::error(Span::new(file, at..at), format!("cannot check this file for scripts: {why}"))
     };
     if let Some((at, _)) = text.match_indices("<!ENTITY").find(|&(at, _)| !is_plain_entity(&text[at + 1..])) {
         return Err(refuse(at, "an entity must be a short text in double quotes".into()));
@@ -56,8 +56,11 @@ pub(super) fn clean(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Re
     let declaration = text.split_once("?>").map_or("", |(first, _)| first).to_ascii_lowercase().replace('\'', "\"");
     let recoded = declaration.matches("encoding").count() != declaration.matches("encoding=\"utf-8\"").count();
     let as_checked = writer.dropped.is_empty() && !recoded && !text.contains("<!ATTLIST") && !text.contains("<!ENTITY");
-    problems.extend(writer.dropped.into_iter().map(|(bytes, name)| {
-        Problem::warning(Span::new(file, bytes), format!("`{}` could run a script, so it is dropped", abridge(&name)))
+    diagnostics.extend(writer.dropped.into_iter().map(|(bytes, name)| {
+        Diagnostic::warning(
+            Span::new(file, bytes),
+            format!("`{}` could run a script, so it is dropped", abridge(&name)),
+        )
     }));
     Ok(if as_checked { text.to_owned() } else { writer.out })
 }
@@ -150,8 +153,8 @@ mod tests {
     const OPEN: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink">"#;
 
     fn cleaned(text: &str) -> (String, usize) {
-        let mut problems = Vec::new();
-        (clean(FileId(0), text, &mut problems).unwrap(), problems.len())
+        let mut diagnostics = Vec::new();
+        (clean(FileId(0), text, &mut diagnostics).unwrap(), diagnostics.len())
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::decode::composed;
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
 /// GitHub refuses a larger file.
@@ -129,22 +129,22 @@ impl Walk<'_> {
 }
 
 /// Opens a file that is no larger than `limit`, and gives its size.
-pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(File, u64), Problem> {
+pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(File, u64), Diagnostic> {
     let file = File::open(location).map_err(|error| unreadable(span, &error))?;
     let size = file.metadata().map_err(|error| unreadable(span, &error))?.len();
     if size > limit {
-        return Err(Problem::error(span, format!("this file is larger than the limit of {} MiB", limit >> 20)));
+        return Err(Diagnostic::error(span, format!("this file is larger than the limit of {} MiB", limit >> 20)));
     }
     Ok((file, size))
 }
 
-pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Problem> {
+pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
     let (file, size) = open(location, limit, span)?;
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(size).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
     Ok(bytes)
 }
 
-fn unreadable(span: Span, error: &io::Error) -> Problem {
-    Problem::error(span, format!("cannot read this file: {error}"))
+fn unreadable(span: Span, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(span, format!("cannot read this file: {error}"))
 }

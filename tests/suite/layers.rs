@@ -3,8 +3,19 @@
 use crate::support::{files_under, project_root};
 
 /// A module uses only those before it.
-const LAYERS: [&str; 10] =
-    ["diagnostic", "distribution", "formula", "directive", "browser", "wiki", "render", "site", "history", "cli"];
+const LAYERS: [&str; 11] = [
+    "diagnostic",
+    "distribution",
+    "formula",
+    "directive",
+    "chart",
+    "browser",
+    "wiki",
+    "render",
+    "site",
+    "history",
+    "cli",
+];
 
 /// Each file's path, its layer, and its code without comments and unit tests.
 fn modules() -> Vec<(String, usize, String)> {

@@ -4,11 +4,11 @@ use dashu_int::UBig;
 
 use super::calls::with_inputs;
 use super::{Evaluated, Evaluator, Odds};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES};
 use crate::distribution::{Dist, Limit, Mixture};
 use crate::formula::arithmetic::Operator;
-use crate::formula::flaw::{At, Flaw, quote};
+use crate::formula::error::{At, EvalError, quote};
 use crate::formula::tree::{Binding, Node, Variable};
 use crate::formula::{Value, operand};
 
@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         bindings: &[Binding],
         position: usize,
         shared: Option<Odds>,
-    ) -> Result<Joint, Problem> {
+    ) -> Result<Joint, Diagnostic> {
         let binding = &bindings[position];
         let span = binding.value.span;
         let is_live = |at: usize| bindings[at].last_reader > position;
@@ -102,12 +102,16 @@ impl Evaluator<'_> {
         evaluate: impl FnOnce(&mut Self) -> Evaluated,
     ) -> Evaluated {
         for (variable, value) in values.clone() {
-            self.stack[self.base + variable.slot] = Odds::Sure(value.clone());
+            self.stack[self.base + variable.slot] = Odds::Constant(value.clone());
         }
-        evaluate(self).map_err(|problem| {
+        evaluate(self).map_err(|diagnostic| {
             let inputs: Vec<_> =
                 values.map(|(variable, value)| format!("{} = {}", variable.name, quote(value))).collect();
-            if inputs.is_empty() { problem } else { with_inputs(problem, || format!("with {}", inputs.join(", "))) }
+            if inputs.is_empty() {
+                diagnostic
+            } else {
+                with_inputs(diagnostic, || format!("with {}", inputs.join(", ")))
+            }
         })
     }
 
@@ -123,7 +127,10 @@ impl Evaluator<'_> {
             mixture.add_all(accepted, weight, holds.total(), &mut self.store.budget).at(span)?;
         }
         if mixture.is_empty() {
-            return Err(Problem::error(condition.span, "this condition never holds, so `given` would draw for ever"));
+            return Err(Diagnostic::error(
+                condition.span,
+                "this condition never holds, so `given` would draw for ever",
+            ));
         }
         self.store.finish(mixture).at(span)
     }
@@ -161,11 +168,11 @@ impl Evaluator<'_> {
         self.store.finish(mixture).at(span)
     }
 
-    fn whole_ends(&mut self, node: &Node) -> Result<Vec<(i64, UBig)>, Problem> {
+    fn whole_ends(&mut self, node: &Node) -> Result<Vec<(i64, UBig)>, Diagnostic> {
         let odds = self.node(node)?;
         let dist = self.store.list(&odds).at(node.span)?;
         let ends =
             dist.entries().iter().map(|(end, weight)| Ok((operand::whole(end, "an end of a sum")?, weight.clone())));
-        ends.collect::<Result<_, Flaw>>().at(node.span)
+        ends.collect::<Result<_, EvalError>>().at(node.span)
     }
 }

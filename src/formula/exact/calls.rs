@@ -2,9 +2,9 @@
 
 use super::store::Operation;
 use super::{Evaluated, Evaluator, Odds};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::{Limit, Mixture};
-use crate::formula::flaw::{At, quote};
+use crate::formula::error::{At, quote};
 use crate::formula::tree::{Kind, Node};
 use crate::formula::{DefId, Definition};
 
@@ -17,16 +17,17 @@ const WORTH_KEEPING: u64 = 400;
 const MOST_NOTES: usize = 5;
 
 /// Says which values led to an error. A long trail keeps its start, which is nearest the error.
-pub(super) fn with_inputs(problem: Problem, inputs: impl FnOnce() -> String) -> Problem {
-    if problem.notes.len() < MOST_NOTES { problem.note(inputs()) } else { problem }
+pub(super) fn with_inputs(diagnostic: Diagnostic, inputs: impl FnOnce() -> String) -> Diagnostic {
+    if diagnostic.notes.len() < MOST_NOTES { diagnostic.note(inputs()) } else { diagnostic }
 }
 
-fn too_deep(span: Span) -> Problem {
-    Problem::error(
+fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::error(
         span,
         format!("this passes the recursion limit of {MAX_CALLS} calls or {MAX_DEPTH} levels of nesting"),
     )
     .help("every outcome must come to an end: count down a parameter, or use `given` to draw again")
+    .with_cause(Cause::RecursionLimit)
 }
 
 impl Evaluator<'_> {
@@ -61,7 +62,7 @@ impl Evaluator<'_> {
             let odds = match (argument, &parameter.default) {
                 (Some(node), _) => self.node(node)?,
                 (None, Some(default)) => match &default.root.kind {
-                    Kind::Constant(value) => Odds::Sure(value.clone()),
+                    Kind::Constant(value) => Odds::Constant(value.clone()),
                     _ => self.run(default, &[])?,
                 },
                 (None, None) => Odds::ZERO,
@@ -101,7 +102,7 @@ impl Evaluator<'_> {
         let mut mixture = Mixture::new();
         while let Some((values, weight)) = combinations.next(&mut self.store.budget).at(span)? {
             for (at, value) in drawn.iter().zip(values) {
-                self.stack[tag_at + at] = Odds::Sure(value.clone());
+                self.stack[tag_at + at] = Odds::Constant(value.clone());
             }
             let result = self.invoke(definition, tag_at, span)?;
             self.store.mix(&mut mixture, &result, &weight).at(span)?;
@@ -116,7 +117,7 @@ impl Evaluator<'_> {
     fn invoke(&mut self, definition: &Definition, tag_at: usize, span: Span) -> Evaluated {
         let body = &definition.body;
         if let Kind::Constant(value) = &body.root.kind {
-            return Ok(Odds::Sure(value.clone()));
+            return Ok(Odds::Constant(value.clone()));
         } else if let Some(known) = self.store.recall(&self.stack[tag_at..]).at(span)? {
             return Ok(known);
         } else if self.calls.len() >= MAX_CALLS {
@@ -134,7 +135,7 @@ impl Evaluator<'_> {
                 }
                 Ok(odds)
             }
-            Err(problem) => Err(with_inputs(problem, || describe(definition, &self.stack[tag_at + 1..]))),
+            Err(diagnostic) => Err(with_inputs(diagnostic, || describe(definition, &self.stack[tag_at + 1..]))),
         }
     }
 }
@@ -142,7 +143,7 @@ impl Evaluator<'_> {
 #[cold]
 fn describe(definition: &Definition, arguments: &[Odds]) -> String {
     let arguments = definition.parameters.iter().zip(arguments).map(|(parameter, odds)| {
-        format!("{} = {}", parameter.name, odds.sure().map_or_else(|| "a draw".to_owned(), quote))
+        format!("{} = {}", parameter.name, odds.constant().map_or_else(|| "a draw".to_owned(), quote))
     });
     format!("in {}({})", definition.name, arguments.collect::<Vec<_>>().join(", "))
 }

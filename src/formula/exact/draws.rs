@@ -10,7 +10,7 @@ use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, word
 use crate::distribution::{Extreme, Mixture, Polynomial};
 use crate::formula::arithmetic::{Operator, compare};
 use crate::formula::builtin::{Draw, Redraw};
-use crate::formula::flaw::Flaw;
+use crate::formula::error::EvalError;
 use crate::formula::{Value, operand};
 
 /// Some of a distribution, and the share of the whole that it is.
@@ -22,11 +22,11 @@ struct Part {
 
 impl Store {
     #[inline]
-    pub(super) fn draw(&mut self, key: &[Odds], draw: Draw) -> Result<Odds, Flaw> {
+    pub(super) fn draw(&mut self, key: &[Odds], draw: Draw) -> Result<Odds, EvalError> {
         self.remember(key, |store, operands| store.each(operands, |store, values| store.draw_once(draw, values)))
     }
 
-    fn draw_once(&mut self, draw: Draw, values: &[Value]) -> Result<Odds, Flaw> {
+    fn draw_once(&mut self, draw: Draw, values: &[Value]) -> Result<Odds, EvalError> {
         match draw {
             Draw::Rand => operand::rand_range(&values[0]).map(Odds::uniform),
             Draw::Between => operand::between_range(&values[0], &values[1]).map(Odds::uniform),
@@ -49,9 +49,9 @@ impl Store {
     }
 
     /// Whether any outcome of the other operands has `e` drawn at all. If none does, its errors cannot happen.
-    pub(super) fn is_drawn(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<bool, Flaw> {
+    pub(super) fn is_drawn(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<bool, EvalError> {
         let mut reaches_one = |odds: &Odds| match odds {
-            Odds::Sure(value) => value.int().map_or_else(|| operand::is_goal(value), |int| Ok(int > 0)),
+            Odds::Constant(value) => value.int().map_or_else(|| operand::is_goal(value), |int| Ok(int > 0)),
             _ => operand::is_goal(self.list(odds)?.highest()),
         };
         match redraw {
@@ -62,7 +62,7 @@ impl Store {
     }
 
     /// `key` holds the tag, then `e`, then the operands that are drawn once.
-    pub(super) fn redraw(&mut self, key: &[Odds], redraw: Redraw) -> Result<Odds, Flaw> {
+    pub(super) fn redraw(&mut self, key: &[Odds], redraw: Redraw) -> Result<Odds, EvalError> {
         self.remember(key, |store, operands| {
             let source = &operands[0];
             store.each(&operands[1..], |store, values| {
@@ -81,7 +81,7 @@ impl Store {
         })
     }
 
-    fn best(&mut self, source: &Odds, extreme: Extreme, draws: &Value) -> Result<Odds, Flaw> {
+    fn best(&mut self, source: &Odds, extreme: Extreme, draws: &Value) -> Result<Odds, EvalError> {
         let draws = operand::at_least(1, draws, "the number of draws")?;
         let dist = self.list(source)?;
         operand::numeric(dist.highest())?;
@@ -89,7 +89,7 @@ impl Store {
         self.hold(dist)
     }
 
-    fn explode(&mut self, source: &Odds, depth: u64) -> Result<Odds, Flaw> {
+    fn explode(&mut self, source: &Odds, depth: u64) -> Result<Odds, EvalError> {
         let numbers = self.as_number(source)?;
         if !numbers.is_random() {
             return self.repeat(&numbers, depth.saturating_add(1).min(i64::MAX as u64));
@@ -101,7 +101,7 @@ impl Store {
         let mut so_far = Part { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE };
         let mut outcomes = 0;
         for level in 0..=depth {
-            let mut extend = |so_far: &Part, next: &Part| -> Result<Part, Flaw> {
+            let mut extend = |so_far: &Part, next: &Part| -> Result<Part, EvalError> {
                 let odds =
                     if level == 0 { next.odds.clone() } else { self.combine(Operator::Add, &so_far.odds, &next.odds)? };
                 outcomes += self.list(&odds)?.len() as u64;
@@ -117,7 +117,7 @@ impl Store {
         self.gather(ends)
     }
 
-    fn tries(&mut self, source: &Odds, total: &Value, limit: u64) -> Result<Odds, Flaw> {
+    fn tries(&mut self, source: &Odds, total: &Value, limit: u64) -> Result<Odds, EvalError> {
         if !operand::is_goal(total)? || limit == 0 {
             return Ok(Odds::ZERO);
         }
@@ -128,11 +128,11 @@ impl Store {
             let Some(before) = short.take() else { break };
             let sums = Part { odds: self.combine(Operator::Add, &before.odds, &numbers)?, ..before };
             let (reached, still_short) = self.split(&sums, |sum| Ok(compare(sum, total)?.is_ge()))?;
-            ends.extend(reached.map(|part| Part { odds: Odds::Sure(Value::Int(count as i64)), ..part }));
+            ends.extend(reached.map(|part| Part { odds: Odds::Constant(Value::Int(count as i64)), ..part }));
             check_size(2 * ends.len() as u64, bits(&sums.total))?;
             short = still_short;
         }
-        ends.extend(short.map(|part| Part { odds: Odds::Sure(Value::Int(limit as i64)), ..part }));
+        ends.extend(short.map(|part| Part { odds: Odds::Constant(Value::Int(limit as i64)), ..part }));
         self.gather(ends)
     }
 
@@ -140,8 +140,8 @@ impl Store {
     fn split(
         &mut self,
         part: &Part,
-        passes: impl Fn(&Value) -> Result<bool, Flaw>,
-    ) -> Result<(Option<Part>, Option<Part>), Flaw> {
+        passes: impl Fn(&Value) -> Result<bool, EvalError>,
+    ) -> Result<(Option<Part>, Option<Part>), EvalError> {
         let dist = self.list(&part.odds)?;
         self.budget.spend(300 + 6 * dist.pass_cost())?;
         let mut sides = [Vec::new(), Vec::new()];
@@ -161,7 +161,7 @@ impl Store {
         Ok((Some(passed?), Some(failed?)))
     }
 
-    fn part_of(&mut self, whole: &Part, odds: Odds, weight: &UBig, total: &UBig) -> Result<Part, Flaw> {
+    fn part_of(&mut self, whole: &Part, odds: Odds, weight: &UBig, total: &UBig) -> Result<Part, EvalError> {
         self.budget.spend(100 + 2 * product_cost(words(&whole.total), words(total)))?;
         let (weight, total) = (&whole.weight * weight, &whole.total * total);
         // Cancelling keeps the denominator near that of the answer.
@@ -172,7 +172,7 @@ impl Store {
     }
 
     /// The last part has the largest denominator, so it goes in first.
-    fn gather(&mut self, parts: Vec<Part>) -> Result<Odds, Flaw> {
+    fn gather(&mut self, parts: Vec<Part>) -> Result<Odds, EvalError> {
         let mut mixture = Mixture::new();
         for part in parts.into_iter().rev() {
             let dist = self.list(&part.odds)?;

@@ -14,22 +14,22 @@ mod walk;
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
-pub(crate) use odds::{Held, Odds};
+pub(crate) use odds::{MeteredDist, Odds};
 use rustc_hash::FxHashMap;
 use store::Store;
 
 use super::builtin::Query;
-use super::flaw::At;
+use super::error::At;
 use super::tree::{Body, Node};
 use super::{DefId, Domain, Expression, Program, Value};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_STEPS, product_cost, words};
 use crate::distribution::{Budget, Dist};
 
 /// What a second look at an error may cost, to find the outcomes that led to it.
 const TRACING_STEPS: u64 = MAX_STEPS / 100;
 
-type Evaluated = Result<Odds, Problem>;
+type Evaluated = Result<Odds, Diagnostic>;
 
 /// One budget and one cache, for expressions that are evaluated in a fixed order.
 pub(crate) struct Evaluator<'p> {
@@ -80,34 +80,34 @@ impl<'p> Evaluator<'p> {
         self.has_skipped_outcomes = false;
         match self.run(&expression.body, variables) {
             Ok(odds) => showable(odds, expression.body.root.span),
-            Err(problem) if self.has_skipped_outcomes => Err(self.trace(expression, variables, problem)),
-            Err(problem) => Err(problem),
+            Err(diagnostic) if self.has_skipped_outcomes => Err(self.trace(expression, variables, diagnostic)),
+            Err(diagnostic) => Err(diagnostic),
         }
     }
 
     #[cold]
-    fn trace(&mut self, expression: &Expression, variables: &[Value], problem: Problem) -> Problem {
+    fn trace(&mut self, expression: &Expression, variables: &[Value], diagnostic: Diagnostic) -> Diagnostic {
         let steps = TRACING_STEPS.min(self.store.budget.left());
         let mut tracer = Self { is_tracing: true, ..Self::with_budget(self.program, Budget::new(steps)) };
         let traced = tracer.run(&expression.body, variables).err();
         let is_paid = self.store.budget.spend(steps - tracer.store.budget.left()).is_ok();
         traced
-            .filter(|traced| is_paid && (traced.span, &traced.message) == (problem.span, &problem.message))
-            .unwrap_or(problem)
+            .filter(|traced| is_paid && (traced.span, &traced.message) == (diagnostic.span, &diagnostic.message))
+            .unwrap_or(diagnostic)
     }
 
-    pub(crate) fn distribution(&mut self, odds: &Odds, span: Span) -> Result<Rc<Held>, Problem> {
+    pub(crate) fn distribution(&mut self, odds: &Odds, span: Span) -> Result<Rc<MeteredDist>, Diagnostic> {
         self.store.list(odds).at(span)
     }
 
     /// For a query that takes no further argument.
-    pub(crate) fn query(&mut self, query: Query, odds: &Odds, span: Span) -> Result<Value, Problem> {
+    pub(crate) fn query(&mut self, query: Query, odds: &Odds, span: Span) -> Result<Value, Diagnostic> {
         let answer = self.store.query(&[store::Operation::Query(query).tag(), odds.clone()], query).at(span)?;
         Ok(self.distribution(&answer, span)?.lowest().clone())
     }
 
     /// As a reader gets them: bools first, equal numbers merged, chances in lowest terms.
-    pub(crate) fn outcomes(&mut self, odds: &Odds, span: Span) -> Result<Vec<(Value, RBig)>, Problem> {
+    pub(crate) fn outcomes(&mut self, odds: &Odds, span: Span) -> Result<Vec<(Value, RBig)>, Diagnostic> {
         let dist = self.distribution(odds, span)?;
         let budget = &mut self.store.budget;
         // Whoever asks goes on to spell out each chance, which costs more than to find it.
@@ -134,10 +134,10 @@ impl<'p> Evaluator<'p> {
         node: &Node,
         frame: &[Value],
         rest: &[Value],
-    ) -> Result<Value, Problem> {
+    ) -> Result<Value, Diagnostic> {
         let source = self.run_node(node, frame.len(), 0, frame)?;
         let mut key = vec![store::Operation::Query(query).tag(), source];
-        key.extend(rest.iter().cloned().map(Odds::Sure));
+        key.extend(rest.iter().cloned().map(Odds::Constant));
         let answer = self.store.query(&key, query).at(node.span)?;
         Ok(self.distribution(&answer, node.span)?.lowest().clone())
     }
@@ -149,7 +149,7 @@ impl<'p> Evaluator<'p> {
     /// Evaluates in a frame of its own, and leaves the stack as it was, after an error too.
     pub(super) fn run_node(&mut self, node: &Node, slots: usize, height: usize, variables: &[Value]) -> Evaluated {
         let (base, calls) = (self.stack.len(), self.calls.len());
-        self.stack.extend(variables.iter().cloned().map(Odds::Sure));
+        self.stack.extend(variables.iter().cloned().map(Odds::Constant));
         let result = self.enter(node, base, slots, height, node.span);
         self.stack.truncate(base);
         self.calls.truncate(calls);
@@ -159,7 +159,7 @@ impl<'p> Evaluator<'p> {
 
 fn showable(odds: Odds, span: Span) -> Evaluated {
     let last = match &odds {
-        Odds::Sure(value) => value,
+        Odds::Constant(value) => value,
         Odds::Many(dist) => Dist::highest(dist),
         Odds::Uniform(..) => return Ok(odds),
     };
@@ -168,5 +168,5 @@ fn showable(odds: Odds, span: Span) -> Evaluated {
         Value::Table(_) | Value::Row(_) => "take one cell, as in `weapons[\"Mjolak\"].weight`",
         _ => return Ok(odds),
     };
-    Err(Problem::error(span, format!("{} cannot be a result", last.kind())).help(help))
+    Err(Diagnostic::error(span, format!("{} cannot be a result", last.kind())).help(help))
 }

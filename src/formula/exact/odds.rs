@@ -11,30 +11,30 @@ use crate::formula::Value;
 /// Equal odds are the same distribution. The same distribution, made twice, need not be equal.
 #[derive(Clone, Debug)]
 pub(crate) enum Odds {
-    Sure(Value),
+    Constant(Value),
     /// Two or more ints in a row, all as likely. They are listed only when something needs that.
     Uniform(i64, i64),
-    Many(Rc<Held>),
+    Many(Rc<MeteredDist>),
 }
 
 impl Odds {
-    pub(super) const FALSE: Self = Self::Sure(Value::Bool(false));
-    pub(super) const TRUE: Self = Self::Sure(Value::Bool(true));
-    pub(super) const ZERO: Self = Self::Sure(Value::Int(0));
+    pub(super) const FALSE: Self = Self::Constant(Value::Bool(false));
+    pub(super) const TRUE: Self = Self::Constant(Value::Bool(true));
+    pub(super) const ZERO: Self = Self::Constant(Value::Int(0));
 
     pub(super) fn uniform((low, high): (i64, i64)) -> Self {
-        if low == high { Self::Sure(Value::Int(low)) } else { Self::Uniform(low, high) }
+        if low == high { Self::Constant(Value::Int(low)) } else { Self::Uniform(low, high) }
     }
 
-    pub(crate) fn sure(&self) -> Option<&Value> {
+    pub(crate) fn constant(&self) -> Option<&Value> {
         match self {
-            Self::Sure(value) => Some(value),
+            Self::Constant(value) => Some(value),
             _ => None,
         }
     }
 
     pub(super) fn is_random(&self) -> bool {
-        !matches!(self, Self::Sure(_))
+        !matches!(self, Self::Constant(_))
     }
 }
 
@@ -42,8 +42,8 @@ impl PartialEq for Odds {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Sure(Value::Int(a)), Self::Sure(Value::Int(b))) => a == b,
-            (Self::Sure(a), Self::Sure(b)) => a == b,
+            (Self::Constant(Value::Int(a)), Self::Constant(Value::Int(b))) => a == b,
+            (Self::Constant(a), Self::Constant(b)) => a == b,
             (Self::Uniform(a, b), Self::Uniform(c, d)) => (a, b) == (c, d),
             (Self::Many(a), Self::Many(b)) => Rc::ptr_eq(a, b),
             _ => false,
@@ -57,8 +57,8 @@ impl Hash for Odds {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Sure(Value::Int(int)) => int.hash(state),
-            Self::Sure(value) => value.hash(state),
+            Self::Constant(Value::Int(int)) => int.hash(state),
+            Self::Constant(value) => value.hash(state),
             Self::Uniform(low, high) => (low, high).hash(state),
             Self::Many(held) => Rc::as_ptr(held).hash(state),
         }
@@ -67,25 +67,25 @@ impl Hash for Odds {
 
 /// A distribution that counts toward the memory limit for as long as it lives.
 #[derive(Debug)]
-pub(crate) struct Held {
+pub(crate) struct MeteredDist {
     dist: Dist<Value>,
     meter: Rc<Cell<u64>>,
 }
 
-impl Held {
+impl MeteredDist {
     pub(super) fn new(dist: Dist<Value>, meter: &Rc<Cell<u64>>) -> Rc<Self> {
         meter.set(meter.get() + dist.bytes());
         Rc::new(Self { dist, meter: meter.clone() })
     }
 }
 
-impl Drop for Held {
+impl Drop for MeteredDist {
     fn drop(&mut self) {
         self.meter.set(self.meter.get() - self.dist.bytes());
     }
 }
 
-impl Deref for Held {
+impl Deref for MeteredDist {
     type Target = Dist<Value>;
 
     fn deref(&self) -> &Dist<Value> {

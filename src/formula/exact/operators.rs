@@ -11,7 +11,7 @@ use crate::distribution::budget::{product_cost, words};
 use crate::distribution::{Dist, Extreme, Mixture, Standing};
 use crate::formula::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
 use crate::formula::builtin::Function;
-use crate::formula::flaw::Flaw;
+use crate::formula::error::EvalError;
 use crate::formula::value::Numeric;
 use crate::formula::{Value, functions, operand};
 
@@ -22,24 +22,24 @@ pub(super) fn common_type(dist: &Dist<Value>) -> Option<Numeric> {
 
 impl Store {
     #[inline]
-    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, Flaw> {
-        if let (Odds::Sure(a), Odds::Sure(b)) = (&left, &right) {
-            return arithmetic::binary(operator, a, b, &mut self.budget).map(Odds::Sure);
+    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, EvalError> {
+        if let (Odds::Constant(a), Odds::Constant(b)) = (&left, &right) {
+            return arithmetic::binary(operator, a, b, &mut self.budget).map(Odds::Constant);
         }
         self.random_binary(operator, left, right)
     }
 
-    fn random_binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, Flaw> {
+    fn random_binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, EvalError> {
         let run = |low: Option<i64>, high: Option<i64>| low.zip(high).map(Odds::uniform).ok_or_else(overflow);
         match (operator, &left, &right) {
-            (Operator::Add, &Odds::Uniform(low, high), &Odds::Sure(Value::Int(by)))
-            | (Operator::Add, &Odds::Sure(Value::Int(by)), &Odds::Uniform(low, high)) => {
+            (Operator::Add, &Odds::Uniform(low, high), &Odds::Constant(Value::Int(by)))
+            | (Operator::Add, &Odds::Constant(Value::Int(by)), &Odds::Uniform(low, high)) => {
                 run(low.checked_add(by), high.checked_add(by))
             }
-            (Operator::Subtract, &Odds::Uniform(low, high), &Odds::Sure(Value::Int(by))) => {
+            (Operator::Subtract, &Odds::Uniform(low, high), &Odds::Constant(Value::Int(by))) => {
                 run(low.checked_sub(by), high.checked_sub(by))
             }
-            (Operator::Subtract, &Odds::Sure(Value::Int(from)), &Odds::Uniform(low, high)) => {
+            (Operator::Subtract, &Odds::Constant(Value::Int(from)), &Odds::Uniform(low, high)) => {
                 run(from.checked_sub(high), from.checked_sub(low))
             }
             _ => self.remember(&[Operation::Binary(operator).tag(), left, right], |store, pair| {
@@ -49,7 +49,7 @@ impl Store {
     }
 
     /// An operator on independent draws, by the quickest method that fits them.
-    pub(super) fn combine(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, Flaw> {
+    pub(super) fn combine(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
         if operator.is_comparison()
             && let Some(standing) = self.standing(left, right)?
         {
@@ -57,13 +57,13 @@ impl Store {
         }
         let on_values = arithmetic::binary;
         match (left, right) {
-            (&Odds::Uniform(low, high), &Odds::Sure(Value::Int(divisor)))
+            (&Odds::Uniform(low, high), &Odds::Constant(Value::Int(divisor)))
                 if operator == Operator::Remainder && low >= 0 && divisor > 0 && high - low >= divisor =>
             {
                 self.remainders(low, high, divisor)
             }
-            (_, Odds::Sure(b)) => self.map(left, |a, budget| on_values(operator, a, b, budget)),
-            (Odds::Sure(a), _) => self.map(right, |b, budget| on_values(operator, a, b, budget)),
+            (_, Odds::Constant(b)) => self.map(left, |a, budget| on_values(operator, a, b, budget)),
+            (Odds::Constant(a), _) => self.map(right, |b, budget| on_values(operator, a, b, budget)),
             _ => {
                 let (left, right) = (self.list(left)?, self.list(right)?);
                 self.budget.spend(left.pass_cost() + right.pass_cost())?;
@@ -81,14 +81,14 @@ impl Store {
     }
 
     /// `rand(1 << 31) % 6`, with its bias, without listing the wide draw.
-    fn remainders(&mut self, low: i64, high: i64, divisor: i64) -> Result<Odds, Flaw> {
+    fn remainders(&mut self, low: i64, high: i64, divisor: i64) -> Result<Odds, EvalError> {
         let residues = self.list(&Odds::uniform((0, divisor - 1)))?;
         let up_to = |end: i64, residue: i64| (i128::from(end) - i128::from(residue)).div_euclid(divisor.into());
         let counts = (0..divisor).map(|residue| UBig::from((up_to(high, residue) - up_to(low - 1, residue)) as u128));
         self.hold_entries(residues.outcomes().cloned().zip(counts).collect())
     }
 
-    fn pairwise(&mut self, operator: Operator, left: &Dist<Value>, right: &Dist<Value>) -> Result<Odds, Flaw> {
+    fn pairwise(&mut self, operator: Operator, left: &Dist<Value>, right: &Dist<Value>) -> Result<Odds, EvalError> {
         self.budget.spend_each(left.len(), 15 * right.len() as u64)?;
         let mut mixture = Mixture::new();
         let mut row = Vec::new();
@@ -103,7 +103,12 @@ impl Store {
         self.finish(mixture)
     }
 
-    fn extreme(&mut self, left: &Dist<Value>, right: &Dist<Value>, extreme: Extreme) -> Result<Option<Odds>, Flaw> {
+    fn extreme(
+        &mut self,
+        left: &Dist<Value>,
+        right: &Dist<Value>,
+        extreme: Extreme,
+    ) -> Result<Option<Odds>, EvalError> {
         let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_) | Value::Double(_));
         let is_alike = common_type(left) == common_type(right) && common_type(left).is_some();
         if !is_alike || !left.outcomes().chain(right.outcomes()).all(is_plain) {
@@ -114,7 +119,7 @@ impl Store {
     }
 
     /// `None` where only a look at every pair will do.
-    fn standing(&mut self, left: &Odds, right: &Odds) -> Result<Option<Standing>, Flaw> {
+    fn standing(&mut self, left: &Odds, right: &Odds) -> Result<Option<Standing>, EvalError> {
         match (left, right) {
             (&Odds::Uniform(a, b), &Odds::Uniform(c, d)) => {
                 self.budget.spend(500)?;
@@ -124,7 +129,7 @@ impl Store {
             (other, &Odds::Uniform(low, high)) => {
                 return Ok(self.standing_of_run(low, high, other)?.map(Standing::reversed));
             }
-            (Odds::Sure(_), _) | (_, Odds::Sure(_)) => return Ok(None),
+            (Odds::Constant(_), _) | (_, Odds::Constant(_)) => return Ok(None),
             _ => {}
         }
         let (left, right) = (self.list(left)?, self.list(right)?);
@@ -137,7 +142,7 @@ impl Store {
         Ok(Some(left.standing(&right, Value::cmp_size, &mut self.budget)?))
     }
 
-    fn standing_of_run(&mut self, low: i64, high: i64, other: &Odds) -> Result<Option<Standing>, Flaw> {
+    fn standing_of_run(&mut self, low: i64, high: i64, other: &Odds) -> Result<Option<Standing>, EvalError> {
         let other = self.list(other)?;
         if other.highest().numeric().is_none() {
             return Ok(None);
@@ -158,9 +163,9 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn truth(&mut self, odds: &Odds) -> Result<Odds, Flaw> {
+    pub(super) fn truth(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
         match odds {
-            Odds::Sure(value) => Ok(Odds::Sure(Value::Bool(operand::truth(value)?))),
+            Odds::Constant(value) => Ok(Odds::Constant(Value::Bool(operand::truth(value)?))),
             Odds::Many(dist) if matches!(dist.entries(), [(Value::Bool(_), _), (Value::Bool(_), _)]) => {
                 Ok(odds.clone())
             }
@@ -172,7 +177,7 @@ impl Store {
     }
 
     /// What a sum of one term is: a bool becomes 0 or 1.
-    pub(super) fn as_number(&mut self, odds: &Odds) -> Result<Odds, Flaw> {
+    pub(super) fn as_number(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
         match odds {
             Odds::Uniform(..) => Ok(odds.clone()),
             _ => self.map(odds, |value, _| convert(value, operand::numeric(value)?)),
@@ -180,7 +185,7 @@ impl Store {
     }
 
     /// `condition` is a random bool.
-    pub(super) fn branch(&mut self, condition: Odds, then: Odds, otherwise: Odds) -> Result<Odds, Flaw> {
+    pub(super) fn branch(&mut self, condition: Odds, then: Odds, otherwise: Odds) -> Result<Odds, EvalError> {
         if then == otherwise {
             return Ok(then);
         }
@@ -193,20 +198,22 @@ impl Store {
         })
     }
 
-    pub(super) fn apply(&mut self, key: &[Odds], function: Function) -> Result<Odds, Flaw> {
-        if let Some(values) = key[1..].iter().map(|odds| odds.sure().cloned()).collect::<Option<SmallVec<[_; 3]>>>() {
-            return functions::apply(function, &values, &mut self.budget).map(Odds::Sure);
+    pub(super) fn apply(&mut self, key: &[Odds], function: Function) -> Result<Odds, EvalError> {
+        if let Some(values) = key[1..].iter().map(|odds| odds.constant().cloned()).collect::<Option<SmallVec<[_; 3]>>>()
+        {
+            return functions::apply(function, &values, &mut self.budget).map(Odds::Constant);
         }
         self.remember(key, |store, operands| match operands {
             [only] => store.map(only, |value, budget| functions::apply(function, std::slice::from_ref(value), budget)),
-            _ => store
-                .each(operands, |store, values| functions::apply(function, values, &mut store.budget).map(Odds::Sure)),
+            _ => store.each(operands, |store, values| {
+                functions::apply(function, values, &mut store.budget).map(Odds::Constant)
+            }),
         })
     }
 }
 
 /// How many ints of a run compare with `value` as `last` or lower.
-fn count_while(low: i64, length: u128, value: &Value, last: Ordering) -> Result<u128, Flaw> {
+fn count_while(low: i64, length: u128, value: &Value, last: Ordering) -> Result<u128, EvalError> {
     if let Some(int) = value.int() {
         return Ok((i128::from(int) - i128::from(low) + i128::from(last.is_eq())).clamp(0, length as i128) as u128);
     }

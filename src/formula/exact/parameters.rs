@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::{Evaluator, Odds};
-use crate::diagnostic::{Problem, Span};
-use crate::formula::flaw::At;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::formula::error::At;
 use crate::formula::syntax::DomainForm;
 use crate::formula::tree::Body;
 use crate::formula::{DefId, Domain, DomainSyntax, Range, Value};
 
 impl Evaluator<'_> {
-    pub(crate) fn domain(&mut self, syntax: &DomainSyntax) -> Result<Domain, Problem> {
+    pub(crate) fn domain(&mut self, syntax: &DomainSyntax) -> Result<Domain, Diagnostic> {
         match &syntax.form {
             DomainForm::Bool => Ok(Domain::Bool),
             DomainForm::Choices(choices) => {
@@ -27,20 +27,20 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(crate) fn parameter_domain(&mut self, id: DefId, position: usize) -> Result<Option<Domain>, Problem> {
+    pub(crate) fn parameter_domain(&mut self, id: DefId, position: usize) -> Result<Option<Domain>, Diagnostic> {
         let syntax = self.program.definition(id).parameters[position].domain.as_ref();
         syntax.map(|syntax| self.domain(syntax)).transpose()
     }
 
     /// A default that is random has no one value, and gives `None`.
-    pub(crate) fn parameter_default(&mut self, id: DefId, position: usize) -> Result<Option<Value>, Problem> {
+    pub(crate) fn parameter_default(&mut self, id: DefId, position: usize) -> Result<Option<Value>, Diagnostic> {
         match &self.program.definition(id).parameters[position].default {
-            Some(default) => Ok(self.run(default, &[])?.sure().cloned()),
+            Some(default) => Ok(self.run(default, &[])?.constant().cloned()),
             None => Ok(None),
         }
     }
 
-    pub(in crate::formula) fn check_parameter(&mut self, id: DefId, position: usize) -> Result<(), Problem> {
+    pub(in crate::formula) fn check_parameter(&mut self, id: DefId, position: usize) -> Result<(), Diagnostic> {
         self.parameter_domain(id, position)?;
         let Some(default) = &self.program.definition(id).parameters[position].default else { return Ok(()) };
         let odds = self.run(default, &[])?;
@@ -49,10 +49,10 @@ impl Evaluator<'_> {
 
     /// Holds an argument against its parameter's domain.
     #[inline]
-    pub(super) fn admit(&mut self, id: DefId, position: usize, odds: &Odds, span: Span) -> Result<(), Problem> {
+    pub(super) fn admit(&mut self, id: DefId, position: usize, odds: &Odds, span: Span) -> Result<(), Diagnostic> {
         let Some(syntax) = &self.program.definition(id).parameters[position].domain else { return Ok(()) };
         let may_be_label = match odds {
-            Odds::Sure(value) => matches!(value, Value::Label(_)),
+            Odds::Constant(value) => matches!(value, Value::Label(_)),
             Odds::Uniform(..) => false,
             Odds::Many(dist) => dist.highest().numeric().is_none(),
         };
@@ -69,7 +69,7 @@ impl Evaluator<'_> {
         syntax: &DomainSyntax,
         odds: &Odds,
         span: Span,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let domain = match self.domains.get(&(id, position)) {
             Some(known) => known.clone(),
             None => Rc::new(self.domain(syntax)?),
@@ -82,7 +82,10 @@ impl Evaluator<'_> {
         outcomes.outcomes().try_for_each(|value| domain.admit(value, name)).at(span)
     }
 
-    fn constant(&mut self, body: &Body) -> Result<Value, Problem> {
-        self.run(body, &[])?.sure().cloned().ok_or_else(|| Problem::error(body.root.span, "a domain cannot be random"))
+    fn constant(&mut self, body: &Body) -> Result<Value, Diagnostic> {
+        self.run(body, &[])?
+            .constant()
+            .cloned()
+            .ok_or_else(|| Diagnostic::error(body.root.span, "a domain cannot be random"))
     }
 }

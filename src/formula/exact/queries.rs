@@ -12,25 +12,25 @@ use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, word
 use crate::distribution::{Dist, tries_for};
 use crate::formula::arithmetic::{self, Operator, compare, convert, handling_cost};
 use crate::formula::builtin::Query;
-use crate::formula::flaw::{Flaw, quote};
+use crate::formula::error::{EvalError, quote};
 use crate::formula::value::Numeric;
 use crate::formula::{Value, operand};
 
 impl Store {
     /// `key` holds the tag, then `e`, then the operands that are drawn once.
-    pub(super) fn query(&mut self, key: &[Odds], query: Query) -> Result<Odds, Flaw> {
+    pub(super) fn query(&mut self, key: &[Odds], query: Query) -> Result<Odds, EvalError> {
         self.remember(key, |store, operands| {
-            store.each(&operands[1..], |store, values| store.answer(query, &operands[0], values).map(Odds::Sure))
+            store.each(&operands[1..], |store, values| store.answer(query, &operands[0], values).map(Odds::Constant))
         })
     }
 
-    fn answer(&mut self, query: Query, source: &Odds, values: &[Value]) -> Result<Value, Flaw> {
+    fn answer(&mut self, query: Query, source: &Odds, values: &[Value]) -> Result<Value, EvalError> {
         match (query, source) {
             (Query::Chance, _) => return self.chance_of(source).map(Value::chance),
             (Query::TriesFor, _) => {
                 let (chance, wanted) = (self.chance_of(source)?, operand::chance(&values[0])?);
                 let tries = tries_for(&chance, &wanted, &mut self.budget)?;
-                let never = || Flaw::new(format!("no number of tries succeeds with chance {}", quote(&values[0])));
+                let never = || EvalError::new(format!("no number of tries succeeds with chance {}", quote(&values[0])));
                 return Ok(Value::Int(tries.ok_or_else(never)? as i64));
             }
             (Query::Lowest, &Odds::Uniform(end, _)) | (Query::Highest, &Odds::Uniform(_, end)) => {
@@ -67,14 +67,14 @@ impl Store {
         }
     }
 
-    fn chance_of(&mut self, source: &Odds) -> Result<RBig, Flaw> {
+    fn chance_of(&mut self, source: &Odds) -> Result<RBig, EvalError> {
         let truth = self.truth(source)?;
         let dist = self.list(&truth)?;
         Ok(dist.chance(dist.weight_where(|value| *value == Value::Bool(true)), &mut self.budget)?)
     }
 
     /// The mean of the outcomes to a power. Terms are gathered by denominator, so few are reduced.
-    fn moment(&mut self, dist: &Dist<Value>, power: usize) -> Result<RBig, Flaw> {
+    fn moment(&mut self, dist: &Dist<Value>, power: usize) -> Result<RBig, EvalError> {
         let mut by_denominator: BTreeMap<UBig, IBig> = BTreeMap::new();
         let mut whole = IBig::ZERO;
         for (value, weight) in dist.entries() {
@@ -98,13 +98,13 @@ impl Store {
         Ok(sum / RBig::from(dist.total().clone()))
     }
 
-    fn mean_tries(&mut self, dist: &Dist<Value>, total: &Value) -> Result<RBig, Flaw> {
+    fn mean_tries(&mut self, dist: &Dist<Value>, total: &Value) -> Result<RBig, EvalError> {
         if compare(dist.lowest(), &Value::Int(0))?.is_lt() {
-            return Err(Flaw::new(format!("a try cannot count below 0, but one gives {}", quote(dist.lowest()))));
+            return Err(EvalError::new(format!("a try cannot count below 0, but one gives {}", quote(dist.lowest()))));
         } else if !operand::is_goal(total)? {
             return Ok(RBig::ZERO);
         } else if !operand::truth(dist.highest())? {
-            return Err(Flaw::new("every try gives 0, so the total is never reached"));
+            return Err(EvalError::new("every try gives 0, so the total is never reached"));
         }
         let gains = dist.entries().iter().map(|(gain, weight)| Some((gain.int()?.unsigned_abs(), weight.clone())));
         let goal = u64::try_from(operand::exact(total)?.ceil().unsigned_abs()).ok();
@@ -119,7 +119,7 @@ impl Store {
     }
 
     /// For gains that are not ints: the mean number of tries that start from each sum on the way.
-    fn mean_tries_in_order(&mut self, dist: &Dist<Value>, total: &Value) -> Result<RBig, Flaw> {
+    fn mean_tries_in_order(&mut self, dist: &Dist<Value>, total: &Value) -> Result<RBig, EvalError> {
         let mut arrivals = BTreeMap::from([(Value::Int(0), RBig::ONE)]);
         let mut mean = RBig::ZERO;
         while let Some((sum, arrival)) = arrivals.pop_first() {
@@ -130,7 +130,7 @@ impl Store {
             }
             let progress = moves.iter().fold(UBig::ZERO, |progress, (_, weight)| progress + *weight);
             if progress.is_zero() {
-                return Err(Flaw::new(format!(
+                return Err(EvalError::new(format!(
                     "the sum stops growing at {}, so the total is never reached",
                     quote(&sum)
                 )));

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::{Held, Odds};
+use super::{MeteredDist, Odds};
 use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
 use crate::distribution::{Budget, Dist, Limit, Mixture};
 use crate::formula::arithmetic::{Operator, handling_cost};
 use crate::formula::builtin::{Draw, Function, Query, Redraw};
-use crate::formula::flaw::Flaw;
+use crate::formula::error::EvalError;
 use crate::formula::{DefId, Value};
 
 /// The cache is emptied when it holds this many operands.
@@ -46,7 +46,7 @@ impl Operation {
             Self::Query(query) => (7, query as i64),
             Self::Call(id) => (8, id.0.into()),
         };
-        Odds::Sure(Value::Int(member << 4 | family))
+        Odds::Constant(Value::Int(member << 4 | family))
     }
 }
 
@@ -65,7 +65,7 @@ impl Store {
     #[inline]
     pub(super) fn recall(&mut self, key: &[Odds]) -> Result<Option<Odds>, Limit> {
         let reach = if self.cache.len() > 20_000 { 120 } else { 10 };
-        let size: u64 = key.iter().filter_map(Odds::sure).map(handling_cost).sum();
+        let size: u64 = key.iter().filter_map(Odds::constant).map(handling_cost).sum();
         self.budget.spend(reach + size + 5 * key.len() as u64)?;
         Ok(self.cache.get(key).cloned())
     }
@@ -85,8 +85,8 @@ impl Store {
     pub(super) fn remember(
         &mut self,
         key: &[Odds],
-        compute: impl FnOnce(&mut Self, &[Odds]) -> Result<Odds, Flaw>,
-    ) -> Result<Odds, Flaw> {
+        compute: impl FnOnce(&mut Self, &[Odds]) -> Result<Odds, EvalError>,
+    ) -> Result<Odds, EvalError> {
         if let Some(known) = self.recall(key)? {
             return Ok(known);
         }
@@ -100,9 +100,9 @@ impl Store {
         self.cached_operands = 0;
     }
 
-    pub(super) fn hold(&mut self, dist: Dist<Value>) -> Result<Odds, Flaw> {
+    pub(super) fn hold(&mut self, dist: Dist<Value>) -> Result<Odds, EvalError> {
         if dist.len() == 1 {
-            return Ok(Odds::Sure(dist.lowest().clone()));
+            return Ok(Odds::Constant(dist.lowest().clone()));
         }
         self.budget.spend(100 + dist.bytes() / 4)?;
         if self.held_bytes.get() + dist.bytes() > MAX_BYTES / 2 {
@@ -112,31 +112,31 @@ impl Store {
         if self.held_bytes.get() + dist.bytes() > MAX_BYTES {
             return Err(Limit::Memory.into());
         }
-        Ok(Odds::Many(Held::new(dist, &self.held_bytes)))
+        Ok(Odds::Many(MeteredDist::new(dist, &self.held_bytes)))
     }
 
-    pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, Flaw> {
+    pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, EvalError> {
         let dist = Dist::from_unsorted(entries, &mut self.budget)?;
         self.hold(dist)
     }
 
-    pub(super) fn finish(&mut self, mixture: Mixture<Value>) -> Result<Odds, Flaw> {
+    pub(super) fn finish(&mut self, mixture: Mixture<Value>) -> Result<Odds, EvalError> {
         let dist = mixture.finish(&mut self.budget)?;
         self.hold(dist)
     }
 
     /// From the weights of false and true.
-    pub(super) fn flip(&mut self, [no, yes]: [UBig; 2]) -> Result<Odds, Flaw> {
+    pub(super) fn flip(&mut self, [no, yes]: [UBig; 2]) -> Result<Odds, EvalError> {
         self.hold_entries(vec![(Value::Bool(false), no), (Value::Bool(true), yes)])
     }
 
     /// Every outcome with its weight.
-    pub(super) fn list(&mut self, odds: &Odds) -> Result<Rc<Held>, Flaw> {
+    pub(super) fn list(&mut self, odds: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
         match *odds {
             Odds::Many(ref held) => Ok(held.clone()),
-            Odds::Sure(ref value) => {
+            Odds::Constant(ref value) => {
                 self.budget.spend(60)?;
-                Ok(Held::new(Dist::certain(value.clone()), &self.held_bytes))
+                Ok(MeteredDist::new(Dist::certain(value.clone()), &self.held_bytes))
             }
             Odds::Uniform(low, high) => {
                 let listed = self.remember(&[Operation::List.tag(), odds.clone()], |store, _| {
@@ -148,9 +148,9 @@ impl Store {
         }
     }
 
-    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), Flaw> {
+    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
         match odds {
-            Odds::Sure(value) => {
+            Odds::Constant(value) => {
                 self.budget.spend(8 * handling_cost(value))?;
                 Ok(mixture.add(value.clone(), weight, &mut self.budget)?)
             }
@@ -165,8 +165,8 @@ impl Store {
     pub(super) fn map(
         &mut self,
         odds: &Odds,
-        mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, Flaw>,
-    ) -> Result<Odds, Flaw> {
+        mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, EvalError>,
+    ) -> Result<Odds, EvalError> {
         let dist = self.list(odds)?;
         self.budget.spend(3 * dist.pass_cost())?;
         let mut outcomes = Vec::with_capacity(dist.len());
@@ -183,9 +183,9 @@ impl Store {
     pub(super) fn each(
         &mut self,
         operands: &[Odds],
-        mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, Flaw>,
-    ) -> Result<Odds, Flaw> {
-        if let Some(values) = operands.iter().map(|odds| odds.sure().cloned()).collect::<Option<Vec<_>>>() {
+        mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, EvalError>,
+    ) -> Result<Odds, EvalError> {
+        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<Vec<_>>>() {
             return then(self, &values);
         }
         let mut combinations = self.combinations(operands)?;
@@ -197,7 +197,7 @@ impl Store {
         self.finish(mixture)
     }
 
-    pub(super) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, Flaw> {
+    pub(super) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, EvalError> {
         let dists = operands.iter().map(|odds| self.list(odds)).collect::<Result<Vec<_>, _>>()?;
         let left = dists.iter().fold(1u64, |count, dist| count.saturating_mul(dist.len() as u64));
         let size = dists.iter().map(|dist| words(dist.total())).sum::<u64>().saturating_sub(dists.len() as u64) + 1;
@@ -212,7 +212,7 @@ impl Store {
 /// One outcome from each of some distributions, in every way. The highest come first: a larger
 /// count or size tends to have the larger denominator, and a mixture then rescales less.
 pub(super) struct Combinations {
-    dists: Vec<Rc<Held>>,
+    dists: Vec<Rc<MeteredDist>>,
     left: u64,
     step: u64,
     values: Vec<Value>,

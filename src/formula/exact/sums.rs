@@ -10,7 +10,7 @@ use crate::distribution::budget::{MAX_OUTCOMES, check_size, power_bits};
 use crate::distribution::{Dist, Extreme, Mixture, Polynomial, kept_counts};
 use crate::formula::Value;
 use crate::formula::arithmetic::{self, Operator, overflow};
-use crate::formula::flaw::Flaw;
+use crate::formula::error::EvalError;
 use crate::formula::value::Numeric;
 
 /// A grid is worth its gaps while this share of its places, or more, is an outcome.
@@ -54,13 +54,18 @@ impl Grid {
 
 impl Store {
     /// Weights at `low`, `low + stride` and so on, as ints.
-    pub(super) fn hold_polynomial(&mut self, polynomial: Polynomial, low: i128, stride: u64) -> Result<Odds, Flaw> {
+    pub(super) fn hold_polynomial(
+        &mut self,
+        polynomial: Polynomial,
+        low: i128,
+        stride: u64,
+    ) -> Result<Odds, EvalError> {
         let terms = (0..).zip(polynomial.0).filter(|(_, weight)| !weight.is_zero());
         let entries = terms.map(|(place, weight): (i128, _)| {
             let int = low.checked_add(place * i128::from(stride)).and_then(|int| i64::try_from(int).ok());
             Ok((Value::Int(int.ok_or_else(overflow)?), weight))
         });
-        let entries = entries.collect::<Result<_, Flaw>>()?;
+        let entries = entries.collect::<Result<_, EvalError>>()?;
         self.hold_entries(entries)
     }
 
@@ -70,7 +75,7 @@ impl Store {
         left: &Dist<Value>,
         right: &Dist<Value>,
         subtracts: bool,
-    ) -> Result<Option<Odds>, Flaw> {
+    ) -> Result<Option<Odds>, EvalError> {
         let Some((a, b)) = Grid::of(left).zip(Grid::of(right)) else { return Ok(None) };
         let stride = a.stride.gcd(b.stride);
         let polynomials =
@@ -81,7 +86,7 @@ impl Store {
         self.hold_polynomial(product, low, stride).map(Some)
     }
 
-    pub(super) fn repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, Flaw> {
+    pub(super) fn repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
         if count == 0 {
             return Ok(Odds::ZERO);
         }
@@ -93,8 +98,8 @@ impl Store {
             let power = polynomial.pow(count, &mut self.budget)?;
             return self.hold_polynomial(power, i128::from(grid.low) * i128::from(count), grid.stride);
         }
-        if let Some(int) = source.sure().and_then(Value::int) {
-            return Ok(Odds::Sure(Value::Int(int.checked_mul(count as i64).ok_or_else(overflow)?)));
+        if let Some(int) = source.constant().and_then(Value::int) {
+            return Ok(Odds::Constant(Value::Int(int.checked_mul(count as i64).ok_or_else(overflow)?)));
         }
         check_size(1, power_bits(dist.total(), count))?;
         self.budget.spend(count.saturating_mul(20))?;
@@ -112,7 +117,7 @@ impl Store {
         extreme: Extreme,
         kept: u64,
         draws: u64,
-    ) -> Result<Odds, Flaw> {
+    ) -> Result<Odds, EvalError> {
         let numbers = self.as_number(source)?;
         let dist = self.list(&numbers)?;
         let kept = kept.min(draws);
@@ -137,7 +142,13 @@ impl Store {
 
     /// Walks the outcomes from the extreme. `partial[j]` holds the sums of j better draws, weighted
     /// by the ways to roll them in order.
-    fn keep_in_order(&mut self, dist: &Dist<Value>, extreme: Extreme, kept: u64, draws: u64) -> Result<Odds, Flaw> {
+    fn keep_in_order(
+        &mut self,
+        dist: &Dist<Value>,
+        extreme: Extreme,
+        kept: u64,
+        draws: u64,
+    ) -> Result<Odds, EvalError> {
         check_size(kept, power_bits(dist.total(), draws))?;
         let mut outcomes: Vec<_> = dist.entries().iter().collect();
         if extreme == Extreme::Highest {

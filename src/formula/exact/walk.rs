@@ -6,12 +6,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::store::Operation;
 use super::{Evaluated, Evaluator, Odds};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::Mixture;
 use crate::distribution::budget::{gcd_cost, words};
 use crate::formula::arithmetic::{Operator, on_ints};
 use crate::formula::builtin::{Draw, Function, Query, Redraw};
-use crate::formula::flaw::At;
+use crate::formula::error::At;
 use crate::formula::tree::{Kind, Node};
 use crate::formula::{Value, data, operand};
 
@@ -24,7 +24,7 @@ impl Evaluator<'_> {
     #[inline(always)]
     pub(super) fn node(&mut self, node: &Node) -> Evaluated {
         match &node.kind {
-            Kind::Constant(value) => Ok(Odds::Sure(value.clone())),
+            Kind::Constant(value) => Ok(Odds::Constant(value.clone())),
             Kind::Local(slot) => Ok(self.stack[self.base + slot].clone()),
             _ => self.inner_node(node),
         }
@@ -46,7 +46,7 @@ impl Evaluator<'_> {
             Kind::Given { variable, source, condition } => self.given(variable, source, condition, span),
             Kind::Sum { variable, ends, term } => self.sum(variable, ends, term, span),
             Kind::Constant(_) | Kind::Local(_) => self.node(node),
-            Kind::Broken => Err(Problem::error(span, "this has a mistake, so it has no value")),
+            Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it has no value")),
         }
     }
 
@@ -56,7 +56,7 @@ impl Evaluator<'_> {
         match node.kind {
             Kind::Constant(Value::Int(int)) => Some(int),
             Kind::Local(slot) => match self.stack[self.base + slot] {
-                Odds::Sure(Value::Int(int)) => Some(int),
+                Odds::Constant(Value::Int(int)) => Some(int),
                 _ => None,
             },
             _ => None,
@@ -69,7 +69,7 @@ impl Evaluator<'_> {
             && let (Some(a), Some(b)) = (self.int_leaf(first), self.int_leaf(second))
             && let Some(value) = on_ints(*operator, a, b)
         {
-            return Ok(Odds::Sure(value));
+            return Ok(Odds::Constant(value));
         }
         let mut left = self.node(first)?;
         for (operator, next) in rest {
@@ -102,7 +102,7 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn condition(&mut self, node: &Node) -> Evaluated {
         match self.node(node)? {
-            settled @ Odds::Sure(Value::Bool(_)) => Ok(settled),
+            settled @ Odds::Constant(Value::Bool(_)) => Ok(settled),
             odds => self.store.truth(&odds).at(node.span),
         }
     }
@@ -113,8 +113,8 @@ impl Evaluator<'_> {
         for (condition, then) in arms {
             self.store.budget.spend(NODE_STEPS).at(span)?;
             match self.condition(condition)? {
-                Odds::Sure(Value::Bool(false)) => {}
-                Odds::Sure(_) => {
+                Odds::Constant(Value::Bool(false)) => {}
+                Odds::Constant(_) => {
                     last = then;
                     break;
                 }
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn extend(&mut self, key: &mut Key, operands: &[Node]) -> Result<(), Problem> {
+    fn extend(&mut self, key: &mut Key, operands: &[Node]) -> Result<(), Diagnostic> {
         for operand in operands {
             key.push(self.node(operand)?);
         }
@@ -140,7 +140,7 @@ impl Evaluator<'_> {
     fn apply(&mut self, function: Function, operands: &[Node], span: Span) -> Evaluated {
         match (function, operands) {
             (Function::Not, [operand]) => match self.condition(operand)? {
-                Odds::Sure(Value::Bool(truth)) => Ok(Odds::Sure(Value::Bool(!truth))),
+                Odds::Constant(Value::Bool(truth)) => Ok(Odds::Constant(Value::Bool(!truth))),
                 random => self.store.branch(random, Odds::FALSE, Odds::TRUE).at(span),
             },
             (Function::Index, [Node { kind: Kind::Apply(Function::List, items), .. }, index]) => {
@@ -162,7 +162,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn draw(&mut self, draw: Draw, operands: &[Node], span: Span) -> Evaluated {
         let first = self.node(&operands[0])?;
-        if let (Draw::Rand, Odds::Sure(size)) = (draw, &first) {
+        if let (Draw::Rand, Odds::Constant(size)) = (draw, &first) {
             return operand::rand_range(size).map(Odds::uniform).at(span);
         }
         let tag = Operation::Draw(draw).tag();

@@ -1,7 +1,7 @@
 //! Matches the arguments of a call with the parameters of a definition or built-in.
 
 use super::{Randomness, Resolver};
-use crate::diagnostic::{Problem, Span, did_you_mean};
+use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::formula::arithmetic::Operator;
 use crate::formula::builtin::{self, Builtin, Entry, Function};
 use crate::formula::syntax::{Argument, Form, Link, Name, Syntax};
@@ -14,7 +14,7 @@ impl Resolver<'_> {
         name: &Name,
         arguments: Vec<Argument>,
         span: Span,
-    ) -> Result<Kind, Problem> {
+    ) -> Result<Kind, Diagnostic> {
         if let Some(entry) = builtin::find(&name.text).filter(|_| game.is_none()) {
             return self.builtin(entry, arguments, span);
         }
@@ -59,14 +59,14 @@ impl Resolver<'_> {
         parameters: &[(&str, bool)],
         arguments: Vec<Argument>,
         span: Span,
-    ) -> Result<Vec<Option<Syntax>>, Problem> {
+    ) -> Result<Vec<Option<Syntax>>, Diagnostic> {
         let positions = match positions(callee, parameters, &arguments, span) {
             Ok(positions) => positions,
-            Err(problem) => {
+            Err(diagnostic) => {
                 self.report_only(arguments);
                 let names: Vec<_> = parameters.iter().map(|parameter| parameter.0).collect();
-                let help = problem.help.clone().unwrap_or(format!("write it as `{callee}({})`", names.join(", ")));
-                return Err(problem.help(help));
+                let help = diagnostic.help.clone().unwrap_or(format!("write it as `{callee}({})`", names.join(", ")));
+                return Err(diagnostic.help(help));
             }
         };
         let mut placed: Vec<_> = parameters.iter().map(|_| None).collect();
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         Ok(placed)
     }
 
-    fn builtin(&mut self, entry: &Entry, arguments: Vec<Argument>, span: Span) -> Result<Kind, Problem> {
+    fn builtin(&mut self, entry: &Entry, arguments: Vec<Argument>, span: Span) -> Result<Kind, Diagnostic> {
         let kind = match entry.builtin {
             Builtin::Fold(operator) => self.fold(operator, arguments),
             Builtin::Pick => self.pick(arguments),
@@ -84,11 +84,11 @@ impl Resolver<'_> {
             _ => return self.plain_builtin(entry, arguments, span),
         };
         kind.ok_or_else(|| {
-            Problem::error(span, format!("these are not the arguments of `{}`", entry.name)).help(entry.usage())
+            Diagnostic::error(span, format!("these are not the arguments of `{}`", entry.name)).help(entry.usage())
         })
     }
 
-    fn plain_builtin(&mut self, entry: &Entry, arguments: Vec<Argument>, span: Span) -> Result<Kind, Problem> {
+    fn plain_builtin(&mut self, entry: &Entry, arguments: Vec<Argument>, span: Span) -> Result<Kind, Diagnostic> {
         let parameters: Vec<_> = entry.parameters.iter().map(|&name| (name, false)).collect();
         let placed = self.place(entry.name, &parameters, arguments, span)?;
         let (mut drawn_anew, mut drawn_once) = (None, Vec::new());
@@ -179,35 +179,41 @@ fn positions(
     parameters: &[(&str, bool)],
     arguments: &[Argument],
     span: Span,
-) -> Result<Vec<usize>, Problem> {
+) -> Result<Vec<usize>, Diagnostic> {
     let mut is_given = vec![false; parameters.len()];
     let mut positions = Vec::new();
     for (written, argument) in arguments.iter().enumerate() {
         let here = argument.value.span;
         let position = match &argument.name {
             _ if argument.second.is_some() => {
-                return Err(Problem::error(here, "only `pick` takes `=>`, and `sum` `..`"));
+                return Err(Diagnostic::error(here, "only `pick` takes `=>`, and `sum` `..`"));
             }
             Some(name) => parameters.iter().position(|parameter| parameter.0 == name.text).ok_or_else(|| {
-                Problem::error(name.span, format!("`{callee}` has no parameter `{}`", name.text))
+                Diagnostic::error(name.span, format!("`{callee}` has no parameter `{}`", name.text))
                     .maybe_help(did_you_mean(&name.text, parameters.iter().map(|parameter| parameter.0)))
             })?,
             None if written >= parameters.len() => {
                 let (most, given) = (parameters.len(), arguments.len());
-                return Err(Problem::error(here, format!("too many arguments: `{callee}` takes {most}, not {given}")));
+                return Err(Diagnostic::error(
+                    here,
+                    format!("too many arguments: `{callee}` takes {most}, not {given}"),
+                ));
             }
             None if written > 0 && positions[written - 1] != written - 1 => {
-                return Err(Problem::error(here, "this argument needs a name, as it follows one that is out of place"));
+                return Err(Diagnostic::error(
+                    here,
+                    "this argument needs a name, as it follows one that is out of place",
+                ));
             }
             None => written,
         };
         if std::mem::replace(&mut is_given[position], true) {
-            return Err(Problem::error(here, format!("`{}` is given twice", parameters[position].0)));
+            return Err(Diagnostic::error(here, format!("`{}` is given twice", parameters[position].0)));
         }
         positions.push(position);
     }
     match parameters.iter().zip(is_given).find(|&(&(_, has_default), is_given)| !has_default && !is_given) {
-        Some(((name, _), _)) => Err(Problem::error(span, format!("`{callee}` needs an argument for `{name}`"))),
+        Some(((name, _), _)) => Err(Diagnostic::error(span, format!("`{callee}` needs an argument for `{name}`"))),
         None => Ok(positions),
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Problem, Span, did_you_mean};
+use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::formula::builtin::{self, BUILTINS};
 use crate::formula::data::KeyedTable;
 use crate::formula::syntax::{DefinitionSyntax, Name};
@@ -34,28 +34,34 @@ pub(in crate::formula) struct Catalog {
 }
 
 impl Catalog {
-    pub(in crate::formula) fn add_table(&mut self, table: &Table, earlier: &[Table]) -> Result<(), Problem> {
+    pub(in crate::formula) fn add_table(&mut self, table: &Table, earlier: &[Table]) -> Result<(), Diagnostic> {
         let index = self.tables.len();
         self.tables.push(Arc::new(KeyedTable::new(index, table)));
         match *self.games.entry(table.game.clone()).or_default().tables.entry(table.name.clone()).or_insert(index) {
             first if first == index => Ok(()),
-            first => Err(Problem::error(table.span, format!("two data tables are named `{}`", table.name))
+            first => Err(Diagnostic::error(table.span, format!("two data tables are named `{}`", table.name))
                 .related(earlier[first].span, "the other one")),
         }
     }
 
-    pub(in crate::formula) fn add_definition(&mut self, game: &str, syntax: &DefinitionSyntax) -> Result<(), Problem> {
+    pub(in crate::formula) fn add_definition(
+        &mut self,
+        game: &str,
+        syntax: &DefinitionSyntax,
+    ) -> Result<(), Diagnostic> {
         let (id, name) = (DefId(self.signatures.len() as u32), &syntax.name);
         let parameters = syntax.parts.as_ref().map(|(parameters, _)| {
             parameters.iter().map(|parameter| (parameter.name.text.clone(), parameter.default.is_some())).collect()
         });
         self.signatures.push(Signature { span: name.span, parameters });
         if builtin::find(&name.text).is_some() {
-            return Err(Problem::error(name.span, format!("`{}` is built in", name.text)).help("choose another name"));
+            return Err(
+                Diagnostic::error(name.span, format!("`{}` is built in", name.text)).help("choose another name")
+            );
         }
         match *self.games.entry(game.to_owned()).or_default().definitions.entry(name.text.clone()).or_insert(id) {
             first if first == id => Ok(()),
-            first => Err(Problem::error(name.span, format!("`{}` is defined twice", name.text))
+            first => Err(Diagnostic::error(name.span, format!("`{}` is defined twice", name.text))
                 .related(self.signatures[first.0 as usize].span, "first defined here")),
         }
     }
@@ -77,18 +83,18 @@ impl Catalog {
         self.games.contains_key(name)
     }
 
-    pub(super) fn unknown_game(&self, game: &Name) -> Problem {
-        Problem::error(game.span, format!("no game named `{}` has formulas or data", game.text))
+    pub(super) fn unknown_game(&self, game: &Name) -> Diagnostic {
+        Diagnostic::error(game.span, format!("no game named `{}` has formulas or data", game.text))
             .maybe_help(did_you_mean(&game.text, self.games.keys().map(String::as_str)))
     }
 
-    pub(super) fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Problem {
+    pub(super) fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
         let builtins = BUILTINS.iter().map(|entry| entry.name).filter(|_| !is_qualified);
         let defined = self.visible(game, is_qualified).flat_map(|space| space.definitions.keys());
         let help = self
             .elsewhere(&name.text, |space| space.definitions.contains_key(&name.text))
             .or_else(|| did_you_mean(&name.text, builtins.chain(defined.map(String::as_str))));
-        Problem::error(name.span, format!("unknown formula `{}`", name.text)).maybe_help(help)
+        Diagnostic::error(name.span, format!("unknown formula `{}`", name.text)).maybe_help(help)
     }
 
     pub(super) fn unknown_name<'a>(
@@ -97,7 +103,7 @@ impl Catalog {
         is_qualified: bool,
         name: &Name,
         locals: impl Iterator<Item = &'a str>,
-    ) -> Problem {
+    ) -> Diagnostic {
         let tables = self.visible(game, is_qualified).flat_map(|space| space.tables.keys().map(String::as_str));
         let help = if self.definition(game, is_qualified, &name.text).is_some() {
             Some(format!("it is a formula: call it as `{}(…)`", name.text))
@@ -106,7 +112,7 @@ impl Catalog {
                 .or_else(|| did_you_mean(&name.text, locals.chain(["true", "false"]).chain(tables)))
                 .or_else(|| builtin::find(&name.text).map(|entry| entry.usage()))
         };
-        Problem::error(name.span, format!("unknown name `{}`", name.text)).maybe_help(help)
+        Diagnostic::error(name.span, format!("unknown name `{}`", name.text)).maybe_help(help)
     }
 
     fn elsewhere(&self, name: &str, has: impl Fn(&Namespace) -> bool) -> Option<String> {

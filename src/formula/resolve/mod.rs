@@ -8,11 +8,11 @@ pub(super) use catalog::Catalog;
 use rustc_hash::FxHashMap;
 
 use super::builtin::{Draw, Function};
-use super::flaw::At;
+use super::error::At;
 use super::syntax::{DomainForm, Form, Name, Syntax};
 use super::tree::{Binding, Body, Kind, Node, Slot, Variable};
 use super::{DefId, DomainSyntax, Uses, Value, data, functions, lexer};
-use crate::diagnostic::{MOST_ERRORS, Problem, Span};
+use crate::diagnostic::{Diagnostic, MOST_ERRORS, Span};
 
 /// Each name that is narrowed costs a search of its reader and a level of the tree.
 const MOST_NARROWED: usize = 64;
@@ -33,7 +33,7 @@ pub(super) struct Findings {
     /// Queries with no draw of their own, and the calls that might make one.
     pub(super) idle_queries: Vec<(Span, Vec<DefId>)>,
     pub(super) passes: Vec<(Slot, DefId, usize)>,
-    pub(super) problems: Vec<Problem>,
+    pub(super) diagnostics: Vec<Diagnostic>,
 }
 
 struct Local {
@@ -118,13 +118,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn node(&mut self, syntax: Syntax) -> Node {
-        if self.findings.problems.len() >= MOST_ERRORS {
+        if self.findings.diagnostics.len() >= MOST_ERRORS {
             return Node { kind: Kind::Broken, span: syntax.span };
         }
         self.depth += 1;
         self.height = self.height.max(self.depth);
-        let kind = self.kind(syntax.form, syntax.span).unwrap_or_else(|problem| {
-            self.findings.problems.push(problem);
+        let kind = self.kind(syntax.form, syntax.span).unwrap_or_else(|diagnostic| {
+            self.findings.diagnostics.push(diagnostic);
             Kind::Broken
         });
         self.depth -= 1;
@@ -142,7 +142,7 @@ impl<'a> Resolver<'a> {
         node
     }
 
-    fn kind(&mut self, form: Form, span: Span) -> Result<Kind, Problem> {
+    fn kind(&mut self, form: Form, span: Span) -> Result<Kind, Diagnostic> {
         Ok(match form {
             Form::Literal(value) => Kind::Constant(value),
             Form::Name(text) => self.name(&Name { text, span })?,
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn name(&mut self, name: &Name) -> Result<Kind, Problem> {
+    fn name(&mut self, name: &Name) -> Result<Kind, Diagnostic> {
         if let Some(slot) = self.local(&name.text) {
             let local = &mut self.locals[slot];
             local.reads += if self.redraws > local.redraws { 2 } else { 1 };
@@ -179,7 +179,7 @@ impl<'a> Resolver<'a> {
         Ok(Kind::Draw(Draw::Dice, vec![constant(count).at(name.span)?, constant(sides).at(name.span)?]))
     }
 
-    fn table(&mut self, game: &str, is_qualified: bool, name: &Name) -> Result<Kind, Problem> {
+    fn table(&mut self, game: &str, is_qualified: bool, name: &Name) -> Result<Kind, Diagnostic> {
         let Some(index) = self.catalog.table(game, is_qualified, &name.text) else {
             let locals = self.scope.iter().filter(|(_, slots)| !slots.is_empty()).map(|(name, _)| name.as_str());
             return Err(self.catalog.unknown_name(game, is_qualified, name, locals));
@@ -188,7 +188,7 @@ impl<'a> Resolver<'a> {
         Ok(Kind::Constant(Value::Table(self.catalog.tables[index].clone())))
     }
 
-    fn field(&mut self, base: Syntax, name: &Name) -> Result<Kind, Problem> {
+    fn field(&mut self, base: Syntax, name: &Name) -> Result<Kind, Diagnostic> {
         if let Form::Name(game) = &base.form
             && self.local(game).is_none()
             && self.catalog.is_game(game)

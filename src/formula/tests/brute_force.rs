@@ -12,7 +12,7 @@ use crate::formula::{Program, Value, functions, operand};
 
 pub(super) type Paths<T = Value> = BTreeMap<T, RBig>;
 
-fn sure<T: Ord>(outcome: T) -> Option<Paths<T>> {
+fn constant<T: Ord>(outcome: T) -> Option<Paths<T>> {
     Some(Paths::from([(outcome, RBig::ONE)]))
 }
 
@@ -38,9 +38,9 @@ fn uniform((low, high): (i64, i64)) -> Option<Paths> {
 
 /// One outcome of each, in every way.
 fn tuples(parts: impl IntoIterator<Item = Option<Paths>>) -> Option<Paths<Vec<Value>>> {
-    parts.into_iter().try_fold(sure(Vec::new())?, |so_far, part| {
+    parts.into_iter().try_fold(constant(Vec::new())?, |so_far, part| {
         let part = part?;
-        then(&so_far, |front| then(&part, |last| sure([front.clone(), vec![last.clone()]].concat())))
+        then(&so_far, |front| then(&part, |last| constant([front.clone(), vec![last.clone()]].concat())))
     })
 }
 
@@ -63,17 +63,17 @@ fn with(frame: &[Value], slot: usize, value: &Value) -> Vec<Value> {
 pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<Paths> {
     let walk = |node| paths(program, node, frame);
     let all = |nodes| tuples(<[Node]>::iter(nodes).map(walk));
-    let truth = |node| then(&walk(node)?, |value| sure(Value::Bool(value.truth()?)));
+    let truth = |node| then(&walk(node)?, |value| constant(Value::Bool(value.truth()?)));
     let rest_of = |kind| paths(program, &Node { kind, span: node.span }, frame);
     match &node.kind {
-        Kind::Constant(value) => sure(value.clone()),
-        Kind::Local(slot) => sure(frame[*slot].clone()),
+        Kind::Constant(value) => constant(value.clone()),
+        Kind::Local(slot) => constant(frame[*slot].clone()),
         Kind::Chain(first, rest) => rest.iter().try_fold(walk(first)?, |left, (operator, right)| {
             then(&left, |left| match operator {
-                Operator::And if !left.truth()? => sure(Value::Bool(false)),
-                Operator::Or if left.truth()? => sure(Value::Bool(true)),
+                Operator::And if !left.truth()? => constant(Value::Bool(false)),
+                Operator::Or if left.truth()? => constant(Value::Bool(true)),
                 Operator::And | Operator::Or => truth(right),
-                _ => then(&walk(right)?, |right| sure(operate(*operator, left, right)?)),
+                _ => then(&walk(right)?, |right| constant(operate(*operator, left, right)?)),
             })
         }),
         Kind::If(arms, otherwise) => match arms.split_first() {
@@ -83,10 +83,10 @@ pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<P
             None => walk(otherwise),
         },
         Kind::Let(bindings, body) => {
-            let frames = bindings.iter().try_fold(sure(frame.to_vec())?, |frames, binding| {
+            let frames = bindings.iter().try_fold(constant(frame.to_vec())?, |frames, binding| {
                 then(&frames, |frame| {
                     then(&paths(program, &binding.value, frame)?, |value| {
-                        sure(with(frame, binding.variable.slot, value))
+                        constant(with(frame, binding.variable.slot, value))
                     })
                 })
             })?;
@@ -96,14 +96,14 @@ pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<P
             let arguments = tuples(arguments.iter().flatten().map(walk))?;
             then(&arguments, |frame| paths(program, &program.definition(*id).body.root, frame))
         }
-        Kind::Apply(function, operands) => {
-            then(&all(operands)?, |values| sure(functions::apply(*function, values, &mut Budget::new(u64::MAX)).ok()?))
-        }
+        Kind::Apply(function, operands) => then(&all(operands)?, |values| {
+            constant(functions::apply(*function, values, &mut Budget::new(u64::MAX)).ok()?)
+        }),
         Kind::Draw(draw, operands) => then(&all(operands)?, |values| drawn(*draw, values)),
         Kind::Redraw(redraw, source, operands) => {
             then(&all(operands)?, |values| redrawn(*redraw, walk(source), values))
         }
-        Kind::Query(query, source, _) => sure(answer(*query, &walk(source)?)?),
+        Kind::Query(query, source, _) => constant(answer(*query, &walk(source)?)?),
         Kind::Pick { weights, branches } => then(&all(weights)?, |weights| {
             let weights = weights.iter().map(|weight| operand::weight(weight).ok()).collect::<Option<Vec<_>>>()?;
             then(&normalised(weights.into_iter().enumerate())?, |&at| walk(&branches[at]))
@@ -111,7 +111,7 @@ pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<P
         Kind::Given { variable, source, condition } => {
             let joint = then(&walk(source)?, |value| {
                 then(&paths(program, condition, &with(frame, variable.slot, value))?, |holds| {
-                    sure((value.clone(), holds.truth()?))
+                    constant((value.clone(), holds.truth()?))
                 })
             })?;
             normalised(joint.into_iter().filter(|((_, holds), _)| *holds).map(|((value, _), chance)| (value, chance)))
@@ -119,7 +119,7 @@ pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<P
         Kind::Sum { variable, ends, term } => then(&all(ends)?, |ends| {
             let indices = operand::whole(&ends[0], "").ok()?..=operand::whole(&ends[1], "").ok()?;
             let terms = indices.map(|index| paths(program, term, &with(frame, variable.slot, &Value::Int(index))));
-            then(&tuples(terms)?, |terms| sure(total(terms)?))
+            then(&tuples(terms)?, |terms| constant(total(terms)?))
         }),
         Kind::Broken => None,
     }
@@ -129,14 +129,14 @@ fn drawn(draw: Draw, values: &[Value]) -> Option<Paths> {
     match draw {
         Draw::Rand => uniform(operand::rand_range(&values[0]).ok()?),
         Draw::Between => uniform(operand::between_range(&values[0], &values[1]).ok()?),
-        Draw::OneIn => then(&drawn(Draw::Rand, values)?, |roll| sure(Value::Bool(!roll.truth()?))),
+        Draw::OneIn => then(&drawn(Draw::Rand, values)?, |roll| constant(Value::Bool(!roll.truth()?))),
         Draw::Chance => {
             let chance = operand::chance(&values[0]).ok()?;
             normalised([(Value::Bool(false), RBig::ONE - &chance), (Value::Bool(true), chance)])
         }
         Draw::Dice => {
             let (count, sides) = operand::dice(&values[0], &values[1]).ok()?;
-            then(&tuples((0..count).map(|_| uniform((1, sides as i64))))?, |rolls| sure(total(rolls)?))
+            then(&tuples((0..count).map(|_| uniform((1, sides as i64))))?, |rolls| constant(total(rolls)?))
         }
     }
 }
@@ -144,7 +144,7 @@ fn drawn(draw: Draw, values: &[Value]) -> Option<Paths> {
 fn redrawn(redraw: Redraw, source: Option<Paths>, values: &[Value]) -> Option<Paths> {
     let count = operand::count(values.last()?).ok()? + u64::from(redraw == Redraw::Explode);
     if redraw == Redraw::Tries && !operand::is_goal(&values[0]).ok()? {
-        return sure(Value::Int(0));
+        return constant(Value::Int(0));
     }
     then(&tuples((0..count).map(|_| source.clone()))?, |rolls| {
         let mut sorted = rolls.clone();
@@ -153,7 +153,7 @@ fn redrawn(redraw: Redraw, source: Option<Paths>, values: &[Value]) -> Option<Pa
             sorted.reverse();
         }
         total(rolls)?;
-        sure(match redraw {
+        constant(match redraw {
             Redraw::Repeat => total(rolls)?,
             Redraw::Best | Redraw::Worst => sorted.first()?.clone(),
             Redraw::KeepHighest | Redraw::KeepLowest => {

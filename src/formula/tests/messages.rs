@@ -39,10 +39,10 @@ fn an_error_in_one_outcome_names_the_arguments() {
 
 #[test]
 fn every_mistake_of_a_block_is_reported_once() {
-    let mut problems = Vec::new();
+    let mut diagnostics = Vec::new();
     let block = "def a() = 1 +\ndef b() = a() + nope + nor()\ndef b() = 2\ndef c(x) = p(x > 3)\ndef d() = p(b())";
-    program_with(block, &mut problems);
-    let messages: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
+    program_with(block, &mut diagnostics);
+    let messages: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.message.as_str()).collect();
     let expected = [
         "expected a value, but the formula ends",
         "`b` is defined twice",

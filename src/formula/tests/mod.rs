@@ -8,32 +8,32 @@ mod messages;
 mod properties;
 
 use super::{Block, Evaluator, Program};
-use crate::diagnostic::{Excerpt, FileId, Problem};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 
 pub(crate) fn program(definitions: &str) -> Program {
-    let mut problems = Vec::new();
-    let program = program_with(definitions, &mut problems);
-    assert_eq!(problems, []);
+    let mut diagnostics = Vec::new();
+    let program = program_with(definitions, &mut diagnostics);
+    assert_eq!(diagnostics, []);
     program
 }
 
-fn program_with(definitions: &str, problems: &mut Vec<Problem>) -> Program {
-    let block = Block::parse("", Excerpt::new(FileId(0), 0, definitions), problems);
-    Program::new(vec![block], Vec::new(), problems)
+fn program_with(definitions: &str, diagnostics: &mut Vec<Diagnostic>) -> Program {
+    let block = Block::parse("", Excerpt::new(FileId(0), 0, definitions), diagnostics);
+    Program::new(vec![block], Vec::new(), diagnostics)
 }
 
 /// `value:p` for each outcome, or the value alone where it is certain; else the first error.
-fn evaluate(definitions: &str, expression: &str) -> Result<String, Problem> {
+fn evaluate(definitions: &str, expression: &str) -> Result<String, Diagnostic> {
     let run = || {
-        let mut problems = Vec::new();
-        let program = program_with(definitions, &mut problems);
+        let mut diagnostics = Vec::new();
+        let program = program_with(definitions, &mut diagnostics);
         let text = Excerpt::new(FileId(1), 0, expression);
-        let compiled = program.compile("", &text, &[], &mut problems);
+        let compiled = program.compile("", &text, &[], &mut diagnostics);
         let mut evaluator = Evaluator::new(&program);
         for definition in program.definitions() {
-            program.check(definition, &mut evaluator, &mut problems);
+            program.check(definition, &mut evaluator, &mut diagnostics);
         }
-        if let Some(error) = problems.into_iter().find(Problem::is_error) {
+        if let Some(error) = diagnostics.into_iter().find(Diagnostic::is_error) {
             return Err(error);
         }
         let odds = evaluator.eval(&compiled.unwrap(), &[])?;

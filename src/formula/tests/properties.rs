@@ -17,9 +17,9 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// The expression becomes the last definition.
 fn with_subject(expression: &str) -> Program {
-    let mut problems = Vec::new();
-    let program = program_with(&format!("{}\ndef subject() = {expression}", generated::DEFINITIONS), &mut problems);
-    assert!(!problems.iter().any(|problem| problem.is_error()), "{problems:?}");
+    let mut diagnostics = Vec::new();
+    let program = program_with(&format!("{}\ndef subject() = {expression}", generated::DEFINITIONS), &mut diagnostics);
+    assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{diagnostics:?}");
     program
 }
 
@@ -95,7 +95,7 @@ proptest! {
         let mut evaluator = Evaluator::with_budget(&program, Budget::new(150_000));
         let result = evaluator.run(body, &[]).and_then(|odds| evaluator.distribution(&odds, body.root.span));
         // What is costly for the engine is hopeless for brute force.
-        prop_assume!(!result.as_ref().is_err_and(|problem| problem.message.contains("work limit")));
+        prop_assume!(!result.as_ref().is_err_and(|diagnostic| diagnostic.message.contains("work limit")));
         let exact = result.ok().map(|dist| {
             let chance = |weight| dist.chance(weight, &mut Budget::new(u64::MAX)).unwrap();
             plain(dist.entries().iter().map(|(value, weight)| (value.clone(), chance(weight.clone()))))
@@ -107,15 +107,15 @@ proptest! {
     fn nothing_that_is_typed_panics(words in prop::collection::vec(select(WORDS), 0..14), glue in " ?", noise in ".{0,12}") {
         let soup = words.join(&glue);
         for text in [format!("def f({soup}) = 1"), format!("def f(x) = {soup}"), format!("{soup}{noise}"), soup] {
-            let mut problems = Vec::new();
-            let program = program_with(&text, &mut problems);
+            let mut diagnostics = Vec::new();
+            let program = program_with(&text, &mut diagnostics);
             let excerpt = Excerpt::new(FileId(0), 0, &text);
-            program.compile_domain("", &excerpt, &mut problems);
-            if let Some(expression) = program.compile("", &excerpt, &[], &mut problems) {
-                problems.extend(Evaluator::with_budget(&program, Budget::new(100_000)).eval(&expression, &[]).err());
+            program.compile_domain("", &excerpt, &mut diagnostics);
+            if let Some(expression) = program.compile("", &excerpt, &[], &mut diagnostics) {
+                diagnostics.extend(Evaluator::with_budget(&program, Budget::new(100_000)).eval(&expression, &[]).err());
             }
-            for problem in problems {
-                prop_assert!(text.get(problem.span.start as usize..problem.span.end as usize).is_some(), "{problem:?}");
+            for diagnostic in diagnostics {
+                prop_assert!(text.get(diagnostic.span.start as usize..diagnostic.span.end as usize).is_some(), "{diagnostic:?}");
             }
         }
     }

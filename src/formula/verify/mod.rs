@@ -8,11 +8,11 @@ use fit::Fit;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::flaw::quote;
+use super::error::quote;
 use super::sampler::Sampler;
 use super::tree::{Kind, Node};
 use super::{Definition, Domain, Evaluator, Program, Value};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::distribution::Budget;
 use crate::distribution::budget::MAX_STEPS;
 
@@ -30,9 +30,9 @@ const SEEDED_POINTS: usize = 3;
 pub(crate) struct Trial {
     pub(crate) rolls: u64,
     /// Warnings, one for each reason that some point was left out.
-    pub(crate) skipped: Vec<Problem>,
+    pub(crate) skipped: Vec<Diagnostic>,
     /// With the error to report, should the fit prove too poor.
-    fits: Vec<(Fit, Problem)>,
+    fits: Vec<(Fit, Diagnostic)>,
 }
 
 impl Trial {
@@ -58,7 +58,7 @@ pub(crate) fn roll(program: &Program, definition: &Definition, seed: u64) -> Opt
     rng.set_stream(name.bytes().fold(0u64, |hash, byte| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte)));
     let mut trial = Trial::default();
     let points = points(program, definition, &mut rng).unwrap_or_else(|reason| {
-        trial.skipped.push(Problem::warning(definition.span, format!("skipped `{name}`")).note(&reason.message));
+        trial.skipped.push(Diagnostic::warning(definition.span, format!("skipped `{name}`")).note(&reason.message));
         Vec::new()
     });
     let mut sampler = Sampler::new(program, rng);
@@ -69,13 +69,13 @@ pub(crate) fn roll(program: &Program, definition: &Definition, seed: u64) -> Opt
         match roll_point(program, definition, node, &point, &mut sampler) {
             Ok((fit, rolls)) => {
                 let message = format!("the rolls of `{call}` do not fit its exact odds");
-                let problem = Problem::error(definition.span, message).note(&fit.description);
-                trial.fits.push((fit, problem.help("this is a fault in sourcedive, not in the formula")));
+                let diagnostic = Diagnostic::error(definition.span, message).note(&fit.description);
+                trial.fits.push((fit, diagnostic.help("this is a fault in sourcedive, not in the formula")));
                 trial.rolls += rolls;
             }
             Err(reason) if trial.skipped.iter().any(|earlier| earlier.notes.contains(&reason.message)) => {}
             Err(reason) => {
-                let skip = Problem::warning(definition.span, format!("skipped `{call}`")).note(&reason.message);
+                let skip = Diagnostic::warning(definition.span, format!("skipped `{call}`")).note(&reason.message);
                 trial.skipped.push(skip.related(reason.span, "here"));
             }
         }
@@ -84,22 +84,22 @@ pub(crate) fn roll(program: &Program, definition: &Definition, seed: u64) -> Opt
 }
 
 /// The misfits among all the trials of a run, with Bonferroni's correction for their number.
-pub(crate) fn misfits(trials: &[Trial]) -> Vec<Problem> {
+pub(crate) fn misfits(trials: &[Trial]) -> Vec<Diagnostic> {
     let fits = || trials.iter().flat_map(|trial| &trial.fits);
     let comparisons: u64 = fits().map(|(fit, _)| fit.comparisons).sum();
     let threshold = libm::log(2.0 * comparisons as f64 / FALSE_ALARM);
-    fits().filter(|(fit, _)| fit.surprise > threshold).map(|(_, problem)| problem.clone()).collect()
+    fits().filter(|(fit, _)| fit.surprise > threshold).map(|(_, diagnostic)| diagnostic.clone()).collect()
 }
 
 /// The defaults, then each parameter at its ends in turn, then some with every parameter seeded.
-fn points(program: &Program, definition: &Definition, rng: &mut ChaCha8Rng) -> Result<Vec<Vec<Value>>, Problem> {
+fn points(program: &Program, definition: &Definition, rng: &mut ChaCha8Rng) -> Result<Vec<Vec<Value>>, Diagnostic> {
     let mut evaluator = Evaluator::new(program);
     let (mut usual, mut domains) = (Vec::new(), Vec::new());
     for (position, parameter) in definition.parameters.iter().enumerate() {
         let domain = evaluator.parameter_domain(definition.id, position)?;
         let middle = domain.as_ref().map(|domain| domain.nth(domain.count() / 2));
         usual.push(evaluator.parameter_default(definition.id, position)?.or(middle).ok_or_else(|| {
-            Problem::error(definition.span, format!("`{}` has no domain and no default to try", parameter.name))
+            Diagnostic::error(definition.span, format!("`{}` has no domain and no default to try", parameter.name))
         })?);
         domains.push(domain);
     }
@@ -127,7 +127,7 @@ fn roll_point(
     node: &Node,
     point: &[Value],
     sampler: &mut Sampler,
-) -> Result<(Fit, u64), Problem> {
+) -> Result<(Fit, u64), Diagnostic> {
     let body = &definition.body;
     let mut evaluator = Evaluator::new(program);
     let odds = evaluator.run_node(node, body.slots, body.height, point)?;
@@ -161,7 +161,7 @@ mod tests {
                 1;
         }
         let fit = Fit::new(&evaluator.distribution(&odds, exact.span).unwrap(), &counts);
-        !misfits(&[Trial { fits: vec![(fit, Problem::error(exact.span, ""))], ..Trial::default() }]).is_empty()
+        !misfits(&[Trial { fits: vec![(fit, Diagnostic::error(exact.span, ""))], ..Trial::default() }]).is_empty()
     }
 
     #[test]

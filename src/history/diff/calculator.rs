@@ -3,7 +3,7 @@
 use super::Difference;
 use super::outcome::Outcome;
 use super::ranges::{self, Point, Points};
-use crate::directive::{Input, Reading, fingerprint, spell, words};
+use crate::directive::{Input, LineResult, fingerprint, format_number, words};
 use crate::distribution::budget::MAX_STEPS;
 use crate::formula::{Domain, Evaluator, Program, Value};
 
@@ -18,13 +18,13 @@ const MOST_MIXED_SETTINGS: u64 = 1000;
 pub(super) struct Live<'a> {
     pub(super) program: &'a Program,
     pub(super) inputs: &'a [Input],
-    pub(super) reading: &'a Reading,
+    pub(super) result: &'a LineResult,
 }
 
 impl Live<'_> {
     /// Of the code and data that the result depends on.
     fn rules(&self) -> u64 {
-        let expression = &self.reading.line.expression;
+        let expression = &self.result.line.expression;
         let (definitions, tables) = self.program.reach([&expression.uses]);
         let texts = definitions.into_iter().map(|id| &self.program.definition(id).text).chain([&expression.text]);
         let code = texts.flat_map(words).map(|(word, _)| word);
@@ -56,11 +56,11 @@ impl<'a> Trial<'a> {
         if self.spent() > STEPS_PER_SWEEP {
             self.evaluator = Evaluator::new(self.live.program);
         }
-        let line = &self.live.reading.line;
+        let line = &self.live.result.line;
         let values: Vec<Value> = self.places.iter().map(|&place| setting[place].clone()).collect();
         let odds = self.evaluator.eval(&line.expression, &values);
-        let shown = odds.and_then(|odds| line.show(&odds, &mut self.evaluator));
-        shown.map_or_else(|_| Outcome::words("an error"), |shown| Outcome::of(&shown))
+        let formatted = odds.and_then(|odds| line.show(&odds, &mut self.evaluator));
+        formatted.map_or_else(|_| Outcome::words("an error"), |formatted| Outcome::of(&formatted))
     }
 
     fn spent(&mut self) -> u64 {
@@ -69,7 +69,7 @@ impl<'a> Trial<'a> {
 }
 
 pub(super) fn differences(old: &Live, new: &Live) -> Vec<Difference> {
-    let [before, after] = [old, new].map(|live| Outcome::of(&live.reading.shown));
+    let [before, after] = [old, new].map(|live| Outcome::of(&live.result.formatted));
     let mut found = Vec::new();
     let differs_at_start = before.fingerprint != after.fingerprint;
     if differs_at_start {
@@ -130,7 +130,8 @@ fn mixed(trials: &mut [Trial; 2], inputs: &[Input], round: u64) -> Option<Differ
     let setting: Vec<Value> = inputs.iter().enumerate().map(pick).collect();
     let [old, new] = trials.each_mut().map(|trial| trial.at(&setting));
     (old.fingerprint != new.fingerprint).then(|| {
-        let named = inputs.iter().zip(&setting).map(|(input, value)| format!("{} {}", input.label, spell(value)));
+        let named =
+            inputs.iter().zip(&setting).map(|(input, value)| format!("{} {}", input.label, format_number(value)));
         Difference::between(format!("for example {}", named.collect::<Vec<_>>().join(", ")), Some(&old), Some(&new))
     })
 }

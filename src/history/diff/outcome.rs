@@ -1,6 +1,6 @@
 //! One published result, in a form that two versions of a wiki can compare.
 
-use crate::directive::{Claim, Shown, fingerprint};
+use crate::directive::{Claim, Formatted, fingerprint};
 
 /// Past this, a double's digits are noise.
 const MOST_PLACES: usize = 12;
@@ -8,34 +8,38 @@ const MOST_PLACES: usize = 12;
 #[derive(Clone)]
 pub(super) struct Outcome {
     pub(super) text: String,
-    shown: Option<Shown>,
+    formatted: Option<Formatted>,
     pub(super) fingerprint: u64,
 }
 
 impl Outcome {
-    pub(super) fn of(shown: &Shown) -> Self {
-        Self { text: shown.text.clone(), shown: Some(shown.clone()), fingerprint: fingerprint_of(shown) }
+    pub(super) fn of(formatted: &Formatted) -> Self {
+        Self {
+            text: formatted.text.clone(),
+            formatted: Some(formatted.clone()),
+            fingerprint: fingerprint_of(formatted),
+        }
     }
 
     pub(super) fn of_claim(claim: &Claim) -> Self {
-        let computed = Self::of(&claim.computed.shown);
+        let computed = Self::of(&claim.computed.formatted);
         let text =
             format!("{} against {}: {}", computed.text, claim.reported, if claim.holds { "holds" } else { "wrong" });
         Self { fingerprint: fingerprint((computed.fingerprint, &text)), text, ..computed }
     }
 
     pub(super) fn words(text: &str) -> Self {
-        Self { text: text.to_owned(), shown: None, fingerprint: fingerprint(text) }
+        Self { text: text.to_owned(), formatted: None, fingerprint: fingerprint(text) }
     }
 
     pub(super) fn is_zero(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.value.truth() == Some(false))
+        self.formatted.as_ref().is_some_and(|formatted| formatted.value.truth() == Some(false))
     }
 
     /// The text, with as much detail as it takes to differ from the other's.
     pub(super) fn told_from(&self, other: Option<&Self>) -> String {
-        let alike = other.filter(|other| other.text == self.text).and_then(|other| other.shown.as_ref());
-        let Some((ours, theirs)) = self.shown.as_ref().zip(alike) else { return self.text.clone() };
+        let alike = other.filter(|other| other.text == self.text).and_then(|other| other.formatted.as_ref());
+        let Some((ours, theirs)) = self.formatted.as_ref().zip(alike) else { return self.text.clone() };
         let detail = if ours.value.canonical() == theirs.value.canonical() {
             "the odds within it differ".to_owned()
         } else {
@@ -47,12 +51,12 @@ impl Outcome {
     }
 }
 
-fn rounded(shown: &Shown, places: usize) -> Option<String> {
-    let number = shown.number()?;
-    Some(if shown.percent { format!("{:.places$}%", number * 100.0) } else { format!("{number:.places$}") })
+fn rounded(formatted: &Formatted, places: usize) -> Option<String> {
+    let number = formatted.number()?;
+    Some(if formatted.percent { format!("{:.places$}%", number * 100.0) } else { format!("{number:.places$}") })
 }
 
-pub(super) fn fingerprint_of(shown: &Shown) -> u64 {
+pub(super) fn fingerprint_of(formatted: &Formatted) -> u64 {
     // Under `as range` a result's own fingerprint leaves out the mean, which a chart still draws.
-    fingerprint((shown.fingerprint, &shown.text, shown.value.canonical()))
+    fingerprint((formatted.fingerprint, &formatted.text, formatted.value.canonical()))
 }

@@ -3,7 +3,7 @@
 use super::calculator::Live;
 use super::outcome::{Outcome, fingerprint_of};
 use super::ranges::{Gap, Point, Points, Row};
-use crate::directive::{Axis, Bars, Body, Computed, Kind, Line, Reading, Run, Series, Shown, fingerprint};
+use crate::directive::{Axis, Bars, Body, Computed, Formatted, Kind, Line, LineResult, Run, Series, fingerprint};
 use crate::formula::Value;
 use crate::site::Computation;
 
@@ -24,8 +24,8 @@ pub(super) enum Results<'a> {
     One(Outcome),
     Curve { x: &'a Axis, series: &'a Series },
     Bars { axis: &'a str, outcomes: &'a [Value], bars: &'a Bars },
-    Heat { x: &'a Axis, rows: &'a Axis, cells: &'a [Shown] },
-    Column { axis: &'a str, rows: &'a [Vec<Shown>], column: usize },
+    Heat { x: &'a Axis, rows: &'a Axis, cells: &'a [Formatted] },
+    Column { axis: &'a str, rows: &'a [Vec<Formatted>], column: usize },
     Calculator(Live<'a>),
 }
 
@@ -62,19 +62,19 @@ enum Name<'a> {
 type Part<'a> = (Name<'a>, Results<'a>);
 
 fn parts<'a>(computed: &'a Computed, wiki: &'a Computation) -> (Kind, Vec<Part<'a>>) {
-    let one = |reading: &'a Reading| (Name::Line(&reading.line), Results::One(Outcome::of(&reading.shown)));
+    let one = |result: &'a LineResult| (Name::Line(&result.line), Results::One(Outcome::of(&result.formatted)));
     match computed {
-        Computed::Inline(reading) => (Kind::Inline, vec![one(reading)]),
-        Computed::Infobox(infobox) => (Kind::Infobox, infobox.readings.iter().map(one).collect()),
+        Computed::Inline(result) => (Kind::Inline, vec![one(result)]),
+        Computed::Infobox(infobox) => (Kind::Infobox, infobox.results.iter().map(one).collect()),
         Computed::Claim(claim) => {
             (Kind::Claim, vec![(Name::Line(&claim.computed.line), Results::One(Outcome::of_claim(claim)))])
         }
         Computed::Table(figure) => (Kind::Table, figure_parts(&figure.body)),
         Computed::Chart(figure) => (Kind::Chart, figure_parts(&figure.body)),
         Computed::Calculator(calculator) => {
-            let live = |reading| Live { program: &wiki.resolved.program, inputs: &calculator.inputs, reading };
-            let part = |reading: &'a Reading| (Name::Line(&reading.line), Results::Calculator(live(reading)));
-            (Kind::Calculator, calculator.readings.iter().map(part).collect())
+            let live = |result| Live { program: &wiki.resolved.program, inputs: &calculator.inputs, result };
+            let part = |result: &'a LineResult| (Name::Line(&result.line), Results::Calculator(live(result)));
+            (Kind::Calculator, calculator.results.iter().map(part).collect())
         }
     }
 }
@@ -99,7 +99,7 @@ impl Results<'_> {
     pub(super) fn points(&self) -> Points {
         match *self {
             Self::One(ref outcome) => Points::single(outcome.clone()),
-            Self::Calculator(ref live) => Points::single(Outcome::of(&live.reading.shown)),
+            Self::Calculator(ref live) => Points::single(Outcome::of(&live.result.formatted)),
             Self::Curve { x, series } => Points::along(&x.label, on_axis(x, |point| series.at(point))),
             Self::Heat { x, rows, cells } => {
                 let row = |row| Row { at: Some(rows.value(row)), points: on_axis(x, |at| &cells[row * x.len() + at]) };
@@ -107,7 +107,7 @@ impl Results<'_> {
                 Points { rows_axis: rows.label.clone(), rows: all, ..Points::along(&x.label, Vec::new()) }
             }
             Self::Bars { axis, outcomes, bars } => {
-                let point = |(at, shown): (&Value, _)| Point::new(at.clone(), at.to_f64().is_some(), shown);
+                let point = |(at, formatted): (&Value, _)| Point::new(at.clone(), at.to_f64().is_some(), formatted);
                 let gap = if bars.at_least { Gap::AsNext } else { Gap::Impossible };
                 Points { gap, ..Points::along(axis, outcomes.iter().zip(&bars.chances).map(point).collect()) }
             }
@@ -136,7 +136,7 @@ impl Results<'_> {
                         x.value(run.points.start),
                         x.value(run.points.end - 1),
                         run.points.len(),
-                        fingerprint_of(&run.shown),
+                        fingerprint_of(&run.formatted),
                     )
                 };
                 fingerprint(series.runs.iter().map(run).collect::<Vec<_>>())
@@ -146,6 +146,6 @@ impl Results<'_> {
     }
 }
 
-fn on_axis<'a>(x: &Axis, result: impl Fn(usize) -> &'a Shown) -> Vec<Point> {
+fn on_axis<'a>(x: &Axis, result: impl Fn(usize) -> &'a Formatted) -> Vec<Point> {
     (0..x.len()).map(|point| Point::new(x.value(point), x.is_range(), result(point))).collect()
 }

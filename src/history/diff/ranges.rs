@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::Difference;
 use super::outcome::Outcome;
-use crate::directive::{Shown, fingerprint, spell, spell_range};
+use crate::directive::{Formatted, fingerprint, format_number, format_range};
 use crate::formula::Value;
 
 const MOST_RANGES: usize = 12;
@@ -49,8 +49,8 @@ fn key(at: &Option<Value>) -> Key {
 }
 
 impl Point {
-    pub(super) fn new(at: Value, in_range: bool, shown: &Shown) -> Self {
-        Self { at: Some(at), in_range, outcome: Outcome::of(shown) }
+    pub(super) fn new(at: Value, in_range: bool, formatted: &Formatted) -> Self {
+        Self { at: Some(at), in_range, outcome: Outcome::of(formatted) }
     }
 }
 
@@ -185,7 +185,7 @@ fn spell_cells(cells: &[Cell]) -> String {
 
 fn spell_span(first: &Option<Value>, last: &Option<Value>) -> String {
     match (first, last) {
-        (Some(first), Some(last)) if first != last => spell_range(&spell(first), &spell(last)),
-        _ => first.as_ref().map(spell).unwrap_or_default(),
+        (Some(first), Some(last)) if first != last => format_range(&format_number(first), &format_number(last)),
+        _ => first.as_ref().map(format_number).unwrap_or_default(),
     }
 }

@@ -72,8 +72,8 @@ impl Axis {
     /// Gives the nth name the slot from n to n + 1. Of more than `most` names, only some are written.
     pub(super) fn names(title: &str, names: &[&str], most: usize) -> Self {
         let range = 0.0..names.len().max(1) as f64;
-        let shown = names.iter().enumerate().step_by(names.len().div_ceil(most).max(1));
-        let ticks = shown.map(|(slot, name)| Tick::new(&range, slot as f64 + 0.5, (*name).to_owned())).collect();
+        let formatted = names.iter().enumerate().step_by(names.len().div_ceil(most).max(1));
+        let ticks = formatted.map(|(slot, name)| Tick::new(&range, slot as f64 + 0.5, (*name).to_owned())).collect();
         Self { named: true, ..Self::new(title, range, ticks) }
     }
 
@@ -90,7 +90,7 @@ impl Axis {
     fn numbered(title: &str, range: Range<f64>, step: Step, scale: Scale) -> Self {
         let size = step.times(1);
         let counts = (range.start / size - 1e-9).ceil() as i64..=(range.end / size + 1e-9).floor() as i64;
-        let ticks = counts.clone().map(|count| Tick::new(&range, step.times(count), step.spell(count, scale)));
+        let ticks = counts.clone().map(|count| Tick::new(&range, step.times(count), step.format_number(count, scale)));
         let mut axis = Self::new(title, range.clone(), ticks.collect());
         let stride = (axis.ticks.len() * (axis.width + 1)).div_ceil(PHONE_CHARACTERS).max(1) as i64;
         for (count, tick) in counts.zip(&mut axis.ticks) {
@@ -144,7 +144,7 @@ impl Step {
         if self.power < 0 { digits / ten } else { digits * ten }
     }
 
-    fn spell(self, count: i64, scale: Scale) -> String {
+    fn format_number(self, count: i64, scale: Scale) -> String {
         let (power, unit) = if scale == Scale::Percent { (self.power + 2, "%") } else { (self.power, "") };
         let sign = if count < 0 { "−" } else { "" };
         let digits = (count * self.digit).abs();

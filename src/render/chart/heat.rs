@@ -8,7 +8,7 @@ use super::axis::{Axis, Scale};
 use super::canvas::rectangle;
 use super::measure::{extent, height, input_scale, points, row_ends, scale_of, spacing};
 use super::panel::{Layer, Mark, Panel, stops};
-use crate::directive::{self, Grid, Shown};
+use crate::directive::{self, Formatted, Grid};
 
 const SHADES_PER_TICK: usize = 4;
 const MOST_NAMED_COLUMNS: usize = 12;
@@ -23,7 +23,13 @@ pub(super) struct Shades {
     shades: Vec<usize>,
 }
 
-pub(super) fn draw(x: &directive::Axis, rows: &directive::Axis, label: &str, cells: &[Shown], grid: &Grid) -> Panel {
+pub(super) fn draw(
+    x: &directive::Axis,
+    rows: &directive::Axis,
+    label: &str,
+    cells: &[Formatted],
+    grid: &Grid,
+) -> Panel {
     let (across, columns) = side(x, false);
     let (down, lanes) = side(rows, true);
     let mut panel = Panel::new(across, down, format!("Heat map of {label} by {} and {}", x.label, rows.label));
@@ -47,7 +53,7 @@ pub(super) fn draw(x: &directive::Axis, rows: &directive::Axis, label: &str, cel
         scale => Axis::around(label, low, high, scale),
     };
     let count = SHADES_PER_TICK * (axis.ticks.len().max(2) - 1);
-    let shade_of = |cell: &Shown| ((axis.position(height(cell)) * count as f64 / 100.0) as usize).min(count - 1);
+    let shade_of = |cell: &Formatted| ((axis.position(height(cell)) * count as f64 / 100.0) as usize).min(count - 1);
     let mut shapes = vec![Vec::new(); count];
     for (row, lane) in cells.chunks(x.len()).zip(&lanes) {
         let shaded: Vec<_> = row.iter().map(shade_of).zip(&columns).collect();
@@ -73,7 +79,7 @@ fn side(inputs: &directive::Axis, upright: bool) -> (Axis, Vec<Range<f64>>) {
         let axis = Axis::input(&inputs.label, points[0] - half, points[points.len() - 1] + half, scale);
         return (axis, points.iter().map(|point| point - half..point + half).collect());
     }
-    let names: Vec<String> = (0..inputs.len()).map(|point| inputs.spell(point..point + 1)).collect();
+    let names: Vec<String> = (0..inputs.len()).map(|point| inputs.format_number(point..point + 1)).collect();
     let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut slots: Vec<_> = (0..names.len()).map(|slot| slot as f64..slot as f64 + 1.0).collect();
     if upright {

@@ -5,7 +5,7 @@ use super::canvas::Point;
 use super::measure::{band, height, input_scale, points, row_ends};
 use super::panel::{Mark, Panel, stops};
 use super::{labels, listed, results};
-use crate::directive::{self, Grid, Run, Series, Shown};
+use crate::directive::{self, Formatted, Grid, Run, Series};
 
 /// Up to this many points, each of a curve's is marked.
 const MOST_DOTS: usize = 24;
@@ -25,7 +25,7 @@ pub(super) fn draw(x: &directive::Axis, upright: Axis, group: &[(usize, &Series)
     let canvas = panel.canvas();
     let traces: Vec<_> = group.iter().map(|&(place, series)| (place, series, Trace::new(x, &points, series))).collect();
     for (place, series, trace) in &traces {
-        if results(series).any(|shown| shown.range.is_some()) {
+        if results(series).any(|formatted| formatted.range.is_some()) {
             panel.add(Mark::Band, Some(*place), canvas.shapes(trace.stretches.iter().map(|runs| trace.band(runs))));
             panel.hint = Some("A line is the mean, and its band runs from the lowest outcome to the highest.");
         }
@@ -43,7 +43,7 @@ pub(super) fn draw(x: &directive::Axis, upright: Axis, group: &[(usize, &Series)
 
 /// Whether a curve changes far more after this run than just before and just after.
 fn jumps(runs: &[Run], index: usize) -> bool {
-    let change = |from: usize| Some((height(&runs.get(from + 1)?.shown) - height(&runs[from].shown)).abs());
+    let change = |from: usize| Some((height(&runs.get(from + 1)?.formatted) - height(&runs[from].formatted)).abs());
     let before = if runs[index].points.len() > 1 { Some(0.0) } else { index.checked_sub(1).and_then(change) };
     let after = if runs[index + 1].points.len() > 1 { Some(0.0) } else { change(index + 1) };
     matches!((before, change(index), after), (Some(before), Some(here), Some(after)) if here >= JUMP * before.max(after))
@@ -65,20 +65,20 @@ impl<'a> Trace<'a> {
     }
 
     /// A step rises at the first input that has the new value.
-    fn follow(&self, runs: &[Run], level: impl Fn(&Shown) -> f64) -> Vec<Point> {
+    fn follow(&self, runs: &[Run], level: impl Fn(&Formatted) -> f64) -> Vec<Point> {
         let mut line = Vec::with_capacity(2 * runs.len());
         for (index, run) in runs.iter().enumerate() {
             let steps = index + 1 < runs.len() && (self.staircase || jumps(runs, index));
             let last = if steps { run.points.end } else { run.points.end - 1 };
-            let level = level(&run.shown);
+            let level = level(&run.formatted);
             line.extend([(self.points[run.points.start], level), (self.points[last], level)]);
         }
         line
     }
 
     fn band(&self, runs: &[Run]) -> Vec<Point> {
-        let mut outline = self.follow(runs, |shown| band(shown).1);
-        outline.extend(self.follow(runs, |shown| band(shown).0).into_iter().rev());
+        let mut outline = self.follow(runs, |formatted| band(formatted).1);
+        outline.extend(self.follow(runs, |formatted| band(formatted).0).into_iter().rev());
         outline
     }
 
@@ -94,6 +94,6 @@ impl<'a> Trace<'a> {
                 (false, false) => &[],
             }
         });
-        marked.flat_map(|run| self.points[run.points.clone()].iter().map(|&x| (x, height(&run.shown))))
+        marked.flat_map(|run| self.points[run.points.clone()].iter().map(|&x| (x, height(&run.formatted))))
     }
 }

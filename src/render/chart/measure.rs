@@ -1,14 +1,14 @@
 //! Inputs and results as the floats at which they are drawn.
 
 use super::axis::{Scale, finite};
-use crate::directive::{self, Grid, Shown};
+use crate::directive::{self, Formatted, Grid};
 use crate::formula::Value;
 
 /// One chance among them makes a scale of percentages, since a branch may give a plain 0 or 1.
-pub(super) fn scale_of<'a>(mut results: impl Iterator<Item = &'a Shown> + Clone) -> Scale {
-    if results.clone().any(|shown| shown.percent) {
+pub(super) fn scale_of<'a>(mut results: impl Iterator<Item = &'a Formatted> + Clone) -> Scale {
+    if results.clone().any(|formatted| formatted.percent) {
         Scale::Percent
-    } else if results.all(|shown| height(shown).fract() == 0.0 && band(shown).1.fract() == 0.0) {
+    } else if results.all(|formatted| height(formatted).fract() == 0.0 && band(formatted).1.fract() == 0.0) {
         Scale::Whole
     } else {
         Scale::Fractional
@@ -24,12 +24,12 @@ pub(super) fn input_scale(first: &Value, points: &[f64]) -> Scale {
 }
 
 /// A directive refuses to chart a result that is no number.
-pub(super) fn height(shown: &Shown) -> f64 {
-    shown.number().unwrap_or_default()
+pub(super) fn height(formatted: &Formatted) -> f64 {
+    formatted.number().unwrap_or_default()
 }
 
-pub(super) fn band(shown: &Shown) -> (f64, f64) {
-    shown.band().unwrap_or_else(|| (height(shown), height(shown)))
+pub(super) fn band(formatted: &Formatted) -> (f64, f64) {
+    formatted.band().unwrap_or_else(|| (height(formatted), height(formatted)))
 }
 
 pub(super) fn place(value: &Value) -> f64 {

@@ -14,7 +14,7 @@ use serde::Serialize;
 use self::axis::{Axis, Scale};
 use self::measure::{band, extent, scale_of};
 use self::panel::Panel;
-use crate::directive::{Body, Figure, Grid, Series, Shown};
+use crate::directive::{Body, Figure, Formatted, Grid, Series};
 
 #[derive(Serialize)]
 pub(super) struct Chart {
@@ -58,14 +58,14 @@ fn by_unit(series: &[Series]) -> impl Iterator<Item = Vec<(usize, &Series)>> {
     [groups.0, groups.1].into_iter().filter(|group| !group.is_empty())
 }
 
-fn results(series: &Series) -> impl Iterator<Item = &Shown> + Clone {
-    series.runs.iter().map(|run| &run.shown)
+fn results(series: &Series) -> impl Iterator<Item = &Formatted> + Clone {
+    series.runs.iter().map(|run| &run.formatted)
 }
 
 /// The axis for some series' results. Without a title it is named after the only one, or after their unit.
 fn result_axis(title: Option<&str>, group: &[(usize, &Series)]) -> Axis {
     let all = || group.iter().flat_map(|(_, series)| results(series));
-    let (scale, (low, high)) = (scale_of(all()), extent(all().flat_map(|shown| <[f64; 2]>::from(band(shown)))));
+    let (scale, (low, high)) = (scale_of(all()), extent(all().flat_map(|formatted| <[f64; 2]>::from(band(formatted)))));
     let title = match (title, group) {
         (Some(title), _) => title,
         (None, [(_, only)]) => &only.line.label,

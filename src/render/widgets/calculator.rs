@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tera::{Context, Error};
 
-use super::{Fault, Widgets};
+use super::{WidgetError, Widgets};
 use crate::browser::{Answer, Field, Request};
 use crate::directive::Calculator;
 
@@ -25,17 +25,17 @@ struct Labelled<'a> {
     answer: Answer,
 }
 
-pub(super) fn render(widgets: &Widgets, calculator: &Calculator) -> Result<String, Fault> {
+pub(super) fn render(widgets: &Widgets, calculator: &Calculator) -> Result<String, WidgetError> {
     let request = Request::calculator(calculator, widgets.program);
     let json = serde_json::to_string(&request).map_err(Error::message)?;
     let budget = &mut *widgets.calculator_budget.borrow_mut();
-    budget.spend_each(json.len(), STEPS_PER_BYTE).map_err(|limit| Fault::Calculator(limit.to_string()))?;
+    budget.spend_each(json.len(), STEPS_PER_BYTE).map_err(|limit| WidgetError::Calculator(limit.to_string()))?;
     // Asking as the browser will shows now, and not to a reader, whether the request is complete.
     let reply = request.reply(budget);
     if let Some(failure) = reply.failure() {
-        return Err(Fault::Calculator(failure.to_owned()));
+        return Err(WidgetError::Calculator(failure.to_owned()));
     }
-    let labels = calculator.readings.iter().map(|reading| reading.line.label.as_str());
+    let labels = calculator.results.iter().map(|result| result.line.label.as_str());
     let view = View {
         title: calculator.title.as_deref(),
         request: json,

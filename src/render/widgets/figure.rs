@@ -4,7 +4,7 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Link;
-use crate::directive::{Body, Figure, Grid, Shown};
+use crate::directive::{Body, Figure, Formatted, Grid};
 use crate::formula::Value;
 use crate::render::chart::Chart;
 
@@ -44,11 +44,11 @@ struct Cell<'a> {
 }
 
 pub(super) fn table(figure: &Figure, formulas: &[Link]) -> Context {
-    context(figure, &figure.grid(), formulas, |shown| {
-        let exact = shown.number().map(|_| shown.exact());
+    context(figure, &figure.grid(), formulas, |formatted| {
+        let exact = formatted.number().map(|_| formatted.exact());
         // A script cannot divide numbers of hundreds of digits.
-        let unreadable = shown.range.is_some() || exact.as_ref().is_some_and(|exact| exact.len() > 300);
-        Cell { exact, order: shown.number().filter(|_| unreadable), ..Cell::plain(shown) }
+        let unreadable = formatted.range.is_some() || exact.as_ref().is_some_and(|exact| exact.len() > 300);
+        Cell { exact, order: formatted.number().filter(|_| unreadable), ..Cell::plain(formatted) }
     })
 }
 
@@ -56,7 +56,7 @@ pub(super) fn table(figure: &Figure, formulas: &[Link]) -> Context {
 pub(super) fn chart(figure: &Figure, formulas: &[Link]) -> Context {
     let grid = figure.grid();
     let with_means = rows_have_one_mean(figure);
-    let cell = |shown| Cell { mean: Shown::mean(shown).filter(|_| with_means), ..Cell::plain(shown) };
+    let cell = |formatted| Cell { mean: Formatted::mean(formatted).filter(|_| with_means), ..Cell::plain(formatted) };
     let mut context = context(figure, &grid, formulas, cell);
     context.insert("chart", &Chart::draw(figure, &grid));
     context
@@ -64,11 +64,12 @@ pub(super) fn chart(figure: &Figure, formulas: &[Link]) -> Context {
 
 /// Under `as range`, inputs share a row when their ranges agree, whatever their means.
 fn rows_have_one_mean(figure: &Figure) -> bool {
-    let agree = |a: &Shown, b: &Shown| a.fingerprint != b.fingerprint || a.number() == b.number();
+    let agree = |a: &Formatted, b: &Formatted| a.fingerprint != b.fingerprint || a.number() == b.number();
     match &figure.body {
-        Body::Lines { x, series } if x.is_range() => {
-            series.iter().flat_map(|series| series.runs.windows(2)).all(|pair| agree(&pair[0].shown, &pair[1].shown))
-        }
+        Body::Lines { x, series } if x.is_range() => series
+            .iter()
+            .flat_map(|series| series.runs.windows(2))
+            .all(|pair| agree(&pair[0].formatted, &pair[1].formatted)),
         Body::Heat { x, rows, cells, .. } if rows.is_range() => {
             cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
         }
@@ -76,7 +77,12 @@ fn rows_have_one_mean(figure: &Figure) -> bool {
     }
 }
 
-fn context<'a>(figure: &Figure, grid: &'a Grid, formulas: &[Link], cell: impl Fn(&'a Shown) -> Cell<'a>) -> Context {
+fn context<'a>(
+    figure: &Figure,
+    grid: &'a Grid,
+    formulas: &[Link],
+    cell: impl Fn(&'a Formatted) -> Cell<'a>,
+) -> Context {
     // The columns of a heat table are inputs, so they do not say what its cells are.
     let measure = match &figure.body {
         Body::Heat { line, .. } => Some(&line.label),
@@ -95,7 +101,7 @@ fn context<'a>(figure: &Figure, grid: &'a Grid, formulas: &[Link], cell: impl Fn
             .cells
             .iter()
             .zip(&columns)
-            .map(|(shown, column)| Cell { words: column.words, ..cell(shown) })
+            .map(|(formatted, column)| Cell { words: column.words, ..cell(formatted) })
             .collect(),
     });
     let mut context = Context::new();
@@ -107,7 +113,7 @@ fn context<'a>(figure: &Figure, grid: &'a Grid, formulas: &[Link], cell: impl Fn
 }
 
 impl<'a> Cell<'a> {
-    fn plain(shown: &'a Shown) -> Self {
-        Self { text: &shown.text, exact: None, order: None, mean: None, words: false }
+    fn plain(formatted: &'a Formatted) -> Self {
+        Self { text: &formatted.text, exact: None, order: None, mean: None, words: false }
     }
 }

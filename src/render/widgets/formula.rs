@@ -3,14 +3,14 @@
 use serde::Serialize;
 use tera::Context;
 
-use super::{Fault, Widgets, anchor};
+use super::{WidgetError, Widgets, anchor};
 use crate::diagnostic::Span;
 use crate::formula::{Citation, Definition, TokenKind, tokens};
 use crate::wiki::GameSource;
 use crate::wiki::links::encode;
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct Formatted<'a> {
     name: &'a str,
     id: String,
     doc: &'a str,
@@ -42,17 +42,18 @@ struct Lines {
 }
 
 impl Widgets<'_> {
-    pub(in crate::render) fn formula(&self, block: Span, folded: bool) -> Result<String, Fault> {
-        let definitions: Vec<Shown> = self.program.defined_in(block).map(|definition| self.show(definition)).collect();
+    pub(in crate::render) fn formula(&self, block: Span, folded: bool) -> Result<String, WidgetError> {
+        let definitions: Vec<Formatted> =
+            self.program.defined_in(block).map(|definition| self.show(definition)).collect();
         let mut context = Context::new();
         context.insert("definitions", &definitions);
         context.insert("folded", &folded);
         self.render("widgets/formula.html", context)
     }
 
-    fn show<'a>(&'a self, definition: &'a Definition) -> Shown<'a> {
+    fn show<'a>(&'a self, definition: &'a Definition) -> Formatted<'a> {
         let cited = |citation: &'a Citation| Some(source(citation, self.config.sources.get(&citation.source)?));
-        Shown {
+        Formatted {
             name: &definition.name,
             id: anchor(&definition.name),
             doc: &definition.doc,

@@ -3,7 +3,7 @@
 mod calculator;
 mod figure;
 mod formula;
-mod reading;
+mod result;
 
 use std::cell::RefCell;
 
@@ -28,7 +28,7 @@ pub(super) struct Widgets<'a> {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum WidgetError {
     #[error(transparent)]
     Template(#[from] tera::Error),
     #[error("cannot show this calculator: {0}")]
@@ -48,9 +48,9 @@ struct Link<'a> {
 
 impl Widgets<'_> {
     /// `in_link` says that the author made it part of a link, which cannot hold another.
-    pub(super) fn directive(&self, computed: &Computed, in_link: bool) -> Result<String, Fault> {
+    pub(super) fn directive(&self, computed: &Computed, in_link: bool) -> Result<String, WidgetError> {
         let (template, context) = match computed {
-            Computed::Inline(reading) => ("widgets/number.html", self.inline(reading, in_link)),
+            Computed::Inline(result) => ("widgets/number.html", self.inline(result, in_link)),
             Computed::Infobox(infobox) => ("widgets/infobox.html", self.infobox(infobox)),
             Computed::Claim(claim) => ("widgets/claim.html", self.claim(claim)),
             Computed::Table(table) => ("widgets/table.html", figure::table(table, &self.formulas(computed.uses()))),
@@ -60,7 +60,7 @@ impl Widgets<'_> {
         self.render(template, context)
     }
 
-    fn render(&self, template: &str, mut context: Context) -> Result<String, Fault> {
+    fn render(&self, template: &str, mut context: Context) -> Result<String, WidgetError> {
         context.insert("root", self.root);
         let mut html = self.tera.render(template, &context)?;
         // A template's last line break would put a space between a number and its full stop.

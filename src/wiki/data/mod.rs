@@ -10,17 +10,17 @@ use std::collections::{HashMap, HashSet};
 use self::cell::{Ambiguous, Locale};
 use self::sheet::{Row, Sheet};
 use super::page::game_of;
-use crate::diagnostic::{FileId, Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
 use crate::formula::{Table, Value, identifier};
 
 /// A file that is wrong throughout is explained by its first few rows.
-const MOST_PROBLEMS: usize = 20;
+const MOST_DIAGNOSTICS: usize = 20;
 
 /// A table with mistakes keeps its other rows, so that the formulas that read it are still checked.
-pub(super) fn parse(file: FileId, path: &str, text: &str, problems: &mut Vec<Problem>) -> Option<Table> {
-    let sheet = Sheet::read(file, text).map_err(|problem| problems.push(problem)).ok()?;
+pub(super) fn parse(file: FileId, path: &str, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Table> {
+    let sheet = Sheet::read(file, text).map_err(|diagnostic| diagnostics.push(diagnostic)).ok()?;
     let Some((header, body)) = sheet.rows.split_first() else {
-        problems.push(Problem::warning(Span::new(file, 0..0), "this data table is empty"));
+        diagnostics.push(Diagnostic::warning(Span::new(file, 0..0), "this data table is empty"));
         return None;
     };
     let mut found = Vec::new();
@@ -30,38 +30,39 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, problems: &mut Vec<Pro
     let mut rows = Vec::new();
     for row in body {
         let mut values: Vec<Value> = row.cells.iter().map(|cell| value(&locale, cell, row, text, &mut found)).collect();
-        if let Some(problem) = misshapen(header, row) {
-            found.push(problem);
+        if let Some(diagnostic) = misshapen(header, row) {
+            found.push(diagnostic);
             values.resize(header.cells.len(), Value::label(""));
         }
         match keys.insert(values[0].canonical(), row.span) {
             None => rows.push(values),
             Some(_) if row.cells[0].is_empty() => {}
             Some(first) => found.push(
-                Problem::error(row.span, format!("the key `{}` is repeated", abridge(&row.cells[0])))
+                Diagnostic::error(row.span, format!("the key `{}` is repeated", abridge(&row.cells[0])))
                     .related(first, "it is also the key of this row"),
             ),
         }
     }
-    found.sort_by_key(|problem| problem.severity);
-    problems.extend(found.into_iter().take(MOST_PROBLEMS));
+    found.sort_by_key(|diagnostic| diagnostic.severity);
+    diagnostics.extend(found.into_iter().take(MOST_DIAGNOSTICS));
     let name = identifier(&std::path::Path::new(path).file_stem()?.to_string_lossy());
     Some(Table { name, game: game_of(path), span: header.span, columns: header.cells.clone(), rows })
 }
 
-fn check_header(header: &Row, problems: &mut Vec<Problem>) {
+fn check_header(header: &Row, diagnostics: &mut Vec<Diagnostic>) {
     let mut names = HashSet::new();
     for (index, name) in header.cells.iter().enumerate() {
         if name.is_empty() && index > 0 {
-            let problem = Problem::error(header.span, format!("column {} has no name", index + 1));
-            problems.push(problem.note("this row is read as the header; leave a blank row between it and any title"));
+            let diagnostic = Diagnostic::error(header.span, format!("column {} has no name", index + 1));
+            diagnostics
+                .push(diagnostic.note("this row is read as the header; leave a blank row between it and any title"));
         } else if !names.insert(identifier(name)) {
-            problems.push(Problem::error(header.span, format!("two columns are named `{}`", abridge(name))));
+            diagnostics.push(Diagnostic::error(header.span, format!("two columns are named `{}`", abridge(name))));
         }
     }
 }
 
-fn misshapen(header: &Row, row: &Row) -> Option<Problem> {
+fn misshapen(header: &Row, row: &Row) -> Option<Diagnostic> {
     let (columns, cells) = (header.cells.len(), row.cells.len());
     if cells != columns {
         let help = if cells > columns {
@@ -69,16 +70,21 @@ fn misshapen(header: &Row, row: &Row) -> Option<Problem> {
         } else {
             "fill the row, or remove it"
         };
-        Some(Problem::error(row.span, format!("the header has {columns} cells, and this row has {cells}")).help(help))
+        Some(
+            Diagnostic::error(row.span, format!("the header has {columns} cells, and this row has {cells}")).help(help),
+        )
     } else if row.cells[0].is_empty() {
-        Some(Problem::error(row.span, "this row has no key in its first column"))
+        Some(Diagnostic::error(row.span, "this row has no key in its first column"))
     } else if row.cells == header.cells {
-        Some(Problem::error(row.span, "this row repeats the header").help("remove it"))
+        Some(Diagnostic::error(row.span, "this row repeats the header").help("remove it"))
     } else if ["total", "totals", "sum"].iter().any(|word| row.cells[0].eq_ignore_ascii_case(word)) {
-        Some(Problem::warning(row.span, "this row looks like a total, and is read as data").help("remove or rename it"))
+        Some(
+            Diagnostic::warning(row.span, "this row looks like a total, and is read as data")
+                .help("remove or rename it"),
+        )
     } else if columns > 2 && row.filled() == 1 {
         Some(
-            Problem::warning(row.span, "this row has a key and no values")
+            Diagnostic::warning(row.span, "this row has a key and no values")
                 .help("if it is a note or a heading, remove it"),
         )
     } else {
@@ -86,22 +92,23 @@ fn misshapen(header: &Row, row: &Row) -> Option<Problem> {
     }
 }
 
-fn value(locale: &Locale, cell: &str, row: &Row, text: &str, problems: &mut Vec<Problem>) -> Value {
-    let (value, problem): (_, fn(Span, &str) -> Problem) = match locale.value(cell) {
+fn value(locale: &Locale, cell: &str, row: &Row, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Value {
+    let (value, diagnostic): (_, fn(Span, &str) -> Diagnostic) = match locale.value(cell) {
         Ok(Value::Label(label)) if cell::looks_numeric(&label) => (Value::Label(label), |span, cell| {
-            Problem::warning(span, format!("`{cell}` is read as a label, not as a number"))
+            Diagnostic::warning(span, format!("`{cell}` is read as a label, not as a number"))
                 .help("write it as `-1234.5`, without thousands separators")
         }),
         Ok(value) => return value,
         Err(Ambiguous) => (Value::Int(1), |span, cell| {
-            Problem::error(span, format!("the mark in `{cell}` could stand for thousands or for decimals"))
+            Diagnostic::error(span, format!("the mark in `{cell}` could stand for thousands or for decimals"))
                 .help("leave out a thousands separator, or add a zero to the decimals")
         }),
     };
     // Searching the row for each of thousands of cells would take quadratic time.
     let start = row.span.start as usize;
-    let within = (problems.len() < MOST_PROBLEMS).then(|| text[start..row.span.end as usize].find(cell)).flatten();
+    let within =
+        (diagnostics.len() < MOST_DIAGNOSTICS).then(|| text[start..row.span.end as usize].find(cell)).flatten();
     let span = within.map_or(row.span, |at| Span::new(row.span.file, start + at..start + at + cell.len()));
-    problems.push(problem(span, &abridge(cell)));
+    diagnostics.push(diagnostic(span, &abridge(cell)));
     value
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::Value;
 
 const MOST_CELLS: usize = 1_000_000;
@@ -26,10 +26,10 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn read(file: FileId, text: &str) -> Result<Self, Problem> {
+    pub(super) fn read(file: FileId, text: &str) -> Result<Self, Diagnostic> {
         if text.bytes().filter(|byte| b",;\t\n".contains(byte)).count() > MOST_CELLS {
             let message = format!("this table has more than the limit of {MOST_CELLS} cells");
-            return Err(Problem::error(Span::new(file, 0..0), message));
+            return Err(Diagnostic::error(Span::new(file, 0..0), message));
         }
         let (separator, start) = match text.as_bytes() {
             [b's', b'e', b'p', b'=', separator, b'\n', ..] => (*separator, 6),
@@ -38,7 +38,7 @@ impl Sheet {
         let mut rows = split(file, text, start, separator);
         let raw = |row: &Row| &text[row.span.start as usize..row.span.end as usize];
         if let Some(row) = rows.iter().find(|row| raw(row).contains('\n') && raw(row).matches('"').count() % 2 == 1) {
-            return Err(Problem::error(row.span, "a quote in this row is never closed")
+            return Err(Diagnostic::error(row.span, "a quote in this row is never closed")
                 .help("write `\"\"` for a quote in a cell"));
         }
         rows.drain(..header_index(&rows));

@@ -1,15 +1,15 @@
 use super::*;
 use crate::diagnostic::Sources;
 
-/// The table with `|` between its cells, and the problems by line.
+/// The table with `|` between its cells, and the diagnostics by line.
 fn read(text: &str) -> (String, Vec<String>) {
-    let (mut sources, mut problems) = (Sources::default(), Vec::new());
-    let table = parse(sources.add("a.csv", text), "ivan/a.csv", text, &mut problems);
+    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let table = parse(sources.add("a.csv", text), "ivan/a.csv", text, &mut diagnostics);
     let shown = table.map(|table| {
         let rows = table.rows.iter().map(|row| row.iter().map(Value::to_string).collect::<Vec<_>>().join("|"));
         [table.columns.join("|")].into_iter().chain(rows).collect::<Vec<_>>().join(" / ")
     });
-    let found = sources.diagnose(problems).iter().map(|it| format!("{}: {}", it.line(), it.message())).collect();
+    let found = sources.diagnose(diagnostics).iter().map(|it| format!("{}: {}", it.line(), it.message())).collect();
     (shown.unwrap_or_default(), found)
 }
 
@@ -49,7 +49,7 @@ fn what_could_be_misread_is_reported() {
         ("name,g\nwhip,1\nTotal,1\n", "3: this row looks like a total"),
         ("name,g\nwhip,1\nname,g\n", "3: this row repeats the header"),
     ] {
-        let problems = read(text).1;
-        assert!(problems.len() == 1 && problems[0].starts_with(expected), "{text:?}: {problems:?}");
+        let diagnostics = read(text).1;
+        assert!(diagnostics.len() == 1 && diagnostics[0].starts_with(expected), "{text:?}: {diagnostics:?}");
     }
 }

@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 use self::tree::{Kind, Node};
 use super::decode::composed;
 use super::text::{one_line, setting};
-use crate::diagnostic::{FileId, Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
 
 const LARGEST: usize = 256 << 10;
 
@@ -40,7 +40,7 @@ pub(crate) struct Alias {
 
 impl FrontMatter {
     /// Also gives the offset at which the page's body starts.
-    pub(super) fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> (Self, usize) {
+    pub(super) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> (Self, usize) {
         let mut front = Self::default();
         let Some(Fenced { fence, opening, inside, end }) = Fenced::find(text) else { return (front, 0) };
         let opening = Span::new(file, opening);
@@ -48,8 +48,10 @@ impl FrontMatter {
         // `---` is also a rule in Markdown, and what follows one need not be YAML.
         let is_certain = fence == "+++" || starts_with_key(block);
         let tree = match end {
-            None => Err(Problem::error(opening, "this front matter never ends").help(format!("add a line `{fence}`"))),
-            _ if block.len() > LARGEST => Err(Problem::error(
+            None => {
+                Err(Diagnostic::error(opening, "this front matter never ends").help(format!("add a line `{fence}`")))
+            }
+            _ if block.len() > LARGEST => Err(Diagnostic::error(
                 opening,
                 format!("this front matter is larger than the limit of {} KiB", LARGEST >> 10),
             )),
@@ -57,35 +59,35 @@ impl FrontMatter {
             _ => tree::yaml(file, block, inside.start),
         };
         match tree {
-            Ok(Some(Node { kind: Kind::Map(entries), .. })) => front.read(&entries, text, problems),
+            Ok(Some(Node { kind: Kind::Map(entries), .. })) => front.read(&entries, text, diagnostics),
             Ok(None) => {}
             _ if !is_certain => return (front, 0),
-            Ok(Some(other)) => problems.push(
-                Problem::error(other.span, "front matter must be lines of `key: value`")
+            Ok(Some(other)) => diagnostics.push(
+                Diagnostic::error(other.span, "front matter must be lines of `key: value`")
                     .help("put a space after the colon"),
             ),
-            Err(problem) => problems.push(problem),
+            Err(diagnostic) => diagnostics.push(diagnostic),
         }
         (front, end.unwrap_or(inside.start))
     }
 
-    fn read(&mut self, entries: &[(Node, Node)], text: &str, problems: &mut Vec<Problem>) {
+    fn read(&mut self, entries: &[(Node, Node)], text: &str, diagnostics: &mut Vec<Diagnostic>) {
         let mut seen = HashSet::new();
         for (key, value) in entries {
             let name = key.text().unwrap_or_default();
             if !seen.insert(name.to_lowercase()) {
-                problems.push(Problem::error(key.span, format!("`{}` is given twice", abridge(name))));
-            } else if let Err(why) = self.set(name, value, problems) {
-                problems.push(Problem::error(value.span, format!("`{name}` {why}")));
+                diagnostics.push(Diagnostic::error(key.span, format!("`{}` is given twice", abridge(name))));
+            } else if let Err(why) = self.set(name, value, diagnostics) {
+                diagnostics.push(Diagnostic::error(value.span, format!("`{name}` {why}")));
             } else if matches!(name, "title" | "description") && is_cut_by_comment(value, text) {
-                let problem =
-                    Problem::warning(value.span, format!("YAML ends the {name} here, since `#` starts a comment"));
-                problems.push(problem.help("put the whole text in quotes"));
+                let diagnostic =
+                    Diagnostic::warning(value.span, format!("YAML ends the {name} here, since `#` starts a comment"));
+                diagnostics.push(diagnostic.help("put the whole text in quotes"));
             }
         }
     }
 
-    fn set(&mut self, name: &str, value: &Node, problems: &mut Vec<Problem>) -> Result<(), &'static str> {
+    fn set(&mut self, name: &str, value: &Node, diagnostics: &mut Vec<Diagnostic>) -> Result<(), &'static str> {
         match name.to_ascii_lowercase().as_str() {
             "title" => self.title = line(value)?,
             "description" => self.description = line(value)?,
@@ -103,8 +105,8 @@ impl FrontMatter {
                 for item in items(value) {
                     match line(item)?.map(|alias| alias_output(&alias)) {
                         Some(Some(output)) => self.aliases.push(Alias { output, span: item.span }),
-                        Some(None) => problems.push(
-                            Problem::error(
+                        Some(None) => diagnostics.push(
+                            Diagnostic::error(
                                 item.span,
                                 "an alias must be a path within the site, such as `/old/whips.html`",
                             )

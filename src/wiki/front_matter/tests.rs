@@ -5,9 +5,9 @@ use super::*;
 use crate::diagnostic::Sources;
 
 fn read(text: &str) -> (FrontMatter, &str, Vec<String>) {
-    let (mut sources, mut problems) = (Sources::default(), Vec::new());
-    let (front, body) = FrontMatter::parse(sources.add("a.md", text), text, &mut problems);
-    let found = sources.diagnose(problems).iter().map(|it| format!("{}: {}", it.line(), it.message())).collect();
+    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let (front, body) = FrontMatter::parse(sources.add("a.md", text), text, &mut diagnostics);
+    let found = sources.diagnose(diagnostics).iter().map(|it| format!("{}: {}", it.line(), it.message())).collect();
     (front, &text[body..], found)
 }
 
@@ -17,11 +17,11 @@ fn yaml_and_toml_say_the_same() {
         "---\ntitle: 0.50\norder: 2\ncategories: [É, 7]\nspoiler: yes\npatch: 0.50\nlevel: 3\n...\nBody",
         "\n+++ \ntitle = 0.50\norder = 2\ncategories = ['É', 7]\nspoiler = true\npatch = 0.50\nlevel = 3\n+++\nBody",
     ] {
-        let (front, body, problems) = read(text);
+        let (front, body, diagnostics) = read(text);
         assert_eq!((front.title.as_deref(), front.order, body), (Some("0.50"), Some(2.0), "Body"));
         assert_eq!((front.categories, front.spoiler), (vec!["É".into(), "7".into()], Some(String::new())));
         assert_eq!(serde_json::Value::from(front.extra), serde_json::json!({ "patch": "0.50", "level": 3 }));
-        assert!(problems.is_empty(), "{problems:?}");
+        assert!(diagnostics.is_empty(), "{diagnostics:?}");
     }
 }
 
@@ -43,8 +43,8 @@ fn mistakes_name_their_lines() {
         ("---\ndraft: ture\n---\n", "2: `draft` must be"),
         ("+++\n\norder = nan\n+++\n", "3: `order` must be a number"),
     ] {
-        let problems = read(text).2;
-        assert!(problems.len() == 1 && problems[0].starts_with(expected), "{text:?}: {problems:?}");
+        let diagnostics = read(text).2;
+        assert!(diagnostics.len() == 1 && diagnostics[0].starts_with(expected), "{text:?}: {diagnostics:?}");
     }
 }
 

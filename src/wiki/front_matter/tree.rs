@@ -7,7 +7,7 @@ use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::wiki::config::toml_problem;
 
 const DEEPEST: usize = 32;
@@ -67,7 +67,7 @@ impl Node {
 }
 
 /// `offset` is where `text` starts in the file.
-pub(super) fn toml(file: FileId, text: &str, offset: usize) -> Result<Node, Problem> {
+pub(super) fn toml(file: FileId, text: &str, offset: usize) -> Result<Node, Diagnostic> {
     fn convert(value: &Spanned<DeValue>, file: FileId, text: &str, offset: usize) -> Node {
         let place = |bytes: std::ops::Range<usize>| Span::new(file, offset + bytes.start..offset + bytes.end);
         let quoted = |text: &str| Kind::Scalar { text: text.to_owned(), bare: false };
@@ -89,7 +89,7 @@ pub(super) fn toml(file: FileId, text: &str, offset: usize) -> Result<Node, Prob
 }
 
 /// Gives nothing where there are only comments.
-pub(super) fn yaml(file: FileId, text: &str, offset: usize) -> Result<Option<Node>, Problem> {
+pub(super) fn yaml(file: FileId, text: &str, offset: usize) -> Result<Option<Node>, Diagnostic> {
     let at = |marker: &Marker| offset + marker.byte_offset().unwrap_or(marker.index()).min(text.trim_end().len());
     let mut open: Vec<(Span, usize, Vec<Node>)> = Vec::new();
     let mut anchors = HashMap::new();
@@ -97,11 +97,11 @@ pub(super) fn yaml(file: FileId, text: &str, offset: usize) -> Result<Option<Nod
     for event in Parser::new_from_str(text) {
         let (event, place) = event.map_err(|error| {
             let start = at(error.marker());
-            Problem::error(Span::new(file, start..start + 1), format!("invalid YAML: {}", error.info()))
+            Diagnostic::error(Span::new(file, start..start + 1), format!("invalid YAML: {}", error.info()))
                 .help("indent with spaces, and quote a value that holds `: ` or starts with a sign such as `[` or `*`")
         })?;
         let span = Span::new(file, at(&place.start)..at(&place.end));
-        let too_much = || Problem::error(span, "this front matter nests or repeats too much");
+        let too_much = || Diagnostic::error(span, "this front matter nests or repeats too much");
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let bare = matches!(style, ScalarStyle::Plain { .. });

@@ -1,6 +1,6 @@
 //! Where each link leads, and which links are dead.
 
-mod fault;
+mod error;
 mod href;
 mod names;
 mod paths;
@@ -10,12 +10,12 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use self::fault::Fault;
+use self::error::LinkError;
 use self::names::Names;
 use self::paths::{Paths, Target};
 use super::markdown::{Link, LinkKind, scheme, slug};
 use super::{Loaded, Page};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::formula::tokens;
 
 pub(crate) use href::{encode, relative};
@@ -42,13 +42,13 @@ impl Destination {
 }
 
 /// For each page, the destination of each link in its outline.
-pub(crate) fn resolve(wiki: &Loaded, problems: &mut Vec<Problem>) -> Vec<Vec<Destination>> {
+pub(crate) fn resolve(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Vec<Destination>> {
     let definitions = vec![OnceLock::new(); wiki.pages.len()];
     let resolver = Resolver { wiki, paths: Paths::new(wiki), names: Names::new(wiki), definitions };
-    let (destinations, faults): (Vec<_>, Vec<_>) =
+    let (destinations, errors): (Vec<_>, Vec<_>) =
         (0..wiki.pages.len()).into_par_iter().map(|page| resolver.page(page)).unzip();
-    let faults = faults.into_iter().flatten().enumerate();
-    problems.extend(faults.map(|(nth, (link, fault))| fault.explain(link, &resolver, nth < MOST_SUGGESTIONS)));
+    let errors = errors.into_iter().flatten().enumerate();
+    diagnostics.extend(errors.map(|(nth, (link, error))| error.explain(link, &resolver, nth < MOST_SUGGESTIONS)));
     destinations
 }
 
@@ -61,19 +61,19 @@ struct Resolver<'w> {
 }
 
 impl<'w> Resolver<'w> {
-    fn page(&self, from: usize) -> (Vec<Destination>, Vec<(&'w Link, Fault)>) {
-        let mut faults = Vec::new();
+    fn page(&self, from: usize) -> (Vec<Destination>, Vec<(&'w Link, LinkError)>) {
+        let mut errors = Vec::new();
         let follow = |link: &'w Link| {
-            let (destination, fault) =
-                self.follow(from, link).unwrap_or_else(|fault| (Destination::default(), Some(fault)));
-            faults.extend(fault.map(|fault| (link, fault)));
+            let (destination, error) =
+                self.follow(from, link).unwrap_or_else(|error| (Destination::default(), Some(error)));
+            errors.extend(error.map(|error| (link, error)));
             destination
         };
-        (self.wiki.pages[from].document.outline.links.iter().map(follow).collect(), faults)
+        (self.wiki.pages[from].document.outline.links.iter().map(follow).collect(), errors)
     }
 
     /// A link with a dead anchor has a fault, and still leads to its page.
-    fn follow(&self, from: usize, link: &Link) -> Result<(Destination, Option<Fault>), Fault> {
+    fn follow(&self, from: usize, link: &Link) -> Result<(Destination, Option<LinkError>), LinkError> {
         let (page, written) = (&self.wiki.pages[from], link.target.as_str());
         let (target, anchor) = match link.kind {
             LinkKind::Address | LinkKind::Image if written.starts_with("//") || scheme(written).is_some() => {
@@ -87,7 +87,7 @@ impl<'w> Resolver<'w> {
             LinkKind::WikiImage => (self.paths.find_by_name(page, written)?, String::new()),
         };
         if matches!(link.kind, LinkKind::Image | LinkKind::WikiImage) && !matches!(target, Target::Asset(_)) {
-            return Err(Fault::NoImage);
+            return Err(LinkError::NoImage);
         }
         let linked = if let Target::Page(index) = target { Some(index) } else { None };
         let found = match target {
@@ -102,8 +102,8 @@ impl<'w> Resolver<'w> {
             }
             href.extend(["#", &href::encode_anchor(id)]);
         }
-        let fault = found.is_none().then_some(Fault::NoAnchor { page: linked, anchor });
-        Ok((Destination { href: Some(href), page: linked }, fault))
+        let error = found.is_none().then_some(LinkError::NoAnchor { page: linked, anchor });
+        Ok((Destination { href: Some(href), page: linked }, error))
     }
 
     /// The id that `anchor` stands for, which is empty for the top of the page.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Fault;
+use super::LinkError;
 use super::paths::Target;
 use crate::wiki::Loaded;
 use crate::wiki::path::file_name;
@@ -34,7 +34,7 @@ impl<'w> Names<'w> {
     }
 
     /// The target, and the anchor as written.
-    pub(super) fn find<'l>(&self, from: usize, written: &'l str) -> Result<(Target, &'l str), Fault> {
+    pub(super) fn find<'l>(&self, from: usize, written: &'l str) -> Result<(Target, &'l str), LinkError> {
         let splits =
             written.match_indices('#').take(MOST_NUMBER_SIGNS).map(|(at, _)| (&written[..at], &written[at + 1..]));
         for (name, anchor) in [(written, "")].into_iter().chain(splits) {
@@ -43,17 +43,17 @@ impl<'w> Names<'w> {
                 return Ok((target, anchor.trim()));
             }
         }
-        Err(Fault::Unwritten)
+        Err(LinkError::Unwritten)
     }
 
-    fn named(&self, from: usize, name: &str) -> Result<Option<Target>, Fault> {
+    fn named(&self, from: usize, name: &str) -> Result<Option<Target>, LinkError> {
         let index = self.index.get_or_init(|| Index::new(self.wiki));
         let (title, file) = (fold(name), fold_path(name));
         for game in [Some(self.wiki.pages[from].game.as_str()), None] {
             let pages = index.titles.get(&(game, title.clone())).or_else(|| index.files.get(&(game, file.clone())));
             match pages.map(Vec::as_slice) {
                 Some(&[page]) => return Ok(Some(Target::Page(page))),
-                Some(&[first, second, ..]) => return Err(Fault::Ambiguous([first, second])),
+                Some(&[first, second, ..]) => return Err(LinkError::Ambiguous([first, second])),
                 _ => {}
             }
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Fault;
+use super::LinkError;
 use crate::wiki::path::{file_name, within};
 use crate::wiki::{Loaded, Page};
 
@@ -53,16 +53,16 @@ impl<'w> Paths<'w> {
         Self { wiki, files, by_name: OnceLock::new() }
     }
 
-    pub(super) fn find(&self, from: &Page, written: &str) -> Result<Target, Fault> {
+    pub(super) fn find(&self, from: &Page, written: &str) -> Result<Target, LinkError> {
         // Paths are worked out from the repository's root, as on GitHub, where `../content/` leads back in.
         let base = if written.starts_with('/') { "" } else { from.folder() };
-        let path = under_content(&format!("content/{base}/{written}")).ok_or(Fault::Outside)?;
+        let path = under_content(&format!("content/{base}/{written}")).ok_or(LinkError::Outside)?;
         let from_repository = || under_content(written).filter(|_| written.starts_with('/'));
         match self.get(&path) {
             Some(target) => Ok(target),
             None => {
                 let path = from_repository().unwrap_or(path);
-                self.get(&path).ok_or_else(|| Fault::NoFile { path, from: from.path.clone() })
+                self.get(&path).ok_or_else(|| LinkError::NoFile { path, from: from.path.clone() })
             }
         }
     }
@@ -74,10 +74,10 @@ impl<'w> Paths<'w> {
     }
 
     /// A path, or else the name of a file that is the only one so named.
-    pub(super) fn find_by_name(&self, from: &Page, written: &str) -> Result<Target, Fault> {
-        self.find(from, written).or_else(|fault| match self.named(written) {
-            [path] => self.get(path).ok_or(fault),
-            _ => Err(fault),
+    pub(super) fn find_by_name(&self, from: &Page, written: &str) -> Result<Target, LinkError> {
+        self.find(from, written).or_else(|error| match self.named(written) {
+            [path] => self.get(path).ok_or(error),
+            _ => Err(error),
         })
     }
 

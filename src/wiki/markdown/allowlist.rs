@@ -1,7 +1,7 @@
 //! The elements, attributes and kinds of address that a page may use.
 
 use super::{Attribute, Link, LinkKind};
-use crate::diagnostic::{Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, Span, abridge};
 
 #[rustfmt::skip]
 pub(crate) const ELEMENTS: &[&str] = &[
@@ -40,14 +40,15 @@ pub(super) fn address<'a>(
     kind: LinkKind,
     target: String,
     span: Span,
-    problems: &mut Vec<Problem>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Attribute<'a>> {
     let is_address = matches!(kind, LinkKind::Address | LinkKind::Image);
     match scheme(&target) {
         Some(scheme) if is_address && !SCHEMES.contains(&scheme.as_str()) => {
             let message = format!("a `{}:` address is not allowed, and is left out", abridge(&scheme));
-            problems
-                .push(Problem::warning(span, message).help("link to a file in `content/`, or to an `https:` address"));
+            diagnostics.push(
+                Diagnostic::warning(span, message).help("link to a file in `content/`, or to an `https:` address"),
+            );
             None
         }
         _ => Some(Attribute::Link(Link { kind, target, span })),

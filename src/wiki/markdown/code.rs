@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::tree::Tree;
 use super::{Directive, DirectiveKind, Element, Math, Piece};
-use crate::diagnostic::{Excerpt, Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::Kind;
 
 const BLOCKS: [(&str, DirectiveKind); 6] = [
@@ -43,12 +43,12 @@ fn locate(code: &str, source: &str, span: Span) -> Excerpt {
 pub(super) fn block(info: &str, text: Excerpt, fence: Span, tree: &mut Tree) {
     let (name, option) = info.split_once(char::is_whitespace).map_or((info, ""), |(name, rest)| (name, rest.trim()));
     let piece = if let Some(&(_, kind)) = BLOCKS.iter().find(|block| block.0 == name) {
-        let kind = with_option(kind, name, option, fence, &mut tree.problems);
+        let kind = with_option(kind, name, option, fence, &mut tree.diagnostics);
         Piece::Directive(Directive { kind, text, span: fence }.into())
     } else if name == "math" {
         Piece::Math(Math::new(text.text(), true, fence).into())
     } else {
-        tree.problems.extend(misspelling(name, fence));
+        tree.diagnostics.extend(misspelling(name, fence));
         // rustdoc and others append options: `rust,ignore`, `js{1,3}`.
         let language = name.split([',', '{', ':']).next().unwrap_or_default();
         Piece::Code { language: language.into(), text: text.text().into() }
@@ -61,7 +61,7 @@ fn with_option(
     name: &str,
     option: &str,
     fence: Span,
-    problems: &mut Vec<Problem>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> DirectiveKind {
     let help = match (kind, option) {
         (_, "") => return kind,
@@ -69,14 +69,15 @@ fn with_option(
         (DirectiveKind::Formula { .. }, _) => "its one option is `folded`",
         _ => "its keys go on the lines below",
     };
-    problems.push(Problem::error(fence, format!("a `{name}` block has no option `{}`", abridge(option))).help(help));
+    diagnostics
+        .push(Diagnostic::error(fence, format!("a `{name}` block has no option `{}`", abridge(option))).help(help));
     kind
 }
 
-fn misspelling(name: &str, fence: Span) -> Option<Problem> {
+fn misspelling(name: &str, fence: Span) -> Option<Diagnostic> {
     let typed = name.to_lowercase();
     let is_near = |block: &str| block.len().abs_diff(typed.len()) <= 1 && strsim::osa_distance(block, &typed) <= 1;
     let (meant, _) = BLOCKS.iter().find(|block| is_near(block.0))?;
     let message = format!("`{name}` is no directive, so this block shows as code");
-    Some(Problem::warning(fence, message).help(format!("did you mean `{meant}`?")))
+    Some(Diagnostic::warning(fence, message).help(format!("did you mean `{meant}`?")))
 }

@@ -8,7 +8,7 @@ use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, 
 
 use super::tree::{Opened, Tree};
 use super::{Document, Element, LinkKind, Math, Piece, allowlist, autolink, code, footnotes, html, lookalikes};
-use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 
 pub(super) fn parser(text: &str) -> OffsetIter<'_> {
     let options = Options::ENABLE_TABLES
@@ -198,7 +198,7 @@ impl<'a> Reader<'a, '_> {
         title: Cow<'a, str>,
         span: Span,
     ) -> Element<'a> {
-        let address = allowlist::address(kind, target, span, &mut self.tree.problems);
+        let address = allowlist::address(kind, target, span, &mut self.tree.diagnostics);
         element.attributes.extend(address.map(|address| (attribute, address)));
         if title.is_empty() { element } else { element.with("title", title) }
     }
@@ -219,8 +219,8 @@ impl<'a> Reader<'a, '_> {
         if text.contains('`') && self.source(&bytes).replace("\\`", "").contains("`= ") {
             let help = "end it with a backtick; in a table, write `|` as `\\|`";
             self.tree
-                .problems
-                .push(Problem::warning(span, "this directive is not closed, and shows as text").help(help));
+                .diagnostics
+                .push(Diagnostic::warning(span, "this directive is not closed, and shows as text").help(help));
         }
         autolink::text(text, span, self.tree);
     }

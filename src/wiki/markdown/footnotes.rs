@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{Opened, Tree};
 use super::{Element, Piece};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 
 /// Elements that stand in for footnotes until they are gathered. Each has a `label`.
 pub(super) const REFERENCE: &str = "footnote-reference";
@@ -54,7 +54,7 @@ pub(super) fn gather(tree: &mut Tree) {
         tree.pieces.extend([Piece::Close("ol"), Piece::Close("section")]);
     }
     for (_, &span) in notes.defined.iter().zip(&tree.footnotes).filter(|(note, _)| note.references == 0) {
-        tree.problems.push(Problem::warning(span, "nothing refers to this footnote, so it is left out"));
+        tree.diagnostics.push(Diagnostic::warning(span, "nothing refers to this footnote, so it is left out"));
     }
 }
 

@@ -7,7 +7,7 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use super::allowlist::{self, ATTRIBUTES, ELEMENTS, OPAQUE};
 use super::tree::Tree;
 use super::{Document, Element, LinkKind, footnotes};
-use crate::diagnostic::{Excerpt, Problem, abridge};
+use crate::diagnostic::{Diagnostic, Excerpt, abridge};
 
 /// The frame of a whole HTML file, which the theme replaces.
 const FRAME: &[&str] = &["html", "head", "meta", "title", "body", "main"];
@@ -41,7 +41,7 @@ pub(super) fn read(markup: &Excerpt, tree: &mut Tree) -> Option<&'static str> {
                     _ => continue,
                 };
                 let message = format!("an HTML {what} is not closed, and hides the rest of this block");
-                tree.problems.push(Problem::warning(markup.whole(), message));
+                tree.diagnostics.push(Diagnostic::warning(markup.whole(), message));
             }
             _ => {}
         }
@@ -57,7 +57,7 @@ fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
             let typed = markup.text().get(tag.span.start + 1..).and_then(|rest| rest.get(..written.len()));
             let written = typed.unwrap_or(&written);
             let message = format!("`<{}>` is not among the allowed HTML elements, and is left out", abridge(written));
-            tree.problems.push(Problem::warning(span, message).help("to show it as text, put it in backticks"));
+            tree.diagnostics.push(Diagnostic::warning(span, message).help("to show it as text, put it in backticks"));
         }
         return;
     };
@@ -69,13 +69,13 @@ fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
             // Of the candidates in a `srcset`, the first serves every screen.
             let first = value.split_whitespace().next().unwrap_or_default().trim_end_matches(',');
             let target = if key == "srcset" { first } else { value.trim() };
-            let address = allowlist::address(kind, target.to_owned(), place, &mut tree.problems);
+            let address = allowlist::address(kind, target.to_owned(), place, &mut tree.diagnostics);
             element.attributes.extend(address.map(|address| (key, address)));
         } else if let Some(key) = listed(ATTRIBUTES, &key).or((name == "a" && key == "name").then_some("name")) {
             element = element.with(key, value);
         } else if key.starts_with("on") {
             let message = format!("`{}` could run a script, and is left out", abridge(&key));
-            tree.problems.push(Problem::warning(place, message));
+            tree.diagnostics.push(Diagnostic::warning(place, message));
         }
     }
     if name == "img" && element.get("alt").is_none() {
@@ -102,8 +102,8 @@ fn warn_of_directive(markup: &Excerpt, bytes: Range<usize>, tree: &mut Tree) {
     let found = written.find("`= ").or_else(|| written.find("```"));
     if let Some(at) = found.filter(|_| !tree.is_within(&["code", "pre"])) {
         let span = markup.span(bytes.start + at..bytes.start + at + 3);
-        let problem = Problem::warning(span, "this stands within a block of HTML, and shows as text");
-        tree.problems.push(problem.help("put a blank line between the HTML and the Markdown"));
+        let diagnostic = Diagnostic::warning(span, "this stands within a block of HTML, and shows as text");
+        tree.diagnostics.push(diagnostic.help("put a blank line between the HTML and the Markdown"));
     }
 }
 

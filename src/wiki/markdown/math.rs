@@ -2,7 +2,7 @@
 
 use math_core::{LatexToMathML, MathDisplay};
 
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 
 /// The converter recurses, at worst once for each byte.
 const LONGEST: usize = 4000;
@@ -21,9 +21,9 @@ impl Math {
         Self { latex: latex.trim_matches('`').trim().to_owned(), display, span }
     }
 
-    pub(crate) fn to_mathml(&self) -> Result<String, Problem> {
+    pub(crate) fn to_mathml(&self) -> Result<String, Diagnostic> {
         let refuse = |reason: &str| {
-            Problem::warning(self.span, format!("this mathematics shows as its source: {reason}"))
+            Diagnostic::warning(self.span, format!("this mathematics shows as its source: {reason}"))
                 .help("for a plain dollar sign, write `\\$`")
         };
         if self.latex.len() > LONGEST {

@@ -20,7 +20,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{FileId, Problem};
+use crate::diagnostic::{Diagnostic, FileId};
 
 pub(crate) use allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
 pub(crate) use headings::slug;
@@ -56,17 +56,17 @@ impl Document {
         text: Arc<str>,
         body_start: usize,
         syntax: Syntax,
-        problems: &mut Vec<Problem>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        if let Err(problem) = size::check(file, &text) {
-            problems.push(problem);
+        if let Err(diagnostic) = size::check(file, &text) {
+            diagnostics.push(diagnostic);
             return Self::default();
         }
         let masked = lookalikes::mask(&text[body_start..]);
         let mut document = Self { file, text, body_start, syntax, masked, ..Self::default() };
         let mut tree = document.parse();
-        problems.append(&mut tree.problems);
-        (document.has_html, document.outline) = (tree.has_html, Outline::of(tree.pieces, problems));
+        diagnostics.append(&mut tree.diagnostics);
+        (document.has_html, document.outline) = (tree.has_html, Outline::of(tree.pieces, diagnostics));
         document
     }
 

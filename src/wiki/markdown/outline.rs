@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::tree::{contents, source_text};
 use super::{Attribute, Piece};
-use crate::diagnostic::{Excerpt, Problem, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::Kind;
 use crate::wiki::text::{one_line, shorten};
 
@@ -24,7 +24,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(super) fn of(pieces: Vec<Piece>, problems: &mut Vec<Problem>) -> Self {
+    pub(super) fn of(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let (title, title_directives) = first_heading(&pieces).unzip();
         let mut outline = Self { title, title_directives: title_directives.unwrap_or_default(), ..Self::default() };
         for piece in pieces {
@@ -38,7 +38,7 @@ impl Outline {
                         }
                     }
                 }
-                Piece::Math(math) => problems.extend(math.to_mathml().err()),
+                Piece::Math(math) => diagnostics.extend(math.to_mathml().err()),
                 Piece::Directive(directive) => outline.directives.push(*directive),
                 _ => {}
             }

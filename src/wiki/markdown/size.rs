@@ -1,11 +1,11 @@
 //! Refuses a page before parsing it would take too much memory, which grows with its markup and not with its words.
 
-use crate::diagnostic::{FileId, Problem, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 
 const MOST_MARKUP: usize = 1_000_000;
 
 /// Counts punctuation, lines and table cells, of which a short row has as many as its table's header.
-pub(super) fn check(file: FileId, text: &str) -> Result<(), Problem> {
+pub(super) fn check(file: FileId, text: &str) -> Result<(), Diagnostic> {
     // Even if every byte were punctuation and every line had a cell for each bar, most pages are far from the limit.
     if text.len().saturating_mul(2 + text.matches('|').count()) <= MOST_MARKUP {
         return Ok(());
@@ -20,7 +20,7 @@ pub(super) fn check(file: FileId, text: &str) -> Result<(), Problem> {
         markup += 1 + columns + line.bytes().filter(u8::is_ascii_punctuation).count();
         if markup > MOST_MARKUP {
             let message = format!("the page has more than {MOST_MARKUP} punctuation marks, lines and table cells");
-            return Err(Problem::error(Span::new(file, start..start), message).help("split it into several pages"));
+            return Err(Diagnostic::error(Span::new(file, start..start), message).help("split it into several pages"));
         }
         start += line.len();
     }

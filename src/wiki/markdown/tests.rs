@@ -4,9 +4,9 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::diagnostic::Span;
 
-fn scan(text: &str) -> (Document, Vec<Problem>) {
-    let mut problems = Vec::new();
-    (Document::scan(FileId(0), text.into(), 0, Syntax::Markdown, &mut problems), problems)
+fn scan(text: &str) -> (Document, Vec<Diagnostic>) {
+    let mut diagnostics = Vec::new();
+    (Document::scan(FileId(0), text.into(), 0, Syntax::Markdown, &mut diagnostics), diagnostics)
 }
 
 fn at(text: &str, span: Span) -> &str {
@@ -22,10 +22,10 @@ fn a_directive_points_back_into_its_page() {
         "1. item\n\n\t```chart\n\ty: needle\n\t```\n",
         "É `= \"é\" == needle`",
     ] {
-        let (document, problems) = scan(text);
+        let (document, diagnostics) = scan(text);
         let excerpt = &document.outline.directives[0].text;
         let start = excerpt.text().find("needle").unwrap();
-        assert_eq!((at(text, excerpt.span(start..start + 6)), problems), ("needle", vec![]), "{text}");
+        assert_eq!((at(text, excerpt.span(start..start + 6)), diagnostics), ("needle", vec![]), "{text}");
     }
 }
 
@@ -65,7 +65,8 @@ fn what_is_left_out_gets_a_warning_at_its_place() {
         ("$\\href{javascript:x()}{a}$", "$\\href{javascript:x()}{a}$"),
         ("| a | b |\n|-|-|\n| `= x | y` |", "`= x"),
     ] {
-        let places: Vec<_> = scan(text).1.iter().map(|problem| (problem.is_error(), at(text, problem.span))).collect();
+        let places: Vec<_> =
+            scan(text).1.iter().map(|diagnostic| (diagnostic.is_error(), at(text, diagnostic.span))).collect();
         assert_eq!(places, [(false, place)], "{text}");
     }
 }
@@ -73,8 +74,8 @@ fn what_is_left_out_gets_a_warning_at_its_place() {
 #[test]
 fn deep_nesting_is_one_error() {
     for opener in ["> ", "- ", "<div>", "<b>"] {
-        let (_, problems) = scan(&format!("{}text", opener.repeat(5000)));
-        assert_eq!(problems.iter().filter(|problem| problem.is_error()).count(), 1, "{opener}");
+        let (_, diagnostics) = scan(&format!("{}text", opener.repeat(5000)));
+        assert_eq!(diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count(), 1, "{opener}");
     }
     assert_eq!(scan(&format!("<table>{}", "<tr><td><p>cell".repeat(500))).1, []);
 }
@@ -107,7 +108,7 @@ proptest! {
     #[test]
     fn any_text_gives_balanced_pieces(parts in prop::collection::vec(prop::sample::select(MARKUP), 0..60)) {
         let text = parts.concat();
-        let (document, problems) = scan(&text);
+        let (document, diagnostics) = scan(&text);
         let mut open = Vec::new();
         for piece in document.pieces() {
             match piece {
@@ -120,7 +121,7 @@ proptest! {
             }
         }
         prop_assert!(open.is_empty());
-        for span in problems.iter().map(|problem| problem.span).chain(document.outline.links.iter().map(|link| link.span)) {
+        for span in diagnostics.iter().map(|diagnostic| diagnostic.span).chain(document.outline.links.iter().map(|link| link.span)) {
             prop_assert!(text.get(span.start as usize..span.end as usize).is_some());
         }
     }

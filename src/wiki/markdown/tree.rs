@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Directive, Link, Math};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Diagnostic, Span};
 
 const DEEPEST_NESTING: usize = 100;
 
@@ -83,7 +83,7 @@ pub(super) struct Opened(usize);
 #[derive(Default)]
 pub(super) struct Tree<'a> {
     pub(super) pieces: Vec<Piece<'a>>,
-    pub(super) problems: Vec<Problem>,
+    pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) has_html: bool,
     /// Where each footnote's definition is written, in the order of the text.
     pub(super) footnotes: Vec<Span>,
@@ -100,8 +100,8 @@ impl<'a> Tree<'a> {
         if self.open.len() >= DEEPEST_NESTING {
             if !std::mem::replace(&mut self.too_deep, true) {
                 let message = format!("the page is nested more than {DEEPEST_NESTING} levels deep here");
-                self.problems
-                    .push(Problem::error(span, message).help("close the HTML tags above, or flatten the lists"));
+                self.diagnostics
+                    .push(Diagnostic::error(span, message).help("close the HTML tags above, or flatten the lists"));
             }
             return Opened(usize::MAX);
         }

@@ -3,11 +3,11 @@
 use percent_encoding::percent_decode_str;
 
 use super::{Resolver, relative};
-use crate::diagnostic::{Problem, abridge, did_you_mean, nearest};
+use crate::diagnostic::{Diagnostic, abridge, did_you_mean, nearest};
 use crate::wiki::markdown::{Link, LinkKind, slug};
 use crate::wiki::path::file_name;
 
-pub(super) enum Fault {
+pub(super) enum LinkError {
     /// Both paths are under `content/`.
     NoFile {
         path: String,
@@ -24,12 +24,13 @@ pub(super) enum Fault {
     Ambiguous([usize; 2]),
 }
 
-impl Fault {
-    pub(super) fn explain(self, link: &Link, resolver: &Resolver, suggest: bool) -> Problem {
+impl LinkError {
+    pub(super) fn explain(self, link: &Link, resolver: &Resolver, suggest: bool) -> Diagnostic {
         let (pages, written) = (&resolver.wiki.pages, abridge(&link.target));
         let what = if matches!(link.kind, LinkKind::Image | LinkKind::WikiImage) { "image" } else { "link" };
         let dead = |reason: String| {
-            Problem::error(link.span, format!("dead {what}: {reason}")).with_severity(resolver.wiki.config.dead_links)
+            Diagnostic::error(link.span, format!("dead {what}: {reason}"))
+                .with_severity(resolver.wiki.config.dead_links)
         };
         match self {
             Self::NoFile { path, from } => {
@@ -55,13 +56,16 @@ impl Fault {
             Self::Unwritten => {
                 let name = link.target.split('#').next().unwrap_or_default();
                 let titles = pages.iter().map(|page| page.title.as_str());
-                Problem::warning(link.span, format!("no page has the title or file name `{}` yet", abridge(name)))
+                Diagnostic::warning(link.span, format!("no page has the title or file name `{}` yet", abridge(name)))
                     .maybe_help(suggest.then(|| did_you_mean(name, titles)).flatten())
             }
             Self::Ambiguous(found) => {
                 let [first, second] = found.map(|page| &pages[page].path);
-                Problem::error(link.span, format!("`{written}` names several pages, such as `{first}` and `{second}`"))
-                    .help(format!("give the path: `[[/{}]]`", first.rsplit_once('.').map_or("", |(stem, _)| stem)))
+                Diagnostic::error(
+                    link.span,
+                    format!("`{written}` names several pages, such as `{first}` and `{second}`"),
+                )
+                .help(format!("give the path: `[[/{}]]`", first.rsplit_once('.').map_or("", |(stem, _)| stem)))
             }
         }
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tera::Context;
 
 use super::{Link, Widgets};
-use crate::directive::{Claim, Infobox, Reading};
+use crate::directive::{Claim, Infobox, LineResult};
 
 #[derive(Serialize)]
 struct Number<'a> {
@@ -18,16 +18,16 @@ struct Number<'a> {
 }
 
 impl Widgets<'_> {
-    pub(super) fn inline(&self, reading: &Reading, in_link: bool) -> Context {
+    pub(super) fn inline(&self, result: &LineResult, in_link: bool) -> Context {
         let mut context = Context::new();
-        context.insert("number", &Number { in_link, ..self.number(reading) });
+        context.insert("number", &Number { in_link, ..self.number(result) });
         context
     }
 
     pub(super) fn infobox(&self, infobox: &Infobox) -> Context {
         let mut context = Context::new();
         context.insert("title", &infobox.title);
-        context.insert("numbers", &infobox.readings.iter().map(|reading| self.number(reading)).collect::<Vec<_>>());
+        context.insert("numbers", &infobox.results.iter().map(|result| self.number(result)).collect::<Vec<_>>());
         context
     }
 
@@ -42,12 +42,12 @@ impl Widgets<'_> {
         context
     }
 
-    fn number<'a>(&'a self, Reading { line, shown }: &'a Reading) -> Number<'a> {
+    fn number<'a>(&'a self, LineResult { line, formatted }: &'a LineResult) -> Number<'a> {
         Number {
             label: &line.label,
-            text: &shown.text,
-            exact: shown.exact(),
-            mean: shown.mean(),
+            text: &formatted.text,
+            exact: formatted.exact(),
+            mean: formatted.mean(),
             expression: &line.source,
             formulas: self.formulas([&line.expression.uses]),
             in_link: false,

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use dashu_ratio::RBig;
 
 use super::number::{self, Format};
-use crate::diagnostic::{Problem, Span, abridge};
+use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::distribution::budget::words;
 use crate::formula::{Evaluator, Odds, Query, Value};
 
@@ -15,7 +15,7 @@ const STEPS_PER_BYTE: u64 = 50;
 const MOST_LISTED_OUTCOMES: usize = 12;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Shown {
+pub(crate) struct Formatted {
     pub(crate) text: String,
     /// The value itself, a bool's chance, or a random number's mean.
     pub(crate) value: Value,
@@ -27,7 +27,7 @@ pub(crate) struct Shown {
     pub(crate) fingerprint: u64,
 }
 
-impl Shown {
+impl Formatted {
     /// Where a chart draws it and a table sorts it. A label has no place.
     pub(crate) fn number(&self) -> Option<f64> {
         self.value.to_f64()
@@ -52,38 +52,38 @@ impl Shown {
         }
     }
 
-    pub(super) fn of(odds: &Odds, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Problem> {
-        let shown = match odds {
-            _ if format == Format::Mean => Self::sure(evaluator.query(Query::Mean, odds, span)?, format, span),
-            Odds::Sure(value) => Self::sure(value.clone(), format, span),
+    pub(super) fn of(odds: &Odds, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Diagnostic> {
+        let formatted = match odds {
+            _ if format == Format::Mean => Self::constant(evaluator.query(Query::Mean, odds, span)?, format, span),
+            Odds::Constant(value) => Self::constant(value.clone(), format, span),
             Odds::Uniform(low, high) => {
                 Self::spread(odds, fingerprint((Value::Int(*low), Value::Int(*high))), format, span, evaluator)
             }
             Odds::Many(_) => Self::random(odds, format, span, evaluator),
         }?;
-        shown.charged(span, evaluator)
+        formatted.charged(span, evaluator)
     }
 
-    pub(super) fn sure(value: Value, format: Format, span: Span) -> Result<Self, Problem> {
+    pub(super) fn constant(value: Value, format: Format, span: Span) -> Result<Self, Diagnostic> {
         let value = match value {
             Value::Bool(holds) => Value::Chance(RBig::from(u8::from(holds)).into()),
             other => other,
         };
-        let text = number::format(&value, format).map_err(|message| Problem::error(span, message))?;
+        let text = number::format(&value, format).map_err(|message| Diagnostic::error(span, message))?;
         let percent = format.is_percent(&value);
         Ok(Self { text, percent, range: None, fingerprint: fingerprint(value.canonical()), value })
     }
 
     /// A data table's cell, where `true` is a word and not a chance.
-    pub(super) fn cell(value: &Value, span: Span) -> Result<Self, Problem> {
-        let mut shown = Self::sure(value.clone(), Format::Auto, span)?;
+    pub(super) fn cell(value: &Value, span: Span) -> Result<Self, Diagnostic> {
+        let mut formatted = Self::constant(value.clone(), Format::Auto, span)?;
         if let Value::Bool(_) = value {
-            shown = Self { text: value.to_string(), value: value.clone(), percent: false, ..shown };
+            formatted = Self { text: value.to_string(), value: value.clone(), percent: false, ..formatted };
         }
-        Ok(shown)
+        Ok(formatted)
     }
 
-    pub(super) fn charged(self, span: Span, evaluator: &mut Evaluator) -> Result<Self, Problem> {
+    pub(super) fn charged(self, span: Span, evaluator: &mut Evaluator) -> Result<Self, Diagnostic> {
         let digits = match &self.value {
             Value::Ratio(ratio) | Value::Chance(ratio) => 20 * (words(ratio.numerator()) + words(ratio.denominator())),
             _ => 0,
@@ -92,12 +92,12 @@ impl Shown {
         Ok(self)
     }
 
-    fn random(odds: &Odds, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Problem> {
+    fn random(odds: &Odds, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Diagnostic> {
         let held = evaluator.distribution(odds, span)?;
         if held.outcomes().all(|outcome| matches!(outcome, Value::Bool(_))) {
             let chance = evaluator.query(Query::Chance, odds, span)?;
             if format != Format::Range {
-                return Self::sure(chance, format, span);
+                return Self::constant(chance, format, span);
             }
         }
         charge(held.pass_cost(), span, evaluator)?;
@@ -119,7 +119,13 @@ impl Shown {
         Self::spread(odds, hasher.finish(), format, span, evaluator)
     }
 
-    fn spread(odds: &Odds, whole: u64, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Problem> {
+    fn spread(
+        odds: &Odds,
+        whole: u64,
+        format: Format,
+        span: Span,
+        evaluator: &mut Evaluator,
+    ) -> Result<Self, Diagnostic> {
         let mut end = |query| {
             evaluator.query(query, odds, span).map(|end| match end {
                 Value::Bool(holds) => Value::Int(holds.into()),
@@ -128,15 +134,15 @@ impl Shown {
         };
         let (low, high) = (end(Query::Lowest)?, end(Query::Highest)?);
         if low.canonical() == high.canonical() {
-            return Self::sure(low, format, span);
+            return Self::constant(low, format, span);
         }
         if format == Format::Odds {
-            return Err(Problem::error(span, "`as odds` takes a chance, and this is a random number")
+            return Err(Diagnostic::error(span, "`as odds` takes a chance, and this is a random number")
                 .help("compare it with something, as in `d6 >= 5 as odds`"));
         }
-        let spell = |end| number::format(end, format).map_err(|message| Problem::error(span, message));
+        let format_number = |end| number::format(end, format).map_err(|message| Diagnostic::error(span, message));
         Ok(Self {
-            text: number::range(&spell(&low)?, &spell(&high)?),
+            text: number::range(&format_number(&low)?, &format_number(&high)?),
             value: evaluator.query(Query::Mean, odds, span)?,
             percent: format.is_percent(&low) && format.is_percent(&high),
             fingerprint: if format == Format::Range { fingerprint((low.canonical(), high.canonical())) } else { whole },
@@ -145,27 +151,27 @@ impl Shown {
     }
 
     /// Labels have no range, so each is given with its chance.
-    fn listed(odds: &Odds, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Problem> {
+    fn listed(odds: &Odds, format: Format, span: Span, evaluator: &mut Evaluator) -> Result<Self, Diagnostic> {
         let outcomes = evaluator.outcomes(odds, span)?;
         if outcomes.len() > MOST_LISTED_OUTCOMES {
             let message = format!("this has {} outcomes, too many to list in a line", outcomes.len());
-            return Err(Problem::error(span, message).help("use a `table` block with a `distribution` line"));
+            return Err(Diagnostic::error(span, message).help("use a `table` block with a `distribution` line"));
         }
         let listed: Vec<String> = outcomes
             .iter()
-            .map(|(outcome, chance)| format!("{} {}", number::spell(outcome), number::spell_percent(chance)))
+            .map(|(outcome, chance)| format!("{} {}", number::format_number(outcome), number::format_percent(chance)))
             .collect();
         let text = listed.join(", ");
         if format != Format::Auto {
-            return Err(Problem::error(span, format!("this suffix takes a number, and this is {}", abridge(&text))));
+            return Err(Diagnostic::error(span, format!("this suffix takes a number, and this is {}", abridge(&text))));
         }
         Ok(Self { value: Value::label(&text), text, range: None, percent: false, fingerprint: fingerprint(outcomes) })
     }
 }
 
-pub(super) fn charge(steps: u64, span: Span, evaluator: &mut Evaluator) -> Result<(), Problem> {
+pub(super) fn charge(steps: u64, span: Span, evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
     evaluator.budget().spend(steps).map_err(|limit| {
-        Problem::error(span, limit.to_string())
+        Diagnostic::error(span, limit.to_string())
             .help("the limit is for a whole page: show fewer points with a `step`, or split the page")
     })
 }
