@@ -29,7 +29,7 @@ impl Category<'_> {
 }
 
 /// In the order of their names.
-pub(super) fn collect(pages: &[Page]) -> Vec<Category<'_>> {
+pub(super) fn collect(pages: &[std::sync::Arc<Page>]) -> Vec<Category<'_>> {
     let mut found = BTreeMap::new();
     for (id, page) in pages.iter().enumerate() {
         for name in &page.front.categories {

@@ -1,18 +1,17 @@
 //! The compute phase: each page's directives are evaluated, and its links followed.
 
-use rayon::prelude::*;
-
 use super::{Error, Resolved};
 use crate::diagnostic::{Cause, Diagnostic, MOST_ERRORS};
 use crate::directive::{Computed, Context};
 use crate::formula::{Evaluator, Program};
-use crate::wiki::Page;
+use crate::wiki::Published;
 use crate::wiki::links::{self, Destination};
 use crate::wiki::markdown::{Directive, DirectiveKind};
+use crate::wiki::routes::{Page, Routes};
 
-/// `pages` and `links` are in the order of the wiki's pages.
 pub(crate) struct Computation {
     pub(crate) resolved: Resolved,
+    pub(crate) routes: Routes,
     /// By directive. A `formula` block has no result, and neither has a directive with an error.
     pub(crate) pages: Vec<Vec<Option<Computed>>>,
     pub(super) links: Vec<Vec<Destination>>,
@@ -21,11 +20,21 @@ pub(crate) struct Computation {
 impl Computation {
     pub(super) fn new(mut resolved: Resolved, page_done: &(dyn Fn() + Sync)) -> Self {
         let Resolved { loaded, program, diagnostics, .. } = &mut resolved;
+        let routes = Routes::new(loaded, loaded.files.iter().map(|file| Page::of(file, None)).collect(), diagnostics);
         let links = links::resolve(loaded, diagnostics);
-        let results = loaded.pages.par_iter().map(|page| compute_page(page, program)).inspect(|_| page_done());
-        let (pages, found): (Vec<_>, Vec<_>) = results.unzip();
+        let results = routes.par_by_page(|page| (compute_page(page, program), page_done()).0);
+        let (pages, found): (Vec<_>, Vec<_>) = results.into_values().unzip();
         diagnostics.extend(found.into_iter().flatten());
-        Self { resolved, pages, links }
+        Self { resolved, routes, pages, links }
+    }
+
+    /// Every result of every page, in the order of the pages and of their text.
+    pub(crate) fn published(&self) -> impl Iterator<Item = Published<'_>> {
+        self.routes.pages().iter().flat_map(|page| {
+            let results = page.file.document.outline.directives.iter().zip(&self.pages[page.id.number()]);
+            results
+                .filter_map(move |(directive, result)| Some(Published { page, directive, computed: result.as_ref()? }))
+        })
     }
 
     pub(crate) fn verdict(&self) -> Result<(), Error> {
@@ -37,9 +46,10 @@ impl Computation {
 fn compute_page(page: &Page, program: &Program) -> (Vec<Option<Computed>>, Vec<Diagnostic>) {
     let (mut computed, mut diagnostics) = (Vec::new(), Vec::new());
     let mut evaluator = Evaluator::new(program);
-    let mut context = Context { program, game: &page.game, evaluator: &mut evaluator, diagnostics: &mut diagnostics };
+    let mut context =
+        Context { program, game: &page.file.game, evaluator: &mut evaluator, diagnostics: &mut diagnostics };
     let (mut is_spent, mut errors) = (false, 0);
-    for directive in &page.document.outline.directives {
+    for directive in &page.file.document.outline.directives {
         let before = context.diagnostics.len();
         computed.push(compute_directive(directive, &mut context));
         let mut found = context.diagnostics.split_off(before);

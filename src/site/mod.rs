@@ -140,7 +140,7 @@ impl Wiki {
 
     fn compute_pages(&self) -> Result<Computation, Error> {
         let resolved = self.resolve_names();
-        let pages = resolved.loaded.pages.len();
+        let pages = resolved.loaded.files.len();
         let computation = Computation::new(resolved, &|| (self.observer)("Computing", pages));
         computation.resolved.verdict(self.strict)?;
         Ok(computation)
@@ -152,7 +152,7 @@ impl Wiki {
         let mut diagnostics = render::site(&input, &|path, bytes| {
             sink(path, bytes);
             if path.ends_with(".html") {
-                (self.observer)("Rendering", loaded.pages.len());
+                (self.observer)("Rendering", loaded.files.len());
             }
         });
         let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Error, Report};
 use crate::diagnostic::{Diagnostic, LocatedDiagnostic, abridge, did_you_mean};
 use crate::formula::{Block, Program};
-use crate::wiki::{Config, Loaded, Page};
+use crate::wiki::{Config, Loaded, PageFile};
 
 pub(crate) struct Resolved {
     /// Its data tables have moved to the program.
@@ -18,7 +18,7 @@ pub(crate) struct Resolved {
 
 impl Resolved {
     pub(super) fn new(mut loaded: Loaded, mut diagnostics: Vec<Diagnostic>, shown_as: String) -> Self {
-        let (blocks, found): (Vec<_>, Vec<_>) = loaded.pages.par_iter().map(parse_blocks).unzip();
+        let (blocks, found): (Vec<_>, Vec<_>) = loaded.files.par_iter().map(|file| parse_blocks(file)).unzip();
         diagnostics.extend(found.into_iter().flatten());
         let blocks = blocks.into_iter().flatten().collect();
         let program = Program::new(blocks, std::mem::take(&mut loaded.tables), &mut diagnostics);
@@ -49,11 +49,11 @@ impl Resolved {
     }
 
     pub(super) fn report(&self) -> Report {
-        Report::new(self.locate(self.diagnostics.clone()), self.loaded.pages.len())
+        Report::new(self.locate(self.diagnostics.clone()), self.loaded.files.len())
     }
 }
 
-fn parse_blocks(page: &Page) -> (Vec<Block>, Vec<Diagnostic>) {
+fn parse_blocks(page: &PageFile) -> (Vec<Block>, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let directives = page.document.outline.directives.iter();
     let formulas = directives.filter(|directive| directive.is_formula());

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
-use super::page::{Page, syntax_of};
+use super::page::{PageFile, syntax_of};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
-use super::{Config, Loaded, ThemeFile, data, outputs, svg};
+use super::{Config, Loaded, ThemeFile, data, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::Table;
 
@@ -40,7 +40,7 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
         match item {
             Item::Nothing => {}
             Item::Config(config) => wiki.config = *config,
-            Item::Page(page) => wiki.pages.push(*page),
+            Item::Page(page) => wiki.files.push(page),
             Item::Asset(asset, table) => {
                 wiki.assets.push(asset);
                 wiki.tables.extend(table);
@@ -50,12 +50,12 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
             }
         }
     }
-    wiki.folders = folders(&wiki.pages);
-    outputs::check(&wiki, diagnostics);
+    wiki.pages = wiki.files.clone();
+    wiki.folders = folders(&wiki.files);
     wiki
 }
 
-fn folders(pages: &[Page]) -> Vec<String> {
+fn folders(pages: &[Arc<PageFile>]) -> Vec<String> {
     let above = pages.iter().flat_map(|page| page.path.match_indices('/').map(|(at, _)| &page.path[..at]));
     above.chain([""]).collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }
@@ -63,7 +63,7 @@ fn folders(pages: &[Page]) -> Vec<String> {
 enum Item {
     Nothing,
     Config(Box<Config>),
-    Page(Box<Page>),
+    Page(Arc<PageFile>),
     Asset(Asset, Option<Table>),
     Theme(String, ThemeFile),
 }
@@ -94,13 +94,13 @@ impl Reader {
     /// A page that cannot be read still exists, so that links to it are not reported as well.
     fn page(&mut self, path: &str, location: &Path) -> Item {
         let page = match self.read_prose(location) {
-            Ok(()) => Page::parse(self.file, path, self.text.clone(), &mut self.diagnostics),
+            Ok(()) => PageFile::parse(self.file, path, self.text.clone(), &mut self.diagnostics),
             Err(diagnostic) => {
                 self.diagnostics.push(diagnostic);
-                Page::parse(self.file, path, self.text.clone(), &mut Vec::new())
+                PageFile::parse(self.file, path, self.text.clone(), &mut Vec::new())
             }
         };
-        page.map_or(Item::Nothing, |page| Item::Page(Box::new(page)))
+        page.map_or(Item::Nothing, |page| Item::Page(Arc::new(page)))
     }
 
     fn asset(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {

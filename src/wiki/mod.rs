@@ -8,19 +8,22 @@ mod front_matter;
 pub(crate) mod links;
 mod load;
 pub(crate) mod markdown;
-mod outputs;
 mod page;
 pub(crate) mod path;
+mod published;
+pub(crate) mod routes;
 mod svg;
 pub(crate) mod text;
 mod walk;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(crate) use asset::Asset;
 pub(crate) use config::{Config, GameSource};
 pub(crate) use load::load;
-pub(crate) use page::Page;
+pub(crate) use page::{PageFile, PageFile as Page};
+pub(crate) use published::Published;
 pub(crate) use walk::is_skipped;
 
 use crate::diagnostic::{FileId, Sources};
@@ -32,7 +35,8 @@ pub(crate) struct Loaded {
     pub(crate) config: Config,
     pub(crate) sources: Sources,
     /// In the order of their paths. Drafts are left out.
-    pub(crate) pages: Vec<Page>,
+    pub(crate) files: Vec<Arc<PageFile>>,
+    pub(crate) pages: Vec<Arc<PageFile>>,
     /// Every other published file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
     pub(crate) tables: Vec<Table>,
@@ -41,6 +45,14 @@ pub(crate) struct Loaded {
     pub(crate) folders: Vec<String>,
     /// The wiki's own theme files, by their path under `templates/`.
     pub(crate) templates: BTreeMap<String, ThemeFile>,
+}
+
+impl Loaded {
+    /// The Markdown or HTML file that a directive, link or definition stands in.
+    pub(crate) fn file(&self, id: FileId) -> &Arc<PageFile> {
+        let found = self.files.binary_search_by_key(&id, |file| file.file);
+        &self.files[found.expect("only a page's file has directives and links")]
+    }
 }
 
 pub(crate) struct ThemeFile {

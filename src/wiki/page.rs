@@ -1,4 +1,4 @@
-//! A page: its front matter, its outline, and where it is published.
+//! A Markdown or HTML file: its front matter and its outline. It makes any number of pages.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use super::path::{file_name, folder_and_name, folder_of};
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::formula::identifier;
 
-pub(crate) struct Page {
+pub(crate) struct PageFile {
     pub(crate) file: FileId,
     /// Under `content/`: `ivan/whips.md`.
     pub(crate) path: String,
-    /// Under the output: `ivan/whips.html`.
+    /// Under the output, where the file makes one page: `ivan/whips.html`.
     pub(crate) output: String,
     /// The namespace of its definitions, which is empty directly in `content/`.
     pub(crate) game: String,
@@ -22,7 +22,7 @@ pub(crate) struct Page {
     pub(crate) document: Document,
 }
 
-impl Page {
+impl PageFile {
     /// Gives nothing for a draft, whose text is not even checked.
     pub(super) fn parse(file: FileId, path: &str, text: Arc<str>, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let mut found = Vec::new();

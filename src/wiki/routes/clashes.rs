@@ -1,11 +1,12 @@
 //! No two things may be written to one place, on any file system.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::Loaded;
-use super::path::within;
-use crate::diagnostic::{Diagnostic, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Page, PageId, Routes};
+use crate::diagnostic::{Diagnostic, Span, abridge};
+use crate::wiki::Loaded;
 
 /// What the build writes in `special/`. A wiki's own pages may stand beside these.
 const GENERATED: [&str; 7] =
@@ -17,27 +18,65 @@ struct Claim<'a> {
     output: &'a str,
     span: Span,
     is_alias: bool,
+    row: Option<&'a str>,
 }
 
-pub(super) fn check(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) {
-    let of_file = |output, file| Claim { output, span: Span::new(file, 0..0), is_alias: false };
-    let pages = wiki.pages.iter().map(|page| of_file(&page.output, page.file));
-    let assets = wiki.assets.iter().map(|asset| of_file(&asset.path, asset.file));
-    let aliases = wiki.pages.iter().flat_map(|page| &page.front.aliases);
-    let aliases = aliases.map(|alias| Claim { output: &alias.output, span: alias.span, is_alias: true });
-    let claims: Vec<Claim> = pages.chain(assets).chain(aliases).collect();
+/// Gives the aliases that give way, each as its page and its place there: those without a `/` are names first.
+pub(super) fn check(wiki: &Loaded, routes: &Routes, diagnostics: &mut Vec<Diagnostic>) -> Vec<(PageId, usize)> {
+    let of_file = |output, file, row| Claim { output, span: Span::new(file, 0..0), is_alias: false, row };
+    let pages = routes.pages().iter().map(|page| of_file(&page.output, page.file.file, key(page)));
+    let assets = wiki.assets.iter().map(|asset| of_file(&asset.path, asset.file, None));
+    let mut claims: Vec<Claim> = pages.chain(assets).collect();
+    let only_names = claim_aliases(routes, &mut claims);
+    report(wiki, routes, &claims, diagnostics);
+    only_names
+}
 
+fn key(page: &Page) -> Option<&str> {
+    page.row.as_ref().map(|row| row.key.as_str())
+}
+
+fn claim_aliases<'a>(routes: &'a Routes, claims: &mut Vec<Claim<'a>>) -> Vec<(PageId, usize)> {
+    let mut names = Vec::new();
+    for page in routes.pages().iter().filter(|page| routes.is_listed(page.id)) {
+        for (nth, alias) in page.aliases.iter().enumerate() {
+            let Some(output) = &alias.output else { continue };
+            let claim = Claim { output, span: alias.span, is_alias: true, row: key(page) };
+            if alias.name.contains('/') { claims.push(claim) } else { names.push((page.id, nth, claim)) }
+        }
+    }
+    if names.is_empty() {
+        return Vec::new();
+    }
+    // Such an alias is written to the top of the site, so only what is there can be in its way.
+    let top = |output: &str| output.split('/').next().unwrap_or_default().to_lowercase();
+    let mut taken: FxHashSet<String> = claims.iter().map(|claim| top(claim.output)).collect();
+    taken.insert("index.html".into());
+    let mut only_names = Vec::new();
+    for (page, nth, claim) in names {
+        let output = top(claim.output);
+        if !is_reserved(&output, true) && taken.insert(output) {
+            claims.push(claim);
+        } else {
+            only_names.push((page, nth));
+        }
+    }
+    only_names
+}
+
+fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Vec<Diagnostic>) {
     let name = |claim: Claim| {
         let path = wiki.sources.path(claim.span.file);
-        if claim.is_alias { format!("an alias of `{path}`") } else { format!("`{path}`") }
+        let row = claim.row.map(|key| format!("the row `{}` of ", abridge(key))).unwrap_or_default();
+        format!("{}{row}`{path}`", if claim.is_alias { "an alias of " } else { "" })
     };
     let clash = |first: Claim, second: Claim, what: String| {
         Diagnostic::error(second.span, format!("{} and {} {what}", name(first), name(second)))
             .help("rename or remove one of them; letter case does not tell names apart on Windows and macOS")
     };
 
-    let mut files = HashMap::new();
-    for &claim in &claims {
+    let mut files = FxHashMap::default();
+    for &claim in claims {
         match files.entry(claim.output.to_lowercase()) {
             Entry::Occupied(first) => {
                 diagnostics.push(clash(*first.get(), claim, format!("are both written to `{}`", claim.output)));
@@ -52,8 +91,8 @@ pub(super) fn check(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) {
         }
     }
 
-    let mut folders: HashMap<String, (&str, Claim)> = HashMap::new();
-    for &claim in &claims {
+    let mut folders: FxHashMap<String, (&str, Claim)> = FxHashMap::default();
+    for &claim in claims {
         for folder in claim.output.match_indices('/').map(|(at, _)| &claim.output[..at]) {
             let key = folder.to_lowercase();
             if let Some(&file) = files.get(&key) {
@@ -68,8 +107,7 @@ pub(super) fn check(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) {
         }
     }
 
-    for folder in &wiki.folders {
-        let index = within(folder, "index.html");
+    for index in routes.folders().iter().map(|folder| &folder.output) {
         let key = index.to_lowercase();
         let file = files.get(&key).filter(|claim| claim.is_alias);
         if let Some(claim) = file.or(folders.get(&key).map(|(_, claim)| claim)) {

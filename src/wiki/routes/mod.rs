@@ -1,0 +1,258 @@
+//! Every address of the site, and what is there. Links, navigation, search and the sitemap all ask this table.
+
+mod clashes;
+mod page;
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::page::{ByPage, Page, PageAlias, PageId, PageRow, Version};
+use super::Loaded;
+use super::path::{file_name, within};
+use crate::diagnostic::Diagnostic;
+
+/// The generated pages that a link may name.
+const SPECIAL_PAGES: [&str; 3] = ["special/categories.html", "special/formulas.html", "special/playground.html"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FolderId(u32);
+
+impl FolderId {
+    /// `content/` itself.
+    pub(crate) const ROOT: Self = Self(0);
+
+    pub(crate) fn number(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A folder with a page somewhere below it, in one version.
+pub(crate) struct Folder {
+    pub(crate) id: FolderId,
+    /// Under `content/`: `""`, `"ivan"` or `"ivan/gods"`.
+    pub(crate) path: String,
+    pub(crate) version: Option<Arc<Version>>,
+    /// Its `index.html`, which is generated unless it has an `index`.
+    pub(crate) output: String,
+    pub(crate) index: Option<PageId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Page(PageId),
+    /// By its place in [`Loaded::assets`].
+    Asset(usize),
+    /// One whose index is generated.
+    Folder(FolderId),
+    /// Another generated page.
+    Special(usize),
+}
+
+pub(crate) struct Routes {
+    pages: ByPage<Page>,
+    folders: Vec<Folder>,
+    assets: Vec<String>,
+    special: Vec<String>,
+    /// Sources, outputs and aliases, without a version. Each leads to the version that is listed.
+    paths: FxHashMap<String, Target>,
+    /// The outputs in a folder such as `moss@1.0`, which lead to just that version.
+    versioned: FxHashMap<String, Target>,
+    /// The versions of each page or folder index, oldest first, by its output in the default version.
+    versions: FxHashMap<String, Vec<Target>>,
+    /// The version of each page that lists and search show.
+    listed: ByPage<PageId>,
+}
+
+impl Routes {
+    /// `pages` come in any order.
+    pub(crate) fn new(wiki: &Loaded, mut pages: Vec<Page>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        pages.sort_by(|a, b| (&a.path, number(&a.version)).cmp(&(&b.path, number(&b.version))));
+        (0..).zip(&mut pages).for_each(|(id, page)| page.id = PageId(id));
+        let mut routes = Self {
+            listed: ByPage(pages.iter().map(|page| page.id).collect()),
+            folders: folders(&pages),
+            pages: ByPage(pages),
+            assets: wiki.assets.iter().map(|asset| asset.path.clone()).collect(),
+            special: SPECIAL_PAGES.map(str::to_owned).into(),
+            paths: FxHashMap::default(),
+            versioned: FxHashMap::default(),
+            versions: FxHashMap::default(),
+        };
+        routes.join_versions();
+        for (page, alias) in clashes::check(wiki, &routes, diagnostics) {
+            routes.pages[page].aliases[alias].output = None;
+        }
+        routes.index_paths();
+        routes
+    }
+
+    pub(crate) fn pages(&self) -> &[Page] {
+        &self.pages.0
+    }
+
+    /// In the order of their paths, the root first.
+    pub(crate) fn folders(&self) -> &[Folder] {
+        &self.folders
+    }
+
+    pub(crate) fn by_page<T>(&self, make: impl FnMut(&Page) -> T) -> ByPage<T> {
+        ByPage(self.pages().iter().map(make).collect())
+    }
+
+    /// As [`by_page`](Self::by_page), on all threads.
+    pub(crate) fn par_by_page<T: Send>(&self, make: impl Fn(&Page) -> T + Sync + Send) -> ByPage<T> {
+        self.pages.par_map(make)
+    }
+
+    /// What has exactly this source, output or alias, in the version that a link on `from` stays in.
+    pub(crate) fn find(&self, path: &str, from: PageId) -> Option<Target> {
+        match self.paths.get(path) {
+            Some(&target) => self.in_version(target, self[from].version.as_deref()),
+            None => self.versioned.get(path).copied(),
+        }
+    }
+
+    pub(crate) fn output(&self, target: Target) -> &str {
+        match target {
+            Target::Page(page) => &self[page].output,
+            Target::Asset(asset) => &self.assets[asset],
+            Target::Folder(folder) => &self[folder].output,
+            Target::Special(page) => &self.special[page],
+        }
+    }
+
+    /// Whether `to` is the version of its page that links on `from` lead to.
+    pub(crate) fn sees(&self, from: PageId, to: PageId) -> bool {
+        match (&self[from].version, &self[to].version) {
+            (Some(from), Some(to)) if from.game == to.game => from.number == to.number,
+            _ => self.is_listed(to),
+        }
+    }
+
+    /// The version of `page` that links on `from` lead to. A row may be missing from that version.
+    pub(crate) fn counterpart(&self, page: PageId, from: PageId) -> Option<PageId> {
+        match self.in_version(Target::Page(page), self[from].version.as_deref())? {
+            Target::Page(page) => Some(page),
+            Target::Asset(_) | Target::Folder(_) | Target::Special(_) => None,
+        }
+    }
+
+    /// Search and categories have one version of a page: the default, or else the newest that has it.
+    pub(crate) fn is_listed(&self, page: PageId) -> bool {
+        self.listed[page] == page
+    }
+
+    /// The same page or folder index in each version that has it, oldest first. Outside such a game there are none.
+    pub(crate) fn versions(&self, target: Target) -> &[Target] {
+        let versions = self.version(target).and_then(|_| self.versions.get(&self.default_output(target)));
+        versions.map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn version(&self, target: Target) -> Option<&Version> {
+        match target {
+            Target::Page(page) => self[page].version.as_deref(),
+            Target::Folder(folder) => self[folder].version.as_deref(),
+            Target::Asset(_) | Target::Special(_) => None,
+        }
+    }
+
+    /// A reader keeps their version within its game, and gets the listed one of every other.
+    pub(crate) fn in_version(&self, target: Target, reading: Option<&Version>) -> Option<Target> {
+        match (self.version(target), reading) {
+            (None, _) => Some(target),
+            (Some(own), Some(reading)) if own.game == reading.game => {
+                self.versions(target).iter().copied().find(|&other| self.version(other) == Some(reading))
+            }
+            (Some(_), _) => {
+                let versions = self.versions(target);
+                let default = versions.iter().find(|&&other| self.version(other).is_some_and(|own| own.is_default));
+                default.or(versions.last()).copied()
+            }
+        }
+    }
+
+    /// Every page, and every folder's generated index.
+    pub(crate) fn pages_and_indexes(&self) -> impl Iterator<Item = Target> {
+        let generated = self.folders.iter().filter(|folder| folder.index.is_none());
+        self.pages().iter().map(|page| Target::Page(page.id)).chain(generated.map(|folder| Target::Folder(folder.id)))
+    }
+
+    fn default_output(&self, target: Target) -> String {
+        match target {
+            Target::Page(page) => within(self[page].folder(), file_name(&self[page].output)),
+            Target::Folder(folder) => within(&self[folder].path, "index.html"),
+            Target::Asset(_) | Target::Special(_) => self.output(target).to_owned(),
+        }
+    }
+
+    fn join_versions(&mut self) {
+        let mut versions = FxHashMap::<String, Vec<Target>>::default();
+        for target in self.pages_and_indexes().filter(|&target| self.version(target).is_some()) {
+            versions.entry(self.default_output(target)).or_default().push(target);
+        }
+        self.versions = versions;
+        self.listed = self.by_page(|page| match self.in_version(Target::Page(page.id), None) {
+            Some(Target::Page(listed)) => listed,
+            _ => page.id,
+        });
+    }
+
+    fn index_paths(&mut self) {
+        let (mut paths, mut versioned) = (FxHashMap::default(), FxHashMap::default());
+        let others = (0..self.special.len()).map(Target::Special).chain((0..self.assets.len()).map(Target::Asset));
+        for target in others.chain(self.pages_and_indexes()) {
+            paths.insert(self.default_output(target), target);
+            if self.version(target).is_some_and(|version| !version.is_default) {
+                versioned.insert(self.output(target).to_owned(), target);
+            }
+        }
+        for page in self.pages().iter().filter(|page| self.is_listed(page.id)) {
+            let aliases = page.aliases.iter().filter_map(|alias| alias.output.as_ref());
+            paths.extend(aliases.chain([&page.path]).map(|path| (path.clone(), Target::Page(page.id))));
+        }
+        (self.paths, self.versioned) = (paths, versioned);
+    }
+}
+
+impl Index<PageId> for Routes {
+    type Output = Page;
+
+    fn index(&self, id: PageId) -> &Page {
+        &self.pages[id]
+    }
+}
+
+impl Index<FolderId> for Routes {
+    type Output = Folder;
+
+    fn index(&self, id: FolderId) -> &Folder {
+        &self.folders[id.number()]
+    }
+}
+
+fn number(version: &Option<Arc<Version>>) -> Option<usize> {
+    version.as_ref().map(|version| version.number)
+}
+
+fn folders(pages: &[Page]) -> Vec<Folder> {
+    let mut found = BTreeMap::from([(("", None), (None, None))]);
+    for page in pages {
+        for (end, _) in page.path.match_indices('/') {
+            found.entry((&page.path[..end], number(&page.version))).or_insert((page.version.as_ref(), None));
+        }
+        if let Some((_, index)) =
+            page.is_index().then(|| found.get_mut(&(page.folder(), number(&page.version)))).flatten()
+        {
+            *index = Some(page.id);
+        }
+    }
+    let folder = |(id, ((path, _), (version, index))): (u32, ((&str, _), (Option<&Arc<Version>>, _)))| {
+        let output = within(path, "index.html");
+        let output = version.map(|version| version.output(&output)).unwrap_or(output);
+        Folder { id: FolderId(id), path: path.to_owned(), version: version.cloned(), output, index }
+    };
+    (0..).zip(found).map(folder).collect()
+}

@@ -1,0 +1,147 @@
+//! A page is a file, its bindings (a row and a version), and an address.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::diagnostic::Span;
+use crate::formula::Value;
+use crate::wiki::PageFile;
+use crate::wiki::path::{file_name, folder_of};
+
+/// Ids ascend as the pages' paths do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PageId(pub(super) u32);
+
+impl PageId {
+    pub(crate) fn number(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Page {
+    pub(crate) id: PageId,
+    pub(crate) file: Arc<PageFile>,
+    /// Every page of a game that has versions is in one of them.
+    pub(crate) version: Option<Arc<Version>>,
+    pub(crate) row: Option<PageRow>,
+    /// Under `content/`, as a link names it. A row's page has the path that a written one would: `moss/items/whip.md`.
+    pub(crate) path: String,
+    /// Under the output: `moss@1.0/items/whip.html`.
+    pub(crate) output: String,
+    pub(crate) title: String,
+    pub(crate) description: Option<String>,
+    pub(crate) categories: Vec<String>,
+    pub(crate) aliases: Vec<PageAlias>,
+}
+
+/// The row that a file with `each` made a page for.
+#[derive(Clone)]
+pub(crate) struct PageRow {
+    /// As it is typed in the table.
+    pub(crate) key: String,
+    pub(crate) value: Value,
+}
+
+/// Another name of a page, and mostly an old address too.
+#[derive(Clone)]
+pub(crate) struct PageAlias {
+    /// As it is written, for `[[Old Name]]`.
+    pub(crate) name: String,
+    /// Where its redirect is written. An alias without one is only a name.
+    pub(crate) output: Option<String>,
+    pub(crate) span: Span,
+}
+
+/// One of the versions that the configuration lists for a game.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Version {
+    /// As formulas name it.
+    pub(crate) game: String,
+    pub(crate) label: String,
+    /// From 0 for the oldest.
+    pub(crate) number: usize,
+    pub(crate) is_default: bool,
+}
+
+impl Version {
+    /// Where a path within the game is written in this version.
+    pub(crate) fn output(&self, path: &str) -> String {
+        let (game, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+        if self.is_default { path.to_owned() } else { format!("{game}@{}{rest}", self.label) }
+    }
+}
+
+impl Page {
+    /// The page that a file makes where it has no `each`. It gets its id from [`Routes`](super::Routes).
+    pub(crate) fn of(file: &Arc<PageFile>, version: Option<&Arc<Version>>) -> Self {
+        let alias = |alias: &crate::wiki::front_matter::Alias| PageAlias {
+            name: alias.output.clone(),
+            output: Some(alias.output.clone()),
+            span: alias.span,
+        };
+        Self {
+            id: PageId::default(),
+            file: file.clone(),
+            version: version.cloned(),
+            row: None,
+            path: file.path.clone(),
+            output: version.map_or_else(|| file.output.clone(), |version| version.output(&file.output)),
+            title: file.title.clone(),
+            description: file.front.description.clone(),
+            categories: file.front.categories.clone(),
+            aliases: file.front.aliases.iter().map(alias).collect(),
+        }
+    }
+
+    /// The folder of `content/` that holds the page, without a final `/`.
+    pub(crate) fn folder(&self) -> &str {
+        folder_of(&self.path)
+    }
+
+    /// Whether this is its folder's `index.html`.
+    pub(crate) fn is_index(&self) -> bool {
+        file_name(&self.output) == "index.html"
+    }
+}
+
+/// One value for each page.
+#[derive(Clone, Debug)]
+pub(crate) struct ByPage<T>(pub(super) Vec<T>);
+
+impl<T> ByPage<T> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (PageId, &T)> {
+        (0..).map(PageId).zip(&self.0)
+    }
+
+    pub(crate) fn into_values(self) -> impl Iterator<Item = T> {
+        self.0.into_iter()
+    }
+
+    pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> ByPage<U> {
+        ByPage(self.0.into_iter().map(convert).collect())
+    }
+
+    pub(crate) fn par_map<U: Send>(&self, convert: impl Fn(&T) -> U + Sync + Send) -> ByPage<U>
+    where
+        T: Sync,
+    {
+        ByPage(self.0.par_iter().map(convert).collect())
+    }
+}
+
+impl<T> Index<PageId> for ByPage<T> {
+    type Output = T;
+
+    fn index(&self, id: PageId) -> &T {
+        &self.0[id.number()]
+    }
+}
+
+impl<T> IndexMut<PageId> for ByPage<T> {
+    fn index_mut(&mut self, id: PageId) -> &mut T {
+        &mut self.0[id.number()]
+    }
+}
