@@ -1,14 +1,14 @@
 //! The categories that pages name in their front matter, and where each is listed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use tera::Value;
 
 use super::navigation::sort_key;
 use super::variables::object;
-use crate::wiki::Page;
 use crate::wiki::links::encode;
+use crate::wiki::routes::{PageId, Routes};
 
 /// In characters, which keeps a file's name under 255 bytes.
 const LONGEST_SLUG: usize = 50;
@@ -17,8 +17,8 @@ pub(super) struct Category<'a> {
     /// As its first page spells it. Names that differ only in letter case are one category.
     pub(super) name: &'a str,
     pub(super) output: String,
-    /// By title.
-    pub(super) pages: Vec<usize>,
+    /// One version of each, by title.
+    pub(super) pages: Vec<PageId>,
 }
 
 impl Category<'_> {
@@ -28,28 +28,50 @@ impl Category<'_> {
     }
 }
 
-/// In the order of their names.
-pub(super) fn collect(pages: &[std::sync::Arc<Page>]) -> Vec<Category<'_>> {
-    let mut found = BTreeMap::new();
-    for (id, page) in pages.iter().enumerate() {
-        for name in &page.front.categories {
-            let key = (sort_key(name), name.to_lowercase());
-            found.entry(key).or_insert_with(|| (name.as_str(), Vec::new())).1.push(id);
+pub(super) struct Categories<'a> {
+    /// In the order of their names.
+    pub(super) all: Vec<Category<'a>>,
+    /// The places in `all`, by each way that pages spell a name.
+    by_name: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Categories<'a> {
+    pub(super) fn new(routes: &'a Routes) -> Self {
+        let mut spellings = FxHashMap::<&str, Vec<PageId>>::default();
+        let mut found = BTreeMap::<_, Vec<&str>>::new();
+        for page in routes.listed() {
+            for name in &page.categories {
+                let members = spellings.entry(name).or_insert_with(|| {
+                    found.entry((sort_key(name), name.to_lowercase())).or_default().push(name);
+                    Vec::new()
+                });
+                members.push(page.id);
+            }
         }
+        let mut categories = Self { all: Vec::new(), by_name: FxHashMap::default() };
+        let mut taken = FxHashMap::default();
+        for names in found.into_values() {
+            let mut pages: Vec<PageId> = names.iter().flat_map(|name| &spellings[name]).copied().collect();
+            pages.sort_by_cached_key(|&page| (sort_key(&routes[page].title), page));
+            pages.dedup();
+            let slug = slug(names[0]);
+            // `C++` and `C#` share a slug. No slug has a `_`, so the numbered name is free.
+            let output = match *taken.entry(slug.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                1 => format!("special/categories/{slug}.html"),
+                count => format!("special/categories/{slug}_{count}.html"),
+            };
+            categories.by_name.extend(names.iter().map(|&name| (name, categories.all.len())));
+            categories.all.push(Category { name: names[0], output, pages });
+        }
+        categories
     }
-    let mut taken = FxHashMap::default();
-    let category = |(name, mut members): (_, Vec<usize>)| {
-        members.dedup();
-        members.sort_by_cached_key(|&id| sort_key(&pages[id].title));
-        let slug = slug(name);
-        // `C++` and `C#` share a slug. No slug has a `_`, so the numbered name is free.
-        let output = match *taken.entry(slug.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => format!("special/categories/{slug}.html"),
-            count => format!("special/categories/{slug}_{count}.html"),
-        };
-        Category { name, output, pages: members }
-    };
-    found.into_values().map(category).collect()
+
+    /// Those that a page names, in order. One that only an unlisted version names has no page, and is left out.
+    pub(super) fn named(&self, names: &[String]) -> impl Iterator<Item = &Category<'a>> {
+        let places: BTreeSet<usize> =
+            names.iter().filter_map(|name| self.by_name.get(name.as_str())).copied().collect();
+        places.into_iter().map(|place| &self.all[place])
+    }
 }
 
 fn slug(name: &str) -> String {

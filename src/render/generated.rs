@@ -1,125 +1,189 @@
 //! The pages that nobody writes: indexes, redirects, the playground, the sitemap and the 404 page.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use tera::Value;
 
+use super::categories::Category;
+use super::lists::Parts;
+use super::page::MOST_BACKLINKS;
 use super::variables::{Frame, list, object};
 use super::{Renderer, Sink, widgets};
 use crate::browser::Bundle;
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::encode;
+use crate::wiki::routes::{Page, Target};
 
-/// A template, and the one variable that it gets beyond those of every page.
-struct Generated<'a> {
-    template: &'static str,
-    frame: Frame<'a>,
-    variable: Option<(&'static str, Value)>,
-}
+/// Search engines read no more of one file.
+const LONGEST_SITEMAP: usize = 50_000;
 
-impl<'a> Generated<'a> {
-    fn new(template: &'static str, output: &'a str, title: &'a str) -> Self {
-        Self { template, frame: Frame { output, title, ..Frame::default() }, variable: None }
-    }
-
-    fn with(self, name: &'static str, value: Value) -> Self {
-        Self { variable: Some((name, value)), ..self }
-    }
-
-    fn described(mut self, description: &'a str) -> Self {
-        self.frame.description = description;
-        self
-    }
-}
+type Written = Result<(), Diagnostic>;
 
 impl Renderer<'_> {
     pub(super) fn generated(&self, sink: Sink) -> Vec<Diagnostic> {
         // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
         sink(".nojekyll", Vec::new());
-        sink("special/playground.js", Bundle::whole(self.input.program).script().into_bytes());
-
-        let mut pages = self.special_pages();
-        pages.extend(self.folder_indexes().chain(self.category_pages()).chain(self.redirects()));
-        let render = |page: Generated| {
-            let mut context = self.context(&page.frame);
-            if let Some((name, value)) = page.variable {
-                context.insert_value(name, value);
-            }
-            self.theme.render(page.template, &context).map(|text| sink(page.frame.output, text.into_bytes()))
-        };
-        pages.into_par_iter().filter_map(|page| render(page).err()).collect()
-    }
-
-    fn special_pages(&self) -> Vec<Generated<'_>> {
-        let wiki = self.input.wiki;
-        let mut pages = vec![
-            Generated::new("formulas.html", "special/formulas.html", "Formulas")
-                .described("Every formula of the wiki, and the pages that use it.")
-                .with("sections", self.formula_sections()),
-            Generated::new("playground.html", "special/playground.html", "Playground")
-                .described("The exact odds of any expression over the wiki's formulas."),
-            Generated::new("categories.html", "special/categories.html", "Categories")
-                .described("The wiki's pages by subject.")
-                .with("categories", list(self.categories.iter().map(|category| category.link()))),
+        let writers = [
+            Self::playground,
+            Self::formula_list,
+            Self::category_list,
+            Self::category_pages,
+            Self::folder_indexes,
+            Self::redirects,
+            Self::not_found,
+            Self::sitemap,
         ];
-        if !wiki.pages.iter().any(|page| page.output.eq_ignore_ascii_case("404.html")) {
-            pages.push(Generated::new("404.html", "404.html", "Page not found"));
+        writers.par_iter().filter_map(|write| write(self, sink).err()).collect()
+    }
+
+    /// `variables` are those that the template gets beyond every page's.
+    pub(super) fn write<const N: usize>(
+        &self,
+        template: &str,
+        frame: Frame,
+        variables: [(&'static str, Value); N],
+        sink: Sink,
+    ) -> Written {
+        let mut context = self.context(&frame);
+        variables.into_iter().for_each(|(name, value)| context.insert_value(name, value));
+        self.theme.render(template, &context).map(|text| sink(frame.output, text.into_bytes()))
+    }
+
+    /// Writes each part of a list, with its entries in the variable `name`.
+    pub(super) fn write_list(
+        &self,
+        template: &str,
+        frame: Frame,
+        Parts { parts, links }: Parts,
+        (name, entries): (&'static str, impl Fn(Range<usize>) -> Value + Sync),
+        sink: Sink,
+    ) -> Written {
+        first_error(parts.into_par_iter().map(|part| {
+            let variables = [(name, entries(part.entries)), ("parts", links.clone())];
+            self.write(template, Frame { output: &part.output, ..frame }, variables, sink)
+        }))
+    }
+
+    fn playground(&self, sink: Sink) -> Written {
+        sink("special/playground.js", Bundle::whole(self.input.program).script().into_bytes());
+        let description = "The exact odds of any expression over the wiki's formulas.";
+        self.write("playground.html", special("special/playground.html", "Playground", description), [], sink)
+    }
+
+    fn not_found(&self, sink: Sink) -> Written {
+        if self.input.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case("404.html")) {
+            return Ok(());
         }
+        self.write("404.html", special("404.html", "Page not found", ""), [], sink)
+    }
+
+    fn sitemap(&self, sink: Sink) -> Written {
         // A sitemap may hold only absolute addresses.
-        if wiki.config.base_url.is_some() {
-            let outputs = self.navigation.nodes().iter().map(|node| node.output.as_str());
-            let outputs = outputs.chain(self.categories.iter().map(|category| category.output.as_str()));
-            let urls = outputs.filter(|&output| output != "404.html").map(|output| encode(output).into());
-            pages.push(Generated::new("sitemap.xml", "sitemap.xml", "Sitemap").with("urls", list(urls)));
+        if self.input.wiki.config.base_url.is_none() {
+            return Ok(());
         }
-        pages
+        let routes = self.input.routes;
+        let outputs = routes.pages_and_indexes().map(|target| routes.output(target));
+        let outputs = outputs.chain(self.categories.all.iter().map(|category| category.output.as_str()));
+        let urls: Vec<Value> =
+            outputs.filter(|&output| output != "404.html").map(|output| encode(output).into()).collect();
+        let write = |template, output: &str, urls: &[Value]| {
+            self.write(template, special(output, "Sitemap", ""), [("urls", list(urls.iter().cloned()))], sink)
+        };
+        if urls.len() <= LONGEST_SITEMAP {
+            return write("sitemap.xml", "sitemap.xml", &urls);
+        }
+        let mut sitemaps = Vec::new();
+        for (nth, urls) in urls.chunks(LONGEST_SITEMAP).enumerate() {
+            // A sitemap may list only what lies below it, so these stand at the top too.
+            let output = routes.free_output(format!("sitemap-{}", nth + 1), "xml");
+            write("sitemap.xml", &output, urls)?;
+            sitemaps.push(output.into());
+        }
+        write("sitemap-index.xml", "sitemap.xml", &sitemaps)
     }
 
-    fn folder_indexes(&self) -> impl Iterator<Item = Generated<'_>> {
-        self.navigation.generated().map(|id| {
-            let node = &self.navigation.nodes()[id];
-            let mut index = Generated::new("listing.html", &node.output, &node.title);
-            index.frame.node = Some(id);
-            index.with("pages", self.navigation.links(node.children.iter().copied()))
-        })
+    fn folder_indexes(&self, sink: Sink) -> Written {
+        first_error(self.input.routes.folders().par_iter().filter(|folder| folder.index.is_none()).map(|folder| {
+            let place = Target::Folder(folder.id);
+            let frame = Frame { place: Some(place), ..special(&folder.output, self.navigation.title(place), "") };
+            self.page_list("listing.html", frame, self.navigation.children(place), sink)
+        }))
     }
 
-    fn category_pages(&self) -> impl Iterator<Item = Generated<'_>> {
-        self.categories.iter().map(|category| {
-            Generated::new("category.html", &category.output, category.name)
-                .with("pages", self.navigation.links(category.pages.iter().copied()))
-        })
+    fn category_pages(&self, sink: Sink) -> Written {
+        first_error(self.categories.all.par_iter().map(|category| {
+            let pages: Vec<Target> = category.pages.iter().copied().map(Target::Page).collect();
+            self.page_list("category.html", special(&category.output, category.name, ""), &pages, sink)
+        }))
     }
 
-    fn redirects(&self) -> impl Iterator<Item = Generated<'_>> {
-        self.input.wiki.pages.iter().zip(self.navigation.nodes()).flat_map(|(page, node)| {
-            page.front.aliases.iter().map(|alias| {
-                Generated::new("redirect.html", &alias.output, &node.title).with("target", encode(&page.output).into())
+    fn page_list(&self, template: &str, frame: Frame, pages: &[Target], sink: Sink) -> Written {
+        let links = |entries: Range<usize>| self.navigation.links(pages[entries].iter().copied());
+        self.write_list(template, frame, self.parts_of_pages(frame.output, template, pages), ("pages", links), sink)
+    }
+
+    fn category_list(&self, sink: Sink) -> Written {
+        let frame = special("special/categories.html", "Categories", "The wiki's pages by subject.");
+        let all = &self.categories.all;
+        let parts = self.parts(frame.output, &["categories.html"], all.iter().map(|category| (category.name, 1)));
+        let links = |entries: Range<usize>| list(all[entries].iter().map(Category::link));
+        self.write_list("categories.html", frame, parts, ("categories", links), sink)
+    }
+
+    fn redirects(&self, sink: Sink) -> Written {
+        let routes = self.input.routes;
+        first_error(routes.pages().par_iter().filter(|page| routes.is_listed(page.id)).map(|page| {
+            page.aliases.iter().filter_map(|alias| alias.output.as_ref()).try_for_each(|output| {
+                let frame = special(output, self.navigation.title(Target::Page(page.id)), "");
+                self.write("redirect.html", frame, [("target", encode(&page.output).into())], sink)
             })
-        })
+        }))
     }
 
     /// Every formula, under the page that defines it.
-    fn formula_sections(&self) -> Value {
-        let callers = self.references.callers(&self.input);
+    fn formula_list(&self, sink: Sink) -> Written {
+        const TEMPLATE: &str = "formulas.html";
+        let frame =
+            special("special/formulas.html", "Formulas", "Every formula of the wiki, and the pages that use it.");
+        let callers = self.references.callers();
+        let most_callers = if self.shows_parts(&[TEMPLATE]) { MOST_BACKLINKS } else { usize::MAX };
         let formula = |definition: &&Definition| {
             let parameters = definition.parameters.iter().map(|parameter| parameter.name.as_str().into());
+            let callers = callers.get(&definition.id).map_or(&[][..], Vec::as_slice);
             object([
                 ("name", definition.qualified_name().into()),
                 ("id", widgets::anchor(&definition.name).into()),
                 ("parameters", list(parameters)),
                 ("doc", definition.doc.as_str().into()),
-                ("used_on", self.navigation.links(callers.get(&definition.id).into_iter().flatten().copied())),
+                ("used_on", self.navigation.links(callers.iter().take(most_callers).map(|&page| Target::Page(page)))),
+                ("more", callers.len().saturating_sub(most_callers).into()),
             ])
         };
-        let pages = self.input.wiki.pages.iter().zip(&self.references.definitions).enumerate();
-        list(pages.filter(|(_, (_, definitions))| !definitions.is_empty()).map(|(id, (page, definitions))| {
+        let defined = |page: &Page| self.references.defined_on(page.id);
+        let title = |page: &Page| self.navigation.title(Target::Page(page.id));
+        let section = |page: &&Page| {
             object([
-                ("title", self.navigation.nodes()[id].title.as_str().into()),
-                ("section", self.navigation.section(id).into()),
+                ("title", title(page).into()),
+                ("section", self.navigation.section(Target::Page(page.id)).into()),
                 ("url", encode(&page.output).into()),
-                ("formulas", list(definitions.iter().map(formula))),
+                ("formulas", list(defined(page).iter().map(formula))),
             ])
-        }))
+        };
+        let pages: Vec<&Page> = self.input.routes.listed().filter(|page| !defined(page).is_empty()).collect();
+        let parts = self.parts(frame.output, &[TEMPLATE], pages.iter().map(|page| (title(page), defined(page).len())));
+        let sections = |entries: Range<usize>| list(pages[entries].iter().map(section));
+        self.write_list(TEMPLATE, frame, parts, ("sections", sections), sink)
     }
+}
+
+pub(super) fn special<'a>(output: &'a str, title: &'a str, description: &'a str) -> Frame<'a> {
+    Frame { output, title, description, place: None }
+}
+
+/// The first in their order, whichever thread is first to fail.
+pub(super) fn first_error(results: impl ParallelIterator<Item = Written>) -> Written {
+    results.find_first(Result::is_err).unwrap_or(Ok(()))
 }

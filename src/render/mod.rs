@@ -5,6 +5,7 @@ mod categories;
 mod chart;
 mod generated;
 mod highlight;
+mod lists;
 mod navigation;
 mod page;
 mod references;
@@ -14,9 +15,7 @@ mod theme;
 mod variables;
 mod widgets;
 
-use rayon::prelude::*;
-
-use self::categories::Category;
+use self::categories::Categories;
 use self::highlight::Highlighter;
 use self::navigation::Navigation;
 use self::references::References;
@@ -26,12 +25,14 @@ use crate::directive::Computed;
 use crate::formula::Program;
 use crate::wiki::Loaded;
 use crate::wiki::links::Destination;
+use crate::wiki::routes::Routes;
 
 /// What the earlier phases made of a wiki that has no errors.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
     pub(crate) wiki: &'a Loaded,
     pub(crate) program: &'a Program,
+    pub(crate) routes: &'a Routes,
     /// By page, then by directive. Only a `formula` block has no result.
     pub(crate) computed: &'a [Vec<Option<Computed>>],
     /// By page, then by link.
@@ -47,11 +48,10 @@ pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Diagnostic> {
         Ok(renderer) => renderer,
         Err(diagnostic) => return vec![diagnostic],
     };
-    let pages: Vec<_> = (0..input.wiki.pages.len()).into_par_iter().map(|id| renderer.page(id, sink)).collect();
     let (mut documents, mut diagnostics) = (Vec::new(), Vec::new());
-    for page in pages {
+    for page in input.routes.par_by_page(|page| renderer.page(page, sink)).into_values() {
         match page {
-            Ok(document) => documents.push(document),
+            Ok(document) => documents.extend(document),
             Err(diagnostic) => diagnostics.push(diagnostic),
         }
     }
@@ -71,19 +71,21 @@ pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Diagnostic> {
 struct Renderer<'a> {
     input: Input<'a>,
     theme: Theme<'a>,
-    navigation: Navigation,
-    categories: Vec<Category<'a>>,
+    navigation: Navigation<'a>,
+    categories: Categories<'a>,
     references: References<'a>,
     highlighter: Highlighter,
 }
 
 impl<'a> Renderer<'a> {
     fn new(input: Input<'a>) -> Result<Self, Diagnostic> {
-        let Input { wiki, program, .. } = input;
-        let categories = categories::collect(&wiki.pages);
-        let site = variables::site(&wiki.config, !program.definitions().is_empty(), !categories.is_empty());
+        let Input { wiki, program, routes, .. } = input;
+        let categories = Categories::new(routes);
+        let site = variables::site(&wiki.config, !program.definitions().is_empty(), !categories.all.is_empty());
+        let navigation =
+            || Navigation::new(routes, &routes.by_page(|page| page::title(&input, page)), &wiki.config.title);
         let (theme, (navigation, references)) =
-            rayon::join(|| Theme::load(wiki, site), || (Navigation::new(&input), References::new(&input, &categories)));
+            rayon::join(|| Theme::load(wiki, site), || rayon::join(navigation, || References::new(input)));
         Ok(Self { input, theme: theme?, navigation, categories, references, highlighter: Highlighter::default() })
     }
 }

@@ -6,151 +6,141 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tera::Value;
 
-use super::Input;
-use super::variables::object;
-use crate::directive::Computed;
-use crate::wiki::Page;
+use super::variables::{list, object};
 use crate::wiki::links::encode;
 use crate::wiki::path::{file_name, folder_of};
-use crate::wiki::text::one_line;
+use crate::wiki::routes::{ByPage, Folder, FolderId, Routes, Target};
 
 /// The most pages that the side bar lists of one folder, so that pages do not grow with the wiki.
 const LONGEST_MENU: usize = 30;
 
 /// A page, or a folder together with its index page.
-pub(super) struct Node {
-    pub(super) output: String,
-    pub(super) title: String,
+struct Node {
+    title: String,
     /// In the order of the navigation.
-    pub(super) children: Vec<usize>,
-    parent: Option<usize>,
+    children: Vec<Target>,
+    parent: Option<Target>,
     /// Its place among its parent's children.
     position: usize,
-    order: Option<f64>,
-    is_folder: bool,
     /// Made once, since thousands of pages may list it.
     link: Value,
 }
 
-/// A page's node has the page's index. The generated folder indexes follow.
-pub(super) struct Navigation {
-    nodes: Vec<Node>,
-    root: usize,
-    page_count: usize,
+/// Each version of a game is a tree of its own below the root, which lists only one of them.
+pub(super) struct Navigation<'a> {
+    routes: &'a Routes,
+    nodes: FxHashMap<Target, Node>,
+    root: Target,
 }
 
-impl Navigation {
-    pub(super) fn new(input: &Input) -> Self {
-        let wiki = input.wiki;
-        let mut nodes = Vec::new();
-        let mut folders = FxHashMap::default();
-        for (page, computed) in wiki.pages.iter().zip(input.computed) {
-            if page.is_index() {
-                folders.insert(page.folder(), nodes.len());
-            }
-            let title = if page.title.is_empty() { &wiki.config.title } else { &shown_title(page, computed) };
-            let node = Node::new(page.output.clone(), title, page.front.description.as_deref());
-            nodes.push(Node { order: page.front.order, is_folder: page.is_index(), ..node });
+impl<'a> Navigation<'a> {
+    pub(super) fn new(routes: &'a Routes, titles: &ByPage<String>, site_title: &str) -> Self {
+        let mut nodes = FxHashMap::default();
+        let mut sorted = Vec::new();
+        for target in routes.pages_and_indexes() {
+            let (title, page) = match target {
+                Target::Page(page) => (titles[page].as_str(), Some(&routes[page])),
+                Target::Folder(folder) => (file_name(&routes[folder].path), None),
+                Target::Asset(_) | Target::Special(_) => continue,
+            };
+            let title = if title.is_empty() { site_title } else { title };
+            let link = object([
+                ("title", title.into()),
+                ("url", encode(routes.output(target)).into()),
+                ("description", page.and_then(|page| page.description.as_deref()).unwrap_or_default().into()),
+            ]);
+            nodes.insert(
+                target,
+                Node { title: title.to_owned(), children: Vec::new(), parent: None, position: 0, link },
+            );
+            sorted.push((page.and_then(|page| page.file.front.order), sort_key(title), target));
         }
-        for folder in wiki.folders.iter().map(String::as_str).chain([""]) {
-            folders.entry(folder).or_insert_with(|| {
-                nodes.push(match folder {
-                    "" => Node::new("index.html".into(), &wiki.config.title, None),
-                    _ => Node::new(format!("{folder}/index.html"), file_name(folder), None),
-                });
-                nodes.len() - 1
-            });
+        sorted.sort_by(|a, b| by_order(a.0, b.0).then_with(|| a.1.cmp(&b.1)));
+
+        let mut navigation = Self { routes, nodes, root: index_of(&routes[FolderId::ROOT]) };
+        let folders: FxHashMap<&str, Target> =
+            routes.folders().iter().map(|folder| (folder_of(&folder.output), index_of(folder))).collect();
+        for (_, _, target) in sorted {
+            let own = folder_of(routes.output(target));
+            navigation.attach(target, folders[if folders[own] == target { folder_of(own) } else { own }]);
         }
+        navigation
+    }
 
-        let root = folders[""];
-        let mut sorted: Vec<usize> = (0..nodes.len()).filter(|&id| id != root).collect();
-        let titles: Vec<String> = nodes.iter().map(|node| sort_key(&node.title)).collect();
-        sorted.sort_by(|&a, &b| by_order(nodes[a].order, nodes[b].order).then_with(|| titles[a].cmp(&titles[b])));
-        for id in sorted {
-            let own = folder_of(&nodes[id].output);
-            let parent = folders[if nodes[id].is_folder { folder_of(own) } else { own }];
-            nodes[id].parent = Some(parent);
-            nodes[id].position = nodes[parent].children.len();
-            nodes[parent].children.push(id);
+    fn attach(&mut self, child: Target, parent: Target) {
+        if child == self.root {
+            return;
         }
-        Self { nodes, root, page_count: wiki.pages.len() }
+        let is_listed = parent != self.root || self.routes.in_version(child, None) == Some(child);
+        let siblings = &mut self.node(parent).children;
+        let position = siblings.len();
+        siblings.extend(is_listed.then_some(child));
+        let node = self.node(child);
+        (node.parent, node.position) = (Some(parent), position);
     }
 
-    pub(super) fn nodes(&self) -> &[Node] {
-        &self.nodes
+    fn node(&mut self, target: Target) -> &mut Node {
+        self.nodes.get_mut(&target).expect("every page and folder has a node")
     }
 
-    /// The folders that have no index page of their own.
-    pub(super) fn generated(&self) -> Range<usize> {
-        self.page_count..self.nodes.len()
+    pub(super) fn title(&self, target: Target) -> &str {
+        &self.nodes[&target].title
     }
 
-    pub(super) fn links(&self, nodes: impl IntoIterator<Item = usize>) -> Value {
-        nodes.into_iter().map(|id| self.nodes[id].link.clone()).collect::<Vec<_>>().into()
+    pub(super) fn children(&self, target: Target) -> &[Target] {
+        &self.nodes[&target].children
     }
 
-    /// The title of the game or other top folder that holds a node, or nothing.
-    pub(super) fn section(&self, id: usize) -> &str {
-        self.ancestors(id).filter(|&above| above != self.root).last().map_or("", |top| &self.nodes[top].title)
+    pub(super) fn links(&self, targets: impl IntoIterator<Item = Target>) -> Value {
+        list(targets.into_iter().map(|target| self.nodes[&target].link.clone()))
+    }
+
+    /// The title of the game or other top folder that holds a page, or nothing.
+    pub(super) fn section(&self, target: Target) -> &str {
+        self.top_folder(target).map_or("", |top| self.title(top))
     }
 
     /// Special pages are in no folder, and pass `None`.
-    pub(super) fn breadcrumbs(&self, id: Option<usize>) -> Value {
-        let trail: Vec<usize> = id.map_or_else(|| vec![self.root], |id| self.ancestors(id).collect());
+    pub(super) fn breadcrumbs(&self, target: Option<Target>) -> Value {
+        let trail: Vec<Target> = target.map_or_else(|| vec![self.root], |target| self.ancestors(target).collect());
         self.links(trail.into_iter().rev())
     }
 
-    /// The node's own folder, then the wiki's top level.
-    pub(super) fn menus(&self, id: Option<usize>) -> Value {
-        let id = id.unwrap_or(self.root);
-        let node = &self.nodes[id];
-        let top = self.ancestors(id).filter(|&above| above != self.root).last().unwrap_or(id);
+    /// The page's own folder, then the wiki's top level.
+    pub(super) fn menus(&self, target: Option<Target>) -> Value {
+        let target = target.unwrap_or(self.root);
+        let node = &self.nodes[&target];
+        let top = self.top_folder(target).unwrap_or(target);
+        let listed_top = self.routes.in_version(top, None).unwrap_or(top);
+        let menu = |folder: Target, around: usize| {
+            let Node { children, link, .. } = &self.nodes[&folder];
+            let shown = &children[window(children.len(), around)];
+            object([
+                ("folder", link.clone()),
+                // The reader's own game stays in their version.
+                ("pages", self.links(shown.iter().map(|&child| if child == listed_top { top } else { child }))),
+                ("more", (children.len() - shown.len()).into()),
+            ])
+        };
         let own = match node.parent {
-            Some(_) if !node.children.is_empty() => Some(self.menu(id, 0)),
-            Some(parent) if parent != self.root => Some(self.menu(parent, node.position)),
+            Some(_) if !node.children.is_empty() => Some(menu(target, 0)),
+            Some(parent) if parent != self.root => Some(menu(parent, node.position)),
             _ => None,
         };
-        own.into_iter().chain([self.menu(self.root, self.nodes[top].position)]).collect::<Vec<_>>().into()
+        list(own.into_iter().chain([menu(self.root, self.nodes[&listed_top].position)]))
     }
 
-    fn menu(&self, folder: usize, around: usize) -> Value {
-        let Node { children, link, .. } = &self.nodes[folder];
-        let formatted = &children[window(children.len(), around)];
-        object([
-            ("folder", link.clone()),
-            ("pages", self.links(formatted.iter().copied())),
-            ("more", (children.len() - formatted.len()).into()),
-        ])
+    fn top_folder(&self, target: Target) -> Option<Target> {
+        self.ancestors(target).filter(|&above| above != self.root).last()
     }
 
-    fn ancestors(&self, id: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.nodes[id].parent, |&above| self.nodes[above].parent)
+    fn ancestors(&self, target: Target) -> impl Iterator<Item = Target> {
+        std::iter::successors(self.nodes[&target].parent, |above| self.nodes[above].parent)
     }
 }
 
-impl Node {
-    fn new(output: String, title: &str, description: Option<&str>) -> Self {
-        let link = object([
-            ("title", title.into()),
-            ("url", encode(&output).into()),
-            ("description", description.unwrap_or_default().into()),
-        ]);
-        let title = title.to_owned();
-        Self { output, title, children: Vec::new(), parent: None, position: 0, order: None, is_folder: true, link }
-    }
-}
-
-/// A title that comes from a heading has the heading's results in place of its directives.
-fn shown_title(page: &Page, computed: &[Option<Computed>]) -> String {
-    let outline = &page.document.outline;
-    let (mut formatted, mut rest) = (String::new(), page.title.as_str());
-    for n in outline.title_directives.clone() {
-        let (directive, Some(result)) = (&outline.directives[n], &computed[n]) else { continue };
-        let Some((before, after)) = rest.split_once(&one_line(&format!("= {}", directive.text.text()))) else { break };
-        formatted.extend([before, &result.text()]);
-        rest = after;
-    }
-    formatted + rest
+fn index_of(folder: &Folder) -> Target {
+    folder.index.map_or(Target::Folder(folder.id), Target::Page)
 }
 
 fn window(length: usize, around: usize) -> Range<usize> {
@@ -187,9 +177,9 @@ mod tests {
     fn a_menu_is_full_and_holds_the_current_page() {
         for length in [1, 29, 30, 31, 100] {
             for around in 0..length {
-                let formatted = window(length, around);
-                assert!(formatted.contains(&around) && formatted.end <= length);
-                assert_eq!(formatted.len(), length.min(LONGEST_MENU));
+                let shown = window(length, around);
+                assert!(shown.contains(&around) && shown.end <= length);
+                assert_eq!(shown.len(), length.min(LONGEST_MENU));
             }
         }
     }

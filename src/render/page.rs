@@ -8,60 +8,64 @@ use tera::Value;
 use super::body::{self, Body, Fragment, Heading};
 use super::variables::{Frame, list, object, root};
 use super::widgets::{self, WidgetError, Widgets};
-use super::{Renderer, Sink, search};
+use super::{Input, Renderer, Sink, search};
 use crate::diagnostic::Diagnostic;
 use crate::directive::Kind;
 use crate::formula::DefId;
-use crate::wiki::Page;
 use crate::wiki::links::{Destination, encode, relative};
 use crate::wiki::markdown::DirectiveKind;
-use crate::wiki::text::shorten;
+use crate::wiki::routes::{Page, Target};
+use crate::wiki::text::{one_line, shorten};
 
 /// A page that every other links to must not grow with the wiki.
-const MOST_BACKLINKS: usize = 30;
+pub(super) const MOST_BACKLINKS: usize = 30;
 
 impl Renderer<'_> {
-    /// Hands the page to `sink`, and gives back what search should know of it.
-    pub(super) fn page(&self, id: usize, sink: Sink) -> Result<search::Document, Diagnostic> {
-        let page = &self.input.wiki.pages[id];
-        let title = &self.navigation.nodes()[id].title;
-        let (body, infoboxes) = self.body(id)?;
+    /// Hands the page to `sink`, and gives back what search should know of it, if this is its listed version.
+    pub(super) fn page(&self, page: &Page, sink: Sink) -> Result<Option<search::Document>, Diagnostic> {
+        let place = Target::Page(page.id);
+        let title = self.navigation.title(place);
+        let (body, infoboxes) = self.body(page)?;
 
         // A link preview would show a spoiler's first lines to someone who never opened it.
-        let summary = if page.front.spoiler.is_some() { String::new() } else { shorten(&body.summary) };
-        let description = page.front.description.as_deref().unwrap_or(&summary);
-        let mut context = self.context(&Frame { output: &page.output, title, description, node: Some(id) });
-        context.insert_value("page", self.page_variable(id, &body, &infoboxes));
+        let spoiler = page.file.front.spoiler.is_some();
+        let summary = if spoiler { String::new() } else { shorten(&body.summary) };
+        let description = page.description.as_deref().unwrap_or(&summary);
+        let frame = Frame { output: &page.output, title, description, place: Some(place) };
+        let mut context = self.context(&frame);
+        let (children, parts) = self.children(page, frame, sink)?;
+        context.insert_value("page", self.page_variable(page, &body, &infoboxes, children));
+        context.insert_value("parts", parts);
         sink(&page.output, self.theme.render("page.html", &context)?.into_bytes());
 
-        Ok(search::Document {
+        Ok(self.input.routes.is_listed(page.id).then(|| search::Document {
             url: encode(&page.output),
-            title: title.clone(),
-            section: self.navigation.section(id).to_owned(),
-            aliases: page.front.aliases.iter().map(|alias| alias.output.clone()).collect(),
+            title: title.to_owned(),
+            section: self.navigation.section(place).to_owned(),
+            aliases: page.aliases.iter().map(|alias| alias.output.as_ref().unwrap_or(&alias.name).clone()).collect(),
             headings: body.headings.into_iter().map(|heading| (heading.id, heading.text)).collect(),
-            formulas: self.references.definitions[id].iter().map(|definition| definition.name.clone()).collect(),
+            formulas: self.references.defined_on(page.id).iter().map(|definition| definition.name.clone()).collect(),
             text: body.text,
-            spoiler: page.front.spoiler.is_some(),
-        })
+            spoiler,
+        }))
     }
 
     /// Also gives the HTML of the infoboxes, which leave their place for the top of the page.
-    fn body(&self, id: usize) -> Result<(Body, String), Diagnostic> {
-        let super::Input { wiki, program, computed, links } = self.input;
-        let page = &wiki.pages[id];
+    fn body(&self, page: &Page) -> Result<(Body, String), Diagnostic> {
+        let Input { wiki, program, computed, links, .. } = self.input;
+        let id = page.id.number();
         let widgets = Widgets {
             tera: self.theme.tera(),
             program,
             config: &wiki.config,
-            href: &|definition| self.definition_href(id, definition),
+            href: &|definition| self.definition_href(page, definition),
             root: &root(&page.output),
             calculator_budget: Default::default(),
         };
-        let directives = &page.document.outline.directives;
+        let directives = &page.file.document.outline.directives;
         let mut infoboxes = String::new();
         let mut failure = None;
-        let body = body::render(&page.document, &page.title, &links[id], &self.highlighter, &mut |n, in_link| {
+        let body = body::render(&page.file.document, &page.title, &links[id], &self.highlighter, &mut |n, in_link| {
             if failure.is_some() {
                 return Fragment::default();
             }
@@ -88,54 +92,65 @@ impl Renderer<'_> {
         failure.map_or(Ok((body, infoboxes)), Err)
     }
 
-    fn definition_href(&self, from: usize, definition: DefId) -> String {
-        let pages = &self.input.wiki.pages;
+    fn definition_href(&self, from: &Page, definition: DefId) -> String {
         let definition = self.input.program.definition(definition);
-        let home = self.references.home(definition);
-        let page = if home == from { String::new() } else { relative(&pages[from].output, &pages[home].output) };
+        let home = self.references.home(definition, from).filter(|&home| home != from.id);
+        let page = home.map(|home| relative(&from.output, &self.input.routes[home].output)).unwrap_or_default();
         format!("{page}#{}", widgets::anchor(&definition.name))
     }
 
-    fn page_variable(&self, id: usize, body: &Body, infoboxes: &str) -> Value {
-        let page = &self.input.wiki.pages[id];
-        let backlinks = &self.references.backlinks[id];
+    fn page_variable(&self, page: &Page, body: &Body, infoboxes: &str, children: Value) -> Value {
+        let backlinks = self.references.backlinks(page.id);
+        let front = &page.file.front;
         let heading = body.title.as_ref();
         let heading = heading.map(|h1| object([("id", h1.id.as_str().into()), ("html", Value::safe_string(&h1.html))]));
         object([
-            ("path", page.path.as_str().into()),
+            ("path", page.file.path.as_str().into()),
             ("heading", heading.into()),
             ("content", Value::safe_string(&body.html)),
             ("infobox", Value::safe_string(infoboxes)),
             ("toc", table_of_contents(&body.headings)),
-            ("spoiler", page.front.spoiler.is_some().into()),
-            ("spoiler_text", page.front.spoiler.as_deref().unwrap_or_default().into()),
-            ("versions", self.versions(id)),
-            ("children", self.unlinked_children(id)),
-            ("categories", list(self.references.categories[id].iter().map(|&n| self.categories[n].link()))),
-            ("backlinks", self.navigation.links(backlinks.iter().copied().take(MOST_BACKLINKS))),
+            ("spoiler", front.spoiler.is_some().into()),
+            ("spoiler_text", front.spoiler.as_deref().unwrap_or_default().into()),
+            ("versions", self.versions(page)),
+            ("children", children),
+            ("categories", list(self.categories.named(&page.categories).map(|category| category.link()))),
+            ("backlinks", self.navigation.links(backlinks.iter().take(MOST_BACKLINKS).map(|&from| Target::Page(from)))),
             ("more_backlinks", backlinks.len().saturating_sub(MOST_BACKLINKS).into()),
             ("edit_url", self.repository_url("edit", page).into()),
             ("history_url", self.repository_url("commits", page).into()),
-            ("extra", Value::from_serializable(&page.front.extra)),
+            ("extra", Value::from_serializable(&front.extra)),
         ])
     }
 
     /// An index page lists what its author left out, so that every page can be reached.
-    fn unlinked_children(&self, id: usize) -> Value {
-        let linked: FxHashSet<usize> = self.input.links[id].iter().filter_map(Destination::page).collect();
-        let children = self.navigation.nodes()[id].children.iter().copied();
-        self.navigation.links(children.filter(|child| !linked.contains(child)))
+    /// Gives the first part of that list and the links to all, and writes the others.
+    fn children(&self, page: &Page, frame: Frame, sink: Sink) -> Result<(Value, Value), Diagnostic> {
+        let children = self.navigation.children(Target::Page(page.id));
+        if children.is_empty() {
+            return Ok((list([]), list([])));
+        }
+        let linked = self.input.links[page.id.number()].iter().filter_map(Destination::page);
+        let linked: FxHashSet<Target> = linked.map(|to| Target::Page(self.input.routes.pages()[to].id)).collect();
+        let unlinked: Vec<Target> = children.iter().copied().filter(|child| !linked.contains(child)).collect();
+        let parts = self.parts_of_pages(&page.output, "page.html", &unlinked);
+        for part in &parts.parts[1..] {
+            let pages = self.navigation.links(unlinked[part.entries.clone()].iter().copied());
+            let frame = Frame { output: &part.output, ..frame };
+            self.write("listing.html", frame, [("pages", pages), ("parts", parts.links.clone())], sink)?;
+        }
+        Ok((self.navigation.links(unlinked[parts.parts[0].entries.clone()].iter().copied()), parts.links))
     }
 
     /// The pinned code that the page's numbers rest on, through however many formulas.
-    fn versions(&self, id: usize) -> Value {
-        let super::Input { wiki, program, .. } = self.input;
+    fn versions(&self, page: &Page) -> Value {
+        let Input { wiki, program, .. } = self.input;
         if wiki.config.sources.is_empty() {
             return list([]);
         }
-        let (reached, _) = program.reach(self.references.uses(&self.input, id));
+        let (reached, _) = program.reach(self.references.uses(page));
         let reached = reached.into_iter().map(|definition| program.definition(definition));
-        let definitions = reached.chain(self.references.definitions[id].iter().copied());
+        let definitions = reached.chain(self.references.defined_in(page).iter().copied());
         let names: BTreeSet<&str> = definitions.flat_map(|d| &d.citations).map(|cited| cited.source.as_str()).collect();
         list(names.into_iter().filter_map(|name| {
             let source = wiki.config.sources.get(name)?;
@@ -147,8 +162,23 @@ impl Renderer<'_> {
     fn repository_url(&self, action: &str, page: &Page) -> Option<String> {
         let config = &self.input.wiki.config;
         let repository = config.repository.as_ref()?;
-        Some(format!("{repository}/{action}/{}/content/{}", encode(&config.branch), encode(&page.path)))
+        Some(format!("{repository}/{action}/{}/content/{}", encode(&config.branch), encode(&page.file.path)))
     }
+}
+
+/// A title that comes from a heading has the heading's results in place of its directives.
+pub(super) fn title(input: &Input, page: &Page) -> String {
+    let outline = &page.file.document.outline;
+    let (mut shown, mut rest) = (String::new(), page.title.as_str());
+    for n in outline.title_directives.clone() {
+        let (directive, Some(result)) = (&outline.directives[n], &input.computed[page.id.number()][n]) else {
+            continue;
+        };
+        let Some((before, after)) = rest.split_once(&one_line(&format!("= {}", directive.text.text()))) else { break };
+        shown.extend([before, &result.text()]);
+        rest = after;
+    }
+    shown + rest
 }
 
 /// The two highest levels that the page uses.

@@ -5,6 +5,7 @@ use tera::{Context, Value};
 use super::Renderer;
 use crate::wiki::Config;
 use crate::wiki::links::encode;
+use crate::wiki::routes::{Target, changes_output};
 
 pub(super) fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect::<tera::Map>().into()
@@ -31,13 +32,13 @@ pub(super) fn site(config: &Config, has_formulas: bool, has_categories: bool) ->
 }
 
 /// What `base.html` says about the page that it frames.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Frame<'a> {
     pub(super) output: &'a str,
     pub(super) title: &'a str,
     pub(super) description: &'a str,
     /// Its place in the navigation, which special pages lack.
-    pub(super) node: Option<usize>,
+    pub(super) place: Option<Target>,
 }
 
 impl Renderer<'_> {
@@ -47,8 +48,30 @@ impl Renderer<'_> {
         context.insert_value("url", encode(frame.output).into());
         context.insert_value("title", frame.title.into());
         context.insert_value("description", frame.description.into());
-        context.insert_value("breadcrumbs", self.navigation.breadcrumbs(frame.node));
-        context.insert_value("menus", self.navigation.menus(frame.node));
+        context.insert_value("breadcrumbs", self.navigation.breadcrumbs(frame.place));
+        context.insert_value("menus", self.navigation.menus(frame.place));
+        context.insert_value("game", frame.place.and_then(|place| self.game(place)).into());
         context
+    }
+
+    /// The switch between the versions of a page.
+    fn game(&self, place: Target) -> Option<Value> {
+        let routes = self.input.routes;
+        let shown = routes.version(place)?;
+        let versions = routes.versions(place).iter().filter_map(|&other| {
+            let version = routes.version(other)?;
+            Some(object([
+                ("label", version.label.as_str().into()),
+                ("url", encode(routes.output(other)).into()),
+                ("current", (other == place).into()),
+                ("default", version.is_default.into()),
+            ]))
+        });
+        Some(object([
+            ("name", shown.game.as_str().into()),
+            ("version", shown.label.as_str().into()),
+            ("versions", list(versions)),
+            ("changes_url", encode(&changes_output(&shown.game)).into()),
+        ]))
     }
 }

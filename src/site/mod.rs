@@ -148,7 +148,13 @@ impl Wiki {
 
     fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
         let Resolved { loaded, program, .. } = &computation.resolved;
-        let input = render::Input { wiki: loaded, program, computed: &computation.pages, links: &computation.links };
+        let input = render::Input {
+            wiki: loaded,
+            program,
+            routes: &computation.routes,
+            computed: &computation.pages,
+            links: &computation.links,
+        };
         let mut diagnostics = render::site(&input, &|path, bytes| {
             sink(path, bytes);
             if path.ends_with(".html") {

@@ -38,7 +38,7 @@ fn key(page: &Page) -> Option<&str> {
 
 fn claim_aliases<'a>(routes: &'a Routes, claims: &mut Vec<Claim<'a>>) -> Vec<(PageId, usize)> {
     let mut names = Vec::new();
-    for page in routes.pages().iter().filter(|page| routes.is_listed(page.id)) {
+    for page in routes.listed() {
         for (nth, alias) in page.aliases.iter().enumerate() {
             let Some(output) = &alias.output else { continue };
             let claim = Claim { output, span: alias.span, is_alias: true, row: key(page) };

@@ -40,7 +40,7 @@ pub(crate) struct Folder {
     pub(crate) index: Option<PageId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     Page(PageId),
     /// By its place in [`Loaded::assets`].
@@ -98,6 +98,11 @@ impl Routes {
         &self.folders
     }
 
+    /// One version of each page: see [`is_listed`](Self::is_listed).
+    pub(crate) fn listed(&self) -> impl Iterator<Item = &Page> {
+        self.pages().iter().filter(|page| self.is_listed(page.id))
+    }
+
     pub(crate) fn by_page<T>(&self, make: impl FnMut(&Page) -> T) -> ByPage<T> {
         ByPage(self.pages().iter().map(make).collect())
     }
@@ -112,6 +117,17 @@ impl Routes {
         match self.paths.get(path) {
             Some(&target) => self.in_version(target, self[from].version.as_deref()),
             None => self.versioned.get(path).copied(),
+        }
+    }
+
+    /// An output for a generated file, which gives way to a file of the wiki with that name.
+    pub(crate) fn free_output(&self, mut stem: String, extension: &str) -> String {
+        loop {
+            let output = format!("{stem}.{extension}");
+            if !self.paths.contains_key(&output) && !self.versioned.contains_key(&output) {
+                return output;
+            }
+            stem.push('_');
         }
     }
 
@@ -209,7 +225,7 @@ impl Routes {
                 versioned.insert(self.output(target).to_owned(), target);
             }
         }
-        for page in self.pages().iter().filter(|page| self.is_listed(page.id)) {
+        for page in self.listed() {
             let aliases = page.aliases.iter().filter_map(|alias| alias.output.as_ref());
             paths.extend(aliases.chain([&page.path]).map(|path| (path.clone(), Target::Page(page.id))));
         }
@@ -231,6 +247,11 @@ impl Index<FolderId> for Routes {
     fn index(&self, id: FolderId) -> &Folder {
         &self.folders[id.number()]
     }
+}
+
+/// The page that lists what differs between a game's versions.
+pub(crate) fn changes_output(game: &str) -> String {
+    format!("special/changes/{game}.html")
 }
 
 fn number(version: &Option<Arc<Version>>) -> Option<usize> {
