@@ -165,3 +165,33 @@ fn a_title_from_a_heading_shows_the_results_of_its_directives() {
     assert_has(&wiki.build().read("site/a.html"), "<title>Steals 20% of 4 hits");
     assert_has(&wiki.read("site/index.html"), ">Steals 20% of 4 hits</a>");
 }
+
+#[test]
+fn nested_loops_in_a_template_meet_a_limit() {
+    let wiki = TestWiki::with(&[("content/a.md", "A"), ("content/b.md", "B")]);
+    let loops = "{% for n in range(end=100000) %}\n".repeat(3) + "{{ n }}" + &"{% endfor %}".repeat(3);
+    wiki.write("templates/footer.html", loops);
+    insta::assert_snapshot!(wiki.run(&["build"]).fails().stderr, @r"
+    error: this template takes more than 2000000 steps for one page
+     --> templates/footer.html:3:1
+      |
+    3 | {% for n in range(end=100000) %}
+      | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+      |
+      = help: loops inside loops multiply, and so do includes and components: make them shorter or fewer
+
+    Failed with 1 error
+    ");
+}
+
+#[test]
+fn a_folder_of_scripts_becomes_one_asset() {
+    let wiki = TestWiki::with(&[
+        ("content/a.md", "A"),
+        ("templates/scripts/map/a.js", "one();"),
+        ("templates/scripts/map/b.js", "two();"),
+        ("templates/footer.html", "{{ assets['map.js'] }}"),
+    ]);
+    assert_has(&wiki.build().read("site/a.html"), "special/theme/map.js?v=");
+    assert_eq!(wiki.read("site/special/theme/map.js"), "one();\ntwo();");
+}

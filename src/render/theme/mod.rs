@@ -1,10 +1,14 @@
 //! The theme: the built-in `templates/`, over which a wiki lays its own files one by one.
 
-use std::collections::BTreeMap;
+mod budget;
+mod counted;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use include_dir::{Dir, DirEntry, include_dir};
 use tera::{Context, ErrorKind, Tera};
 
+use self::budget::Budgeted;
 use super::Sink;
 use crate::browser::module_script;
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -18,6 +22,8 @@ const FOLDER: &str = "special/theme";
 
 pub(super) struct Theme<'a> {
     tera: Tera,
+    /// Renders in the place of `tera` where the wiki's own templates could run away.
+    budgeted: Option<Budgeted>,
     overrides: &'a BTreeMap<String, ThemeFile>,
     /// The style sheet, the scripts and the static files, by their path under [`FOLDER`].
     assets: BTreeMap<String, Vec<u8>>,
@@ -27,7 +33,7 @@ impl<'a> Theme<'a> {
     /// `site` is the template variable of that name.
     pub(super) fn load(wiki: &'a Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
         let files = Files::of(&wiki.templates);
-        let mut theme = Self { tera: Tera::new(), overrides: &wiki.templates, assets: files.assets() };
+        let mut theme = Self { tera: Tera::new(), budgeted: None, overrides: &wiki.templates, assets: files.assets() };
         let addresses: BTreeMap<String, String> = theme
             .assets
             .iter()
@@ -35,7 +41,11 @@ impl<'a> Theme<'a> {
             .collect();
         theme.tera.global_context().insert_value("assets", addresses.into());
         theme.tera.global_context().insert_value("site", site);
-        theme.tera.add_raw_templates(files.templates()).map_err(|error| theme.diagnostic(&error))?;
+        let templates: Vec<_> = files.templates().collect();
+        let sources = templates.iter().map(|(path, source)| (*path, source.as_str()));
+        theme.tera.add_raw_templates(sources.clone()).map_err(|error| theme.diagnostic(&error))?;
+        let sources = sources.map(|(path, source)| (path, source, theme.overrides.get(path).map(|own| own.file)));
+        theme.budgeted = Budgeted::new(sources, theme.tera.global_context().clone());
         Ok(theme)
     }
 
@@ -44,7 +54,8 @@ impl<'a> Theme<'a> {
     }
 
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
-        self.tera.render(template, context).map_err(|error| self.diagnostic(&error))
+        let budgeted = self.budgeted.as_ref().map_or(Ok(None), |budgeted| budgeted.render(template, context))?;
+        budgeted.map_or_else(|| self.tera.render(template, context).map_err(|error| self.diagnostic(&error)), Ok)
     }
 
     pub(super) fn write_assets(&self, sink: Sink) {
@@ -129,7 +140,10 @@ impl<'a> Files<'a> {
             module_script(&text(self.get("scripts/engine/worker.js")), self.get("scripts/engine/engine.wasm.gz"));
         assets.insert("engine.js".into(), engine.into_bytes());
         assets.insert("site.css".into(), self.joined("styles/", ".css"));
-        assets.insert("site.js".into(), self.joined("scripts/site/", ".js"));
+        let folders = self.0.iter().filter_map(|(path, _)| Some(path.strip_prefix("scripts/")?.split_once('/')?.0));
+        for name in folders.filter(|&name| name != "engine").collect::<BTreeSet<_>>() {
+            assets.insert(format!("{name}.js"), self.joined(&format!("scripts/{name}/"), ".js"));
+        }
         assets
     }
 
@@ -156,3 +170,6 @@ fn text(bytes: &[u8]) -> String {
 fn fingerprint(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
+
+#[cfg(test)]
+mod tests;
