@@ -90,8 +90,8 @@ impl Page {
             path: file.path.clone(),
             output: version.map_or_else(|| file.output.clone(), |version| version.output(&file.output)),
             title: file.title.clone(),
-            description: file.front.description.clone(),
-            categories: file.front.categories.clone(),
+            description: file.front.description.as_deref().map(str::to_owned),
+            categories: file.front.categories.iter().map(|name| name[..].to_owned()).collect(),
             aliases: file.front.aliases.iter().map(alias).collect(),
         }
     }
