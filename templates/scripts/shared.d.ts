@@ -22,6 +22,10 @@ interface Sourcedive {
   /** Called by each file of the search index. */
   searchData(name: string, data: unknown): void;
 
+  /** Lets a reader read out a chart's values, and save it. */
+  connectChart(chart: Element): void;
+  saveChart(chart: Element): void;
+
   /** Makes a function that asks the engine. Its answer is null once a newer question is asked. */
   engine(bundle: unknown): (question: Question) => Promise<Reply | null>;
   showAnswer(place: HTMLElement, answer: Answer): void;

@@ -2,24 +2,47 @@
 // The values come from the chart's own table. A plot says where each row of that table lies:
 // `data-across` and `data-down` list `from:to` in percent, and a heat map has both.
 (() => {
+  "use strict";
+
+  const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
+
+  /** How far the first and last rows reach into the plot, in pixels, however thin they are. */
+  const FINGER = 24;
+
   /** @typedef {{from: number, to: number}} Stop */
 
   /**
+   * Evenly spaced stops come as the first, the last and `*count`.
    * @param {string | undefined} list
    * @returns {Stop[]}
    */
   function parseStops(list) {
-    return (list?.trim().split(" ") ?? []).map((stop) => {
+    const [written, count] = list?.split(" *") ?? [];
+    const stops = (written?.split(" ") ?? []).map((stop) => {
       const [from, to = from] = stop.split(":").map(Number);
       return { from, to };
+    });
+    if (!count) return stops;
+    const [first, last] = stops;
+    return Array.from({ length: Number(count) }, (_, n) => {
+      const shift = ((last.from - first.from) * n) / (Number(count) - 1);
+      return { from: first.from + shift, to: first.to + shift };
     });
   }
 
   /**
    * @param {Stop[]} stops
-   * @param {number} at
+   * @param {number} at In percent.
+   * @param {number} pixels The length of the axis.
    */
-  function nearest(stops, at) {
+  function nearest(stops, at, pixels) {
+    // An end has a neighbour on one side only, so it gets a fair share by reaching further in.
+    for (const [end, next] of stops.length > 1 ? [[0, 1], [stops.length - 1, stops.length - 2]] : []) {
+      const [own, neighbour] = [stops[end], stops[next]].map(({ from, to }) => (from + to) / 2);
+      const isSpread = stops[next].from === stops[next].to;
+      const reach = Math.min(100 / stops.length, 0.8 * Math.abs(neighbour - own), isSpread ? 100 : (100 * FINGER) / pixels);
+      if (stops[end].from === stops[end].to && Math.abs(at - own) <= reach) return end;
+    }
     const distances = stops.map(({ from, to }) => Math.max(from - at, at - to, 0));
     return distances.reduce((best, distance, index) => (distance <= distances[best] ? index : best), 0);
   }
@@ -45,6 +68,8 @@
   function connect(plot, table) {
     const across = parseStops(plot.dataset.across);
     const down = parseStops(plot.dataset.down);
+    // In the order of the stops, however the reader sorts the table later.
+    const rows = [...table.tBodies[0].rows];
     const isHeat = across.length > 0 && down.length > 0;
     const cursor = document.createElement("div");
     cursor.className = "chart-cursor";
@@ -53,7 +78,8 @@
     readout.className = "chart-readout";
     readout.dataset.readout = "";
     readout.setAttribute("role", "status");
-    plot.append(cursor, readout);
+    const area = shared.element("div", "chart-area", cursor, readout);
+    plot.append(area);
     plot.tabIndex = 0;
     // Screen readers pass the arrow keys on to an application.
     plot.setAttribute("role", "application");
@@ -63,7 +89,7 @@
 
     function lines() {
       const headings = table.tHead?.rows[table.tHead.rows.length - 1].cells ?? [];
-      const cells = table.tBodies[0].rows[down.length > 0 ? row : column].cells;
+      const cells = rows[down.length > 0 ? row : column].cells;
       if (!isHeat) return [...cells].map((cell, at) => line(headings[at].textContent, cell.textContent, at === 0));
       return [
         line(plot.dataset.xTitle, headings[column + 1].textContent, true),
@@ -79,13 +105,13 @@
       cursor.hidden = false;
       readout.replaceChildren(...lines());
       // Beside the cursor if there is room, else above it, where no finger hides it.
-      const [width, height] = [plot.clientWidth / 100, plot.clientHeight / 100];
+      const [width, height] = [area.clientWidth / 100, area.clientHeight / 100];
       const gap = 10;
-      const room = plot.clientWidth - readout.offsetWidth;
+      const room = area.clientWidth - readout.offsetWidth;
       const beside = [x.to * width + gap, x.from * width - gap - readout.offsetWidth].find((at) => at >= 0 && at <= room);
       const centred = Math.min(Math.max(((x.from + x.to) * width - readout.offsetWidth) / 2, 0), room);
       const top = (100 - y.to) * height;
-      const level = Math.min(top, plot.clientHeight - readout.offsetHeight);
+      const level = Math.min(top, area.clientHeight - readout.offsetHeight);
       readout.style.left = `${beside ?? centred}px`;
       readout.style.top = `${beside === undefined ? top - readout.offsetHeight - gap / 2 : level}px`;
     }
@@ -97,9 +123,9 @@
 
     /** @param {PointerEvent} event */
     function point(event) {
-      const box = plot.getBoundingClientRect();
-      const x = nearest(across, (100 * (event.clientX - box.left)) / box.width);
-      const y = nearest(down, (100 * (box.bottom - event.clientY)) / box.height);
+      const box = area.getBoundingClientRect();
+      const x = nearest(across, (100 * (event.clientX - box.left)) / box.width, box.width);
+      const y = nearest(down, (100 * (box.bottom - event.clientY)) / box.height, box.height);
       if (x === column && y === row && !cursor.hidden) return;
       [column, row] = [x, y];
       show();
@@ -134,8 +160,17 @@
     plot.addEventListener("blur", hide);
   }
 
-  for (const plot of document.querySelectorAll("[data-plot]")) {
-    const table = plot.closest("[data-chart]")?.querySelector("table");
-    if (plot instanceof HTMLElement && table?.tBodies[0]?.rows.length) connect(plot, table);
-  }
+  shared.connectChart = (chart) => {
+    const table = chart.querySelector("table");
+    for (const plot of chart.querySelectorAll("[data-plot]")) {
+      if (plot instanceof HTMLElement && table?.tBodies[0]?.rows.length) connect(plot, table);
+    }
+    const save = shared.element("button", "chart-save", "Save as SVG");
+    save.type = "button";
+    save.addEventListener("click", () => shared.saveChart(chart));
+    chart.querySelector(".chart-foot > details")?.after(save);
+  };
+
+  // By then every script has run, whatever their order.
+  document.addEventListener("DOMContentLoaded", () => document.querySelectorAll("[data-chart]").forEach(shared.connectChart));
 })();

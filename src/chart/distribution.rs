@@ -1,0 +1,117 @@
+//! The chance of each outcome: bars, or their outline where bars would be too thin to tell apart.
+
+use std::ops::Range;
+
+use super::axis::{Axis, Unit};
+use super::backend::Mark;
+use super::labels::Side;
+use super::measure::{extent, height, input_unit, place, spacing};
+use super::panel::{Panel, listed, needs_markers, stops};
+use super::plot::{Plot, Point};
+use super::{Subject, bars};
+use crate::directive::Bars;
+use crate::formula::Value;
+
+/// Bars side by side that are still four pixels wide on a phone.
+const MOST_BARS: f64 = 64.0;
+/// Up to this many outcomes whose bars would be too thin on a line of numbers are drawn by name.
+const MOST_NAMED: usize = 12;
+/// Of an outcome's width, what its bars fill.
+const FILLED: f64 = 0.84;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tally {
+    Exactly,
+    AtLeast,
+    AtMost,
+}
+fn tally_of(bars: &Bars) -> Tally {
+    if bars.at_least { Tally::AtLeast } else { Tally::Exactly }
+}
+
+pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Panel {
+    let tally = Some(tally_of(&series[0])).filter(|first| series.iter().all(|bars| tally_of(bars) == *first));
+    let name = |bars: &Bars| if tally.is_some() { bars.line.label.clone() } else { bars.heading() };
+    let names: Vec<_> = series.iter().map(name).enumerate().collect();
+    let title = match tally {
+        Some(Tally::AtLeast) => "Chance of this or more",
+        Some(Tally::AtMost) => "Chance of this or less",
+        Some(Tally::Exactly) | None => "Chance",
+    };
+    let (low, high) = extent(series.iter().flat_map(|bars| &bars.chances).map(height).filter(|&chance| chance > 0.0));
+    let chances = Axis::result(title, low, high, Unit::Percent, subject.log_y);
+    if outcomes.is_empty() || outcomes.iter().any(|outcome| matches!(outcome, Value::Bool(_) | Value::Label(_))) {
+        return bars::draw(subject, chances, &names);
+    }
+
+    let points: Vec<f64> = outcomes.iter().map(place).collect();
+    let unit = input_unit(&outcomes[0], &points);
+    let slots = slots(subject, &points, unit, series.len());
+    let (low, high) = (slots[0].start, slots[slots.len() - 1].end);
+    let across = Axis::input(&subject.grid.corner, low, high, unit, subject.log_x);
+    let narrowest = slots.iter().map(|slot| across.share(slot.end) - across.share(slot.start)).fold(1.0, f64::min);
+    let has_room = narrowest * MOST_BARS * (1.0 + 1e-9) >= series.len() as f64;
+    if !has_room && outcomes.len() <= MOST_NAMED && tally == Some(Tally::Exactly) && !subject.log_x && series.len() == 1
+    {
+        return bars::draw(subject, chances, &names);
+    }
+
+    let as_bars = has_room && (series.len() == 1 || series.iter().all(|bars| tally_of(bars) == Tally::Exactly));
+    let mut plot = Plot::new(across, chances, Side::Left, false);
+    for (order, bars) in series.iter().enumerate() {
+        let chances = slots.iter().cloned().zip(bars.chances.iter().map(height));
+        let possible: Vec<_> = chances.filter(|&(_, chance)| chance > 0.0).collect();
+        if as_bars {
+            let own = |(slot, chance): (Range<f64>, f64)| {
+                let [start, end] = [slot.start, slot.end].map(|edge| plot.x().share(edge));
+                let edge = |bar: usize| (1.0 - FILLED) / 2.0 + FILLED * bar as f64 / series.len() as f64;
+                let at = |bar: usize| plot.x().value_at(start + (end - start) * edge(bar));
+                (at(order)..at(order + 1), chance)
+            };
+            plot.bars(order, &possible.into_iter().map(own).collect::<Vec<_>>(), Side::Left);
+        } else {
+            let outline = outline(&possible, tally_of(bars));
+            // Curves that only fall or rise lie over each other, so that their fills would only mix.
+            if tally_of(bars) == Tally::Exactly || series.len() == 1 {
+                plot.area(Mark::Band.of(order), outline.clone());
+            }
+            if needs_markers(&names) {
+                plot.markers(order, std::slice::from_ref(&outline));
+            }
+            plot.line(Mark::Line.of(order), outline);
+        }
+    }
+    let mut panel = Panel::new(plot, format!("{title} for each outcome of {}", listed(&names)));
+    panel.across = stops(panel.plot.x(), slots.iter().map(|slot| (slot.start, slot.end)));
+    panel.add_legend(if as_bars { Mark::Bars } else { Mark::Line }, &names);
+    panel
+}
+
+/// The part of the axis that each outcome or bin takes.
+fn slots(subject: &Subject, points: &[f64], unit: Unit, series: usize) -> Vec<Range<f64>> {
+    // Where there is room, a bar does not cover the whole numbers beside its outcome.
+    let is_roomy = (points[points.len() - 1] - points[0] + 1.0) * series as f64 <= MOST_BARS;
+    let half = if unit == Unit::Whole && is_roomy { 0.5 } else { spacing(points) / 2.0 };
+    let start = |point: f64| if subject.log_x { (point - half).max(point / 2.0) } else { point - half };
+    points.iter().map(|&point| start(point)..point + half).collect()
+}
+
+/// Between two outcomes there is no chance. The chance of that or more is the next outcome's, and
+/// the chance of that or less is the last one's.
+fn outline(possible: &[(Range<f64>, f64)], tally: Tally) -> Vec<Point> {
+    let mut outline: Vec<Point> = Vec::new();
+    for &(Range { start, end }, chance) in possible {
+        match (outline.last().copied(), tally) {
+            (None, Tally::AtLeast) => outline.push((start, chance)),
+            (None, Tally::Exactly | Tally::AtMost) => outline.extend([(start, 0.0), (start, chance)]),
+            (Some((edge, _)), Tally::Exactly) if start - edge >= (end - start) / 100.0 => {
+                outline.extend([(edge, 0.0), (start, 0.0), (start, chance)]);
+            }
+            (Some((edge, _)), Tally::Exactly | Tally::AtLeast) => outline.push((edge, chance)),
+            (Some((_, before)), Tally::AtMost) => outline.extend([(start, before), (start, chance)]),
+        }
+        outline.push((end, chance));
+    }
+    outline.extend(outline.last().filter(|_| tally != Tally::AtMost).map(|&(edge, _)| (edge, 0.0)));
+    outline
+}

@@ -1,0 +1,97 @@
+//! A result over two inputs, as shaded cells. All the cells of one shade are one path.
+
+use std::ops::Range;
+
+use super::Subject;
+use super::axis::{Axis, Unit};
+use super::backend::Ink;
+use super::labels::{LINE, Side};
+use super::measure::{extent, height, input_unit, is_drawn, is_numbered, points, row_ends, spacing, unit_of};
+use super::panel::{Panel, stops};
+use super::plot::Plot;
+use crate::directive::{self, Formatted};
+
+const SHADES_PER_TICK: usize = 4;
+const MOST_NAMED_COLUMNS: usize = 12;
+const MOST_NAMED_ROWS: usize = 200;
+/// Up to this many named rows fit the usual height.
+const FEW_ROWS: usize = 7;
+
+pub(super) fn draw(
+    subject: &Subject,
+    x: &directive::Axis,
+    rows: &directive::Axis,
+    label: &str,
+    cells: &[Formatted],
+) -> Panel {
+    let (across, columns) = side(x, subject.log_x, false);
+    let (down, lanes) = side(rows, subject.log_y, true);
+    let mut plot = Plot::new(across, down, Side::Left, true);
+
+    let drawn = || cells.iter().filter(|cell| is_drawn(cell));
+    let (low, high) = extent(drawn().map(height));
+    let scale = match unit_of(drawn()) {
+        unit if unit == Unit::Percent || low == high => Axis::result("", low, high, unit, false),
+        unit => Axis::around("", low, high, unit),
+    };
+    let count = SHADES_PER_TICK * (scale.ticks.len().max(2) - 1);
+    let ink = |shade: usize| Ink::shaded((100 * shade / (count - 1)) as u8);
+    let shade_of = |cell: &Formatted| {
+        is_drawn(cell).then(|| ((scale.share(height(cell)) * count as f64 + 1e-9) as usize).min(count - 1))
+    };
+    let mut shapes = vec![Vec::new(); count];
+    for (row, lane) in cells.chunks(x.len()).zip(&lanes) {
+        let shaded: Vec<_> = row.iter().map(shade_of).zip(&columns).collect();
+        for run in shaded.chunk_by(|a, b| a.0 == b.0) {
+            let Some(shade) = run[0].0 else { continue };
+            shapes[shade].push((run[0].1.start..run[run.len() - 1].1.end, lane.clone()));
+        }
+    }
+    for (shade, shapes) in shapes.into_iter().enumerate() {
+        shapes.into_iter().for_each(|(x, y)| plot.rectangle(ink(shade), x, y));
+    }
+
+    let mut key = Plot::new(scale, Axis::names(label, &[], 0.0, 1), Side::Above, true);
+    for shade in 0..count {
+        let [from, to] = [shade, shade + 1].map(|edge| key.x().value_at(edge as f64 / count as f64));
+        key.rectangle(ink(shade), from..to, 0.0..1.0);
+    }
+
+    let mut panel = Panel::new(plot, format!("Heat map of {label} by {} and {}", x.label, rows.label));
+    panel.key = Some(key);
+    panel.across = stops(panel.plot.x(), columns.iter().map(|slot| (slot.start, slot.end)));
+    panel.down = if rows.is_range() {
+        let ends = row_ends(subject.grid, &points(rows)).into_iter();
+        stops(panel.plot.y(), ends.map(|(first, last)| (lanes[first].start, lanes[last].end)))
+    } else {
+        panel.height = (rows.len() > FEW_ROWS).then(|| 2 * LINE * rows.len().min(MOST_NAMED_ROWS));
+        stops(panel.plot.y(), lanes.iter().map(|slot| (slot.start, slot.end)))
+    };
+    panel.note = cells.iter().any(|cell| cell.range.is_some()).then_some("A cell is shaded by its mean.");
+    panel
+}
+
+/// An axis, and the slot of each input on it. Numbers go up the side, and names down it.
+fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool) -> (Axis, Vec<Range<f64>>) {
+    if is_numbered(inputs, is_log) {
+        let points = points(inputs);
+        let slots: Vec<_> = if is_log {
+            let ratios = points.windows(2).map(|pair| (pair[1] / pair[0]).sqrt()).collect::<Vec<_>>();
+            let ratio = |gap: usize| ratios.get(gap).or(ratios.last()).copied().unwrap_or(2.0);
+            points.iter().enumerate().map(|(n, point)| point / ratio(n.saturating_sub(1))..point * ratio(n)).collect()
+        } else {
+            let half = spacing(&points) / 2.0;
+            points.iter().map(|point| point - half..point + half).collect()
+        };
+        let unit = input_unit(&inputs.value(0), &points);
+        return (Axis::input(&inputs.label, slots[0].start, slots[slots.len() - 1].end, unit, is_log), slots);
+    }
+    let names: Vec<String> = (0..inputs.len()).map(|point| inputs.format_number(point..point + 1)).collect();
+    let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut slots: Vec<_> = (0..names.len()).map(|slot| slot as f64..slot as f64 + 1.0).collect();
+    if is_upright {
+        names.reverse();
+        slots.reverse();
+    }
+    (Axis::names(&inputs.label, &names, 0.5, if is_upright { MOST_NAMED_ROWS } else { MOST_NAMED_COLUMNS }), slots)
+}
