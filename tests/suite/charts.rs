@@ -24,7 +24,7 @@ fn texts(html: &str) -> Vec<String> {
 
 #[test]
 fn the_svg_holds_its_ticks_and_the_names_of_its_axes() {
-    let html = chart("x \"Level\": n = 1..4\ny \"Hit\": n * 25%");
+    let html = chart("x \"Level\": n = 1..4\ny \"Hit\": n * 25% as percent");
     assert_eq!(texts(&html), ["1 2 3 4 0% 20% 40% 60% 80% 100% Hit Level"]);
 }
 
