@@ -18,6 +18,21 @@ impl Excerpt {
         Self { text: text.to_owned(), file, pieces: vec![(0, offset)] }
     }
 
+    /// Finds `text` in `written`, which starts at `offset` and may hold quotes, escapes and line breaks besides.
+    pub(crate) fn locate(file: FileId, offset: usize, written: &str, text: &str) -> Self {
+        if let Some(start) = written.find(text) {
+            return Self::new(file, offset + start, text);
+        }
+        let (mut excerpt, mut next) = (Self::new(file, offset, ""), 0);
+        for c in text.chars() {
+            let found = written[next..].find(|other: char| other == c || c == ' ' && other.is_ascii_whitespace());
+            let start = next + found.unwrap_or(0);
+            excerpt.push(offset + start, c.encode_utf8(&mut [0; 4]));
+            next = start + found.map_or(0, |_| c.len_utf8());
+        }
+        excerpt
+    }
+
     pub(crate) fn push(&mut self, offset: usize, text: &str) {
         if self.offset_in_file(self.text.len()) != offset {
             self.pieces.push((self.text.len(), offset));
@@ -55,6 +70,14 @@ impl Excerpt {
     fn offset_in_file(&self, at: usize) -> usize {
         let before = &self.pieces[..self.pieces.partition_point(|piece| piece.0 <= at)];
         before.last().map_or(at, |&(start, offset)| offset + at - start)
+    }
+}
+
+impl std::ops::Deref for Excerpt {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
     }
 }
 

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
+use super::Config;
 use super::decode::composed;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -14,6 +15,13 @@ pub(super) const LARGEST_TEXT: u64 = 16 << 20;
 pub(super) const LARGEST_ASSET: u64 = 100 << 20;
 /// Links to folders that hold more such links multiply without forming a loop.
 const MOST_LINKS: usize = 10_000;
+
+/// The one hidden folder that readers ask for, as in `/.well-known/security.txt`.
+pub(crate) const WELL_KNOWN: &str = ".well-known";
+/// Lists the files that builds have written, and so marks a folder as a site.
+pub(crate) const MANIFEST: &str = ".sourcedive-files.json";
+/// What stands beside the pages where the wiki's root is their folder.
+const NOT_CONTENT: [&str; 4] = ["sourcedive.toml", "templates", "site", "node_modules"];
 
 pub(super) struct Found {
     /// From the wiki's root: `content/ivan/whips.md`.
@@ -24,7 +32,7 @@ pub(super) struct Found {
 
 /// Whether a file or folder is hidden, or was left by an editor or a file manager.
 pub(crate) fn is_skipped(name: &str) -> bool {
-    name.starts_with('.')
+    is_hidden(name)
         || name.starts_with("~$")
         || name.ends_with('~')
         || name.starts_with('#') && name.ends_with('#')
@@ -32,9 +40,23 @@ pub(crate) fn is_skipped(name: &str) -> bool {
         || ["Thumbs.db", "desktop.ini", "__MACOSX"].iter().any(|litter| name.eq_ignore_ascii_case(litter))
 }
 
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && name != WELL_KNOWN
+}
+
 /// In lower case, without the dot.
 pub(super) fn extension(path: &str) -> String {
     Path::new(path).extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase()).unwrap_or_default()
+}
+
+/// All files in the folder of pages, in the order of their paths. `root` is canonical.
+pub(super) fn content(root: &Path, config: &Config) -> Vec<Found> {
+    if !config.content.is_empty() {
+        return find(root, &config.content);
+    }
+    let mut walk = Walk { root, found: Vec::new(), links: 0 };
+    walk.descend(root, "", &[]);
+    walk.sorted()
 }
 
 /// The file `name`, or all files in the folder `name`, in the order of their paths. `root` is canonical.
@@ -49,8 +71,7 @@ pub(super) fn find(root: &Path, name: &str) -> Vec<Found> {
     }
     let mut walk = Walk { root, found: Vec::new(), links: 0 };
     walk.follow(&start, name.to_owned(), &[]);
-    walk.found.sort_by(|a, b| a.path.cmp(&b.path));
-    walk.found
+    walk.sorted()
 }
 
 struct Walk<'a> {
@@ -60,6 +81,11 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    fn sorted(mut self) -> Vec<Found> {
+        self.found.sort_by(|a, b| a.path.cmp(&b.path));
+        self.found
+    }
+
     /// `through` has the folders whose links led here.
     fn follow(&mut self, link: &Path, path: String, through: &[&Path]) {
         self.links += 1;
@@ -77,7 +103,7 @@ impl Walk<'_> {
             return self.refuse(path, "this symbolic link leaves the wiki");
         };
         // A checkout's `.git/config` can hold a token, and `.env` worse.
-        if inside.iter().any(|name| name.to_string_lossy().starts_with('.')) {
+        if inside.iter().any(|name| is_hidden(&name.to_string_lossy())) {
             self.refuse(path, "this symbolic link leads to a hidden file, which is no part of the wiki");
         } else if through.iter().any(|folder| folder.starts_with(&target)) {
             self.refuse(path, "this symbolic link leads to a folder that holds it");
@@ -90,15 +116,18 @@ impl Walk<'_> {
         let shown = |location: &Path| {
             let names = location.strip_prefix(start).into_iter().flatten();
             names.fold(prefix.to_owned(), |mut path, name| {
-                path.push('/');
+                path.extend((!path.is_empty()).then_some('/'));
                 path.push_str(&composed(name.to_string_lossy().into_owned()));
                 path
             })
         };
-        let entries = WalkDir::new(start).sort_by_file_name().into_iter();
-        for entry in
-            entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy()))
-        {
+        let is_wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_site = || entry.file_type().is_dir() && entry.path().join(MANIFEST).exists();
+            let is_beside_pages = || entry.depth() == 1 && NOT_CONTENT.contains(&&*name) || is_site();
+            entry.depth() == 0 || !(is_skipped(&name) || prefix.is_empty() && is_beside_pages())
+        };
+        for entry in WalkDir::new(start).sort_by_file_name().into_iter().filter_entry(is_wanted) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {

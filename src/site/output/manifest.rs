@@ -27,8 +27,10 @@ pub(super) fn write<'a>(output: &Path, staging: &Path, files: impl Iterator<Item
 
 /// Whether `path` stays inside the output and out of hidden folders such as `.git`.
 pub(super) fn may_list(path: &str) -> bool {
-    let is_plain =
-        |name: &str| !name.starts_with('.') && Path::new(name).components().eq([Component::Normal(name.as_ref())]);
+    let is_plain = |name: &str| {
+        (!name.starts_with('.') || name == ".well-known")
+            && Path::new(name).components().eq([Component::Normal(name.as_ref())])
+    };
     path == ".nojekyll" || (path.split('/').all(is_plain) && path.split('/').count() <= DEEPEST)
 }
 

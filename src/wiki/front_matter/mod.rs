@@ -1,53 +1,52 @@
 //! The settings at the top of a page.
 
+mod alias;
+mod fields;
 #[cfg(test)]
 mod tests;
-mod tree;
+mod value;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use percent_encoding::percent_decode_str;
-
-use self::tree::{Kind, Node};
-use super::decode::composed;
+pub(crate) use self::alias::Alias;
+use self::fields::Keys;
+use self::value::{Placed, Value};
 use super::text::{one_line, setting};
-use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
 
 const LARGEST: usize = 256 << 10;
 
 #[derive(Debug, Default)]
 pub(crate) struct FrontMatter {
-    pub(super) title: Option<String>,
-    pub(crate) description: Option<String>,
+    pub(crate) title: Option<Excerpt>,
+    pub(crate) description: Option<Excerpt>,
     pub(crate) order: Option<f64>,
-    pub(crate) categories: Vec<String>,
+    /// From `tags`, where the page has no `categories`.
+    pub(crate) categories: Vec<Excerpt>,
+    /// Every alias as it is written. A `[[link]]` may call the page by any of them.
+    pub(crate) names: Vec<Excerpt>,
+    /// The aliases that are addresses.
     pub(crate) aliases: Vec<Alias>,
     /// The text of the warning, which is empty for `spoiler: true`.
     pub(crate) spoiler: Option<String>,
     pub(super) draft: bool,
-    /// Every other key, for the templates.
-    pub(crate) extra: serde_json::Map<String, serde_json::Value>,
-}
-
-/// An old address of a page.
-#[derive(Debug)]
-pub(crate) struct Alias {
-    /// Under the output: `old/x.html`.
-    pub(crate) output: String,
-    pub(crate) span: Span,
+    /// Only in the form `x in ...`.
+    pub(crate) each: Option<Excerpt>,
+    /// Only beside `each`.
+    pub(crate) slug: Option<Excerpt>,
+    /// For the templates: the keys that have no meaning, and those that have one only in a certain form.
+    pub(crate) extra: BTreeMap<String, serde_json::Value>,
 }
 
 impl FrontMatter {
     /// Also gives the offset at which the page's body starts.
     pub(super) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> (Self, usize) {
-        let mut front = Self::default();
-        let Some(Fenced { fence, opening, inside, end }) = Fenced::find(text) else { return (front, 0) };
+        let Some(Fenced { fence, opening, inside, end }) = Fenced::find(text) else { return (Self::default(), 0) };
         let opening = Span::new(file, opening);
-        let block = &text[inside.clone()];
-        // `---` is also a rule in Markdown, and what follows one need not be YAML.
-        let is_certain = fence == "+++" || starts_with_key(block);
-        let tree = match end {
+        let (block, offset) = (&text[inside.clone()], inside.start);
+        let mut reader = Reader { file, block, offset, diagnostics };
+        let front = match end {
             None => {
                 Err(Diagnostic::error(opening, "this front matter never ends").help(format!("add a line `{fence}`")))
             }
@@ -55,75 +54,144 @@ impl FrontMatter {
                 opening,
                 format!("this front matter is larger than the limit of {} KiB", LARGEST >> 10),
             )),
-            _ if fence == "+++" => tree::toml(file, block, inside.start).map(Some),
-            _ => tree::yaml(file, block, inside.start),
+            _ if fence == "+++" => fields::toml(file, block, offset).map(|keys| reader.front_matter(keys)),
+            _ => fields::yaml(file, block, offset).map(|keys| reader.front_matter(keys)),
         };
-        match tree {
-            Ok(Some(Node { kind: Kind::Map(entries), .. })) => front.read(&entries, text, diagnostics),
-            Ok(None) => {}
-            _ if !is_certain => return (front, 0),
-            Ok(Some(other)) => diagnostics.push(
-                Diagnostic::error(other.span, "front matter must be lines of `key: value`")
-                    .help("put a space after the colon"),
-            ),
-            Err(diagnostic) => diagnostics.push(diagnostic),
+        // `---` is also a rule in Markdown, and what follows one need not be YAML.
+        if front.is_err() && fence == "---" && !starts_with_key(block) {
+            return (Self::default(), 0);
         }
-        (front, end.unwrap_or(inside.start))
+        (front.map_err(|error| diagnostics.push(error)).unwrap_or_default(), end.unwrap_or(offset))
+    }
+}
+
+struct Reader<'a> {
+    file: FileId,
+    block: &'a str,
+    /// Where `block` starts in the file.
+    offset: usize,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn front_matter<V: Placed>(&mut self, Keys { fields, others, repeated }: Keys<V>) -> FrontMatter {
+        let block = self.block;
+        let name = |key: &Value| key.text(block).unwrap_or_default().to_owned();
+        for key in &repeated {
+            self.report(key, &abridge(&name(key)), "is given twice");
+        }
+        let other = |key: &str| others.iter().find(|it| name(&it.0).eq_ignore_ascii_case(key)).map(|it| &it.1);
+        let is_off = |key| other(key).is_some_and(|it| it.text(block) != Some("") && self.flag(it) == Ok(false));
+        let is_unpublished = is_off("published") || is_off("publish");
+        let each = other("each").and_then(|it| self.line(it).ok()?).filter(|line| is_each(line));
+        let names = self.lines("aliases", &fields.aliases.into());
+        FrontMatter {
+            title: self.prose("title", &fields.title.into()),
+            description: self.prose("description", &fields.description.into()),
+            order: self.check("order", &fields.order.into(), Self::number),
+            categories: self.categories(&fields.categories.into(), other("tags")),
+            aliases: self.aliases(&names, each.is_some()),
+            names,
+            spoiler: self.check("spoiler", &fields.spoiler.into(), Self::spoiler),
+            draft: self.check("draft", &fields.draft.into(), Self::flag) || is_unpublished,
+            slug: other("slug").filter(|_| each.is_some()).and_then(|it| self.line(it).ok()?),
+            each,
+            extra: others.iter().map(|(key, value)| (name(key), value.json(block))).collect(),
+        }
     }
 
-    fn read(&mut self, entries: &[(Node, Node)], text: &str, diagnostics: &mut Vec<Diagnostic>) {
+    /// Warns where `title: Patch #3` means more than YAML reads.
+    fn prose(&mut self, key: &str, value: &Value) -> Option<Excerpt> {
+        let line = self.check(key, value, Self::line)?;
+        let (before, after) = self.block.split_at_checked(value.bytes.end).unwrap_or_default();
+        let is_cut = after.strip_prefix(" #").is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        if is_cut && !before.ends_with(['"', '\'']) {
+            let message = format!("YAML ends the {key} here, since `#` starts a comment");
+            self.diagnostics.push(Diagnostic::warning(self.span(value), message).help("put the whole text in quotes"));
+        }
+        Some(line)
+    }
+
+    fn categories(&mut self, categories: &Value, tags: Option<&Value>) -> Vec<Excerpt> {
+        let mut names = match tags.filter(|_| categories.text(self.block) == Some("")) {
+            None => self.lines("categories", categories),
+            Some(tags) => {
+                let tags: Result<Vec<_>, _> = tags.items().iter().map(|tag| self.line(tag)).collect();
+                let without_hash = |tag: Excerpt| tag.slice(usize::from(tag.starts_with('#'))..tag.len()).trimmed();
+                tags.into_iter().flatten().flatten().map(without_hash).collect()
+            }
+        };
         let mut seen = HashSet::new();
-        for (key, value) in entries {
-            let name = key.text().unwrap_or_default();
-            if !seen.insert(name.to_lowercase()) {
-                diagnostics.push(Diagnostic::error(key.span, format!("`{}` is given twice", abridge(name))));
-            } else if let Err(why) = self.set(name, value, diagnostics) {
-                diagnostics.push(Diagnostic::error(value.span, format!("`{name}` {why}")));
-            } else if matches!(name, "title" | "description") && is_cut_by_comment(value, text) {
-                let diagnostic =
-                    Diagnostic::warning(value.span, format!("YAML ends the {name} here, since `#` starts a comment"));
-                diagnostics.push(diagnostic.help("put the whole text in quotes"));
+        names.retain(|name| !name.is_empty() && seen.insert(name.text().to_owned()));
+        names
+    }
+
+    fn aliases(&mut self, names: &[Excerpt], has_rows: bool) -> Vec<Alias> {
+        let mut aliases = Vec::new();
+        for name in names {
+            match Alias::parse(name, name.whole()) {
+                Ok(alias) => aliases.extend(alias),
+                // It is checked once its expressions are filled in.
+                Err(_) if has_rows && name.contains('{') => {}
+                Err(error) => self.diagnostics.push(error),
             }
+        }
+        aliases
+    }
+
+    fn lines(&mut self, key: &str, value: &Value) -> Vec<Excerpt> {
+        value.items().iter().filter_map(|item| self.check(key, item, Self::line)).collect()
+    }
+
+    /// Text on one line, or nothing where it is empty.
+    fn line(&self, value: &Value) -> Result<Option<Excerpt>, &'static str> {
+        let text = value.text(self.block).ok_or("must be text; put it in quotes if it starts with `[` or `{`")?;
+        let written = self.block.get(value.bytes.clone()).unwrap_or_default();
+        let line = one_line(setting(text)?);
+        Ok((!line.is_empty()).then(|| Excerpt::locate(self.file, self.offset + value.bytes.start, written, &line)))
+    }
+
+    fn number(&self, value: &Value) -> Result<Option<f64>, &'static str> {
+        let parse = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        match value.text(self.block) {
+            Some("") => Ok(None),
+            text => text.and_then(parse).map(Some).ok_or("must be a number"),
         }
     }
 
-    fn set(&mut self, name: &str, value: &Node, diagnostics: &mut Vec<Diagnostic>) -> Result<(), &'static str> {
-        match name.to_ascii_lowercase().as_str() {
-            "title" => self.title = line(value)?,
-            "description" => self.description = line(value)?,
-            "order" if value.text() == Some("") => {}
-            "order" => {
-                let number = value.text().and_then(|text| text.parse().ok());
-                self.order = Some(number.filter(|order: &f64| order.is_finite()).ok_or("must be a number")?);
-            }
-            "categories" => {
-                let names = items(value).iter().map(line).collect::<Result<Vec<_>, _>>()?;
-                let mut seen = HashSet::new();
-                self.categories = names.into_iter().flatten().filter(|name| seen.insert(name.clone())).collect();
-            }
-            "aliases" => {
-                for item in items(value) {
-                    match line(item)?.map(|alias| alias_output(&alias)) {
-                        Some(Some(output)) => self.aliases.push(Alias { output, span: item.span }),
-                        Some(None) => diagnostics.push(
-                            Diagnostic::error(
-                                item.span,
-                                "an alias must be a path within the site, such as `/old/whips.html`",
-                            )
-                            .note("it cannot hold `..`, a hidden name, or any of `\\ : * ? \" < > |`"),
-                        ),
-                        None => {}
-                    }
-                }
-            }
-            "spoiler" => self.spoiler = flag(value).map_or_else(|| line(value), |on| Ok(on.then(String::new)))?,
-            "draft" => self.draft = flag(value).ok_or("must be `true` or `false`")?,
-            _ => {
-                self.extra.insert(name.to_owned(), value.json());
-            }
+    fn flag(&self, value: &Value) -> Result<bool, &'static str> {
+        match value.text(self.block).map(str::to_ascii_lowercase).as_deref() {
+            Some("true" | "yes" | "on") => Ok(true),
+            Some("false" | "no" | "off" | "") => Ok(false),
+            _ => Err("must be `true` or `false`"),
         }
-        Ok(())
     }
+
+    fn spoiler(&self, value: &Value) -> Result<Option<String>, &'static str> {
+        let warning = |_| Ok(self.line(value)?.map(|line| line.text().to_owned()));
+        self.flag(value).map(|on| on.then(String::new)).or_else(warning)
+    }
+
+    /// A wrong value is reported, and counts as none.
+    fn check<T: Default>(&mut self, key: &str, value: &Value, read: fn(&Self, &Value) -> Result<T, &'static str>) -> T {
+        read(self, value).map_err(|why| self.report(value, key, why)).unwrap_or_default()
+    }
+
+    fn report(&mut self, value: &Value, key: &str, why: &str) {
+        self.diagnostics.push(Diagnostic::error(self.span(value), format!("`{key}` {why}")));
+    }
+
+    fn span(&self, value: &Value) -> Span {
+        Span::new(self.file, self.offset + value.bytes.start..self.offset + value.bytes.end)
+    }
+}
+
+/// Whether this has the form `x in ...`.
+fn is_each(line: &str) -> bool {
+    let words: Vec<&str> = line.split_whitespace().take(3).collect();
+    let is_name =
+        |word: &str| word.chars().all(|c| c.is_alphanumeric() || c == '_') && !word.starts_with(char::is_numeric);
+    matches!(words[..], [name, "in", _] if is_name(name))
 }
 
 struct Fenced {
@@ -159,49 +227,4 @@ fn starts_with_key(block: &str) -> bool {
     let mut lines = block.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let key = lines.next().and_then(|line| line.split_once([':', '='])).map(|(key, _)| key.trim_end());
     key.is_some_and(|key| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_-\"'".contains(c)))
-}
-
-/// `title: Patch #3` means more than YAML reads.
-fn is_cut_by_comment(value: &Node, text: &str) -> bool {
-    let after = text.get(value.span.end as usize..).and_then(|rest| rest.strip_prefix(" #"));
-    matches!(value.kind, Kind::Scalar { bare: true, .. })
-        && after.is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
-}
-
-/// Text on one line, or nothing where it is empty.
-fn line(value: &Node) -> Result<Option<String>, &'static str> {
-    let text = value.text().ok_or("must be text; put it in quotes if it starts with `[` or `{`").and_then(setting)?;
-    Ok((!text.is_empty()).then(|| one_line(text)))
-}
-
-fn flag(value: &Node) -> Option<bool> {
-    match value.text()?.to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" => Some(true),
-        "false" | "no" | "off" | "" => Some(false),
-        _ => None,
-    }
-}
-
-/// One value counts as a list of one.
-fn items(value: &Node) -> &[Node] {
-    match &value.kind {
-        Kind::List(items) => items,
-        _ => std::slice::from_ref(value),
-    }
-}
-
-/// The file that GitHub Pages would serve for an old address.
-fn alias_output(alias: &str) -> Option<String> {
-    let path = composed(percent_decode_str(alias).decode_utf8().unwrap_or(alias.into()).into_owned());
-    let path = path.strip_prefix('/').unwrap_or(&path);
-    let output = if path.is_empty() || path.ends_with('/') {
-        format!("{path}index.html")
-    } else if matches!(super::walk::extension(path).as_str(), "html" | "htm") {
-        path.to_owned()
-    } else {
-        format!("{}.html", path.strip_suffix(".md").unwrap_or(path))
-    };
-    let is_name = |name: &str| (1..=200).contains(&name.len()) && !name.starts_with('.') && !name.ends_with(['.', ' ']);
-    let forbidden = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
-    (output.len() <= 1000 && output.split('/').all(is_name) && !output.contains(forbidden)).then_some(output)
 }

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
 
 use super::*;
 use crate::diagnostic::Sources;
@@ -19,8 +20,8 @@ fn yaml_and_toml_say_the_same() {
     ] {
         let (front, body, diagnostics) = read(text);
         assert_eq!((front.title.as_deref(), front.order, body), (Some("0.50"), Some(2.0), "Body"));
-        assert_eq!((front.categories, front.spoiler), (vec!["É".into(), "7".into()], Some(String::new())));
-        assert_eq!(serde_json::Value::from(front.extra), serde_json::json!({ "patch": "0.50", "level": 3 }));
+        assert_eq!((texts(&front.categories), front.spoiler), (vec!["É", "7"], Some(String::new())));
+        assert_eq!(json!(front.extra), json!({ "patch": "0.50", "level": 3 }));
         assert!(diagnostics.is_empty(), "{diagnostics:?}");
     }
 }
@@ -55,11 +56,63 @@ fn references_cannot_multiply_without_end() {
 }
 
 #[test]
-fn an_alias_stays_within_the_site() {
-    assert_eq!(alias_output("/old/").unwrap(), "old/index.html");
-    assert_eq!(alias_output("old/A%20b").unwrap(), "old/A b.html");
-    for alias in ["../x.html", "/a/%2e%2e/x.html", "//host/x", "/.git/x", "C:\\x.html", "https://example.org/"] {
-        assert_eq!(alias_output(alias), None, "{alias}");
+fn an_alias_is_an_address_within_the_site_or_only_a_name() {
+    let output = |alias| Alias::parse(alias, Span::default()).map(|alias| alias.map(|alias| alias.output)).ok();
+    assert_eq!(output("/old/"), Some(Some("old/index.html".into())));
+    assert_eq!(output("old/A%20b"), Some(Some("old/A b.html".into())));
+    for name in ["Who goes there?", "Sword: long", ".hack", "https://example.org/"] {
+        assert_eq!(output(name), Some(None), "{name}");
+    }
+    for wrong in ["../x.html", "/a/%2e%2e/x.html", "//host/x", "/.git/x", "C:\\x.html"] {
+        assert_eq!(output(wrong), None, "{wrong}");
+    }
+}
+
+fn texts(excerpts: &[Excerpt]) -> Vec<&str> {
+    excerpts.iter().map(Excerpt::text).collect()
+}
+
+#[test]
+fn values_stay_as_they_were_typed() {
+    for typed in ["Null", "No", "1e999", ".inf", "0x1F", "1_000", "2024-05-01", "+5", "123456789012345678901234567890"]
+    {
+        let text = format!("---\né: é\nTITLE: &a {typed} # Note\nlist: [*a, {{ {typed}: ~ }}]\n---\n");
+        let (front, _, diagnostics) = read(&text);
+        assert_eq!((front.title.as_deref(), diagnostics), (Some(typed), vec![]));
+        assert_eq!(front.extra["list"], json!([typed, { typed: null }]));
+    }
+    let front = read("---\ntitle:\n<<: {a: 1}\nday: {{date}}\nempty:\nlast: !odd 2\n---\n").0;
+    assert_eq!(json!(front.extra), json!({ "<<": { "a": 1 }, "day": { "": null }, "empty": null, "last": 2 }));
+    assert!(front.title.is_none());
+    let front = read("+++\ndate = 2024-05-01\n[extra.game]\npatch = 0.50\n+++\n").0;
+    assert_eq!(json!(front.extra), json!({ "date": "2024-05-01", "extra": { "game": { "patch": "0.50" } } }));
+    for empty in ["---\n---\nBody", "---\n# Only a comment\n---\nBody", "+++\n+++\nBody"] {
+        assert_eq!((read(empty).1, read(empty).2), ("Body", vec![]));
+    }
+}
+
+#[test]
+fn later_keys_have_a_meaning_only_in_their_form() {
+    let front = |lines: &str| read(&format!("---\n{lines}\n---\n")).0;
+    assert!(front("published: false").draft && front("Publish: no").draft);
+    assert!(!front("published:").draft && !front("published: 2020-01-01").draft && !front("publish: [no]").draft);
+    assert_eq!(texts(&front("tags: ['#a', b, a]").categories), ["a", "b"]);
+    assert_eq!(texts(&front("tags: a\ncategories: b").categories), ["b"]);
+    assert!(front("tags: [a, {b: c}]").categories.is_empty());
+    let old = front("each: week\nslug: a\ntags: b");
+    assert!(old.each.is_none() && old.slug.is_none());
+    assert_eq!(json!(old.extra), json!({ "each": "week", "slug": "a", "tags": "b" }));
+    assert_eq!(front("each: x in items\nslug: '{x.id}'").slug.as_deref(), Some("{x.id}"));
+}
+
+#[test]
+fn a_word_in_a_value_knows_its_place_in_the_file() {
+    for value in ["\"é \\\"a\\\"  {word}\"", "'it''s {word}'", ">\n  one\n  two {word}", "one\n  {word}"] {
+        let text = format!("---\né: é\ntitle: {value}\n---\n");
+        let title = read(&text).0.title.unwrap();
+        let start = title.find("word").unwrap();
+        let span = title.span(start..start + 4);
+        assert_eq!(&text[span.start as usize..span.end as usize], "word", "{value}");
     }
 }
 

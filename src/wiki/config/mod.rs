@@ -1,0 +1,119 @@
+//! `sourcedive.toml`.
+
+mod forge;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use self::forge::Forge;
+pub(super) use self::read::toml_error;
+use super::path::within;
+use crate::diagnostic::{Severity, Span};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Config {
+    pub(crate) title: String,
+    /// Ends with `/`.
+    pub(crate) base_url: Option<String>,
+    /// The web address of the wiki's repository, without a final `/` or `.git`.
+    pub(crate) repository: Option<String>,
+    forge: Forge,
+    pub(crate) branch: String,
+    pub(crate) language: String,
+    pub(crate) dead_links: Severity,
+    /// The folder of pages, from the wiki's root. Empty where it is the root itself.
+    pub(crate) content: String,
+    pub(crate) dialect: Dialect,
+    /// What groups the digits of large numbers.
+    pub(crate) thousands: Option<char>,
+    /// By the name that a citation uses: `ivan`, or `ivan@0.59` for the code of one version.
+    pub(crate) sources: BTreeMap<String, GameSource>,
+    /// The games that have versions, by the name that formulas use.
+    pub(crate) games: BTreeMap<String, Game>,
+}
+
+/// The tool that the pages were written for, where it reads Markdown in its own way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    #[default]
+    Plain,
+    Obsidian,
+    GithubWiki,
+    Docusaurus,
+}
+
+/// A game's code, pinned by `[sources.NAME]`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameSource {
+    /// A web address, without a final `/` or `.git`.
+    pub(crate) repository: String,
+    forge: Forge,
+    pub(crate) commit: String,
+    /// The name that players know, or else the start of the commit.
+    pub(crate) version: String,
+    /// The name and the version in `[sources."ivan@0.59"]`.
+    pub(crate) of_version: Option<(String, String)>,
+}
+
+/// `[games.NAME]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Game {
+    /// Oldest first. There is at least one, and each can be part of a folder's name.
+    pub(crate) versions: Vec<String>,
+    /// An index into `versions`.
+    pub(crate) default: usize,
+    /// Of the name.
+    pub(crate) span: Span,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            title: "Wiki".into(),
+            base_url: None,
+            repository: None,
+            forge: Forge::default(),
+            branch: "main".into(),
+            language: "en".into(),
+            dead_links: Severity::Error,
+            content: "content".into(),
+            dialect: Dialect::Plain,
+            thousands: None,
+            sources: BTreeMap::new(),
+            games: BTreeMap::new(),
+        }
+    }
+}
+
+impl Config {
+    /// The path from the wiki's root of a file in the folder of pages.
+    pub(crate) fn content_path(&self, path: &str) -> String {
+        within(&self.content, path)
+    }
+
+    /// The path in the folder of pages of a file that is named from the wiki's root.
+    pub(crate) fn within_content<'a>(&self, path: &'a str) -> Option<&'a str> {
+        if self.content.is_empty() { Some(path) } else { path.strip_prefix(&self.content)?.strip_prefix('/') }
+    }
+
+    /// Those of a formula's citations that a page shows in `version`. Citations of `ivan@0.59` show only in
+    /// version 0.59, where they take the place of those of `ivan`.
+    pub(crate) fn citations_in<'a, C>(
+        &self,
+        version: Option<&str>,
+        citations: &'a [C],
+        source: impl Fn(&C) -> &String,
+    ) -> Vec<&'a C> {
+        let of_version = |citation: &C| self.sources.get(source(citation))?.of_version.as_ref();
+        let is_shown = |label: &str| Some(label) == version;
+        let is_replaced =
+            |plain: &str| citations.iter().filter_map(of_version).any(|(name, label)| name == plain && is_shown(label));
+        let applies = |citation: &&C| match of_version(citation) {
+            Some((_, label)) => is_shown(label),
+            None => !is_replaced(source(citation)),
+        };
+        citations.iter().filter(applies).collect()
+    }
+}

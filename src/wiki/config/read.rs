@@ -1,0 +1,323 @@
+//! Reads the configuration, and reports each of its mistakes where it stands.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::de::{DeTable, Deserializer};
+use toml::{Spanned, Value};
+
+use super::{Config, Dialect, Forge, Game, GameSource};
+use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge, did_you_mean};
+use crate::formula::identifier;
+use crate::wiki::text::setting;
+
+/// A game's pages are built once for each.
+const MOST_VERSIONS: usize = 64;
+
+const KEYS: [&str; 12] = [
+    "title",
+    "base_url",
+    "repository",
+    "forge",
+    "branch",
+    "language",
+    "dead_links",
+    "content",
+    "dialect",
+    "thousands",
+    "sources",
+    "games",
+];
+const SOURCE_KEYS: [&str; 4] = ["repository", "forge", "commit", "version"];
+const GAME_KEYS: [&str; 2] = ["versions", "default"];
+
+/// Of any type, so that one wrong value does not hide the next.
+type Setting = Option<Spanned<Value>>;
+
+#[derive(Deserialize)]
+struct Settings {
+    title: Setting,
+    base_url: Setting,
+    repository: Setting,
+    forge: Setting,
+    branch: Setting,
+    language: Setting,
+    dead_links: Setting,
+    content: Setting,
+    dialect: Setting,
+    thousands: Setting,
+    #[serde(default)]
+    sources: BTreeMap<Spanned<String>, SourceSettings>,
+    #[serde(default)]
+    games: BTreeMap<Spanned<String>, GameSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a section `[sources.NAME]`, with a `repository` and a `commit`")]
+struct SourceSettings {
+    repository: Setting,
+    forge: Setting,
+    commit: Setting,
+    version: Setting,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a section `[games.NAME]`, with a list of `versions`")]
+struct GameSettings {
+    #[serde(default)]
+    versions: Vec<Spanned<Value>>,
+    default: Setting,
+}
+
+impl Config {
+    pub(in crate::wiki) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut reader = Reader { file, text, diagnostics };
+        let settings = DeTable::parse(text).and_then(|table| {
+            reader.check_keys(table.get_ref());
+            Settings::deserialize(Deserializer::from(table))
+        });
+        match settings {
+            Ok(settings) => reader.config(settings),
+            Err(error) => {
+                diagnostics.push(toml_error(file, text, 0, &error));
+                Self::default()
+            }
+        }
+    }
+
+    /// Checks the address at which a site is published, and gives it a final `/`.
+    pub(crate) fn parse_base_url(text: &str) -> Result<String, &'static str> {
+        web_address(text).map(|address| format!("{address}/"))
+    }
+}
+
+/// `offset` is where `text` starts in the file.
+pub(in crate::wiki) fn toml_error(file: FileId, text: &str, offset: usize, error: &toml::de::Error) -> Diagnostic {
+    let bytes = error.span().unwrap_or_default();
+    let line = text[..text.floor_char_boundary(bytes.start)].matches('\n').count();
+    let curly = text.lines().nth(line).is_some_and(|line| line.contains(['“', '”', '‘', '’']));
+    Diagnostic::error(
+        Span::new(file, offset + bytes.start..offset + bytes.end),
+        format!("invalid TOML: {}", error.message()),
+    )
+    .maybe_help(curly.then(|| "write straight quotes (\") in place of curly ones".into()))
+}
+
+struct Reader<'a> {
+    file: FileId,
+    text: &'a str,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn config(&mut self, settings: Settings) -> Config {
+        let default = Config::default();
+        let repository = self.get("repository", &settings.repository, repository);
+        let guess = repository.as_deref().map(Forge::of);
+        let mut config = Config {
+            title: self.get("title", &settings.title, words).unwrap_or(default.title),
+            base_url: self.get("base_url", &settings.base_url, Config::parse_base_url),
+            repository,
+            forge: self.get("forge", &settings.forge, forge).or(guess).unwrap_or_default(),
+            branch: self.get("branch", &settings.branch, revision).unwrap_or(default.branch),
+            language: self.get("language", &settings.language, language).unwrap_or(default.language),
+            dead_links: self.get("dead_links", &settings.dead_links, severity).unwrap_or(default.dead_links),
+            content: self.get("content", &settings.content, content).unwrap_or(default.content),
+            dialect: self.get("dialect", &settings.dialect, dialect).unwrap_or_default(),
+            thousands: settings.thousands.and_then(|value| self.untrimmed("thousands", &value, thousands)),
+            sources: BTreeMap::new(),
+            games: BTreeMap::new(),
+        };
+        for (name, game) in &settings.games {
+            let game = self.game(name, game);
+            config.games.extend(game.map(|game| (identifier(name.get_ref()), game)));
+        }
+        // `ivan` sorts before `ivan@0.59`, which inherits from it.
+        for (name, source) in &settings.sources {
+            let source = self.source(name, source, &config);
+            config.sources.insert(name.get_ref().clone(), source);
+        }
+        config
+    }
+
+    fn source(&mut self, name: &Spanned<String>, settings: &SourceSettings, config: &Config) -> GameSource {
+        let is_listed = |label: &str| config.games.values().any(|game| game.versions.iter().any(|it| it == label));
+        let parts = name.get_ref().split_once('@');
+        let of_version = parts.filter(|(_, label)| is_listed(label));
+        let base = of_version.and_then(|(base, _)| config.sources.get(base)).filter(|_| settings.repository.is_none());
+        if settings.commit.is_none() || settings.repository.is_none() && base.is_none() {
+            let message = format!("the source `{}` needs a `repository` and a `commit`", abridge(name.get_ref()));
+            let unlisted = parts.filter(|_| of_version.is_none());
+            let help = unlisted.map(|(_, label)| format!("no `[games.NAME]` lists the version `{}`", abridge(label)));
+            self.diagnostics.push(Diagnostic::error(self.span(name), message).maybe_help(help));
+        }
+        let repository = self.get("repository", &settings.repository, repository);
+        let repository = repository.or_else(|| Some(base?.repository.clone())).unwrap_or_default();
+        let forge = self.get("forge", &settings.forge, forge).or(base.map(|base| base.forge));
+        let commit = self.get("commit", &settings.commit, revision).unwrap_or_default();
+        let version = self.get("version", &settings.version, words).or(of_version.map(|(_, label)| label.to_owned()));
+        GameSource {
+            forge: forge.unwrap_or_else(|| Forge::of(&repository)),
+            version: version.unwrap_or_else(|| commit.chars().take(7).collect()),
+            of_version: of_version.map(|(base, label)| (base.to_owned(), label.to_owned())),
+            repository,
+            commit,
+        }
+    }
+
+    fn game(&mut self, name: &Spanned<String>, settings: &GameSettings) -> Option<Game> {
+        let span = self.span(name);
+        if !(1..=MOST_VERSIONS).contains(&settings.versions.len()) {
+            let message = format!("the game `{}` needs from 1 to {MOST_VERSIONS} `versions`", abridge(name.get_ref()));
+            let help = "list them oldest first, as in `versions = [\"0.50\", \"0.59\"]`";
+            self.diagnostics.push(Diagnostic::error(span, message).help(help));
+            return None;
+        }
+        let mut versions: Vec<String> = Vec::new();
+        for value in &settings.versions {
+            let label = self.untrimmed("versions", value, |text| version_label(text.trim(), &versions));
+            versions.extend(label);
+        }
+        let listed = |text: &str| versions.iter().position(|it| it == text).ok_or("must be one of the `versions`");
+        let default = self.get("default", &settings.default, listed).or(versions.len().checked_sub(1))?;
+        Some(Game { versions, default, span })
+    }
+
+    fn get<T>(&mut self, key: &str, value: &Setting, read: impl Fn(&str) -> Result<T, &'static str>) -> Option<T> {
+        self.untrimmed(key, value.as_ref()?, |text| read(text.trim()))
+    }
+
+    /// A number counts as the text that was typed, so version 0.50 keeps its zero.
+    fn untrimmed<T>(
+        &mut self,
+        key: &str,
+        value: &Spanned<Value>,
+        read: impl Fn(&str) -> Result<T, &'static str>,
+    ) -> Option<T> {
+        let text = match value.get_ref() {
+            Value::String(text) => Ok(text.as_str()),
+            Value::Integer(_) | Value::Float(_) => Ok(&self.text[value.span()]),
+            _ => Err("must be text in quotes"),
+        };
+        let span = self.span(value);
+        let report = |why| self.diagnostics.push(Diagnostic::error(span, format!("`{key}` {why}")));
+        text.and_then(setting).and_then(read).map_err(report).ok()
+    }
+
+    /// Serde would stop at the first unknown key, and suggest nothing.
+    fn check_keys(&mut self, table: &DeTable) {
+        self.unknown_keys(table, &KEYS);
+        for (key, known) in [("sources", &SOURCE_KEYS[..]), ("games", &GAME_KEYS)] {
+            let sections = table.get(key).and_then(|value| value.get_ref().as_table());
+            for section in sections.into_iter().flatten().filter_map(|(_, value)| value.get_ref().as_table()) {
+                self.unknown_keys(section, known);
+            }
+        }
+    }
+
+    fn unknown_keys(&mut self, table: &DeTable, known: &[&str]) {
+        for key in table.keys().filter(|key| !known.contains(&key.get_ref().as_ref())) {
+            let name = key.get_ref().as_ref();
+            let help = if KEYS.contains(&name) {
+                format!("move `{name}` above the first line that starts with `[`")
+            } else {
+                did_you_mean(name, known.iter().copied())
+                    .unwrap_or_else(|| format!("the keys are {}", known.join(", ")))
+            };
+            let message = format!("unknown key `{}`", abridge(name));
+            self.diagnostics.push(Diagnostic::error(self.span(key), message).help(help));
+        }
+    }
+
+    fn span<T>(&self, value: &Spanned<T>) -> Span {
+        Span::new(self.file, value.span())
+    }
+}
+
+/// These end up in links, where `javascript:` would run.
+fn web_address(text: &str) -> Result<&str, &'static str> {
+    let address = text.trim().trim_end_matches('/');
+    let rest = address.strip_prefix("https://").or_else(|| address.strip_prefix("http://"));
+    if rest.is_none() {
+        Err("must be a web address that starts with `https://` or `http://`")
+    } else if address.contains(|c: char| c.is_whitespace() || c.is_control() || "?#\"<>\\".contains(c)) {
+        Err("must be a web address without spaces, quotes, `?` or `#`")
+    } else {
+        Ok(address)
+    }
+}
+
+fn repository(text: &str) -> Result<String, &'static str> {
+    web_address(text).map(|address| address.strip_suffix(".git").unwrap_or(address).to_owned())
+}
+
+fn revision(text: &str) -> Result<String, &'static str> {
+    let allowed = |c: char| c.is_alphanumeric() || "._-/+@".contains(c);
+    let valid = !text.is_empty() && !text.starts_with('-') && !text.contains("..") && text.chars().all(allowed);
+    valid.then(|| text.to_owned()).ok_or("must be the name of a git commit, tag or branch")
+}
+
+fn language(text: &str) -> Result<String, &'static str> {
+    let valid = text.split(['-', '_']).all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric()))
+        && text.split(['-', '_']).next().is_some_and(|first| (2..=3).contains(&first.len()));
+    valid.then(|| text.replace('_', "-")).ok_or("must be a language tag such as \"en\" or \"pt-BR\"")
+}
+
+fn words(text: &str) -> Result<String, &'static str> {
+    (!text.is_empty()).then(|| text.to_owned()).ok_or("must not be empty")
+}
+
+fn severity(text: &str) -> Result<Severity, &'static str> {
+    match text {
+        "error" => Ok(Severity::Error),
+        "warn" => Ok(Severity::Warning),
+        _ => Err("must be \"error\" or \"warn\""),
+    }
+}
+
+fn forge(text: &str) -> Result<Forge, &'static str> {
+    match text {
+        "github" => Ok(Forge::GitHub),
+        "gitlab" => Ok(Forge::GitLab),
+        "gitea" | "forgejo" => Ok(Forge::Gitea),
+        _ => Err("must be \"github\", \"gitlab\", \"gitea\" or \"forgejo\""),
+    }
+}
+
+fn dialect(text: &str) -> Result<Dialect, &'static str> {
+    match text {
+        "obsidian" => Ok(Dialect::Obsidian),
+        "github-wiki" => Ok(Dialect::GithubWiki),
+        "docusaurus" => Ok(Dialect::Docusaurus),
+        _ => Err("must be \"obsidian\", \"github-wiki\" or \"docusaurus\"; other Markdown needs none"),
+    }
+}
+
+fn thousands(text: &str) -> Result<char, &'static str> {
+    let mark = text.parse().ok().filter(|&mark| ", \u{a0}\u{2009}\u{202f}'’".contains(mark));
+    mark.ok_or("must be a comma, a space or an apostrophe")
+}
+
+fn content(text: &str) -> Result<String, &'static str> {
+    let names: Vec<&str> = text.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
+    let is_visible = |name: &&str| !name.starts_with('.') && !name.contains(|c: char| c.is_control() || c == ':');
+    if text.is_empty() || text.starts_with(['/', '\\']) || !names.iter().all(is_visible) {
+        Err("must be a folder inside the wiki, such as \"docs\", or \".\" for the wiki's own")
+    } else if names.first() == Some(&"templates") {
+        Err("cannot lie in `templates/`, which holds the theme")
+    } else {
+        Ok(names.join("/"))
+    }
+}
+
+/// A label is part of the names of a folder and of data tables, on every system.
+fn version_label(text: &str, earlier: &[String]) -> Result<String, &'static str> {
+    let allowed = |c: char| c.is_alphanumeric() || " ._-+()".contains(c);
+    if !(1..=40).contains(&text.chars().count()) || !text.chars().all(allowed) || text.ends_with('.') {
+        Err("must be labels such as \"0.59\": up to 40 letters, digits, spaces and `._-+()`, with no final `.`")
+    } else if earlier.iter().any(|other| other.to_lowercase() == text.to_lowercase()) {
+        Err("lists this version twice")
+    } else {
+        Ok(text.to_owned())
+    }
+}
