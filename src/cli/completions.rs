@@ -19,5 +19,5 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "sourcedive", &mut script);
-    console.print(&String::from_utf8_lossy(&script))
+    console.print_verbatim(&String::from_utf8_lossy(&script))
 }

@@ -9,10 +9,11 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Failure, Outcome};
-use crate::diagnostic::{LocatedDiagnostic, Severity};
+use crate::diagnostic::{LocatedDiagnostic, Severity, printable, printable_json, printable_line, sum_up};
 use crate::site::{Report, Wiki};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HELP: Style = AnsiColor::BrightCyan.on_default().bold();
 
 pub(super) struct Console {
@@ -24,8 +25,17 @@ impl Console {
         Self { quiet }
     }
 
-    /// Writes `text` as it is. A reader that has seen enough, as `head` does, is no failure.
+    /// Writes a result, which may quote the wiki.
     pub(super) fn print(&self, text: &str) -> Outcome {
+        self.print_verbatim(&printable(text))
+    }
+
+    pub(super) fn print_json(&self, json: &str) -> Outcome {
+        self.print_verbatim(&printable_json(json))
+    }
+
+    /// A reader that has seen enough, as `head` does, is no failure.
+    pub(super) fn print_verbatim(&self, text: &str) -> Outcome {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -37,22 +47,19 @@ impl Console {
 
     pub(super) fn summary(&self, line: &str) {
         if !self.quiet {
-            tell(line);
+            tell(&printable(line));
         }
     }
 
     pub(super) fn diagnostics(&self, diagnostics: &[LocatedDiagnostic]) {
         let color = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
-        for diagnostic in diagnostics {
-            tell(&format!("{}\n", diagnostic.human(color)));
+        if !diagnostics.is_empty() {
+            tell(&readable(diagnostics, color));
         }
     }
 
     pub(super) fn error(&self, message: &str, help: Option<&str>) {
-        tell(&format!("{ERROR}error{ERROR:#}: {message}"));
-        if let Some(help) = help {
-            tell(&format!("{HELP}help{HELP:#}: {help}"));
-        }
+        tell(&notice(Severity::Error, message, help, true));
     }
 
     /// A bar that only a terminal shows, and that leaves no trace.
@@ -83,6 +90,26 @@ impl Console {
             }
         })
     }
+}
+
+/// Each diagnostic with its line, but only the first few where there are hundreds of a kind.
+pub(super) fn readable(diagnostics: &[LocatedDiagnostic], color: bool) -> String {
+    let (shown, repeats) = sum_up(diagnostics);
+    let repeats = repeats.iter().map(|it| notice(it.severity, &printable_line(&it.message), Some(&it.help), color));
+    shown.iter().map(|it| it.human(color)).chain(repeats).map(|text| text + "\n").collect::<Vec<_>>().join("\n")
+}
+
+/// A message that has no place in a file.
+fn notice(severity: Severity, message: &str, help: Option<&str>, color: bool) -> String {
+    let line = |word: &str, style: Style, text: &str| {
+        let style = if color { style } else { Style::new() };
+        format!("{style}{word}{style:#}: {}", printable(text))
+    };
+    let message = match severity {
+        Severity::Error => line("error", ERROR, message),
+        Severity::Warning => line("warning", WARNING, message),
+    };
+    message + &help.map(|help| format!("\n{}", line("help", HELP, help))).unwrap_or_default()
 }
 
 /// When standard error is closed there is nobody left to tell.

@@ -3,14 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::console::counted;
+use super::markdown::{MOST_BYTES, code};
 use super::{Console, Failure, Outcome};
 use crate::diagnostic::{Severity, printable};
 use crate::history::{self, Change, Difference, Repository, Status};
 use crate::site::{Computation, Error, Wiki, in_pool};
-
-/// GitHub drops a step summary of more than 1 MiB whole.
-const MOST_MARKDOWN_BYTES: usize = 500_000;
-const LONGEST_CELL: usize = 300;
 
 /// List the published numbers that differ from a git revision
 #[derive(clap::Args)]
@@ -110,7 +107,7 @@ fn human(changes: &[Change]) -> String {
 fn markdown(changes: &[Change], summary: &str) -> String {
     let mut text = format!("## Published numbers\n\n{summary}.\n");
     for (index, change) in changes.iter().enumerate() {
-        if text.len() > MOST_MARKDOWN_BYTES {
+        if text.len() > MOST_BYTES {
             let rest = counted(changes.len() - index, "more result");
             return text + &format!("\n{rest} did not fit. Run `sourcedive diff` to see them all.\n");
         }
@@ -126,17 +123,4 @@ fn markdown(changes: &[Change], summary: &str) -> String {
         }
     }
     text
-}
-
-/// In a code span, a stranger's label cannot become a link, an image or a mention.
-fn code(text: &str) -> String {
-    let cut = text.chars().take(LONGEST_CELL).chain(text.chars().nth(LONGEST_CELL).map(|_| '…'));
-    let text: String = cut.map(|character| if character.is_control() { ' ' } else { character }).collect();
-    // A backslash before a bar would undo the bar's own escape.
-    let text = text.replace("\\|", "\\ |").replace('|', "\\|");
-    match text.split(|character| character != '`').map(str::len).max() {
-        Some(ticks @ 1..) => format!("{0} {text} {0}", "`".repeat(ticks + 1)),
-        _ if text.is_empty() => text,
-        _ => format!("`{text}`"),
-    }
 }

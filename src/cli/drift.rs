@@ -1,18 +1,20 @@
-//! `sourcedive drift`: which formulas cite game code that has changed since the pinned commit.
+//! `sourcedive drift`: which formulas and table rows cite game code that has changed since the pinned commit.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::console::counted;
 use super::{Console, Failure, Outcome};
-use crate::diagnostic::{did_you_mean, printable};
-use crate::formula::Definition;
-use crate::history::{Drift, Fate, GitError, Repository};
+use crate::diagnostic::{did_you_mean, printable_line};
+use crate::formula::{Citation, Program};
+use crate::history::{Commit, Drift, Finding, GitError, Repository};
 use crate::site::Wiki;
+use crate::wiki::Config;
 
 /// A rewritten file would otherwise bury the rest of the report.
 const LONGEST_PATCH: usize = 80;
 
-/// List the formulas whose cited game code has changed since the pinned commit
+/// List the formulas and table rows whose cited game code has changed since the pinned commit
 #[derive(clap::Args)]
 #[command(after_help = "\
 Lines that only moved, or changed only in spacing, do not fail the command.
@@ -33,7 +35,7 @@ pub(super) struct Args {
     to: Option<String>,
 }
 
-/// The worst that has become of a formula's citations.
+/// The worst that has become of some citations.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Unchanged,
@@ -41,11 +43,18 @@ enum Status {
     Changed,
 }
 
+/// A formula or a table's row, with its citations in all versions.
+struct Citer<'a> {
+    name: String,
+    is_row: bool,
+    citations: Vec<&'a Citation>,
+}
+
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let resolved = Wiki::open(&args.wiki)?.resolve()?;
-    let (games, sources) = (&resolved.loaded.config.sources, &resolved.loaded.sources);
-    let Some(game) = games.get(&args.name) else {
-        let help = did_you_mean(&args.name, games.keys().map(String::as_str))
+    let (config, sources) = (&resolved.loaded.config, &resolved.loaded.sources);
+    let Some(game) = config.sources.get(&args.name) else {
+        let help = did_you_mean(&args.name, config.sources.keys().map(String::as_str))
             .unwrap_or_else(|| "add that table, with the game's `repository` and `commit`".to_owned());
         return Err(Failure::new(format!("sourcedive.toml has no `[sources.{}]`", args.name)).help(help));
     };
@@ -56,51 +65,99 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         console.summary("note: the checkout has uncommitted edits, which are not compared");
     }
 
-    let mut drift = Drift::new(&repository, &pinned, &target)?;
-    let cites = |definition: &&Definition| definition.citations.iter().any(|citation| citation.source == args.name);
-    let mut findings = Vec::new();
-    for definition in resolved.program.definitions().iter().filter(cites) {
-        let (status, details) = examine(definition, &args.name, &mut drift)?;
-        let place = format!(
-            "{}:{}",
-            sources.path(definition.citations[0].span.file),
-            sources.line(definition.citations[0].span)
-        );
-        findings.push((status, format!("{} ({place})\n{details}", definition.qualified_name())));
+    let mut pins = Vec::new();
+    for (name, commit) in nearest_pins(config, (&args.name, &pinned), &target, &repository, console) {
+        pins.push((name, Drift::new(&repository, commit, &target)?));
+    }
+    let (mut findings, mut rows) = (Vec::new(), 0);
+    for Citer { name, is_row, mut citations } in citers(&resolved.program) {
+        let cited = pins.iter_mut().find(|(pin, _)| citations.iter().any(|citation| citation.source == *pin));
+        let Some((pin, drift)) = cited else { continue };
+        citations.retain(|citation| citation.source == *pin);
+        let (status, details) = examine(&citations, drift)?;
+        let span = citations[0].span;
+        let title = printable_line(&format!("{name} ({}:{})", sources.path(span.file), sources.line(span)));
+        let since = if *pin == args.name { String::new() } else { format!(", since {pin}") };
+        findings.push((status, format!("{title}{since}\n{details}")));
+        rows += usize::from(is_row);
     }
 
     let with = |wanted| findings.iter().filter(move |(status, _)| *status == wanted).map(|(_, text)| text);
     for (status, word) in [(Status::Changed, "changed"), (Status::Moved, "moved")] {
         for text in with(status) {
-            console.print(&printable(&format!("{word}: {text}\n")))?;
+            console.print(&format!("{word}: {text}\n"))?;
         }
     }
     let [changed, moved, unchanged] = [Status::Changed, Status::Moved, Status::Unchanged].map(|s| with(s).count());
-    let (formulas, from, to) = (counted(findings.len(), "formula"), pinned.short(), target.short());
-    console
-        .summary(&format!("{formulas} from {from} to {to}: {changed} changed, {moved} moved, {unchanged} unchanged"));
+    let formulas = counted(findings.len() - rows, "formula");
+    let all = if rows == 0 { formulas } else { format!("{formulas} and {}", counted(rows, "table row")) };
+    let (from, to) = (pinned.short(), target.short());
+    console.summary(&format!("{all} from {from} to {to}: {changed} changed, {moved} moved, {unchanged} unchanged"));
     if changed == 0 { Ok(()) } else { Err(Failure::reported()) }
 }
 
-fn examine(definition: &Definition, source: &str, drift: &mut Drift) -> Result<(Status, String), GitError> {
+fn citers(program: &Program) -> Vec<Citer<'_>> {
+    let formulas = program.definitions().iter().map(|definition| Citer {
+        name: definition.qualified_name(),
+        is_row: false,
+        citations: definition.citations.iter().collect(),
+    });
+    let rows: BTreeMap<String, Vec<&Citation>> = BTreeMap::new();
+    formulas.chain(rows.into_iter().map(|(name, citations)| Citer { name, is_row: true, citations })).collect()
+}
+
+/// The source's own pin and those of its versions on the way from there to `target`, the nearest to `target` first.
+fn nearest_pins<'a>(
+    config: &'a Config,
+    (name, pinned): (&'a str, &Commit),
+    target: &Commit,
+    repository: &Repository,
+    console: &Console,
+) -> Vec<(&'a str, Commit)> {
+    let mut pins = vec![(name, pinned.clone())];
+    let of_versions =
+        config.sources.iter().filter(|(_, it)| it.of_version.as_ref().is_some_and(|(base, _)| base == name));
+    for (other, source) in of_versions {
+        match repository.commit(&source.commit) {
+            Ok(commit) if commit == *target => pins.insert(0, (other, commit)),
+            Ok(commit) if repository.is_ancestor(pinned, &commit) && repository.is_ancestor(&commit, target) => {
+                let place = pins.iter().position(|(_, earlier)| repository.is_ancestor(earlier, &commit));
+                pins.insert(place.unwrap_or(0), (other, commit));
+            }
+            Ok(_) => {}
+            Err(error) => console.summary(&format!("note: the citations of `{other}` are not followed: {error}")),
+        }
+    }
+    pins
+}
+
+fn examine(citations: &[&Citation], drift: &mut Drift) -> Result<(Status, String), GitError> {
     let (mut status, mut details) = (Status::Unchanged, String::new());
-    for citation in definition.citations.iter().filter(|citation| citation.source == source) {
+    for citation in citations {
         let whole_file = citation.lines.is_empty().then_some(None);
         for lines in citation.lines.iter().copied().map(Some).chain(whole_file) {
             let cited = lines.map_or_else(|| citation.path.clone(), |lines| place(&citation.path, lines));
-            let (found, text) = match drift.fate(&citation.path, lines)? {
-                Fate::Unchanged => continue,
-                Fate::Moved { path, lines } => (Status::Moved, format!("is now {}\n", place(&path, lines))),
-                Fate::Invalid(reason) => (Status::Changed, format!("is cited wrongly: {reason}\n")),
-                Fate::Changed { place: None, patch } => {
-                    (Status::Changed, format!("has changed: the file is gone\n{}", indented(&patch)))
+            let (found, text, patch) = match drift.follow(&citation.path, lines)? {
+                Finding::Unchanged => continue,
+                Finding::Moved { path, lines } => (Status::Moved, format!("is now {}", place(&path, lines)), vec![]),
+                Finding::Copied { path, lines, header } => {
+                    let copy = place(&path, lines);
+                    (
+                        Status::Changed,
+                        format!("may have changed: {copy} is the same, but another place has `{header}`"),
+                        vec![],
+                    )
                 }
-                Fate::Changed { place: Some((path, line)), patch } => {
-                    (Status::Changed, format!("has changed, near {path}:{line}\n{}", indented(&patch)))
+                Finding::Invalid(reason) => (Status::Changed, format!("is cited wrongly: {reason}"), vec![]),
+                Finding::Changed { place: None, patch } => {
+                    (Status::Changed, "has changed: the file is gone".into(), patch)
+                }
+                Finding::Changed { place: Some((path, line)), patch } => {
+                    (Status::Changed, format!("has changed, near {path}:{line}"), patch)
                 }
             };
             status = status.max(found);
-            details += &format!("  {cited} {text}");
+            details += &format!("  {}\n{}", printable_line(&format!("{cited} {text}")), indented(&patch));
         }
     }
     Ok((status, details))

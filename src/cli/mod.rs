@@ -9,6 +9,7 @@ mod drift;
 mod eval;
 mod failure;
 mod init;
+mod markdown;
 mod serve;
 mod verify;
 

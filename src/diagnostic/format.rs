@@ -5,14 +5,15 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
-use super::Severity;
 use super::located::{LocatedDiagnostic, Place};
+use super::{Severity, printable, printable_line, without_commands};
 
 impl LocatedDiagnostic {
     /// The message with its line underlined, without a final line break.
     pub(crate) fn human(&self, color: bool) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&self.message)).element(quoted(&self.place, None));
+        let mut group =
+            Group::with_title(level.primary_title(printable_line(&self.message))).element(quoted(&self.place, None));
         if let Some((place, label)) = &self.related {
             group = group.element(quoted(place, Some(label)));
             if place.quote.is_empty() {
@@ -22,21 +23,22 @@ impl LocatedDiagnostic {
         let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))))
             .elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
-        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        without_commands(&if color { Renderer::styled() } else { Renderer::plain() }.render(&[group]))
     }
 
     /// One workflow command, which GitHub shows beside the line.
     pub(crate) fn github(&self) -> String {
         let Place { path, line, column, end_line, end_column, .. } = &self.place;
         let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-        let file = escape(path).replace(':', "%3A").replace(',', "%2C");
+        let path = printable_line(path);
+        let file = escape(&path).replace(':', "%3A").replace(',', "%2C");
         // GitHub takes columns only within one line, and counts the last one in.
         let columns = if line == end_line {
             format!(",col={column},endColumn={}", (end_column - 1).max(*column))
         } else {
             String::new()
         };
-        let mut lines = vec![self.message.clone()];
+        let mut lines = vec![printable_line(&self.message)];
         lines.extend(self.related.iter().map(|(place, label)| format!("{}:{}: {label}", place.path, place.line)));
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines.extend(self.help.iter().map(|help| format!("help: {help}")));
@@ -62,10 +64,6 @@ impl LocatedDiagnostic {
             "related": related,
         })
     }
-
-    fn level(&self) -> &'static str {
-        if self.severity == Severity::Error { "error" } else { "warning" }
-    }
 }
 
 impl fmt::Display for LocatedDiagnostic {
@@ -75,19 +73,14 @@ impl fmt::Display for LocatedDiagnostic {
 }
 
 fn quoted<'a>(place: &'a Place, label: Option<&'a str>) -> Element<'a> {
-    let origin = || Origin::path(printable(&place.path)).line(place.line).char_column(place.column);
+    let origin = || Origin::path(printable_line(&place.path)).line(place.line).char_column(place.column);
     // The renderer takes the column from the quote, which would be wrong for one that is cut.
     if place.quote.is_empty() || place.quote[..place.marked.start].chars().count() + 1 != place.column {
         return origin().into();
     }
     let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-    let mark = kind.span(place.marked.clone()).label(label);
-    Snippet::source(&place.quote).path(printable(&place.path)).line_start(place.line).annotation(mark).into()
-}
-
-/// Notes quote a page's text, which must not steer the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    let mark = kind.span(place.marked.clone()).label(label.map(printable_line));
+    Snippet::source(&place.quote).path(printable_line(&place.path)).line_start(place.line).annotation(mark).into()
 }
 
 #[cfg(test)]

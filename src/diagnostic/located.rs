@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{Diagnostic, FileId, Severity, Span};
+use super::{Cause, Diagnostic, FileId, Severity, Span};
 
 /// The path and decoded text of every file that a span can point into.
 #[derive(Debug, Default)]
@@ -82,6 +82,7 @@ impl Sources {
     pub(crate) fn locate(&self, diagnostic: &Diagnostic) -> LocatedDiagnostic {
         LocatedDiagnostic {
             severity: diagnostic.severity,
+            cause: diagnostic.cause,
             message: diagnostic.message.clone(),
             place: self.place(diagnostic.span),
             notes: diagnostic.notes.clone(),
@@ -133,6 +134,7 @@ pub(super) struct Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LocatedDiagnostic {
     pub(super) severity: Severity,
+    pub(super) cause: Cause,
     pub(super) message: String,
     pub(super) place: Place,
     pub(super) notes: Vec<String>,
@@ -169,6 +171,13 @@ impl LocatedDiagnostic {
     /// What to do about it, where that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    pub(crate) fn level(&self) -> &'static str {
+        match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
     }
 
     /// Puts the wiki's folder before each path, so that an editor or GitHub finds the file.

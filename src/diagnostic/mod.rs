@@ -5,16 +5,22 @@ mod excerpt;
 mod format;
 #[cfg(feature = "site")]
 mod located;
+#[cfg(feature = "site")]
+mod log;
+#[cfg(feature = "site")]
+mod repeats;
 mod suggest;
 
 pub(crate) use excerpt::Excerpt;
 #[cfg(feature = "site")]
-pub(crate) use format::printable;
-#[cfg(feature = "site")]
 pub use located::LocatedDiagnostic;
-#[cfg(feature = "site")]
-pub(crate) use located::Sources;
 pub(crate) use suggest::{did_you_mean, nearest};
+#[cfg(feature = "site")]
+pub(crate) use {
+    located::Sources,
+    log::{printable, printable_json, printable_line, without_commands},
+    repeats::sum_up,
+};
 
 /// Of a page's formulas, and of its directives. Each error may search thousands of names for a suggestion.
 pub(crate) const MOST_ERRORS: usize = 500;
@@ -63,6 +69,8 @@ pub(crate) enum Cause {
     /// A number is needed from a cell that has none.
     BlankCell,
     DeadLink,
+    /// Git LFS has not fetched a file.
+    LfsPointer,
     Other,
 }
 

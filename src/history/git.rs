@@ -1,6 +1,7 @@
 //! The few things that are asked of git. None changes the repository, its index or its work tree.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -20,7 +21,7 @@ pub(crate) enum GitError {
 }
 
 /// A full hash, which is safe to pass to git since it cannot be taken for an option.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Commit(String);
 
 impl Commit {
@@ -67,7 +68,7 @@ impl Repository {
         }
         let git_dir = self.text(&["rev-parse", "--absolute-git-dir"])?;
         let files = scratch.join("files");
-        std::fs::create_dir(&files).map_err(|error| GitError::Failed(error.to_string()))?;
+        fs::create_dir(&files).map_err(|error| GitError::Failed(error.to_string()))?;
         // An index of our own lets git check the files out, with its guards against hostile paths.
         let tree = commit.object(&self.prefix);
         for arguments in [["read-tree", "--no-sparse-checkout", &tree], ["checkout-index", "--all", "--quiet"]] {
@@ -79,9 +80,14 @@ impl Repository {
         Ok(Some(files))
     }
 
+    /// A file that is not UTF-8 is read byte for byte, so that no two of its letters become the same.
     pub(super) fn file(&self, commit: &Commit, path: &str) -> Result<Option<String>, GitError> {
-        match self.text(&["cat-file", "blob", &commit.object(path)]) {
-            Ok(text) => Ok(Some(text)),
+        let decode = |bytes: Vec<u8>| {
+            let encoding = if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+            encoding.decode(&bytes).0.into_owned()
+        };
+        match output_of(git_in(&self.folder).args(["cat-file", "blob", &commit.object(path)])) {
+            Ok(bytes) => Ok(Some(decode(bytes))),
             Err(error) if self.holds(commit, path)? => Err(error),
             Err(_) => Ok(None),
         }
@@ -95,12 +101,8 @@ impl Repository {
         Ok(fields.chunks_exact(3).map(|rename| (rename[1].to_owned(), rename[2].to_owned())).collect())
     }
 
-    /// A patch without context between two files. `spacing` is git's option for the white space to ignore.
-    pub(super) fn patch(&self, old: (&Commit, &str), new: (&Commit, &str), spacing: &str) -> Result<String, GitError> {
-        // Spelled out, so that the user's settings cannot change the answer.
-        let plain = ["diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--text", "--histogram"];
-        let (old, new) = (old.0.object(old.1), new.0.object(new.1));
-        self.text(&[&plain[..], &["--unified=0", "--inter-hunk-context=0", spacing, &old, &new]].concat())
+    pub(crate) fn is_ancestor(&self, earlier: &Commit, later: &Commit) -> bool {
+        self.text(&["merge-base", "--is-ancestor", &earlier.0, &later.0]).is_ok()
     }
 
     pub(super) fn files_with(&self, commit: &Commit, text: &str) -> Vec<String> {
@@ -123,8 +125,33 @@ impl Repository {
     }
 
     fn text(&self, arguments: &[&str]) -> Result<String, GitError> {
-        output_of(git_in(&self.folder).args(arguments))
+        output_of(git_in(&self.folder).args(arguments)).map(|bytes| lossy(&bytes))
     }
+}
+
+/// A patch without context between two texts.
+pub(super) fn patch(old: &str, new: &str) -> Result<String, GitError> {
+    if old == new {
+        return Ok(String::new());
+    }
+    let failed = |error: io::Error| GitError::Failed(format!("cannot write a temporary file: {error}"));
+    let scratch = tempfile::tempdir().map_err(failed)?;
+    fs::write(scratch.path().join("old"), old)
+        .and_then(|()| fs::write(scratch.path().join("new"), new))
+        .map_err(failed)?;
+    // Spelled out, so that the user's settings cannot change the answer.
+    let plain = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--histogram"];
+    let mut command = git_in(scratch.path());
+    let output = command.args(plain).args(["--unified=0", "--inter-hunk-context=0", "old", "new"]).output();
+    match output.map_err(GitError::NotInstalled)? {
+        // Status 1 means that the texts differ.
+        output if output.status.code() == Some(1) && !output.stdout.is_empty() => Ok(lossy(&output.stdout)),
+        output => Err(GitError::Failed(lossy(&output.stderr))),
+    }
+}
+
+fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }
 
 fn git_in(folder: &Path) -> Command {
@@ -137,11 +164,11 @@ fn git_in(folder: &Path) -> Command {
     command
 }
 
-fn output_of(command: &mut Command) -> Result<String, GitError> {
+fn output_of(command: &mut Command) -> Result<Vec<u8>, GitError> {
     let output = command.output().map_err(GitError::NotInstalled)?;
     if output.status.success() {
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(output.stdout)
     } else {
-        Err(GitError::Failed(String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("fatal: ").to_owned()))
+        Err(GitError::Failed(lossy(&output.stderr).trim().trim_start_matches("fatal: ").to_owned()))
     }
 }

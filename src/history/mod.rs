@@ -3,8 +3,7 @@
 mod diff;
 mod drift;
 mod git;
-mod hunks;
 
 pub(crate) use diff::{Change, Difference, Status, changes};
-pub(crate) use drift::{Drift, Fate};
-pub(crate) use git::{GitError, Repository};
+pub(crate) use drift::{Drift, Finding};
+pub(crate) use git::{Commit, GitError, Repository};

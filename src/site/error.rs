@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Report;
+use crate::diagnostic::printable_line;
+use crate::wiki::Config;
 
 /// Why an operation on a [`Wiki`](super::Wiki) failed.
 #[derive(Debug, thiserror::Error)]
@@ -12,8 +14,8 @@ pub enum Error {
     /// The wiki or the expression has errors. The report holds them all, and the warnings.
     #[error("{}", list(.0))]
     Invalid(Report),
-    /// The folder has no `content/`.
-    #[error("`{}` is not a wiki: it has no `content` folder", .0.display())]
+    /// The folder has neither `content/` nor the folder of pages that its configuration names.
+    #[error("`{}` is not a wiki: it has no `{}` folder", .0.display(), Config::peek(.0).content)]
     NotAWiki(PathBuf),
     /// Files that no build wrote are where the site's files belong. They are left as they are.
     #[error("the output folder holds files that sourcedive did not write and will not replace:{}", name(.0))]
@@ -56,7 +58,8 @@ fn list(report: &Report) -> String {
 
 fn name(paths: &[PathBuf]) -> String {
     const MOST: usize = 10;
-    let mut text: String = paths.iter().take(MOST).map(|path| format!("\n  {}", path.display())).collect();
+    let mut text: String =
+        paths.iter().take(MOST).map(|path| format!("\n  {}", printable_line(&path.to_string_lossy()))).collect();
     if paths.len() > MOST {
         text += &format!("\n  and {} more", paths.len() - MOST);
     }

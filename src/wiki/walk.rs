@@ -8,11 +8,12 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Config;
 use super::decode::composed;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Cause, Diagnostic, FileId, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
 /// GitHub refuses a larger file.
 pub(super) const LARGEST_ASSET: u64 = 100 << 20;
+const LARGEST_LFS_POINTER: u64 = 1024;
 /// Links to folders that hold more such links multiply without forming a loop.
 const MOST_LINKS: usize = 10_000;
 
@@ -28,6 +29,30 @@ pub(super) struct Found {
     pub(super) path: String,
     /// Where to read the file, or why it cannot be read.
     pub(super) location: Result<PathBuf, String>,
+}
+
+impl Found {
+    /// Git cannot check out a repository on Windows while it holds a name that Windows forbids.
+    pub(super) fn name_warning(&self, file: FileId) -> Option<Diagnostic> {
+        let why = self.path.split('/').find_map(forbidden_on_windows)?;
+        let message = format!("Windows forbids {why}, so contributors there cannot check out the wiki");
+        Some(Diagnostic::warning(Span::new(file, 0..0), message).help("rename it"))
+    }
+}
+
+fn forbidden_on_windows(name: &str) -> Option<String> {
+    let stem = name.split('.').next().unwrap_or_default().trim_end_matches(' ');
+    let is_device = match stem.as_bytes() {
+        [port @ .., b'1'..=b'9'] => port.eq_ignore_ascii_case(b"COM") || port.eq_ignore_ascii_case(b"LPT"),
+        _ => ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].iter().any(|device| stem.eq_ignore_ascii_case(device)),
+    };
+    if let Some(sign) = name.chars().find(|&c| "<>:\"|?*".contains(c)) {
+        Some(format!("`{sign}` in the name `{name}`"))
+    } else if name.ends_with(['.', ' ']) {
+        Some(format!("a dot or a space at the end of the name `{name}`"))
+    } else {
+        is_device.then(|| format!("the name `{name}`, which it keeps for a device"))
+    }
 }
 
 /// Whether a file or folder is hidden, or was left by an editor or a file manager.
@@ -157,21 +182,37 @@ impl Walk<'_> {
     }
 }
 
-/// Opens a file that is no larger than `limit`, and gives its size.
-pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(File, u64), Diagnostic> {
+/// Checks that a file can be published, without reading a large one.
+pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(), Diagnostic> {
+    read_start(location, limit, LARGEST_LFS_POINTER + 1, span).map(drop)
+}
+
+pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
+    read_start(location, limit, limit, span)
+}
+
+/// The first `wanted` bytes of a file that is no larger than `limit`.
+fn read_start(location: &Path, limit: u64, wanted: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
     let file = File::open(location).map_err(|error| unreadable(span, &error))?;
     let size = file.metadata().map_err(|error| unreadable(span, &error))?.len();
     if size > limit {
         return Err(Diagnostic::error(span, format!("this file is larger than the limit of {} MiB", limit >> 20)));
     }
-    Ok((file, size))
+    let mut bytes = Vec::with_capacity(size.min(wanted) as usize);
+    file.take(size.min(wanted)).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
+    if is_lfs_pointer(&bytes) {
+        return Err(Diagnostic::error(span, "this is a Git LFS pointer, and not the file that it stands for")
+            .with_cause(Cause::LfsPointer)
+            .help("run `git lfs pull`, or in a workflow give actions/checkout `lfs: true`"));
+    }
+    Ok(bytes)
 }
 
-pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
-    let (file, size) = open(location, limit, span)?;
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(size).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
-    Ok(bytes)
+/// What a checkout holds in place of a large file that it has not fetched.
+fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.len() as u64 <= LARGEST_LFS_POINTER
+        && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
+        && bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"oid "))
 }
 
 fn unreadable(span: Span, error: &io::Error) -> Diagnostic {

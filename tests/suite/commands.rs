@@ -105,3 +105,52 @@ fn the_library_does_what_the_program_does() {
     let Err(sourcedive::Error::Invalid(report)) = wiki.check() else { panic!("the check passed") };
     assert_eq!((report.diagnostics()[0].line(), report.diagnostics()[0].help()), (2, Some("did you mean `hits`?")));
 }
+
+/// What a workflow's runner would obey in a run's output.
+fn workflow_commands(run: &Run) -> Vec<&str> {
+    let lines = run.stdout.split(['\n', '\r']).chain(run.stderr.split(['\n', '\r']));
+    lines.filter(|line| line.trim_start().starts_with("::") || line.contains("##[")).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn no_text_of_a_wiki_becomes_a_workflow_command() {
+    let forged = "a\n::error::forged\r::error::forged\n \u{1b}[0m::error::forged ##[error]forged";
+    let wiki = TestWiki::with(&[("content/a.md", "```table\ndata: t\n```\n`= t[\"k\"].note`")]);
+    wiki.write("content/t.csv", "key,note\nk,plain\n").commit();
+    wiki.write("content/t.csv", format!("key,note\nk,\"{forged}\"\n\"{forged}\",x\n"));
+    let quiet = |arguments: &[&str]| {
+        let run = wiki.run(arguments);
+        assert!(format!("{run:?}").contains("forged"), "{arguments:?}: {run:?}");
+        assert_eq!(workflow_commands(&run), [""; 0], "{arguments:?}");
+        run
+    };
+    quiet(&["diff", "HEAD"]);
+    quiet(&["diff", "HEAD", "--format", "markdown"]);
+    quiet(&["eval", "t[\"k\"].note"]);
+    quiet(&["eval", "t[\"k\"].note", "--json"]);
+
+    wiki.write(&format!("content/{forged}.md"), "").write("content/b.md", "`= t[\"k\"].note + 1` ##[error]\n");
+    quiet(&["check"]);
+    quiet(&["build"]);
+    let report: serde_json::Value = serde_json::from_str(&quiet(&["check", "--format", "json"]).stdout).unwrap();
+    assert_eq!(report["diagnostics"][0]["path"], format!("content/{forged}.md"));
+    let run = wiki.run(&["check", "--format", "github"]);
+    let commands = workflow_commands(&run);
+    assert_eq!(commands.len(), report["diagnostics"].as_array().unwrap().len());
+    assert!(commands.iter().all(|line| line.contains(" file=content/") && !line.contains("##[")), "{commands:?}");
+}
+
+#[test]
+fn hundreds_of_one_kind_are_summed_up_for_people_and_kept_for_programs() {
+    let links: String = (0..300).map(|n| format!("[x](gone{n}.md)\n\n")).collect();
+    let wiki = TestWiki::with(&[("content/a.md", &links), ("content/z.md", "`= nope`")]);
+    let run = wiki.run(&["check"]).fails().stderr_has("295 more errors").stderr_has("Failed with 301 errors");
+    let run = run.stderr_has("gone4.md").stderr_has("`nope`");
+    assert_lacks(&run.stderr, "gone5.md");
+    wiki.run(&["check", "--format", "json"]).stdout_has("gone299.md");
+
+    let mut command = wiki.command(BINARY);
+    Run::of(command.args(["check", "--format", "github"]).env("GITHUB_STEP_SUMMARY", "summary")).fails();
+    assert_eq!(wiki.read("summary").matches("\n| error | `content/").count(), 301);
+}

@@ -105,3 +105,46 @@ fn wrong_arguments_get_advice() {
     project.wiki.run(&["drift", "game", "."]).fails().stderr_has("as a git repository");
     project.drift(&["--to", "v9"]).fails().stderr_has("no revision `v9`");
 }
+
+#[test]
+fn an_edited_function_has_changed_wherever_a_copy_of_the_old_one_is() {
+    let project = Project::new();
+    let (edited, copy) = (WHIP.replace("200", "250"), WHIP.replace("whip", "old_whip"));
+    let rewritten = "bool whip(int favor)\n{\n  return lucky(favor);\n}\n";
+    for parts in [
+        [&edited, MACE, SPEAR, &copy],
+        [&copy, &edited, MACE, SPEAR],
+        [&copy, MACE, SPEAR, &edited],
+        [WHIP, MACE, SPEAR, &edited],
+        [rewritten, MACE, SPEAR, &copy],
+    ] {
+        project.release(&parts).drift(&[]).fails().stdout_has("changed: whip");
+    }
+    project.game.write("src/legacy.c", WHIP);
+    project.release(&[&edited, MACE, SPEAR]).drift(&[]).fails().stdout_has("+  int sides = 10 - favor / 250;");
+    project.game.write("src/whips.c", &edited);
+    project.release(&[MACE, SPEAR]).drift(&[]).fails().stdout_has("changed: whip");
+}
+
+#[test]
+fn tokens_are_compared_and_not_their_spacing() {
+    let project = Project::new();
+    let wrapped = WHIP.replace("10 - favor", "10\n    -favor").replace("  if (", "\n  if(");
+    project.release(&[&wrapped, MACE, SPEAR]).drift(&[]).succeeds().stdout_has("gear.c:3-4 is now src/gear.c:3-6");
+    project.release(&[&WHIP.replace("int sides", "intsides"), MACE, SPEAR]).drift(&[]).fails();
+    project.release(&["/*\n", WHIP, "*/\n", MACE, SPEAR]).drift(&[]).fails().stdout_has("changed: whip");
+}
+
+#[test]
+fn a_later_version_is_followed_from_its_own_citations() {
+    let project = Project::new();
+    project.release(&[MACE, &WHIP.replace("200", "250"), SPEAR]).drift(&[]).fails();
+    let pin = format!("[sources.'game@2']\ncommit = '{}'\n[games.game]\nversions = [1, 2]\n", project.game.commit());
+    project.wiki.write("sourcedive.toml", project.wiki.read("sourcedive.toml") + &pin);
+    let cited = "/// source: game@2 src/gear.c:10-11\ndef whip";
+    project.wiki.replace("content/gear.md", "def whip", cited).write("content/game/index.md", "");
+    project.drift(&[]).succeeds().stderr_has("2 formulas").stderr_has("0 changed");
+    project.release(&[MACE, &WHIP.replace("200", "300"), SPEAR]);
+    let run = project.drift(&[]).fails().stdout_has("changed: whip (content/gear.md:3), since game@2");
+    run.stdout_has("-  int sides = 10 - favor / 250;");
+}

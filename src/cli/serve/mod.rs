@@ -12,9 +12,9 @@ use std::time::Instant;
 
 use self::preview::{Files, Preview};
 use self::watch::Changes;
-use super::console::done;
+use super::console::{done, readable};
 use super::{Console, Failure, Outcome};
-use crate::site::Wiki;
+use crate::site::{Error, Wiki};
 
 /// Preview the wiki in a browser, which reloads when you save
 #[derive(clap::Args)]
@@ -68,7 +68,10 @@ fn rebuild(root: &Path, address: &str, preview: &Preview, console: &Console) {
             console.summary(&done("Built", &report, start.elapsed()));
         }
         Err(error) => {
-            preview.fail(error.to_string());
+            preview.fail(match &error {
+                Error::Invalid(report) => readable(report.diagnostics(), false),
+                other => other.to_string(),
+            });
             Failure::from(error).show(console);
         }
     }

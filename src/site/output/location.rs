@@ -1,10 +1,13 @@
 //! Where a site may be written.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use super::manifest;
 use crate::site::Error;
+use crate::wiki::Config;
 
 /// The real path of `output`, unless writing there would mix the site with the wiki's own files.
 pub(in crate::site) fn resolve(wiki: &Path, output: &Path) -> Result<PathBuf, Error> {
@@ -28,14 +31,26 @@ pub(in crate::site) fn resolve(wiki: &Path, output: &Path) -> Result<PathBuf, Er
             Err(error) => return Err(Error::io("write", output)(error)),
         }
     }
-    let is_inside = |name| real.starts_with(fs::canonicalize(wiki.join(name)).unwrap_or_else(|_| wiki.join(name)));
-    if wiki.starts_with(&real) {
+    let is_inside =
+        |name: &str| real.starts_with(fs::canonicalize(wiki.join(name)).unwrap_or_else(|_| wiki.join(name)));
+    let content = Config::peek(&wiki).content;
+    let is_among_pages = if content.is_empty() { has_pages(&real, &wiki) } else { is_inside(&content) };
+    if wiki.join(&content).starts_with(&real) {
         Err(Error::refused(output, "it holds the wiki itself; give the site a folder of its own"))
-    } else if is_inside("content") {
-        Err(Error::refused(output, "it is inside `content/`; give the site a folder of its own"))
+    } else if is_among_pages {
+        Err(Error::refused(output, "it is inside the folder of pages; give the site a folder of its own"))
     } else if is_inside("templates") {
         Err(Error::refused(output, "it is inside `templates/`; give the site a folder of its own"))
     } else {
         Ok(real)
     }
+}
+
+/// Where the wiki's root is its folder of pages, a site may stand among them, but its files are then no pages.
+fn has_pages(output: &Path, wiki: &Path) -> bool {
+    let Ok(inside) = output.strip_prefix(wiki) else { return false };
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let mut names = fs::read_dir(output).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    !(inside.starts_with("site") || inside.iter().any(is_hidden) || output.join(manifest::NAME).exists())
+        && names.any(|name| !is_hidden(&name) && name != "CNAME")
 }

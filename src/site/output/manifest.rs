@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 
 use crate::site::Error;
 
-const NAME: &str = ".sourcedive-files.json";
+pub(super) const NAME: &str = ".sourcedive-files.json";
 const DEEPEST: usize = 256;
 
 /// A manifest that is missing or damaged lists nothing. One that came with a pull request may
@@ -19,10 +19,9 @@ pub(super) fn read(output: &Path) -> BTreeSet<String> {
     listed.into_iter().filter(|path| may_list(path)).collect()
 }
 
-pub(super) fn write<'a>(output: &Path, staging: &Path, files: impl Iterator<Item = &'a String>) -> Result<(), Error> {
-    let (draft, path) = (staging.join(NAME), output.join(NAME));
+pub(super) fn write<'a>(draft: &Path, files: impl Iterator<Item = &'a String>) -> Result<(), Error> {
     let text = format!("{:#}\n", files.map(String::as_str).collect::<serde_json::Value>());
-    fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path)).map_err(Error::io("write", &path))
+    fs::write(draft, text).map_err(Error::io("write", draft))
 }
 
 /// Whether `path` stays inside the output and out of hidden folders such as `.git`.

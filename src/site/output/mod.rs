@@ -2,8 +2,10 @@
 //!
 //! Files that differ from the last output are gathered in a staging folder, and only renamed into
 //! place once all of them are whole. The manifest names a file before it arrives and until it has
-//! gone, so the build after an interrupted one still knows what is its own.
+//! gone, so the build after an interrupted one still knows what is its own. If a rename fails, those
+//! before it are undone.
 
+mod journal;
 mod listing;
 mod location;
 mod manifest;
@@ -14,6 +16,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use self::journal::Journal;
 use self::listing::{Kind, Listings};
 pub(super) use self::location::resolve;
 use super::Error;
@@ -25,6 +28,7 @@ const STAGING: &str = ".sourcedive-staging";
 /// An output folder that one build holds. Dropping it before `commit` leaves the site as it was.
 pub(super) struct Output {
     root: PathBuf,
+    /// Holds the files that differ from the last site's.
     staging: PathBuf,
     previous: BTreeSet<String>,
     existing: Listings,
@@ -46,8 +50,8 @@ impl Output {
     pub(super) fn open(root: PathBuf) -> Result<Self, Error> {
         fs::create_dir_all(&root).map_err(Error::io("create", &root))?;
         let lock = lock(&root.join(LOCK))?;
-        let staging = root.join(STAGING);
-        remove_staging(&staging).and_then(|()| fs::create_dir(&staging)).map_err(Error::io("create", &staging))?;
+        let staging = root.join(STAGING).join("new");
+        remove_staging(&root).and_then(|()| fs::create_dir_all(&staging)).map_err(Error::io("create", &staging))?;
         Ok(Self {
             previous: manifest::read(&root),
             existing: Listings::new(root.clone()),
@@ -73,15 +77,23 @@ impl Output {
         } else if !obstacles.is_empty() {
             return Err(Error::Occupied(obstacles.iter().map(|path| self.root.join(path)).collect()));
         }
+        let mut journal = Journal::new(self.root.join(STAGING));
+        self.replace_site(&files, &mut journal).inspect_err(|_| journal.undo())
+    }
+
+    fn replace_site(&self, files: &BTreeSet<String>, journal: &mut Journal) -> Result<(), Error> {
+        let (draft, listed) = (self.root.join(STAGING).join(manifest::NAME), self.root.join(manifest::NAME));
         if !files.is_subset(&self.previous) {
-            manifest::write(&self.root, &self.staging, files.union(&self.previous))?;
+            manifest::write(&draft, files.union(&self.previous))?;
+            journal.put(&draft, &listed)?;
         }
-        for stale in self.previous.difference(&files) {
-            self.remove(stale)?;
+        for stale in self.previous.difference(files) {
+            self.remove(stale, journal)?;
         }
-        self.move_in("")?;
-        if !self.previous.is_subset(&files) {
-            manifest::write(&self.root, &self.staging, files.iter())?;
+        self.move_in("", journal)?;
+        if !self.previous.is_subset(files) {
+            manifest::write(&draft, files.iter())?;
+            journal.put(&draft, &listed)?;
         }
         Ok(())
     }
@@ -130,32 +142,32 @@ impl Output {
     }
 
     /// Removes a file of the last site, and the folders that this leaves empty.
-    fn remove(&self, path: &str) -> Result<(), Error> {
+    fn remove(&self, path: &str, journal: &mut Journal) -> Result<(), Error> {
         if self.existing.kind(path)? == Some(Kind::File) {
             let file = self.root.join(path);
-            fs::remove_file(&file).map_err(Error::io("remove", &file))?;
+            journal.remove_file(&file)?;
             let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.root);
-            folders.try_for_each(fs::remove_dir).ok();
+            folders.try_for_each(|folder| journal.remove_folder(folder)).ok();
         }
         Ok(())
     }
 
     /// A folder that is new moves whole, so a first build costs a handful of renames.
-    fn move_in(&self, folder: &str) -> Result<(), Error> {
+    fn move_in(&self, folder: &str, journal: &mut Journal) -> Result<(), Error> {
         for (name, kind) in listing::read(&self.staging.join(folder))? {
             let path = within(folder, &name);
             let target = self.root.join(&path);
             match fs::symlink_metadata(&target) {
                 Ok(found) if found.is_dir() && kind == Kind::Folder => {
-                    self.move_in(&path)?;
+                    self.move_in(&path, journal)?;
                     continue;
                 }
-                Ok(found) if found.is_dir() => fs::remove_dir(&target).map_err(Error::io("replace", &target))?,
+                Ok(found) if found.is_dir() => journal.remove_folder(&target)?,
                 // A disk that ignores letter case finds files here that the listings have by another name.
                 Ok(_) if !self.previous.contains(&path) => return Err(Error::Occupied(vec![target])),
                 _ => {}
             }
-            fs::rename(self.staging.join(&path), &target).map_err(Error::io("write", &target))?;
+            journal.put(&self.staging.join(&path), &target)?;
         }
         Ok(())
     }
@@ -168,7 +180,7 @@ impl Output {
 impl Drop for Output {
     fn drop(&mut self) {
         // The next build removes whatever this one cannot.
-        remove_staging(&self.staging).ok();
+        remove_staging(&self.root).ok();
     }
 }
 
@@ -183,8 +195,8 @@ fn lock(path: &Path) -> Result<File, Error> {
     }
 }
 
-fn remove_staging(staging: &Path) -> io::Result<()> {
-    match fs::remove_dir_all(staging) {
+fn remove_staging(root: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(root.join(STAGING)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         result => result,
     }
@@ -193,4 +205,38 @@ fn remove_staging(staging: &Path) -> io::Result<()> {
 fn holds(file: &Path, bytes: &[u8]) -> bool {
     fs::metadata(file).is_ok_and(|found| found.len() == bytes.len() as u64)
         && fs::read(file).is_ok_and(|found| found == bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn contents(root: &Path) -> Vec<(PathBuf, Option<Vec<u8>>)> {
+        let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().map(Result::unwrap);
+        entries.map(|entry| (entry.path().to_owned(), fs::read(entry.path()).ok())).collect()
+    }
+
+    fn staged(root: &Path, paths: &[&str], text: &str) -> Output {
+        let output = Output::open(root.to_owned()).unwrap();
+        paths.iter().for_each(|path| output.add(path, text.as_bytes()));
+        output
+    }
+
+    #[test]
+    fn a_failure_at_the_last_rename_puts_the_old_site_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        staged(root, &["a.html", "file", "gone/deep/b.html", "kept/c.html"], "old").commit().unwrap();
+        let before = contents(root);
+
+        let new = ["a.html", "file/d.html", "gone", "kept/c.html", "kept/e.html", "new/f.html", "z.html"];
+        let output = staged(root, &new, "new");
+        fs::write(root.join("z.html"), "arrived during the build").unwrap();
+        assert!(matches!(output.commit(), Err(Error::Occupied(_))));
+        fs::remove_file(root.join("z.html")).unwrap();
+        assert_eq!(contents(root), before);
+
+        staged(root, &new, "new").commit().unwrap();
+        assert!(new.iter().all(|path| fs::read(root.join(path)).unwrap() == b"new"));
+    }
 }

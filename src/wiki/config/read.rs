@@ -1,6 +1,7 @@
 //! Reads the configuration, and reports each of its mistakes where it stands.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
@@ -10,6 +11,7 @@ use super::{Config, Dialect, Forge, Game, GameSource};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge, did_you_mean};
 use crate::formula::identifier;
 use crate::wiki::text::setting;
+use crate::wiki::{decode, walk};
 
 /// A game's pages are built once for each.
 const MOST_VERSIONS: usize = 64;
@@ -83,6 +85,14 @@ impl Config {
                 Self::default()
             }
         }
+    }
+
+    /// The configuration of the wiki at `root`, for what must be known before it is loaded. Loading reports its errors.
+    pub(crate) fn peek(root: &Path) -> Self {
+        let path = root.join("sourcedive.toml");
+        let bytes = path.is_file().then(|| walk::read(&path, walk::LARGEST_TEXT, Span::default()).ok()).flatten();
+        let text = bytes.and_then(|bytes| decode::unicode(&bytes).ok()).map(decode::composed);
+        Self::parse(FileId::default(), &text.unwrap_or_default(), &mut Vec::new())
     }
 
     /// Checks the address at which a site is published, and gives it a final `/`.

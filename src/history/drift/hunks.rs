@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::code::Line;
+
 /// Old lines and the new lines that took their place. One of the two may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Hunk {
@@ -34,15 +36,22 @@ fn side(text: &str) -> Option<Range<usize>> {
 }
 
 /// Where a line that no hunk touches is now.
-pub(super) fn follow(hunks: &[Hunk], line: usize) -> usize {
+fn follow(hunks: &[Hunk], line: usize) -> usize {
     hunks.iter().rfind(|hunk| hunk.old.end <= line).map_or(line, |hunk| hunk.new.end + line - hunk.old.end)
 }
 
+/// Where some lines are now. An end that lies in a hunk widens to all of it.
+pub(super) fn follow_range(hunks: &[Hunk], lines: &Range<usize>) -> Range<usize> {
+    let holding = |line| hunks.iter().find(|hunk| hunk.old.contains(&line));
+    let start = holding(lines.start).map_or_else(|| follow(hunks, lines.start), |hunk| hunk.new.start);
+    start..holding(lines.end - 1).map_or_else(|| follow(hunks, lines.end - 1) + 1, |hunk| hunk.new.end)
+}
+
 /// The cited lines as a patch: each with ` ` or `-`, and what came in their place with `+`.
-pub(super) fn show(hunks: &[Hunk], cited: &Range<usize>, old: &[String], new: &[String]) -> Vec<(char, String)> {
+pub(super) fn show(hunks: &[Hunk], cited: &Range<usize>, old: &[Line], new: &[Line]) -> Vec<(char, String)> {
     let mut shown = Vec::new();
-    let mut add = |sign: char, lines: &[String], range: Range<usize>| {
-        shown.extend(lines.get(range).unwrap_or_default().iter().map(|line| (sign, line.clone())));
+    let mut add = |sign: char, lines: &[Line], range: Range<usize>| {
+        shown.extend(lines.get(range).unwrap_or_default().iter().map(|line| (sign, line.text.clone())));
     };
     let mut next = cited.start;
     for hunk in hunks.iter().filter(|hunk| hunk.touches(cited)) {
@@ -52,7 +61,7 @@ pub(super) fn show(hunks: &[Hunk], cited: &Range<usize>, old: &[String], new: &[
         add('+', new, hunk.new.clone());
         next = removed.end;
     }
-    add(' ', old, next..cited.end);
+    add(' ', old, next..cited.end.min(old.len()));
     shown
 }
 

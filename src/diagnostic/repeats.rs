@@ -1,0 +1,57 @@
+//! Sums up diagnostics of one kind where there are too many to read, as when a wiki moves in.
+
+use std::collections::HashMap;
+
+use super::{Cause, LocatedDiagnostic, Severity};
+
+/// Up to this many of one kind are all shown.
+const MOST_OF_A_KIND: usize = 50;
+const EXAMPLES: usize = 5;
+
+/// Diagnostics of one kind that are not shown one by one.
+pub(crate) struct Repeats {
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) help: String,
+}
+
+/// The diagnostics to show, in their order, and what to say of the rest.
+pub(crate) fn sum_up(diagnostics: &[LocatedDiagnostic]) -> (Vec<&LocatedDiagnostic>, Vec<Repeats>) {
+    let mut kinds: HashMap<_, Vec<usize>> = HashMap::new();
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        kinds.entry(kind(diagnostic)).or_default().push(index);
+    }
+    let (mut many, few): (Vec<_>, Vec<_>) = kinds.into_values().partition(|all| all.len() > MOST_OF_A_KIND);
+    many.sort();
+    let mut shown: Vec<usize> = few.into_iter().flatten().collect();
+    shown.extend(many.iter().flat_map(|all| &all[..EXAMPLES]));
+    shown.sort_unstable();
+    let repeats = many.iter().map(|all| repeats(&diagnostics[all[0]], all.len())).collect();
+    (shown.into_iter().map(|index| &diagnostics[index]).collect(), repeats)
+}
+
+/// Without a cause of their own, those that differ only in names and numbers are of one kind.
+fn kind(diagnostic: &LocatedDiagnostic) -> (Severity, Cause, String) {
+    let unquoted = diagnostic.message.split('`').step_by(2).flat_map(str::chars).filter(|c| !c.is_ascii_digit());
+    let wording = if diagnostic.cause == Cause::Other { unquoted.collect() } else { String::new() };
+    (diagnostic.severity, diagnostic.cause, wording)
+}
+
+fn repeats(first: &LocatedDiagnostic, count: usize) -> Repeats {
+    let setting = match (first.cause == Cause::DeadLink, first.severity) {
+        (true, Severity::Error) => {
+            "in sourcedive.toml, `dead_links = \"warn\"` publishes the wiki with them, and a `dialect` reads links \
+             as Obsidian, GitHub's wiki or Docusaurus does; "
+        }
+        (true, Severity::Warning) => {
+            "in sourcedive.toml, a `dialect` reads links as Obsidian, GitHub's wiki or Docusaurus does; "
+        }
+        (false, _) => "",
+    };
+    let (rest, level, example) = (count - EXAMPLES, first.level(), &first.message);
+    Repeats {
+        severity: first.severity,
+        message: format!("{rest} more {level}s of one kind are not shown, of {count} like this: {example}"),
+        help: format!("{setting}`sourcedive check --format json` lists them all"),
+    }
+}
