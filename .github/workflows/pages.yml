@@ -11,6 +11,11 @@ on:
 permissions:
   contents: read
 
+# One run at a time for each branch, so that a slow old build cannot deploy after a newer one.
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 jobs:
   build:
     runs-on: ubuntu-24.04
@@ -22,16 +27,10 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - id: cache
-        uses: actions/cache@v5
-        with:
-          path: ~/.cargo/bin/sourcedive
-          key: sourcedive-${{ hashFiles('Cargo.*', 'build.rs', 'src/**', 'starter/**', 'templates/**') }}
-      - if: steps.cache.outputs.cache-hit != 'true'
-        run: cargo install --locked --path .
+      - uses: ./
       - run: sourcedive check --strict --format github
       - name: List the numbers that move
-        if: github.event_name == 'pull_request'
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         continue-on-error: true
         run: sourcedive diff HEAD^1 --format markdown >> "$GITHUB_STEP_SUMMARY"
       - id: pages
@@ -51,14 +50,17 @@ jobs:
     needs: build
     runs-on: ubuntu-24.04
     permissions:
+      contents: read
       pages: write
       id-token: write
-    concurrency:
-      group: pages
-      cancel-in-progress: false
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
+      - name: Refuse to repeat a run that a later commit has replaced
+        if: github.run_attempt > 1
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: test "$(gh api "repos/$GITHUB_REPOSITORY/git/ref/heads/$GITHUB_REF_NAME" --jq .object.sha)" = "$GITHUB_SHA"
       - id: deployment
         uses: actions/deploy-pages@v5

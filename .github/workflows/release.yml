@@ -1,4 +1,5 @@
-# Attaches a binary for each system to a release when it is published.
+# Attaches a binary for each system, and their checksums, to a release when it is published.
+# action.yml and `cargo binstall` find them by these names.
 name: Release
 
 on:
@@ -8,40 +9,71 @@ on:
 permissions:
   contents: read
 
+env:
+  TAG: ${{ github.event.release.tag_name }}
+
 jobs:
   binary:
     strategy:
-      fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
-    permissions:
-      contents: write
     defaults:
       run:
         shell: bash
     env:
-      TAG: ${{ github.event.release.tag_name }}
       TARGET: ${{ matrix.target }}
       SUFFIX: ${{ matrix.suffix }}
+      # What `sourcedive init` writes into a wiki's workflow.
+      SOURCEDIVE_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
+      SOURCEDIVE_REVISION: ${{ github.event.release.tag_name }}
     steps:
       # The theme is compiled in, and its bytes must be the same on every system.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - name: Check that the tag is the crate's version
+        run: grep -qxF "version = \"${TAG#v}\"" Cargo.toml
+      - name: Install a C compiler for static binaries
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install -y musl-tools
+          echo "CC_${TARGET//-/_}=musl-gcc" >> "$GITHUB_ENV"
       - name: Build
         run: |
           rustup toolchain install 1.95 --profile minimal --target "$TARGET"
           cargo +1.95 build --release --locked --target "$TARGET"
+      - name: Try it
+        if: matrix.target != 'x86_64-apple-darwin'
+        run: target/"$TARGET"/release/sourcedive check --strict starter
+      - name: Pack
+        run: tar -czf "sourcedive-$TAG-$TARGET.tar.gz" README.md LICENSE-* -C "target/$TARGET/release" "sourcedive$SUFFIX"
+      - uses: actions/upload-artifact@v6
+        with:
+          name: ${{ matrix.target }}
+          path: sourcedive-*.tar.gz
+
+  attach:
+    needs: binary
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          merge-multiple: true
+      # The checksums go first, so that no binary is ever there without one.
       - name: Attach
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
         run: |
-          archive="sourcedive-$TAG-$TARGET.tar.gz"
-          tar -czf "$archive" README.md LICENSE-* -C "target/$TARGET/release" "sourcedive$SUFFIX"
-          gh release upload "$TAG" "$archive" --clobber
+          sha256sum sourcedive-*.tar.gz > SHA256SUMS
+          gh release upload "$TAG" SHA256SUMS --clobber
+          gh release upload "$TAG" sourcedive-*.tar.gz --clobber

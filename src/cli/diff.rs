@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console::counted;
 use super::markdown::{MOST_BYTES, code};
 use super::{Console, Failure, Outcome};
-use crate::diagnostic::{Severity, printable};
+use crate::diagnostic::{Severity, printable_line};
 use crate::history::{self, Change, Difference, Repository, Status};
 use crate::site::{Computation, Error, Wiki, in_pool};
 
@@ -38,10 +38,10 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let new = wiki.compute()?;
     let changes = in_pool(|| history::changes(old.as_ref(), &new));
     let summary = summary(&changes);
-    console.print(&printable(&match args.format {
+    console.print(&match args.format {
         Format::Human => human(&changes),
         Format::Markdown => markdown(&changes, &summary),
-    }))?;
+    })?;
     console.summary(&summary);
     Ok(new.verdict()?)
 }
@@ -52,7 +52,14 @@ fn at_revision(revision: &str, folder: &Path, console: &Console) -> Result<Optio
     let commit = repository.commit(revision)?;
     let scratch =
         tempfile::tempdir().map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
-    let Some(Ok(wiki)) = repository.export(&commit, scratch.path())?.map(Wiki::open) else {
+    let export = repository.export(&commit, scratch.path())?;
+    for path in export.iter().flat_map(|export| &export.missing) {
+        console.summary(&format!(
+            "note: the submodule `{}` is left out of `{revision}`, since this clone lacks that commit of it",
+            printable_line(path)
+        ));
+    }
+    let Some(Ok(wiki)) = export.map(|export| Wiki::open(export.root)) else {
         console.summary(&format!("note: `{revision}` has no wiki in this folder, so every number is new"));
         return Ok(None);
     };

@@ -173,6 +173,10 @@ impl LocatedDiagnostic {
         self.help.as_deref()
     }
 
+    pub(crate) fn cause(&self) -> Cause {
+        self.cause
+    }
+
     pub(crate) fn level(&self) -> &'static str {
         match self.severity {
             Severity::Error => "error",

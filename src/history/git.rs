@@ -29,6 +29,10 @@ impl Commit {
         self.0.get(..10).unwrap_or(&self.0)
     }
 
+    pub(super) fn hash(&self) -> &str {
+        &self.0
+    }
+
     fn object(&self, path: &str) -> String {
         format!("{}:{path}", self.0)
     }
@@ -36,9 +40,9 @@ impl Commit {
 
 /// A repository, seen from a folder in it. The paths of files are from the repository's root.
 pub(crate) struct Repository {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     /// From the root to `folder`: empty, or with a closing `/`.
-    prefix: String,
+    pub(super) prefix: String,
 }
 
 impl Repository {
@@ -59,25 +63,6 @@ impl Repository {
             }
             _ => Err(GitError::UnknownRevision(revision.to_owned())),
         }
-    }
-
-    /// Writes what the folder held at a commit into `scratch`, and gives its place if it existed then.
-    pub(crate) fn export(&self, commit: &Commit, scratch: &Path) -> Result<Option<PathBuf>, GitError> {
-        if !self.holds(commit, &self.prefix)? {
-            return Ok(None);
-        }
-        let git_dir = self.text(&["rev-parse", "--absolute-git-dir"])?;
-        let files = scratch.join("files");
-        fs::create_dir(&files).map_err(|error| GitError::Failed(error.to_string()))?;
-        // An index of our own lets git check the files out, with its guards against hostile paths.
-        let tree = commit.object(&self.prefix);
-        for arguments in [["read-tree", "--no-sparse-checkout", &tree], ["checkout-index", "--all", "--quiet"]] {
-            let mut command = git_in(&files);
-            command.env("GIT_DIR", git_dir.trim_end_matches('\n')).env("GIT_WORK_TREE", ".");
-            command.env("GIT_INDEX_FILE", scratch.join("index"));
-            output_of(command.args(["-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"]).args(arguments))?;
-        }
-        Ok(Some(files))
     }
 
     /// A file that is not UTF-8 is read byte for byte, so that no two of its letters become the same.
@@ -117,14 +102,14 @@ impl Repository {
         status.is_ok_and(|status| !status.is_empty())
     }
 
-    fn holds(&self, commit: &Commit, path: &str) -> Result<bool, GitError> {
+    pub(super) fn holds(&self, commit: &Commit, path: &str) -> Result<bool, GitError> {
         match self.text(&["rev-parse", "--verify", &commit.object(path)]) {
             Err(GitError::Failed(_)) => Ok(false),
             other => other.map(|_| true),
         }
     }
 
-    fn text(&self, arguments: &[&str]) -> Result<String, GitError> {
+    pub(super) fn text(&self, arguments: &[&str]) -> Result<String, GitError> {
         output_of(git_in(&self.folder).args(arguments)).map(|bytes| lossy(&bytes))
     }
 }
@@ -154,7 +139,7 @@ fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-fn git_in(folder: &Path) -> Command {
+pub(super) fn git_in(folder: &Path) -> Command {
     let mut command = Command::new("git");
     command.arg("--no-optional-locks").arg("-C").arg(folder).stdin(Stdio::null());
     // In a hook these name the hook's own repository, which need not be the one that was asked for.
@@ -164,7 +149,7 @@ fn git_in(folder: &Path) -> Command {
     command
 }
 
-fn output_of(command: &mut Command) -> Result<Vec<u8>, GitError> {
+pub(super) fn output_of(command: &mut Command) -> Result<Vec<u8>, GitError> {
     let output = command.output().map_err(GitError::NotInstalled)?;
     if output.status.success() {
         Ok(output.stdout)

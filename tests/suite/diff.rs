@@ -165,3 +165,29 @@ fn a_revision_that_cannot_be_compared_gets_advice() {
     wiki.git(&["clone", "--quiet", "--no-local", "--depth=1", ".", "shallow"]);
     wiki.run(&["diff", "HEAD~1", "shallow"]).fails().stderr_has("fetch-depth: 0");
 }
+
+#[test]
+fn a_submodule_is_read_as_it_was() {
+    let data = TestWiki::with(&[("arms.csv", "name,weight\nAxe,5\n")]);
+    data.commit();
+    let wiki = committed("`= data.arms[\"Axe\"].weight`\n");
+    let source = data.root().to_str().unwrap();
+    wiki.git(&["-c", "protocol.file.allow=always", "submodule", "--quiet", "add", source, "content/data"]);
+    wiki.git(&["config", "submodule.recurse", "true"]);
+    wiki.commit();
+    assert_no_diff(&wiki);
+    wiki.replace("content/data/arms.csv", "5", "6");
+    assert_diff(&wiki, &["5 → 6"]);
+}
+
+#[test]
+fn the_attributes_above_a_wikis_folder_apply_to_its_old_files() {
+    let wiki =
+        TestWiki::with(&[(".gitattributes", "wiki/content/*.md filter=swap\n"), ("wiki/content/a.md", "`= 1`\n")]);
+    wiki.git(&["init", "--quiet"]);
+    wiki.git(&["config", "filter.swap.clean", "tr 1 7"]);
+    wiki.git(&["config", "filter.swap.smudge", "tr 7 1"]);
+    wiki.commit();
+    wiki.write("wiki/content/a.md", "`= 2`\n");
+    wiki.run(&["diff", "HEAD", "wiki"]).succeeds().stdout_has("    1 → 2");
+}

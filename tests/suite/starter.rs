@@ -1,6 +1,9 @@
 //! `sourcedive init`, and the workflow that it writes.
 
-use crate::support::{TestWiki, assert_has, files_under, project_root};
+#[cfg(unix)]
+mod action;
+
+use crate::support::{TestWiki, assert_has, assert_lacks, files_under, project_root};
 
 const WORKFLOW: &str = ".github/workflows/wiki.yml";
 
@@ -15,11 +18,11 @@ fn the_starter_is_written_whole_and_builds_without_a_warning() {
     let wiki = starter();
     let mut shipped = files_under(&project_root().join("starter"));
     shipped.retain(|path, _| !path.starts_with("site/"));
+    shipped.insert(WORKFLOW.into(), wiki.read(WORKFLOW).into());
     assert!(files_under(wiki.root()) == shipped, "init and starter/ differ");
     wiki.build();
     assert_has(&wiki.read("site/index.html"), r#"<data value="1/6">16.7%</data>"#);
     assert_has(&wiki.read("site/dungeon/combat.html"), r#"<data value="3/4">75%</data>"#);
-    assert_has(&wiki.read(WORKFLOW), concat!("SOURCEDIVE_VERSION: v", env!("CARGO_PKG_VERSION"), " "));
 }
 
 #[test]
@@ -35,6 +38,53 @@ fn init_overwrites_nothing() {
     assert!(files_under(wiki.root()) == before);
 }
 
+/// Sets up a folder of pages, checks that nothing else was added or changed, and gives the settings after the title.
+fn settings_for(files: &[(&str, &str)]) -> String {
+    let wiki = TestWiki::with(files);
+    let before = files_under(wiki.root());
+    let run = wiki.run(&["init", "."]).succeeds();
+    let mut after = files_under(wiki.root());
+    assert!(after.remove(WORKFLOW).is_some() && after.remove("sourcedive.toml").is_some() && after == before);
+    wiki.run(&["check"]).succeeds();
+    let config = wiki.read("sourcedive.toml");
+    config.lines().for_each(|line| assert_has(&run.stderr, line));
+    config.lines().skip(1).collect::<Vec<_>>().join(", ").replace('"', "")
+}
+
+#[test]
+fn a_folder_of_pages_gets_only_the_settings_that_fit_and_the_workflow() {
+    for (files, settings) in [
+        (&[("content/a.md", "[[a]] %")][..], "content = content"),
+        (&[("README.md", ""), ("docs/a.md", "[b](b.md)")], "content = docs, dead_links = warn"),
+        (&[("mkdocs.yml", "site_name: A\ndocs_dir: text/\nx: !!python/name:a.b"), ("text/a.md", "")], "content = text"),
+        (&[(".obsidian/app.json", ""), ("Gear/Axe.md", "[[Bow]]"), ("Bow.md", "")], "content = ., dialect = obsidian"),
+        (&[("Home.md", "[[See|Axe]]"), ("Axe.md", ""), ("_Sidebar.md", "")], "content = ., dialect = github-wiki"),
+        (&[("docusaurus.config.ts", ""), ("docs/a.md", ""), ("blog/b.md", "")], "content = docs, dialect = docusaurus"),
+    ] {
+        assert_eq!(settings_for(files), settings);
+    }
+}
+
+#[test]
+fn init_writes_the_repositorys_address_and_its_default_branch() {
+    let wiki = TestWiki::new();
+    wiki.git(&["init", "--quiet", "--initial-branch=trunk"]);
+    wiki.git(&["remote", "add", "origin", "git@example.org:owner/notes.git"]);
+    wiki.run(&["init", "."]).succeeds().stderr_has("push to the branch trunk");
+    assert_has(&wiki.read(WORKFLOW), "branches: [trunk]");
+    assert_has(&wiki.build().read("site/index.html"), "https://example.org/owner/notes/edit/trunk/content/index.md");
+
+    wiki.write("guide/a.md", "").commit();
+    wiki.git(&["symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/stable"]);
+    wiki.run(&["init", "guide"]).succeeds().stderr_has("repository's root");
+    assert_has(&wiki.read("guide/sourcedive.toml"), "branch = \"stable/guide\"");
+    assert_has(&wiki.read(&format!("guide/{WORKFLOW}")), "WIKI: \"guide\"");
+
+    std::fs::create_dir(wiki.path("apart")).unwrap();
+    wiki.run(&["init", "apart"]).succeeds();
+    assert_lacks(&wiki.read("apart/sourcedive.toml"), "example.org");
+}
+
 #[cfg(unix)]
 mod workflow {
     use std::path::Path;
@@ -48,7 +98,13 @@ mod workflow {
         let steps = workflow["jobs"]["build"]["steps"].as_array().unwrap();
         let script = steps.iter().find(|step| step["name"] == name).unwrap()["run"].as_str().unwrap();
         let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        Run::of(wiki.command("bash").args(["-e", "-c", script]).env("PATH", path).envs(variables.iter().copied()))
+        Run::of(
+            wiki.command("bash")
+                .args(["-e", "-c", script])
+                .env("PATH", path)
+                .env("WIKI", ".")
+                .envs(variables.iter().copied()),
+        )
     }
 
     #[test]
@@ -81,11 +137,5 @@ mod workflow {
         wiki.write("content/dungeon/new.md", "# New\n\n`= hitz(3)`\n");
         let run = step(&wiki, "Check the pages", &[]).fails();
         assert_has(&(run.stdout + &run.stderr), "::error file=content/dungeon/new.md,line=3,");
-    }
-
-    #[test]
-    fn the_install_step_asks_for_the_address() {
-        let run = step(&starter(), "Install sourcedive", &[("SOURCEDIVE_REPOSITORY", "")]);
-        run.fails().stdout_has("::error::Set SOURCEDIVE_REPOSITORY");
     }
 }

@@ -95,6 +95,10 @@ impl Config {
         Self::parse(FileId::default(), &text.unwrap_or_default(), &mut Vec::new())
     }
 
+    pub(crate) fn is_revision(text: &str) -> bool {
+        revision(text).is_ok()
+    }
+
     /// Checks the address at which a site is published, and gives it a final `/`.
     pub(crate) fn parse_base_url(text: &str) -> Result<String, &'static str> {
         web_address(text).map(|address| format!("{address}/"))

@@ -1,0 +1,76 @@
+//! Writes out a wiki as it was at a commit.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::git::{Commit, GitError, Repository, git_in, output_of};
+
+/// Submodules of submodules.
+const DEEPEST: usize = 8;
+
+pub(crate) struct Export {
+    /// The wiki's folder.
+    pub(crate) root: PathBuf,
+    /// The submodules that this clone does not hold as they were, by their paths from that folder.
+    pub(crate) missing: Vec<String>,
+}
+
+impl Repository {
+    /// Writes what the folder held at a commit into `scratch`, if it existed then.
+    pub(crate) fn export(&self, commit: &Commit, scratch: &Path) -> Result<Option<Export>, GitError> {
+        if !self.holds(commit, &self.prefix)? {
+            return Ok(None);
+        }
+        let (files, mut missing) = (scratch.join("files"), Vec::new());
+        self.check_out(commit, &files, &scratch.join("index"), 0, &mut missing)?;
+        let root = files.join(&self.prefix);
+        let relative = |path: &PathBuf| Some(path.strip_prefix(&root).ok()?.to_string_lossy().replace('\\', "/"));
+        let missing = missing.iter().filter_map(relative).collect();
+        Ok(Some(Export { root, missing }))
+    }
+
+    /// An index of our own lets git check the files out, with its guards against hostile paths. It has the whole
+    /// tree, so that a `.gitattributes` above the wiki's folder applies.
+    fn check_out(
+        &self,
+        commit: &Commit,
+        files: &Path,
+        index: &Path,
+        depth: usize,
+        missing: &mut Vec<PathBuf>,
+    ) -> Result<(), GitError> {
+        let failed = |error: std::io::Error| GitError::Failed(error.to_string());
+        let folder = files.join(&self.prefix);
+        fs::create_dir_all(&folder).map_err(failed)?;
+        let git_dir = self.text(&["rev-parse", "--absolute-git-dir"])?;
+        let git = |arguments: &[&str]| {
+            let mut command = git_in(&folder);
+            command.env("GIT_DIR", git_dir.trim_end_matches('\n')).env("GIT_WORK_TREE", files);
+            let settings = [
+                "core.splitIndex=false",
+                "core.fsmonitor=false",
+                "core.sparseCheckout=false",
+                "submodule.recurse=false",
+            ];
+            command.env("GIT_INDEX_FILE", index).args(settings.iter().flat_map(|setting| ["-c", setting]));
+            output_of(command.args(arguments))
+        };
+        git(&["read-tree", "--no-sparse-checkout", commit.hash()])?;
+        // Run in the wiki's folder, these two keep to it.
+        git(&["checkout-index", "--all", "--quiet"])?;
+        let listing = String::from_utf8_lossy(&git(&["ls-files", "--stage", "-z"])?).into_owned();
+        fs::remove_file(index).map_err(failed)?;
+
+        let submodules = listing.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once('\t'));
+        for (hash, path) in submodules {
+            let hash = hash.split(' ').next().unwrap_or_default();
+            let module =
+                Repository::open(&self.folder.join(path)).ok().filter(|it| it.prefix.is_empty() && depth < DEEPEST);
+            match module.and_then(|module| Some((module.commit(hash).ok()?, module))) {
+                Some((commit, module)) => module.check_out(&commit, &folder.join(path), index, depth + 1, missing)?,
+                None => missing.push(folder.join(path)),
+            }
+        }
+        Ok(())
+    }
+}
