@@ -101,7 +101,7 @@ impl Renderer<'_> {
 
     fn page_variable(&self, page: &Page, body: &Body, infoboxes: &str, children: Value) -> Value {
         let backlinks = self.references.backlinks(page.id);
-        let front = &page.file.front;
+        let (config, front) = (&self.input.wiki.config, &page.file.front);
         let heading = body.title.as_ref();
         let heading = heading.map(|h1| object([("id", h1.id.as_str().into()), ("html", Value::safe_string(&h1.html))]));
         object([
@@ -117,8 +117,8 @@ impl Renderer<'_> {
             ("categories", list(self.categories.named(&page.categories).map(|category| category.link()))),
             ("backlinks", self.navigation.links(backlinks.iter().take(MOST_BACKLINKS).map(|&from| Target::Page(from)))),
             ("more_backlinks", backlinks.len().saturating_sub(MOST_BACKLINKS).into()),
-            ("edit_url", self.repository_url("edit", page).into()),
-            ("history_url", self.repository_url("commits", page).into()),
+            ("edit_url", config.edit_url(&page.file.path).into()),
+            ("history_url", config.history_url(&page.file.path).into()),
             ("extra", Value::from_serializable(&front.extra)),
         ])
     }
@@ -151,18 +151,15 @@ impl Renderer<'_> {
         let (reached, _) = program.reach(self.references.uses(page));
         let reached = reached.into_iter().map(|definition| program.definition(definition));
         let definitions = reached.chain(self.references.defined_in(page).iter().copied());
-        let names: BTreeSet<&str> = definitions.flat_map(|d| &d.citations).map(|cited| cited.source.as_str()).collect();
+        let version = page.version.as_ref().map(|version| version.label.as_str());
+        let citations =
+            definitions.flat_map(|it| wiki.config.citations_in(version, &it.citations, |cited| &cited.source));
+        let names: BTreeSet<&str> = citations.map(|cited| cited.source.as_str()).collect();
         list(names.into_iter().filter_map(|name| {
             let source = wiki.config.sources.get(name)?;
-            let url = format!("{}/tree/{}", source.repository, encode(&source.commit));
+            let (name, url) = (source.of_version.as_ref().map_or(name, |(name, _)| name), source.tree_url());
             Some(object([("name", name.into()), ("version", source.version.as_str().into()), ("url", url.into())]))
         }))
-    }
-
-    fn repository_url(&self, action: &str, page: &Page) -> Option<String> {
-        let config = &self.input.wiki.config;
-        let repository = config.repository.as_ref()?;
-        Some(format!("{repository}/{action}/{}/content/{}", encode(&config.branch), encode(&page.file.path)))
     }
 }
 

@@ -47,10 +47,10 @@ impl Wiki {
     ///
     /// # Errors
     ///
-    /// [`Error::NotAWiki`] if there is no `content` folder.
+    /// [`Error::NotAWiki`] if there is no `content` folder, or none of the name that `sourcedive.toml` gives it.
     pub fn open(root: impl AsRef<Path>) -> Result<Self, Error> {
         let root = root.as_ref().to_owned();
-        if !root.join("content").is_dir() {
+        if !root.join(wiki::Config::peek(&root).content).is_dir() {
             return Err(Error::NotAWiki(root));
         }
         let shown_as = root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
-use super::page::{PageFile, syntax_of};
+use super::page::{PageFile, is_home, is_sidebar_or_footer, syntax_of};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
-use super::{Config, Loaded, ThemeFile, data, svg};
+use super::{Config, Dialect, Loaded, ThemeFile, data, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::Table;
 
@@ -19,13 +19,18 @@ const CONFIG: &str = "sourcedive.toml";
 /// What cannot be read is left out, with a diagnostic.
 pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
     let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
-    let found: Vec<Found> = [CONFIG, "content", "templates"].iter().flat_map(|name| walk::find(&root, name)).collect();
+    let config = Config::peek(&root);
+    let found = find(&root, &config);
+    let is_home = |path: &str| is_home(path, config.dialect);
+    let has_home = found.iter().any(|(_, found)| config.within_content(&found.path).is_some_and(is_home));
     let read: Vec<_> = found
         .par_iter()
         .enumerate()
-        .map(|(index, found)| {
-            let mut reader = Reader { file: FileId(index as u32), text: Arc::default(), diagnostics: Vec::new() };
-            let item = reader.item(found).unwrap_or_else(|diagnostic| {
+        .map(|(index, (role, found))| {
+            let file = FileId(index as u32);
+            let diagnostics = Vec::from_iter(found.name_warning(file));
+            let mut reader = Reader { file, config: &config, has_home, text: Arc::default(), diagnostics };
+            let item = reader.item(*role, found).unwrap_or_else(|diagnostic| {
                 reader.diagnostics.push(diagnostic);
                 Item::Nothing
             });
@@ -34,7 +39,7 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
         .collect();
 
     let mut wiki = Loaded::default();
-    for (found, (mut reader, item)) in found.into_iter().zip(read) {
+    for ((_, found), (mut reader, item)) in found.into_iter().zip(read) {
         wiki.sources.add(found.path, reader.text);
         diagnostics.append(&mut reader.diagnostics);
         match item {
@@ -50,9 +55,33 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
             }
         }
     }
+    wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
     wiki.pages = wiki.files.clone();
     wiki.folders = folders(&wiki.files);
     wiki
+}
+
+/// Why a file is read.
+#[derive(Clone, Copy)]
+enum Role {
+    Config,
+    Content,
+    Theme,
+    /// In the folder that Docusaurus keeps its images in, beside the folder of pages.
+    Static,
+}
+
+fn find(root: &Path, config: &Config) -> Vec<(Role, Found)> {
+    let content = walk::content(root, config);
+    let is_static = |found: &Found| config.within_content(&found.path).is_some_and(|path| path.starts_with("static/"));
+    let has_static = config.dialect == Dialect::Docusaurus && !content.iter().any(is_static);
+    let roles = [
+        (Role::Config, walk::find(root, CONFIG)),
+        (Role::Content, content),
+        (Role::Theme, walk::find(root, "templates")),
+        (Role::Static, if has_static { walk::find(root, "static") } else { Vec::new() }),
+    ];
+    roles.into_iter().flat_map(|(role, found)| found.into_iter().map(move |found| (role, found))).collect()
 }
 
 fn folders(pages: &[Arc<PageFile>]) -> Vec<String> {
@@ -68,38 +97,51 @@ enum Item {
     Theme(String, ThemeFile),
 }
 
-struct Reader {
+struct Reader<'a> {
     file: FileId,
+    config: &'a Config,
+    /// Whether a `Home.md` is the front page.
+    has_home: bool,
     /// What the spans of `diagnostics` point into.
     text: Arc<str>,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Reader {
-    fn item(&mut self, found: &Found) -> Result<Item, Diagnostic> {
+impl Reader<'_> {
+    fn item(&mut self, role: Role, found: &Found) -> Result<Item, Diagnostic> {
         let location = found.location.as_ref().map_err(|reason| Diagnostic::error(self.start(), reason))?;
-        match found.path.split_once('/') {
-            None if found.path == CONFIG => {
+        let no_folder = Diagnostic::error(self.start(), "this must be a folder");
+        match role {
+            Role::Config if found.path == CONFIG => {
                 self.read_prose(location)?;
                 Ok(Item::Config(Box::new(Config::parse(self.file, &self.text, &mut self.diagnostics))))
             }
-            None => Err(Diagnostic::error(self.start(), "this must be a folder")),
-            Some(("templates", path)) => self.theme_file(path, location),
-            Some(("content", path)) if syntax_of(path).is_some() => Ok(self.page(path, location)),
-            Some(("content", path)) => self.asset(path, location),
-            Some(_) => Err(Diagnostic::error(self.start(), format!("`{CONFIG}` must be a file"))),
+            Role::Config => Err(Diagnostic::error(self.start(), format!("`{CONFIG}` must be a file"))),
+            Role::Content => self.content(self.config.within_content(&found.path).ok_or(no_folder)?, location),
+            Role::Theme => self.theme_file(found.path.strip_prefix("templates/").ok_or(no_folder)?, location),
+            Role::Static if syntax_of(&found.path, self.config.dialect).is_some() => Ok(Item::Nothing),
+            Role::Static => self.asset(&found.path, location),
         }
+    }
+
+    fn content(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
+        let dialect = self.config.dialect;
+        if syntax_of(path, dialect).is_some() {
+            return Ok(if is_sidebar_or_footer(path, dialect) { Item::Nothing } else { self.page(path, location) });
+        }
+        if walk::extension(path) == "mdx" {
+            let copied = Diagnostic::warning(self.start(), "this `.mdx` file is copied as it is, and makes no page");
+            self.diagnostics.push(copied.help("set `dialect = \"docusaurus\"` in sourcedive.toml to read it as one"));
+        }
+        self.asset(path, location)
     }
 
     /// A page that cannot be read still exists, so that links to it are not reported as well.
     fn page(&mut self, path: &str, location: &Path) -> Item {
-        let page = match self.read_prose(location) {
-            Ok(()) => PageFile::parse(self.file, path, self.text.clone(), &mut self.diagnostics),
-            Err(diagnostic) => {
-                self.diagnostics.push(diagnostic);
-                PageFile::parse(self.file, path, self.text.clone(), &mut Vec::new())
-            }
-        };
+        let unreadable = self.read_prose(location).err();
+        let mut found = Vec::new();
+        let page = PageFile::parse(self.file, path, self.text.clone(), self.config.dialect, self.has_home, &mut found);
+        self.diagnostics.extend(unreadable.map_or(found, |diagnostic| vec![diagnostic]));
         page.map_or(Item::Nothing, |page| Item::Page(Arc::new(page)))
     }
 

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use asset::Asset;
-pub(crate) use config::{Config, GameSource};
+pub(crate) use config::{Config, Dialect, GameSource};
 pub(crate) use load::load;
 pub(crate) use page::{PageFile, PageFile as Page};
 pub(crate) use published::Published;

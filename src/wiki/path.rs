@@ -13,6 +13,11 @@ pub(crate) fn file_name(path: &str) -> &str {
     folder_and_name(path).1
 }
 
+/// The path or name without its extension.
+pub(crate) fn stem(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
+}
+
 pub(crate) fn within(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::Value;
 use crate::wiki::PageFile;
+use crate::wiki::front_matter::Alias;
 use crate::wiki::path::{file_name, folder_of};
 
 /// Ids ascend as the pages' paths do.
@@ -55,6 +56,12 @@ pub(crate) struct PageAlias {
     pub(crate) span: Span,
 }
 
+impl PageAlias {
+    pub(crate) fn new(name: &str, span: Span) -> Result<Self, Diagnostic> {
+        Ok(Self { name: name.to_owned(), output: Alias::parse(name, span)?.map(|alias| alias.output), span })
+    }
+}
+
 /// One of the versions that the configuration lists for a game.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Version {
@@ -77,11 +84,6 @@ impl Version {
 impl Page {
     /// The page that a file makes where it has no `each`. It gets its id from [`Routes`](super::Routes).
     pub(crate) fn of(file: &Arc<PageFile>, version: Option<&Arc<Version>>) -> Self {
-        let alias = |alias: &crate::wiki::front_matter::Alias| PageAlias {
-            name: alias.output.clone(),
-            output: Some(alias.output.clone()),
-            span: alias.span,
-        };
         Self {
             id: PageId::default(),
             file: file.clone(),
@@ -92,7 +94,8 @@ impl Page {
             title: file.title.clone(),
             description: file.front.description.as_deref().map(str::to_owned),
             categories: file.front.categories.iter().map(|name| name[..].to_owned()).collect(),
-            aliases: file.front.aliases.iter().map(alias).collect(),
+            // Reading the front matter has reported those with a mistake.
+            aliases: file.front.names.iter().filter_map(|name| PageAlias::new(name, name.whole()).ok()).collect(),
         }
     }
 
