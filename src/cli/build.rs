@@ -16,7 +16,7 @@ Examples:
   sourcedive build my-wiki --out public --strict
   sourcedive build --base-url https://example.org/wiki/")]
 pub(super) struct Args {
-    /// The folder that holds content/
+    /// The wiki's folder
     #[arg(default_value = ".")]
     wiki: PathBuf,
     /// Where to write the site [default: WIKI/site]

@@ -21,7 +21,7 @@ Examples:
   sourcedive check
   sourcedive check my-wiki --strict --format github")]
 pub(super) struct Args {
-    /// The folder that holds content/
+    /// The wiki's folder
     #[arg(default_value = ".")]
     wiki: PathBuf,
     /// Who reads the diagnostics

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Config;
 use super::decode::composed;
+use super::{Config, Dialect};
 use crate::diagnostic::{Cause, Diagnostic, FileId, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
@@ -72,6 +72,16 @@ pub(crate) fn is_hidden(name: &str) -> bool {
 /// In lower case, without the dot.
 pub(super) fn extension(path: &str) -> String {
     Path::new(path).extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase()).unwrap_or_default()
+}
+
+impl Config {
+    /// Whether a build may read the file or folder that has this name at the wiki's root.
+    pub(crate) fn reads(&self, name: &str) -> bool {
+        ["sourcedive.toml", "templates"].contains(&name)
+            || self.dialect == Dialect::Docusaurus && name == "static"
+            || self.content.split('/').next() == Some(name)
+            || self.content.is_empty() && !is_skipped(name) && !NOT_CONTENT.contains(&name)
+    }
 }
 
 /// All files in the folder of pages, in the order of their paths. `root` is canonical.

@@ -1,5 +1,7 @@
 //! The command line: `check`, `eval`, help, exit status and streams.
 
+mod promises;
+
 use std::process::Stdio;
 
 use crate::support::{BINARY, Run, TestWiki, assert_lacks};
@@ -94,18 +96,6 @@ fn eval_uses_the_wiki_only_when_it_must() {
     wiki.run(&["eval", "d6"]).succeeds();
 }
 
-#[test]
-fn the_library_does_what_the_program_does() {
-    let folder = TestWiki::with(&[("content/a.md", RULE)]);
-    let wiki = sourcedive::Wiki::open(folder.root()).unwrap();
-    assert_eq!(wiki.eval("hits(3)").unwrap().outcomes()[1].1.to_f64(), 0.5);
-    assert_eq!(wiki.build(folder.path("out")).unwrap().pages(), 1);
-    assert!(folder.exists("out/a.html"));
-    folder.write("content/b.md", "\n`= hist()`");
-    let Err(sourcedive::Error::Invalid(report)) = wiki.check() else { panic!("the check passed") };
-    assert_eq!((report.diagnostics()[0].line(), report.diagnostics()[0].help()), (2, Some("did you mean `hits`?")));
-}
-
 /// What a workflow's runner would obey in a run's output.
 fn workflow_commands(run: &Run) -> Vec<&str> {
     let lines = run.stdout.split(['\n', '\r']).chain(run.stderr.split(['\n', '\r']));
@@ -146,7 +136,7 @@ fn hundreds_of_one_kind_are_summed_up_for_people_and_kept_for_programs() {
     let links: String = (0..300).map(|n| format!("[x](gone{n}.md)\n\n")).collect();
     let wiki = TestWiki::with(&[("content/a.md", &links), ("content/z.md", "`= nope`")]);
     let run = wiki.run(&["check"]).fails().stderr_has("295 more errors").stderr_has("Failed with 301 errors");
-    let run = run.stderr_has("gone4.md").stderr_has("`nope`");
+    let run = run.stderr_has("dead_links = \"warn\"").stderr_has("gone4.md").stderr_has("`nope`");
     assert_lacks(&run.stderr, "gone5.md");
     wiki.run(&["check", "--format", "json"]).stdout_has("gone299.md");
 

@@ -124,3 +124,41 @@ fn a_label_equals_itself_however_its_accents_are_stored() {
         assert_has(&html, &format!("for {composed}."));
     }
 }
+
+#[test]
+fn an_lfs_pointer_is_not_published_as_the_file() {
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n", "0".repeat(64));
+    for path in ["content/a.png", "content/a.csv", "content/a.svg", "content/a.md", "templates/static/a.woff2"] {
+        home().write(path, &pointer).run(&["check"]).fails().stderr_has(path).stderr_has("git lfs pull");
+    }
+    home().write("content/lfs.md", format!("A pointer reads:\n\n```\n{pointer}```\n")).build();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_that_windows_forbids_gets_a_warning() {
+    for name in ["what?.md", "a: b.png", "aux.md", "Com1.tar.gz", "end./a.md", "nul/a.md"] {
+        home().write(&format!("content/{name}"), "").run(&["check"]).succeeds().stderr_has("Windows forbids");
+    }
+    home().write("content/auxiliary.md", "").write("content/com10.md", "").write("content/a. b.md", "").build();
+}
+
+#[test]
+fn the_well_known_folder_is_copied_and_later_removed() {
+    let wiki = home();
+    wiki.write("content/.well-known/security.txt", "Contact").write("content/.well-known/.secret", "").build();
+    assert!(wiki.read("site/.well-known/security.txt") == "Contact" && !wiki.exists("site/.well-known/.secret"));
+    std::fs::remove_dir_all(wiki.path("content/.well-known")).unwrap();
+    assert!(!wiki.build().exists("site/.well-known"));
+}
+
+#[test]
+fn where_the_root_holds_the_pages_no_site_becomes_one() {
+    let wiki = TestWiki::with(&[("sourcedive.toml", "content = '.'"), ("index.md", ""), ("gear/axe.md", "")]);
+    wiki.write("templates/footer.html", "Foot").build().run(&["build", "--out", "public"]).succeeds();
+    wiki.build().run(&["build", "--out", "public"]).succeeds().stderr_has("Built 2 pages");
+    assert!(
+        ["public", "site", "templates", "sourcedive.toml"].iter().all(|name| !wiki.exists(&format!("site/{name}")))
+    );
+    wiki.run(&["build", "--out", "gear"]).fails().stderr_has("inside the folder of pages");
+}

@@ -15,9 +15,18 @@ struct Server {
 
 impl Server {
     fn start(wiki: &TestWiki) -> Self {
+        Self::with(wiki, &[])
+    }
+
+    fn with(wiki: &TestWiki, options: &[&str]) -> Self {
         let mut command = wiki.command(BINARY);
-        let mut process =
-            command.args(["serve", "--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut process = command
+            .args(["serve", "--port", "0"])
+            .args(options)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut line = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         Self { address: line.split('/').nth(2).unwrap().to_owned(), process }
@@ -93,6 +102,23 @@ fn it_follows_pages_data_templates_and_configuration() {
     for text in ["First theme", "Second theme"] {
         wiki.write("templates/page.html", text);
         server.comes_to_have("/moved/a.html", text);
+    }
+}
+
+#[test]
+fn it_follows_the_folder_that_the_configuration_names_also_by_polling() {
+    for options in [&[][..], &["--poll"]] {
+        let wiki = TestWiki::with(&[("sourcedive.toml", "content = 'docs'"), ("docs/a.md", "Short")]);
+        let server = Server::with(&wiki, options);
+        wiki.write("docs/a.md", "Brief");
+        server.comes_to_have("/a.html", "Brief");
+        wiki.write("sourcedive.toml", "content = '.'");
+        server.comes_to_have("/docs/a.html", "Brief");
+        wiki.write("new/b.md", "First");
+        server.comes_to_have("/new/b.html", "First");
+        wiki.write("new/b.md", "Second").write("top.md", "Third");
+        server.comes_to_have("/new/b.html", "Second");
+        server.comes_to_have("/top.html", "Third");
     }
 }
 

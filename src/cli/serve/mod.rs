@@ -21,14 +21,18 @@ use crate::site::{Error, Wiki};
 #[command(after_help = "\
 Examples:
   sourcedive serve
-  sourcedive serve my-wiki --port 8080")]
+  sourcedive serve my-wiki --port 8080
+  sourcedive serve /mnt/c/my-wiki --poll")]
 pub(super) struct Args {
-    /// The folder that holds content/
+    /// The wiki's folder
     #[arg(default_value = ".")]
     wiki: PathBuf,
     /// The port on 127.0.0.1; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = 4000)]
     port: u16,
+    /// Look for changes twice a second, as a network drive, WSL's /mnt or a container's mount needs
+    #[arg(long)]
+    poll: bool,
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
@@ -42,7 +46,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let address = format!("http://{}/", listener.local_addr().map_err(cannot_listen)?);
 
     // Watching starts first, so that a save during the first build is not missed.
-    let mut changes = Changes::watch(&args.wiki)?;
+    let mut changes = Changes::watch(&args.wiki, args.poll)?;
     let preview = Arc::new(Preview::new());
     rebuild(&args.wiki, &address, &preview, console);
     http::spawn(listener, Arc::clone(&preview)).map_err(cannot_listen)?;

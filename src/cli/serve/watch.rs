@@ -1,15 +1,16 @@
 //! Waits until a file that the build reads has changed.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Failure, Outcome};
-use crate::wiki::is_skipped;
+use crate::wiki::{Config, is_skipped};
 
-const FOLDERS: [&str; 2] = ["content", "templates"];
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// An editor's save is several events: it may write a copy, move the original away, and rename.
 const PAUSE: Duration = Duration::from_millis(25);
 /// Changes that never pause still get their builds.
@@ -17,22 +18,28 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) struct Changes {
     root: PathBuf,
-    watcher: RecommendedWatcher,
+    watcher: Box<dyn Watcher>,
+    config: Config,
     events: Receiver<notify::Result<Event>>,
     /// Watched beside the root. They are found anew after each change.
     targets: Vec<PathBuf>,
 }
 
 impl Changes {
-    pub(super) fn watch(root: &Path) -> Result<Self, Failure> {
+    /// With `poll`, it looks at the files' times, where the system would tell of no change.
+    pub(super) fn watch(root: &Path, poll: bool) -> Result<Self, Failure> {
         let root = root.canonicalize().map_err(|error| cannot_watch(error.into()))?;
         let (sender, events) = channel();
         // The build's own reading must not count as a change.
-        let config = Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
-        let mut watcher = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
+        let options = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+        let mut watcher: Box<dyn Watcher> = if poll {
+            Box::new(PollWatcher::new(sender, options.with_poll_interval(POLL_INTERVAL)).map_err(cannot_watch)?)
+        } else {
+            Box::new(RecommendedWatcher::new(sender, options).map_err(cannot_watch)?)
+        };
         // Not the whole tree, which may hold `target/` and `node_modules/`.
         watcher.watch(&root, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
-        let mut changes = Self { root, watcher, events, targets: Vec::new() };
+        let mut changes = Self { root, watcher, config: Config::default(), events, targets: Vec::new() };
         changes.watch_targets()?;
         Ok(changes)
     }
@@ -48,7 +55,10 @@ impl Changes {
     /// A folder that is made or replaced while the server runs needs a watch of its own, and so
     /// does whatever a symbolic link leads to elsewhere in the wiki.
     fn watch_targets(&mut self) -> Outcome {
-        let mut pending: Vec<_> = FOLDERS.iter().chain(&["sourcedive.toml"]).map(|name| self.root.join(name)).collect();
+        self.config = Config::peek(&self.root);
+        let entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let inputs = entries.filter(|entry| self.config.reads(&entry.file_name().to_string_lossy()));
+        let mut pending: Vec<_> = inputs.map(|entry| entry.path()).collect();
         self.targets.clear();
         while let Some(path) = pending.pop() {
             let Ok(target) = path.canonicalize() else { continue };
@@ -59,7 +69,8 @@ impl Changes {
             pending.extend(entries.filter(|entry| entry.path_is_symlink()).map(|entry| entry.path().to_owned()));
             self.targets.push(target);
         }
-        for target in &self.targets {
+        // The root's own files are watched with it.
+        for target in self.targets.iter().filter(|it| it.is_dir() || it.parent() != Some(&self.root)) {
             // A watch on a file would end when an editor replaces it.
             let watched = match target.parent() {
                 Some(folder) if !target.is_dir() => self.watcher.watch(folder, RecursiveMode::NonRecursive),
@@ -79,7 +90,7 @@ impl Changes {
     fn matters(&self, event: &notify::Result<Event>) -> bool {
         let is_input = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let at_root = path.parent() == Some(&self.root) && (FOLDERS.contains(&&*name) || name == "sourcedive.toml");
+            let at_root = path.parent() == Some(&self.root) && self.config.reads(&name);
             at_root || (!is_skipped(&name) && self.targets.iter().any(|target| path.starts_with(target)))
         };
         // After an error or an overflow, anything may have changed.
@@ -88,5 +99,5 @@ impl Changes {
 }
 
 fn cannot_watch(error: notify::Error) -> Failure {
-    Failure::new(format!("cannot watch the wiki's files: {error}"))
+    Failure::new(format!("cannot watch the wiki's files: {error}")).help("`--poll` needs no watch from the system")
 }

@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy, MessageFormatter, NonFiniteFloatPolicy, UserMessageFormatter};
 
-use super::value::{Placed, Toml, Value, Yaml, yaml_bytes};
+use super::value::{Placed, Toml, Value, Yaml};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::wiki::config::toml_error;
 
@@ -55,9 +55,10 @@ pub(super) fn yaml(file: FileId, block: &str, offset: usize) -> Result<Keys<Yaml
     };
     let read = |yaml: serde_saphyr::Deserializer| yaml.deserialize_any(Sorter::new(block, ()));
     serde_saphyr::with_deserializer_from_str_with_options(block, options(), read).map_err(|error| {
-        let bytes = error.location().map(yaml_bytes).unwrap_or_default();
-        let start = offset + bytes.start.min(block.trim_end().len());
-        let span = Span::new(file, start..start + bytes.len().max(1));
+        let characters = error.location().map_or(0, |location| location.span().offset() as usize);
+        let block_end = block.trim_end().len();
+        let start = offset + block.char_indices().nth(characters).map_or(block_end, |(at, _)| at.min(block_end));
+        let span = Span::new(file, start..start + 1);
         if error.budget_breach().is_some() {
             Diagnostic::error(span, "this front matter nests or repeats too much")
         } else if serde_saphyr::from_str_with_options::<Yaml>(block, options()).is_ok() {

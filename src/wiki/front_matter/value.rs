@@ -86,7 +86,9 @@ impl Placed for Toml {
 
 impl From<serde_saphyr::Spanned<Any<Self>>> for Yaml {
     fn from(spanned: serde_saphyr::Spanned<Any<Self>>) -> Self {
-        Self(Value { bytes: yaml_bytes(spanned.defined), kind: spanned.value.0 })
+        let span = spanned.defined.span();
+        let (start, length) = (span.byte_offset().unwrap_or(0) as usize, span.byte_len().unwrap_or(0) as usize);
+        Self(Value { bytes: start..start + length, kind: spanned.value.0 })
     }
 }
 
@@ -112,11 +114,6 @@ impl From<String> for Value {
     fn from(text: String) -> Self {
         Self { bytes: 0..0, kind: Kind::Text(text) }
     }
-}
-
-pub(super) fn yaml_bytes(location: serde_saphyr::Location) -> Range<usize> {
-    let start = location.span().byte_offset().unwrap_or(0) as usize;
-    start..start + location.span().byte_len().unwrap_or(0) as usize
 }
 
 /// An untagged enum would do, but serde reads those through a buffer that loses places.
