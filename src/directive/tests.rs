@@ -29,9 +29,9 @@ fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
     let program = Program::new(vec![block], vec![weapons], &mut diagnostics);
     assert_eq!(diagnostics, []);
     let evaluator = &mut Evaluator::new(&program);
-    let mut context = Context { program: &program, game: "game", evaluator, diagnostics: &mut diagnostics };
-    context
-        .compute(kind, &Excerpt::new(FileId(0), 0, text))
+    let scope = Scope { program: &program, game: "game", variables: &[], thousands: None };
+    Compiled::new(kind, &Excerpt::new(FileId(0), 0, text), scope, &mut diagnostics)
+        .and_then(|compiled| compiled.evaluate(evaluator, &[], &mut diagnostics))
         .filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
         .ok_or(diagnostics)
 }
@@ -131,7 +131,7 @@ fn a_heat_map_runs_x_along_each_row() {
 #[test]
 fn a_value_goes_on_over_indented_lines_and_a_label_holds_anything() {
     let text = "title: One\n  two\n // no line\n y \"A \"b\": 1 +\n    2\n\ny \"c\\\": d\": 3";
-    assert_eq!(run(Kind::Infobox, text).unwrap().text(), "One two · A \"b · c\": d");
+    assert_eq!(run(Kind::Infobox, text).unwrap().text(), "One two\nA \"b 3\nc\": d 3");
 }
 
 #[test]
@@ -203,10 +203,10 @@ fn mistakes_are_named_at_their_place() {
 
 #[test]
 fn each_failing_line_names_its_input() {
-    let diagnostics = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 1 / (favor - 7)\ny: nothing");
-    assert_eq!(diagnostics.len(), 3);
-    assert!(diagnostics[1].notes.contains(&"with favor = 2000".to_owned()));
-    assert!(diagnostics[2].notes.contains(&"with favor = 7".to_owned()));
+    let diagnostics = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 1 / (favor - 7)");
+    assert_eq!(diagnostics.len(), 2);
+    assert!(diagnostics[0].notes.contains(&"with favor = 2000".to_owned()));
+    assert!(diagnostics[1].notes.contains(&"with favor = 7".to_owned()));
 }
 
 fn pieces(list: &'static str) -> impl Strategy<Value = &'static str> {

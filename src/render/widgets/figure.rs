@@ -4,9 +4,9 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Link;
+use crate::chart::Chart;
 use crate::directive::{Body, Figure, Formatted, Grid};
 use crate::formula::Value;
-use crate::render::chart::Chart;
 
 #[derive(Serialize)]
 struct Table<'a> {

@@ -10,7 +10,8 @@ use std::cell::RefCell;
 use serde::Serialize;
 use tera::{Context, Tera};
 
-use crate::directive::Computed;
+use super::Theme;
+use crate::directive::{self, Computed};
 use crate::distribution::Budget;
 use crate::formula::{DefId, Program, Uses};
 use crate::wiki::Config;
@@ -25,6 +26,19 @@ pub(super) struct Widgets<'a> {
     pub(super) root: &'a str,
     /// Calculators share no cache with the page or with each other, so their work is counted again.
     pub(super) calculator_budget: RefCell<Budget>,
+}
+
+/// What widgets need to know of the page that they stand in.
+pub(super) struct Place<'a> {
+    /// The address of a definition, from this page.
+    pub(super) href: &'a dyn Fn(DefId) -> String,
+    /// The address of a page or an image, from this page, if there is one.
+    pub(super) link: &'a dyn Fn(&directive::Link) -> Option<String>,
+    pub(super) root: &'a str,
+    /// The version of the game whose citations are shown.
+    pub(super) version: Option<&'a str>,
+    /// Whether formulas have their anchors elsewhere, as in an embedded page.
+    pub(super) is_repeat: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,10 +60,16 @@ struct Link<'a> {
     href: String,
 }
 
-impl Widgets<'_> {
+impl<'a> Widgets<'a> {
+    pub(super) fn new(theme: &'a Theme, program: &'a Program, config: &'a Config, place: Place<'a>) -> Self {
+        let Place { href, root, .. } = place;
+        Self { tera: theme.tera(), program, config, href, root, calculator_budget: RefCell::default() }
+    }
+
     /// `in_link` says that the author made it part of a link, which cannot hold another.
     pub(super) fn directive(&self, computed: &Computed, in_link: bool) -> Result<String, WidgetError> {
         let (template, context) = match computed {
+            _ if computed.is_empty() => return Ok(String::new()),
             Computed::Inline(result) => ("widgets/number.html", self.inline(result, in_link)),
             Computed::Infobox(infobox) => ("widgets/infobox.html", self.infobox(infobox)),
             Computed::Claim(claim) => ("widgets/claim.html", self.claim(claim)),

@@ -5,7 +5,6 @@
 
 use dashu_ratio::RBig;
 
-pub(super) const MOST_TRIES: u64 = 1_000_000_000;
 const LEVEL: f64 = 0.01;
 /// Figures that are equal on paper may differ by this share after rounding.
 const SLACK: f64 = 1e-9;

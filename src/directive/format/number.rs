@@ -9,10 +9,11 @@ use crate::formula::Value;
 
 /// Past this, a small number gets an exponent and one that is nearly whole gets `<` or `>`.
 const MOST_PLACES: usize = 30;
+const FEWEST_GROUPED_DIGITS: usize = 5;
 
 /// What an `as` suffix asks for. The numbers are decimal places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(in crate::directive) enum Format {
     Auto,
     Percent(Option<usize>),
     Decimal(Option<usize>),
@@ -21,6 +22,10 @@ pub(super) enum Format {
     Range,
     Mean,
     Signed,
+    YesNo,
+    List,
+    Link,
+    Image,
 }
 
 impl Format {
@@ -28,12 +33,23 @@ impl Format {
         match self {
             Self::Percent(_) | Self::Odds => true,
             Self::Decimal(_) => false,
-            _ => matches!(value, Value::Chance(_)),
+            Self::YesNo | Self::List | Self::Link | Self::Image => false,
+            Self::Auto | Self::Fraction | Self::Range | Self::Mean | Self::Signed => matches!(value, Value::Chance(_)),
         }
+    }
+
+    /// Whether the writer expects a part of a whole, which an int division would lose.
+    pub(in crate::directive) fn shows_a_share(self) -> bool {
+        matches!(self, Self::Percent(_) | Self::Decimal(_) | Self::Odds | Self::Fraction)
+    }
+
+    /// Whether it takes labels, lists and rows, where the others take numbers.
+    pub(in crate::directive) fn shows_names(self) -> bool {
+        matches!(self, Self::List | Self::Link | Self::Image)
     }
 }
 
-pub(super) fn format(value: &Value, format: Format) -> Result<String, String> {
+pub(in crate::directive) fn format(value: &Value, format: Format) -> Result<String, String> {
     let Some(number) = value.decimal() else {
         return match format {
             Format::Auto => Ok(value.to_string()),
@@ -42,7 +58,8 @@ pub(super) fn format(value: &Value, format: Format) -> Result<String, String> {
     };
     let plain = || with_places(&number, 0, matches!(value, Value::Chance(_)));
     Ok(match format {
-        Format::Auto | Format::Range | Format::Mean => plain(),
+        Format::Auto | Format::Range | Format::Mean | Format::List | Format::Link | Format::Image => plain(),
+        Format::YesNo => if number.is_zero() { "No" } else { "Yes" }.to_owned(),
         Format::Signed if number < RBig::ZERO => plain(),
         Format::Signed => format!("+{}", plain()),
         Format::Percent(None) => format_percent(&number),
@@ -81,6 +98,28 @@ pub(crate) fn format_percent(chance: &RBig) -> String {
 pub(crate) fn range(low: &str, high: &str) -> String {
     let signed = low.starts_with(['−', '+']) || high.starts_with(['−', '+']);
     if signed { format!("{low} to {high}") } else { format!("{low}–{high}") }
+}
+
+/// Groups each run of five or more whole digits in a number, a range or odds. A space becomes one that never breaks.
+pub(crate) fn group_thousands(text: String, separator: Option<char>) -> String {
+    let Some(separator) = separator.filter(|_| text.len() >= FEWEST_GROUPED_DIGITS) else { return text };
+    let separator = if separator == ' ' { '\u{a0}' } else { separator };
+    let letters: Vec<char> = text.chars().collect();
+    let mut grouped = String::new();
+    for run in letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        let is_whole = !grouped.ends_with(['.', 'e']) && !grouped.ends_with("e−");
+        let is_grouped = is_whole && run[0].is_ascii_digit() && run.len() >= FEWEST_GROUPED_DIGITS;
+        for (at, &letter) in run.iter().enumerate() {
+            grouped.extend((is_grouped && at > 0 && (run.len() - at) % 3 == 0).then_some(separator));
+            grouped.push(letter);
+        }
+    }
+    grouped
+}
+
+/// As `format_number`, with its thousands grouped.
+pub(in crate::directive) fn format_grouped(value: &Value, thousands: Option<char>) -> String {
+    group_thousands(format_number(value), thousands.filter(|_| !matches!(value, Value::Label(_))))
 }
 
 /// Three significant digits, or `places` decimal places where that is more.
@@ -137,7 +176,7 @@ fn places_for_three_digits(number: &RBig) -> usize {
     places
 }
 
-pub(super) fn power_of_ten(exponent: usize) -> UBig {
+pub(in crate::directive) fn power_of_ten(exponent: usize) -> UBig {
     UBig::from(10u8).pow(exponent)
 }
 
@@ -147,7 +186,7 @@ fn rounded(number: &RBig, places: usize) -> IBig {
     IBig::from_parts(number.numerator().sign(), (doubled + number.denominator()) / (number.denominator() * 2u8))
 }
 
-pub(super) fn pointed(digits: &IBig, places: usize) -> String {
+pub(in crate::directive) fn pointed(digits: &IBig, places: usize) -> String {
     let mut text = format!("{:0>width$}", digits.unsigned_abs().to_string(), width = places + 1);
     if places > 0 {
         text.insert(text.len() - places, '.');

@@ -3,10 +3,10 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::entries::Entry;
-use super::number::{self, Format};
-use super::{Formatted, LineResult};
-use crate::diagnostic::{Diagnostic, abridge};
+use super::computed::LineResult;
+use crate::diagnostic::{Diagnostic, Span, abridge};
+use crate::directive::format::{Format, Formatted, group_thousands, number};
+use crate::directive::parse::plain_spaces;
 use crate::formula::Value;
 
 const LONGEST_FIGURE: usize = 80;
@@ -26,20 +26,24 @@ enum Stated {
 }
 
 /// The statement as the page spells it, and whether it holds. `computed` takes on the statement's form.
-pub(super) fn judge(entry: &Entry, computed: &mut LineResult) -> Result<(String, bool), Diagnostic> {
-    let (text, span) = (entry.text(), entry.value.whole());
-    let formatted = &mut computed.formatted;
-    if let Value::Label(label) = &formatted.value {
-        let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text);
-        return Ok((stated.to_owned(), stated == **label));
+pub(super) fn judge(text: &str, span: Span, computed: &mut LineResult) -> Result<(String, bool), Diagnostic> {
+    let (formatted, thousands) = (&mut computed.formatted, computed.line.thousands);
+    if let Value::Label(_) = formatted.value {
+        let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+        return Ok((stated.to_owned(), stated == plain_spaces(&formatted.text)));
     }
-    if let Ok(stated) = text.parse::<bool>() {
-        return Ok((text, formatted.range.is_none() && formatted.value.decimal() == Some(u8::from(stated).into())));
+    let truth = match text {
+        "true" | "yes" | "Yes" => Some(RBig::ONE),
+        "false" | "no" | "No" => Some(RBig::ZERO),
+        _ => None,
+    };
+    if truth.is_some() {
+        return Ok((text.to_owned(), !formatted.is_random_number() && formatted.value.decimal() == truth));
     }
-    let Some(stated) = Stated::parse(&text) else {
+    let Some(stated) = Stated::parse(&ungrouped(text, thousands)) else {
         return Err(Diagnostic::error(
             span,
-            format!("`{}` is not a figure, and the value is a number", abridge(&text)),
+            format!("`{}` is not a figure, and the value is a number", abridge(text)),
         )
         .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
     };
@@ -51,14 +55,29 @@ pub(super) fn judge(entry: &Entry, computed: &mut LineResult) -> Result<(String,
         .help("state a range, or take the value's `mean`, `lowest` or `highest`"));
     }
     let holds = stated.holds(formatted);
-    if computed.line.format == Format::Auto && formatted.range.is_none() {
-        formatted.text = stated.respell(&formatted.value).unwrap_or_else(|| formatted.text.clone());
+    if computed.line.format == Format::Auto && !formatted.is_random_number() {
+        // A cell keeps its own digits, unless it is stated in another form.
+        let is_alike = matches!(&stated, Stated::Figure(figure) if figure.percent == formatted.percent);
+        if let Some(text) = stated.respell(&formatted.value).filter(|_| !(formatted.typed && is_alike)) {
+            formatted.text = group_thousands(text, thousands);
+        }
     }
     let spelled = match &stated {
         Stated::Range(low, high) => number::range(&low.format_number(), &high.format_number()),
-        _ => text.replace('-', "−"),
+        Stated::Figure(_) | Stated::Odds(_) | Stated::Fraction(_) => ungrouped(text, thousands).replace('-', "−"),
     };
-    Ok((spelled, holds))
+    Ok((group_thousands(spelled, thousands), holds))
+}
+
+/// Drops the wiki's separator where it stands between a digit and three more.
+fn ungrouped(text: &str, thousands: Option<char>) -> String {
+    let separator = thousands.map(|separator| if separator.is_whitespace() { ' ' } else { separator });
+    let is_separator = |&(at, letter): &(usize, char)| {
+        Some(letter) == separator
+            && text[..at].ends_with(|before: char| before.is_ascii_digit())
+            && text[at + letter.len_utf8()..].bytes().take_while(u8::is_ascii_digit).count() == 3
+    };
+    text.char_indices().filter(|place| !is_separator(place)).map(|(_, letter)| letter).collect()
 }
 
 impl Stated {

@@ -1,6 +1,11 @@
 //! A figure as rows and columns: a table's body, and a chart's text alternative.
 
-use super::{Axis, Body, Figure, Formatted, Line, Series, format_number};
+use super::axis::Axis;
+use super::computed::{Body, Computed, Figure};
+use super::sweep::Series;
+use crate::directive::format::{Formatted, Link, format_grouped, format_range};
+use crate::directive::resolve::Line;
+use crate::formula::Value;
 
 pub(crate) struct Grid<'a> {
     /// The heading above the rows' own headings.
@@ -18,6 +23,7 @@ pub(crate) struct Column<'a> {
 pub(crate) struct Row<'a> {
     /// One input or a merged run of them: `Mjolak`, `0–199`.
     pub(crate) head: String,
+    pub(crate) link: Option<&'a Link>,
     /// The first of those inputs, where it is a number.
     pub(crate) order: Option<f64>,
     pub(crate) cells: Vec<&'a Formatted>,
@@ -34,7 +40,7 @@ impl Figure {
             Body::Heat { x, rows, line, cells } => Grid {
                 corner: format!("{} \\ {}", rows.label, x.label),
                 columns: (0..x.len())
-                    .map(|point| Column { label: format_number(&x.value(point)), line: Some(line) })
+                    .map(|point| Column { label: x.name(point), line: Some(line) })
                     .collect(),
                 rows: merged(rows, (0..rows.len()).collect(), |row| cells[row * x.len()..][..x.len()].iter().collect()),
             },
@@ -43,7 +49,8 @@ impl Figure {
                 columns: series.iter().map(|bars| Column { label: bars.heading(), line: Some(&bars.line) }).collect(),
                 rows: (outcomes.iter().enumerate())
                     .map(|(at, outcome)| Row {
-                        head: format_number(outcome),
+                        head: self.outcome_name(at, outcome),
+ link: None,
                         order: outcome.to_f64(),
                         cells: series.iter().map(|bars| &bars.chances[at]).collect(),
                     })
@@ -54,12 +61,57 @@ impl Figure {
                 columns: columns.iter().skip(1).map(|label| Column { label: label.clone(), line: None }).collect(),
                 rows: (rows.iter().filter_map(|row| row.split_first()))
                     .map(|(key, cells)| Row {
-                        head: format_number(&key.value),
+                        head: key.text.clone(),
+ link: key.names().first().and_then(|name| name.link.as_ref()),
                         order: key.number(),
                         cells: cells.iter().collect(),
                     })
                     .collect(),
             },
+        }
+    }
+
+    fn outcome_name(&self, at: usize, outcome: &Value) -> String {
+        let spell = |value| format_grouped(value, self.thousands);
+        match self.bins.get(at) {
+            Some((low @ Value::Int(_), high @ Value::Int(_))) if low != high => format_range(&spell(low), &spell(high)),
+            Some((low, high)) if low != high => format!("{} to under {}", spell(low), spell(high)),
+            Some((only, _)) => spell(only),
+            None => spell(outcome),
+        }
+    }
+}
+
+impl Computed {
+    /// The words that a search should find. A chart's numbers are left out, since they are many and say little.
+    pub(crate) fn text(&self) -> String {
+        let titled = |title: &Option<String>, rest: Vec<String>, separator| {
+            title.iter().cloned().chain(rest).collect::<Vec<_>>().join(separator)
+        };
+        match self {
+            _ if self.is_empty() => String::new(),
+            Self::Inline(result) => result.formatted.text.clone(),
+            Self::Claim(claim) => claim.says.clone(),
+            Self::Chart(chart) => titled(&chart.title, chart.lines().iter().map(|line| line.label.clone()).collect(), " · "),
+            Self::Calculator(calculator) => {
+                titled(&calculator.title, calculator.results.iter().map(|y| y.line.label.clone()).collect(), " · ")
+            }
+            Self::Infobox(infobox) => {
+                let lines = infobox.results.iter().map(|y| format!("{} {}", y.line.label, y.formatted.text));
+                titled(&infobox.title, lines.collect(), "\n")
+            }
+            Self::Table(table) => {
+                let grid = table.grid();
+                let line = |head: &str, cells: Vec<&str>| {
+                    table.has_heads.then_some(head).into_iter().chain(cells).collect::<Vec<_>>().join(" ")
+                };
+                let mut lines = vec![line(&grid.corner, grid.columns.iter().map(|column| &*column.label).collect())];
+                if let Body::Heat { line, .. } = &table.body {
+                    lines.insert(0, line.label.clone());
+                }
+                lines.extend(grid.rows.iter().map(|row| line(&row.head, row.cells.iter().map(|cell| &*cell.text).collect())));
+                titled(&table.title, lines, "\n")
+            }
         }
     }
 }
@@ -81,7 +133,7 @@ fn changes(x: &Axis, series: &[Series]) -> Vec<usize> {
     starts
 }
 
-fn merged<'a>(axis: &Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Formatted>) -> Vec<Row<'a>> {
+fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Formatted>) -> Vec<Row<'a>> {
     let mut kept: Vec<(usize, Vec<&Formatted>)> = Vec::new();
     for start in starts {
         let cells = cells_at(start);
@@ -92,6 +144,6 @@ fn merged<'a>(axis: &Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&
     }
     let ends: Vec<usize> = kept.iter().skip(1).map(|row| row.0).chain([axis.len()]).collect();
     let row =
-        |((start, cells), end)| Row { head: axis.format_number(start..end), order: axis.value(start).to_f64(), cells };
+        |((start, cells), end)| Row { head: axis.format_number(start..end), link: axis.link(start), order: axis.value(start).to_f64(), cells };
     kept.into_iter().zip(ends).map(row).collect()
 }

@@ -1,0 +1,131 @@
+//! Tries a calculator at the ends and corners of its inputs, so that its author hears of a failure before a reader does.
+
+use rustc_hash::FxHashSet;
+
+use super::computed::Calculator;
+use super::line::{blame, setting};
+use super::spread::with_spread;
+use super::variable::{member, nearest_in};
+use crate::diagnostic::{Cause, Diagnostic, Severity};
+use crate::distribution::Budget;
+use crate::distribution::budget::MAX_STEPS;
+use crate::formula::{Domain, Evaluator, Value};
+
+/// How hard a calculator is tried.
+struct Effort {
+    settings: usize,
+    /// No further setting is begun once this much work is done.
+    steps: u64,
+    steps_per_setting: u64,
+}
+
+/// Each setting has the whole budget that the browser gives it.
+const THOROUGH: Effort = Effort { settings: 500, steps: 100_000_000, steps_per_setting: MAX_STEPS };
+/// For a calculator on each of thousands of pages. It cannot tell whether a setting is too much work.
+const QUICK: Effort = Effort { settings: 12, steps: 2_000_000, steps_per_setting: 2_000_000 };
+/// The page pays this share of the work, which bounds the time for a page of many calculators.
+const PAID_ONE_IN: u64 = 10;
+/// Up to this many inputs every corner is tried, and with more as many corners as those have.
+const MOST_CROSSED_INPUTS: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Position {
+    Start,
+    /// Counted from the low end. A place past the other end is that end.
+    Nth(u64),
+    Zero,
+}
+
+const LOW: Position = Position::Nth(0);
+const HIGH: Position = Position::Nth(u64::MAX);
+
+impl Calculator {
+    /// Warnings: the first setting that fails, and the traps that other settings than the start run into.
+    pub(super) fn try_corners(&self, page: &mut Evaluator) -> Vec<Diagnostic> {
+        let effort = if self.form.is_repeated { QUICK } else { THOROUGH };
+        let outer: Vec<Value> = self.outer.iter().map(|(_, value)| value.clone()).collect();
+        let (mut warnings, mut spent, mut tried) = (Vec::new(), 0, FxHashSet::default());
+        tried.insert(self.inputs.iter().map(|input| &input.start).chain(&outer).cloned().collect());
+        for positions in self.positions().take(effort.settings) {
+            if spent > effort.steps || page.budget().left() < MAX_STEPS / 2 {
+                break;
+            }
+            let mut evaluator = page.fresh(Budget::new(effort.steps_per_setting));
+            let failure = self.try_setting(&positions, &mut tried, &mut evaluator, &outer).err();
+            let steps = effort.steps_per_setting - evaluator.budget().left();
+            spent += steps;
+            warnings.extend(evaluator.take_warnings());
+            let is_paid = page.budget().spend(steps / PAID_ONE_IN).is_ok();
+            if failure.is_some() || !is_paid {
+                let is_real = |failure: &Diagnostic| failure.cause != Cause::WorkLimit || !self.form.is_repeated;
+                warnings.extend(failure.filter(is_real));
+                break;
+            }
+        }
+        warnings
+    }
+
+    fn try_setting(
+        &self,
+        positions: &[Position],
+        tried: &mut FxHashSet<Vec<Value>>,
+        evaluator: &mut Evaluator,
+        outer: &[Value],
+    ) -> Result<(), Diagnostic> {
+        let wanted = |place: usize, domain: &Domain| match (positions[place], &self.inputs[place]) {
+            (Position::Nth(nth), _) => domain.nth(nth),
+            (Position::Zero, _) => nearest_in(domain, &Value::Int(0)),
+            (Position::Start, input) if input.is_dependent => nearest_in(domain, &input.start),
+            (Position::Start, input) => input.start.clone(),
+        };
+        let values = self.form.setting(&self.inputs, wanted, evaluator, outer).map_err(reachable)?;
+        if !tried.insert(values.clone()) {
+            return Ok(());
+        }
+        for line in self.results.iter().map(|result| &result.line) {
+            with_spread(line.clone(), false, evaluator, &values).map_err(|failure| {
+                let mut failure = blame(failure, &line.expression, &[], &[]);
+                if failure.related.as_ref().is_some_and(|related| related.0 == line.span()) {
+                    // The formula may be right, and the input's range too wide.
+                    let at_line = Diagnostic::error(line.span(), failure.message.clone()).with_cause(failure.cause);
+                    failure = at_line.related(failure.span, "it fails here");
+                }
+                reachable(failure.note(setting(&self.form.names(), &values)))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The likeliest to fail come first: all inputs at one end, each alone at an end or at zero, the other corners,
+    /// and each choice of a list.
+    fn positions(&self) -> impl Iterator<Item = Vec<Position>> {
+        let count = self.inputs.len();
+        let alone = move |place: usize, position| {
+            (0..count).map(|at| if at == place { position } else { Position::Start }).collect::<Vec<_>>()
+        };
+        let ends = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
+            let has_zero = matches!(input.domain, Domain::Range(_)) && member(&input.domain, &Value::Int(0)).is_some();
+            [LOW, HIGH].into_iter().chain(has_zero.then_some(Position::Zero)).map(move |position| alone(place, position))
+        });
+        // Past the crossed inputs, each takes the parity of some of the corner's bits, so that every pair still meets.
+        let masks = (0..MOST_CROSSED_INPUTS).map(|bit| 1u32 << bit).chain((3u32..).filter(|mask| !mask.is_power_of_two()));
+        let corners = (1..1u32 << count.min(MOST_CROSSED_INPUTS)).map(move |corner| {
+            masks.clone().take(count).map(|mask| if (corner & mask).count_ones() % 2 == 1 { HIGH } else { LOW }).collect()
+        });
+        let choices = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
+            let count = if matches!(input.domain, Domain::Choices(_)) { input.domain.count() } else { 0 };
+            (1..count).map(move |nth| alone(place, Position::Nth(nth)))
+        });
+        [vec![HIGH; count], vec![LOW; count]].into_iter().chain(ends).chain(corners).chain(choices)
+    }
+}
+
+fn reachable(failure: Diagnostic) -> Diagnostic {
+    let message = format!("a reader can make this calculator fail: {}", failure.message);
+    let mut warning = Diagnostic::error(failure.span, message).with_severity(Severity::Warning).with_cause(failure.cause);
+    if let Some((span, label)) = &failure.related {
+        warning = warning.related(*span, label);
+    }
+    let warning = failure.notes.iter().fold(warning, Diagnostic::note);
+    warning.help("narrow the inputs' ranges, or handle this case in the formula")
+}

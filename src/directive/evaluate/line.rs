@@ -1,0 +1,203 @@
+//! A line's result: its expression is evaluated, and the odds are put into words.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::cost::{charge, charged};
+use super::names::names;
+use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
+use crate::directive::format::{Format, Formatted, Markup, fingerprint, format_grouped, number};
+use crate::directive::resolve::Line;
+use crate::formula::{Evaluator, Expression, Odds, Query, Value};
+
+pub(super) const MOST_LISTED_OUTCOMES: usize = 12;
+
+impl Line {
+    /// `values` are those of the block's own variables, and then those of the outer ones.
+    pub(crate) fn evaluate(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Formatted, Diagnostic> {
+        let odds = self.odds(evaluator, values)?;
+        self.format(&odds, evaluator, values)
+    }
+
+    pub(super) fn span(&self) -> Span {
+        self.expression.text.whole()
+    }
+
+    pub(super) fn odds(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Odds, Diagnostic> {
+        if self.format.shows_names() {
+            evaluator.eval_value(&self.expression, values)
+        } else {
+            evaluator.eval(&self.expression, values)
+        }
+    }
+
+    /// `odds` is what the line gave for `values`. A lone cell shows as it was typed.
+    pub(super) fn format(&self, odds: &Odds, evaluator: &mut Evaluator, values: &[Value]) -> Result<Formatted, Diagnostic> {
+        let Some(value) = odds.constant().filter(|_| self.format == Format::Auto) else {
+            return self.show(odds, evaluator);
+        };
+        if let Value::Label(_) = value {
+            let markup = self.source.ends_with(".source").then(|| Arc::new(Markup::Source));
+            return Ok(Formatted { markup, ..self.show(odds, evaluator)? });
+        }
+        match evaluator.typed(&self.expression, values) {
+            Some(typed) => charged(Formatted::cell(typed, value.clone()), self.span(), evaluator),
+            None => self.show(odds, evaluator),
+        }
+    }
+
+    /// `odds` is what the line's expression gave.
+    pub(crate) fn show(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        let (format, span) = (self.format, self.span());
+        let formatted = match odds.constant() {
+            Some(value) if format.shows_names() => names(value, format, evaluator.program(), self.thousands)
+                .map(Formatted::of_names)
+                .map_err(|message| Diagnostic::error(span, message))?,
+            None if format.shows_names() || format == Format::YesNo => {
+                return Err(Diagnostic::error(span, "this suffix takes one value, and this is random")
+                    .help("leave the suffix out, or ask about a chance, as in `p(d6 > 2) > 50% as yesno`"));
+            }
+            // The mean of a blank is the error that names its cell.
+            value if format == Format::Mean || (format != Format::Auto && value.is_some_and(Value::is_blank)) => {
+                self.constant(evaluator.query(Query::Mean, odds, span)?)?
+            }
+            Some(value) => self.constant(value.clone())?,
+            None => self.random(odds, evaluator)?,
+        };
+        charged(formatted.grouped(self.thousands), span, evaluator)
+    }
+
+    pub(super) fn constant(&self, value: Value) -> Result<Formatted, Diagnostic> {
+        Formatted::constant(value, self.format).map_err(|message| Diagnostic::error(self.span(), message))
+    }
+
+    fn random(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        let span = self.span();
+        if let Odds::Uniform(low, high) = *odds {
+            return self.range(odds, fingerprint((Value::Int(low), Value::Int(high))), evaluator);
+        }
+        let held = evaluator.distribution(odds, span)?;
+        if self.format != Format::Range && held.outcomes().all(|outcome| matches!(outcome, Value::Bool(_))) {
+            return self.constant(evaluator.query(Query::Chance, odds, span)?);
+        }
+        charge(held.pass_cost(), span, evaluator)?;
+        if held.outcomes().any(|outcome| matches!(outcome, Value::Label(_))) {
+            return self.listed(odds, evaluator);
+        }
+        let entries = held.entries();
+        let is_run = entries.windows(2).all(|pair| match pair {
+            [(Value::Int(a), first), (Value::Int(b), second)] => a.checked_add(1) == Some(*b) && first == second,
+            _ => false,
+        });
+        // A run of equally likely ints may come as `Odds::Uniform` too, and must match itself.
+        let mut hasher = DefaultHasher::new();
+        if is_run {
+            (held.lowest(), held.highest()).hash(&mut hasher);
+        } else {
+            entries.iter().for_each(|(outcome, weight)| (outcome.canonical(), weight).hash(&mut hasher));
+        }
+        self.range(odds, hasher.finish(), evaluator)
+    }
+
+    /// `whole` is the fingerprint of the whole distribution.
+    fn range(&self, odds: &Odds, whole: u64, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        let (format, span) = (self.format, self.span());
+        let mut end = |query| {
+            evaluator.query(query, odds, span).map(|end| match end {
+                Value::Bool(holds) => Value::Int(holds.into()),
+                other => other,
+            })
+        };
+        let (low, high) = (end(Query::Lowest)?, end(Query::Highest)?);
+        if low.canonical() == high.canonical() {
+            return self.constant(low);
+        }
+        if format == Format::Odds {
+            return Err(Diagnostic::error(span, "`as odds` takes a chance, and this is a random number")
+                .help("compare it with something, as in `d6 >= 5 as odds`"));
+        }
+        let spell = |end| number::format(end, format).map_err(|message| Diagnostic::error(span, message));
+        let text = number::range(&spell(&low)?, &spell(&high)?);
+        Ok(Formatted {
+            percent: format.is_percent(&low) && format.is_percent(&high),
+            fingerprint: if format == Format::Range { fingerprint((low.canonical(), high.canonical())) } else { whole },
+            range: Some((low, high)),
+            ..Formatted::new(text, evaluator.query(Query::Mean, odds, span)?)
+        })
+    }
+
+    /// Labels have no range, so each is given with its chance.
+    fn listed(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        let span = self.span();
+        let outcomes = evaluator.outcomes(odds, span)?;
+        if let Some((blank, _)) = outcomes.iter().find(|pair| pair.0.is_blank() && self.format != Format::Auto) {
+            evaluator.query(Query::Mean, &Odds::Constant(blank.clone()), span)?;
+        }
+        if outcomes.len() > MOST_LISTED_OUTCOMES {
+            let message = format!("this has {} outcomes, too many to list in a line", outcomes.len());
+            return Err(Diagnostic::error(span, message).help("use a `table` block with a `distribution` line"));
+        }
+        let listed: Vec<String> = (outcomes.iter())
+            .map(|(outcome, chance)| {
+                format!("{} {}", format_grouped(outcome, self.thousands), number::format_percent(chance))
+            })
+            .collect();
+        let text = listed.join(", ");
+        if self.format != Format::Auto {
+            return Err(Diagnostic::error(span, format!("this suffix takes a number, and this is {}", abridge(&text))));
+        }
+        Ok(Formatted { fingerprint: fingerprint(outcomes), ..Formatted::words(text) })
+    }
+}
+
+/// `None` where a number was needed from a blank cell.
+pub(super) fn unless_blank<T>(result: Result<T, Diagnostic>) -> Result<Option<T>, Diagnostic> {
+    match result {
+        Err(diagnostic) if diagnostic.cause == Cause::BlankCell => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The values for an expression: those of the block's own variables, and then the outer ones.
+pub(super) fn joined<'v>(own: impl IntoIterator<Item = &'v Value>, outer: &'v [Value]) -> Vec<Value> {
+    own.into_iter().chain(outer).cloned().collect()
+}
+
+/// The one value of an expression that may not be random. `subject` starts the message if it is.
+pub(super) fn certain(
+    expression: &Expression,
+    subject: &str,
+    evaluator: &mut Evaluator,
+    values: &[Value],
+) -> Result<Value, Diagnostic> {
+    let odds = evaluator.eval_value(expression, values).map_err(|diagnostic| blame(diagnostic, expression, &[], &[]))?;
+    odds.constant().cloned().ok_or_else(|| {
+        Diagnostic::error(expression.text.whole(), format!("{subject} cannot be random"))
+            .help("ask about its chance or its mean, as in `p(…) > 0`")
+    })
+}
+
+/// Adds the directive and its inputs to an error, which may lie in a formula on another page.
+pub(super) fn blame(
+    mut diagnostic: Diagnostic,
+    expression: &Expression,
+    variables: &[&str],
+    values: &[Value],
+) -> Diagnostic {
+    if !variables.is_empty() {
+        diagnostic = diagnostic.note(setting(variables, values));
+    }
+    let (whole, at) = (expression.text.whole(), diagnostic.span);
+    let is_inside = at.file == whole.file && whole.start <= at.start && at.end <= whole.end;
+    // The error of a blank cell already points to the cell.
+    if is_inside || (diagnostic.cause == Cause::BlankCell && diagnostic.related.is_some()) {
+        diagnostic
+    } else {
+        diagnostic.related(whole, "needed here")
+    }
+}
+
+pub(super) fn setting(variables: &[&str], values: &[Value]) -> String {
+    let input = |(name, value): (&&str, &Value)| format!("{name} = {}", abridge(&value.source()));
+    format!("with {}", variables.iter().zip(values).map(input).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,78 @@
+//! A result with the small chart of its chances that a calculator and the playground show beside it.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::bars::{self, Grouping, Weights};
+use super::computed::{Figure, LineResult};
+use super::line::MOST_LISTED_OUTCOMES;
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::directive::format::{Format, Formatted, fingerprint};
+use crate::directive::parse::Tally;
+use crate::directive::resolve::Line;
+use crate::formula::{Evaluator, Odds, Value};
+
+const MOST_BARS: usize = 120;
+
+/// A bool gets bars only `with_bools`, since its chance says it all.
+pub(super) fn with_spread(
+    line: Arc<Line>,
+    with_bools: bool,
+    evaluator: &mut Evaluator,
+    values: &[Value],
+) -> Result<LineResult, Diagnostic> {
+    let odds = line.odds(evaluator, values)?;
+    let formatted = match many_labels(&line, &odds, evaluator)? {
+        Some(counted) => counted,
+        None => line.format(&odds, evaluator, values)?,
+    };
+    let is_wanted = with_bools || formatted.is_random_number() || matches!(formatted.value, Value::Label(_));
+    let spread = match (is_wanted && odds.constant().is_none()).then(|| spread(&line, &odds, evaluator)) {
+        // The result stands without its bars, where it has no list of outcomes or too long a one.
+        Some(Err(diagnostic)) if diagnostic.cause == Cause::WorkLimit => return Err(diagnostic),
+        spread => spread.and_then(Result::ok).flatten().map(Box::new),
+    };
+    Ok(LineResult { line, formatted, spread })
+}
+
+/// There may be too many labels for a line of text, but not for bars.
+fn many_labels(line: &Line, odds: &Odds, evaluator: &mut Evaluator) -> Result<Option<Formatted>, Diagnostic> {
+    let Odds::Many(held) = odds else { return Ok(None) };
+    if line.format != Format::Auto || held.len() <= MOST_LISTED_OUTCOMES || !matches!(held.highest(), Value::Label(_)) {
+        return Ok(None);
+    }
+    let outcomes = evaluator.outcomes(odds, line.span())?;
+    Ok(Some(Formatted { fingerprint: fingerprint(&outcomes), ..Formatted::words(format!("{} outcomes", outcomes.len())) }))
+}
+
+fn spread(line: &Arc<Line>, odds: &Odds, evaluator: &mut Evaluator) -> Result<Option<Figure>, Diagnostic> {
+    // The suffix is for the result, and the bars are plain chances.
+    let plain = match line.format {
+        Format::Auto => line.clone(),
+        _ => Arc::new(Line { format: Format::Auto, ..Line::clone(line) }),
+    };
+    let weights = Weights::of(plain, Tally::Exactly, odds, evaluator)?;
+    let mut grouping = Grouping::default();
+    if weights.outcomes().nth(MOST_BARS).is_some() {
+        let ends = (weights.outcomes().next(), weights.outcomes().last());
+        let Some((low, high)) = ends.0.and_then(Value::decimal).zip(ends.1.and_then(Value::decimal)) else {
+            return Ok(None);
+        };
+        grouping.bin = Some(round_size((high - low) / RBig::from(MOST_BARS - 1)));
+    }
+    bars::figure("Outcome".to_owned(), vec![weights], grouping, line.span(), line.thousands, evaluator).map(Some)
+}
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`, which is above 0.
+fn round_size(least: RBig) -> RBig {
+    let (mut power, ten) = (RBig::ONE, RBig::from(10u8));
+    while power > least {
+        power /= &ten;
+    }
+    while &power * &ten <= least {
+        power *= &ten;
+    }
+    let sizes = [1u8, 2, 5].map(|factor| &power * RBig::from(factor));
+    sizes.into_iter().find(|size| *size >= least).unwrap_or(power * ten)
+}

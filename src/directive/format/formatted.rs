@@ -1,0 +1,154 @@
+//! A result as the reader sees it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::number::{self, Format, group_thousands};
+use crate::formula::Value;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formatted {
+    pub(crate) text: String,
+    /// The value itself, a bool's chance, or a random number's mean.
+    pub(crate) value: Value,
+    /// The lowest and highest outcomes of a random number.
+    pub(crate) range: Option<(Value, Value)>,
+    /// Whether it belongs on an axis of percentages.
+    pub(crate) percent: bool,
+    /// Whether it is a count with no highest outcome. It then has a mean, and no `range`.
+    pub(crate) endless: bool,
+    /// Whether it comes from `approx`, so that the later digits of `value` mean nothing.
+    pub(crate) approximate: bool,
+    /// Whether it is a cell, spelled as its table spells it.
+    pub(crate) typed: bool,
+    pub(crate) thousands: Option<char>,
+    pub(crate) markup: Option<Arc<Markup>>,
+    /// Equal for results that are exactly the same, however they are rounded. Comparable within one run only.
+    pub(crate) fingerprint: u64,
+}
+
+/// What a page shows in place of a result's plain text.
+#[derive(Debug)]
+pub(crate) enum Markup {
+    /// To be joined with commas.
+    Names(Vec<Name>),
+    /// A cell of a column `source`, which links to the game's code if it reads as a citation.
+    Source,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) link: Option<Link>,
+}
+
+/// What a result leads to. The site's routes turn it into an address.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Link {
+    /// As `[[label]]`.
+    Page(String),
+    /// As `![[label]]`.
+    Image(String),
+    /// A row `as link`.
+    Row { table: usize, row: usize },
+    /// A key that heads a row. It is no dead link where the row has no page.
+    Key { table: usize, row: usize },
+}
+
+impl Formatted {
+    /// Where a chart draws it and a table sorts it. A label has no place.
+    pub(crate) fn number(&self) -> Option<f64> {
+        self.value.to_f64()
+    }
+
+    pub(crate) fn band(&self) -> Option<(f64, f64)> {
+        let (low, high) = self.range.as_ref()?;
+        low.to_f64().zip(high.to_f64())
+    }
+
+    pub(crate) fn is_random_number(&self) -> bool {
+        self.range.is_some() || self.endless
+    }
+
+    /// A random number's mean, by the inline rules.
+    pub(crate) fn mean(&self) -> Option<String> {
+        let mean = self.is_random_number().then(|| self.value.decimal())??;
+        Some(group_thousands(number::with_places(&mean, 0, self.percent), self.thousands))
+    }
+
+    /// The unrounded value: `1/5`, or `5..10` for a range.
+    pub(crate) fn exact(&self) -> String {
+        match &self.range {
+            Some((low, high)) => format!("{low}..{high}"),
+            None => self.value.to_string(),
+        }
+    }
+
+    pub(crate) fn names(&self) -> &[Name] {
+        match self.markup.as_deref() {
+            Some(Markup::Names(names)) => names,
+            Some(Markup::Source) | None => &[],
+        }
+    }
+
+    pub(in crate::directive) fn new(text: String, value: Value) -> Self {
+        Self {
+            text,
+            range: None,
+            percent: false,
+            endless: false,
+            approximate: false,
+            typed: false,
+            thousands: None,
+            markup: None,
+            fingerprint: fingerprint(value.canonical()),
+            value,
+        }
+    }
+
+    pub(in crate::directive) fn constant(value: Value, format: Format) -> Result<Self, String> {
+        let value = match value {
+            Value::Bool(holds) if format != Format::YesNo => Value::Chance(RBig::from(u8::from(holds)).into()),
+            other => other,
+        };
+        Ok(Self { percent: format.is_percent(&value), ..Self::new(number::format(&value, format)?, value) })
+    }
+
+    pub(in crate::directive) fn cell(typed: String, value: Value) -> Self {
+        let (percent, fingerprint) = (matches!(value, Value::Chance(_)), fingerprint((value.canonical(), &typed)));
+        Self { percent, fingerprint, typed: true, ..Self::new(typed, value) }
+    }
+
+    pub(in crate::directive) fn words(text: String) -> Self {
+        let value = Value::label(&text);
+        Self::new(text, value)
+    }
+
+    pub(in crate::directive) fn of_names(names: Vec<Name>) -> Self {
+        let words = Self::words(names.iter().map(|name| &*name.text).collect::<Vec<_>>().join(", "));
+        let has_links = names.iter().any(|name| name.link.is_some());
+        Self { markup: has_links.then(|| Arc::new(Markup::Names(names))), ..words }
+    }
+
+    /// Stands for a result that needs a number from a blank cell.
+    pub(in crate::directive) fn missing() -> Self {
+        Self { fingerprint: fingerprint("–"), ..Self::new("–".to_owned(), Value::label("")) }
+    }
+
+    /// Cells and labels stay as they are.
+    pub(in crate::directive) fn grouped(self, thousands: Option<char>) -> Self {
+        if self.typed || matches!(self.value, Value::Label(_)) {
+            return self;
+        }
+        Self { text: group_thousands(self.text, thousands), thousands, ..self }
+    }
+}
+
+/// Comparable within one run only.
+pub(crate) fn fingerprint(result: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    result.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,159 @@
+//! The second step: a spec's names are looked up, once for a file, however many pages it makes.
+
+mod calculator;
+mod figure;
+mod resolver;
+
+use std::sync::Arc;
+
+pub(crate) use calculator::Form;
+pub(super) use calculator::ResolvedInput;
+pub(super) use figure::{Repeat, ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure};
+use resolver::Resolver;
+pub(crate) use resolver::{Each, Line, Scope, Template};
+pub(super) use resolver::{LabelledLine, Selection, Variable};
+
+use super::errors::{Checked, all, both, report};
+use super::parse::{self, ClaimSpec, ContentSpec, EachSpec, Evidence, Include, Kind, Piece, SelectionSpec, Spec};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::formula::{Expression, Uses};
+
+/// A directive that is ready to be evaluated, for any values of its scope's variables.
+pub(crate) struct Compiled {
+    pub(super) title: Option<Template>,
+    pub(super) content: Content,
+    pub(super) thousands: Option<char>,
+    uses: Vec<Uses>,
+}
+
+pub(super) enum Content {
+    Inline(Arc<Line>),
+    Table(Box<ResolvedFigure>),
+    Chart(Box<ResolvedFigure>),
+    Infobox { repeat: Option<Box<Repeat>>, lines: Vec<LabelledLine> },
+    Calculator(Arc<Form>),
+    Claim(Box<ResolvedClaim>),
+}
+
+pub(super) struct ResolvedClaim {
+    pub(super) says: Template,
+    pub(super) source: Option<Template>,
+    pub(super) value: Arc<Line>,
+    pub(super) evidence: (Evidence, Span),
+    pub(super) holds: bool,
+}
+
+impl Compiled {
+    /// `text` is a block's body, or a span's text with or without its `= `.
+    /// `None` comes with an error, unless that lies in a definition and is reported there.
+    pub(crate) fn new(kind: Kind, text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        let Spec { title, lets, content } = report(Spec::parse(kind, text), diagnostics)?;
+        Resolver::run(scope, &lets, diagnostics, |resolver| {
+            let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content, text))?;
+            Ok(Self { title, content, thousands: scope.thousands, uses: std::mem::take(&mut resolver.uses) })
+        })
+    }
+
+    pub(crate) fn uses(&self) -> Vec<&Uses> {
+        self.uses.iter().collect()
+    }
+}
+
+impl Resolver<'_> {
+    fn content(&mut self, spec: ContentSpec, text: &Excerpt) -> Checked<Content> {
+        Ok(match spec {
+            ContentSpec::Inline(line) => Content::Inline(Arc::new(self.line(&line, &[])?)),
+            ContentSpec::Table(figure) => Content::Table(Box::new(self.figure(&figure)?)),
+            ContentSpec::Chart(figure) => Content::Chart(Box::new(self.figure(&figure)?)),
+            ContentSpec::Infobox { each, lines } => {
+                let repeat = each.as_ref().map(|each| self.repeat(each, &SelectionSpec::default())).transpose();
+                let own: Vec<&str> = each.iter().map(|each| &*each.name).collect();
+                let (repeat, lines) = both(repeat, self.lines(&lines, &own, &own))?;
+                Content::Infobox { repeat: repeat.map(Box::new), lines }
+            }
+            ContentSpec::Calculator(calculator) => Content::Calculator(Arc::new(self.calculator(&calculator, text)?)),
+            ContentSpec::Claim(claim) => Content::Claim(Box::new(self.claim(claim)?)),
+        })
+    }
+
+    fn claim(&mut self, ClaimSpec { says, source, value, evidence, holds }: ClaimSpec) -> Checked<ResolvedClaim> {
+        let texts = both(self.text(Some(&says), &[]), self.text(source.as_ref(), &[]));
+        let ((says, source), value) = both(texts, self.line(&value, &[]))?;
+        let says = says.unwrap_or(Template(Vec::new()));
+        Ok(ResolvedClaim { says, source, value: Arc::new(value), evidence, holds })
+    }
+}
+
+impl Line {
+    /// An expression with its suffix, as an inline value has them.
+    pub(crate) fn new(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        Resolver::run(scope, &[], diagnostics, |resolver| resolver.line(&parse::inline(text)?, &[]))
+    }
+}
+
+impl Template {
+    pub(crate) fn new(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        Resolver::run(scope, &[], diagnostics, |resolver| resolver.template(text, &[]))
+    }
+
+    pub(crate) fn uses(&self) -> Vec<&Uses> {
+        let lines = self.0.iter().filter_map(|piece| if let Piece::Hole(line) = piece { Some(line) } else { None });
+        lines.map(|line| &line.expression.uses).collect()
+    }
+}
+
+impl Each {
+    pub(crate) fn new(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        Resolver::run(scope, &[], diagnostics, |resolver| resolver.each(&EachSpec::parse(text)?))
+    }
+
+    /// The variable and the source, if the text reads `x in name`, with or without an `if`.
+    pub(crate) fn table_name_of(text: &Excerpt) -> Option<(String, String)> {
+        let spec = EachSpec::parse(text).ok()?;
+        Some((spec.name.clone(), spec.table_name()?.to_owned()))
+    }
+
+    pub(crate) fn variable(&self) -> &str {
+        &self.name
+    }
+
+    /// The source, if it is only a name.
+    pub(crate) fn table_name(&self) -> Option<&str> {
+        self.table.as_deref()
+    }
+
+    pub(crate) fn uses(&self) -> Vec<&Uses> {
+        vec![&self.source.expression.uses]
+    }
+}
+
+/// What decides whether a section is shown.
+pub(crate) struct Condition(pub(super) Expression);
+
+impl Condition {
+    pub(crate) fn new(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        Resolver::run(scope, &[], diagnostics, |resolver| resolver.expression(text, &[]).map(Self))
+    }
+
+    pub(crate) fn uses(&self) -> Vec<&Uses> {
+        vec![&self.0.uses]
+    }
+}
+
+/// The `let` lines of an `include` block.
+pub(crate) struct Bindings(pub(super) Vec<Expression>);
+
+impl Include {
+    pub(crate) fn resolve(&self, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Bindings> {
+        Resolver::run(scope, &self.lets, diagnostics, |resolver| {
+            let value = |place: usize| resolver.before_let(place, |before| before.expression(&self.lets[place].value, &[]));
+            all((0..self.lets.len()).map(value)).map(Bindings)
+        })
+    }
+}
+
+impl Bindings {
+    pub(crate) fn uses(&self) -> Vec<&Uses> {
+        self.0.iter().map(|expression| &expression.uses).collect()
+    }
+}
