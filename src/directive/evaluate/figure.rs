@@ -129,7 +129,7 @@ impl Drawing<'_> {
             places.iter().map(cell).collect()
         };
         let names: Vec<&str> = columns.iter().map(String::as_str).collect();
-        let kept = selection.apply(&names, table.rows().len(), own, evaluator, self.outer)?;
+        let kept = selection.apply(&names, table.rows.len(), own, evaluator, self.outer)?;
         selection.check_kept(&kept, self.outer)?;
         check_points(kept.len() as u64, table.columns.len(), *span)
             .map_err(|diagnostic| diagnostic.help("keep fewer rows with `where`"))?;
