@@ -16,15 +16,36 @@ pub(super) struct Selection {
 type Found<'a> = &'a mut Vec<Diagnostic>;
 
 impl Program {
-    pub(super) fn compile_with(&self, game: &str, text: &Excerpt, variables: &[&str], _: &Prelude, found: Found) -> Option<Expression> {
+    pub(super) fn compile_with(
+        &self,
+        game: &str,
+        text: &Excerpt,
+        variables: &[&str],
+        _: &Prelude,
+        found: Found,
+    ) -> Option<Expression> {
         self.compile(game, text, variables, found)
     }
 
-    pub(super) fn compile_domain_with(&self, game: &str, text: &Excerpt, _: &[&str], _: &Prelude, found: Found) -> Option<DomainSyntax> {
+    pub(super) fn compile_domain_with(
+        &self,
+        game: &str,
+        text: &Excerpt,
+        _: &[&str],
+        _: &Prelude,
+        found: Found,
+    ) -> Option<DomainSyntax> {
         self.compile_domain(game, text, found)
     }
 
-    pub(super) fn compile_source(&self, _: &str, text: &Excerpt, _: &[&str], _: &Prelude, found: Found) -> Option<Selection> {
+    pub(super) fn compile_source(
+        &self,
+        _: &str,
+        text: &Excerpt,
+        _: &[&str],
+        _: &Prelude,
+        found: Found,
+    ) -> Option<Selection> {
         found.push(Diagnostic::error(text.whole(), "`for` is not supported"));
         None
     }

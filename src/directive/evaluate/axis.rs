@@ -21,7 +21,11 @@ pub(crate) struct Axis {
 
 enum Points {
     /// Ascending numbers. `kept` has the places in the domain that `where` leaves.
-    Range { domain: Domain, count: usize, kept: Option<Vec<usize>> },
+    Range {
+        domain: Domain,
+        count: usize,
+        kept: Option<Vec<usize>>,
+    },
     Categories(Vec<Category>),
 }
 

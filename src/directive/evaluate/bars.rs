@@ -33,7 +33,12 @@ pub(super) struct Grouping {
 }
 
 impl Weights {
-    pub(super) fn of(line: Arc<Line>, tally: Tally, odds: &Odds, evaluator: &mut Evaluator) -> Result<Self, Diagnostic> {
+    pub(super) fn of(
+        line: Arc<Line>,
+        tally: Tally,
+        odds: &Odds,
+        evaluator: &mut Evaluator,
+    ) -> Result<Self, Diagnostic> {
         let held = evaluator.distribution(odds, line.span())?;
         charge(held.pass_cost() + held.len() as u64 * cost::TALLIED_OUTCOME, line.span(), evaluator)?;
         Ok(Self { line, tally, entries: held.entries().to_vec(), total: held.total().clone(), below: UBig::ZERO })
@@ -57,7 +62,9 @@ impl Weights {
             (Tally::Exactly, None, bin) => bin.as_ref().map(|_| "`bin`"),
         };
         let label = self.outcomes().find(|outcome| matches!(outcome, Value::Label(_)));
-        if let Some(blank) = label.filter(|label| label.is_blank() && (needs_numbers.is_some() || self.entries.len() == 1)) {
+        if let Some(blank) =
+            label.filter(|label| label.is_blank() && (needs_numbers.is_some() || self.entries.len() == 1))
+        {
             evaluator.query(Query::Mean, &Odds::Constant(blank.clone()), span)?;
         }
         match label.and(needs_numbers) {

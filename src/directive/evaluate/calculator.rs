@@ -32,7 +32,8 @@ impl Form {
         let inputs = self.inputs_with(true, evaluator, &outer, &mut |_, input| input.start.clone())?;
         let (names, values) = (self.names(), starts(&inputs));
         let results = all(self.lines.iter().enumerate().map(|(place, y)| {
-            self.answer(place, evaluator, &inputs, &outer).map_err(|error| blame(error, &y.line.expression, &names, &values))
+            self.answer(place, evaluator, &inputs, &outer)
+                .map_err(|error| blame(error, &y.line.expression, &names, &values))
         }))?;
         Ok(Calculator {
             title,
@@ -91,7 +92,8 @@ impl Form {
             };
             let values = unless_failed(self.setting(inputs, wanted, evaluator, outer))?;
             for Series { line, runs } in &mut series {
-                let formatted = values.as_ref().map_or(Ok(None), |values| unless_failed(line.evaluate(evaluator, values)));
+                let formatted =
+                    values.as_ref().map_or(Ok(None), |values| unless_failed(line.evaluate(evaluator, values)));
                 sweep::extend(runs, &x, point, formatted?.filter(is_drawable).unwrap_or_else(Formatted::missing));
             }
         }
@@ -151,7 +153,9 @@ impl Form {
                     let odds = evaluator.eval(start, &joined(&earlier, outer))?;
                     let nearest = |value| (!is_strict).then(|| nearest_in(&domain, value));
                     let value = odds.constant().and_then(|value| member(&domain, value).or_else(|| nearest(value)));
-                    value.ok_or_else(|| Diagnostic::error(start.text.whole(), "an input starts at one value of its domain"))?
+                    value.ok_or_else(|| {
+                        Diagnostic::error(start.text.whole(), "an input starts at one value of its domain")
+                    })?
                 }
                 None => {
                     let defaults = variable.parameters.iter().map(|&(id, at)| evaluator.parameter_default(id, at));
@@ -161,7 +165,8 @@ impl Form {
             };
             let label = optional_text(variable.label.as_ref(), evaluator, outer)?;
             let label = label.unwrap_or_else(|| readable(&variable.name));
-            let mut input = Input { label, variable: variable.name.clone(), domain, start, is_dependent: *is_dependent };
+            let mut input =
+                Input { label, variable: variable.name.clone(), domain, start, is_dependent: *is_dependent };
             input.start = choose(place, &input);
             earlier.push(input.start.clone());
             inputs.push(input);

@@ -54,13 +54,28 @@ pub(crate) struct Figure {
 
 /// In a chart every result is a number or a blank. Unless the figure `is_empty`, no axis and no list of series is.
 pub(crate) enum Body {
-    Lines { x: Axis, series: Vec<Series> },
+    Lines {
+        x: Axis,
+        series: Vec<Series>,
+    },
     /// `outcomes` are those of all the series, ascending, and `label` names their axis.
-    Distributions { label: String, outcomes: Vec<Value>, series: Vec<Bars> },
+    Distributions {
+        label: String,
+        outcomes: Vec<Value>,
+        series: Vec<Bars>,
+    },
     /// The cell of a row and a point of `x` is `cells[row * x.len() + point]`.
-    Heat { x: Axis, rows: Axis, line: Arc<Line>, cells: Vec<Formatted> },
+    Heat {
+        x: Axis,
+        rows: Axis,
+        line: Arc<Line>,
+        cells: Vec<Formatted>,
+    },
     /// Never in a chart.
-    Data { columns: Vec<String>, rows: Vec<Vec<Formatted>> },
+    Data {
+        columns: Vec<String>,
+        rows: Vec<Vec<Formatted>>,
+    },
 }
 
 /// A `distribution`, `at_least` or `at_most` line.
@@ -161,7 +176,8 @@ impl Computed {
         match self {
             Self::Table(figure) => match &figure.body {
                 Body::Lines { x, series } => {
-                    let cells = series.iter().flat_map(|each| each.results().flat_map(|cell| of(each.line.span(), cell)));
+                    let cells =
+                        series.iter().flat_map(|each| each.results().flat_map(|cell| of(each.line.span(), cell)));
                     keys(figure.span, x).chain(cells).collect()
                 }
                 Body::Heat { rows, line, cells, .. } => {
@@ -191,7 +207,20 @@ impl Computed {
 impl Figure {
     pub(super) fn new(body: Body, span: Span, thousands: Option<char>, uses: Arc<[Uses]>) -> Self {
         let (title, axis, bins, window, notes) = Default::default();
-        Self { title, axis, body, has_heads: true, log_x: false, log_y: false, bins, window, notes, thousands, span, uses }
+        Self {
+            title,
+            axis,
+            body,
+            has_heads: true,
+            log_x: false,
+            log_y: false,
+            bins,
+            window,
+            notes,
+            thousands,
+            span,
+            uses,
+        }
     }
 
     pub(crate) fn lines(&self) -> Vec<&Line> {

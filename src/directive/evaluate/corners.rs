@@ -105,12 +105,20 @@ impl Calculator {
         };
         let ends = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
             let has_zero = matches!(input.domain, Domain::Range(_)) && member(&input.domain, &Value::Int(0)).is_some();
-            [LOW, HIGH].into_iter().chain(has_zero.then_some(Position::Zero)).map(move |position| alone(place, position))
+            [LOW, HIGH]
+                .into_iter()
+                .chain(has_zero.then_some(Position::Zero))
+                .map(move |position| alone(place, position))
         });
         // Past the crossed inputs, each takes the parity of some of the corner's bits, so that every pair still meets.
-        let masks = (0..MOST_CROSSED_INPUTS).map(|bit| 1u32 << bit).chain((3u32..).filter(|mask| !mask.is_power_of_two()));
+        let masks =
+            (0..MOST_CROSSED_INPUTS).map(|bit| 1u32 << bit).chain((3u32..).filter(|mask| !mask.is_power_of_two()));
         let corners = (1..1u32 << count.min(MOST_CROSSED_INPUTS)).map(move |corner| {
-            masks.clone().take(count).map(|mask| if (corner & mask).count_ones() % 2 == 1 { HIGH } else { LOW }).collect()
+            masks
+                .clone()
+                .take(count)
+                .map(|mask| if (corner & mask).count_ones() % 2 == 1 { HIGH } else { LOW })
+                .collect()
         });
         let choices = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
             let count = if matches!(input.domain, Domain::Choices(_)) { input.domain.count() } else { 0 };
@@ -122,7 +130,8 @@ impl Calculator {
 
 fn reachable(failure: Diagnostic) -> Diagnostic {
     let message = format!("a reader can make this calculator fail: {}", failure.message);
-    let mut warning = Diagnostic::error(failure.span, message).with_severity(Severity::Warning).with_cause(failure.cause);
+    let mut warning =
+        Diagnostic::error(failure.span, message).with_severity(Severity::Warning).with_cause(failure.cause);
     if let Some((span, label)) = &failure.related {
         warning = warning.related(*span, label);
     }

@@ -7,10 +7,10 @@ use super::bars::{self, Grouping, Weights};
 use super::computed::{Body, Figure};
 use super::cost::{charged, check_points};
 use super::line::{blame, certain, unless_blank};
+use super::names;
 use super::selection::{Instance, instances};
 use super::sweep::{self, Series};
 use super::template::optional_text;
-use super::names;
 use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::directive::errors::{Checked, all};
 use crate::directive::format::{Formatted, Markup, format_number};
@@ -83,20 +83,21 @@ impl Drawing<'_> {
     fn distributions(&self, resolved: &ResolvedDistributions, evaluator: &mut Evaluator) -> Checked<Figure> {
         let grouping = self.grouping(resolved, evaluator)?;
         let mut outcomes = 0;
-        let lines = all(instances(&resolved.lines, resolved.repeat.as_ref(), evaluator, self.outer)?.iter().map(|each| {
-            let (line, tally) = (&each.line, resolved.tallies[each.place]);
-            let weights = line.odds(evaluator, &each.values).and_then(|odds| {
-                let weights = Weights::of(line.clone(), tally, &odds, evaluator)?;
-                weights.check(&grouping, evaluator).map(|()| weights)
-            });
-            let weights = unless_blank(weights).map_err(|diagnostic| each.blame(diagnostic))?;
-            outcomes += weights.iter().flat_map(Weights::outcomes).count();
-            if outcomes > MOST_TALLIED_OUTCOMES {
-                let message = format!("these lines pass the limit of {MOST_TALLIED_OUTCOMES} outcomes in all");
-                return Err(Diagnostic::error(self.resolved.span, message));
-            }
-            Ok(weights.or_else(|| (!self.is_chart).then(|| Weights::missing(line.clone(), tally))))
-        }))?;
+        let lines =
+            all(instances(&resolved.lines, resolved.repeat.as_ref(), evaluator, self.outer)?.iter().map(|each| {
+                let (line, tally) = (&each.line, resolved.tallies[each.place]);
+                let weights = line.odds(evaluator, &each.values).and_then(|odds| {
+                    let weights = Weights::of(line.clone(), tally, &odds, evaluator)?;
+                    weights.check(&grouping, evaluator).map(|()| weights)
+                });
+                let weights = unless_blank(weights).map_err(|diagnostic| each.blame(diagnostic))?;
+                outcomes += weights.iter().flat_map(Weights::outcomes).count();
+                if outcomes > MOST_TALLIED_OUTCOMES {
+                    let message = format!("these lines pass the limit of {MOST_TALLIED_OUTCOMES} outcomes in all");
+                    return Err(Diagnostic::error(self.resolved.span, message));
+                }
+                Ok(weights.or_else(|| (!self.is_chart).then(|| Weights::missing(line.clone(), tally))))
+            }))?;
         let label = optional_text(resolved.label.as_ref(), evaluator, self.outer)?.unwrap_or("Outcome".to_owned());
         let (lines, span) = (lines.into_iter().flatten().collect(), resolved.lines[0].line.span());
         Ok(bars::figure(label, lines, grouping, span, self.thousands, evaluator)?)
@@ -181,7 +182,8 @@ fn check_log(body: &Body, log: Log) -> Result<(), Diagnostic> {
                 for run in runs.iter().filter(|run| !run.formatted.value.is_blank()) {
                     let lowest = run.formatted.range.as_ref().map_or(&run.formatted.value, |ends| &ends.0);
                     let at = [x.item(run.points.start)];
-                    check_positive(lowest, span).map_err(|error| blame(error, &line.expression, &[&x.variable], &at))?;
+                    check_positive(lowest, span)
+                        .map_err(|error| blame(error, &line.expression, &[&x.variable], &at))?;
                 }
             }
             Ok(())

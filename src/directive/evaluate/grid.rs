@@ -39,9 +39,7 @@ impl Figure {
             },
             Body::Heat { x, rows, line, cells } => Grid {
                 corner: format!("{} \\ {}", rows.label, x.label),
-                columns: (0..x.len())
-                    .map(|point| Column { label: x.name(point), line: Some(line) })
-                    .collect(),
+                columns: (0..x.len()).map(|point| Column { label: x.name(point), line: Some(line) }).collect(),
                 rows: merged(rows, (0..rows.len()).collect(), |row| cells[row * x.len()..][..x.len()].iter().collect()),
             },
             Body::Distributions { label, outcomes, series } => Grid {
@@ -50,7 +48,7 @@ impl Figure {
                 rows: (outcomes.iter().enumerate())
                     .map(|(at, outcome)| Row {
                         head: self.outcome_name(at, outcome),
- link: None,
+                        link: None,
                         order: outcome.to_f64(),
                         cells: series.iter().map(|bars| &bars.chances[at]).collect(),
                     })
@@ -62,7 +60,7 @@ impl Figure {
                 rows: (rows.iter().filter_map(|row| row.split_first()))
                     .map(|(key, cells)| Row {
                         head: key.text.clone(),
- link: key.names().first().and_then(|name| name.link.as_ref()),
+                        link: key.names().first().and_then(|name| name.link.as_ref()),
                         order: key.number(),
                         cells: cells.iter().collect(),
                     })
@@ -92,7 +90,9 @@ impl Computed {
             _ if self.is_empty() => String::new(),
             Self::Inline(result) => result.formatted.text.clone(),
             Self::Claim(claim) => claim.says.clone(),
-            Self::Chart(chart) => titled(&chart.title, chart.lines().iter().map(|line| line.label.clone()).collect(), " · "),
+            Self::Chart(chart) => {
+                titled(&chart.title, chart.lines().iter().map(|line| line.label.clone()).collect(), " · ")
+            }
             Self::Calculator(calculator) => {
                 titled(&calculator.title, calculator.results.iter().map(|y| y.line.label.clone()).collect(), " · ")
             }
@@ -109,7 +109,9 @@ impl Computed {
                 if let Body::Heat { line, .. } = &table.body {
                     lines.insert(0, line.label.clone());
                 }
-                lines.extend(grid.rows.iter().map(|row| line(&row.head, row.cells.iter().map(|cell| &*cell.text).collect())));
+                lines.extend(
+                    grid.rows.iter().map(|row| line(&row.head, row.cells.iter().map(|cell| &*cell.text).collect())),
+                );
                 titled(&table.title, lines, "\n")
             }
         }
@@ -143,7 +145,11 @@ fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Ve
         }
     }
     let ends: Vec<usize> = kept.iter().skip(1).map(|row| row.0).chain([axis.len()]).collect();
-    let row =
-        |((start, cells), end)| Row { head: axis.format_number(start..end), link: axis.link(start), order: axis.value(start).to_f64(), cells };
+    let row = |((start, cells), end)| Row {
+        head: axis.format_number(start..end),
+        link: axis.link(start),
+        order: axis.value(start).to_f64(),
+        cells,
+    };
     kept.into_iter().zip(ends).map(row).collect()
 }

@@ -32,7 +32,12 @@ impl Line {
     }
 
     /// `odds` is what the line gave for `values`. A lone cell shows as it was typed.
-    pub(super) fn format(&self, odds: &Odds, evaluator: &mut Evaluator, values: &[Value]) -> Result<Formatted, Diagnostic> {
+    pub(super) fn format(
+        &self,
+        odds: &Odds,
+        evaluator: &mut Evaluator,
+        values: &[Value],
+    ) -> Result<Formatted, Diagnostic> {
         let Some(value) = odds.constant().filter(|_| self.format == Format::Auto) else {
             return self.show(odds, evaluator);
         };
@@ -170,7 +175,8 @@ pub(super) fn certain(
     evaluator: &mut Evaluator,
     values: &[Value],
 ) -> Result<Value, Diagnostic> {
-    let odds = evaluator.eval_value(expression, values).map_err(|diagnostic| blame(diagnostic, expression, &[], &[]))?;
+    let odds =
+        evaluator.eval_value(expression, values).map_err(|diagnostic| blame(diagnostic, expression, &[], &[]))?;
     odds.constant().cloned().ok_or_else(|| {
         Diagnostic::error(expression.text.whole(), format!("{subject} cannot be random"))
             .help("ask about its chance or its mean, as in `p(…) > 0`")

@@ -65,7 +65,8 @@ impl Compiled {
         let drawing = |resolved, is_chart| Drawing { resolved, is_chart, thousands: self.thousands, outer };
         Ok(match &self.content {
             Content::Inline(line) => {
-                let formatted = line.evaluate(evaluator, outer).map_err(|error| blame(error, &line.expression, &[], &[]))?;
+                let formatted =
+                    line.evaluate(evaluator, outer).map_err(|error| blame(error, &line.expression, &[], &[]))?;
                 Computed::Inline(LineResult { line: line.clone(), formatted, spread: None })
             }
             Content::Table(figure) => Computed::Table(drawing(figure, false).evaluate(title, evaluator)?),

@@ -68,7 +68,12 @@ fn row_limit(limit: &Expression, evaluator: &mut Evaluator, outer: &[Value]) -> 
     }
 }
 
-fn holds(condition: &Expression, subject: &str, evaluator: &mut Evaluator, values: &[Value]) -> Result<bool, Diagnostic> {
+fn holds(
+    condition: &Expression,
+    subject: &str,
+    evaluator: &mut Evaluator,
+    values: &[Value],
+) -> Result<bool, Diagnostic> {
     let (value, span) = (certain(condition, subject, evaluator, values)?, condition.text.whole());
     if value.is_blank() {
         evaluator.query(Query::Mean, &Odds::Constant(value.clone()), span)?;
@@ -165,7 +170,9 @@ pub(super) fn instances<'a>(
             // A label that would be the same for every item gets the item's name.
             let name = key(item, evaluator.program(), line.line.thousands).1.text;
             let line = match line.label.as_ref().map(|label| label.constant()) {
-                Some(None) => line.filled(evaluator, &values).map_err(|error| error.note(setting(&variables, &values)))?,
+                Some(None) => {
+                    line.filled(evaluator, &values).map_err(|error| error.note(setting(&variables, &values)))?
+                }
                 None if lines.len() == 1 => line.relabelled(name),
                 Some(Some(label)) => line.relabelled(format!("{label} ({name})")),
                 None => line.relabelled(format!("{} ({name})", line.line.label)),

@@ -43,7 +43,10 @@ fn many_labels(line: &Line, odds: &Odds, evaluator: &mut Evaluator) -> Result<Op
         return Ok(None);
     }
     let outcomes = evaluator.outcomes(odds, line.span())?;
-    Ok(Some(Formatted { fingerprint: fingerprint(&outcomes), ..Formatted::words(format!("{} outcomes", outcomes.len())) }))
+    Ok(Some(Formatted {
+        fingerprint: fingerprint(&outcomes),
+        ..Formatted::words(format!("{} outcomes", outcomes.len()))
+    }))
 }
 
 fn spread(line: &Arc<Line>, odds: &Odds, evaluator: &mut Evaluator) -> Result<Option<Figure>, Diagnostic> {

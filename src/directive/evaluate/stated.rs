@@ -41,11 +41,8 @@ pub(super) fn judge(text: &str, span: Span, computed: &mut LineResult) -> Result
         return Ok((text.to_owned(), !formatted.is_random_number() && formatted.value.decimal() == truth));
     }
     let Some(stated) = Stated::parse(&ungrouped(text, thousands)) else {
-        return Err(Diagnostic::error(
-            span,
-            format!("`{}` is not a figure, and the value is a number", abridge(text)),
-        )
-        .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
+        return Err(Diagnostic::error(span, format!("`{}` is not a figure, and the value is a number", abridge(text)))
+            .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
     };
     if formatted.range.is_some() && !matches!(stated, Stated::Range(..)) {
         return Err(Diagnostic::error(

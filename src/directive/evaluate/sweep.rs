@@ -101,7 +101,9 @@ pub(super) fn runs(
 pub(super) fn extend(runs: &mut Vec<Run>, x: &Axis, point: usize, formatted: Formatted) {
     // Under `as range` the fingerprint leaves out the mean, which a chart still draws.
     let is_same = |run: &&mut Run| {
-        x.continues(point) && run.formatted.fingerprint == formatted.fingerprint && run.formatted.value == formatted.value
+        x.continues(point)
+            && run.formatted.fingerprint == formatted.fingerprint
+            && run.formatted.value == formatted.value
     };
     match runs.last_mut().filter(is_same) {
         Some(run) => run.points.end += 1,

@@ -64,7 +64,9 @@ impl LabelledLine {
     /// Pages share the line unless its label differs between them.
     pub(super) fn filled(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Arc<Line>, Diagnostic> {
         match &self.label {
-            Some(label) if label.constant() != Some(&self.line.label) => Ok(self.relabelled(label.text(evaluator, values)?)),
+            Some(label) if label.constant() != Some(&self.line.label) => {
+                Ok(self.relabelled(label.text(evaluator, values)?))
+            }
             _ => Ok(self.line.clone()),
         }
     }

@@ -21,9 +21,8 @@ impl Variable {
 
     fn inferred_domain(&self, evaluator: &mut Evaluator) -> Result<Domain, Diagnostic> {
         let name = abridge(&self.name);
-        let error = |message| {
-            Diagnostic::error(self.span, message).help(format!("give it one here, as in `{name} = 0..100`"))
-        };
+        let error =
+            |message| Diagnostic::error(self.span, message).help(format!("give it one here, as in `{name} = 0..100`"));
         let mut found: Option<(DefId, Domain)> = None;
         for &(definition, parameter) in &self.parameters {
             match (evaluator.parameter_domain(definition, parameter)?, &found) {

@@ -29,7 +29,7 @@ pub(in crate::directive) enum Format {
 }
 
 impl Format {
-    pub(super) fn is_percent(self, value: &Value) -> bool {
+    pub(in crate::directive) fn is_percent(self, value: &Value) -> bool {
         match self {
             Self::Percent(_) | Self::Odds => true,
             Self::Decimal(_) => false,

@@ -19,7 +19,10 @@ pub(in crate::directive) struct ClaimSpec {
 pub(in crate::directive) enum Evidence {
     /// How it is read depends on whether the value is a label.
     Stated(String),
-    Observed { seen: u64, tries: u64 },
+    Observed {
+        seen: u64,
+        tries: u64,
+    },
 }
 
 pub(super) fn claim(mut block: Block) -> Checked<ClaimSpec> {

@@ -24,12 +24,29 @@ pub(in crate::directive) struct Log {
 
 pub(in crate::directive) enum BodySpec {
     /// `each` repeats the lines.
-    Lines { x: VariableSpec, each: Option<EachSpec>, selection: SelectionSpec, lines: Vec<LineSpec> },
+    Lines {
+        x: VariableSpec,
+        each: Option<EachSpec>,
+        selection: SelectionSpec,
+        lines: Vec<LineSpec>,
+    },
     /// `each` gives the rows or bars, and `label` names them.
-    Items { label: Option<Excerpt>, each: EachSpec, selection: SelectionSpec, lines: Vec<LineSpec> },
-    Heat { x: VariableSpec, rows: VariableSpec, line: LineSpec },
+    Items {
+        label: Option<Excerpt>,
+        each: EachSpec,
+        selection: SelectionSpec,
+        lines: Vec<LineSpec>,
+    },
+    Heat {
+        x: VariableSpec,
+        rows: VariableSpec,
+        line: LineSpec,
+    },
     Distributions(DistributionsSpec),
-    Data { table: Excerpt, selection: SelectionSpec },
+    Data {
+        table: Excerpt,
+        selection: SelectionSpec,
+    },
 }
 
 pub(in crate::directive) struct DistributionsSpec {

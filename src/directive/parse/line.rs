@@ -82,7 +82,9 @@ impl VariableSpec {
         let text = &line.value;
         let (name, domain) = match &words(text)[..] {
             [(name, token)] if token.kind == TokenKind::Name => (*name, None),
-            [(name, token), ("=", equals), _, ..] if token.kind == TokenKind::Name => (*name, Some(after(text, equals))),
+            [(name, token), ("=", equals), _, ..] if token.kind == TokenKind::Name => {
+                (*name, Some(after(text, equals)))
+            }
             _ => {
                 return Err(Diagnostic::error(text.whole(), "expected a name, or a name and its domain")
                     .help(format!("write `{0}: level` or `{0}: level = 1..20`", line.key.name)));
@@ -128,8 +130,11 @@ impl EachSpec {
         let (name, keyword, rest) = match &words[..] {
             [(name, token), ("in", keyword), _, rest @ ..] if is_name(name, token) => (*name, keyword, rest),
             _ => {
-                return Err(Diagnostic::error(text.whole(), "expected a name, `in` and a list, a range or a data table")
-                    .help("write `item in items` or `item in items if item.price > 0`"));
+                return Err(Diagnostic::error(
+                    text.whole(),
+                    "expected a name, `in` and a list, a range or a data table",
+                )
+                .help("write `item in items` or `item in items if item.price > 0`"));
             }
         };
         let mut depth = nesting(words[2].0);

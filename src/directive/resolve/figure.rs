@@ -20,9 +20,22 @@ pub(in crate::directive) struct ResolvedFigure {
 
 pub(in crate::directive) enum ResolvedBody {
     /// The lines read `x` and then the repeat's variable.
-    Lines { x: Variable, selection: Selection, repeat: Option<Repeat>, lines: Vec<LabelledLine> },
-    Items { label: Option<Template>, items: Repeat, lines: Vec<LabelledLine> },
-    Heat { x: Variable, rows: Variable, line: LabelledLine },
+    Lines {
+        x: Variable,
+        selection: Selection,
+        repeat: Option<Repeat>,
+        lines: Vec<LabelledLine>,
+    },
+    Items {
+        label: Option<Template>,
+        items: Repeat,
+        lines: Vec<LabelledLine>,
+    },
+    Heat {
+        x: Variable,
+        rows: Variable,
+        line: LabelledLine,
+    },
     Distributions(ResolvedDistributions),
     Data(ResolvedData),
 }

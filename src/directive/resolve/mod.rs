@@ -146,7 +146,8 @@ pub(crate) struct Bindings(pub(super) Vec<Expression>);
 impl Include {
     pub(crate) fn resolve(&self, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Bindings> {
         Resolver::run(scope, &self.lets, diagnostics, |resolver| {
-            let value = |place: usize| resolver.before_let(place, |before| before.expression(&self.lets[place].value, &[]));
+            let value =
+                |place: usize| resolver.before_let(place, |before| before.expression(&self.lets[place].value, &[]));
             all((0..self.lets.len()).map(value)).map(Bindings)
         })
     }

@@ -93,7 +93,8 @@ impl<'a> Resolver<'a> {
     ) -> Option<T> {
         let (fills_in, is_let_read) = (!scope.variables.is_empty(), vec![false; lets.len()]);
         let (uses, own, warnings) = Default::default();
-        let mut resolver = Self { scope, fills_in, uses, outer: scope.variables.to_vec(), lets, is_let_read, own, warnings };
+        let mut resolver =
+            Self { scope, fills_in, uses, outer: scope.variables.to_vec(), lets, is_let_read, own, warnings };
         let resolved = both(resolve(&mut resolver), resolver.check_unread_lets());
         diagnostics.extend(resolver.warnings);
         report(resolved, diagnostics).map(|(resolved, ())| resolved)
@@ -135,7 +136,13 @@ impl<'a> Resolver<'a> {
             Some(label) => label.text().to_owned(),
             None => spec.expression.text().split_whitespace().collect::<Vec<_>>().join(" "),
         };
-        Ok(Line { label, source: spec.source.clone(), expression, format: spec.format, thousands: self.scope.thousands })
+        Ok(Line {
+            label,
+            source: spec.source.clone(),
+            expression,
+            format: spec.format,
+            thousands: self.scope.thousands,
+        })
     }
 
     /// The label reads only the variables in `label_reads`.
@@ -144,7 +151,12 @@ impl<'a> Resolver<'a> {
         Ok(LabelledLine { line: Arc::new(line), label })
     }
 
-    pub(super) fn lines(&mut self, specs: &[LineSpec], own: &[&str], label_reads: &[&str]) -> Checked<Vec<LabelledLine>> {
+    pub(super) fn lines(
+        &mut self,
+        specs: &[LineSpec],
+        own: &[&str],
+        label_reads: &[&str],
+    ) -> Checked<Vec<LabelledLine>> {
         all(specs.iter().map(|spec| self.labelled(spec, own, label_reads)))
     }
 

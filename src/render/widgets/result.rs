@@ -42,7 +42,7 @@ impl Widgets<'_> {
         context
     }
 
-    fn number<'a>(&'a self, LineResult { line, formatted }: &'a LineResult) -> Number<'a> {
+    fn number<'a>(&'a self, LineResult { line, formatted, .. }: &'a LineResult) -> Number<'a> {
         Number {
             label: &line.label,
             text: &formatted.text,
