@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { PHONE, PROJECT, browse, build, expectText, folderWith, host, testBothWays } from "./support.mjs";
+import { PHONE, PROJECT, browse, build, eventually, expectText, folderWith, host, testBothWays } from "./support.mjs";
 
 const site = build(
   folderWith({
@@ -10,7 +10,11 @@ const site = build(
     "content/arms/whip.md": "---\naliases: [/old/lash.html]\n---\n# Whip\n\nIt stings.\n\n## Breakpoints\n\nFew.\n",
     "content/arms/hammer #1.md": "# Mjölak\n\nA heavy maul.\n\n```formula\ndef thunder_bonus() = d6\n```\n",
     "content/arms/tag.md": "---\ntitle: <img src=x> markup\n---\nText.\n",
-    "content/ending.md": "---\nspoiler: true\n---\n# Ending\n\n## Traitor\n\nIt is the priest.\n",
+    "content/ending.md": "---\nspoiler: true\ndescription: How it ends.\n---\n# Ending\n\n## Traitor\n\nIt is the priest.\n",
+    "content/chameleon.md": "# Chameleon whips\n\nThey polymorph on a hit.\n",
+    "content/lore.md": `# Lore\n\nA dark tale.\n\n${"Filler.\n\n".repeat(3000)}<details>\n\nThe *dark* altar.\n\n</details>\n`,
+    "content/loot.csv": "name,finder\nbanana,ostrich\n",
+    "content/loot.md": '# Loot\n\n~~~table\ndata: loot\n~~~\n\n~~~infobox\ny "Made of": "meteoric"\n~~~\n',
     "content/draft.md": "---\ndraft: true\n---\n# Unfinished\n",
     "content/命中.md": "# 戦闘\n\n武器の命中率はスキルで決まる。\n",
   }),
@@ -31,9 +35,9 @@ testBothWays(
       ["breakp", "Whip › Breakpoints", "arms/whip.html#breakpoints"],
       ["thunder_bo", "Mjölak › thunder_bonus", "arms/hammer%20%231.html#def.thunder_bonus"],
       ["lash", "Whip", "arms/whip.html"],
-      ["maul heavy", "Mjölak", "arms/hammer%20%231.html"],
+      ["maul heavy", "Mjölak", "arms/hammer%20%231.html#find=maul+heavy"],
       ["markup", "<img src=x> markup", "arms/tag.html"],
-      ["命中率", "戦闘", encodeURI("命中.html")],
+      ["命中率", "戦闘", encodeURI("命中.html#find=命中+中率")],
     ]) {
       await box(page).fill(query);
       await expectText(first(page).locator(".search-title"), title);
@@ -44,17 +48,59 @@ testBothWays(
     await expectText(status(page), "No page matches.");
     await box(page).fill("traitor");
     await expectText(first(page).locator(".search-snippet"), "This page has spoilers.");
-    await expectText(first(page).locator(".search-title"), "Ending");
+    await expectText(first(page).locator(".search-title"), "Ending › Traitor");
     await first(page).tap();
     await page.waitForURL(/ending\.html#traitor$/);
   },
   PHONE,
 );
 
+testBothWays("search forgives a letter, and two in a long word", site, async (page) => {
+  await page.goto("index.html");
+  for (const [query, title, message] of [
+    ["mjolk", "Mjölak", "1 page for “mjolak”"],
+    ["chamelon whpi", "Chameleon whips", "1 page for “chameleon”, “whip”"],
+    ["jmolak", "Mjölak", "1 page for “mjolak”"],
+    ["xxlymorph", "Chameleon whips", "1 page for “polymorph”"],
+    ["jolak", "Mjölak", "1 page for “mjolak”"],
+    ["ploymoprh", "Chameleon whips", "1 page for “polymorph”"],
+    ["xmjolak", "Mjölak", "1 page for “mjolak”"],
+    ["stnig", "Whip", "1 page for “stings”"],
+    ["heavy maul zzzz stings", "Mjölak", "No page has all the words. Best partial matches: 1 page."],
+  ]) {
+    await box(page).fill(query);
+    await expectText(status(page), message);
+    await expectText(first(page).locator(".search-title"), title);
+  }
+  await box(page).fill("mxolxk");
+  await expectText(status(page), "No page matches.");
+});
+
+testBothWays("a hit in the text leads to its place, and marks it", site, async (page) => {
+  await page.goto("index.html");
+  for (const [query, marks] of [
+    ["dark altar", ["dark", "altar"]],
+    ["lore tale", ["tale"]],
+    ["lore tale", ["tale"]],
+    ["ostrich", ["ostrich"]],
+    ["meteoric", ["meteoric"]],
+  ]) {
+    await page.evaluate(() => scrollTo(0, 5000));
+    await box(page).fill(query);
+    await box(page).press("Enter");
+    await eventually(async () => {
+      assert.deepEqual(await page.locator("main mark").allTextContents(), marks);
+      const mark = page.locator("main mark").first();
+      const { y } = await mark.boundingBox();
+      assert(y >= 0 && y < page.viewportSize().height && (await mark.evaluate((e) => e === document.activeElement)));
+    });
+  }
+});
+
 testBothWays("the keyboard alone reaches a result", site, async (page) => {
   await page.goto("ending.html");
   await page.keyboard.press("/");
-  await page.keyboard.type("a whip");
+  await page.keyboard.type("whip");
   await first(page).waitFor();
   await page.keyboard.press("Escape");
   await first(page).waitFor({ state: "hidden" });
@@ -83,14 +129,18 @@ test("a first query on 10,000 pages downloads under 300 KB", async (context) => 
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   // A few words are on every page and most are rare, as in real text.
-  const word = () => `w${Math.floor(30_000 ** random()).toString(26)}`;
+  const letter = (digit) => String.fromCharCode(97 + parseInt(digit, 26));
+  const spell = (rank) => [...(rank * 7919).toString(26)].reverse().map(letter).join("");
+  const word = () => spell(Math.floor(30_000 ** random()));
   const text = (n) => `# Entry ${n}\n\n${Array.from({ length: 200 }, word).join(" ")} tag${n}x\n`;
   const pages = Array.from({ length: 10_000 }, (_, n) => [`content/${n % 100}/${n}.md`, text(n)]);
   const { base, log } = await host(build(folderWith(Object.fromEntries(pages))));
   for (const [query, expected] of [
     ["entry", "10000 pages"],
     ["w", /so far/],
-    ["w1 w2", /pages/],
+    [`${spell(1)} ${spell(2)}`, /pages/],
+    ["entyr", "10000 pages for “entry”"],
+    [`q${spell(99)}`, /pages for/],
     ["tag9876x", "1 page"],
   ]) {
     await browse(base, {}, async (page) => {

@@ -4,6 +4,7 @@
 //! data to `sourcedive.searchData`, in `templates/scripts/site/search-index.js`.
 
 mod pages;
+mod spellings;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,12 @@ use std::hash::Hasher;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 use serde::Serialize;
+
+const TERM_FILE_BYTES: usize = 8_000;
+const SPELLING_FILE_BYTES: usize = 12_000;
+
+/// A key, and what the index lists under it. Keys are in [`script_order`].
+type Listed = (String, String);
 
 /// What can be found on one page.
 #[derive(Debug, Default)]
@@ -31,16 +38,17 @@ pub(crate) struct Document {
     pub(crate) formulas: Vec<String>,
     /// The plain text of its body.
     pub(crate) text: String,
-    /// A spoiler is found by its text, but none of that is shown.
+    /// A spoiler is found by its text, but a result shows only its description and headings.
     pub(crate) spoiler: bool,
 }
 
 /// Tells the browser which file holds a term or a page.
 #[derive(Serialize)]
-struct Manifest<'a> {
+struct Manifest {
     /// Goes into the other files' addresses, so that a cache cannot mix two builds.
     version: String,
-    first_terms: Vec<&'a str>,
+    first_terms: Vec<String>,
+    first_spellings: Vec<String>,
     page_counts: Vec<usize>,
 }
 
@@ -53,19 +61,32 @@ pub(crate) fn write(documents: &[Document], sink: &(impl Fn(String, Vec<u8>) + S
         sink(path, script);
         hasher.finish()
     };
+    let emit_list = |name: &str, list: &[Listed], file_bytes: usize| {
+        let files = runs(list, file_bytes, |(key, listed)| key.len() + listed.len() + r#"["",""],"#.len());
+        let scripts = files.par_iter().enumerate().map(|(n, file)| script(&format!("{name}-{n}"), file));
+        let hash = scripts.map(emit).reduce(|| 0, u64::wrapping_add);
+        (files.iter().map(|file| file[0].0.clone()).collect(), hash)
+    };
     let terms = terms::collect(documents);
-    let shards = terms::shards(&terms);
+    let ((first_terms, terms_hash), (first_spellings, _)) = rayon::join(
+        || emit_list("terms", &terms, TERM_FILE_BYTES),
+        || emit_list("spellings", &spellings::collect(&terms), SPELLING_FILE_BYTES),
+    );
     let chunks = pages::chunks(documents);
-    let term_files = shards.par_iter().enumerate().map(|(n, shard)| script(&format!("terms-{n}"), shard));
     let page_files =
         chunks.par_iter().enumerate().map(|(n, chunk)| script(&format!("pages-{n}"), &pages::records(chunk)));
-    let version = term_files.chain(page_files).map(emit).reduce(|| 0, u64::wrapping_add);
-    let manifest = Manifest {
-        version: format!("{version:x}"),
-        first_terms: shards.iter().map(|shard| shard[0].0.as_str()).collect(),
-        page_counts: chunks.iter().map(|chunk| chunk.len()).collect(),
-    };
-    emit(script("manifest", &manifest));
+    let version = page_files.map(emit).reduce(|| 0, u64::wrapping_add).wrapping_add(terms_hash);
+    let page_counts = chunks.iter().map(|chunk| chunk.len()).collect();
+    emit(script("manifest", &Manifest { version: format!("{version:x}"), first_terms, first_spellings, page_counts }));
+}
+
+/// Sorts as JavaScript compares strings: by UTF-16, where the characters from U+E000 to
+/// U+FFFF come after all others. In UTF-8 those start with the bytes `EE` and `EF`.
+fn script_order(key: &str) -> (u128, Vec<u8>) {
+    let rank = |byte: u8| if matches!(byte, 0xee | 0xef) { byte + 0x10 } else { byte };
+    let mut bytes = key.bytes().map(rank);
+    // Nearly every key fits in the number, and so is compared without following a pointer.
+    (u128::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))), bytes.collect())
 }
 
 fn script(name: &str, data: &impl Serialize) -> (String, Vec<u8>) {

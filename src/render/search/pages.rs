@@ -11,7 +11,7 @@ const TEXT_BYTES: usize = 14_000;
 const HEADING_BYTES: usize = 3_000;
 const FORMULA_BYTES: usize = 2_000;
 /// The keys and punctuation of a record, and of an item in one of its lists.
-const RECORD_OVERHEAD: usize = 80;
+const RECORD_OVERHEAD: usize = 96;
 const ITEM_OVERHEAD: usize = 8;
 
 #[derive(Serialize)]
@@ -19,11 +19,12 @@ pub(super) struct Record<'a> {
     url: &'a str,
     title: &'a str,
     section: &'a str,
-    /// Ids and texts. A spoiler's have no text, but a result can still lead to one by its id.
+    /// Ids and texts.
     headings: Vec<(&'a str, &'a str)>,
     formulas: &'a [String],
-    /// `None` for a spoiler.
-    text: Option<&'a str>,
+    /// Empty for a spoiler.
+    text: &'a str,
+    spoiler: bool,
 }
 
 pub(super) fn chunks(documents: &[Document]) -> Vec<&[Document]> {
@@ -38,18 +39,20 @@ impl<'a> Record<'a> {
     fn of(document: &'a Document) -> Self {
         let Document { url, title, section, headings, formulas, text, spoiler, .. } = document;
         let headings = leading(headings, HEADING_BYTES, |(id, text)| id.len() + text.len() + ITEM_OVERHEAD);
+        let text = if *spoiler { "" } else { text };
         Self {
             url,
             title,
             section,
-            headings: headings.iter().map(|(id, text)| (id.as_str(), if *spoiler { "" } else { text })).collect(),
+            headings: headings.iter().map(|(id, text)| (id.as_str(), text.as_str())).collect(),
             formulas: leading(formulas, FORMULA_BYTES, |name| name.len() + ITEM_OVERHEAD),
-            text: (!spoiler).then(|| &text[..text.floor_char_boundary(TEXT_BYTES)]),
+            text: &text[..text.floor_char_boundary(TEXT_BYTES)],
+            spoiler: *spoiler,
         }
     }
 
     fn size(&self) -> usize {
-        let strings = [self.url, self.title, self.section, self.text.unwrap_or_default()].map(str::len);
+        let strings = [self.url, self.title, self.section, self.text].map(str::len);
         let headings = self.headings.iter().map(|(id, text)| id.len() + text.len() + ITEM_OVERHEAD);
         let formulas = self.formulas.iter().map(|name| name.len() + ITEM_OVERHEAD);
         RECORD_OVERHEAD + headings.chain(formulas).chain(strings).sum::<usize>()

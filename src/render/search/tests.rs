@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Document, words, write};
+use super::{Document, script_order, words, write};
 
 fn files(documents: &[Document]) -> BTreeMap<String, String> {
     let files = Mutex::new(BTreeMap::new());
@@ -19,18 +19,37 @@ fn words_split_as_in_the_browser() {
         serde_json::from_str(include_str!("../../../tests/cases/search-words.json")).unwrap();
     for (text, expected) in cases {
         let mut terms = Vec::new();
-        words::split(&text, |term| terms.push(term.to_owned()));
+        words::split(&text, |term| terms.push(term.text()));
         assert_eq!(terms, expected, "{text}");
     }
 }
 
 #[test]
+fn only_letters_and_digits_make_a_word_of_any_length() {
+    for (byte, length) in (0..128).flat_map(|byte| [0, 1, 7, 14, 15, 16].map(|length| (byte, length))) {
+        let text = format!("{}{}Z", "a".repeat(length), char::from(byte));
+        let lower = text.to_ascii_lowercase();
+        let expected = lower.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let mut terms = Vec::new();
+        words::split(&text, |term| terms.push(term.text()));
+        assert_eq!(terms, expected.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn keys_are_ordered_as_in_utf_16() {
+    let keys = ["", "a", "ab", "é", "\u{d7a3}", "\u{e000}", "\u{fa0e}", "\u{20000}", "a\u{fa0e}", "a\u{20000}"];
+    for (a, b) in keys.iter().flat_map(|a| keys.map(|b| (a, b))) {
+        assert_eq!(script_order(a).cmp(&script_order(b)), a.encode_utf16().cmp(b.encode_utf16()), "{a} {b}");
+    }
+}
+
+#[test]
 fn a_spoiler_is_indexed_but_not_quoted() {
-    let headings = vec![("ending".into(), "Ending".into())];
-    let files = files(&[Document { text: "Petrus dies".into(), headings, spoiler: true, ..Document::default() }]);
+    let files = files(&[Document { text: "Petrus dies".into(), spoiler: true, ..Document::default() }]);
     assert!(files["special/search/terms-0.js"].contains("petrus"));
     let shown = &files["special/search/pages-0.js"];
-    assert!(!shown.contains("Petrus") && !shown.contains("Ending"), "{shown}");
+    assert!(!shown.contains("Petrus"), "{shown}");
 }
 
 #[test]

@@ -34,25 +34,50 @@
     return card;
   }
 
-  /** @param {HTMLElement} number */
-  function show(number) {
-    const card = describe(number);
-    // In the body, no table that scrolls can clip the card.
-    document.body.append(card);
+  /** Puts the card below its number, or above where only that shows all of it. */
+  function place() {
+    if (!open) return;
+    const { number, card } = open;
     const margin = 8;
+    // Where it was, the card may be widening the page.
+    card.style.left = "0";
     const box = number.getBoundingClientRect();
     const left = Math.min(box.left, document.documentElement.clientWidth - card.offsetWidth - margin);
     const above = box.top - card.offsetHeight - margin;
     const fitsBelow = box.bottom + card.offsetHeight + margin < innerHeight;
     card.style.left = `${scrollX + Math.max(margin, left)}px`;
     card.style.top = `${scrollY + (fitsBelow || above < 0 ? box.bottom + margin : above)}px`;
-    number.setAttribute("aria-expanded", "true");
-    open = { number, card };
-    card.focus({ preventScroll: true });
   }
 
-  for (const number of document.querySelectorAll("[data-working]")) {
-    if (!(number instanceof HTMLElement)) continue;
+  /** @param {HTMLElement} number */
+  function show(number) {
+    const card = describe(number);
+    // In the body, no table that scrolls can clip the card.
+    document.body.append(card);
+    number.setAttribute("aria-expanded", "true");
+    open = { number, card };
+    place();
+    card.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
+  }
+
+  addEventListener("resize", place);
+  document.addEventListener("scroll", ({ target }) => target !== document && place(), { capture: true });
+
+  const numbers = [...document.querySelectorAll("[data-working]")].filter((number) => number instanceof HTMLElement);
+
+  // A reader who follows a link in the card comes back to its number, though the card is gone.
+  function focusAfterBack() {
+    const { leftAtNumber, ...state } = history.state ?? {};
+    if (leftAtNumber === undefined) return;
+    history.replaceState(state, "");
+    // The browser resets the focus after these events.
+    setTimeout(() => numbers[leftAtNumber]?.focus({ preventScroll: true }));
+  }
+  addEventListener("popstate", focusAfterBack);
+  addEventListener("pageshow", focusAfterBack);
+
+  for (const number of numbers) {
     number.tabIndex = 0;
     number.setAttribute("role", "button");
     number.setAttribute("aria-haspopup", "dialog");
@@ -82,9 +107,21 @@
   addEventListener("hashchange", unfoldTarget);
   addEventListener("load", unfoldTarget);
 
+  // For browsers that lack the `::details-content` of `print.css`.
+  addEventListener("beforeprint", () => {
+    for (const folded of document.querySelectorAll("details.formula:not([open])")) {
+      folded.toggleAttribute("open", true);
+      addEventListener("afterprint", () => folded.removeAttribute("open"), { once: true });
+    }
+  });
+
   document.addEventListener("click", ({ target }) => {
     if (!open || !(target instanceof Element) || open.number.contains(target)) return;
-    if (!open.card.contains(target) || target.closest("a")) close();
+    if (open.card.contains(target)) {
+      if (!target.closest("a")) return;
+      history.replaceState({ ...history.state, leftAtNumber: numbers.indexOf(open.number) }, "");
+    }
+    close();
   });
   document.addEventListener("keydown", (event) => {
     if (!open) return;

@@ -2,12 +2,22 @@
 (() => {
   "use strict";
 
-  const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
+  const shared = window.sourcedive;
+  const searching = (shared.searching ??= /** @type {Searching} */ ({}));
 
   const RESULTS_AT_ONCE = 8;
   /** Long enough that a word typed in one go loads nothing for its first letters. */
   const PAUSE_MS = 140;
   const MOST_WORDS = 12;
+
+  /** @param {SearchMatches} matches */
+  function summary({ pages, corrections, partial, complete }) {
+    if (pages.length === 0) return "No page matches.";
+    const total = pages.length === 1 ? "1 page" : `${pages.length} pages`;
+    const corrected = corrections.length > 0 ? ` for ${corrections.map((word) => `“${word}”`).join(", ")}` : "";
+    if (!complete) return `${total} so far. Type more letters to see them all.`;
+    return partial ? `No page has all the words. Best partial matches: ${total}${corrected}.` : total + corrected;
+  }
 
   /** @param {HTMLElement} box */
   function setUpSearch(box) {
@@ -43,24 +53,26 @@
      * @param {number} count
      */
     async function find(words, count) {
-      const { pages, complete } = await shared.search(words);
-      const records = await Promise.all(pages.slice(0, count).map(shared.searchPage));
+      const matches = await searching.match(words);
+      const { pages } = matches;
       /** @type {HTMLElement[]} */
-      const options = records.map((record) => shared.searchResult(record, words));
+      const options = await Promise.all(
+        pages
+          .slice(0, count)
+          .map(async ({ page, inText }) => searching.result(await searching.page(page), matches.words, inText)),
+      );
       if (pages.length > count) {
         const more = shared.element("div", "search-result", "More results");
         more.addEventListener("click", () => update(count + RESULTS_AT_ONCE));
         options.push(more);
       }
-      const total = pages.length === 1 ? "1 page" : `${pages.length} pages`;
-      if (!complete) return { options, message: `${total} so far. Type more letters to see them all.` };
-      return { options, message: pages.length > 0 ? total : "No page matches." };
+      return { options, message: summary(matches) };
     }
 
     async function update(count = RESULTS_AT_ONCE) {
       clearTimeout(timer);
       const [ticket, query] = [++latest, input.value];
-      const words = shared.queryWords(query).slice(0, MOST_WORDS);
+      const words = searching.queryWords(query).slice(0, MOST_WORDS);
       const failed = () => ({ options: [], message: "The search index did not load. Check the connection." });
       const { options, message } =
         words.length > 0 ? await find(words, count).catch(failed) : { options: [], message: "" };

@@ -17,12 +17,12 @@
     return (text.match(/(?<!\d)-?\d*\.?\d+(?:e-?\d+)?/g) ?? []).map(Number);
   }
 
-  /** @typedef {{row: HTMLTableRowElement, numbers: number[], text: string}} Entry */
+  /** @typedef {{row: HTMLTableRowElement, numbers: number[], text: string}} SortKey */
 
   /**
    * Numbers come before words.
-   * @param {Entry} a
-   * @param {Entry} b
+   * @param {SortKey} a
+   * @param {SortKey} b
    */
   function compare(a, b) {
     if (a.numbers.length === 0 || b.numbers.length === 0) {
