@@ -11,6 +11,7 @@ use serde::Serialize;
 use tera::{Context, Tera};
 
 use super::Theme;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::directive::{self, Computed};
 use crate::distribution::Budget;
 use crate::formula::{DefId, Program, Uses};
@@ -47,6 +48,16 @@ pub(super) enum WidgetError {
     Template(#[from] tera::Error),
     #[error("cannot show this calculator: {0}")]
     Calculator(String),
+}
+
+impl WidgetError {
+    /// `directive` is the place of the directive that could not be shown.
+    pub(super) fn diagnostic(self, theme: &Theme, directive: Span) -> Diagnostic {
+        match self {
+            Self::Template(error) => theme.diagnostic(&error),
+            Self::Calculator(_) => Diagnostic::error(directive, self.to_string()),
+        }
+    }
 }
 
 /// The id of a definition in its page. No heading's can hold the dot.
