@@ -8,6 +8,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use super::text::columns;
+use crate::directive::group_thousands;
 
 /// How many characters of labels fit side by side under a chart.
 pub(super) const PHONE_COLUMNS: usize = 33;
@@ -99,6 +100,13 @@ impl Axis {
             |(slot, name): (usize, &&str)| Tick { value: slot as f64 + within, text: (*name).to_owned(), minor: false };
         let range = 0.0..names.len().max(1) as f64;
         Self { title: title.to_owned(), range, scale: Scale::Names, ticks: written.map(tick).collect() }
+    }
+
+    pub(super) fn grouped(mut self, thousands: Option<char>) -> Self {
+        for tick in self.ticks.iter_mut().filter(|_| self.scale != Scale::Names) {
+            tick.text = group_thousands(std::mem::take(&mut tick.text), thousands);
+        }
+        self
     }
 
     /// The width of the longest label.

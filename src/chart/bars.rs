@@ -6,7 +6,6 @@ use super::backend::Mark;
 use super::labels::{LINE, Side};
 use super::measure::{height, is_drawn};
 use super::panel::{Panel, SeriesName, listed, stops};
-use super::plot::Plot;
 use crate::directive::{Body, Formatted};
 
 /// In pixels: a name with the room around it, a bar with the gap below it, and the end of a row.
@@ -20,7 +19,7 @@ const MOST_NAMED: usize = 200;
 pub(super) fn draw(subject: &Subject, results: Axis, series: &[SeriesName]) -> Panel {
     let grid = subject.grid;
     let names: Vec<&str> = grid.rows.iter().rev().map(|row| row.head.as_str()).collect();
-    let mut plot = Plot::new(results, Axis::names(&grid.corner, &names, 1.0, MOST_NAMED), Side::Above, false);
+    let mut plot = subject.plot(results, Axis::names(&grid.corner, &names, 1.0, MOST_NAMED), Side::Above, false);
     let tops = || (1..=names.len()).rev().map(|top| top as f64);
     let row_height = NAME + BAR * series.len() + END;
     let pixel = 1.0 / row_height as f64;
@@ -46,7 +45,9 @@ pub(super) fn draw(subject: &Subject, results: Axis, series: &[SeriesName]) -> P
         plot.bars(column, &bars, Side::Above);
     }
     let note = "A bar is the mean, and its line runs from the lowest outcome to the highest.";
-    let note = (!whiskers.is_empty()).then_some(note);
+    let is_endless = grid.rows.iter().any(|row| series.iter().any(|(column, _)| row.cells[*column].endless));
+    let endless = is_endless.then_some("A bar is the mean of a count that has no highest outcome.");
+    let note = (!whiskers.is_empty()).then_some(note).or(endless);
     whiskers.into_iter().for_each(|line| plot.line(Mark::Whiskers.plain(), line));
 
     let mut panel = Panel::new(plot, format!("Bar chart of {} by {}", listed(series), grid.corner));

@@ -7,9 +7,9 @@ use super::backend::Mark;
 use super::labels::Side;
 use super::measure::{extent, height, input_unit, place, spacing};
 use super::panel::{Panel, listed, needs_markers, stops};
-use super::plot::{Plot, Point};
+use super::plot::Point;
 use super::{Subject, bars};
-use crate::directive::Bars;
+use crate::directive::{Bars, Figure, Tally};
 use crate::formula::Value;
 
 /// Bars side by side that are still four pixels wide on a phone.
@@ -19,18 +19,8 @@ const MOST_NAMED: usize = 12;
 /// Of an outcome's width, what its bars fill.
 const FILLED: f64 = 0.84;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Tally {
-    Exactly,
-    AtLeast,
-    AtMost,
-}
-fn tally_of(bars: &Bars) -> Tally {
-    if bars.at_least { Tally::AtLeast } else { Tally::Exactly }
-}
-
 pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Panel {
-    let tally = Some(tally_of(&series[0])).filter(|first| series.iter().all(|bars| tally_of(bars) == *first));
+    let tally = Some(series[0].tally).filter(|first| series.iter().all(|bars| bars.tally == *first));
     let name = |bars: &Bars| if tally.is_some() { bars.line.label.clone() } else { bars.heading() };
     let names: Vec<_> = series.iter().map(name).enumerate().collect();
     let title = match tally {
@@ -39,25 +29,33 @@ pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Pa
         Some(Tally::Exactly) | None => "Chance",
     };
     let (low, high) = extent(series.iter().flat_map(|bars| &bars.chances).map(height).filter(|&chance| chance > 0.0));
-    let chances = Axis::result(title, low, high, Unit::Percent, subject.log_y);
+    let chances = Axis::result(title, low, high, Unit::Percent, subject.figure.log_y);
     if outcomes.is_empty() || outcomes.iter().any(|outcome| matches!(outcome, Value::Bool(_) | Value::Label(_))) {
         return bars::draw(subject, chances, &names);
     }
 
     let points: Vec<f64> = outcomes.iter().map(place).collect();
     let unit = input_unit(&outcomes[0], &points);
-    let slots = slots(subject, &points, unit, series.len());
-    let (low, high) = (slots[0].start, slots[slots.len() - 1].end);
-    let across = Axis::input(&subject.grid.corner, low, high, unit, subject.log_x);
+    let slots = slots(subject.figure, &points, unit, series.len());
+    let (mut low, mut high) = (slots[0].start, slots[slots.len() - 1].end);
+    if let Some((from, to)) = &subject.figure.window {
+        let from = Some(place(from)).filter(|&from| from > 0.0 || !subject.figure.log_x);
+        (low, high) = (low.min(from.unwrap_or(low)), high.max(place(to)));
+    }
+    let across = Axis::input(&subject.grid.corner, low, high, unit, subject.figure.log_x);
     let narrowest = slots.iter().map(|slot| across.share(slot.end) - across.share(slot.start)).fold(1.0, f64::min);
     let has_room = narrowest * MOST_BARS * (1.0 + 1e-9) >= series.len() as f64;
-    if !has_room && outcomes.len() <= MOST_NAMED && tally == Some(Tally::Exactly) && !subject.log_x && series.len() == 1
+    if !has_room
+        && outcomes.len() <= MOST_NAMED
+        && tally == Some(Tally::Exactly)
+        && !subject.figure.log_x
+        && series.len() == 1
     {
         return bars::draw(subject, chances, &names);
     }
 
-    let as_bars = has_room && (series.len() == 1 || series.iter().all(|bars| tally_of(bars) == Tally::Exactly));
-    let mut plot = Plot::new(across, chances, Side::Left, false);
+    let as_bars = has_room && (series.len() == 1 || series.iter().all(|bars| bars.tally == Tally::Exactly));
+    let mut plot = subject.plot(across, chances, Side::Left, false);
     for (order, bars) in series.iter().enumerate() {
         let chances = slots.iter().cloned().zip(bars.chances.iter().map(height));
         let possible: Vec<_> = chances.filter(|&(_, chance)| chance > 0.0).collect();
@@ -70,9 +68,9 @@ pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Pa
             };
             plot.bars(order, &possible.into_iter().map(own).collect::<Vec<_>>(), Side::Left);
         } else {
-            let outline = outline(&possible, tally_of(bars));
+            let outline = outline(&possible, bars.tally);
             // Curves that only fall or rise lie over each other, so that their fills would only mix.
-            if tally_of(bars) == Tally::Exactly || series.len() == 1 {
+            if bars.tally == Tally::Exactly || series.len() == 1 {
                 plot.area(Mark::Band.of(order), outline.clone());
             }
             if needs_markers(&names) {
@@ -88,12 +86,20 @@ pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Pa
 }
 
 /// The part of the axis that each outcome or bin takes.
-fn slots(subject: &Subject, points: &[f64], unit: Unit, series: usize) -> Vec<Range<f64>> {
+fn slots(figure: &Figure, points: &[f64], unit: Unit, series: usize) -> Vec<Range<f64>> {
+    let slot = |start: f64, end: f64| if figure.log_x { start.max(end / 4.0)..end } else { start..end };
+    let bin = |(low, high): &(Value, Value)| {
+        let margin = if matches!(high, Value::Int(_)) { 0.5 } else { 0.0 };
+        let start = place(low) - margin;
+        (if figure.log_x && start <= 0.0 { margin.max(place(high) / 100.0) } else { start })..place(high) + margin
+    };
+    if !figure.bins.is_empty() {
+        return figure.bins.iter().map(bin).collect();
+    }
     // Where there is room, a bar does not cover the whole numbers beside its outcome.
     let is_roomy = (points[points.len() - 1] - points[0] + 1.0) * series as f64 <= MOST_BARS;
     let half = if unit == Unit::Whole && is_roomy { 0.5 } else { spacing(points) / 2.0 };
-    let start = |point: f64| if subject.log_x { (point - half).max(point / 2.0) } else { point - half };
-    points.iter().map(|&point| start(point)..point + half).collect()
+    points.iter().map(|&point| slot(point - half, point + half)).collect()
 }
 
 /// Between two outcomes there is no chance. The chance of that or more is the next outcome's, and

@@ -8,7 +8,6 @@ use super::backend::Ink;
 use super::labels::{LINE, Side};
 use super::measure::{extent, height, input_unit, is_drawn, is_numbered, points, row_ends, spacing, unit_of};
 use super::panel::{Panel, stops};
-use super::plot::Plot;
 use crate::directive::{self, Formatted};
 
 const SHADES_PER_TICK: usize = 4;
@@ -24,9 +23,9 @@ pub(super) fn draw(
     label: &str,
     cells: &[Formatted],
 ) -> Panel {
-    let (across, columns) = side(x, subject.log_x, false);
-    let (down, lanes) = side(rows, subject.log_y, true);
-    let mut plot = Plot::new(across, down, Side::Left, true);
+    let (across, columns) = side(x, subject.figure.log_x, false);
+    let (down, lanes) = side(rows, subject.figure.log_y, true);
+    let mut plot = subject.plot(across, down, Side::Left, true);
 
     let drawn = || cells.iter().filter(|cell| is_drawn(cell));
     let (low, high) = extent(drawn().map(height));
@@ -51,7 +50,7 @@ pub(super) fn draw(
         shapes.into_iter().for_each(|(x, y)| plot.rectangle(ink(shade), x, y));
     }
 
-    let mut key = Plot::new(scale, Axis::names(label, &[], 0.0, 1), Side::Above, true);
+    let mut key = subject.plot(scale, Axis::names(label, &[], 0.0, 1), Side::Above, true);
     for shade in 0..count {
         let [from, to] = [shade, shade + 1].map(|edge| key.x().value_at(edge as f64 / count as f64));
         key.rectangle(ink(shade), from..to, 0.0..1.0);
@@ -86,7 +85,7 @@ fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool) -> (Axis, Vec<
         let unit = input_unit(&inputs.value(0), &points);
         return (Axis::input(&inputs.label, slots[0].start, slots[slots.len() - 1].end, unit, is_log), slots);
     }
-    let names: Vec<String> = (0..inputs.len()).map(|point| inputs.format_number(point..point + 1)).collect();
+    let names: Vec<String> = (0..inputs.len()).map(|point| inputs.name(point)).collect();
     let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut slots: Vec<_> = (0..names.len()).map(|slot| slot as f64..slot as f64 + 1.0).collect();
     if is_upright {

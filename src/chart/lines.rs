@@ -17,11 +17,12 @@ const JUMP: f64 = 5.0;
 pub(super) fn draw(subject: &Subject, x: &directive::Axis, upright: Axis, group: &[(usize, &Series)]) -> Panel {
     let (points, names) = (points(x), names(group));
     let unit = input_unit(&x.value(0), &points);
-    let across = Axis::input(&x.label, points[0], points[points.len() - 1], unit, subject.log_x);
-    let mut plot = Plot::new(across, upright, Side::Left, false);
+    let across = Axis::input(&x.label, points[0], points[points.len() - 1], unit, subject.figure.log_x);
+    let mut plot = subject.plot(across, upright, Side::Left, false);
 
     let traces: Vec<_> = group.iter().map(|&(place, series)| (place, series, Trace::new(x, &points, series))).collect();
-    let mut note = None;
+    let is_endless = group.iter().flat_map(|(_, series)| results(series)).any(|formatted| formatted.endless);
+    let mut note = is_endless.then_some("A line is the mean of a count that has no highest outcome.");
     for (place, series, trace) in &traces {
         if results(series).any(|formatted| formatted.range.is_some()) {
             trace.stretches.iter().for_each(|runs| plot.polygon(Mark::Band.of(*place), trace.band(runs)));
@@ -94,7 +95,7 @@ impl<'a> Trace<'a> {
         for (index, run) in runs.iter().enumerate() {
             let steps = index + 1 < runs.len()
                 && (self.staircase || jumps(runs, index))
-                && matches!((self.x.value(run.points.end - 1), self.x.value(run.points.end)), (crate::formula::Value::Int(a), crate::formula::Value::Int(b)) if a + 1 == b);
+                && self.x.is_next_to_previous(run.points.end);
             let last = if steps { run.points.end } else { run.points.end - 1 };
             let level = level(&run.formatted);
             line.extend([(self.points[run.points.start], level), (self.points[last], level)]);

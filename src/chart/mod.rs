@@ -10,19 +10,20 @@ mod distribution;
 mod heat;
 mod labels;
 mod lines;
+mod live;
 mod measure;
 mod panel;
 mod plot;
 mod text;
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use self::axis::{Axis, Unit};
+use self::labels::Side;
+pub(crate) use self::live::live_chart;
 use self::measure::{band, extent, height, is_drawn, is_numbered, unit_of};
-use self::panel::{Panel, SeriesName};
-use self::text::escape;
+use self::panel::{Panel, SeriesName, write_note};
+use self::plot::Plot;
 use crate::directive::{Body, Figure, Formatted, Grid, LineResult, Series};
 use crate::formula::Value;
 
@@ -46,61 +47,22 @@ struct Subject<'a> {
     /// The figure's own, whose rows the reader's pointer reads out.
     grid: &'a Grid<'a>,
     current: Option<Current<'a>>,
-    log_x: bool,
-    log_y: bool,
+    /// Whether the page names the only series already, as a calculator does above a result.
+    is_named: bool,
 }
 
 impl Chart {
     /// `None` for a figure that only a table can show.
     pub(crate) fn draw(figure: &Figure, grid: &Grid) -> Option<Self> {
-        Subject { figure, grid, current: None, log_x: false, log_y: false }.draw()
+        Subject { figure, grid, current: None, is_named: false }.draw()
     }
-}
-
-/// A whole `<figure>` with its table, for a calculator, where a script has no template to fill.
-pub(crate) fn live_chart(figure: &Figure, current: Option<Current>) -> String {
-    let grid = &figure.grid();
-    let Some(Chart { kind, mut html }) = Subject { figure, grid, current, log_x: false, log_y: false }.draw() else {
-        return String::new();
-    };
-    html.insert_str(0, &format!("<figure class=\"chart chart-{kind}\" data-chart>"));
-    html.push_str("<div class=\"chart-foot\"><details><summary>As a table</summary>");
-    write_table(&mut html, grid, matches!(figure.body, Body::Distributions { .. }));
-    html + "</details></div></figure>"
-}
-
-/// A longer fraction is left out of a table, where it would say nothing to a reader.
-const LONGEST_FRACTION: usize = 40;
-
-fn write_table(html: &mut String, grid: &Grid, with_fractions: bool) {
-    let fraction = |cell: &Formatted| Some(cell.exact()).filter(|exact| exact.len() <= LONGEST_FRACTION);
-    let fractions = with_fractions.then(|| grid.rows.iter().map(|row| fraction(row.cells[0])).collect::<Vec<_>>());
-    let fractions = fractions.filter(|fractions| fractions.iter().any(Option::is_some));
-    html.push_str("<div class=\"scroll\" tabindex=\"0\"><table class=\"results\"><thead><tr>");
-    let labels = grid.columns.iter().map(|column| if with_fractions { "Chance" } else { &column.label });
-    for label in [&*grid.corner].into_iter().chain(labels).chain(fractions.as_ref().map(|_| "Exactly")) {
-        let _ = write!(html, "<th scope=\"col\">{}</th>", escape(label));
-    }
-    html.push_str("</tr></thead><tbody>");
-    for (place, row) in grid.rows.iter().enumerate() {
-        let _ = write!(html, "<tr><th>{}</th>", escape(&row.head));
-        for cell in &row.cells {
-            let mean = cell.mean().map(|mean| format!(", mean {mean}")).unwrap_or_default();
-            let _ = write!(html, "<td>{}{mean}</td>", escape(&cell.text));
-        }
-        if let Some(fractions) = &fractions {
-            let _ = write!(html, "<td>{}</td>", fractions[place].as_deref().unwrap_or_default());
-        }
-        html.push_str("</tr>");
-    }
-    html.push_str("</tbody></table></div>");
 }
 
 impl Subject<'_> {
     fn draw(&self) -> Option<Chart> {
         let (kind, panels): (_, Vec<Panel>) = match &self.figure.body {
             Body::Lines { x, series } => {
-                let as_lines = is_numbered(x, self.log_x);
+                let as_lines = is_numbered(x, self.figure.log_x);
                 // The author's title is for the unit of the first line.
                 let mut title = self.figure.axis.as_deref();
                 let panels = by_unit(series).map(|group| {
@@ -120,24 +82,33 @@ impl Subject<'_> {
             Body::Data { .. } => return None,
         };
         let mut html = String::new();
-        for panel in panels {
+        for mut panel in panels {
+            if self.is_named {
+                panel.legend.clear();
+            }
             panel.write(&mut html, self.figure.title.as_deref());
         }
+        self.figure.notes.iter().for_each(|note| write_note(&mut html, note));
         Some(Chart { kind, html })
+    }
+
+    fn plot(&self, x: Axis, y: Axis, side: Side, covered: bool) -> Plot {
+        let [x, y] = [x, y].map(|axis| axis.grouped(self.figure.thousands));
+        Plot::new(x, y, side, covered)
     }
 
     /// The axis for some series' results. Without a title it is named after the only one, or after their unit.
     fn result_axis(&self, title: Option<&str>, group: &[(usize, &Series)]) -> Axis {
         let all = || group.iter().flat_map(|(_, series)| results(series));
         let ends = all().flat_map(|formatted| [band(formatted).0, height(formatted), band(formatted).1]);
-        let (unit, (low, high)) = (unit_of(all()), extent(ends.filter(|&end| !self.log_y || end > 0.0)));
+        let (unit, (low, high)) = (unit_of(all()), extent(ends.filter(|&end| !self.figure.log_y || end > 0.0)));
         let title = match (title, group) {
             (Some(title), _) => title,
             (None, [(_, only)]) => &only.line.label,
             _ if unit == Unit::Percent => "Percent",
             _ => "Value",
         };
-        Axis::result(title, low, high, unit, self.log_y)
+        Axis::result(title, low, high, unit, self.figure.log_y)
     }
 }
 

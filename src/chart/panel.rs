@@ -14,7 +14,7 @@ pub(super) type SeriesName = (usize, String);
 pub(super) struct Panel {
     pub(super) plot: Plot,
     description: String,
-    legend: String,
+    pub(super) legend: String,
     /// The key to a heat map's shades.
     pub(super) key: Option<Plot>,
     pub(super) note: Option<&'static str>,

@@ -136,3 +136,39 @@ fn labels_stay_text_in_every_kind_of_chart() {
         assert_lacks(&html, "<b>");
     }
 }
+
+#[test]
+fn powers_of_ten_are_evenly_spaced_on_a_logarithmic_axis() {
+    let html = chart("log: x y\nx: n = [1, 10, 100, 1000]\ny \"Hay\": 3 * n");
+    assert_eq!(texts(&html), ["1 10 100 1000 1 10 100 1000 10000 Hay n"]);
+    // log10(3) is 0.4771 of the first of four powers, and each point is one power higher.
+    let [line] = paths(&html, "line")[..] else { panic!("there is not one line") };
+    assert!(line.starts_with("M0 8807l3333 -2500"), "{line}");
+}
+
+#[test]
+fn a_bin_is_as_wide_as_its_outcomes() {
+    let html = chart("bin: 10\ndistribution: pick(1 => 3, 4 => 19)");
+    assert_eq!(paths(&html, "bars"), ["M400 10000v-2500h4200v2500zM5400 10000v-10000h4200v10000z"]);
+}
+
+#[test]
+fn a_window_sets_the_axis_and_says_what_it_leaves_out() {
+    let html = chart("x \"Damage\": 0..4\ndistribution: 2d6");
+    assert!(texts(&html)[0].starts_with("0 1 2 3 4 0%"), "{:?}", texts(&html));
+    let note = html.split("class=\"chart-note\"").nth(1).and_then(|note| note.split("</p>").next());
+    assert_has(note.unwrap(), "83.3%");
+}
+
+#[test]
+fn the_chance_of_an_outcome_or_less_stays_level_until_the_next_outcome() {
+    let html = chart("at_most: pick(1 => 0, 1 => 4)\nat_most: 4");
+    assert_eq!(paths(&html, "line s1"), ["M0 10000v-5000h8000v-5000h2000"]);
+    assert_has(&texts(&html)[0], "Chance of this or less");
+}
+
+#[test]
+fn a_point_that_needs_a_blank_cell_is_left_out() {
+    let html = chart("x: n = 1..4\ny: gaps[n].size + 0");
+    assert_eq!(paths(&html, "line"), ["M0 7500h0M6667 2500l3333 -2500"]);
+}
