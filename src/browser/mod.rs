@@ -20,7 +20,7 @@ pub(crate) use answer::{Answer, Reply};
 pub(crate) use bundle::Bundle;
 pub(crate) use input::Field;
 #[cfg(feature = "site")]
-pub(crate) use script::module_script;
+pub(crate) use script::{Publisher, module_script};
 
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 use crate::directive::{Calculator, Context, Line};
