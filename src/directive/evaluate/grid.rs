@@ -69,6 +69,21 @@ impl Figure {
         }
     }
 
+    /// Under `as range`, inputs share a row when their ranges agree, whatever their means.
+    pub(crate) fn rows_have_one_mean(&self) -> bool {
+        let agree = |a: &Formatted, b: &Formatted| a.fingerprint != b.fingerprint || a.number() == b.number();
+        match &self.body {
+            Body::Lines { x, series } => {
+                let mut neighbours = series.iter().flat_map(|series| series.runs.windows(2));
+                !x.is_range() || neighbours.all(|pair| agree(&pair[0].formatted, &pair[1].formatted))
+            }
+            Body::Heat { x, rows, cells, .. } => {
+                !rows.is_range() || cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
+            }
+            Body::Distributions { .. } | Body::Data { .. } => true,
+        }
+    }
+
     fn outcome_name(&self, at: usize, outcome: &Value) -> String {
         let spell = |value| format_grouped(value, self.thousands);
         match self.bins.get(at) {

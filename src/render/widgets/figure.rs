@@ -55,26 +55,11 @@ pub(super) fn table(figure: &Figure, formulas: &[Link]) -> Context {
 /// A chart's table is often long, so it leaves out the exact values. It adds the means that are drawn.
 pub(super) fn chart(figure: &Figure, formulas: &[Link]) -> Context {
     let grid = figure.grid();
-    let with_means = rows_have_one_mean(figure);
+    let with_means = figure.rows_have_one_mean();
     let cell = |formatted| Cell { mean: Formatted::mean(formatted).filter(|_| with_means), ..Cell::plain(formatted) };
     let mut context = context(figure, &grid, formulas, cell);
     context.insert("chart", &Chart::draw(figure, &grid));
     context
-}
-
-/// Under `as range`, inputs share a row when their ranges agree, whatever their means.
-fn rows_have_one_mean(figure: &Figure) -> bool {
-    let agree = |a: &Formatted, b: &Formatted| a.fingerprint != b.fingerprint || a.number() == b.number();
-    match &figure.body {
-        Body::Lines { x, series } if x.is_range() => series
-            .iter()
-            .flat_map(|series| series.runs.windows(2))
-            .all(|pair| agree(&pair[0].formatted, &pair[1].formatted)),
-        Body::Heat { x, rows, cells, .. } if rows.is_range() => {
-            cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
-        }
-        _ => true,
-    }
 }
 
 fn context<'a>(
