@@ -2,6 +2,7 @@
 
 pub(crate) mod budget;
 pub(crate) mod chain;
+pub(crate) mod cost;
 mod keep;
 mod mixture;
 mod order;

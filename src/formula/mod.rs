@@ -1,40 +1,30 @@
-//! The formula language: from text to a resolved tree, and from the tree to exact odds.
+//! The formula language, in the order that a formula passes through it.
+//!
+//! `syntax` turns text into a tree, `resolve` binds its names, and `exact` gives its odds. `sample`
+//! rolls the same tree to check them. All of these work on the single outcomes of `value`.
 
-mod arithmetic;
-mod builtin;
-mod data;
-mod definition;
-mod doc;
-mod domain;
-mod error;
-mod exact;
-mod functions;
-mod lexer;
-mod operand;
-mod parser;
-mod plateau;
-mod program;
-mod resolve;
-#[cfg(feature = "site")]
-mod sampler;
+mod value;
+
 mod syntax;
+
+mod resolve;
+
+mod exact;
+
+#[cfg(feature = "site")]
+mod sample;
+
 #[cfg(test)]
 pub(crate) mod tests;
-mod tree;
-mod value;
-#[cfg(feature = "site")]
-pub(crate) mod verify;
 
-pub(crate) use builtin::Query;
-pub(crate) use data::{Table, identifier};
-pub(crate) use definition::{Block, DefId, Definition, Expression, Uses};
-pub(crate) use doc::Citation;
-pub(crate) use domain::{Domain, DomainSyntax, Range};
-pub(crate) use exact::{Evaluator, Odds};
-pub(crate) use lexer::{Token, TokenKind, tokens};
-pub(crate) use plateau::Plateaus;
-pub(crate) use program::Program;
-pub(crate) use value::Value;
+pub(crate) use exact::{Evaluator, Odds, Plateaus};
+pub(crate) use resolve::{
+    Block, DefId, Definition, DomainSyntax, Expression, GameVersions, Prelude, Program, Query, Selection, Uses,
+};
+#[cfg(feature = "site")]
+pub(crate) use sample::verify;
+pub(crate) use syntax::{Citation, Token, TokenKind, tokens};
+pub(crate) use value::{Cell, Choices, Domain, Range, RowId, Table, TableData, Value, identifier};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.
 #[cfg(feature = "site")]

@@ -1,16 +1,13 @@
-//! The forms that bind a name: `let`, `given` and `sum`.
-
-use dashu_int::UBig;
+//! The forms that bind a name: `let` and `given`.
 
 use super::calls::with_inputs;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES};
 use crate::distribution::{Dist, Limit, Mixture};
-use crate::formula::arithmetic::Operator;
-use crate::formula::error::{At, EvalError, quote};
-use crate::formula::tree::{Binding, Node, Variable};
-use crate::formula::{Value, operand};
+use crate::formula::value::error::{At, quote};
+use crate::formula::resolve::tree::{Binding, Node, Variable};
+use crate::formula::{Value};
 
 /// The joint distribution of the names in a run of `let`s that vary and are still to be read.
 struct Joint {
@@ -96,11 +93,12 @@ impl Evaluator<'_> {
         self.with_values(variables.zip(state), |this| this.node(node))
     }
 
-    fn with_values<'a>(
+    #[inline]
+    pub(super) fn with_values<'a, T>(
         &mut self,
         values: impl Iterator<Item = (&'a Variable, &'a Value)> + Clone,
-        evaluate: impl FnOnce(&mut Self) -> Evaluated,
-    ) -> Evaluated {
+        evaluate: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
         for (variable, value) in values.clone() {
             self.stack[self.base + variable.slot] = Odds::Constant(value.clone());
         }
@@ -133,46 +131,5 @@ impl Evaluator<'_> {
             ));
         }
         self.store.finish(mixture).at(span)
-    }
-
-    #[inline(never)]
-    pub(super) fn sum(&mut self, variable: &Variable, ends: &[Node], term: &Node, span: Span) -> Evaluated {
-        let (firsts, lasts) = (self.whole_ends(&ends[0])?, self.whole_ends(&ends[1])?);
-        let mut mixture = Mixture::new();
-        for (first, first_weight) in &firsts {
-            // The sums to each later end are the steps on the way to the last.
-            let (mut total, mut next) = (None, i128::from(*first));
-            for (last, last_weight) in &lasts {
-                let terms = u64::try_from(i128::from(*last) - next + 1).unwrap_or(if next > (*last).into() {
-                    0
-                } else {
-                    u64::MAX
-                });
-                self.store.budget.spend(terms.saturating_mul(30)).at(span)?;
-                for _ in 0..terms {
-                    let index = Value::Int(next as i64);
-                    let drawn = self.with_values([(variable, &index)].into_iter(), |this| this.node(term))?;
-                    total = Some(match total {
-                        Some(total) => self.store.binary(Operator::Add, total, drawn).at(span)?,
-                        None => self.store.as_number(&drawn).at(term.span)?,
-                    });
-                    next += 1;
-                }
-                let total = total.clone().unwrap_or(Odds::ZERO);
-                if firsts.len() == 1 && lasts.len() == 1 {
-                    return Ok(total);
-                }
-                self.store.mix(&mut mixture, &total, &(first_weight * last_weight)).at(span)?;
-            }
-        }
-        self.store.finish(mixture).at(span)
-    }
-
-    fn whole_ends(&mut self, node: &Node) -> Result<Vec<(i64, UBig)>, Diagnostic> {
-        let odds = self.node(node)?;
-        let dist = self.store.list(&odds).at(node.span)?;
-        let ends =
-            dist.entries().iter().map(|(end, weight)| Ok((operand::whole(end, "an end of a sum")?, weight.clone())));
-        ends.collect::<Result<_, EvalError>>().at(node.span)
     }
 }

@@ -4,8 +4,8 @@ use super::store::Operation;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::{Limit, Mixture};
-use crate::formula::error::{At, quote};
-use crate::formula::tree::{Kind, Node};
+use crate::formula::value::error::{At, quote};
+use crate::formula::resolve::tree::{Kind, Node};
 use crate::formula::{DefId, Definition};
 
 pub(in crate::formula) const MAX_CALLS: usize = 5_000;
@@ -55,8 +55,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn call(&mut self, id: DefId, arguments: &[Option<Node>], span: Span) -> Evaluated {
         let definition = self.program.definition(id);
-        let tag_at = self.stack.len();
-        self.stack.push(Operation::Call(id).tag());
+        let frame = self.stack.len();
         let mut is_random = false;
         for (position, (argument, parameter)) in arguments.iter().zip(&definition.parameters).enumerate() {
             let odds = match (argument, &parameter.default) {
@@ -72,70 +71,76 @@ impl Evaluator<'_> {
             self.stack.push(odds);
         }
         let result = if is_random {
-            self.call_for_each(definition, tag_at, span)
+            self.call_for_each(definition, frame, span)
         } else {
-            self.invoke(definition, tag_at, span)
+            self.invoke(definition, frame, span)
         };
-        self.stack.truncate(tag_at);
+        self.stack.truncate(frame);
         result
+    }
+
+    fn call_operation(&self, definition: &Definition) -> Operation {
+        Operation::Call(definition.id, if definition.versioned { self.versions.id() } else { 0 })
     }
 
     /// Makes the call for each outcome of the random arguments that are read more than once.
     #[inline(never)]
-    fn call_for_each(&mut self, definition: &Definition, tag_at: usize, span: Span) -> Evaluated {
-        if let Some(known) = self.store.recall(&self.stack[tag_at..]).at(span)? {
+    fn call_for_each(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
+        let operation = self.call_operation(definition);
+        if let Some(known) = self.store.recall(operation, &self.stack[frame..]).at(span)? {
             return Ok(known);
         }
         // Recursion meets the same outcomes again and again, but seldom the same distribution.
         self.store.budget.spend_each(self.calls.len(), 1).at(span)?;
         let may_skip = !self.is_tracing && !self.calls.contains(&definition.id);
-        let key = self.stack[tag_at..].to_vec();
-        let (whole, drawn): (Vec<_>, Vec<_>) = (1..key.len())
+        let key = self.stack[frame..].to_vec();
+        let (whole, drawn): (Vec<_>, Vec<_>) = (0..key.len())
             .filter(|&at| key[at].is_random())
-            .partition(|&at| may_skip && definition.parameters[at - 1].read_once);
+            .partition(|&at| may_skip && definition.parameters[at].read_once);
         self.has_skipped_outcomes |= !whole.is_empty();
         if drawn.is_empty() {
-            return self.invoke(definition, tag_at, span);
+            return self.invoke(definition, frame, span);
         }
         let operands: Vec<_> = drawn.iter().map(|&at| key[at].clone()).collect();
         let mut combinations = self.store.combinations(&operands).at(span)?;
         let mut mixture = Mixture::new();
         while let Some((values, weight)) = combinations.next(&mut self.store.budget).at(span)? {
             for (at, value) in drawn.iter().zip(values) {
-                self.stack[tag_at + at] = Odds::Constant(value.clone());
+                self.stack[frame + at] = Odds::Constant(value.clone());
             }
-            let result = self.invoke(definition, tag_at, span)?;
+            let result = self.invoke(definition, frame, span)?;
             self.store.mix(&mut mixture, &result, &weight).at(span)?;
         }
         let result = self.store.finish(mixture).at(span)?;
-        self.store.keep(&key, &result).at(span)?;
+        self.store.keep(operation, &key, &result).at(span)?;
         Ok(result)
     }
 
-    /// The call's tag and arguments are the top of the stack, before and after.
+    /// The call's arguments are the top of the stack, before and after.
     #[inline]
-    fn invoke(&mut self, definition: &Definition, tag_at: usize, span: Span) -> Evaluated {
+    fn invoke(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
+        let operation = self.call_operation(definition);
         let body = &definition.body;
         if let Kind::Constant(value) = &body.root.kind {
             return Ok(Odds::Constant(value.clone()));
-        } else if let Some(known) = self.store.recall(&self.stack[tag_at..]).at(span)? {
+        } else if let Some(known) = self.store.recall(operation, &self.stack[frame..]).at(span)? {
             return Ok(known);
         } else if self.calls.len() >= MAX_CALLS {
             return Err(too_deep(span));
         }
         let (top, before) = (self.stack.len(), self.store.budget.left());
         self.calls.push(definition.id);
-        let result = self.enter(&body.root, tag_at + 1, body.slots, body.height, span);
+        let result = self.enter(&body.root, frame, body.slots, body.height, span);
         self.calls.pop();
         self.stack.truncate(top);
         match result {
             Ok(odds) => {
                 if before - self.store.budget.left() > WORTH_KEEPING {
-                    self.store.keep(&self.stack[tag_at..], &odds).at(span)?;
+                    self.store.keep(operation, &self.stack[frame..], &odds).at(span)?;
                 }
                 Ok(odds)
             }
-            Err(diagnostic) => Err(with_inputs(diagnostic, || describe(definition, &self.stack[tag_at + 1..]))),
+            Err(diagnostic) => Err(with_inputs(diagnostic, || describe(definition, &self.stack[frame..]))),
         }
     }
 }

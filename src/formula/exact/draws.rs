@@ -5,13 +5,14 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
 use super::Odds;
-use super::store::Store;
+use super::store::{Operation, Store};
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
 use crate::distribution::{Extreme, Mixture, Polynomial};
-use crate::formula::arithmetic::{Operator, compare};
-use crate::formula::builtin::{Draw, Redraw};
-use crate::formula::error::EvalError;
-use crate::formula::{Value, operand};
+use crate::formula::value::arithmetic::{Operator, compare};
+use crate::formula::resolve::tree::{Draw, Redraw};
+use crate::formula::value::error::EvalError;
+use crate::formula::value::{operand};
+use crate::formula::{Value};
 
 /// Some of a distribution, and the share of the whole that it is.
 struct Part {
@@ -22,8 +23,8 @@ struct Part {
 
 impl Store {
     #[inline]
-    pub(super) fn draw(&mut self, key: &[Odds], draw: Draw) -> Result<Odds, EvalError> {
-        self.remember(key, |store, operands| store.each(operands, |store, values| store.draw_once(draw, values)))
+    pub(super) fn draw(&mut self, draw: Draw, operands: &[Odds]) -> Result<Odds, EvalError> {
+        self.remember(Operation::Draw(draw), operands, |store, operands| store.each(operands, |store, values| store.draw_once(draw, values)))
     }
 
     fn draw_once(&mut self, draw: Draw, values: &[Value]) -> Result<Odds, EvalError> {
@@ -37,6 +38,8 @@ impl Store {
                 let yes = yes.unsigned_abs();
                 self.flip([total - &yes, yes])
             }
+            Draw::Parse => self.parse(&values[0]),
+            Draw::Uniform | Draw::Deal => Err(EvalError::new("this cannot be computed yet")),
             Draw::Dice => match operand::dice(&values[0], &values[1])? {
                 (0, _) => Ok(Odds::ZERO),
                 (1, sides) => Ok(Odds::uniform((1, sides as i64))),
@@ -56,14 +59,14 @@ impl Store {
         };
         match redraw {
             Redraw::Explode => Ok(true),
-            Redraw::Tries => Ok(reaches_one(&operands[0])? && reaches_one(&operands[1])?),
+            Redraw::Tries => Ok(reaches_one(&operands[0])? && operands.get(1).map_or(Ok(true), reaches_one)?),
             _ => reaches_one(&operands[operands.len() - 1]),
         }
     }
 
-    /// `key` holds the tag, then `e`, then the operands that are drawn once.
-    pub(super) fn redraw(&mut self, key: &[Odds], redraw: Redraw) -> Result<Odds, EvalError> {
-        self.remember(key, |store, operands| {
+    /// `operands` holds `e`, then those that are drawn once.
+    pub(super) fn redraw(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<Odds, EvalError> {
+        self.remember(Operation::Redraw(redraw), operands, |store, operands| {
             let source = &operands[0];
             store.each(&operands[1..], |store, values| {
                 let count = |at: usize| operand::count(&values[at]);
@@ -75,6 +78,8 @@ impl Store {
                     Redraw::KeepHighest => store.keep_extreme(source, Extreme::Highest, count(0)?, count(1)?),
                     Redraw::KeepLowest => store.keep_extreme(source, Extreme::Lowest, count(0)?, count(1)?),
                     Redraw::Explode => store.explode(source, count(0)?),
+                    Redraw::Pool => Err(EvalError::new("this cannot be computed yet")),
+                    Redraw::Tries if values.len() == 1 => Err(EvalError::new("this cannot be computed yet")),
                     Redraw::Tries => store.tries(source, &values[0], count(1)?),
                 }
             })

@@ -2,26 +2,35 @@
 
 mod bindings;
 mod calls;
+mod comprehensions;
 mod draws;
+mod loops;
 mod odds;
 mod operators;
 mod parameters;
+mod pick;
+mod plateau;
 mod queries;
+mod records;
 mod store;
 mod sums;
+mod traps;
+mod versions;
 mod walk;
 
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
 pub(crate) use odds::{MeteredDist, Odds};
-use rustc_hash::FxHashMap;
+pub(crate) use plateau::Plateaus;
+use rustc_hash::{FxHashMap, FxHashSet};
 use store::Store;
+use versions::Versions;
 
-use super::builtin::Query;
-use super::error::At;
-use super::tree::{Body, Node};
-use super::{DefId, Domain, Expression, Program, Value};
+use crate::formula::resolve::tree::{Query};
+use crate::formula::value::error::At;
+use crate::formula::resolve::tree::{Body, Node};
+use crate::formula::{DefId, Domain, Expression, Program, Selection, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_STEPS, product_cost, words};
 use crate::distribution::{Budget, Dist};
@@ -35,7 +44,7 @@ type Evaluated = Result<Odds, Diagnostic>;
 pub(crate) struct Evaluator<'p> {
     program: &'p Program,
     store: Store,
-    /// The frames of the calls under way, each after its cache tag.
+    /// The frames of the calls under way.
     stack: Vec<Odds>,
     /// Where the current frame starts.
     base: usize,
@@ -45,7 +54,13 @@ pub(crate) struct Evaluator<'p> {
     /// Whether every name is held to one outcome at a time, so that an error can name it.
     is_tracing: bool,
     has_skipped_outcomes: bool,
-    domains: FxHashMap<(DefId, usize), Rc<Domain>>,
+    /// By definition, parameter and choice of versions.
+    domains: FxHashMap<(DefId, usize, u32), Domain>,
+    versions: Versions,
+    /// The comprehension that chooses the rows of a block or a page.
+    selection: Option<Span>,
+    warnings: Vec<Diagnostic>,
+    warned: FxHashSet<Span>,
 }
 
 impl<'p> Evaluator<'p> {
@@ -64,6 +79,10 @@ impl<'p> Evaluator<'p> {
             is_tracing: false,
             has_skipped_outcomes: false,
             domains: FxHashMap::default(),
+            versions: Versions::defaults(program),
+            selection: None,
+            warnings: Vec::new(),
+            warned: FxHashSet::default(),
         }
     }
 
@@ -77,18 +96,48 @@ impl<'p> Evaluator<'p> {
 
     /// Every outcome is a bool, a number or a label.
     pub(crate) fn eval(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
+        showable(self.eval_value(expression, variables)?, expression.body.root.span)
+    }
+
+    /// As `eval`, and an outcome may be a list or a record.
+    pub(crate) fn eval_value(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
         self.has_skipped_outcomes = false;
-        match self.run(&expression.body, variables) {
-            Ok(odds) => showable(odds, expression.body.root.span),
+        let odds = match self.run(&expression.body, variables) {
             Err(diagnostic) if self.has_skipped_outcomes => Err(self.trace(expression, variables, diagnostic)),
-            Err(diagnostic) => Err(diagnostic),
+            result => result,
+        }?;
+        if let Some(probe) = &expression.probe {
+            // It is the same computation, so it has no error of its own to report.
+            _ = self.run(probe, variables);
         }
+        Ok(odds)
+    }
+
+    /// Where the expression is only a cell that holds a number or a bool, how that shows.
+    pub(crate) fn typed(&mut self, expression: &Expression, variables: &[Value]) -> Option<String> {
+        let typed = self.run(expression.typed.as_ref()?, variables).ok()?;
+        typed.constant()?.as_label().filter(|text| !text.is_empty()).map(str::to_owned)
+    }
+
+    /// The values that a selection's name takes. One whose condition needs a blank cell is left out.
+    pub(crate) fn rows(&mut self, selection: &Selection, variables: &[Value]) -> Result<Vec<Value>, Diagnostic> {
+        let span = selection.expression.text.whole();
+        self.selection = Some(span);
+        let rows = self.eval_value(&selection.expression, variables);
+        self.selection = None;
+        let Odds::Constant(Value::List(rows)) = rows? else {
+            return Err(Diagnostic::error(span, "which rows are chosen cannot be random")
+                .help("ask a query such as `p(…) > 50%` in place of a draw"));
+        };
+        Ok(rows.items().to_vec())
     }
 
     #[cold]
     fn trace(&mut self, expression: &Expression, variables: &[Value], diagnostic: Diagnostic) -> Diagnostic {
         let steps = TRACING_STEPS.min(self.store.budget.left());
         let mut tracer = Self { is_tracing: true, ..Self::with_budget(self.program, Budget::new(steps)) };
+        tracer.versions.choose(self.versions.choice().clone());
+        tracer.selection = self.selection;
         let traced = tracer.run(&expression.body, variables).err();
         let is_paid = self.store.budget.spend(steps - tracer.store.budget.left()).is_ok();
         traced
@@ -102,7 +151,7 @@ impl<'p> Evaluator<'p> {
 
     /// For a query that takes no further argument.
     pub(crate) fn query(&mut self, query: Query, odds: &Odds, span: Span) -> Result<Value, Diagnostic> {
-        let answer = self.store.query(&[store::Operation::Query(query).tag(), odds.clone()], query).at(span)?;
+        let answer = self.store.query(query, std::slice::from_ref(odds)).at(span)?;
         Ok(self.distribution(&answer, span)?.lowest().clone())
     }
 
@@ -136,9 +185,9 @@ impl<'p> Evaluator<'p> {
         rest: &[Value],
     ) -> Result<Value, Diagnostic> {
         let source = self.run_node(node, frame.len(), 0, frame)?;
-        let mut key = vec![store::Operation::Query(query).tag(), source];
+        let mut key = vec![source];
         key.extend(rest.iter().cloned().map(Odds::Constant));
-        let answer = self.store.query(&key, query).at(node.span)?;
+        let answer = self.store.query(query, &key).at(node.span)?;
         Ok(self.distribution(&answer, node.span)?.lowest().clone())
     }
 
@@ -163,10 +212,14 @@ fn showable(odds: Odds, span: Span) -> Evaluated {
         Odds::Many(dist) => Dist::highest(dist),
         Odds::Uniform(..) => return Ok(odds),
     };
-    let help = match last {
-        Value::List(_) => "take one item, as in `[5, 10, 20][i]`",
-        Value::Table(_) | Value::Row(_) => "take one cell, as in `weapons[\"Mjolak\"].weight`",
-        _ => return Ok(odds),
+    let help = if last.is_plain() {
+        return Ok(odds);
+    } else if let Value::List(_) = last {
+        "take one item, as in `[5, 10, 20][i]`, or fold it with `sum`, `min`, `max` or `len`"
+    } else if last.row().is_some() || matches!(last, Value::Table(_)) {
+        "take one cell, as in `weapons[\"Mjolak\"].weight`"
+    } else {
+        "take one field, as in `{hp = 20}.hp`"
     };
     Err(Diagnostic::error(span, format!("{} cannot be a result", last.kind())).help(help))
 }

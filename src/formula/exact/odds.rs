@@ -45,7 +45,7 @@ impl PartialEq for Odds {
             (Self::Constant(Value::Int(a)), Self::Constant(Value::Int(b))) => a == b,
             (Self::Constant(a), Self::Constant(b)) => a == b,
             (Self::Uniform(a, b), Self::Uniform(c, d)) => (a, b) == (c, d),
-            (Self::Many(a), Self::Many(b)) => Rc::ptr_eq(a, b),
+            (Self::Many(a), Self::Many(b)) => a.id == b.id,
             _ => false,
         }
     }
@@ -60,28 +60,48 @@ impl Hash for Odds {
             Self::Constant(Value::Int(int)) => int.hash(state),
             Self::Constant(value) => value.hash(state),
             Self::Uniform(low, high) => (low, high).hash(state),
-            Self::Many(held) => Rc::as_ptr(held).hash(state),
+            Self::Many(held) => held.id.hash(state),
         }
     }
 }
 
+/// Counts the distributions of one evaluator, and the memory of those that are alive.
+#[derive(Debug, Default)]
+pub(super) struct Meter {
+    made: Cell<u64>,
+    pub(super) bytes: Cell<u64>,
+}
+
+/// Names a distribution in a cache key. No two of one evaluator share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct DistId(u64);
+
 /// A distribution that counts toward the memory limit for as long as it lives.
 #[derive(Debug)]
 pub(crate) struct MeteredDist {
+    id: DistId,
     dist: Dist<Value>,
-    meter: Rc<Cell<u64>>,
+    bytes: u64,
+    meter: Rc<Meter>,
 }
 
 impl MeteredDist {
-    pub(super) fn new(dist: Dist<Value>, meter: &Rc<Cell<u64>>) -> Rc<Self> {
-        meter.set(meter.get() + dist.bytes());
-        Rc::new(Self { dist, meter: meter.clone() })
+    pub(super) fn new(dist: Dist<Value>, meter: &Rc<Meter>) -> Rc<Self> {
+        let (id, bytes) = (DistId(meter.made.replace(meter.made.get() + 1)), Self::bytes_of(&dist));
+        meter.bytes.set(meter.bytes.get() + bytes);
+        Rc::new(Self { id, dist, bytes, meter: meter.clone() })
+    }
+
+    pub(super) fn bytes_of(dist: &Dist<Value>) -> u64 {
+        // Lists and records sort last.
+        let containers = dist.outcomes().rev().map_while(Value::contents);
+        dist.bytes() + containers.map(|contents| contents.bytes()).sum::<u64>()
     }
 }
 
 impl Drop for MeteredDist {
     fn drop(&mut self) {
-        self.meter.set(self.meter.get() - self.dist.bytes());
+        self.meter.bytes.set(self.meter.bytes.get() - self.bytes);
     }
 }
 

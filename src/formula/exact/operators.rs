@@ -9,11 +9,12 @@ use super::Odds;
 use super::store::{Operation, Store};
 use crate::distribution::budget::{product_cost, words};
 use crate::distribution::{Dist, Extreme, Mixture, Standing};
-use crate::formula::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
-use crate::formula::builtin::Function;
-use crate::formula::error::EvalError;
+use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
+use crate::formula::value::functions::Function;
+use crate::formula::value::error::EvalError;
 use crate::formula::value::Numeric;
-use crate::formula::{Value, functions, operand};
+use crate::formula::value::{functions, operand};
+use crate::formula::{Value};
 
 /// The type of all the outcomes, if they are numbers of one type.
 pub(super) fn common_type(dist: &Dist<Value>) -> Option<Numeric> {
@@ -42,7 +43,7 @@ impl Store {
             (Operator::Subtract, &Odds::Constant(Value::Int(from)), &Odds::Uniform(low, high)) => {
                 run(from.checked_sub(high), from.checked_sub(low))
             }
-            _ => self.remember(&[Operation::Binary(operator).tag(), left, right], |store, pair| {
+            _ => self.remember(Operation::Binary(operator), &[left, right], |store, pair| {
                 store.combine(operator, &pair[0], &pair[1])
             }),
         }
@@ -170,7 +171,7 @@ impl Store {
                 Ok(odds.clone())
             }
             Odds::Uniform(..) => self.random_binary(Operator::Unequal, odds.clone(), Odds::ZERO),
-            Odds::Many(_) => self.remember(&[Operation::Truth.tag(), odds.clone()], |store, _| {
+            Odds::Many(_) => self.remember(Operation::Truth, std::slice::from_ref(odds), |store, _| {
                 store.map(odds, |value, _| operand::truth(value).map(Value::Bool))
             }),
         }
@@ -189,7 +190,7 @@ impl Store {
         if then == otherwise {
             return Ok(then);
         }
-        self.remember(&[Operation::Branch.tag(), condition, otherwise, then], |store, operands| {
+        self.remember(Operation::Branch, &[condition, otherwise, then], |store, operands| {
             let mut mixture = Mixture::new();
             for ((_, weight), result) in store.list(&operands[0])?.entries().iter().zip(&operands[1..]) {
                 store.mix(&mut mixture, result, weight)?;
@@ -198,12 +199,12 @@ impl Store {
         })
     }
 
-    pub(super) fn apply(&mut self, key: &[Odds], function: Function) -> Result<Odds, EvalError> {
-        if let Some(values) = key[1..].iter().map(|odds| odds.constant().cloned()).collect::<Option<SmallVec<[_; 3]>>>()
+    pub(super) fn apply(&mut self, function: Function, operands: &[Odds]) -> Result<Odds, EvalError> {
+        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<SmallVec<[_; 3]>>>()
         {
             return functions::apply(function, &values, &mut self.budget).map(Odds::Constant);
         }
-        self.remember(key, |store, operands| match operands {
+        self.remember(Operation::Apply(function), operands, |store, operands| match operands {
             [only] => store.map(only, |value, budget| functions::apply(function, std::slice::from_ref(value), budget)),
             _ => store.each(operands, |store, values| {
                 functions::apply(function, values, &mut store.budget).map(Odds::Constant)

@@ -1,26 +1,40 @@
 //! The domains and defaults of parameters.
 
-use std::rc::Rc;
-
 use super::{Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::formula::error::At;
+use crate::distribution::cost::values as cost;
+use crate::formula::value::error::At;
 use crate::formula::syntax::DomainForm;
-use crate::formula::tree::Body;
-use crate::formula::{DefId, Domain, DomainSyntax, Range, Value};
+use crate::formula::resolve::tree::Body;
+use crate::formula::{DefId, Definition, Domain, DomainSyntax, Program, Range, Value};
+
+impl Program {
+    /// Finds the mistakes in domains and defaults, which no call may ever meet.
+    pub(crate) fn check(&self, definition: &Definition, evaluator: &mut Evaluator, diagnostics: &mut Vec<Diagnostic>) {
+        if !definition.broken {
+            let positions = 0..definition.parameters.len();
+            diagnostics.extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
+        }
+    }
+}
 
 impl Evaluator<'_> {
     pub(crate) fn domain(&mut self, syntax: &DomainSyntax) -> Result<Domain, Diagnostic> {
+        self.domain_at(syntax, &[])
+    }
+
+    pub(crate) fn domain_at(&mut self, syntax: &DomainSyntax, variables: &[Value]) -> Result<Domain, Diagnostic> {
         match &syntax.form {
             DomainForm::Bool => Ok(Domain::Bool),
             DomainForm::Choices(choices) => {
-                let domain = Domain::choices(&self.constant(choices)?).at(syntax.span)?;
-                self.store.budget.spend(20 * domain.count()).at(syntax.span)?;
+                let domain = Domain::choices(&self.constant(choices, variables)?).at(syntax.span)?;
+                let is_shared = matches!(&domain, Domain::Choices(choices) if choices.table().is_some());
+                self.store.budget.spend(cost::ELEMENT * if is_shared { 1 } else { domain.count() }).at(syntax.span)?;
                 Ok(domain)
             }
             DomainForm::Range { low, high, step } => {
-                let step = step.as_ref().map(|step| self.constant(step)).transpose()?;
-                Range::new(&self.constant(low)?, &self.constant(high)?, step.as_ref())
+                let step = step.as_ref().map(|step| self.constant(step, variables)).transpose()?;
+                Range::new(&self.constant(low, variables)?, &self.constant(high, variables)?, step.as_ref())
                     .map(Domain::Range)
                     .at(syntax.span)
             }
@@ -40,7 +54,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(in crate::formula) fn check_parameter(&mut self, id: DefId, position: usize) -> Result<(), Diagnostic> {
+    fn check_parameter(&mut self, id: DefId, position: usize) -> Result<(), Diagnostic> {
         self.parameter_domain(id, position)?;
         let Some(default) = &self.program.definition(id).parameters[position].default else { return Ok(()) };
         let odds = self.run(default, &[])?;
@@ -70,20 +84,21 @@ impl Evaluator<'_> {
         odds: &Odds,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        let domain = match self.domains.get(&(id, position)) {
+        let key = (id, position, self.versions.id());
+        let domain = match self.domains.get(&key) {
             Some(known) => known.clone(),
-            None => Rc::new(self.domain(syntax)?),
+            None => self.domain(syntax)?,
         };
-        self.domains.insert((id, position), domain.clone());
+        self.domains.insert(key, domain.clone());
         let name = &self.program.definition(id).parameters[position].name;
         let outcomes = self.store.list(odds).at(span)?;
-        let search = if let Domain::Choices(choices) = &*domain { choices.len() as u64 } else { 0 };
-        self.store.budget.spend_each(outcomes.len(), 20 + 5 * search).at(span)?;
+        let search = if let Domain::Choices(choices) = &domain { choices.search_cost() } else { cost::LOOKUP };
+        self.store.budget.spend_each(outcomes.len(), search).at(span)?;
         outcomes.outcomes().try_for_each(|value| domain.admit(value, name)).at(span)
     }
 
-    fn constant(&mut self, body: &Body) -> Result<Value, Diagnostic> {
-        self.run(body, &[])?
+    fn constant(&mut self, body: &Body, variables: &[Value]) -> Result<Value, Diagnostic> {
+        self.run(body, variables)?
             .constant()
             .cloned()
             .ok_or_else(|| Diagnostic::error(body.root.span, "a domain cannot be random"))

@@ -7,19 +7,20 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Odds;
-use super::store::Store;
+use super::store::{Operation, Store};
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
 use crate::distribution::{Dist, tries_for};
-use crate::formula::arithmetic::{self, Operator, compare, convert, handling_cost};
-use crate::formula::builtin::Query;
-use crate::formula::error::{EvalError, quote};
+use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost};
+use crate::formula::resolve::tree::{Query};
+use crate::formula::value::error::{EvalError, quote};
 use crate::formula::value::Numeric;
-use crate::formula::{Value, operand};
+use crate::formula::value::{operand};
+use crate::formula::{Value};
 
 impl Store {
-    /// `key` holds the tag, then `e`, then the operands that are drawn once.
-    pub(super) fn query(&mut self, key: &[Odds], query: Query) -> Result<Odds, EvalError> {
-        self.remember(key, |store, operands| {
+    /// `operands` holds `e`, then those that are drawn once.
+    pub(super) fn query(&mut self, query: Query, operands: &[Odds]) -> Result<Odds, EvalError> {
+        self.remember(Operation::Query(query), operands, |store, operands| {
             store.each(&operands[1..], |store, values| store.answer(query, &operands[0], values).map(Odds::Constant))
         })
     }

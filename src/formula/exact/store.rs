@@ -1,24 +1,25 @@
 //! Where distributions are made, counted, and remembered by what they were made from.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
+use super::odds::Meter;
 use super::{MeteredDist, Odds};
 use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
 use crate::distribution::{Budget, Dist, Limit, Mixture};
-use crate::formula::arithmetic::{Operator, handling_cost};
-use crate::formula::builtin::{Draw, Function, Query, Redraw};
-use crate::formula::error::EvalError;
+use crate::formula::value::arithmetic::{Operator, handling_cost};
+use crate::formula::value::functions::Function;
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::value::error::EvalError;
 use crate::formula::{DefId, Value};
 
 /// The cache is emptied when it holds this many operands.
 const MAX_CACHED: usize = 1 << 20;
 
 /// What was done to the operands of a cached result.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     List,
     Truth,
@@ -28,70 +29,53 @@ pub(super) enum Operation {
     Draw(Draw),
     Redraw(Redraw),
     Query(Query),
-    Call(DefId),
-}
-
-impl Operation {
-    /// Leads the operands, so that a cache key is one slice.
-    #[inline]
-    pub(super) fn tag(self) -> Odds {
-        let (family, member) = match self {
-            Self::List => (0, 0),
-            Self::Truth => (1, 0),
-            Self::Branch => (2, 0),
-            Self::Binary(operator) => (3, operator as i64),
-            Self::Apply(function) => (4, function as i64),
-            Self::Draw(draw) => (5, draw as i64),
-            Self::Redraw(redraw) => (6, redraw as i64),
-            Self::Query(query) => (7, query as i64),
-            Self::Call(id) => (8, id.0.into()),
-        };
-        Odds::Constant(Value::Int(member << 4 | family))
-    }
+    /// With the choice of versions, which is 0 for a definition that has none.
+    Call(DefId, u32),
 }
 
 pub(super) struct Store {
     pub(super) budget: Budget,
-    cache: FxHashMap<Box<[Odds]>, Odds>,
+    /// By operation, then by operands.
+    cache: FxHashMap<Operation, FxHashMap<Box<[Odds]>, Odds>>,
     cached_operands: usize,
-    held_bytes: Rc<Cell<u64>>,
+    meter: Rc<Meter>,
 }
 
 impl Store {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, cache: FxHashMap::default(), cached_operands: 0, held_bytes: Rc::default() }
+        Self { budget, cache: FxHashMap::default(), cached_operands: 0, meter: Rc::default() }
     }
 
     #[inline]
-    pub(super) fn recall(&mut self, key: &[Odds]) -> Result<Option<Odds>, Limit> {
-        let reach = if self.cache.len() > 20_000 { 120 } else { 10 };
+    pub(super) fn recall(&mut self, operation: Operation, key: &[Odds]) -> Result<Option<Odds>, Limit> {
+        let reach = if self.cached_operands > 50_000 { 120 } else { 10 };
         let size: u64 = key.iter().filter_map(Odds::constant).map(handling_cost).sum();
         self.budget.spend(reach + size + 5 * key.len() as u64)?;
-        Ok(self.cache.get(key).cloned())
+        Ok(self.cache.get(&operation).and_then(|results| results.get(key)).cloned())
     }
 
-    pub(super) fn keep(&mut self, key: &[Odds], result: &Odds) -> Result<(), Limit> {
+    pub(super) fn keep(&mut self, operation: Operation, key: &[Odds], result: &Odds) -> Result<(), Limit> {
         self.budget.spend(120 + 20 * key.len() as u64)?;
         if self.cached_operands > MAX_CACHED {
             self.forget();
         }
-        self.cached_operands += key.len();
-        self.cache.insert(key.into(), result.clone());
+        self.cached_operands += 1 + key.len();
+        self.cache.entry(operation).or_default().insert(key.into(), result.clone());
         Ok(())
     }
 
-    /// `key` is an operation's tag, then its operands.
     #[inline]
     pub(super) fn remember(
         &mut self,
+        operation: Operation,
         key: &[Odds],
         compute: impl FnOnce(&mut Self, &[Odds]) -> Result<Odds, EvalError>,
     ) -> Result<Odds, EvalError> {
-        if let Some(known) = self.recall(key)? {
+        if let Some(known) = self.recall(operation, key)? {
             return Ok(known);
         }
-        let result = compute(self, &key[1..])?;
-        self.keep(key, &result)?;
+        let result = compute(self, key)?;
+        self.keep(operation, key, &result)?;
         Ok(result)
     }
 
@@ -104,15 +88,16 @@ impl Store {
         if dist.len() == 1 {
             return Ok(Odds::Constant(dist.lowest().clone()));
         }
+        let bytes = MeteredDist::bytes_of(&dist);
         self.budget.spend(100 + dist.bytes() / 4)?;
-        if self.held_bytes.get() + dist.bytes() > MAX_BYTES / 2 {
-            self.budget.spend_each(self.cache.capacity(), 1)?;
+        if self.meter.bytes.get() + bytes > MAX_BYTES / 2 {
+            self.budget.spend_each(self.cached_operands, 1)?;
             self.forget();
         }
-        if self.held_bytes.get() + dist.bytes() > MAX_BYTES {
+        if self.meter.bytes.get() + bytes > MAX_BYTES {
             return Err(Limit::Memory.into());
         }
-        Ok(Odds::Many(MeteredDist::new(dist, &self.held_bytes)))
+        Ok(Odds::Many(MeteredDist::new(dist, &self.meter)))
     }
 
     pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, EvalError> {
@@ -136,10 +121,10 @@ impl Store {
             Odds::Many(ref held) => Ok(held.clone()),
             Odds::Constant(ref value) => {
                 self.budget.spend(60)?;
-                Ok(MeteredDist::new(Dist::certain(value.clone()), &self.held_bytes))
+                Ok(MeteredDist::new(Dist::certain(value.clone()), &self.meter))
             }
             Odds::Uniform(low, high) => {
-                let listed = self.remember(&[Operation::List.tag(), odds.clone()], |store, _| {
+                let listed = self.remember(Operation::List, std::slice::from_ref(odds), |store, _| {
                     check_size(high.abs_diff(low).saturating_add(1), 64)?;
                     store.hold_entries((low..=high).map(|int| (Value::Int(int), UBig::ONE)).collect())
                 })?;
@@ -185,7 +170,7 @@ impl Store {
         operands: &[Odds],
         mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, EvalError>,
     ) -> Result<Odds, EvalError> {
-        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<Vec<_>>>() {
+        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<smallvec::SmallVec<[_; 4]>>>() {
             return then(self, &values);
         }
         let mut combinations = self.combinations(operands)?;

@@ -1,24 +1,19 @@
 //! What each kind of node does.
 
-use dashu_int::UBig;
-use dashu_int::ops::{Gcd, UnsignedAbs};
 use smallvec::{SmallVec, smallvec};
 
-use super::store::Operation;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::distribution::Mixture;
-use crate::distribution::budget::{gcd_cost, words};
-use crate::formula::arithmetic::{Operator, on_ints};
-use crate::formula::builtin::{Draw, Function, Query, Redraw};
-use crate::formula::error::At;
-use crate::formula::tree::{Kind, Node};
-use crate::formula::{Value, data, operand};
+use crate::distribution::cost::evaluator as cost;
+use crate::formula::value::arithmetic::{Operator, on_ints};
+use crate::formula::value::functions::Function;
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::value::error::At;
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::{lists, operand};
+use crate::formula::{Value};
 
-const NODE_STEPS: u64 = 14;
-
-/// An operation's tag, then its operands.
-type Key = SmallVec<[Odds; 4]>;
+type Operands = SmallVec<[Odds; 4]>;
 
 impl Evaluator<'_> {
     #[inline(always)]
@@ -32,7 +27,7 @@ impl Evaluator<'_> {
 
     fn inner_node(&mut self, node: &Node) -> Evaluated {
         let span = node.span;
-        self.store.budget.spend(NODE_STEPS).at(span)?;
+        self.store.budget.spend(cost::NODE).at(span)?;
         match &node.kind {
             Kind::Chain(first, rest) => self.chain(first, rest),
             Kind::If(arms, otherwise) => self.choose(arms, otherwise, span),
@@ -44,7 +39,15 @@ impl Evaluator<'_> {
             Kind::Query(query, source, operands) => self.ask(*query, source, operands, span),
             Kind::Pick { weights, branches } => self.pick(weights, branches, span),
             Kind::Given { variable, source, condition } => self.given(variable, source, condition, span),
-            Kind::Sum { variable, ends, term } => self.sum(variable, ends, term, span),
+            Kind::Field(record, name) => self.field(record, name, span),
+            Kind::Record(shape, fields) => self.record(shape, fields, span),
+            Kind::Replace(names, operands) => self.replace(names, operands, span),
+            Kind::Comprehension(comprehension) => self.comprehension(comprehension, span),
+            Kind::Loop(inner) => self.run_loop(inner, span),
+            Kind::Approx(_) => Err(Diagnostic::error(span, "this cannot be computed yet")),
+            Kind::ByVersion(game, nodes) => self.by_version(*game, nodes),
+            Kind::InVersion(version, inside) => self.in_version(version, inside, span),
+            Kind::Watched(trap, inner) => self.watched(*trap, inner),
             Kind::Constant(_) | Kind::Local(_) => self.node(node),
             Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it has no value")),
         }
@@ -64,7 +67,7 @@ impl Evaluator<'_> {
     }
 
     fn chain(&mut self, first: &Node, rest: &[(Operator, Node)]) -> Evaluated {
-        self.store.budget.spend_each(rest.len(), NODE_STEPS).at(first.span)?;
+        self.store.budget.spend_each(rest.len(), cost::NODE).at(first.span)?;
         if let [(operator, second)] = rest
             && let (Some(a), Some(b)) = (self.int_leaf(first), self.int_leaf(second))
             && let Some(value) = on_ints(*operator, a, b)
@@ -111,7 +114,7 @@ impl Evaluator<'_> {
         let mut by_chance = Vec::new();
         let mut last = otherwise;
         for (condition, then) in arms {
-            self.store.budget.spend(NODE_STEPS).at(span)?;
+            self.store.budget.spend(cost::NODE).at(span)?;
             match self.condition(condition)? {
                 Odds::Constant(Value::Bool(false)) => {}
                 Odds::Constant(_) => {
@@ -129,7 +132,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn extend(&mut self, key: &mut Key, operands: &[Node]) -> Result<(), Diagnostic> {
+    fn extend(&mut self, key: &mut Operands, operands: &[Node]) -> Result<(), Diagnostic> {
         for operand in operands {
             key.push(self.node(operand)?);
         }
@@ -145,16 +148,15 @@ impl Evaluator<'_> {
             },
             (Function::Index, [Node { kind: Kind::Apply(Function::List, items), .. }, index]) => {
                 // The items that are passed over need not be drawn together.
-                let mut drawn = Key::new();
-                self.store.budget.spend_each(items.len(), NODE_STEPS).at(span)?;
+                let mut drawn = Operands::new();
+                self.store.budget.spend_each(items.len(), cost::NODE).at(span)?;
                 self.extend(&mut drawn, items)?;
                 let index = self.node(index)?;
-                self.store.each(&[index], |_, at| Ok(drawn[data::position(&at[0], drawn.len())?].clone())).at(span)
+                self.store.each(&[index], |_, at| Ok(drawn[lists::position(&at[0], drawn.len())?].clone())).at(span)
             }
             _ => {
-                let mut key = smallvec![Operation::Apply(function).tag()];
-                self.extend(&mut key, operands)?;
-                self.store.apply(&key, function).at(span)
+                let operands = self.all(operands)?;
+                self.store.apply(function, &operands).at(span)
             }
         }
     }
@@ -165,61 +167,40 @@ impl Evaluator<'_> {
         if let (Draw::Rand, Odds::Constant(size)) = (draw, &first) {
             return operand::rand_range(size).map(Odds::uniform).at(span);
         }
-        let tag = Operation::Draw(draw).tag();
         match operands.get(1) {
             Some(second) => {
                 let second = self.node(second)?;
-                self.store.draw(&[tag, first, second], draw).at(span)
+                self.store.draw(draw, &[first, second]).at(span)
             }
-            None => self.store.draw(&[tag, first], draw).at(span),
+            None => self.store.draw(draw, &[first]).at(span),
         }
     }
 
     #[inline(never)]
     fn redraw(&mut self, redraw: Redraw, source: &Node, operands: &[Node], span: Span) -> Evaluated {
-        let mut key = smallvec![Operation::Redraw(redraw).tag(), Odds::ZERO];
+        let mut key = smallvec![Odds::ZERO];
         self.extend(&mut key, operands)?;
-        if self.store.is_drawn(redraw, &key[2..]).at(span)? {
-            key[1] = self.node(source)?;
+        if self.store.is_drawn(redraw, &key[1..]).at(span)? {
+            key[0] = self.node(source)?;
         }
-        self.store.redraw(&key, redraw).at(span)
+        self.store.redraw(redraw, &key).at(span)
     }
 
     #[inline(never)]
     fn ask(&mut self, query: Query, source: &Node, operands: &[Node], span: Span) -> Evaluated {
-        let mut key = smallvec![Operation::Query(query).tag(), self.node(source)?];
+        let mut key = smallvec![self.node(source)?];
         self.extend(&mut key, operands)?;
-        self.store.query(&key, query).at(span)
+        self.store.query(query, &key).at(span)
     }
 
     #[inline(never)]
     fn pick(&mut self, weights: &[Node], branches: &[Node], span: Span) -> Evaluated {
-        let mut drawn = Key::new();
+        let mut drawn = Operands::new();
         self.extend(&mut drawn, weights)?;
         let mut results = Vec::new();
         for ((odds, weight), branch) in drawn.iter().zip(weights).zip(branches) {
-            let outcomes = self.store.list(odds).at(weight.span)?;
-            operand::weight(outcomes.lowest()).at(weight.span)?;
-            let is_taken = operand::truth(outcomes.highest()).at(weight.span)?;
-            results.push(if is_taken { self.node(branch)? } else { Odds::ZERO });
+            results.push(if self.may_be_picked(odds, weight.span)? { self.node(branch)? } else { Odds::ZERO });
         }
-        let picked = self.store.each(&drawn, |store, weights| {
-            let weights = weights.iter().map(operand::weight).collect::<Result<Vec<_>, _>>()?;
-            let mut common = UBig::ONE;
-            for denominator in weights.iter().map(|weight| weight.denominator()) {
-                store.budget.spend(200 + gcd_cost(words(&common), words(denominator)))?;
-                common = &common / (&common).gcd(denominator) * denominator;
-            }
-            let mut mixture = Mixture::new();
-            for (weight, result) in weights.iter().zip(&results).filter(|(weight, _)| !weight.is_zero()) {
-                store.mix(
-                    &mut mixture,
-                    result,
-                    &(&common / weight.denominator() * weight.numerator().unsigned_abs()),
-                )?;
-            }
-            if mixture.is_empty() { Err(operand::no_weight()) } else { store.finish(mixture) }
-        });
-        picked.at(span)
+        self.store.each(&drawn, |store, weights| store.pick(weights.iter().zip(&results))).at(span)
     }
 }

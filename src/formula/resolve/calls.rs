@@ -1,11 +1,17 @@
 //! Matches the arguments of a call with the parameters of a definition or built-in.
 
-use super::{Randomness, Resolver};
+use std::sync::Arc;
+
+use super::builtin::{self, Builtin, Passing, Signature};
+use super::resolver::{Randomness, Resolver, checked_version};
+use super::tree::{Fold, Kind, Loop, LoopForm, Node};
+use super::versions;
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
-use crate::formula::arithmetic::Operator;
-use crate::formula::builtin::{self, Builtin, Entry, Function};
-use crate::formula::syntax::{Argument, Form, Link, Name, Syntax};
-use crate::formula::tree::{Kind, Node};
+use crate::formula::syntax::{Argument, Form, Name, Syntax};
+use crate::formula::value::Value;
+use crate::formula::value::arithmetic::Operator;
+use crate::formula::value::error::At;
+use crate::formula::value::functions::Function;
 
 impl Resolver<'_> {
     pub(super) fn call(
@@ -15,12 +21,15 @@ impl Resolver<'_> {
         arguments: Vec<Argument>,
         span: Span,
     ) -> Result<Kind, Diagnostic> {
-        if let Some(entry) = builtin::find(&name.text).filter(|_| game.is_none()) {
-            return self.builtin(entry, arguments, span);
-        }
         let catalog = self.catalog;
         let (within, is_qualified) = game.as_ref().map_or((self.game, false), |game| (&game.text, true));
-        let Some(id) = catalog.definition(within, is_qualified, &name.text) else {
+        let own = catalog.definition(within, is_qualified, &name.text);
+        let is_reserved = builtin::is_reserved(&name.text);
+        if let Some(signature) = builtin::find(&name.text).filter(|_| !is_qualified && (is_reserved || own.is_none())) {
+            self.findings.uses.yielding_name |= !is_reserved;
+            return self.builtin(signature, arguments, span);
+        }
+        let Some(id) = own else {
             self.report_only(arguments);
             return Err(match &game {
                 Some(game) if !catalog.is_game(&game.text) => catalog.unknown_game(game),
@@ -29,7 +38,7 @@ impl Resolver<'_> {
         };
         self.findings.uses.calls.push((name.span, id));
         self.findings.randomness.push(Randomness::Call(id));
-        let Some(parameters) = &catalog.signatures[id.0 as usize].parameters else {
+        let Some(parameters) = &catalog.declarations[id.0 as usize].parameters else {
             self.report_only(arguments);
             return Ok(Kind::Broken);
         };
@@ -47,7 +56,7 @@ impl Resolver<'_> {
     /// Finds the mistakes in the arguments of a call that cannot be made.
     fn report_only(&mut self, arguments: Vec<Argument>) {
         self.findings.randomness.push(Randomness::Draw);
-        for argument in arguments {
+        for argument in arguments.into_iter().filter(|argument| argument.clauses.is_empty()) {
             self.node(argument.value);
         }
     }
@@ -71,48 +80,80 @@ impl Resolver<'_> {
         };
         let mut placed: Vec<_> = parameters.iter().map(|_| None).collect();
         for (position, argument) in positions.into_iter().zip(arguments) {
-            placed[position] = Some(argument.value);
+            let Argument { value, clauses, .. } = argument;
+            let span = value.span;
+            placed[position] =
+                Some(if clauses.is_empty() { value } else { Syntax { form: Form::Comprehension(Box::new(value), clauses), span } });
         }
         Ok(placed)
     }
 
-    fn builtin(&mut self, entry: &Entry, arguments: Vec<Argument>, span: Span) -> Result<Kind, Diagnostic> {
-        let kind = match entry.builtin {
-            Builtin::Fold(operator) => self.fold(operator, arguments),
-            Builtin::Pick => self.pick(arguments),
-            Builtin::Given | Builtin::Sum => self.binder(entry.builtin, arguments),
-            _ => return self.plain_builtin(entry, arguments, span),
+    fn builtin(&mut self, signature: &Signature, arguments: Vec<Argument>, span: Span) -> Result<Kind, Diagnostic> {
+        let kind = match signature.builtin {
+            Builtin::Fold(fold) => self.fold(fold, arguments),
+            Builtin::Deal => self.deal(arguments, span),
+            Builtin::Given => self.given(arguments),
+            Builtin::Loop(form) => self.state_loop(form, arguments),
+            Builtin::Function(function) => {
+                let operands = self.operands(signature, arguments, span)?.1;
+                Some(apply(function, operands))
+            }
+            Builtin::Draw(draw) => {
+                self.findings.randomness.push(Randomness::Draw);
+                Some(Kind::Draw(draw, self.operands(signature, arguments, span)?.1))
+            }
+            Builtin::Redraw(redraw) => {
+                let (source, operands) = self.operands(signature, arguments, span)?;
+                source.map(|source| Kind::Redraw(redraw, source, operands))
+            }
+            Builtin::Query(query) => {
+                let (source, operands) = self.operands(signature, arguments, span)?;
+                source.map(|source| Kind::Query(query, source, operands))
+            }
+            Builtin::Approx => self.operands(signature, arguments, span)?.1.pop().map(|node| Kind::Approx(Box::new(node))),
+            Builtin::Since => self.operands(signature, arguments, span)?.1.pop().map(|node| self.since(node)).transpose()?,
+            Builtin::InVersion => {
+                let (source, mut operands) = self.operands(signature, arguments, span)?;
+                source.zip(operands.pop()).map(|(source, version)| self.in_version(version, source)).transpose()?
+            }
         };
         kind.ok_or_else(|| {
-            Diagnostic::error(span, format!("these are not the arguments of `{}`", entry.name)).help(entry.usage())
+            let takes_list = matches!(signature.builtin, Builtin::Fold(Fold::Sum | Fold::Min | Fold::Max));
+            let or_list = if takes_list { format!(", or as `{}(list)`", signature.name) } else { String::new() };
+            Diagnostic::error(span, format!("these are not the arguments of `{}`", signature.name))
+                .help(signature.usage() + &or_list)
         })
     }
 
-    fn plain_builtin(&mut self, entry: &Entry, arguments: Vec<Argument>, span: Span) -> Result<Kind, Diagnostic> {
-        let parameters: Vec<_> = entry.parameters.iter().map(|&name| (name, false)).collect();
-        let placed = self.place(entry.name, &parameters, arguments, span)?;
+    /// The argument that is drawn anew, if there is one, and those that are drawn once.
+    fn operands(
+        &mut self,
+        signature: &Signature,
+        mut arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<(Option<Box<Node>>, Vec<Node>), Diagnostic> {
+        let named = signature.parameters.iter().filter(|parameter| parameter.1 != Passing::More);
+        let parameters: Vec<_> = named.map(|&(name, passing)| (name, passing == Passing::Optional)).collect();
+        let takes_more = parameters.len() < signature.parameters.len();
+        let is_plain = arguments.iter().all(|it| it.name.is_none() && it.second.is_none() && it.clauses.is_empty());
+        let more = arguments.split_off(if takes_more && is_plain { parameters.len().min(arguments.len()) } else { arguments.len() });
+        let placed = self.place(signature.name, &parameters, arguments, span)?;
         let (mut drawn_anew, mut drawn_once) = (None, Vec::new());
-        for (&name, syntax) in entry.parameters.iter().zip(placed.into_iter().flatten()) {
-            match (name, entry.builtin) {
-                ("e", Builtin::Query(_)) => drawn_anew = Some(self.queried(syntax, span)),
-                ("e", _) => drawn_anew = Some(self.redrawn(syntax)),
-                ("q", _) if divides(&syntax) => {
+        for (&(_, passing), syntax) in signature.parameters.iter().zip(placed.into_iter().flatten()) {
+            match passing {
+                Passing::Anew if matches!(signature.builtin, Builtin::Query(_)) => drawn_anew = Some(self.queried(syntax, span)),
+                Passing::Anew => drawn_anew = Some(self.redrawn(syntax)),
+                Passing::Chance if divides(&syntax) => {
                     let span = syntax.span;
                     drawn_once.push(Node { kind: Kind::Apply(Function::Quotient, vec![self.node(syntax)]), span });
                 }
-                _ => drawn_once.push(self.node(syntax)),
+                Passing::Once | Passing::Chance | Passing::Optional | Passing::More | Passing::Special => {
+                    drawn_once.push(self.node(syntax));
+                }
             }
         }
-        Ok(match (entry.builtin, drawn_anew) {
-            (Builtin::Function(function), _) => Kind::Apply(function, drawn_once),
-            (Builtin::Draw(draw), _) => {
-                self.findings.randomness.push(Randomness::Draw);
-                Kind::Draw(draw, drawn_once)
-            }
-            (Builtin::Redraw(redraw), Some(source)) => Kind::Redraw(redraw, source, drawn_once),
-            (Builtin::Query(query), Some(source)) => Kind::Query(query, source, drawn_once),
-            _ => Kind::Broken,
-        })
+        drawn_once.extend(more.into_iter().map(|argument| self.node(argument.value)));
+        Ok((drawn_anew, drawn_once))
     }
 
     /// A query absorbs the draws inside it.
@@ -129,48 +170,72 @@ impl Resolver<'_> {
         node
     }
 
-    fn fold(&mut self, operator: Operator, arguments: Vec<Argument>) -> Option<Kind> {
-        if arguments.len() < 2 || arguments.iter().any(|argument| argument.name.is_some() || argument.second.is_some())
-        {
-            return None;
-        }
-        let mut nodes = arguments.into_iter().map(|argument| self.node(argument.value));
-        Some(Kind::Chain(Box::new(nodes.next()?), nodes.map(|node| (operator, node)).collect()))
-    }
-
-    fn pick(&mut self, arguments: Vec<Argument>) -> Option<Kind> {
-        self.findings.randomness.push(Randomness::Draw);
-        let (mut weights, mut branches) = (Vec::new(), Vec::new());
-        for argument in arguments {
-            let Argument { name: None, value: weight, second: Some((Link::Arrow, branch)) } = argument else {
-                return None;
-            };
-            weights.push(self.node(weight));
-            branches.push(self.node(branch));
-        }
-        (!weights.is_empty()).then_some(Kind::Pick { weights, branches })
-    }
-
-    /// `given` and `sum`, whose first argument binds a name for the second.
-    fn binder(&mut self, builtin: Builtin, arguments: Vec<Argument>) -> Option<Kind> {
-        let [Argument { name: Some(name), value, second }, Argument { name: None, value: inner, second: None }] =
-            <[Argument; 2]>::try_from(arguments).ok()?
-        else {
-            return None;
-        };
-        let mut operands = match (builtin, second) {
-            (Builtin::Given, None) => vec![*self.redrawn(value)],
-            (Builtin::Sum, Some((Link::Dots, last))) => vec![self.node(value), self.node(last)],
-            _ => return None,
-        };
+    fn given(&mut self, arguments: Vec<Argument>) -> Option<Kind> {
+        let [first, condition] = <[Argument; 2]>::try_from(arguments).ok()?;
+        let ((name, source), condition) = (first.named()?, condition.plain()?);
+        let source = self.redrawn(source);
         let variable = self.bind(&name.text);
-        let inner = self.redrawn(inner);
+        let condition = self.redrawn(condition);
         self.unbind(&variable);
-        Some(match builtin {
-            Builtin::Given => Kind::Given { variable, source: Box::new(operands.pop()?), condition: inner },
-            _ => Kind::Sum { variable, ends: operands, term: inner },
-        })
+        Some(Kind::Given { variable, source, condition })
     }
+
+    fn state_loop(&mut self, form: LoopForm, arguments: Vec<Argument>) -> Option<Kind> {
+        let mut arguments = arguments.into_iter();
+        let count = if form == LoopForm::Iterate { Some(arguments.next()?.plain()?) } else { None };
+        let (name, start) = arguments.next()?.named()?;
+        let done = if form == LoopForm::Iterate { None } else { Some(arguments.next()?.plain()?) };
+        let next = arguments.next()?.plain()?;
+        let cost = if form == LoopForm::MeanCost { Some(arguments.next()?.plain()?) } else { None };
+        if arguments.next().is_some() {
+            return None;
+        }
+        let outside = self.findings.randomness.len();
+        let count = count.map(|count| self.node(count));
+        let start = if form == LoopForm::MeanCost { *self.redrawn(start) } else { self.node(start) };
+        let (variable, logged) = (self.bind(&name.text), self.read_log.len());
+        let mut step = |syntax| *self.redrawn(syntax);
+        let (done, next, cost) = (done.map(&mut step), step(next), cost.map(&mut step));
+        self.unbind(&variable);
+        let mut captures: Vec<_> = self.read_log[logged..].iter().copied().filter(|&slot| slot < variable.slot).collect();
+        captures.sort_unstable();
+        captures.dedup();
+        if form == LoopForm::MeanCost {
+            self.findings.randomness.truncate(outside);
+        }
+        Some(Kind::Loop(Box::new(Loop { form, variable, start, next, count, done, cost, captures, identity: Arc::new(()) })))
+    }
+
+    fn since(&mut self, version: Node) -> Result<Kind, Diagnostic> {
+        let span = version.span;
+        let Some((game, listed)) = self.catalog.versions_of(self.game) else {
+            return Err(Diagnostic::error(span, "`since` works only in the formulas and pages of a game that has versions")
+                .help("list them in sourcedive.toml, under `[games.NAME]`"));
+        };
+        let places = (0..listed.versions.len()).map(|place| Kind::Constant(Value::Int(place as i64)));
+        let now = Node { kind: self.by_version(game, places, span), span };
+        let first = checked_version(versions::POSITION, version, Value::list(listed.labels()).at(span)?)?;
+        Ok(Kind::Chain(Box::new(now), vec![(Operator::AtLeast, Node { kind: first, span })]))
+    }
+
+    fn in_version(&mut self, version: Node, inside: Box<Node>) -> Result<Kind, Diagnostic> {
+        let span = version.span;
+        let labels = Value::list(self.catalog.versions.iter().flat_map(|game| game.labels())).at(span)?;
+        let checked = Node { kind: checked_version(versions::POSITION, version, labels)?, span };
+        Ok(Kind::InVersion(Box::new(checked), inside))
+    }
+}
+
+/// The length of a comprehension is counted, without the list being made.
+fn apply(function: Function, mut operands: Vec<Node>) -> Kind {
+    if let [Node { kind: Kind::Comprehension(inner), .. }] = &mut operands[..]
+        && function.name() == "len"
+        && inner.fold == Fold::List
+    {
+        inner.fold = Fold::Count;
+        return operands.swap_remove(0).kind;
+    }
+    Kind::Apply(function, operands)
 }
 
 /// The parameter that each argument goes to.
@@ -186,7 +251,7 @@ fn positions(
         let here = argument.value.span;
         let position = match &argument.name {
             _ if argument.second.is_some() => {
-                return Err(Diagnostic::error(here, "only `pick` takes `=>`, and `sum` `..`"));
+                return Err(Diagnostic::error(here, "only `pick` and `deal` take `=>`, and a range goes after `in`"));
             }
             Some(name) => parameters.iter().position(|parameter| parameter.0 == name.text).ok_or_else(|| {
                 Diagnostic::error(name.span, format!("`{callee}` has no parameter `{}`", name.text))
@@ -220,11 +285,11 @@ fn positions(
 
 /// Whether a division decides the value of this arithmetic.
 fn divides(syntax: &Syntax) -> bool {
-    match &syntax.form {
-        Form::Chain(first, rest) => {
-            divides(first) || rest.iter().any(|(operator, next)| *operator == Operator::Divide || divides(next))
-        }
-        Form::If(arms, otherwise) => divides(otherwise) || arms.iter().any(|(_, then)| divides(then)),
-        _ => false,
+    if let Form::Chain(first, rest) = &syntax.form {
+        divides(first) || rest.iter().any(|(operator, next)| *operator == Operator::Divide || divides(next))
+    } else if let Form::If(arms, otherwise) = &syntax.form {
+        divides(otherwise) || arms.iter().any(|(_, then)| divides(then))
+    } else {
+        false
     }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::builtin;
+use super::tree::DefId;
+use super::versions::GameVersions;
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
-use crate::formula::builtin::{self, BUILTINS};
-use crate::formula::data::KeyedTable;
 use crate::formula::syntax::{DefinitionSyntax, Name};
-use crate::formula::{DefId, Table};
+use crate::formula::value::{Table, TableData, identifier};
 
 /// Bounds the search of other games for a name that this one lacks.
 const MOST_GAMES_SEARCHED: usize = 200;
@@ -16,45 +17,65 @@ const MOST_GAMES_SEARCHED: usize = 200;
 #[derive(Debug, Default)]
 struct Namespace {
     definitions: FxHashMap<String, DefId>,
-    tables: FxHashMap<String, usize>,
+    /// Each name has a table for each version that replaces it, and perhaps tables that give way to those.
+    tables: FxHashMap<String, Vec<usize>>,
 }
 
 #[derive(Debug)]
-pub(super) struct Signature {
+pub(super) struct Declaration {
     span: Span,
     /// Names, and whether each has a default. Unknown for a definition that did not parse.
     pub(super) parameters: Option<Vec<(String, bool)>>,
 }
 
 #[derive(Debug, Default)]
-pub(in crate::formula) struct Catalog {
+pub(super) struct Catalog {
     games: FxHashMap<String, Namespace>,
-    pub(super) signatures: Vec<Signature>,
-    pub(super) tables: Vec<Arc<KeyedTable>>,
+    pub(super) declarations: Vec<Declaration>,
+    pub(super) tables: Vec<Arc<Table>>,
+    pub(super) versions: Vec<GameVersions>,
 }
 
 impl Catalog {
-    pub(in crate::formula) fn add_table(&mut self, table: &Table, earlier: &[Table]) -> Result<(), Diagnostic> {
-        let index = self.tables.len();
-        self.tables.push(Arc::new(KeyedTable::new(index, table)));
-        match *self.games.entry(table.game.clone()).or_default().tables.entry(table.name.clone()).or_insert(index) {
-            first if first == index => Ok(()),
-            first => Err(Diagnostic::error(table.span, format!("two data tables are named `{}`", table.name))
-                .related(earlier[first].span, "the other one")),
-        }
+    pub(super) fn new(versions: Vec<GameVersions>) -> Self {
+        Self { versions, ..Self::default() }
     }
 
-    pub(in crate::formula) fn add_definition(
+    pub(super) fn add_table(&mut self, mut data: TableData) -> Result<(), Diagnostic> {
+        let versions = self.versions_of(&data.game).map(|found| found.1);
+        if let Some(suffix) = data.since.take_if(|since| versions.and_then(|game| game.position(since)).is_none()) {
+            data.name = format!("{}@{}", data.name, identifier(&suffix));
+        }
+        let namesakes = self.games.entry(data.game.clone()).or_default().tables.entry(data.name.clone()).or_default();
+        let is_twin = |other: &&Arc<Table>| (other.is_optional, &other.since) == (data.is_optional, &data.since);
+        let twin = namesakes.iter().map(|&other| &self.tables[other]).find(is_twin);
+        let mut clash = twin.map(|twin| {
+            Diagnostic::error(data.span, format!("two data tables are named `{}`", data.name)).related(twin.span, "the other one")
+        });
+        if data.is_optional {
+            data.error = clash.take().or(data.error);
+        }
+        namesakes.push(self.tables.len());
+        self.tables.push(Arc::new(Table::new(self.tables.len(), data)));
+        clash.map_or(Ok(()), Err)
+    }
+
+    /// A game's versions, and their place in the program.
+    pub(super) fn versions_of(&self, game: &str) -> Option<(usize, &GameVersions)> {
+        self.versions.iter().enumerate().find(|(_, versions)| versions.game == game)
+    }
+
+    pub(super) fn add_definition(
         &mut self,
         game: &str,
         syntax: &DefinitionSyntax,
     ) -> Result<(), Diagnostic> {
-        let (id, name) = (DefId(self.signatures.len() as u32), &syntax.name);
+        let (id, name) = (DefId(self.declarations.len() as u32), &syntax.name);
         let parameters = syntax.parts.as_ref().map(|(parameters, _)| {
             parameters.iter().map(|parameter| (parameter.name.text.clone(), parameter.default.is_some())).collect()
         });
-        self.signatures.push(Signature { span: name.span, parameters });
-        if builtin::find(&name.text).is_some() {
+        self.declarations.push(Declaration { span: name.span, parameters });
+        if builtin::is_reserved(&name.text) {
             return Err(
                 Diagnostic::error(name.span, format!("`{}` is built in", name.text)).help("choose another name")
             );
@@ -62,7 +83,7 @@ impl Catalog {
         match *self.games.entry(game.to_owned()).or_default().definitions.entry(name.text.clone()).or_insert(id) {
             first if first == id => Ok(()),
             first => Err(Diagnostic::error(name.span, format!("`{}` is defined twice", name.text))
-                .related(self.signatures[first.0 as usize].span, "first defined here")),
+                .related(self.declarations[first.0 as usize].span, "first defined here")),
         }
     }
 
@@ -75,8 +96,21 @@ impl Catalog {
         self.visible(game, is_qualified).find_map(|space| space.definitions.get(name).copied())
     }
 
-    pub(in crate::formula) fn table(&self, game: &str, is_qualified: bool, name: &str) -> Option<usize> {
-        self.visible(game, is_qualified).find_map(|space| space.tables.get(name).copied())
+    /// All the versions of the table that a name means.
+    pub(super) fn table(&self, game: &str, is_qualified: bool, name: &str) -> Vec<&Arc<Table>> {
+        let namesakes = || self.visible(game, is_qualified).filter_map(|space| space.tables.get(name));
+        let is_required = |&index: &usize| !self.tables[index].is_optional;
+        let required = namesakes().find(|indexes| indexes.iter().any(is_required));
+        let Some(indexes) = required.or_else(|| namesakes().next()) else { return Vec::new() };
+        let is_meant = |table: &&Arc<Table>| required.is_none() || !table.is_optional;
+        indexes.iter().map(|&index| &self.tables[index]).filter(is_meant).collect()
+    }
+
+    /// Of the versions of a table, the one that holds in a version of its game.
+    pub(super) fn table_in_version<'t>(&self, tables: &[&'t Arc<Table>], version: usize) -> Option<&'t Arc<Table>> {
+        let start = |table: &Table| self.versions_of(&table.game)?.1.position(table.since.as_ref()?);
+        let begun = tables.iter().filter(|table| start(table).is_none_or(|start| start <= version));
+        begun.max_by_key(|table| start(table)).copied()
     }
 
     pub(super) fn is_game(&self, name: &str) -> bool {
@@ -89,7 +123,7 @@ impl Catalog {
     }
 
     pub(super) fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
-        let builtins = BUILTINS.iter().map(|entry| entry.name).filter(|_| !is_qualified);
+        let builtins = builtin::all().map(|signature| signature.name).filter(|_| !is_qualified);
         let defined = self.visible(game, is_qualified).flat_map(|space| space.definitions.keys());
         let help = self
             .elsewhere(&name.text, |space| space.definitions.contains_key(&name.text))
@@ -107,10 +141,12 @@ impl Catalog {
         let tables = self.visible(game, is_qualified).flat_map(|space| space.tables.keys().map(String::as_str));
         let help = if self.definition(game, is_qualified, &name.text).is_some() {
             Some(format!("it is a formula: call it as `{}(…)`", name.text))
+        } else if name.text == "version" {
+            Some("only a game with `versions` under `[games.NAME]` in sourcedive.toml has a version".to_owned())
         } else {
             self.elsewhere(&name.text, |space| space.tables.contains_key(&name.text))
                 .or_else(|| did_you_mean(&name.text, locals.chain(["true", "false"]).chain(tables)))
-                .or_else(|| builtin::find(&name.text).map(|entry| entry.usage()))
+                .or_else(|| builtin::find(&name.text).map(builtin::Signature::usage))
         };
         Diagnostic::error(name.span, format!("unknown name `{}`", name.text)).maybe_help(help)
     }

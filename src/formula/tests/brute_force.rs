@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 
 use crate::distribution::Budget;
-use crate::formula::arithmetic::{Operator, binary, compare, convert};
-use crate::formula::builtin::{Draw, Query, Redraw};
-use crate::formula::tree::{Kind, Node};
-use crate::formula::{Program, Value, functions, operand};
+use crate::formula::value::arithmetic::{Operator, binary, compare, convert};
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::{functions, operand};
+use crate::formula::{Program, Value};
 
 pub(super) type Paths<T = Value> = BTreeMap<T, RBig>;
 
@@ -116,11 +117,8 @@ pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<P
             })?;
             normalised(joint.into_iter().filter(|((_, holds), _)| *holds).map(|((value, _), chance)| (value, chance)))
         }
-        Kind::Sum { variable, ends, term } => then(&all(ends)?, |ends| {
-            let indices = operand::whole(&ends[0], "").ok()?..=operand::whole(&ends[1], "").ok()?;
-            let terms = indices.map(|index| paths(program, term, &with(frame, variable.slot, &Value::Int(index))));
-            then(&tuples(terms)?, |terms| constant(total(terms)?))
-        }),
+        Kind::Watched(_, inner) => walk(inner),
+        Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Approx(_) | Kind::ByVersion(..) | Kind::InVersion(..) => None,
         Kind::Broken => None,
     }
 }

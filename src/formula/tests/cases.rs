@@ -1,7 +1,7 @@
 //! The cases in `tests/cases/language.tsv`, and the examples of the language's reference.
 
 use super::evaluate;
-use crate::formula::builtin::BUILTINS;
+use crate::formula::resolve::builtin;
 
 const REFERENCE: &str = include_str!("../../../docs/language.md");
 
@@ -34,8 +34,8 @@ fn examples_of_the_reference() {
 
 #[test]
 fn the_reference_has_every_builtin() {
-    for entry in BUILTINS {
-        let usage = format!("`{}({})`", entry.name, entry.parameters.join(", "));
+    for signature in builtin::all() {
+        let usage = signature.written();
         assert!(REFERENCE.contains(&usage), "{usage}");
     }
 }

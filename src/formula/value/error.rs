@@ -1,11 +1,11 @@
 //! What went wrong in an operation on values. The evaluator adds the place.
 
 use super::Value;
-use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
+use crate::diagnostic::{Cause, Diagnostic, Span, abridge, did_you_mean};
 use crate::distribution::Limit;
 
 #[derive(Clone, Debug)]
-pub(super) struct EvalError(Box<Details>);
+pub(crate) struct EvalError(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
@@ -16,30 +16,36 @@ struct Details {
 }
 
 impl EvalError {
-    pub(super) fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), help: None, cause: Cause::Other, related: None }))
     }
 
-    pub(super) fn help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
         self.maybe_help(Some(help.into()))
     }
 
-    pub(super) fn maybe_help(mut self, help: Option<String>) -> Self {
+    pub(crate) fn maybe_help(mut self, help: Option<String>) -> Self {
         self.0.help = help;
         self
     }
 
-    pub(super) fn with_cause(mut self, cause: Cause) -> Self {
+    pub(crate) fn with_cause(mut self, cause: Cause) -> Self {
         self.0.cause = cause;
         self
     }
 
-    pub(super) fn related(mut self, span: Span, label: &'static str) -> Self {
+    pub(crate) fn related(mut self, span: Span, label: &'static str) -> Self {
         self.0.related = Some((span, label));
         self
     }
 
-    pub(super) fn at(self, span: Span) -> Diagnostic {
+    /// Points at the cell that a label was read from, if there is one.
+    pub(crate) fn in_cell(self, value: &Value) -> Self {
+        let cell = if let Value::Label(label) = value { label.cell } else { None };
+        cell.into_iter().fold(self, |error, cell| error.related(cell, "this cell"))
+    }
+
+    pub(crate) fn at(self, span: Span) -> Diagnostic {
         let Details { message, help, cause, related } = *self.0;
         let diagnostic = Diagnostic::error(span, message).maybe_help(help).with_cause(cause);
         related.into_iter().fold(diagnostic, |diagnostic, (span, label)| diagnostic.related(span, label))
@@ -61,7 +67,7 @@ impl From<Limit> for EvalError {
     }
 }
 
-pub(super) trait At<T> {
+pub(crate) trait At<T> {
     fn at(self, span: Span) -> Result<T, Diagnostic>;
 }
 
@@ -73,9 +79,13 @@ impl<T, E: Into<EvalError>> At<T> for Result<T, E> {
 }
 
 /// A value as a message shows it.
-pub(super) fn quote(value: &Value) -> String {
-    abridge(&match value {
-        Value::Ratio(_) => value.to_string(),
-        _ => value.source(),
-    })
+pub(crate) fn quote(value: &Value) -> String {
+    /// A message shows no more than this anyway.
+    const MOST_SPELLED: u64 = 1000;
+    let is_huge = value.contents().is_some_and(|contents| contents.size() > MOST_SPELLED);
+    abridge(&if is_huge || matches!(value, Value::Ratio(_)) { value.to_string() } else { value.source() })
+}
+
+pub(crate) fn nearest_label<'v>(typed: &Value, choices: impl Iterator<Item = &'v Value>) -> Option<String> {
+    did_you_mean(&typed.to_string(), choices.filter_map(Value::as_label))
 }

@@ -5,11 +5,12 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{self, Operator};
-use super::builtin::{Draw, Query, Redraw};
-use super::error::{At, EvalError};
-use super::tree::{Kind, Node};
-use super::{DefId, Evaluator, Program, Value, functions, operand};
+use crate::formula::value::arithmetic::{self, Operator};
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::value::error::{At, EvalError};
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::{functions, operand};
+use crate::formula::{DefId, Evaluator, Program, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::Budget;
 
@@ -98,16 +99,10 @@ impl<'p> Sampler<'p> {
                     break Ok(frame[variable.slot].clone());
                 }
             },
-            Kind::Sum { variable, ends, term } => {
-                let ends = self.roll_all(ends, frame)?;
-                let end = |at: usize| operand::whole(&ends[at], "an end of a sum").at(span);
-                let mut total = None;
-                for index in end(0)?..=end(1)? {
-                    frame[variable.slot] = Value::Int(index);
-                    let term = self.roll(term, frame)?;
-                    total = Some(self.add(total, &term).at(span)?);
-                }
-                Ok(total.unwrap_or(Value::Int(0)))
+            Kind::Watched(_, inner) => self.roll(inner, frame),
+            Kind::Field(record, name) => crate::formula::value::lists::field(&self.roll(record, frame)?, name).cloned().at(span),
+            Kind::Record(..) | Kind::Replace(..) | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Approx(_) | Kind::ByVersion(..) | Kind::InVersion(..) => {
+                Err(Diagnostic::error(span, "this cannot be rolled yet"))
             }
             Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it cannot be rolled")),
         }
@@ -175,6 +170,7 @@ impl<'p> Sampler<'p> {
             Draw::Between => Value::Int(self.int(operand::between_range(&values[0], &values[1])?)),
             Draw::OneIn => Value::Bool(self.int(operand::rand_range(&values[0])?) == 0),
             Draw::Chance => Value::Bool(self.rng.random_bool(operand::chance(&values[0])?.to_f64().value())),
+            Draw::Uniform | Draw::Parse | Draw::Deal => return Err(EvalError::new("this cannot be rolled yet")),
             Draw::Dice => {
                 let (count, sides) = operand::dice(&values[0], &values[1])?;
                 self.budget.spend(count.saturating_mul(5))?;
@@ -226,6 +222,7 @@ impl<'p> Sampler<'p> {
                 }
             }
             Redraw::Tries => {}
+            Redraw::Pool => return Err(Diagnostic::error(span, "this cannot be rolled yet")),
             _ if count > MAX_KEPT_DRAWS => return Err(Diagnostic::error(span, "these are too many draws to roll")),
             Redraw::Best | Redraw::Worst | Redraw::KeepHighest | Redraw::KeepLowest => {
                 let mut drawn = (0..count).map(|_| self.roll(source, frame)).collect::<Result<Vec<_>, _>>()?;

@@ -7,7 +7,7 @@ use dashu_ratio::Relaxed;
 
 use crate::distribution::Dist;
 use crate::formula::Value;
-use crate::formula::error::quote;
+use crate::formula::value::error::quote;
 
 /// The most surprising of the comparisons that were made.
 #[derive(Debug, Default)]

@@ -1,32 +1,43 @@
 //! All of a wiki's definitions and data tables, resolved against each other.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::definition::Parameter;
-use super::doc::read_doc;
-use super::resolve::{Catalog, Findings, Randomness, Resolver};
-use super::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax};
-use super::tree::{Body, Kind, Node};
-use super::{Block, DefId, Definition, DomainSyntax, Evaluator, Expression, Table, Uses, Value, parser};
+use super::catalog::Catalog;
+use super::definition::{Block, Definition, Parameter, Uses};
+use super::resolver::{Findings, Randomness, Resolver};
+use super::traps::{self, Use};
+use super::tree::{Body, DefId, Kind, Node};
+use super::versions::GameVersions;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
+use crate::formula::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax, read_doc};
+use crate::formula::value::{Table, TableData, Value};
 
 const MAX_PARAMETERS: usize = 100;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
-    catalog: Catalog,
+    pub(super) catalog: Catalog,
     definitions: Vec<Definition>,
     /// The definitions in the order of their spans.
     by_place: Vec<DefId>,
-    tables: Vec<Table>,
 }
 
 impl Program {
-    pub(crate) fn new(mut blocks: Vec<Block>, tables: Vec<Table>, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut catalog = Catalog::default();
-        diagnostics.extend(tables.iter().filter_map(|table| catalog.add_table(table, &tables).err()));
+    pub(crate) fn new(blocks: Vec<Block>, tables: Vec<TableData>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        Self::with_versions(blocks, tables, Vec::new(), diagnostics)
+    }
+
+    pub(crate) fn with_versions(
+        mut blocks: Vec<Block>,
+        tables: Vec<TableData>,
+        versions: Vec<GameVersions>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut catalog = Catalog::new(versions);
+        diagnostics.extend(tables.into_iter().filter_map(|table| catalog.add_table(table).err()));
         for block in &mut blocks {
             for syntax in &mut block.definitions {
                 if syntax.parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {
@@ -58,14 +69,16 @@ impl Program {
                 }
                 *errors += found.len();
                 diagnostics.append(found);
+                traps::warn_at_sight(&definition.body.root, diagnostics);
                 definitions.push(definition);
             }
         }
         spread(&mut definitions, drawn_by, |definition| &mut definition.random);
+        spread(&mut definitions, called_by.clone(), |definition| &mut definition.versioned);
         spread(&mut definitions, called_by, |definition| &mut definition.broken);
         let mut by_place: Vec<_> = definitions.iter().map(|definition| definition.id).collect();
         by_place.sort_by_key(|id| definitions[id.0 as usize].span);
-        let program = Self { catalog, definitions, by_place, tables };
+        let program = Self { catalog, definitions, by_place };
         program.warn_of_idle_queries(&idle_queries, diagnostics);
         program
     }
@@ -85,17 +98,38 @@ impl Program {
         inside.map(|id| self.definition(*id))
     }
 
-    pub(crate) fn tables(&self) -> &[Table] {
-        &self.tables
+    pub(crate) fn tables(&self) -> &[Arc<Table>] {
+        &self.catalog.tables
     }
 
-    /// A table as a formula in `game` would name it: `weapons` or `ivan.weapons`.
-    pub(crate) fn table(&self, game: &str, name: &str) -> Option<&Table> {
-        let index = match name.split_once('.') {
+    /// The games that have versions.
+    pub(crate) fn versions(&self) -> &[GameVersions] {
+        &self.catalog.versions
+    }
+
+    /// Each version of a table as a formula in `game` would name it: `weapons` or `ivan.weapons`.
+    pub(crate) fn table_versions(&self, game: &str, name: &str) -> Vec<&Arc<Table>> {
+        match name.split_once('.') {
             Some((game, name)) => self.catalog.table(game, true, name),
             None => self.catalog.table(game, false, name),
-        };
-        Some(&self.tables[index?])
+        }
+    }
+
+    /// A table in the version that `choose` takes for its game, which it gets by its place in `versions`.
+    pub(crate) fn table_in(&self, game: &str, name: &str, choose: impl Fn(usize) -> usize) -> Option<&Arc<Table>> {
+        let tables = self.table_versions(game, name);
+        let version = self.catalog.versions_of(&tables.first()?.game).map_or(0, |found| choose(found.0));
+        self.catalog.table_in_version(&tables, version)
+    }
+
+    /// A table in its game's default version.
+    pub(crate) fn table(&self, game: &str, name: &str) -> Option<&Arc<Table>> {
+        self.table_in(game, name, |game| self.versions()[game].default)
+    }
+
+    /// Whether what some text computes may differ between versions.
+    pub(crate) fn is_versioned(&self, uses: &Uses) -> bool {
+        uses.version || uses.calls.iter().any(|(_, id)| self.definition(*id).versioned)
     }
 
     /// The definitions and tables that are needed, directly or not, in order.
@@ -110,43 +144,8 @@ impl Program {
         (definitions.into_iter().collect(), tables.into_iter().collect())
     }
 
-    /// `None` after an error, which may be one that was reported for a definition that it calls.
-    pub(crate) fn compile(
-        &self,
-        game: &str,
-        text: &Excerpt,
-        variables: &[&str],
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Expression> {
-        let syntax = parser::expression(text).map_err(|diagnostic| diagnostics.push(diagnostic)).ok()?;
-        let mut resolver = Resolver::new(&self.catalog, game);
-        let body = resolver.body(syntax, variables);
-        let Findings { uses, passes, .. } = self.accept(resolver.findings, diagnostics)?;
-        Some(Expression { text: text.clone(), uses, body, passes })
-    }
-
-    pub(crate) fn compile_domain(
-        &self,
-        game: &str,
-        text: &Excerpt,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<DomainSyntax> {
-        let syntax = parser::domain(text).map_err(|diagnostic| diagnostics.push(diagnostic)).ok()?;
-        let mut resolver = Resolver::new(&self.catalog, game);
-        let domain = resolver.domain(syntax);
-        Some(DomainSyntax { uses: self.accept(resolver.findings, diagnostics)?.uses, ..domain })
-    }
-
-    /// Finds the mistakes in domains and defaults, which no call may ever meet.
-    pub(crate) fn check(&self, definition: &Definition, evaluator: &mut Evaluator, diagnostics: &mut Vec<Diagnostic>) {
-        if !definition.broken {
-            let positions = 0..definition.parameters.len();
-            diagnostics
-                .extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
-        }
-    }
-
-    fn accept(&self, mut findings: Findings, diagnostics: &mut Vec<Diagnostic>) -> Option<Findings> {
+    /// Gives nothing after an error, which may be one that was reported for a definition that is called.
+    pub(super) fn accept(&self, mut findings: Findings, diagnostics: &mut Vec<Diagnostic>) -> Option<Findings> {
         let is_sound =
             findings.diagnostics.is_empty() && findings.uses.calls.iter().all(|(_, id)| !self.definition(*id).broken);
         diagnostics.append(&mut findings.diagnostics);
@@ -167,7 +166,7 @@ fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, reso
     let is_parsed = syntax.parts.is_some();
     let (parameters, body) = match syntax.parts {
         Some((parameters, body)) => resolve_parts(parameters, body, resolver),
-        None => (Vec::new(), Body { root: Node { kind: Kind::Broken, span: syntax.name.span }, slots: 0, height: 1 }),
+        None => (Vec::new(), Body::new(Node { kind: Kind::Broken, span: syntax.name.span }, 0)),
     };
     let findings = &mut resolver.findings;
     let broken = !is_parsed || !findings.diagnostics.is_empty();
@@ -181,6 +180,7 @@ fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, reso
         citations,
         text: block.slice(syntax.bytes),
         parameters,
+        versioned: findings.uses.version,
         uses: std::mem::take(&mut findings.uses),
         random: findings.randomness.contains(&Randomness::Draw),
         broken,
@@ -198,12 +198,12 @@ fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Res
                 .push(Diagnostic::error(name.span, format!("two parameters are named `{}`", name.text)));
         }
         let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
-        let domain = domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain));
-        let default = default.map(|default| resolver.body(default, &[]));
+        let domain = domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain, &[]));
+        let default = default.map(|default| resolver.body(default, &[], Use::Plain));
         parameters.push(Parameter { name: name.text, domain, default, read_once: false });
     }
     let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let body = resolver.body(body, &names);
+    let body = resolver.body(body, &names, Use::Plain);
     for (slot, parameter) in parameters.iter_mut().enumerate() {
         parameter.read_once = resolver.is_read_once(slot);
     }

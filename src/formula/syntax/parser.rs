@@ -5,36 +5,60 @@
 //! parameter  = name [":" domain] ["=" expression]
 //! domain     = "bool" | chain [".." chain ["step" chain]]
 //! expression = chain ["?" expression ":" expression]
-//! chain      = prefix {operator prefix}
+//! chain      = prefix {operator prefix | "in" source}
+//! source     = chain [".." chain ["step" chain]]
+//! clauses    = "for" name "in" source {"for" name "in" source | "if" chain}
 //! prefix     = ("!" | "not" | "-" | "+") prefix | primary {"[" expression "]" | "." name}
 //! primary    = literal | name | [name "."] name "(" [argument {"," argument}] ")"
-//!            | "(" expression ")" | "[" [expression {"," expression}] "]"
+//!            | "(" expression ")" | "[" [expression {"," expression}] "]" | "[" expression clauses "]"
+//!            | "{" ["..." expression ","] [name "=" expression {"," name "=" expression}] "}"
 //!            | "if" expression "then" expression "else" expression
 //!            | "let" name "=" expression ";" expression
-//! argument   = [name "="] expression [("=>" | "..") expression]
+//! argument   = [name "="] expression [("=>" | "..") expression] [clauses]
 //! ```
+//!
+//! `for`, `in` and `step` are keywords only where no name could stand, so they are names too.
 
-use super::arithmetic::Operator;
-use super::builtin::Function;
-use super::error::At;
-use super::syntax::{Argument, DefinitionSyntax, DomainForm, Form, Link, Name, ParameterSyntax, Syntax};
-use super::{Token, TokenKind, Value, lexer};
+use super::lexer::{self, Token, TokenKind};
+use super::tree::{
+    Argument, ClauseSyntax, DefinitionSyntax, DomainForm, Form, Link, Name, ParameterSyntax, SourceSyntax, Syntax,
+};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
+use crate::formula::value::arithmetic::Operator;
+use crate::formula::value::error::At;
+use crate::formula::value::functions::Function;
+use crate::formula::value::{Value, literal};
 
-pub(super) const MAX_NESTING: usize = 256;
+/// How tightly `<` and `in` bind.
+const RELATION: u8 = 5;
+pub(crate) const MAX_NESTING: usize = 256;
 
 type Parsed<T> = Result<T, Diagnostic>;
 
-pub(super) fn expression(text: &Excerpt) -> Parsed<Syntax> {
+pub(crate) fn expression(text: &Excerpt) -> Parsed<Syntax> {
     Parser::new(text, lexer::tokens(text)).all(Parser::expression)
 }
 
-pub(super) fn domain(text: &Excerpt) -> Parsed<(DomainForm<Syntax>, Span)> {
+pub(crate) fn domain(text: &Excerpt) -> Parsed<(DomainForm<Syntax>, Span)> {
     Parser::new(text, lexer::tokens(text)).all(Parser::domain)
 }
 
+/// `x in source if condition`, as a block or a page writes it.
+pub(crate) fn selection(text: &Excerpt) -> Parsed<Vec<ClauseSyntax>> {
+    Parser::new(text, lexer::tokens(text)).all(|parser| {
+        let mut clauses = vec![parser.for_clause()?];
+        clauses.extend(parser.eat("if").then(|| parser.expression().map(ClauseSyntax::If)).transpose()?);
+        Ok(clauses)
+    })
+}
+
+/// `name = expression`.
+pub(crate) fn binding(text: &Excerpt) -> Parsed<(Name, Syntax)> {
+    Parser::new(text, lexer::tokens(text)).all(Parser::binding)
+}
+
 /// Goes on at the next `def` after a mistake.
-pub(super) fn definitions(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Vec<DefinitionSyntax> {
+pub(crate) fn definitions(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Vec<DefinitionSyntax> {
     let tokens = lexer::tokens(text);
     let mut definitions = Vec::new();
     let mut doc = Vec::new();
@@ -113,7 +137,7 @@ impl<'a> Parser<'a> {
 
     fn is_name(&self, at: usize) -> bool {
         self.tokens.get(at).is_some_and(|token| {
-            token.kind == TokenKind::Name || (token.kind == TokenKind::Dice && self.word(at).starts_with('d'))
+            token.kind == TokenKind::Name || (token.kind == TokenKind::Dice && self.word(at).starts_with(['d', 'D']))
         })
     }
 
@@ -146,7 +170,10 @@ impl<'a> Parser<'a> {
                 Some("a `%` that touches a number is a percentage; for a remainder put spaces around it, as in `7 % 2`")
             }
             "=" => Some("compare with `==`"),
-            "^" => Some("for a power, write `pow(x, y)`"),
+            "for" if self.word(self.next + 2) == "in" => {
+                Some("a comprehension stands in square brackets, as in `[x * x for x in 1..6]`")
+            }
+            "^" => Some("for a power, write `pow(x, y)`; for C's exclusive or, write `xor(x, y)`"),
             "'" | "“" | "”" | "‘" | "’" => Some("a label stands between straight double quotes"),
             "×" | "·" | "÷" | "−" | "–" | "≤" | "≥" => {
                 Some("operators are typed as `*`, `/`, `-`, `<=` and `>=`")
@@ -184,11 +211,13 @@ impl<'a> Parser<'a> {
         let mut items = Vec::new();
         while !self.eat(closer) {
             items.push(item(self)?);
-            if !self.eat(",") && self.peek() != closer {
-                return Err(self.unexpected(&format!("`,` or `{closer}`")));
-            }
+            self.separator(closer)?;
         }
         Ok(items)
+    }
+
+    fn separator(&mut self, closer: &str) -> Parsed<()> {
+        if self.eat(",") || self.peek() == closer { Ok(()) } else { Err(self.unexpected(&format!("`,` or `{closer}`"))) }
     }
 
     fn definition(&mut self) -> Parsed<(Vec<ParameterSyntax>, Syntax)> {
@@ -249,16 +278,58 @@ impl<'a> Parser<'a> {
 
     fn chain(&mut self, loosest: u8) -> Parsed<Syntax> {
         let start = self.here();
-        let first = self.prefix()?;
-        let mut rest = Vec::new();
-        while let Some((operator, binding)) = operator(self.peek()).filter(|found| found.1 >= loosest) {
-            self.next += 1;
-            rest.push((operator, self.chain(binding + 1)?));
+        let outer = self.nesting;
+        let (mut first, mut rest) = (self.prefix()?, Vec::new());
+        let joined = |first, rest: Vec<_>, span| {
+            if rest.is_empty() { first } else { Syntax { form: Form::Chain(Box::new(first), rest), span } }
+        };
+        loop {
+            if let Some((operator, binding)) = operator(self.peek()).filter(|found| found.1 >= loosest) {
+                self.next += 1;
+                rest.push((operator, self.chain(binding + 1)?));
+            } else if self.peek() == "in" && loosest <= RELATION {
+                let wanted = joined(first, std::mem::take(&mut rest), self.since(start));
+                self.next += 1;
+                self.deepen()?;
+                let source = self.source(|parser| parser.chain(RELATION + 1))?;
+                first = Syntax { form: Form::In(Box::new(wanted), Box::new(source)), span: self.since(start) };
+            } else {
+                self.nesting = outer;
+                return Ok(joined(first, rest, self.since(start)));
+            }
         }
-        if rest.is_empty() {
-            return Ok(first);
+    }
+
+    fn source(&mut self, part: fn(&mut Self) -> Parsed<Syntax>) -> Parsed<SourceSyntax> {
+        let first = part(self)?;
+        if !self.eat("..") {
+            return Ok(SourceSyntax::Items(first));
         }
-        Ok(Syntax { form: Form::Chain(Box::new(first), rest), span: self.since(start) })
+        let mut ends = vec![first, part(self)?];
+        ends.extend(self.eat("step").then(|| part(self)).transpose()?);
+        Ok(SourceSyntax::Range(ends))
+    }
+
+    fn for_clause(&mut self) -> Parsed<ClauseSyntax> {
+        let name = self.name("a name, as in `x in 1..6`")?;
+        self.expect("in")?;
+        Ok(ClauseSyntax::For(name, self.source(Self::nested)?))
+    }
+
+    /// None, unless a `for` comes next.
+    fn clauses(&mut self) -> Parsed<Vec<ClauseSyntax>> {
+        let (outer, mut clauses) = (self.nesting, Vec::new());
+        loop {
+            if self.eat("for") {
+                clauses.push(self.for_clause()?);
+            } else if !clauses.is_empty() && self.eat("if") {
+                clauses.push(ClauseSyntax::If(self.expression()?));
+            } else {
+                self.nesting = outer;
+                return Ok(clauses);
+            }
+            self.deepen()?;
+        }
     }
 
     fn prefix(&mut self) -> Parsed<Syntax> {
@@ -285,11 +356,15 @@ impl<'a> Parser<'a> {
         let mut syntax = Syntax { form: self.primary()?, span: self.since(start) };
         loop {
             let form = if self.eat("[") {
-                let index = self.expression()?;
+                let (typed, index) = (self.peek(), self.expression()?);
                 self.expect("]")?;
-                Form::Apply(Function::Index, vec![syntax, index])
+                if matches!(index.form, Form::Literal(Value::Double(_))) {
+                    Form::NumberedRow(Box::new(syntax), Box::new(index), typed.to_owned())
+                } else {
+                    Form::Apply(Function::Index, vec![syntax, index])
+                }
             } else if self.eat(".") {
-                Form::Field(Box::new(syntax), self.name("a column's name")?)
+                Form::Field(Box::new(syntax), self.name("the name of a column or a field")?)
             } else {
                 return Ok(syntax);
             };
@@ -306,15 +381,13 @@ impl<'a> Parser<'a> {
         }
         let form = match (self.tokens.get(self.next).map(|token| token.kind), word) {
             (Some(TokenKind::Name | TokenKind::Dice), _) => Form::Name(word.to_owned()),
-            (Some(TokenKind::Number), _) => Form::Literal(lexer::number(word).at(span)?),
+            (Some(TokenKind::Number), _) => Form::Literal(literal::number(word).at(span)?),
             (Some(TokenKind::Label), _) => Form::Literal(lexer::label(word).at(span)?),
             (_, "true" | "false") => Form::Literal(Value::Bool(word == "true")),
             (_, "if") => return Ok(self.expression()?.form),
             (_, "let") => return self.bindings(),
-            (_, "[") => {
-                self.next += 1;
-                return Ok(Form::Apply(Function::List, self.list("]", Self::expression)?));
-            }
+            (_, "[") => return self.list_or_comprehension(),
+            (_, "{") => return self.record(),
             (_, "(") => {
                 self.next += 1;
                 let inner = self.expression()?;
@@ -327,12 +400,41 @@ impl<'a> Parser<'a> {
         Ok(form)
     }
 
+    fn list_or_comprehension(&mut self) -> Parsed<Form> {
+        self.expect("[")?;
+        if self.eat("]") {
+            return Ok(Form::Apply(Function::List, Vec::new()));
+        }
+        let (first, clauses) = (self.expression()?, self.clauses()?);
+        if !clauses.is_empty() {
+            self.expect("]")?;
+            return Ok(Form::Comprehension(Box::new(first), clauses));
+        }
+        self.separator("]")?;
+        Ok(Form::Apply(Function::List, [first].into_iter().chain(self.list("]", Self::expression)?).collect()))
+    }
+
+    fn record(&mut self) -> Parsed<Form> {
+        self.expect("{")?;
+        let base = self.eat("...").then(|| self.expression().map(Box::new)).transpose()?;
+        if base.is_some() {
+            self.separator("}")?;
+        }
+        let fields = self.list("}", Self::binding);
+        let help = "a record reads `{hp = 20, mp = 5}`, and a changed one `{...s, hp = 19}`";
+        Ok(Form::Record(base, fields.map_err(|error| if matches!(self.peek(), ":" | "...") { error.help(help) } else { error })?))
+    }
+
+    fn binding(&mut self) -> Parsed<(Name, Syntax)> {
+        let name = self.name("a name")?;
+        self.expect("=")?;
+        Ok((name, self.expression()?))
+    }
+
     fn bindings(&mut self) -> Parsed<Form> {
         let mut bindings = Vec::new();
         while self.eat("let") {
-            let name = self.name("a name")?;
-            self.expect("=")?;
-            bindings.push((name, self.expression()?));
+            bindings.push(self.binding()?);
             self.expect(";")?;
         }
         Ok(Form::Let(bindings, Box::new(self.expression()?)))
@@ -353,6 +455,6 @@ impl<'a> Parser<'a> {
         let value = self.expression()?;
         let link = if self.eat("=>") { Some(Link::Arrow) } else { self.eat("..").then_some(Link::Dots) };
         let second = link.map(|link| self.expression().map(|second| (link, second))).transpose()?;
-        Ok(Argument { name, value, second })
+        Ok(Argument { name, value, second, clauses: self.clauses()? })
     }
 }

@@ -6,10 +6,10 @@
 //! outlets alone, so two points with equal outlets have one result. Computing the outlets is a few
 //! machine operations.
 
-use super::arithmetic::{Operator, on_ints};
-use super::syntax::DomainForm;
-use super::tree::{Body, Kind, Node};
-use super::{DefId, Expression, Program, Value};
+use crate::formula::value::arithmetic::{Operator, on_ints};
+use crate::formula::syntax::DomainForm;
+use crate::formula::resolve::tree::{Body, Kind, Node};
+use crate::formula::{DefId, Expression, Program, Value};
 
 /// The most nodes and slots that are looked at. This also ends a recursion.
 const MOST_VISITS: usize = 1000;
@@ -38,6 +38,9 @@ impl Plateaus {
         arguments.extend(variables.iter().skip(1).map(|value| tracer.constant(value)));
         let result = tracer.body(&expression.body, arguments);
         tracer.let_out(result);
+        if expression.probe.is_some() {
+            return None;
+        }
         let is_useful = tracer.plateaus.outlets.iter().all(|&(register, _)| register != 0);
         (is_useful && tracer.visits <= MOST_VISITS).then_some(tracer.plateaus)
     }
@@ -109,23 +112,15 @@ impl Tracer<'_> {
                 }
                 return self.node(body, frame);
             }
-            Kind::If(arms, otherwise) => {
-                self.consume(arms.iter().flat_map(|(condition, then)| [condition, then]).chain([&**otherwise]), frame);
+            Kind::Watched(_, inner) => {
+                // A trap may lie in what a division drops, so the operands count and not only the quotient.
+                self.consume(inner.children().into_iter().map(|child| child.0), frame);
             }
-            Kind::Apply(_, operands) | Kind::Draw(_, operands) => self.consume(operands, frame),
-            Kind::Redraw(_, source, operands) | Kind::Query(_, source, operands) => {
-                self.consume(operands.iter().chain([&**source]), frame);
-            }
-            Kind::Pick { weights, branches } => self.consume(weights.iter().chain(branches), frame),
-            Kind::Given { variable, source, condition } => {
-                self.consume([&**source], frame);
-                frame[variable.slot] = None;
-                self.consume([&**condition], frame);
-            }
-            Kind::Sum { variable, ends, term } => {
-                self.consume(ends, frame);
-                frame[variable.slot] = None;
-                self.consume([&**term], frame);
+            // The names that these bind have slots of their own, which hold no register.
+            Kind::If(..) | Kind::Apply(..) | Kind::Draw(..) | Kind::Redraw(..) | Kind::Query(..) | Kind::Pick { .. }
+            | Kind::Given { .. } | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Approx(_) | Kind::Field(..)
+            | Kind::Record(..) | Kind::Replace(..) | Kind::ByVersion(..) | Kind::InVersion(..) => {
+                self.consume(node.children().into_iter().map(|child| child.0), frame);
             }
             Kind::Broken => {}
         }
@@ -185,7 +180,7 @@ impl Tracer<'_> {
 mod tests {
     use super::*;
     use crate::diagnostic::{Excerpt, FileId};
-    use crate::formula::{Evaluator, tests::program};
+    use crate::formula::{Evaluator, tests, program};
 
     const RULES: &str = "
         def step() = 10
@@ -230,7 +225,7 @@ mod tests {
 
     #[test]
     fn an_error_in_a_value_that_nothing_reads_is_not_skipped() {
-        assert_eq!(evaluated("ignores(1 / (x - 5))"), 3);
-        assert_eq!(evaluated("let unused = 1 / x; 7"), 3);
+        assert_eq!(evaluated("ignores(2 / (x - 5))"), 3);
+        assert_eq!(evaluated("let unused = 2 / x; 7"), 3);
     }
 }

@@ -1,17 +1,16 @@
 //! Rolls definitions and holds the counts against their exact distributions.
 
-mod fit;
 
 use std::collections::BTreeMap;
 
-use fit::Fit;
+use super::fit::Fit;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::error::quote;
+use crate::formula::value::error::quote;
 use super::sampler::Sampler;
-use super::tree::{Kind, Node};
-use super::{Definition, Domain, Evaluator, Program, Value};
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::{Definition, Domain, Evaluator, Program, Value};
 use crate::diagnostic::Diagnostic;
 use crate::distribution::Budget;
 use crate::distribution::budget::MAX_STEPS;

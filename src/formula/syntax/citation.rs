@@ -13,7 +13,7 @@ pub(crate) struct Citation {
 }
 
 impl Citation {
-    fn parse(text: &str, span: Span) -> Option<Self> {
+    pub(crate) fn parse(text: &str, span: Span) -> Option<Self> {
         let (source, place) = text.trim().split_once(char::is_whitespace)?;
         let (path, lines) = match place.rsplit_once(':') {
             Some((path, lines)) => (path, lines.split(',').map(line_range).collect::<Option<_>>()?),
@@ -32,7 +32,7 @@ fn line_range(text: &str) -> Option<(u32, u32)> {
 }
 
 /// Parts `///` lines into prose and citations.
-pub(super) fn read_doc(
+pub(crate) fn read_doc(
     block: &Excerpt,
     lines: &[std::ops::Range<usize>],
     diagnostics: &mut Vec<Diagnostic>,

@@ -1,19 +1,15 @@
 //! Definitions and expressions, with what pages need to know of them.
 
-use super::syntax::DefinitionSyntax;
-use super::tree::Body;
-use super::{Citation, DomainSyntax, parser};
+use super::tree::{Body, DefId};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct DefId(pub(crate) u32);
+use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, parser};
 
 /// One `formula` block, parsed.
 #[derive(Debug)]
 pub(crate) struct Block {
-    pub(super) game: String,
-    pub(super) text: Excerpt,
-    pub(super) definitions: Vec<DefinitionSyntax>,
+    pub(crate) game: String,
+    pub(crate) text: Excerpt,
+    pub(crate) definitions: Vec<DefinitionSyntax>,
 }
 
 impl Block {
@@ -39,7 +35,9 @@ pub(crate) struct Definition {
     pub(crate) random: bool,
     /// Whether it, or something that it calls, has a mistake that is reported already.
     pub(crate) broken: bool,
-    pub(super) body: Body,
+    /// Whether its result may differ between versions of a game.
+    pub(crate) versioned: bool,
+    pub(crate) body: Body,
 }
 
 impl Definition {
@@ -51,10 +49,10 @@ impl Definition {
 #[derive(Debug)]
 pub(crate) struct Parameter {
     pub(crate) name: String,
-    pub(super) domain: Option<DomainSyntax>,
-    pub(super) default: Option<Body>,
+    pub(crate) domain: Option<DomainSyntax>,
+    pub(crate) default: Option<Body>,
     /// As `Binding::read_once`.
-    pub(super) read_once: bool,
+    pub(crate) read_once: bool,
 }
 
 /// The definitions and data tables that some text names.
@@ -62,7 +60,37 @@ pub(crate) struct Parameter {
 pub(crate) struct Uses {
     /// With the span of the name in each call.
     pub(crate) calls: Vec<(Span, DefId)>,
+    /// With each version of a table that has several.
     pub(crate) tables: Vec<usize>,
+    /// Whether the text itself asks for a game's version, or names a table that has versions.
+    pub(crate) version: bool,
+    /// Whether it has a built-in name that a wiki's own would take the place of.
+    pub(crate) yielding_name: bool,
+}
+
+/// A domain whose names are resolved, and whose ends are not yet computed.
+#[derive(Clone, Debug)]
+pub(crate) struct DomainSyntax {
+    pub(crate) uses: Uses,
+    pub(crate) form: DomainForm<Body>,
+    pub(crate) span: Span,
+}
+
+/// What a block adds to each of its expressions.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prelude<'a> {
+    /// Each is `name = expression`. Only those that the expression needs are computed.
+    pub(crate) lets: &'a [Excerpt],
+    /// Whether the result is shown as a percentage, odds, a fraction or a decimal.
+    pub(crate) is_fraction: bool,
+}
+
+/// `x in source if condition`.
+#[derive(Clone, Debug)]
+pub(crate) struct Selection {
+    pub(crate) name: String,
+    /// Gives the list of the values that x takes.
+    pub(crate) expression: Expression,
 }
 
 /// An expression whose variables get their values from a directive.
@@ -70,9 +98,13 @@ pub(crate) struct Uses {
 pub(crate) struct Expression {
     pub(crate) text: Excerpt,
     pub(crate) uses: Uses,
-    pub(super) body: Body,
+    pub(crate) body: Body,
+    /// Where the expression is only a cell, this gives the cell as it was typed.
+    pub(crate) typed: Option<Body>,
+    /// Is evaluated for its warnings alone.
+    pub(crate) probe: Option<Body>,
     /// A variable, and a definition and parameter that takes it unchanged.
-    pub(super) passes: Vec<(usize, DefId, usize)>,
+    pub(crate) passes: Vec<(usize, DefId, usize)>,
 }
 
 impl Expression {

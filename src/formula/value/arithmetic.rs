@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use dashu_ratio::RBig;
 
 use super::error::{EvalError, quote};
-use super::value::Numeric;
-use super::{Value, operand};
+use super::{Numeric, Value, operand};
 use crate::diagnostic::Cause;
 use crate::distribution::Budget;
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
+use crate::distribution::cost::values as cost;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
     Multiply,
     Divide,
     Remainder,
@@ -35,13 +35,13 @@ pub(super) enum Operator {
 }
 
 impl Operator {
-    pub(super) fn is_comparison(self) -> bool {
+    pub(crate) fn is_comparison(self) -> bool {
         matches!(self, Self::Less | Self::AtMost | Self::Greater | Self::AtLeast | Self::Equal | Self::Unequal)
     }
 
     /// Whether a comparison holds for operands in this order.
     #[inline]
-    pub(super) fn holds(self, order: Ordering) -> bool {
+    pub(crate) fn holds(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),
             Self::AtMost => order.is_le(),
@@ -54,15 +54,15 @@ impl Operator {
 }
 
 #[inline]
-pub(super) fn binary(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
+pub(crate) fn binary(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     match (left, right) {
-        (Value::Int(a), Value::Int(b)) => on_ints(operator, *a, *b).ok_or_else(|| int_flaw(operator, *b)),
+        (Value::Int(a), Value::Int(b)) => on_ints(operator, *a, *b).ok_or_else(|| int_error(operator, *b)),
         _ => on_any(operator, left, right, budget),
     }
 }
 
 #[inline]
-pub(super) fn on_ints(operator: Operator, a: i64, b: i64) -> Option<Value> {
+pub(crate) fn on_ints(operator: Operator, a: i64, b: i64) -> Option<Value> {
     let shift = || u32::try_from(b).ok().filter(|&count| count < 64);
     let int = match operator {
         Operator::Multiply => a.checked_mul(b)?,
@@ -83,7 +83,7 @@ pub(super) fn on_ints(operator: Operator, a: i64, b: i64) -> Option<Value> {
     Some(Value::Int(int))
 }
 
-fn int_flaw(operator: Operator, right: i64) -> EvalError {
+fn int_error(operator: Operator, right: i64) -> EvalError {
     match operator {
         Operator::Divide | Operator::Remainder if right == 0 => division_by_zero(),
         Operator::ShiftLeft | Operator::ShiftRight if !(0..64).contains(&right) => {
@@ -93,23 +93,21 @@ fn int_flaw(operator: Operator, right: i64) -> EvalError {
     }
 }
 
-pub(super) fn overflow() -> EvalError {
-    EvalError::new("this overflows an int of 64 bits").help("a ratio has room: start from `ratio(x, 1)`")
+pub(crate) fn overflow() -> EvalError {
+    EvalError::new("this overflows an int of 64 bits").help("a ratio has room, but divides without dropping remainders: start from `ratio(x, 1)`")
 }
 
-pub(super) fn division_by_zero() -> EvalError {
+pub(crate) fn division_by_zero() -> EvalError {
     EvalError::new("division by zero").with_cause(Cause::DivisionByZero)
 }
 
 fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     if let (Some(a), Some(b)) = (left.int(), right.int()) {
-        return on_ints(operator, a, b).ok_or_else(|| int_flaw(operator, b));
+        return on_ints(operator, a, b).ok_or_else(|| int_error(operator, b));
     }
-    budget.spend(20 + handling_cost(left) + handling_cost(right))?;
-    let is_plain = |value: &Value| value.numeric().is_some() || matches!(value, Value::Label(_));
-    let has_label = matches!(left, Value::Label(_)) || matches!(right, Value::Label(_));
-    if matches!(operator, Operator::Equal | Operator::Unequal) && has_label && is_plain(left) && is_plain(right) {
-        return Ok(Value::Bool((left == right) == (operator == Operator::Equal)));
+    budget.spend(cost::MIXED_OPERATOR + handling_cost(left) + handling_cost(right))?;
+    if matches!(operator, Operator::Equal | Operator::Unequal) {
+        return Ok(Value::Bool(equals(left, right)? == (operator == Operator::Equal)));
     }
     let mix = operand::numeric(left)?.max(operand::numeric(right)?);
     match operator {
@@ -127,19 +125,37 @@ fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) 
     }
 }
 
-/// The steps to copy, hash, compare or convert a value.
-#[inline]
-pub(super) fn handling_cost(value: &Value) -> u64 {
-    match value {
-        Value::Ratio(exact) | Value::Chance(exact) => ratio_cost(exact),
-        Value::Label(text) => text.len() as u64 / 4,
-        _ => 0,
+/// A label equals only the same label. Lists and records are equal where all that they hold is.
+fn equals(left: &Value, right: &Value) -> Result<bool, EvalError> {
+    if matches!(left, Value::Label(_)) || matches!(right, Value::Label(_)) {
+        Ok(left == right)
+    } else if left.numeric().is_some() && right.numeric().is_some() {
+        Ok(compare(left, right)?.is_eq())
+    } else if left == right {
+        Ok(true)
+    } else if let (Value::List(a), Value::List(b)) = (left, right) {
+        Ok(all_equal(a.items(), b.items()))
+    } else if let (Value::Record(a), Value::Record(b)) = (left, right) {
+        Ok(a.shape().is_same(b.shape()) && all_equal(a.values(), b.values()))
+    } else {
+        Err(EvalError::new(format!("{} cannot be compared with {}", left.kind(), right.kind())))
     }
 }
 
-fn ratio_cost(exact: &RBig) -> u64 {
-    let (above, below) = (words(exact.numerator()), words(exact.denominator()));
-    80 + 12 * (above + below) + 2 * product_cost(above, below)
+fn all_equal(left: &[Value], right: &[Value]) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| equals(a, b).unwrap_or(false))
+}
+
+/// The steps to copy, hash, compare or convert a value.
+#[inline]
+pub(crate) fn handling_cost(value: &Value) -> u64 {
+    match value {
+        Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Double(_) | Value::Table(_) => 0,
+        Value::Ratio(exact) | Value::Chance(exact) => cost::ratio(words(exact.numerator()), words(exact.denominator())),
+        Value::Label(text) => text.len() as u64 / cost::LABEL_BYTES,
+        Value::List(list) => cost::INNER_VALUE * list.0.size(),
+        Value::Record(record) => cost::INNER_VALUE * record.contents.size(),
+    }
 }
 
 fn on_ratios(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
@@ -172,13 +188,13 @@ where
 }
 
 /// Orders two numbers after converting them as arithmetic does.
-pub(super) fn compare(left: &Value, right: &Value) -> Result<Ordering, EvalError> {
+pub(crate) fn compare(left: &Value, right: &Value) -> Result<Ordering, EvalError> {
     let mix = operand::numeric(left)?.max(operand::numeric(right)?);
     Ok(if mix <= Numeric::Ratio { left.cmp_size(right) } else { convert(left, mix)?.cmp_size(&convert(right, mix)?) })
 }
 
 /// A number as a type that is no earlier than its own.
-pub(super) fn convert(value: &Value, to: Numeric) -> Result<Value, EvalError> {
+pub(crate) fn convert(value: &Value, to: Numeric) -> Result<Value, EvalError> {
     match (to, value) {
         (Numeric::Int, _) => Ok(Value::Int(operand::whole(value, "this")?)),
         (Numeric::Ratio, Value::Ratio(_) | Value::Chance(_)) => Ok(value.clone()),
@@ -188,17 +204,17 @@ pub(super) fn convert(value: &Value, to: Numeric) -> Result<Value, EvalError> {
     }
 }
 
-pub(super) fn ratio(exact: RBig, is_chance: bool) -> Result<Value, EvalError> {
+pub(crate) fn ratio(exact: RBig, is_chance: bool) -> Result<Value, EvalError> {
     check_size(1, (64 * (words(exact.numerator()) - 1)).max(bits(exact.denominator())))?;
     Ok(if is_chance { Value::chance(exact) } else { Value::ratio(exact) })
 }
 
-pub(super) fn float(float: f32) -> Result<Value, EvalError> {
+pub(crate) fn float(float: f32) -> Result<Value, EvalError> {
     // Adding 0 turns -0 into 0.
     if float.is_finite() { Ok(Value::Float(float + 0.0)) } else { Err(not_finite(float.is_nan())) }
 }
 
-pub(super) fn double(double: f64) -> Result<Value, EvalError> {
+pub(crate) fn double(double: f64) -> Result<Value, EvalError> {
     if double.is_finite() { Ok(Value::Double(double + 0.0)) } else { Err(not_finite(double.is_nan())) }
 }
 

@@ -1,0 +1,4 @@
+//! What each kind of work is charged to the budget, in steps of about a nanosecond.
+
+pub(crate) mod evaluator;
+pub(crate) mod values;

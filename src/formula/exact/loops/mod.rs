@@ -1,0 +1,11 @@
+//! `iterate`, `until`, `steps` and `mean_cost`.
+
+use super::{Evaluated, Evaluator};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::formula::resolve::tree::Loop;
+
+impl Evaluator<'_> {
+    pub(super) fn run_loop(&mut self, _: &Loop, span: Span) -> Evaluated {
+        Err(Diagnostic::error(span, "loops cannot be computed yet"))
+    }
+}

@@ -1,0 +1,55 @@
+//! Making records, and reading their fields.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Evaluated, Evaluator, Odds};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::distribution::cost::values as cost;
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::container::{FieldName, Shape};
+use crate::formula::value::error::At;
+use crate::formula::value::{Value, lists};
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn field(&mut self, record: &Node, name: &FieldName, span: Span) -> Evaluated {
+        if let Kind::Local(slot) = record.kind
+            && let Some(record) = self.stack[self.base + slot].constant()
+        {
+            return lists::field(record, name).map(|value| Odds::Constant(value.clone())).at(span);
+        }
+        let records = self.node(record)?;
+        match records.constant() {
+            Some(record) => lists::field(record, name).map(|value| Odds::Constant(value.clone())).at(span),
+            None => self.store.map(&records, |record, _| lists::field(record, name).cloned()).at(span),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn record(&mut self, shape: &Arc<Shape>, fields: &[Node], span: Span) -> Evaluated {
+        let fields = self.all(fields)?;
+        let made = self.store.each(&fields, |store, values| {
+            store.budget.spend(cost::container(values.len()))?;
+            Value::record(shape, values.iter().cloned()).map(Odds::Constant)
+        });
+        made.at(span)
+    }
+
+    #[inline(never)]
+    pub(super) fn replace(&mut self, names: &[FieldName], operands: &[Node], span: Span) -> Evaluated {
+        let operands = self.all(operands)?;
+        let made = self.store.each(&operands, |store, values| lists::replace(names, values, &mut store.budget).map(Odds::Constant));
+        made.at(span)
+    }
+
+    #[inline]
+    pub(super) fn all(&mut self, nodes: &[Node]) -> Result<SmallVec<[Odds; 4]>, Diagnostic> {
+        let mut all = SmallVec::new();
+        for node in nodes {
+            all.push(self.node(node)?);
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,34 @@
+//! Text as a value.
+
+use std::fmt;
+use std::ops::Deref;
+
+use crate::diagnostic::Span;
+
+/// Two labels with the same text are the same value, wherever they came from.
+#[derive(Debug)]
+pub(crate) struct Label {
+    pub(super) text: Box<str>,
+    /// The cell that it was read from, for an error to point at.
+    pub(crate) cell: Option<Span>,
+}
+
+impl Label {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Deref for Label {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
