@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::Failure;
 use crate::diagnostic::{Excerpt, FileId, Span};
-use crate::formula::{Block, Definition, Program, Table, Uses, Value};
+use crate::formula::{Block, Cell, Definition, Program, Table, TableData, Uses, Value};
 
 const BUNDLED: FileId = FileId(1);
 
@@ -25,13 +25,13 @@ struct BundledTable {
 
 impl Bundle {
     pub(crate) fn whole(program: &Program) -> Self {
-        Self::of(program.definitions().iter(), program.tables().iter())
+        Self::of(program.definitions().iter(), program.tables().iter().map(|table| &**table))
     }
 
     pub(super) fn reached<'a>(program: &'a Program, uses: impl Iterator<Item = &'a Uses>) -> Self {
         let (definitions, tables) = program.reach(uses);
         let definitions = definitions.into_iter().map(|id| program.definition(id));
-        Self::of(definitions, tables.into_iter().map(|place| &program.tables()[place]))
+        Self::of(definitions, tables.into_iter().map(|place| &*program.tables()[place]))
     }
 
     fn of<'a>(definitions: impl Iterator<Item = &'a Definition>, tables: impl Iterator<Item = &'a Table>) -> Self {
@@ -39,7 +39,7 @@ impl Bundle {
             game: table.game.clone(),
             name: table.name.clone(),
             columns: table.columns.clone(),
-            rows: table.rows.iter().map(|row| row.iter().map(Datum::of).collect()).collect(),
+            rows: (0..table.rows().len()).map(|row| table.cells(row).map(|cell| Datum::of(&cell.value)).collect()).collect(),
         };
         Self {
             definitions: definitions.map(|def| (def.game.clone(), def.text.text().to_owned())).collect(),
@@ -71,13 +71,14 @@ impl Bundle {
 }
 
 impl BundledTable {
-    fn table(&self) -> Option<Table> {
-        Some(Table {
+    fn table(&self) -> Option<TableData> {
+        Some(TableData {
             name: self.name.clone(),
             game: self.game.clone(),
             span: Span::new(BUNDLED, 0..0),
             columns: self.columns.clone(),
-            rows: self.rows.iter().map(|row| row.iter().map(Datum::value).collect()).collect::<Option<_>>()?,
+            rows: self.rows.iter().map(|row| Some((Span::default(), row.iter().map(|datum| datum.value().map(Cell::new)).collect::<Option<_>>()?))).collect::<Option<_>>()?,
+            ..TableData::default()
         })
     }
 }
@@ -97,7 +98,7 @@ impl Datum {
             Value::Float(_) => 'f',
             Value::Double(_) => 'd',
             Value::Label(_) => 'l',
-            Value::List(_) | Value::Table(_) | Value::Row(_) => '?',
+            Value::List(_) | Value::Table(_) | Value::Record(_) => '?',
         };
         match value {
             Value::Float(float) => Self(format!("{kind}{}", float.to_bits())),

@@ -7,7 +7,6 @@ mod errors;
 mod evaluate;
 mod format;
 mod parse;
-mod pending;
 mod resolve;
 #[cfg(test)]
 mod tests;

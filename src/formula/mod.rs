@@ -24,7 +24,7 @@ pub(crate) use resolve::{
 #[cfg(feature = "site")]
 pub(crate) use sample::verify;
 pub(crate) use syntax::{Citation, Token, TokenKind, tokens};
-pub(crate) use value::{Cell, Choices, Domain, Range, RowId, Table, TableData, Value, identifier};
+pub(crate) use value::{Cell, Choices, Domain, Range, RowId, Shape, Table, TableData, Value, identifier};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.
 #[cfg(feature = "site")]

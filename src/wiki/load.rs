@@ -12,7 +12,7 @@ use super::page::{PageFile, is_home, is_sidebar_or_footer, syntax_of};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Dialect, Loaded, ThemeFile, data, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::formula::Table;
+use crate::formula::TableData;
 
 const CONFIG: &str = "sourcedive.toml";
 
@@ -93,7 +93,7 @@ enum Item {
     Nothing,
     Config(Box<Config>),
     Page(Arc<PageFile>),
-    Asset(Asset, Option<Table>),
+    Asset(Asset, Option<TableData>),
     Theme(String, ThemeFile),
 }
 

@@ -27,7 +27,7 @@ pub(crate) use published::Published;
 pub(crate) use walk::is_skipped;
 
 use crate::diagnostic::{FileId, Sources};
-use crate::formula::Table;
+use crate::formula::TableData;
 
 /// All that was read from a wiki. Paths have `/` between their folders and are in NFC.
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub(crate) struct Loaded {
     pub(crate) pages: Vec<Arc<PageFile>>,
     /// Every other published file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<TableData>,
     /// Every folder with a page somewhere below it, sorted: `""`, `"ivan"`, `"ivan/gods"`.
     /// Each has an `index.html`, which is generated unless a page has that output.
     pub(crate) folders: Vec<String>,

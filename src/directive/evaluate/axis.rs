@@ -164,7 +164,7 @@ impl Points {
         let count = kept.as_ref().map_or_else(|| domain.count() as usize, Vec::len);
         let table = match &domain {
             Domain::Range(_) if !is_sorted => return Self::Range { domain, count, kept },
-            Domain::Choices(_) => None,
+            Domain::Choices(choices) => choices.table(),
             Domain::Range(_) | Domain::Bool => None,
         };
         let category = |point: usize| {

@@ -16,7 +16,7 @@ use crate::directive::errors::{Checked, all};
 use crate::directive::format::{Formatted, Markup, format_number};
 use crate::directive::parse::Log;
 use crate::directive::resolve::{Line, ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure, Selection};
-use crate::formula::{Domain, Evaluator, Value, identifier};
+use crate::formula::{Domain, Evaluator, Value};
 
 /// A figure with what it is evaluated for.
 pub(super) struct Drawing<'a> {
@@ -123,14 +123,15 @@ impl Drawing<'_> {
         let ResolvedData { table: (game, name), span, columns, selection } = data;
         let missing = || Diagnostic::error(*span, format!("the table `{name}` does not exist in this version"));
         let table = evaluator.table(game, name).ok_or_else(missing)?.clone();
-        let place = |name: &String| table.columns.iter().position(|column| identifier(column) == *name);
+        let present = table.column_names();
+        let place = |name: &String| present.iter().position(|column| column == name);
         let places: Vec<Option<usize>> = columns.iter().map(place).collect();
         let own = |row| {
             let cell = |place: &Option<usize>| place.map_or_else(|| Value::label(""), |at| table.cell(row, at).clone());
             places.iter().map(cell).collect()
         };
         let names: Vec<&str> = columns.iter().map(String::as_str).collect();
-        let kept = selection.apply(&names, table.rows.len(), own, evaluator, self.outer)?;
+        let kept = selection.apply(&names, table.rows().len(), own, evaluator, self.outer)?;
         selection.check_kept(&kept, self.outer)?;
         check_points(kept.len() as u64, table.columns.len(), *span)
             .map_err(|diagnostic| diagnostic.help("keep fewer rows with `where`"))?;

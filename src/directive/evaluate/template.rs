@@ -45,13 +45,13 @@ fn fill(line: &Line, evaluator: &mut Evaluator, values: &[Value]) -> Result<Vec<
     let texts = |evaluator: &mut Evaluator| {
         let odds = evaluator.eval_value(&line.expression, values)?;
         match odds.constant() {
-            Some(value @ (Value::List(_) | Value::Row(_))) if line.format == Format::Auto => {
+            Some(value @ (Value::List(_) | Value::Record(_))) if line.format == Format::Auto => {
                 let names = names(value, Format::List, evaluator.program(), line.thousands);
                 let names = names.map_err(|message| Diagnostic::error(line.span(), message))?;
                 let paid = |text| Ok(charged(Formatted::words(text), line.span(), evaluator)?.text);
                 names.into_iter().map(|name| name.text).map(paid).collect()
             }
-            Some(Value::List(_) | Value::Row(_) | Value::Table(_)) | None => {
+            Some(Value::List(_) | Value::Record(_) | Value::Table(_)) | None => {
                 Ok(vec![line.evaluate(evaluator, values)?.text])
             }
             Some(_) => Ok(vec![line.format(&odds, evaluator, values)?.text]),

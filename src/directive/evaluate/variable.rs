@@ -11,8 +11,8 @@ impl Variable {
             Some(syntax) => evaluator.domain_at(syntax, values)?,
             None => self.inferred_domain(evaluator)?,
         };
-        let is_compound = |choice: &Value| matches!(choice, Value::List(_) | Value::Table(_) | Value::Row(_));
-        if matches!(&domain, Domain::Choices(choices) if choices.iter().any(is_compound)) {
+        let is_compound = |choice: &Value| matches!(choice, Value::List(_) | Value::Table(_) | Value::Record(_));
+        if matches!(&domain, Domain::Choices(choices) if choices.table().is_none() && choices.iter().any(is_compound)) {
             return Err(Diagnostic::error(self.span, "the choices of an input are numbers, bools or labels")
                 .help("run over positions or keys, and look the rest up with `[…]`"));
         }

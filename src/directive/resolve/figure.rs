@@ -144,8 +144,8 @@ impl Resolver<'_> {
                 .maybe_help(did_you_mean(&name, near))
                 .into());
         };
-        self.uses.push(Uses { tables: vec![program.tables().element_offset(table).unwrap_or(0)], ..Uses::default() });
-        let columns: Vec<String> = table.columns.iter().map(|column| identifier(column)).collect();
+        self.uses.push(Uses { tables: vec![table.index], ..Uses::default() });
+        let columns = table.column_names();
         let selection = self.selection(spec, &columns.iter().map(String::as_str).collect::<Vec<_>>())?;
         Ok(ResolvedData { table: (table.game.clone(), table.name.clone()), span, columns, selection })
     }

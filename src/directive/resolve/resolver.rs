@@ -8,8 +8,7 @@ use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::errors::{Checked, Errors, all, both, report};
 use crate::directive::format::Format;
 use crate::directive::parse::{self, EachSpec, LetSpec, LineSpec, Piece, SelectionSpec, VariableSpec, names_read};
-use crate::directive::pending::{self as formula, Prelude};
-use crate::formula::{DefId, DomainSyntax, Expression, Program, Uses};
+use crate::formula::{self, DefId, DomainSyntax, Expression, Prelude, Program, Uses};
 
 /// What the names in a directive may mean.
 #[derive(Clone, Copy)]

@@ -86,6 +86,13 @@ impl<'p> Evaluator<'p> {
         }
     }
 
+    /// An evaluator in the same versions, with nothing cached.
+    pub(crate) fn fresh(&self, budget: Budget) -> Self {
+        let mut fresh = Self::with_budget(self.program, budget);
+        fresh.versions.choose(self.versions.choice().clone());
+        fresh
+    }
+
     pub(crate) fn program(&self) -> &'p Program {
         self.program
     }
@@ -135,9 +142,7 @@ impl<'p> Evaluator<'p> {
     #[cold]
     fn trace(&mut self, expression: &Expression, variables: &[Value], diagnostic: Diagnostic) -> Diagnostic {
         let steps = TRACING_STEPS.min(self.store.budget.left());
-        let mut tracer = Self { is_tracing: true, ..Self::with_budget(self.program, Budget::new(steps)) };
-        tracer.versions.choose(self.versions.choice().clone());
-        tracer.selection = self.selection;
+        let mut tracer = Self { is_tracing: true, selection: self.selection, ..self.fresh(Budget::new(steps)) };
         let traced = tracer.run(&expression.body, variables).err();
         let is_paid = self.store.budget.spend(steps - tracer.store.budget.left()).is_ok();
         traced

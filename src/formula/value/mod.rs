@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-pub(crate) use self::container::{Cell, List, Record, RowId};
+pub(crate) use self::container::{Cell, List, Record, RowId, Shape};
 pub(crate) use self::domain::{Choices, Domain, Range};
 use self::label::Label;
 use self::literal::parse_decimal;

@@ -1,6 +1,7 @@
 //! A cell's value, however a spreadsheet's locale spells it.
 
-use crate::formula::Value;
+use crate::diagnostic::Span;
+use crate::formula::{Cell, Value};
 
 /// Which decimal marks a table is seen to use, in numbers that can be read only one way.
 pub(super) struct Locale {
@@ -22,11 +23,12 @@ impl Locale {
     }
 
     /// Fails for a number such as `1.234`, where the table does not settle what its mark means.
-    pub(super) fn value(&self, cell: &str) -> Result<Value, Ambiguous> {
+    pub(super) fn cell(&self, cell: &str, span: Span) -> Result<Cell, Ambiguous> {
+        let label = || Cell::new(Value::label_at(cell, span));
         if cell.eq_ignore_ascii_case("true") || cell.eq_ignore_ascii_case("false") {
-            return Ok(Value::Bool(cell.eq_ignore_ascii_case("true")));
+            return Ok(Cell::new(Value::Bool(cell.eq_ignore_ascii_case("true"))));
         }
-        let Some(mut number) = compact(cell) else { return Ok(Value::label(cell)) };
+        let Some(mut number) = compact(cell) else { return Ok(label()) };
         if self.separator != b',' {
             let is_decimal = if number.contains(',') {
                 !self.has_point && (self.has_comma || self.separator == b';')
@@ -38,7 +40,7 @@ impl Locale {
             }
             number = number.replace(',', ".");
         }
-        Ok(Value::literal(&number).unwrap_or_else(|| Value::label(cell)))
+        Ok(Value::literal(&number).map_or_else(label, |value| Cell::typed(value, &cell.replace(',', "."))))
     }
 }
 

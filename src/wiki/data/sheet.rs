@@ -2,27 +2,40 @@
 
 use std::collections::HashMap;
 
+use super::MOST_CELLS;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::Value;
 
-const MOST_CELLS: usize = 1_000_000;
-
-pub(super) struct Row {
+pub(super) struct SheetRow {
     pub(super) span: Span,
     pub(super) cells: Vec<String>,
     after_gap: bool,
 }
 
-impl Row {
+impl SheetRow {
     pub(super) fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// Where each cell stands in the file. One that quoting has changed gets the whole row.
+    pub(super) fn cell_spans<'a>(&'a self, text: &'a str, separator: u8) -> impl Iterator<Item = Span> + 'a {
+        let (mut from, end) = (self.span.start as usize, self.span.end as usize);
+        self.cells.iter().map(move |cell| {
+            let Some(start) = text[from..end].find(cell.as_str()).map(|at| from + at) else {
+                from = end;
+                return self.span;
+            };
+            let after = start + cell.len();
+            from = text[after..end].find(char::from(separator)).map_or(end, |at| after + at + char::from(separator).len_utf8());
+            Span::new(self.span.file, start..after)
+        })
     }
 }
 
 pub(super) struct Sheet {
     pub(super) separator: u8,
     /// The header, then the data.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<SheetRow>,
 }
 
 impl Sheet {
@@ -36,7 +49,7 @@ impl Sheet {
             _ => (likely_separator(file, text), 0),
         };
         let mut rows = split(file, text, start, separator);
-        let raw = |row: &Row| &text[row.span.start as usize..row.span.end as usize];
+        let raw = |row: &SheetRow| &text[row.span.start as usize..row.span.end as usize];
         if let Some(row) = rows.iter().find(|row| raw(row).contains('\n') && raw(row).matches('"').count() % 2 == 1) {
             return Err(Diagnostic::error(row.span, "a quote in this row is never closed")
                 .help("write `\"\"` for a quote in a cell"));
@@ -65,7 +78,7 @@ fn likely_separator(file: FileId, text: &str) -> u8 {
         .map_or(b',', |(_, separator)| separator)
 }
 
-fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<Row> {
+fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<SheetRow> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
         builder.delimiter(separator).has_headers(false).flexible(true).from_reader(&text.as_bytes()[offset..]);
@@ -76,7 +89,7 @@ fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<Row> {
         let end = offset + reader.position().byte() as usize;
         let blank_lines = text[start..end].bytes().take_while(|&byte| byte == b'\n').count();
         let span = Span::new(file, start + blank_lines..start + text[start..end].trim_end_matches('\n').len());
-        let row = Row { span, cells: record.iter().map(tidy).collect(), after_gap: after_gap || blank_lines > 0 };
+        let row = SheetRow { span, cells: record.iter().map(tidy).collect(), after_gap: after_gap || blank_lines > 0 };
         after_gap = row.filled() == 0;
         if !after_gap {
             rows.push(row);
@@ -93,20 +106,25 @@ fn tidy(cell: &str) -> String {
     quoted.unwrap_or(trimmed).to_owned()
 }
 
-/// A title is a row of one cell, or a few short rows above a gap.
-fn header_index(rows: &[Row]) -> usize {
-    let widest = rows.iter().map(Row::filled).max().unwrap_or(0);
-    let is_names = |row: &Row| row.cells.iter().all(|cell| Value::literal(cell).is_none_or(|it| it.to_f64().is_none()));
-    let Some(full) = rows.iter().position(|row| row.filled() == widest) else { return 0 };
-    if rows[full].after_gap && is_names(&rows[full]) {
-        return full;
+/// The header is the first row that names every column, the key's perhaps excepted.
+///
+/// Only a title may stand above it: rows of one cell, or rows that a blank one sets apart. Where
+/// others do, the first of them is taken for the header, and the checks of the rows say what is amiss.
+fn header_index(rows: &[SheetRow]) -> usize {
+    let columns = rows.iter().map(SheetRow::filled).max().unwrap_or(0);
+    let is_filled = |row: &SheetRow, column: usize| row.cells.get(column).is_some_and(|cell| !cell.is_empty());
+    let fullest = rows.iter().find(|row| row.filled() == columns);
+    let key = fullest.and_then(|row| row.cells.iter().position(|cell| !cell.is_empty())).unwrap_or(0);
+    let names_all = |row: &SheetRow| row.filled() == columns || (row.filled() + 1 == columns && !is_filled(row, key));
+    let Some(header) = rows.iter().position(names_all) else { return 0 };
+    let is_number = |cell: &String| Value::literal(cell).is_some_and(|value| value.to_f64().is_some());
+    if rows[header].after_gap && !rows[header].cells.iter().any(is_number) {
+        return header;
     }
-    // In `,weight` the key column has no name, and the row is a header all the same.
-    let is_title = |row: &&Row| row.filled() == 1 && (widest > 2 || !row.cells[0].is_empty() || is_names(&rows[full]));
-    rows[..full].iter().take_while(is_title).count()
+    rows[..header].iter().take_while(|row| row.filled() == 1).count()
 }
 
-fn drop_empty_columns(rows: &mut [Row]) {
+fn drop_empty_columns(rows: &mut [SheetRow]) {
     let mut used = vec![false; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
     for (column, cell) in rows.iter().flat_map(|row| row.cells.iter().enumerate()) {
         used[column] |= !cell.is_empty();
