@@ -39,7 +39,9 @@ impl Bundle {
             game: table.game.clone(),
             name: table.name.clone(),
             columns: table.columns.clone(),
-            rows: (0..table.rows().len()).map(|row| table.cells(row).map(|cell| Datum::of(&cell.value)).collect()).collect(),
+            rows: (0..table.rows().len())
+                .map(|row| table.cells(row).map(|cell| Datum::of(&cell.value)).collect())
+                .collect(),
         };
         Self {
             definitions: definitions.map(|def| (def.game.clone(), def.text.text().to_owned())).collect(),
@@ -77,7 +79,16 @@ impl BundledTable {
             game: self.game.clone(),
             span: Span::new(BUNDLED, 0..0),
             columns: self.columns.clone(),
-            rows: self.rows.iter().map(|row| Some((Span::default(), row.iter().map(|datum| datum.value().map(Cell::new)).collect::<Option<_>>()?))).collect::<Option<_>>()?,
+            rows: self
+                .rows
+                .iter()
+                .map(|row| {
+                    Some((
+                        Span::default(),
+                        row.iter().map(|datum| datum.value().map(Cell::new)).collect::<Option<_>>()?,
+                    ))
+                })
+                .collect::<Option<_>>()?,
             ..TableData::default()
         })
     }

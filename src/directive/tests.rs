@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::diagnostic::{FileId, Span};
-use crate::formula::{Block, Table, Value};
+use crate::formula::{Block, Cell, TableData, Value};
 
 const FORMULAS: &str = r#"
 def steals(favor: -1000..1000 = 0, by_player = true) =
@@ -17,14 +17,17 @@ fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let block = Block::parse("game", Excerpt::new(FileId(1), 0, FORMULAS), &mut diagnostics);
     let rows = [("Whip", 75, true), ("Axe", 450, false), ("Spear", 120, true)];
-    let weapons = Table {
+    let weapons = TableData {
         name: "weapons".to_owned(),
         game: "game".to_owned(),
         span: Span::new(FileId(2), 0..0),
         columns: ["name", "weight", "one hand"].map(str::to_owned).to_vec(),
         rows: rows
-            .map(|(name, weight, light)| vec![Value::label(name), Value::Int(weight), Value::Bool(light)])
+            .map(|(name, weight, light)| {
+                (Span::default(), [Value::label(name), Value::Int(weight), Value::Bool(light)].map(Cell::new).to_vec())
+            })
             .to_vec(),
+        ..TableData::default()
     };
     let program = Program::new(vec![block], vec![weapons], &mut diagnostics);
     assert_eq!(diagnostics, []);

@@ -20,10 +20,11 @@ pub(crate) mod tests;
 pub(crate) use exact::{Evaluator, Odds, Plateaus};
 pub(crate) use resolve::{
     Block, DefId, Definition, DomainSyntax, Expression, GameVersions, Prelude, Program, Query, Selection, Uses,
+    builtin_signatures,
 };
 #[cfg(feature = "site")]
 pub(crate) use sample::verify;
-pub(crate) use syntax::{Citation, Token, TokenKind, tokens};
+pub(crate) use syntax::{Citation, Token, TokenKind, label_literal, tokens};
 pub(crate) use value::{Cell, Choices, Domain, Range, RowId, Shape, Table, TableData, Value, identifier};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.

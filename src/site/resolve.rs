@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Error, Report};
 use crate::diagnostic::{Diagnostic, LocatedDiagnostic, abridge, did_you_mean};
-use crate::formula::{Block, Program};
+use crate::formula::{Block, GameVersions, Program};
 use crate::wiki::{Config, Loaded, PageFile};
 
 pub(crate) struct Resolved {
@@ -21,7 +21,14 @@ impl Resolved {
         let (blocks, found): (Vec<_>, Vec<_>) = loaded.files.par_iter().map(|file| parse_blocks(file)).unzip();
         diagnostics.extend(found.into_iter().flatten());
         let blocks = blocks.into_iter().flatten().collect();
-        let program = Program::new(blocks, std::mem::take(&mut loaded.tables), &mut diagnostics);
+        let games = loaded.config.games.iter();
+        let versions = games.map(|(name, game)| GameVersions {
+            game: name.clone(),
+            versions: game.versions.clone(),
+            default: game.default,
+        });
+        let program =
+            Program::with_versions(blocks, std::mem::take(&mut loaded.tables), versions.collect(), &mut diagnostics);
         diagnostics.extend(unknown_sources(&program, &loaded.config));
         Self { loaded, program, diagnostics, shown_as }
     }

@@ -36,6 +36,7 @@ impl Form {
                 .map_err(|error| blame(error, &y.line.expression, &names, &values))
         }))?;
         Ok(Calculator {
+            versions: evaluator.versions(),
             title,
             game: self.game.clone(),
             form: self.clone(),

@@ -92,6 +92,8 @@ pub(crate) struct Calculator {
     pub(crate) title: Option<String>,
     /// Whose names the lines use.
     pub(crate) game: String,
+    /// For each of `Program::versions`, the place of the version that it computes in.
+    pub(crate) versions: Vec<usize>,
     pub(crate) form: Arc<Form>,
     /// The outer variables that it names. Its lines read the inputs and then these.
     pub(crate) outer: Vec<(String, Value)>,

@@ -5,9 +5,9 @@ use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES};
 use crate::distribution::{Dist, Limit, Mixture};
-use crate::formula::value::error::{At, quote};
+use crate::formula::Value;
 use crate::formula::resolve::tree::{Binding, Node, Variable};
-use crate::formula::{Value};
+use crate::formula::value::error::{At, quote};
 
 /// The joint distribution of the names in a run of `let`s that vary and are still to be read.
 struct Joint {

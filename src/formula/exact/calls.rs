@@ -4,8 +4,8 @@ use super::store::Operation;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::{Limit, Mixture};
-use crate::formula::value::error::{At, quote};
 use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::error::{At, quote};
 use crate::formula::{DefId, Definition};
 
 pub(in crate::formula) const MAX_CALLS: usize = 5_000;
@@ -70,11 +70,8 @@ impl Evaluator<'_> {
             is_random |= odds.is_random();
             self.stack.push(odds);
         }
-        let result = if is_random {
-            self.call_for_each(definition, frame, span)
-        } else {
-            self.invoke(definition, frame, span)
-        };
+        let result =
+            if is_random { self.call_for_each(definition, frame, span) } else { self.invoke(definition, frame, span) };
         self.stack.truncate(frame);
         result
     }

@@ -46,14 +46,18 @@ impl Evaluator<'_> {
         let odds = self.settle(&folding, gathered)?;
         match comprehension.fold {
             Fold::Pick => {
-                let picked = self.store.each(&[odds], |store, list| store.pick_listed(lists::items(&list[0])?, &folding.branches));
+                let picked = self
+                    .store
+                    .each(&[odds], |store, list| store.pick_listed(lists::items(&list[0])?, &folding.branches));
                 picked.at(span)
             }
             Fold::Min | Fold::Max if may_be_empty(&odds) => {
                 Err(Diagnostic::error(span, "this list may be empty, and then it has no lowest or highest item")
                     .help("test for that first, with `len` or `any`"))
             }
-            Fold::List | Fold::Count | Fold::Sum | Fold::Product | Fold::Min | Fold::Max | Fold::Any | Fold::All => Ok(odds),
+            Fold::List | Fold::Count | Fold::Sum | Fold::Product | Fold::Min | Fold::Max | Fold::Any | Fold::All => {
+                Ok(odds)
+            }
         }
     }
 
@@ -69,7 +73,10 @@ impl Evaluator<'_> {
                     let skipped = self.settle(folding, gathered.clone())?;
                     let taken = self.through(folding, rest, gathered)?;
                     let taken = self.settle(folding, taken)?;
-                    Ok(Gathered { odds: Some(self.store.branch(holds, taken, skipped).at(folding.span)?), tail: Vec::new() })
+                    Ok(Gathered {
+                        odds: Some(self.store.branch(holds, taken, skipped).at(folding.span)?),
+                        tail: Vec::new(),
+                    })
                 }
             },
             Some((Clause::For(variable, Source::Items { items, lookup }), rest)) => {
@@ -86,11 +93,20 @@ impl Evaluator<'_> {
                     }
                 })
             }
-            Some((Clause::For(variable, Source::Range(ends)), rest)) => self.through_range(folding, variable, ends, rest, gathered),
+            Some((Clause::For(variable, Source::Range(ends)), rest)) => {
+                self.through_range(folding, variable, ends, rest, gathered)
+            }
         }
     }
 
-    fn through_range(&mut self, folding: &mut Folding, variable: &Variable, ends: &[Node], rest: &[Clause], before: Gathered) -> Folded {
+    fn through_range(
+        &mut self,
+        folding: &mut Folding,
+        variable: &Variable,
+        ends: &[Node],
+        rest: &[Clause],
+        before: Gathered,
+    ) -> Folded {
         let span = ends[0].span.to(ends[ends.len() - 1].span);
         let mut fixed = ends.iter().map(|end| self.node(end)).collect::<Result<Vec<_>, _>>()?;
         let highs = self.store.list(&fixed.remove(1)).at(span)?;
@@ -102,9 +118,18 @@ impl Evaluator<'_> {
                 if range.count() < done || matches!(range, Progression::Fractions { .. }) {
                     (gathered, done) = (before.clone(), 0);
                 }
-                this.store.budget.spend((range.count() - done).saturating_mul(range.element_cost() - cost::ELEMENT)).at(span)?;
+                this.store
+                    .budget
+                    .spend((range.count() - done).saturating_mul(range.element_cost() - cost::ELEMENT))
+                    .at(span)?;
                 this.afford(range.count() - done).at(folding.span)?;
-                gathered = this.for_each_value(folding, variable, (done..range.count()).map(|at| range.nth(at)), rest, gathered)?;
+                gathered = this.for_each_value(
+                    folding,
+                    variable,
+                    (done..range.count()).map(|at| range.nth(at)),
+                    rest,
+                    gathered,
+                )?;
                 if highs.len() == 1 {
                     return Ok(gathered);
                 }
@@ -130,7 +155,9 @@ impl Evaluator<'_> {
         gathered: Gathered,
         mut go_on: impl FnMut(&mut Self, &mut Folding, &[Value], Gathered) -> Folded,
     ) -> Folded {
-        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<smallvec::SmallVec<[_; 2]>>>() {
+        if let Some(values) =
+            operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<smallvec::SmallVec<[_; 2]>>>()
+        {
             return go_on(self, folding, &values, gathered);
         }
         let span = folding.span;
@@ -158,7 +185,8 @@ impl Evaluator<'_> {
                 break;
             }
             self.store.budget.spend(cost::ELEMENT).at(folding.span)?;
-            gathered = self.with_values([(variable, &value)].into_iter(), |this| this.through(folding, rest, gathered))?;
+            gathered =
+                self.with_values([(variable, &value)].into_iter(), |this| this.through(folding, rest, gathered))?;
         }
         Ok(gathered)
     }
@@ -229,7 +257,8 @@ impl Evaluator<'_> {
             return if gathered.tail.len() > most { Err(too_large().at(folding.span)) } else { Ok(gathered) };
         }
         let lists = self.settle(folding, gathered)?;
-        let longer = self.store.each(&[lists, item], |store, pair| lists::append(pair, &mut store.budget).map(Odds::Constant));
+        let longer =
+            self.store.each(&[lists, item], |store, pair| lists::append(pair, &mut store.budget).map(Odds::Constant));
         Ok(Gathered { odds: Some(longer.at(folding.span)?), tail: Vec::new() })
     }
 
@@ -237,8 +266,12 @@ impl Evaluator<'_> {
     fn settle(&mut self, folding: &Folding, Gathered { odds, tail }: Gathered) -> Evaluated {
         let settled = match (odds, folding.comprehension.fold) {
             (Some(odds), _) if tail.is_empty() => Ok(odds),
-            (Some(lists), _) => self.store.map(&lists, |list, budget| lists::make([lists::items(list)?, &tail].concat(), budget)),
-            (None, Fold::List | Fold::Pick | Fold::Min | Fold::Max) => lists::make(tail, &mut self.store.budget).map(Odds::Constant),
+            (Some(lists), _) => {
+                self.store.map(&lists, |list, budget| lists::make([lists::items(list)?, &tail].concat(), budget))
+            }
+            (None, Fold::List | Fold::Pick | Fold::Min | Fold::Max) => {
+                lists::make(tail, &mut self.store.budget).map(Odds::Constant)
+            }
             (None, Fold::Count | Fold::Sum) => Ok(Odds::ZERO),
             (None, Fold::Product) => Ok(Odds::Constant(Value::Int(1))),
             (None, Fold::Any) => Ok(Odds::FALSE),

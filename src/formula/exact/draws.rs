@@ -8,11 +8,11 @@ use super::Odds;
 use super::store::{Operation, Store};
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
 use crate::distribution::{Extreme, Mixture, Polynomial};
-use crate::formula::value::arithmetic::{Operator, compare};
+use crate::formula::Value;
 use crate::formula::resolve::tree::{Draw, Redraw};
+use crate::formula::value::arithmetic::{Operator, compare};
 use crate::formula::value::error::EvalError;
-use crate::formula::value::{operand};
-use crate::formula::{Value};
+use crate::formula::value::operand;
 
 /// Some of a distribution, and the share of the whole that it is.
 struct Part {
@@ -24,7 +24,9 @@ struct Part {
 impl Store {
     #[inline]
     pub(super) fn draw(&mut self, draw: Draw, operands: &[Odds]) -> Result<Odds, EvalError> {
-        self.remember(Operation::Draw(draw), operands, |store, operands| store.each(operands, |store, values| store.draw_once(draw, values)))
+        self.remember(Operation::Draw(draw), operands, |store, operands| {
+            store.each(operands, |store, values| store.draw_once(draw, values))
+        })
     }
 
     fn draw_once(&mut self, draw: Draw, values: &[Value]) -> Result<Odds, EvalError> {

@@ -27,13 +27,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use store::Store;
 use versions::Versions;
 
-use crate::formula::resolve::tree::{Query};
-use crate::formula::value::error::At;
-use crate::formula::resolve::tree::{Body, Node};
-use crate::formula::{DefId, Domain, Expression, Program, Selection, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_STEPS, product_cost, words};
 use crate::distribution::{Budget, Dist};
+use crate::formula::resolve::tree::Query;
+use crate::formula::resolve::tree::{Body, Node};
+use crate::formula::value::error::At;
+use crate::formula::{DefId, Domain, Expression, Program, Selection, Value};
 
 /// What a second look at an error may cost, to find the outcomes that led to it.
 const TRACING_STEPS: u64 = MAX_STEPS / 100;

@@ -9,12 +9,12 @@ use super::Odds;
 use super::store::{Operation, Store};
 use crate::distribution::budget::{product_cost, words};
 use crate::distribution::{Dist, Extreme, Mixture, Standing};
-use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
-use crate::formula::value::functions::Function;
-use crate::formula::value::error::EvalError;
+use crate::formula::Value;
 use crate::formula::value::Numeric;
+use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
+use crate::formula::value::error::EvalError;
+use crate::formula::value::functions::Function;
 use crate::formula::value::{functions, operand};
-use crate::formula::{Value};
 
 /// The type of all the outcomes, if they are numbers of one type.
 pub(super) fn common_type(dist: &Dist<Value>) -> Option<Numeric> {

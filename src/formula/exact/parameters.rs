@@ -3,9 +3,9 @@
 use super::{Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::values as cost;
-use crate::formula::value::error::At;
-use crate::formula::syntax::DomainForm;
 use crate::formula::resolve::tree::Body;
+use crate::formula::syntax::DomainForm;
+use crate::formula::value::error::At;
 use crate::formula::{DefId, Definition, Domain, DomainSyntax, Program, Range, Value};
 
 impl Program {
@@ -13,7 +13,8 @@ impl Program {
     pub(crate) fn check(&self, definition: &Definition, evaluator: &mut Evaluator, diagnostics: &mut Vec<Diagnostic>) {
         if !definition.broken {
             let positions = 0..definition.parameters.len();
-            diagnostics.extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
+            diagnostics
+                .extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
         }
     }
 }

@@ -15,7 +15,10 @@ use crate::formula::value::literal::Figure;
 use crate::formula::value::{Value, operand};
 
 impl Store {
-    pub(super) fn pick<'a>(&mut self, branches: impl Iterator<Item = (&'a Value, &'a Odds)>) -> Result<Odds, EvalError> {
+    pub(super) fn pick<'a>(
+        &mut self,
+        branches: impl Iterator<Item = (&'a Value, &'a Odds)>,
+    ) -> Result<Odds, EvalError> {
         let branches = branches.map(|(weight, odds)| Ok((operand::weight(weight)?, odds)));
         let branches = branches.collect::<Result<Vec<_>, EvalError>>()?;
         let mut common = UBig::ONE;

@@ -6,9 +6,9 @@
 //! outlets alone, so two points with equal outlets have one result. Computing the outlets is a few
 //! machine operations.
 
-use crate::formula::value::arithmetic::{Operator, on_ints};
-use crate::formula::syntax::DomainForm;
 use crate::formula::resolve::tree::{Body, Kind, Node};
+use crate::formula::syntax::DomainForm;
+use crate::formula::value::arithmetic::{Operator, on_ints};
 use crate::formula::{DefId, Expression, Program, Value};
 
 /// The most nodes and slots that are looked at. This also ends a recursion.
@@ -117,9 +117,21 @@ impl Tracer<'_> {
                 self.consume(inner.children().into_iter().map(|child| child.0), frame);
             }
             // The names that these bind have slots of their own, which hold no register.
-            Kind::If(..) | Kind::Apply(..) | Kind::Draw(..) | Kind::Redraw(..) | Kind::Query(..) | Kind::Pick { .. }
-            | Kind::Given { .. } | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Approx(_) | Kind::Field(..)
-            | Kind::Record(..) | Kind::Replace(..) | Kind::ByVersion(..) | Kind::InVersion(..) => {
+            Kind::If(..)
+            | Kind::Apply(..)
+            | Kind::Draw(..)
+            | Kind::Redraw(..)
+            | Kind::Query(..)
+            | Kind::Pick { .. }
+            | Kind::Given { .. }
+            | Kind::Comprehension(_)
+            | Kind::Loop(_)
+            | Kind::Approx(_)
+            | Kind::Field(..)
+            | Kind::Record(..)
+            | Kind::Replace(..)
+            | Kind::ByVersion(..)
+            | Kind::InVersion(..) => {
                 self.consume(node.children().into_iter().map(|child| child.0), frame);
             }
             Kind::Broken => {}
@@ -180,7 +192,7 @@ impl Tracer<'_> {
 mod tests {
     use super::*;
     use crate::diagnostic::{Excerpt, FileId};
-    use crate::formula::{Evaluator, tests, program};
+    use crate::formula::{Evaluator, tests::program};
 
     const RULES: &str = "
         def step() = 10

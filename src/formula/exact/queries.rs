@@ -10,12 +10,12 @@ use super::Odds;
 use super::store::{Operation, Store};
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
 use crate::distribution::{Dist, tries_for};
-use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost};
-use crate::formula::resolve::tree::{Query};
-use crate::formula::value::error::{EvalError, quote};
+use crate::formula::Value;
+use crate::formula::resolve::tree::Query;
 use crate::formula::value::Numeric;
-use crate::formula::value::{operand};
-use crate::formula::{Value};
+use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost};
+use crate::formula::value::error::{EvalError, quote};
+use crate::formula::value::operand;
 
 impl Store {
     /// `operands` holds `e`, then those that are drawn once.

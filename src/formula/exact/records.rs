@@ -40,7 +40,9 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn replace(&mut self, names: &[FieldName], operands: &[Node], span: Span) -> Evaluated {
         let operands = self.all(operands)?;
-        let made = self.store.each(&operands, |store, values| lists::replace(names, values, &mut store.budget).map(Odds::Constant));
+        let made = self
+            .store
+            .each(&operands, |store, values| lists::replace(names, values, &mut store.budget).map(Odds::Constant));
         made.at(span)
     }
 

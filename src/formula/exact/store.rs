@@ -9,10 +9,10 @@ use super::odds::Meter;
 use super::{MeteredDist, Odds};
 use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
 use crate::distribution::{Budget, Dist, Limit, Mixture};
-use crate::formula::value::arithmetic::{Operator, handling_cost};
-use crate::formula::value::functions::Function;
 use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::value::arithmetic::{Operator, handling_cost};
 use crate::formula::value::error::EvalError;
+use crate::formula::value::functions::Function;
 use crate::formula::{DefId, Value};
 
 /// The cache is emptied when it holds this many operands.
@@ -170,7 +170,9 @@ impl Store {
         operands: &[Odds],
         mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, EvalError>,
     ) -> Result<Odds, EvalError> {
-        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<smallvec::SmallVec<[_; 4]>>>() {
+        if let Some(values) =
+            operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<smallvec::SmallVec<[_; 4]>>>()
+        {
             return then(self, &values);
         }
         let mut combinations = self.combinations(operands)?;

@@ -9,9 +9,9 @@ use super::store::Store;
 use crate::distribution::budget::{MAX_OUTCOMES, check_size, power_bits};
 use crate::distribution::{Dist, Extreme, Mixture, Polynomial, kept_counts};
 use crate::formula::Value;
+use crate::formula::value::Numeric;
 use crate::formula::value::arithmetic::{self, Operator, overflow};
 use crate::formula::value::error::EvalError;
-use crate::formula::value::Numeric;
 
 /// A grid is worth its gaps while this share of its places, or more, is an outcome.
 const SPARSEST: u64 = 32;

@@ -44,7 +44,13 @@ impl Evaluator<'_> {
         Ok(quotient)
     }
 
-    fn find_remainder(&mut self, division: Division, left: &Odds, right: &Odds, span: Span) -> Result<Option<Diagnostic>, EvalError> {
+    fn find_remainder(
+        &mut self,
+        division: Division,
+        left: &Odds,
+        right: &Odds,
+        span: Span,
+    ) -> Result<Option<Diagnostic>, EvalError> {
         let (dividends, divisors) = (self.ints(left), self.ints(right));
         self.store.budget.spend_each(dividends.len() + divisors.len(), cost::TRAP_PAIR)?;
         for &b in &divisors {
@@ -80,7 +86,8 @@ fn matters(division: Division, a: i64, b: i64) -> bool {
     use functions::Function;
     let Some(remainder) = a.checked_rem(b).filter(|&remainder| remainder != 0) else { return false };
     let Division::RoundedBy(function) = division else { return true };
-    let (is_negative, half) = ((a < 0) != (b < 0), (2 * u128::from(remainder.unsigned_abs())).cmp(&b.unsigned_abs().into()));
+    let (is_negative, half) =
+        ((a < 0) != (b < 0), (2 * u128::from(remainder.unsigned_abs())).cmp(&b.unsigned_abs().into()));
     if function == Function::Floor || function == Function::Ceil {
         is_negative == (function == Function::Floor)
     } else {

@@ -49,6 +49,11 @@ impl<'p> Evaluator<'p> {
         self.versions.choose(choice);
     }
 
+    /// For each of `Program::versions`, the place of the version that is in force.
+    pub(crate) fn versions(&self) -> Vec<usize> {
+        self.versions.choice().iter().map(|&version| version as usize).collect()
+    }
+
     /// Puts every game that lists a version in it, as `in_version` does.
     pub(crate) fn set_version_everywhere(&mut self, version: &str) {
         for game in self.program.versions() {
@@ -81,7 +86,8 @@ impl<'p> Evaluator<'p> {
         if results.len() == 1 {
             return Ok(results.swap_remove(0));
         }
-        let weights: Vec<_> = places.entries().iter().map(|entry| crate::formula::Value::ratio(entry.1.clone().into())).collect();
+        let weights: Vec<_> =
+            places.entries().iter().map(|entry| crate::formula::Value::ratio(entry.1.clone().into())).collect();
         self.store.pick(weights.iter().zip(&results)).at(span)
     }
 }

@@ -5,13 +5,13 @@ use smallvec::{SmallVec, smallvec};
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
-use crate::formula::value::arithmetic::{Operator, on_ints};
-use crate::formula::value::functions::Function;
+use crate::formula::Value;
 use crate::formula::resolve::tree::{Draw, Query, Redraw};
-use crate::formula::value::error::At;
 use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::arithmetic::{Operator, on_ints};
+use crate::formula::value::error::At;
+use crate::formula::value::functions::Function;
 use crate::formula::value::{lists, operand};
-use crate::formula::{Value};
 
 type Operands = SmallVec<[Odds; 4]>;
 

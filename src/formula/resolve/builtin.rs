@@ -59,7 +59,11 @@ const fn entry(name: &'static str, parameters: &'static [(&'static str, Passing)
 /// The whole of a function that draws nothing: its name, its parameters, its type in C, and its code.
 macro_rules! pure {
     ($name:literal, $parameters:expr, $gives:ident, $apply:expr) => {
-        entry($name, $parameters, Builtin::Function(Function::Pure(&Pure { name: $name, gives: Gives::$gives, apply: $apply })))
+        entry(
+            $name,
+            $parameters,
+            Builtin::Function(Function::Pure(&Pure { name: $name, gives: Gives::$gives, apply: $apply })),
+        )
     };
 }
 
@@ -156,6 +160,11 @@ const YIELDING: &[Signature] = &[
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Signature> {
     RESERVED.iter().chain(YIELDING)
+}
+
+/// Each name, and how a call of it is written.
+pub(crate) fn builtin_signatures() -> impl Iterator<Item = (&'static str, String)> {
+    all().map(|signature| (signature.name, signature.written()))
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Signature> {

@@ -82,8 +82,11 @@ impl Resolver<'_> {
         for (position, argument) in positions.into_iter().zip(arguments) {
             let Argument { value, clauses, .. } = argument;
             let span = value.span;
-            placed[position] =
-                Some(if clauses.is_empty() { value } else { Syntax { form: Form::Comprehension(Box::new(value), clauses), span } });
+            placed[position] = Some(if clauses.is_empty() {
+                value
+            } else {
+                Syntax { form: Form::Comprehension(Box::new(value), clauses), span }
+            });
         }
         Ok(placed)
     }
@@ -110,8 +113,12 @@ impl Resolver<'_> {
                 let (source, operands) = self.operands(signature, arguments, span)?;
                 source.map(|source| Kind::Query(query, source, operands))
             }
-            Builtin::Approx => self.operands(signature, arguments, span)?.1.pop().map(|node| Kind::Approx(Box::new(node))),
-            Builtin::Since => self.operands(signature, arguments, span)?.1.pop().map(|node| self.since(node)).transpose()?,
+            Builtin::Approx => {
+                self.operands(signature, arguments, span)?.1.pop().map(|node| Kind::Approx(Box::new(node)))
+            }
+            Builtin::Since => {
+                self.operands(signature, arguments, span)?.1.pop().map(|node| self.since(node)).transpose()?
+            }
             Builtin::InVersion => {
                 let (source, mut operands) = self.operands(signature, arguments, span)?;
                 source.zip(operands.pop()).map(|(source, version)| self.in_version(version, source)).transpose()?
@@ -136,12 +143,18 @@ impl Resolver<'_> {
         let parameters: Vec<_> = named.map(|&(name, passing)| (name, passing == Passing::Optional)).collect();
         let takes_more = parameters.len() < signature.parameters.len();
         let is_plain = arguments.iter().all(|it| it.name.is_none() && it.second.is_none() && it.clauses.is_empty());
-        let more = arguments.split_off(if takes_more && is_plain { parameters.len().min(arguments.len()) } else { arguments.len() });
+        let more = arguments.split_off(if takes_more && is_plain {
+            parameters.len().min(arguments.len())
+        } else {
+            arguments.len()
+        });
         let placed = self.place(signature.name, &parameters, arguments, span)?;
         let (mut drawn_anew, mut drawn_once) = (None, Vec::new());
         for (&(_, passing), syntax) in signature.parameters.iter().zip(placed.into_iter().flatten()) {
             match passing {
-                Passing::Anew if matches!(signature.builtin, Builtin::Query(_)) => drawn_anew = Some(self.queried(syntax, span)),
+                Passing::Anew if matches!(signature.builtin, Builtin::Query(_)) => {
+                    drawn_anew = Some(self.queried(syntax, span))
+                }
                 Passing::Anew => drawn_anew = Some(self.redrawn(syntax)),
                 Passing::Chance if divides(&syntax) => {
                     let span = syntax.span;
@@ -197,20 +210,34 @@ impl Resolver<'_> {
         let mut step = |syntax| *self.redrawn(syntax);
         let (done, next, cost) = (done.map(&mut step), step(next), cost.map(&mut step));
         self.unbind(&variable);
-        let mut captures: Vec<_> = self.read_log[logged..].iter().copied().filter(|&slot| slot < variable.slot).collect();
+        let mut captures: Vec<_> =
+            self.read_log[logged..].iter().copied().filter(|&slot| slot < variable.slot).collect();
         captures.sort_unstable();
         captures.dedup();
         if form == LoopForm::MeanCost {
             self.findings.randomness.truncate(outside);
         }
-        Some(Kind::Loop(Box::new(Loop { form, variable, start, next, count, done, cost, captures, identity: Arc::new(()) })))
+        Some(Kind::Loop(Box::new(Loop {
+            form,
+            variable,
+            start,
+            next,
+            count,
+            done,
+            cost,
+            captures,
+            identity: Arc::new(()),
+        })))
     }
 
     fn since(&mut self, version: Node) -> Result<Kind, Diagnostic> {
         let span = version.span;
         let Some((game, listed)) = self.catalog.versions_of(self.game) else {
-            return Err(Diagnostic::error(span, "`since` works only in the formulas and pages of a game that has versions")
-                .help("list them in sourcedive.toml, under `[games.NAME]`"));
+            return Err(Diagnostic::error(
+                span,
+                "`since` works only in the formulas and pages of a game that has versions",
+            )
+            .help("list them in sourcedive.toml, under `[games.NAME]`"));
         };
         let places = (0..listed.versions.len()).map(|place| Kind::Constant(Value::Int(place as i64)));
         let now = Node { kind: self.by_version(game, places, span), span };

@@ -50,7 +50,8 @@ impl Catalog {
         let is_twin = |other: &&Arc<Table>| (other.is_optional, &other.since) == (data.is_optional, &data.since);
         let twin = namesakes.iter().map(|&other| &self.tables[other]).find(is_twin);
         let mut clash = twin.map(|twin| {
-            Diagnostic::error(data.span, format!("two data tables are named `{}`", data.name)).related(twin.span, "the other one")
+            Diagnostic::error(data.span, format!("two data tables are named `{}`", data.name))
+                .related(twin.span, "the other one")
         });
         if data.is_optional {
             data.error = clash.take().or(data.error);
@@ -65,11 +66,7 @@ impl Catalog {
         self.versions.iter().enumerate().find(|(_, versions)| versions.game == game)
     }
 
-    pub(super) fn add_definition(
-        &mut self,
-        game: &str,
-        syntax: &DefinitionSyntax,
-    ) -> Result<(), Diagnostic> {
+    pub(super) fn add_definition(&mut self, game: &str, syntax: &DefinitionSyntax) -> Result<(), Diagnostic> {
         let (id, name) = (DefId(self.declarations.len() as u32), &syntax.name);
         let parameters = syntax.parts.as_ref().map(|(parameters, _)| {
             parameters.iter().map(|parameter| (parameter.name.text.clone(), parameter.default.is_some())).collect()

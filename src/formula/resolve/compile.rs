@@ -51,11 +51,20 @@ impl Program {
         let clauses = parser::selection(text).map_err(|error| diagnostics.push(error)).ok()?;
         let Some(ClauseSyntax::For(name, _)) = clauses.first() else { return None };
         let (name, item) = (name.text.clone(), Syntax { form: Form::Name(name.text.clone()), span: name.span });
-        let syntax = after_lets(prelude, text, Syntax { form: Form::Comprehension(Box::new(item), clauses), span: text.whole() });
+        let syntax = after_lets(
+            prelude,
+            text,
+            Syntax { form: Form::Comprehension(Box::new(item), clauses), span: text.whole() },
+        );
         Some(Selection { name, expression: self.expression(game, text, variables, (syntax, Use::Plain), diagnostics)? })
     }
 
-    pub(crate) fn compile_domain(&self, game: &str, text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Option<DomainSyntax> {
+    pub(crate) fn compile_domain(
+        &self,
+        game: &str,
+        text: &Excerpt,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<DomainSyntax> {
         self.compile_domain_with(game, text, &[], &Prelude::default(), diagnostics)
     }
 
@@ -97,10 +106,12 @@ impl Program {
         let typed = typed_cell(&body.root).map(|root| Body::new(root, body.slots));
         let parts = |id: DefId| {
             let definition = self.definition(id);
-            let parameters = definition.parameters.iter().map(|parameter| (&*parameter.name, parameter.default.as_ref()));
+            let parameters =
+                definition.parameters.iter().map(|parameter| (&*parameter.name, parameter.default.as_ref()));
             (&definition.body, parameters.collect())
         };
-        let probe = (used == Use::ShownAsFraction && !uses.calls.is_empty()).then(|| traps::probe(&body, &parts)).flatten();
+        let probe =
+            (used == Use::ShownAsFraction && !uses.calls.is_empty()).then(|| traps::probe(&body, &parts)).flatten();
         Some(Expression { text: text.clone(), uses, body, typed, probe, passes })
     }
 }
@@ -123,7 +134,11 @@ fn after_lets(prelude: &Prelude, text: &Excerpt, syntax: Syntax) -> Result<Synta
         }
     }
     bindings.reverse();
-    Ok(if bindings.is_empty() { syntax } else { Syntax { span: syntax.span, form: Form::Let(bindings, Box::new(syntax)) } })
+    Ok(if bindings.is_empty() {
+        syntax
+    } else {
+        Syntax { span: syntax.span, form: Form::Let(bindings, Box::new(syntax)) }
+    })
 }
 
 /// Where a node only reads a cell, one that gives that cell as it was typed.

@@ -59,14 +59,21 @@ impl Resolver<'_> {
             return self.pick(arguments);
         } else if let [Argument { name: None, second: None, .. }] = arguments[..] {
             let Argument { value, clauses, .. } = arguments.pop()?;
-            return Some(if clauses.is_empty() { self.fold_list(fold, value) } else { self.comprehension(fold, clauses, vec![value]) });
+            return Some(if clauses.is_empty() {
+                self.fold_list(fold, value)
+            } else {
+                self.comprehension(fold, clauses, vec![value])
+            });
         } else if fold == Fold::Sum && arguments.len() == 2 {
             let (term, first) = (arguments.pop()?.plain()?, arguments.pop()?);
-            let Argument { name: Some(name), value, second: Some((Link::Dots, last)), clauses } = first else { return None };
+            let Argument { name: Some(name), value, second: Some((Link::Dots, last)), clauses } = first else {
+                return None;
+            };
             let range = ClauseSyntax::For(name, SourceSyntax::Range(vec![value, last]));
             return clauses.is_empty().then(|| self.comprehension(fold, vec![range], vec![term]));
         }
-        let operator = [(Fold::Min, Operator::Min), (Fold::Max, Operator::Max)].into_iter().find(|pair| pair.0 == fold)?.1;
+        let operator =
+            [(Fold::Min, Operator::Min), (Fold::Max, Operator::Max)].into_iter().find(|pair| pair.0 == fold)?.1;
         let operands = arguments.into_iter().map(Argument::plain).collect::<Option<_>>()?;
         let mut nodes = self.nodes(operands).into_iter();
         Some(Kind::Chain(Box::new(nodes.next()?), nodes.map(|node| (operator, node)).collect()))
@@ -111,7 +118,9 @@ impl Resolver<'_> {
 fn branches(arguments: Vec<Argument>) -> Option<(Vec<ClauseSyntax>, Vec<Syntax>)> {
     let (is_alone, mut all_clauses, mut pairs) = (arguments.len() == 1, Vec::new(), Vec::new());
     for argument in arguments {
-        let Argument { name: None, value, second: Some((Link::Arrow, second)), clauses } = argument else { return None };
+        let Argument { name: None, value, second: Some((Link::Arrow, second)), clauses } = argument else {
+            return None;
+        };
         all_clauses = (is_alone || clauses.is_empty()).then_some(clauses)?;
         pairs.extend([value, second]);
     }
@@ -128,7 +137,8 @@ fn find_lookup(condition: &Node, row: Slot) -> Option<(FieldName, Node)> {
     }
     let column = |cell: &Node, wanted: &Node| {
         let Kind::Field(record, name) = &cell.kind else { return None };
-        (matches!(record.kind, Kind::Local(slot) if slot == row) && !wanted.reads(row)).then(|| (name.clone(), wanted.clone()))
+        (matches!(record.kind, Kind::Local(slot) if slot == row) && !wanted.reads(row))
+            .then(|| (name.clone(), wanted.clone()))
     };
     let own = match leading {
         [] => find_lookup(first, row),

@@ -13,6 +13,7 @@ pub(crate) mod traps;
 pub(crate) mod tree;
 mod versions;
 
+pub(crate) use builtin::builtin_signatures;
 pub(crate) use definition::{Block, Definition, DomainSyntax, Expression, Prelude, Selection, Uses};
 pub(crate) use program::Program;
 pub(crate) use tree::{DefId, Query};

@@ -198,7 +198,8 @@ fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Res
                 .push(Diagnostic::error(name.span, format!("two parameters are named `{}`", name.text)));
         }
         let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
-        let domain = domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain, &[]));
+        let domain =
+            domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain, &[]));
         let default = default.map(|default| resolver.body(default, &[], Use::Plain));
         parameters.push(Parameter { name: name.text, domain, default, read_once: false });
     }

@@ -20,9 +20,12 @@ use crate::formula::value::literal::{self, DiceNotation};
 use crate::formula::value::{Table, Value, lists};
 
 const IN: Function = Function::Pure(&Pure { name: "in", gives: Gives::NoFloat, apply: lists::contains });
-const IN_RANGE: Function = Function::Pure(&Pure { name: "in a..b", gives: Gives::NoFloat, apply: lists::range_contains });
-const NUMBERED_ROW: Function = Function::Pure(&Pure { name: "[1.0]", gives: Gives::NoFloat, apply: lists::numbered_row });
-const MISSING_TABLE: Function = Function::Pure(&Pure { name: "a table", gives: Gives::NoFloat, apply: versions::missing_table });
+const IN_RANGE: Function =
+    Function::Pure(&Pure { name: "in a..b", gives: Gives::NoFloat, apply: lists::range_contains });
+const NUMBERED_ROW: Function =
+    Function::Pure(&Pure { name: "[1.0]", gives: Gives::NoFloat, apply: lists::numbered_row });
+const MISSING_TABLE: Function =
+    Function::Pure(&Pure { name: "a table", gives: Gives::NoFloat, apply: versions::missing_table });
 
 /// Each name that is narrowed costs a search of its reader and a level of the tree.
 const MOST_NARROWED: usize = 64;
@@ -72,17 +75,7 @@ pub(super) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn new(catalog: &'a Catalog, game: &'a str) -> Self {
         let (scope, shapes, findings) = Default::default();
-        Self {
-            catalog,
-            game,
-            scope,
-            locals: vec![],
-            read_log: vec![],
-            redraws: 0,
-            shapes,
-            narrowed: 0,
-            findings,
-        }
+        Self { catalog, game, scope, locals: vec![], read_log: vec![], redraws: 0, shapes, narrowed: 0, findings }
     }
 
     pub(super) fn body(&mut self, syntax: Syntax, variables: &[&str], used: Use) -> Body {
@@ -223,7 +216,9 @@ impl<'a> Resolver<'a> {
             self.findings.uses.yielding_name |= !is_plain_dice;
             if let Some(dice) = dice {
                 return self.dice(dice, name.span);
-            } else if let Some((game, versions)) = self.catalog.versions_of(self.game).filter(|_| name.text == "version") {
+            } else if let Some((game, versions)) =
+                self.catalog.versions_of(self.game).filter(|_| name.text == "version")
+            {
                 return Ok(self.by_version(game, versions.labels().map(Kind::Constant), name.span));
             }
         }
@@ -231,7 +226,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn dice(&mut self, dice: DiceNotation, span: Span) -> Result<Kind, Diagnostic> {
-        let constant = |digits| literal::number(digits).map(|value| Node { kind: Kind::Constant(value), span }).at(span);
+        let constant =
+            |digits| literal::number(digits).map(|value| Node { kind: Kind::Constant(value), span }).at(span);
         self.findings.randomness.push(Randomness::Draw);
         let Some((is_highest, kept)) = dice.keep else {
             return Ok(Kind::Draw(Draw::Dice, vec![constant(dice.count)?, constant(dice.sides)?]));
@@ -269,10 +265,11 @@ impl<'a> Resolver<'a> {
             return Ok(Kind::Constant(Value::Table(Arc::clone(first))));
         };
         let label = |text: &str| Node { kind: Kind::Constant(Value::label(text)), span: name.span };
-        let kinds = versions.versions.iter().enumerate().map(|(at, version)| match catalog.table_in_version(&tables, at) {
-            Some(table) => Kind::Constant(Value::Table(table.clone())),
-            None => Kind::Apply(MISSING_TABLE, vec![label(&name.text), label(version)]),
-        });
+        let kinds =
+            versions.versions.iter().enumerate().map(|(at, version)| match catalog.table_in_version(&tables, at) {
+                Some(table) => Kind::Constant(Value::Table(table.clone())),
+                None => Kind::Apply(MISSING_TABLE, vec![label(&name.text), label(version)]),
+            });
         Ok(self.by_version(game, kinds, name.span))
     }
 
@@ -389,7 +386,9 @@ fn version_labels(node: &Node) -> Option<Value> {
 pub(super) fn checked_version(function: Function, version: Node, labels: Value) -> Result<Kind, Diagnostic> {
     let span = version.span;
     Ok(match version.constant() {
-        Some(value) => Kind::Constant(functions::apply(function, &[value.clone(), labels], &mut Budget::default()).at(span)?),
+        Some(value) => {
+            Kind::Constant(functions::apply(function, &[value.clone(), labels], &mut Budget::default()).at(span)?)
+        }
         None => Kind::Apply(function, vec![version, Node { kind: Kind::Constant(labels), span }]),
     })
 }

@@ -110,10 +110,12 @@ fn keeps_type(operator: Operator) -> bool {
 fn is_float_in_c(node: &Node) -> bool {
     let kind = &node.kind;
     if let Kind::Chain(first, rest) = kind {
-        let step = |is_float, (operator, next): &(Operator, Node)| keeps_type(*operator) && (is_float || is_float_in_c(next));
+        let step =
+            |is_float, (operator, next): &(Operator, Node)| keeps_type(*operator) && (is_float || is_float_in_c(next));
         rest.iter().fold(is_float_in_c(first), step)
     } else if let Kind::Apply(function, operands) = kind {
-        function.gives() == Gives::Float || (function.gives() == Gives::ItsArgumentsType && operands.iter().any(is_float_in_c))
+        function.gives() == Gives::Float
+            || (function.gives() == Gives::ItsArgumentsType && operands.iter().any(is_float_in_c))
     } else if let Kind::If(arms, otherwise) = kind {
         is_float_in_c(otherwise) || arms.iter().any(|arm| is_float_in_c(&arm.1))
     } else if let Kind::Let(_, inner) | Kind::Watched(_, inner) = kind {
@@ -125,7 +127,10 @@ fn is_float_in_c(node: &Node) -> bool {
 
 /// A copy of `body` with the definitions that give its result written out, where one of them ends
 /// in a division. The same definition may be right elsewhere, so only the copy watches that.
-pub(super) fn probe<'p>(body: &Body, definition: &impl Fn(DefId) -> (&'p Body, Vec<(&'p str, Option<&'p Body>)>)) -> Option<Body> {
+pub(super) fn probe<'p>(
+    body: &Body,
+    definition: &impl Fn(DefId) -> (&'p Body, Vec<(&'p str, Option<&'p Body>)>),
+) -> Option<Body> {
     let (mut root, mut slots, mut calls) = (body.root.clone(), body.slots, 0);
     write_out(&mut root, &mut slots, &mut calls, definition).then(|| Body::new(root, slots))
 }
@@ -150,9 +155,17 @@ fn write_out<'p>(
         let (mut root, base) = placed(body);
         let mut bindings = Vec::new();
         for (argument, (name, default)) in arguments.iter().zip(&parameters) {
-            let Some(value) = argument.clone().or_else(|| default.map(|default| placed(default).0)) else { return false };
+            let Some(value) = argument.clone().or_else(|| default.map(|default| placed(default).0)) else {
+                return false;
+            };
             let variable = Variable { name: (*name).to_owned(), slot: base + bindings.len() };
-            bindings.push(Binding { variable, value, reads: Vec::new(), last_reader: parameters.len(), read_once: false });
+            bindings.push(Binding {
+                variable,
+                value,
+                reads: Vec::new(),
+                last_reader: parameters.len(),
+                read_once: false,
+            });
         }
         let divides = write_out(&mut root, slots, calls, definition);
         if divides {

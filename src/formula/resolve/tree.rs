@@ -202,7 +202,9 @@ pub(crate) enum Trap {
     /// The node is one division, which warns where it drops a remainder that matters.
     Division(Division),
     /// `is_named` tells whether the middle operand can be written twice without being drawn twice.
-    ChainedComparison { is_named: bool },
+    ChainedComparison {
+        is_named: bool,
+    },
     FloatBound(Draw),
 }
 
@@ -293,7 +295,8 @@ impl Node {
     }
 
     pub(crate) fn reads(&self, slot: Slot) -> bool {
-        matches!(self.kind, Kind::Local(read) if read == slot) || self.children().iter().any(|child| child.0.reads(slot))
+        matches!(self.kind, Kind::Local(read) if read == slot)
+            || self.children().iter().any(|child| child.0.reads(slot))
     }
 
     /// The levels of the native stack that evaluating it takes.
@@ -309,7 +312,9 @@ impl Node {
             Kind::Let(bindings, _) => bindings.iter_mut().map(|binding| &mut binding.variable.slot).collect(),
             Kind::Loop(inner) => inner.captures.iter_mut().chain([&mut inner.variable.slot]).collect(),
             Kind::Comprehension(inner) => (inner.clauses.iter_mut())
-                .filter_map(|clause| if let Clause::For(variable, _) = clause { Some(&mut variable.slot) } else { None })
+                .filter_map(
+                    |clause| if let Clause::For(variable, _) = clause { Some(&mut variable.slot) } else { None },
+                )
                 .collect(),
             Kind::Constant(_) | Kind::Chain(..) | Kind::If(..) | Kind::Call(..) | Kind::Apply(..) => Vec::new(),
             Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Draw(..) | Kind::Redraw(..) => Vec::new(),

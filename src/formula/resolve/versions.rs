@@ -54,7 +54,9 @@ pub(crate) fn missing_table(arguments: &[Value], _: &mut Budget) -> Result<Value
 fn position(arguments: &[Value], _: &mut Budget) -> Result<Value, EvalError> {
     let versions = lists::items(&arguments[1])?;
     let found = versions.iter().position(|version| *version == arguments[0]);
-    found.map(|at| Value::Int(at as i64)).ok_or_else(|| unlisted(&arguments[0], versions.iter().filter_map(Value::as_label)))
+    found
+        .map(|at| Value::Int(at as i64))
+        .ok_or_else(|| unlisted(&arguments[0], versions.iter().filter_map(Value::as_label)))
 }
 
 fn listed(arguments: &[Value], budget: &mut Budget) -> Result<Value, EvalError> {

@@ -5,14 +5,14 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use crate::formula::value::arithmetic::{self, Operator};
-use crate::formula::resolve::tree::{Draw, Query, Redraw};
-use crate::formula::value::error::{At, EvalError};
-use crate::formula::resolve::tree::{Kind, Node};
-use crate::formula::value::{functions, operand};
-use crate::formula::{DefId, Evaluator, Program, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::Budget;
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::arithmetic::{self, Operator};
+use crate::formula::value::error::{At, EvalError};
+use crate::formula::value::{functions, operand};
+use crate::formula::{DefId, Evaluator, Program, Value};
 
 const NODE_STEPS: u64 = 20;
 const MAX_DEPTH: usize = 50_000;
@@ -100,10 +100,16 @@ impl<'p> Sampler<'p> {
                 }
             },
             Kind::Watched(_, inner) => self.roll(inner, frame),
-            Kind::Field(record, name) => crate::formula::value::lists::field(&self.roll(record, frame)?, name).cloned().at(span),
-            Kind::Record(..) | Kind::Replace(..) | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Approx(_) | Kind::ByVersion(..) | Kind::InVersion(..) => {
-                Err(Diagnostic::error(span, "this cannot be rolled yet"))
+            Kind::Field(record, name) => {
+                crate::formula::value::lists::field(&self.roll(record, frame)?, name).cloned().at(span)
             }
+            Kind::Record(..)
+            | Kind::Replace(..)
+            | Kind::Comprehension(_)
+            | Kind::Loop(_)
+            | Kind::Approx(_)
+            | Kind::ByVersion(..)
+            | Kind::InVersion(..) => Err(Diagnostic::error(span, "this cannot be rolled yet")),
             Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it cannot be rolled")),
         }
     }

@@ -1,19 +1,18 @@
 //! Rolls definitions and holds the counts against their exact distributions.
 
-
 use std::collections::BTreeMap;
 
 use super::fit::Fit;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::formula::value::error::quote;
 use super::sampler::Sampler;
-use crate::formula::resolve::tree::{Kind, Node};
-use crate::formula::{Definition, Domain, Evaluator, Program, Value};
 use crate::diagnostic::Diagnostic;
 use crate::distribution::Budget;
 use crate::distribution::budget::MAX_STEPS;
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::error::quote;
+use crate::formula::{Definition, Domain, Evaluator, Program, Value};
 
 /// The chance, at most, that a whole run fails though the engine is right.
 const FALSE_ALARM: f64 = 1e-6;

@@ -68,7 +68,11 @@ fn first_token(text: &str) -> (TokenKind, usize) {
         label_length(text).map_or_else(|| (TokenKind::Invalid, run(text, |c| c != '\n')), |n| (TokenKind::Label, n))
     } else if starts_number(text) {
         let word = run(text, is_name_part);
-        if DiceNotation::read(&text[..word]).is_some() { (TokenKind::Dice, word) } else { (TokenKind::Number, number_length(text)) }
+        if DiceNotation::read(&text[..word]).is_some() {
+            (TokenKind::Dice, word)
+        } else {
+            (TokenKind::Number, number_length(text))
+        }
     } else if is_name_part(first) {
         let word = &text[..run(text, is_name_part)];
         match DiceNotation::read(word) {

@@ -217,7 +217,11 @@ impl<'a> Parser<'a> {
     }
 
     fn separator(&mut self, closer: &str) -> Parsed<()> {
-        if self.eat(",") || self.peek() == closer { Ok(()) } else { Err(self.unexpected(&format!("`,` or `{closer}`"))) }
+        if self.eat(",") || self.peek() == closer {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`,` or `{closer}`")))
+        }
     }
 
     fn definition(&mut self) -> Parsed<(Vec<ParameterSyntax>, Syntax)> {
@@ -422,7 +426,10 @@ impl<'a> Parser<'a> {
         }
         let fields = self.list("}", Self::binding);
         let help = "a record reads `{hp = 20, mp = 5}`, and a changed one `{...s, hp = 19}`";
-        Ok(Form::Record(base, fields.map_err(|error| if matches!(self.peek(), ":" | "...") { error.help(help) } else { error })?))
+        Ok(Form::Record(
+            base,
+            fields.map_err(|error| if matches!(self.peek(), ":" | "...") { error.help(help) } else { error })?,
+        ))
     }
 
     fn binding(&mut self) -> Parsed<(Name, Syntax)> {

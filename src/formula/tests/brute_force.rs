@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 
 use crate::distribution::Budget;
-use crate::formula::value::arithmetic::{Operator, binary, compare, convert};
 use crate::formula::resolve::tree::{Draw, Query, Redraw};
 use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::arithmetic::{Operator, binary, compare, convert};
 use crate::formula::value::{functions, operand};
 use crate::formula::{Program, Value};
 
@@ -118,7 +118,14 @@ pub(super) fn paths(program: &Program, node: &Node, frame: &[Value]) -> Option<P
             normalised(joint.into_iter().filter(|((_, holds), _)| *holds).map(|((value, _), chance)| (value, chance)))
         }
         Kind::Watched(_, inner) => walk(inner),
-        Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Approx(_) | Kind::ByVersion(..) | Kind::InVersion(..) => None,
+        Kind::Field(..)
+        | Kind::Record(..)
+        | Kind::Replace(..)
+        | Kind::Comprehension(_)
+        | Kind::Loop(_)
+        | Kind::Approx(_)
+        | Kind::ByVersion(..)
+        | Kind::InVersion(..) => None,
         Kind::Broken => None,
     }
 }
@@ -132,6 +139,7 @@ fn drawn(draw: Draw, values: &[Value]) -> Option<Paths> {
             let chance = operand::chance(&values[0]).ok()?;
             normalised([(Value::Bool(false), RBig::ONE - &chance), (Value::Bool(true), chance)])
         }
+        Draw::Uniform | Draw::Parse | Draw::Deal => return None,
         Draw::Dice => {
             let (count, sides) = operand::dice(&values[0], &values[1]).ok()?;
             then(&tuples((0..count).map(|_| uniform((1, sides as i64))))?, |rolls| constant(total(rolls)?))
@@ -152,6 +160,7 @@ fn redrawn(redraw: Redraw, source: Option<Paths>, values: &[Value]) -> Option<Pa
         }
         total(rolls)?;
         constant(match redraw {
+            Redraw::Pool => return None,
             Redraw::Repeat => total(rolls)?,
             Redraw::Best | Redraw::Worst => sorted.first()?.clone(),
             Redraw::KeepHighest | Redraw::KeepLowest => {

@@ -94,7 +94,8 @@ fn int_error(operator: Operator, right: i64) -> EvalError {
 }
 
 pub(crate) fn overflow() -> EvalError {
-    EvalError::new("this overflows an int of 64 bits").help("a ratio has room, but divides without dropping remainders: start from `ratio(x, 1)`")
+    EvalError::new("this overflows an int of 64 bits")
+        .help("a ratio has room, but divides without dropping remainders: start from `ratio(x, 1)`")
 }
 
 pub(crate) fn division_by_zero() -> EvalError {

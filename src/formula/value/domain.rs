@@ -117,7 +117,9 @@ impl Domain {
             Self::Bool if is_label(value) => "it takes `true` or `false`".to_owned(),
             Self::Choices(_) | Self::Range(_) | Self::Bool => return Ok(()),
         };
-        Err(EvalError::new(format!("{} is outside the domain of `{parameter}`", quote(value))).help(help).in_cell(value))
+        Err(EvalError::new(format!("{} is outside the domain of `{parameter}`", quote(value)))
+            .help(help)
+            .in_cell(value))
     }
 }
 
@@ -214,7 +216,8 @@ impl Progression {
                 Some(_) | None => return Ok(false),
             },
             Self::Fractions { range, .. } => {
-                u64::try_from(((decimal(value) - decimal(&range.low)) / decimal(&range.step)).round()).unwrap_or(u64::MAX)
+                u64::try_from(((decimal(value) - decimal(&range.low)) / decimal(&range.step)).round())
+                    .unwrap_or(u64::MAX)
             }
         };
         Ok(position < self.count() && compare(&self.nth(position), value)?.is_eq())

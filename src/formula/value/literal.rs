@@ -25,7 +25,8 @@ pub(crate) fn starts_number(text: &str) -> bool {
 
 /// Takes any letters that touch the digits too, so that `3x` is one bad number.
 pub(crate) fn number_length(text: &str) -> usize {
-    let run = |from: usize, belongs: fn(char) -> bool| text[from..].find(|c| !belongs(c)).map_or(text.len(), |n| from + n);
+    let run =
+        |from: usize, belongs: fn(char) -> bool| text[from..].find(|c| !belongs(c)).map_or(text.len(), |n| from + n);
     let mut end = run(0, |c| c.is_ascii_digit());
     if text[end..].starts_with('.') && !text[end..].starts_with("..") {
         end = run(end + 1, |c| c.is_ascii_digit());
@@ -88,12 +89,17 @@ impl<'t> DiceNotation<'t> {
         let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         let (count, rest) = word.split_once(['d', 'D'])?;
         let (sides, keep) = match rest.split_once(['k', 'K']) {
-            Some((sides, keep)) => (sides, Some((keep.starts_with(['h', 'H']), keep.strip_prefix(['h', 'H', 'l', 'L'])?))),
+            Some((sides, keep)) => {
+                (sides, Some((keep.starts_with(['h', 'H']), keep.strip_prefix(['h', 'H', 'l', 'L'])?)))
+            }
             None => (rest, None),
         };
         let count = if count.is_empty() { "1" } else { count };
-        (is_digits(count) && is_digits(sides) && keep.is_none_or(|keep| is_digits(keep.1)))
-            .then_some(Self { count, sides, keep })
+        (is_digits(count) && is_digits(sides) && keep.is_none_or(|keep| is_digits(keep.1))).then_some(Self {
+            count,
+            sides,
+            keep,
+        })
     }
 }
 
@@ -103,7 +109,12 @@ pub(crate) enum Figure {
     Number(Value),
     Between(i64, i64),
     /// `keep` is as in [`DiceNotation`].
-    Dice { count: i64, sides: i64, keep: Option<(bool, i64)>, bonus: i64 },
+    Dice {
+        count: i64,
+        sides: i64,
+        keep: Option<(bool, i64)>,
+        bonus: i64,
+    },
 }
 
 impl Figure {
@@ -150,7 +161,8 @@ fn grouped(text: &str) -> Option<RBig> {
     let mut groups = text.split('.').next()?.split(',');
     let first = groups.next()?;
     let is_grouped = (1..=3).contains(&first.len()) && !first.starts_with('0') && groups.all(|group| group.len() == 3);
-    let digits = if is_grouped { text.replacen(',', "", text.split('.').next()?.matches(',').count()) } else { text.to_owned() };
+    let digits =
+        if is_grouped { text.replacen(',', "", text.split('.').next()?.matches(',').count()) } else { text.to_owned() };
     digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| parse_decimal(&digits))?
 }
 

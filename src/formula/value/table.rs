@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Value;
 use super::container::{Cell, FieldName, RowId, Shape};
 use super::error::{EvalError, nearest_label, quote};
-use super::Value;
 use crate::diagnostic::{Diagnostic, Span};
 
 /// A data table as it was read. Column 0 holds the keys, and every row has a cell for each column.
@@ -69,7 +69,22 @@ impl Table {
             .unzip();
         let (shape, fields) = layout;
         let (indexes, keys) = (vec![OnceLock::new(); fields.len()], OnceLock::new());
-        Self { index, name, game, since, is_optional, error, span, columns, shape, fields, rows, row_spans, indexes, keys }
+        Self {
+            index,
+            name,
+            game,
+            since,
+            is_optional,
+            error,
+            span,
+            columns,
+            shape,
+            fields,
+            rows,
+            row_spans,
+            indexes,
+            keys,
+        }
     }
 
     /// Records, in the file's order.
@@ -175,7 +190,10 @@ impl Table {
                 let message = format!("the table `{}` has a row without a key", self.name);
                 return Err(EvalError::new(message).related(self.row_spans[row], "this row"));
             } else if key.numeric().is_some() && self.rows_of_key(&key).len() > 1 {
-                key = self.typed(row, 0).filter(|_| !matches!(key, Value::Bool(_))).map_or(key, |text| Value::label(&text));
+                key = self
+                    .typed(row, 0)
+                    .filter(|_| !matches!(key, Value::Bool(_)))
+                    .map_or(key, |text| Value::label(&text));
             }
             self.position(&key).map(|_| key)
         };

@@ -28,7 +28,7 @@ impl Live<'_> {
         let (definitions, tables) = self.program.reach([&expression.uses]);
         let texts = definitions.into_iter().map(|id| &self.program.definition(id).text).chain([&expression.text]);
         let code = texts.flat_map(words).map(|(word, _)| word);
-        let data = tables.into_iter().map(|at| &self.program.tables()[at]).map(|table| (&table.columns, &table.rows()));
+        let data = tables.into_iter().map(|at| &self.program.tables()[at]).map(|table| (&table.columns, table.rows()));
         fingerprint((code.collect::<Vec<_>>(), data.collect::<Vec<_>>()))
     }
 

@@ -30,7 +30,8 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, diagnostics: &mut Vec<
     let mut rows = Vec::new();
     for row in body {
         let spans = row.cell_spans(text, sheet.separator);
-        let mut cells: Vec<_> = row.cells.iter().zip(spans).map(|(cell, span)| read_cell(&locale, cell, span, &mut found)).collect();
+        let mut cells: Vec<_> =
+            row.cells.iter().zip(spans).map(|(cell, span)| read_cell(&locale, cell, span, &mut found)).collect();
         if let Some(diagnostic) = misshapen(header, row) {
             found.push(diagnostic);
             cells.resize(header.cells.len(), Cell::new(Value::label_at("", row.span)));
@@ -94,12 +95,15 @@ fn misshapen(header: &SheetRow, row: &SheetRow) -> Option<Diagnostic> {
 fn read_cell(locale: &Locale, text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Cell {
     let Ok(cell) = locale.cell(text, span) else {
         let message = format!("the mark in `{}` could stand for thousands or for decimals", abridge(text));
-        diagnostics.push(Diagnostic::error(span, message).help("leave out a thousands separator, or add a zero to the decimals"));
+        diagnostics.push(
+            Diagnostic::error(span, message).help("leave out a thousands separator, or add a zero to the decimals"),
+        );
         return Cell::new(Value::Int(1));
     };
     if cell.value.as_label().is_some_and(cell::looks_numeric) {
         let message = format!("`{}` is read as a label, not as a number", abridge(text));
-        diagnostics.push(Diagnostic::warning(span, message).help("write it as `-1234.5`, without thousands separators"));
+        diagnostics
+            .push(Diagnostic::warning(span, message).help("write it as `-1234.5`, without thousands separators"));
     }
     cell
 }

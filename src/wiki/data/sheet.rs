@@ -26,7 +26,9 @@ impl SheetRow {
                 return self.span;
             };
             let after = start + cell.len();
-            from = text[after..end].find(char::from(separator)).map_or(end, |at| after + at + char::from(separator).len_utf8());
+            from = text[after..end]
+                .find(char::from(separator))
+                .map_or(end, |at| after + at + char::from(separator).len_utf8());
             Span::new(self.span.file, start..after)
         })
     }

@@ -6,7 +6,8 @@ fn read(text: &str) -> (String, Vec<String>) {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let table = parse(sources.add("a.csv", text), "ivan/a.csv", text, &mut diagnostics);
     let shown = table.map(|table| {
-        let rows = table.rows.iter().map(|row| row.1.iter().map(|cell| cell.value.to_string()).collect::<Vec<_>>().join("|"));
+        let rows =
+            table.rows.iter().map(|row| row.1.iter().map(|cell| cell.value.to_string()).collect::<Vec<_>>().join("|"));
         [table.columns.join("|")].into_iter().chain(rows).collect::<Vec<_>>().join(" / ")
     });
     let found = sources.diagnose(diagnostics).iter().map(|it| format!("{}: {}", it.line(), it.message())).collect();
