@@ -55,6 +55,18 @@ for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webkit }
         await expectText("main mark", /^lightning$/);
         assert(await inPage(() => document.querySelector("main mark").getBoundingClientRect().bottom < innerHeight));
       });
+
+      test(`floor brackets show and stretch, ${place}`, async () => {
+        await browser.goto(`${await address()}math.html`);
+        await eventually(async () => {
+          assert(await inPage(() => [...document.fonts].some((font) => font.status === "loaded")));
+          const [small, , tall, fraction] = await inPage(() =>
+            [...document.querySelectorAll("mo, mfrac")].map((part) => part.getBoundingClientRect().toJSON()),
+          );
+          assert(small.width > 3 && small.height > 8, JSON.stringify(small));
+          assert(tall.width > 3 && tall.height > 0.9 * fraction.height, JSON.stringify([tall, fraction]));
+        });
+      });
     }
   });
 }

@@ -117,6 +117,16 @@ visit("the 404 page finds the front page from any depth", { expected: /404/ }, a
   await expectText(page.getByRole("heading", { level: 1 }), "Home");
 });
 
+test("only a page with mathematics loads its font", async () => {
+  await browse((await host(site)).base, {}, async (page) => {
+    const fonts = () => page.evaluate(async () => [...(await document.fonts.ready)].map((font) => font.status));
+    await page.goto("index.html");
+    assert.deepEqual(await fonts(), ["unloaded"]);
+    await page.goto("math.html");
+    await eventually(async () => assert.deepEqual(await fonts(), ["loaded"]));
+  });
+});
+
 for (const [look, options] of LOOKS) {
   visit(`cards, marks and table tools have no accessibility fault, ${look}`, options, async (page) => {
     await page.goto("index.html#find=fill");

@@ -47,7 +47,7 @@ testBothWays(
     await box(page).fill("unfinished");
     await expectText(status(page), "No page matches.");
     await box(page).fill("traitor");
-    await expectText(first(page).locator(".search-snippet"), "This page has spoilers.");
+    await expectText(first(page).locator(".search-snippet"), "How it ends. This page has spoilers.");
     await expectText(first(page).locator(".search-title"), "Ending › Traitor");
     await first(page).tap();
     await page.waitForURL(/ending\.html#traitor$/);

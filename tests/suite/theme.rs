@@ -195,3 +195,10 @@ fn a_folder_of_scripts_becomes_one_asset() {
     assert_has(&wiki.build().read("site/a.html"), "special/theme/map.js?v=");
     assert_eq!(wiki.read("site/special/theme/map.js"), "one();\ntwo();");
 }
+
+#[test]
+fn only_a_site_with_mathematics_has_its_font() {
+    let wiki = TestWiki::with(&[("content/a.md", "Write `<math>`.")]);
+    assert!(!wiki.build().exists("site/special/theme/math.otf"));
+    assert!(wiki.write("content/b.md", "$x$").build().exists("site/special/theme/math.otf"));
+}

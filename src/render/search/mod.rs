@@ -30,6 +30,8 @@ pub(crate) struct Document {
     pub(crate) title: String,
     /// The title of its folder, which tells pages of one name apart. May be empty.
     pub(crate) section: String,
+    /// From the front matter. May be empty.
+    pub(crate) description: String,
     /// Old output paths, as the front matter gives them.
     pub(crate) aliases: Vec<String>,
     /// The id and the plain text of each heading.

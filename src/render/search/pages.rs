@@ -22,7 +22,7 @@ pub(super) struct Record<'a> {
     /// Ids and texts.
     headings: Vec<(&'a str, &'a str)>,
     formulas: &'a [String],
-    /// Empty for a spoiler.
+    /// A spoiler has its description here.
     text: &'a str,
     spoiler: bool,
 }
@@ -37,9 +37,9 @@ pub(super) fn records(documents: &[Document]) -> Vec<Record<'_>> {
 
 impl<'a> Record<'a> {
     fn of(document: &'a Document) -> Self {
-        let Document { url, title, section, headings, formulas, text, spoiler, .. } = document;
+        let Document { url, title, section, description, headings, formulas, text, spoiler, .. } = document;
         let headings = leading(headings, HEADING_BYTES, |(id, text)| id.len() + text.len() + ITEM_OVERHEAD);
-        let text = if *spoiler { "" } else { text };
+        let text = if *spoiler { description } else { text };
         Self {
             url,
             title,

@@ -56,7 +56,9 @@ impl Index {
         for (page, document) in (first as u32..).zip(documents) {
             text.add(&document.text, page, |weight| MOST_FOR_TEXT.min(weight + 1));
             // The name of a game narrows a query: "elin damage".
-            text.add(&document.section, page, |weight| weight.max(1));
+            for extra in [&document.section, &document.description] {
+                text.add(extra, page, |weight| weight.max(1));
+            }
             for (_, heading) in &document.headings {
                 text.add(heading, page, |weight| weight | HEADING);
             }

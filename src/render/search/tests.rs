@@ -46,10 +46,11 @@ fn keys_are_ordered_as_in_utf_16() {
 
 #[test]
 fn a_spoiler_is_indexed_but_not_quoted() {
-    let files = files(&[Document { text: "Petrus dies".into(), spoiler: true, ..Document::default() }]);
+    let (text, description) = ("Petrus dies".into(), "How it ends".into());
+    let files = files(&[Document { text, description, spoiler: true, ..Document::default() }]);
     assert!(files["special/search/terms-0.js"].contains("petrus"));
     let shown = &files["special/search/pages-0.js"];
-    assert!(!shown.contains("Petrus"), "{shown}");
+    assert!(!shown.contains("Petrus") && shown.contains("How it ends"), "{shown}");
 }
 
 #[test]

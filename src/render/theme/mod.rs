@@ -4,6 +4,7 @@ mod budget;
 mod counted;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use include_dir::{Dir, DirEntry, include_dir};
 use tera::{Context, ErrorKind, Tera};
@@ -27,13 +28,16 @@ pub(super) struct Theme<'a> {
     overrides: &'a BTreeMap<String, ThemeFile>,
     /// The style sheet, the scripts and the static files, by their path under [`FOLDER`].
     assets: BTreeMap<String, Vec<u8>>,
+    /// Whether a page has needed the font of `styles/math.css`, which is large.
+    has_math: AtomicBool,
 }
 
 impl<'a> Theme<'a> {
     /// `site` is the template variable of that name.
     pub(super) fn load(wiki: &'a Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
         let files = Files::of(&wiki.templates);
-        let mut theme = Self { tera: Tera::new(), budgeted: None, overrides: &wiki.templates, assets: files.assets() };
+        let (overrides, assets) = (&wiki.templates, files.assets());
+        let mut theme = Self { tera: Tera::new(), budgeted: None, overrides, assets, has_math: false.into() };
         let addresses: BTreeMap<String, String> = theme
             .assets
             .iter()
@@ -55,10 +59,21 @@ impl<'a> Theme<'a> {
 
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
         let budgeted = self.budgeted.as_ref().map_or(Ok(None), |budgeted| budgeted.render(template, context))?;
-        budgeted.map_or_else(|| self.tera.render(template, context).map_err(|error| self.diagnostic(&error)), Ok)
+        let text = match budgeted {
+            Some(text) => text,
+            None => self.tera.render(template, context).map_err(|error| self.diagnostic(&error))?,
+        };
+        if text.contains("<math") {
+            self.has_math.store(true, Ordering::Relaxed);
+        }
+        Ok(text)
     }
 
+    /// Comes after all pages are rendered.
     pub(super) fn write_assets(&self, sink: Sink) {
+        if self.has_math.load(Ordering::Relaxed) {
+            sink(&format!("{FOLDER}/math.otf"), latex_rust::STIX_TWO_MATH_OTF.to_vec());
+        }
         for (path, bytes) in &self.assets {
             sink(&format!("{FOLDER}/{path}"), bytes.clone());
         }
