@@ -33,6 +33,9 @@ mod browser;
 mod wiki;
 
 #[cfg(feature = "site")]
+mod compare;
+
+#[cfg(feature = "site")]
 mod render;
 
 #[cfg(feature = "site")]

@@ -41,6 +41,7 @@ impl Renderer<'_> {
         Ok(self.input.routes.is_listed(page.id).then(|| search::Document {
             url: encode(&page.output),
             title: title.to_owned(),
+            description: page.description.clone().unwrap_or_default(),
             section: self.navigation.section(place).to_owned(),
             aliases: page.aliases.iter().map(|alias| alias.output.as_ref().unwrap_or(&alias.name).clone()).collect(),
             headings: body.headings.into_iter().map(|heading| (heading.id, heading.text)).collect(),

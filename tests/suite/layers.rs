@@ -3,7 +3,7 @@
 use crate::support::{files_under, project_root};
 
 /// A module uses only those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "diagnostic",
     "distribution",
     "formula",
@@ -11,6 +11,7 @@ const LAYERS: [&str; 11] = [
     "chart",
     "browser",
     "wiki",
+    "compare",
     "render",
     "site",
     "history",

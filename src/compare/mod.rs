@@ -1,0 +1,1 @@
+//! The numbers that two builds publish, compared.
