@@ -4,6 +4,7 @@ mod bindings;
 mod calls;
 mod comprehensions;
 mod draws;
+mod endless;
 mod loops;
 mod odds;
 mod operators;
@@ -212,11 +213,8 @@ impl<'p> Evaluator<'p> {
 }
 
 fn showable(odds: Odds, span: Span) -> Evaluated {
-    let last = match &odds {
-        Odds::Constant(value) => value,
-        Odds::Many(dist) => Dist::highest(dist),
-        Odds::Uniform(..) => return Ok(odds),
-    };
+    let last = if let Odds::Many(dist) = &odds { Some(Dist::highest(dist)) } else { odds.constant() };
+    let Some(last) = last else { return Ok(odds) };
     let help = if last.is_plain() {
         return Ok(odds);
     } else if let Value::List(_) = last {

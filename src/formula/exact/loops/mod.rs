@@ -9,3 +9,13 @@ impl Evaluator<'_> {
         Err(Diagnostic::error(span, "loops cannot be computed yet"))
     }
 }
+
+/// A loop's result before its chances are solved.
+#[derive(Debug)]
+pub(crate) struct Deferred;
+
+impl Deferred {
+    pub(super) fn list(&self, _: &mut super::Store) -> Result<super::Odds, crate::formula::value::error::EvalError> {
+        Err(super::endless::refuse("a list"))
+    }
+}

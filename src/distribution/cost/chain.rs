@@ -1,0 +1,45 @@
+//! The costs of solving and stepping a Markov chain.
+
+/// To sort a state into its component, and for each of its moves.
+pub(crate) const SORT_STATE: u64 = 40;
+pub(crate) const SORT_MOVE: u64 = 6;
+/// To pass through a state, and along each of its moves.
+pub(crate) const VISIT_STATE: u64 = 15;
+pub(crate) const VISIT_MOVE: u64 = 2;
+/// To set up a state's equation and keep its value, beside the arithmetic.
+pub(crate) const SOLVE_STATE: u64 = 150;
+/// To remove a state from the equations; for each equation that this changes; for each term that
+/// such an equation has; and for each term that is added to it.
+pub(crate) const ELIMINATE_STATE: u64 = 600;
+pub(crate) const ELIMINATE_ROW: u64 = 80;
+pub(crate) const ELIMINATE_SCAN: u64 = 2;
+pub(crate) const ELIMINATE_TERM: u64 = 3;
+/// To write a weight in digits.
+pub(crate) const PREPARE_TERM: u64 = 40;
+/// To find one digit of a state's value, and for each term that goes into it.
+pub(crate) const LIFT_STATE: u64 = 25;
+pub(crate) const LIFT_TERM: u64 = 1;
+/// To solve a state in floating point, and for each of its moves.
+pub(crate) const FLOAT_STATE: u64 = 200;
+pub(crate) const FLOAT_MOVE: u64 = 10;
+/// To take a step, and for each state that it leaves.
+pub(crate) const WALK_STEP: u64 = 40;
+pub(crate) const WALK_STATE: u64 = 5;
+/// To note a chance for later questions.
+pub(crate) const REMEMBER_STEP: u64 = 80;
+
+/// To add the product of numbers of `long` and `short` words to a sum, in place.
+#[inline]
+pub(crate) fn limb_product(long: u64, short: u64) -> u64 {
+    (5 + long) * short
+}
+
+/// To turn a number of so many words into digits, or back.
+pub(crate) fn change_of_base(words: u64) -> u64 {
+    words * (20 + words)
+}
+
+/// To shorten a pair of numbers of so many words by about 30 bits.
+pub(crate) fn euclid_round(words: u64) -> u64 {
+    500 + 5 * words
+}
