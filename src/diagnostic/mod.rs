@@ -117,6 +117,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        self.0.span = span;
+        self
+    }
+
     pub(crate) fn with_cause(mut self, cause: Cause) -> Self {
         self.0.cause = cause;
         self
