@@ -20,7 +20,7 @@ static SANITIZER: LazyLock<Builder> = LazyLock::new(|| {
         .add_tags(ELEMENTS)
         .add_tags([SLOT, "input"])
         .add_generic_attributes(ATTRIBUTES)
-        .add_generic_attributes(["tabindex"])
+        .add_generic_attributes(["hidden", "tabindex"])
         .add_tag_attributes("a", ["href", "name"])
         .add_tag_attributes("audio", ["src"])
         .add_tag_attributes("img", ["src"])
@@ -37,22 +37,25 @@ static SANITIZER: LazyLock<Builder> = LazyLock::new(|| {
 pub(super) struct Trusted(Vec<String>);
 
 impl Trusted {
-    /// Writes an element to `html` that [`clean`] replaces with `markup`.
-    pub(super) fn hold(&mut self, markup: String, html: &mut String) {
+    /// Writes an element to `html` that [`clean`] keeps, and [`restore`](Self::restore) replaces with `markup`.
+    pub(super) fn hold(&mut self, markup: &str, html: &mut String) {
         html.extend([SLOT_START, &self.0.len().to_string(), SLOT_END]);
-        self.0.push(markup);
+        self.0.push(markup.to_owned());
+    }
+
+    pub(super) fn restore(&self, cleaned: &str) -> String {
+        let mut parts = cleaned.split(SLOT_START);
+        let mut html = parts.next().unwrap_or_default().to_owned();
+        for (number, rest) in parts.filter_map(|part| part.split_once(SLOT_END)) {
+            html.extend(number.parse().ok().and_then(|number: usize| self.0.get(number)).map(String::as_str));
+            html.push_str(rest);
+        }
+        html
     }
 }
 
-pub(super) fn clean(html: &str, trusted: &Trusted) -> String {
-    let cleaned = SANITIZER.clean(html).to_string();
-    let mut parts = cleaned.split(SLOT_START);
-    let mut html = parts.next().unwrap_or_default().to_owned();
-    for (number, rest) in parts.filter_map(|part| part.split_once(SLOT_END)) {
-        html.extend(number.parse().ok().and_then(|number: usize| trusted.0.get(number)).map(String::as_str));
-        html.push_str(rest);
-    }
-    html
+pub(super) fn clean(html: &str) -> String {
+    SANITIZER.clean(html).to_string()
 }
 
 #[cfg(test)]
@@ -62,8 +65,8 @@ mod tests {
     #[test]
     fn only_trusted_markup_gets_past_the_allowlist() {
         let (mut trusted, mut html) = (Trusted::default(), String::from("<p onclick=\"x()\"><svg></svg>"));
-        trusted.hold("<math></math>".to_owned(), &mut html);
+        trusted.hold("<math></math>", &mut html);
         html.push_str("<a href=\"javascript:x()\">link</a><script>x()</script>");
-        assert_eq!(clean(&html, &trusted), "<p><math></math><a>link</a></p>");
+        assert_eq!(trusted.restore(&clean(&html)), "<p><math></math><a>link</a></p>");
     }
 }

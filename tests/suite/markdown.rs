@@ -62,7 +62,7 @@ fn scripts_are_dropped_with_a_warning() {
 fn every_way_to_name_a_page_leads_to_it() {
     for link in [
         "[x](ivan/gods.md#cleptias-favor)",
-        "[x](/ivan/gods.md?plain=1#cleptias-favor)",
+        "[x](/ivan/gods.md#cleptias-favor)",
         "[x](/content/ivan/gods.md#user-content-cleptias-favor)",
         "[x](../content/ivan/gods.html#cleptias-favor)",
         "<a href='ivan/gods#cleptias-favor'>x</a>",

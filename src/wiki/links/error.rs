@@ -2,87 +2,140 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Resolver, relative};
-use crate::diagnostic::{Diagnostic, abridge, did_you_mean, nearest};
-use crate::wiki::markdown::{Link, LinkKind, slug};
-use crate::wiki::path::file_name;
+use super::{Links, Origin, relative};
+use crate::diagnostic::{Cause, Diagnostic, Span, abridge, did_you_mean, nearest};
+use crate::wiki::markdown::{DeadEmbed, Include, Link, LinkKind, slug};
+use crate::wiki::path::{file_name, stem};
+use crate::wiki::routes::PageId;
 
 pub(super) enum LinkError {
-    /// Both paths are under `content/`.
-    NoFile {
-        path: String,
-        from: String,
-    },
-    /// A generated page has no index.
+    /// The path is under `content/`.
+    NoFile(String),
+    /// A folder's generated index is no page.
     NoAnchor {
-        page: Option<usize>,
+        page: Option<PageId>,
         anchor: String,
     },
     NoImage,
+    /// An `include` block names what is no Markdown or HTML file.
+    NoText,
     Outside,
     Unwritten,
-    Ambiguous([usize; 2]),
+    /// With `is_guessed`, the link leads to the first.
+    Ambiguous {
+        pages: [PageId; 2],
+        is_guessed: bool,
+    },
+    /// The link leads to `titled`.
+    TitleAndFile {
+        titled: PageId,
+        filed: PageId,
+    },
 }
 
+/// Gives the ids of a page.
+pub(super) type AnchorsOf<'a, 'l> = &'a dyn Fn(PageId) -> &'l [String];
+
 impl LinkError {
-    pub(super) fn explain(self, link: &Link, resolver: &Resolver, suggest: bool) -> Diagnostic {
-        let (pages, written) = (&resolver.wiki.pages, abridge(&link.target));
+    /// Suggests other names only where it is given the anchors.
+    pub(super) fn explain(self, link: &Link, origin: Origin, links: &Links, suggest: Option<AnchorsOf>) -> Diagnostic {
+        let (routes, config, written) = (links.routes, &links.wiki.config, abridge(&link.target));
         let what = if matches!(link.kind, LinkKind::Image | LinkKind::WikiImage) { "image" } else { "link" };
-        let dead = |reason: String| {
-            Diagnostic::error(link.span, format!("dead {what}: {reason}"))
-                .with_severity(resolver.wiki.config.dead_links)
-        };
-        match self {
-            Self::NoFile { path, from } => {
-                dead(format!("`content/{}` does not exist, or is not published", abridge(&path)))
-                    .maybe_help(suggest.then(|| suggest_file(&path, &from, resolver)).flatten())
+        let dead = |reason: String| links.dead(link.span, format!("dead {what}: {reason}"));
+        let by_path = |page: PageId| format!("`[[/{}]]`", stem(&routes[page].path));
+        let diagnostic = match self {
+            Self::NoFile(path) => {
+                dead(format!("`{}` does not exist, or is not published", abridge(&config.content_path(&path))))
+                    .maybe_help(suggest.and_then(|_| suggest_file(&path, origin, links, links.paths.sources())))
             }
             Self::NoAnchor { page: None, .. } => dead(format!("`{written}` is a generated page, which has no anchors")),
             Self::NoAnchor { page: Some(page), anchor } => {
-                let suggestion = || {
-                    if pages[page].document.outline.anchors.contains(&anchor.to_lowercase()) {
-                        return Some(format!("letter case matters on the web: write `#{}`", anchor.to_lowercase()));
-                    }
-                    let mut anchors: Vec<_> = pages[page].document.outline.anchors.iter().map(String::as_str).collect();
-                    anchors.sort_unstable();
-                    nearest(&slug(&anchor), anchors).map(|id| format!("did you mean `#{id}`?"))
-                };
-                dead(format!("`{}` has no anchor `#{}`", pages[page].path, abridge(&anchor)))
-                    .maybe_help(suggest.then(suggestion).flatten())
+                dead(format!("`{}` has no anchor `#{}`", routes[page].path, abridge(&anchor)))
+                    .maybe_help(suggest.and_then(|anchors| suggest_anchor(&anchor, anchors(page))))
             }
-            Self::NoImage => dead(format!("`{written}` is a page, not an image")),
-            Self::Outside => dead(format!("`{written}` is outside `content/`, so it is not published"))
-                .help("move the file into `content/`, or give its full `https:` address"),
+            Self::NoImage => dead(format!("`{written}` is a page, not an image"))
+                .help("to embed a page, write `![[Page]]` alone in a paragraph"),
+            Self::NoText => dead(format!("`{written}` is no Markdown file")),
+            Self::Outside => {
+                let content =
+                    if config.content.is_empty() { "the wiki".into() } else { format!("`{}/`", config.content) };
+                dead(format!("`{written}` is outside {content}, so it is not published"))
+                    .help(format!("move the file into {content}, or give its full `https:` address"))
+            }
             Self::Unwritten => {
                 let name = link.target.split('#').next().unwrap_or_default();
-                let titles = pages.iter().map(|page| page.title.as_str());
+                let titles = routes.listed().map(|page| page.title.as_str());
                 Diagnostic::warning(link.span, format!("no page has the title or file name `{}` yet", abridge(name)))
-                    .maybe_help(suggest.then(|| did_you_mean(name, titles)).flatten())
+                    .maybe_help(suggest.and_then(|_| did_you_mean(name, titles.filter(|&title| title != name))))
             }
-            Self::Ambiguous(found) => {
-                let [first, second] = found.map(|page| &pages[page].path);
-                Diagnostic::error(
-                    link.span,
-                    format!("`{written}` names several pages, such as `{first}` and `{second}`"),
-                )
-                .help(format!("give the path: `[[/{}]]`", first.rsplit_once('.').map_or("", |(stem, _)| stem)))
+            Self::Ambiguous { pages, is_guessed } => {
+                let [first, second] = pages.map(|page| &routes[page].path);
+                let message = format!("`{written}` names several pages, such as `{first}` and `{second}`");
+                let new = if is_guessed { Diagnostic::warning } else { Diagnostic::error };
+                new(link.span, message).help(format!("give the path: {}", by_path(pages[0])))
             }
+            Self::TitleAndFile { titled, filed } => {
+                let [title, file] = [titled, filed].map(|page| &routes[page].path);
+                let message = format!("`{written}` leads to `{title}` by its title, but is also the name of `{file}`");
+                Diagnostic::warning(link.span, message).help(format!(
+                    "give the path: {} or {}",
+                    by_path(titled),
+                    by_path(filed)
+                ))
+            }
+        };
+        match origin.page.version.as_ref().filter(|version| !version.is_default) {
+            Some(version) => diagnostic.note(format!("in version {}", abridge(&version.label))),
+            None => diagnostic,
         }
+    }
+
+    /// Always an error, since the page would lack some of its text.
+    pub(super) fn explain_include(self, include: &Include, origin: Origin, links: &Links) -> Diagnostic {
+        let (span, written) = (include.page.whole(), abridge(include.page.text()));
+        let Self::NoFile(path) = self else {
+            return Diagnostic::error(span, format!("`{written}` is no page of this wiki, so it cannot be included"));
+        };
+        let files = links.wiki.files.iter().map(|file| file.path.as_str());
+        let shown = abridge(&links.wiki.config.content_path(&path));
+        Diagnostic::error(span, format!("cannot include `{shown}`: it does not exist, or is a draft"))
+            .maybe_help(suggest_file(&path, origin, links, files))
     }
 }
 
-fn suggest_file(path: &str, from: &str, resolver: &Resolver) -> Option<String> {
-    let paths = &resolver.paths;
-    let address = |to: &str| percent_decode_str(&relative(from, to)).decode_utf8_lossy().replace(' ', "%20");
+impl Links<'_> {
+    pub(super) fn dead_embed(&self, embed: &DeadEmbed) -> Diagnostic {
+        let path = &self.wiki.file(embed.file).path;
+        self.dead(embed.span, format!("dead embed: `{path}` shows no `#{}`", abridge(&embed.heading)))
+    }
+
+    fn dead(&self, span: Span, message: String) -> Diagnostic {
+        Diagnostic::error(span, message).with_severity(self.wiki.config.dead_links).with_cause(Cause::DeadLink)
+    }
+}
+
+fn suggest_anchor(anchor: &str, ids: &[String]) -> Option<String> {
+    if ids.contains(&anchor.to_lowercase()) {
+        return Some(format!("letter case matters on the web: write `#{}`", anchor.to_lowercase()));
+    }
+    nearest(&slug(anchor), ids.iter().map(String::as_str)).map(|id| format!("did you mean `#{id}`?"))
+}
+
+fn suggest_file<'a>(path: &str, origin: Origin, links: &Links, files: impl Iterator<Item = &'a str>) -> Option<String> {
+    let address =
+        |to: &str| percent_decode_str(&relative(&origin.file.path, to)).decode_utf8_lossy().replace(' ', "%20");
     if path.contains('\\') {
         return Some("write `/` between folders".to_owned());
     }
-    let (namesakes, lower) = (paths.named(file_name(path)), path.to_lowercase());
+    let (namesakes, lower) = (links.paths.named(file_name(path)), path.to_lowercase());
+    if namesakes.contains(&path) {
+        return Some("another version has that page: put the link in an `:::if`".to_owned());
+    }
     if let Some(found) = namesakes.iter().find(|found| found.to_lowercase() == lower) {
         return Some(format!("letter case matters on the web: write `{}`", address(found)));
     }
     let folder = &path[..path.len() - file_name(path).len()];
-    let siblings = paths.sources().filter_map(|source| source.strip_prefix(folder));
+    let siblings = files.filter_map(|source| source.strip_prefix(folder));
     let found = match namesakes {
         [moved] => (*moved).to_owned(),
         _ => format!("{folder}{}", nearest(file_name(path), siblings)?),

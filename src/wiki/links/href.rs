@@ -7,6 +7,8 @@ use crate::wiki::decode::composed;
 /// A colon is encoded too, or the start of a file's name would read as a scheme.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 const RESERVED_IN_ANCHOR: &AsciiSet = &RESERVED.remove(b'=').remove(b'&').remove(b',').remove(b':').remove(b'+');
+/// What the author has encoded stays so.
+const RESERVED_IN_QUERY: &AsciiSet = &RESERVED_IN_ANCHOR.remove(b'%');
 
 pub(crate) fn encode(path: &str) -> String {
     utf8_percent_encode(path, RESERVED).to_string()
@@ -28,12 +30,24 @@ pub(crate) fn relative(mut from: &str, mut to: &str) -> String {
     href
 }
 
-/// The decoded path and anchor of an address. Its query, such as `?raw=true`, means nothing on a static site.
-pub(super) fn split(address: &str) -> (String, String) {
+/// The parts of a relative address.
+pub(super) struct Address {
+    /// Decoded, as `anchor` is.
+    pub(super) path: String,
+    /// Encoded, and without its `?`.
+    pub(super) query: String,
+    pub(super) anchor: String,
+}
+
+pub(super) fn split(address: &str) -> Address {
     let (rest, anchor) = address.split_once('#').unwrap_or((address, ""));
-    let path = rest.split_once('?').map_or(rest, |(path, _)| path);
-    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-    (composed(decode(path)), decode(anchor))
+    let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let decode = |text| composed(percent_decode_str(text).decode_utf8_lossy().into_owned());
+    Address {
+        path: decode(path),
+        query: utf8_percent_encode(query, RESERVED_IN_QUERY).to_string(),
+        anchor: decode(anchor),
+    }
 }
 
 #[cfg(test)]

@@ -1,24 +1,22 @@
 //! Where each link leads, and which links are dead.
 
+mod anchors;
 mod error;
 mod href;
 mod names;
 mod paths;
 
-use std::sync::OnceLock;
-
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use self::anchors::Definitions;
 use self::error::LinkError;
+pub(crate) use self::href::{encode, relative};
 use self::names::Names;
-use self::paths::{Paths, Target};
-use super::markdown::{Link, LinkKind, scheme, slug};
-use super::{Loaded, Page};
-use crate::diagnostic::Diagnostic;
-use crate::formula::tokens;
-
-pub(crate) use href::{encode, relative};
+use self::paths::Paths;
+use super::markdown::{Include, Layout, Link, LinkKind, scheme};
+use super::routes::{ByPage, Page, PageId, Routes, Target};
+use super::{Dialect, Loaded, PageFile};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 
 /// A suggestion reads every name of the wiki, so only the first faults get one.
 const MOST_SUGGESTIONS: usize = 100;
@@ -27,106 +25,234 @@ const MOST_SUGGESTIONS: usize = 100;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Destination {
     href: Option<String>,
-    page: Option<usize>,
+    page: Option<PageId>,
 }
 
 impl Destination {
+    /// From the page that shows the link.
     pub(crate) fn href(&self) -> Option<&str> {
         self.href.as_deref()
     }
 
-    /// The index of the page that the link leads to.
     pub(crate) fn page(&self) -> Option<usize> {
+        self.page.map(PageId::number)
+    }
+
+    pub(crate) fn page_id(&self) -> Option<PageId> {
         self.page
     }
 }
 
-/// For each page, the destination of each link in its outline.
-pub(crate) fn resolve(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Vec<Destination>> {
-    let definitions = vec![OnceLock::new(); wiki.pages.len()];
-    let resolver = Resolver { wiki, paths: Paths::new(wiki), names: Names::new(wiki), definitions };
-    let (destinations, errors): (Vec<_>, Vec<_>) =
-        (0..wiki.pages.len()).into_par_iter().map(|page| resolver.page(page)).unzip();
-    let errors = errors.into_iter().flatten().enumerate();
-    diagnostics.extend(errors.map(|(nth, (link, error))| error.explain(link, &resolver, nth < MOST_SUGGESTIONS)));
-    destinations
+/// What an `include` block names.
+pub(crate) struct Included {
+    pub(crate) file: FileId,
+    /// A file whose name starts with `_` makes no page.
+    pub(crate) page: Option<PageId>,
+    pub(crate) heading: Option<String>,
 }
 
-struct Resolver<'w> {
+pub(crate) struct Links<'w> {
     wiki: &'w Loaded,
+    routes: &'w Routes,
     paths: Paths<'w>,
     names: Names<'w>,
-    /// By page, read when a link first asks.
-    definitions: Vec<OnceLock<FxHashSet<&'w str>>>,
+    definitions: Definitions<'w>,
 }
 
-impl<'w> Resolver<'w> {
-    fn page(&self, from: usize) -> (Vec<Destination>, Vec<(&'w Link, LinkError)>) {
-        let mut errors = Vec::new();
-        let follow = |link: &'w Link| {
-            let (destination, error) =
-                self.follow(from, link).unwrap_or_else(|error| (Destination::default(), Some(error)));
-            errors.extend(error.map(|error| (link, error)));
-            destination
-        };
-        (self.wiki.pages[from].document.outline.links.iter().map(follow).collect(), errors)
+/// Where a link stands.
+#[derive(Clone, Copy)]
+struct Origin<'w> {
+    /// The page that shows it, whose version it stays in.
+    page: &'w Page,
+    /// The file that it is written in, whose folder and game it starts from.
+    file: &'w PageFile,
+    /// The page that a bare `#anchor` is on.
+    own: PageId,
+}
+
+/// What a link names, before its anchor is checked.
+struct Found {
+    target: Target,
+    query: String,
+    anchor: String,
+    doubt: Option<LinkError>,
+}
+
+impl Found {
+    fn new(target: Target) -> Self {
+        Self { target, query: String::new(), anchor: String::new(), doubt: None }
+    }
+}
+
+impl<'w> Links<'w> {
+    pub(crate) fn new(wiki: &'w Loaded, routes: &'w Routes) -> Self {
+        let (paths, names) = (Paths::new(wiki, routes), Names::new(wiki.config.dialect, routes));
+        Self { wiki, routes, paths, names, definitions: Definitions::new(wiki) }
+    }
+
+    /// The page and heading that `![[…]]` in `file` names. [`resolve`](Self::resolve) reports one that names nothing.
+    pub(crate) fn embedded(&self, on: PageId, file: FileId, link: &Link) -> Option<(PageId, Option<String>)> {
+        let found = self.find(self.origin(on, file, None), link).ok()?;
+        let Target::Page(page) = found.target else { return None };
+        Some((page, Some(found.anchor).filter(|anchor| !anchor.is_empty())))
+    }
+
+    pub(crate) fn included(&self, on: PageId, file: FileId, include: &Include) -> Result<Included, Diagnostic> {
+        let origin = self.origin(on, file, None);
+        let address = href::split(include.page.text());
+        let found = self.paths.find_file(origin, &address.path);
+        let (file, page) = found.map_err(|error| error.explain_include(include, origin, self))?;
+        Ok(Included { file, page, heading: Some(address.anchor).filter(|anchor| !anchor.is_empty()) })
+    }
+
+    /// Where a computed label leads, as `[[label]]` or `![[label]]` at `span` would. An anchor is not checked.
+    pub(crate) fn label(
+        &self,
+        on: PageId,
+        label: &str,
+        is_image: bool,
+        span: Span,
+    ) -> (Destination, Option<Diagnostic>) {
+        let origin = self.origin(on, span.file, None);
+        let link =
+            Link { kind: if is_image { LinkKind::WikiImage } else { LinkKind::Wiki }, target: label.into(), span };
+        let (destination, error) = self.follow(origin, &link, &|_, anchor, _| Some(anchors::usual_id(anchor)));
+        (destination, error.map(|error| error.explain(&link, origin, self, None)))
+    }
+
+    /// The destination of each link that a page shows. A fault that many pages share is reported once.
+    pub(crate) fn resolve<'l, R: 'l>(
+        &self,
+        layout: &(impl Fn(PageId) -> &'l Layout<R> + Sync),
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> ByPage<Vec<Destination>> {
+        let find_anchor = |page, anchor: &str, kind| self.find_anchor(layout(page), anchor, kind);
+        let followed = self.routes.par_by_page(|page| {
+            let mut errors = Vec::new();
+            let destinations = layout(page.id).links.iter().map(|placed| {
+                let origin = self.origin(page.id, placed.file, placed.origin);
+                let link = &origin.file.document.outline.links[placed.link];
+                let (destination, error) = self.follow(origin, link, &find_anchor);
+                errors.extend(error.map(|error| (link, origin, error)));
+                destination
+            });
+            (destinations.collect(), errors)
+        });
+        let mut reported = FxHashSet::default();
+        let dead_embeds = self.routes.pages().iter().flat_map(|page| &layout(page.id).dead_embeds);
+        diagnostics.extend(dead_embeds.filter(|dead| reported.insert(dead.span)).map(|dead| self.dead_embed(dead)));
+        let anchors_of = |page| layout(page).anchors.in_order();
+        followed.map(|(destinations, errors)| {
+            for (link, origin, error) in errors {
+                if reported.insert(link.span) {
+                    let suggest = (reported.len() <= MOST_SUGGESTIONS).then_some(&anchors_of as error::AnchorsOf);
+                    diagnostics.push(error.explain(link, origin, self, suggest));
+                }
+            }
+            destinations
+        })
+    }
+
+    fn origin(&self, on: PageId, file: FileId, embedded_from: Option<PageId>) -> Origin<'w> {
+        let page = &self.routes[on];
+        let file = if page.file.file == file { &page.file } else { self.wiki.file(file) };
+        Origin { page, file, own: embedded_from.unwrap_or(on) }
     }
 
     /// A link with a dead anchor has a fault, and still leads to its page.
-    fn follow(&self, from: usize, link: &Link) -> Result<(Destination, Option<LinkError>), LinkError> {
-        let (page, written) = (&self.wiki.pages[from], link.target.as_str());
-        let (target, anchor) = match link.kind {
-            LinkKind::Address | LinkKind::Image if written.starts_with("//") || scheme(written).is_some() => {
-                return Ok((Destination { href: Some(written.to_owned()), page: None }, None));
-            }
-            LinkKind::Address | LinkKind::Image => {
-                let (path, anchor) = href::split(written);
-                (if path.is_empty() { Target::Page(from) } else { self.paths.find(page, &path)? }, anchor)
-            }
-            LinkKind::Wiki => self.names.find(from, written).map(|(target, anchor)| (target, anchor.to_owned()))?,
-            LinkKind::WikiImage => (self.paths.find_by_name(page, written)?, String::new()),
-        };
-        if matches!(link.kind, LinkKind::Image | LinkKind::WikiImage) && !matches!(target, Target::Asset(_)) {
-            return Err(LinkError::NoImage);
+    fn follow(
+        &self,
+        origin: Origin<'w>,
+        link: &Link,
+        find_anchor: &dyn Fn(PageId, &str, LinkKind) -> Option<String>,
+    ) -> (Destination, Option<LinkError>) {
+        let written = link.target.as_str();
+        if matches!(link.kind, LinkKind::Address | LinkKind::Image)
+            && (written.starts_with("//") || scheme(written).is_some())
+        {
+            return (Destination { href: Some(written.to_owned()), page: None }, None);
         }
-        let linked = if let Target::Page(index) = target { Some(index) } else { None };
-        let found = match target {
-            Target::Page(index) => self.find_anchor(index, &anchor, link.kind),
-            Target::Folder(_) => matches!(anchor.as_str(), "" | "top").then_some(String::new()),
+        let Found { target, query, anchor, doubt } = match self.find(origin, link) {
+            Ok(found) if self.can_show(link.kind, found.target) => found,
+            Ok(_) => return (Destination::default(), Some(LinkError::NoImage)),
+            Err(error) => return (Destination::default(), Some(error)),
+        };
+        let page = if let Target::Page(page) = target { Some(page) } else { None };
+        let id = match target {
+            _ if anchor.is_empty() => Some(String::new()),
+            Target::Page(page) => find_anchor(page, &anchor, link.kind),
+            Target::Folder(_) => (anchor == "top").then(String::new),
             Target::Asset(_) | Target::Special(_) => Some(anchor.clone()),
         };
-        let mut href = relative(&page.output, &target.output(self.wiki));
-        if let Some(id) = found.as_ref().filter(|id| !id.is_empty()) {
-            if linked == Some(from) {
+        let mut href = relative(&origin.page.output, self.routes.output(target));
+        // A query such as `?raw=true` means nothing to a file, but a page's calculators read theirs.
+        let has_query = !query.is_empty() && !matches!(target, Target::Asset(_));
+        if has_query {
+            href.extend(["?", &query]);
+        }
+        if let Some(id) = id.as_ref().filter(|id| !id.is_empty()) {
+            if page == Some(origin.page.id) && !has_query {
                 href.clear();
             }
             href.extend(["#", &href::encode_anchor(id)]);
         }
-        let error = found.is_none().then_some(LinkError::NoAnchor { page: linked, anchor });
-        Ok((Destination { href: Some(href), page: linked }, error))
+        let error = id.is_none().then_some(LinkError::NoAnchor { page, anchor });
+        (Destination { href: Some(href), page }, error.or(doubt))
     }
 
-    /// The id that `anchor` stands for, which is empty for the top of the page.
-    fn find_anchor(&self, index: usize, anchor: &str, kind: LinkKind) -> Option<String> {
-        let page = &self.wiki.pages[index];
-        let anchors = &page.document.outline.anchors;
-        let is_defined = |name| self.definitions[index].get_or_init(|| definitions(page)).contains(name);
-        if anchor.is_empty() || anchors.contains(anchor) || anchor.strip_prefix("def.").is_some_and(is_defined) {
-            return Some(anchor.to_owned());
+    /// Obsidian embeds a page also within a line, which becomes a link here.
+    fn can_show(&self, kind: LinkKind, target: Target) -> bool {
+        match kind {
+            LinkKind::Address | LinkKind::Wiki => true,
+            LinkKind::Image | LinkKind::WikiImage => {
+                matches!(target, Target::Asset(_)) || self.wiki.config.dialect == Dialect::Obsidian
+            }
         }
-        // GitHub puts this prefix before every id, and shows a folder's page at `#readme`.
-        let id =
-            if kind == LinkKind::Wiki { slug(anchor) } else { anchor.trim_start_matches("user-content-").to_owned() };
-        if anchors.contains(&id) { Some(id) } else { matches!(anchor, "top" | "readme").then(String::new) }
+    }
+
+    fn find(&self, origin: Origin<'w>, link: &Link) -> Result<Found, LinkError> {
+        let written = link.target.as_str();
+        match link.kind {
+            LinkKind::Address | LinkKind::Image => {
+                let href::Address { path, query, anchor } = href::split(written);
+                let target = if path.is_empty() { Target::Page(origin.own) } else { self.paths.find(origin, &path)? };
+                Ok(Found { target, query, anchor, doubt: None })
+            }
+            LinkKind::Wiki => self.names.find(origin, written).or_else(|error| match error {
+                LinkError::Unwritten => self.find_file(origin, written).or(Err(error)),
+                _ => Err(error),
+            }),
+            LinkKind::WikiImage => match self.find_file(origin, written) {
+                Ok(found) if matches!(found.target, Target::Asset(_)) => Ok(found),
+                file => match self.names.find(origin, written) {
+                    Err(LinkError::Unwritten) if file.is_ok() || self.is_file(written) => file,
+                    page => page,
+                },
+            },
+        }
+    }
+
+    /// A path or a file's name within double brackets.
+    fn find_file(&self, origin: Origin<'w>, written: &str) -> Result<Found, LinkError> {
+        self.paths.find_by_name(origin, written).map(Found::new).or_else(|error| {
+            let Some((path, anchor)) = written.split_once('#').filter(|(path, _)| !path.is_empty()) else {
+                return Err(error);
+            };
+            let target = self.paths.find_by_name(origin, path)?;
+            Ok(Found { anchor: anchor.trim().to_owned(), ..Found::new(target) })
+        })
+    }
+
+    /// In Obsidian, a note may be embedded before it is written.
+    fn is_file(&self, written: &str) -> bool {
+        let name = written.split('#').next().unwrap_or_default();
+        self.wiki.config.dialect != Dialect::Obsidian || mime_guess::from_path(name).first().is_some()
     }
 }
 
-/// The names that a page's formula blocks define.
-fn definitions(page: &Page) -> FxHashSet<&str> {
-    let mut names = FxHashSet::default();
-    for block in page.document.outline.directives.iter().filter(|block| block.is_formula()) {
-        let words: Vec<_> = tokens(&block.text).into_iter().map(|token| &block.text.text()[token.bytes]).collect();
-        names.extend(words.windows(2).filter(|pair| pair[0] == "def").map(|pair| pair[1]));
-    }
-    names
+/// For each file, the destination of each link that it shows.
+pub(crate) fn resolve(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Vec<Destination>> {
+    let routes = Routes::new(wiki, wiki.files.iter().map(|file| Page::of(file, None)).collect(), &mut Vec::new());
+    let layouts = routes.par_by_page(|page| Layout::whole(&page.file.document));
+    Links::new(wiki, &routes).resolve(&|page| &layouts[page], diagnostics).into_values().collect()
 }

@@ -3,87 +3,139 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::LinkError;
-use super::paths::Target;
-use crate::wiki::Loaded;
-use crate::wiki::path::file_name;
+use super::{Found, LinkError, Origin};
+use crate::wiki::Dialect;
+use crate::wiki::path::{file_name, stem};
+use crate::wiki::routes::{FolderId, Page, PageId, Routes, Target};
 
 /// How many of a link's `#` signs may belong to the title, as in `[[C# notes#Casts]]`.
 const MOST_NUMBER_SIGNS: usize = 4;
 
+/// Each index is made on first use, since many wikis link only by path.
 pub(super) struct Names<'w> {
-    wiki: &'w Loaded,
-    /// Made on first use, since many wikis link only by path.
-    index: OnceLock<Index<'w>>,
+    routes: &'w Routes,
+    dialect: Dialect,
+    titles: OnceLock<Index>,
+    /// By the last part of each path that names a page.
+    files: OnceLock<Index>,
+    aliases: OnceLock<Index>,
+    folders: OnceLock<FxHashMap<String, FolderId>>,
 }
 
-/// The key is a game, or none for the whole wiki, and a folded name.
-type Pages<'w> = FxHashMap<(Option<&'w str>, String), Vec<usize>>;
-
-#[derive(Default)]
-struct Index<'w> {
-    titles: Pages<'w>,
-    files: Pages<'w>,
-    folders: FxHashMap<String, usize>,
-}
+/// The pages of every version, by a folded name.
+type Index = FxHashMap<String, Pages>;
+type Pages = SmallVec<[PageId; 2]>;
 
 impl<'w> Names<'w> {
-    pub(super) fn new(wiki: &'w Loaded) -> Self {
-        Self { wiki, index: OnceLock::new() }
+    pub(super) fn new(dialect: Dialect, routes: &'w Routes) -> Self {
+        let (titles, files, aliases, folders) = Default::default();
+        Self { routes, dialect, titles, files, aliases, folders }
     }
 
-    /// The target, and the anchor as written.
-    pub(super) fn find<'l>(&self, from: usize, written: &'l str) -> Result<(Target, &'l str), LinkError> {
+    pub(super) fn find(&self, origin: Origin, written: &str) -> Result<Found, LinkError> {
         let splits =
             written.match_indices('#').take(MOST_NUMBER_SIGNS).map(|(at, _)| (&written[..at], &written[at + 1..]));
         for (name, anchor) in [(written, "")].into_iter().chain(splits) {
-            let target = if name.trim().is_empty() { Some(Target::Page(from)) } else { self.named(from, name)? };
-            if let Some(target) = target {
-                return Ok((target, anchor.trim()));
+            let own = || Some(Found::new(Target::Page(origin.own)));
+            if let Some(found) = if name.trim().is_empty() { own() } else { self.named(origin, name)? } {
+                return Ok(Found { anchor: anchor.trim().to_owned(), ..found });
             }
         }
         Err(LinkError::Unwritten)
     }
 
-    fn named(&self, from: usize, name: &str) -> Result<Option<Target>, LinkError> {
-        let index = self.index.get_or_init(|| Index::new(self.wiki));
-        let (title, file) = (fold(name), fold_path(name));
-        for game in [Some(self.wiki.pages[from].game.as_str()), None] {
-            let pages = index.titles.get(&(game, title.clone())).or_else(|| index.files.get(&(game, file.clone())));
-            match pages.map(Vec::as_slice) {
-                Some(&[page]) => return Ok(Some(Target::Page(page))),
-                Some(&[first, second, ..]) => return Err(LinkError::Ambiguous([first, second])),
-                _ => {}
+    fn named(&self, origin: Origin, name: &str) -> Result<Option<Found>, LinkError> {
+        let (title, path) = (fold(name), fold_path(name));
+        let titles = self.titles.get_or_init(|| self.index(|page| [fold(&page.title)]));
+        let (titled, filed) = (self.seen(origin, titles.get(&title)), self.filed(origin, &path));
+        let in_game = |pages: &Pages| -> Pages {
+            pages.iter().copied().filter(|&page| self.routes[page].file.game == origin.file.game).collect()
+        };
+        // Each choice comes with the pages that it passes over, where a reader of the link could doubt it.
+        let (game_titled, game_filed, none) = (in_game(&titled), in_game(&filed), Pages::new());
+        let choices = match self.dialect {
+            Dialect::Plain => [(&game_titled, &game_filed), (&game_filed, &none), (&titled, &filed), (&filed, &none)],
+            Dialect::Obsidian | Dialect::GithubWiki | Dialect::Docusaurus => {
+                [(&game_filed, &none), (&filed, &none), (&game_titled, &none), (&titled, &none)]
+            }
+        };
+        if let Some((pages, passed)) = choices.into_iter().find(|(pages, _)| !pages.is_empty()) {
+            let found = self.choose(origin, pages, &path)?;
+            let other = passed.first().filter(|_| !passed.contains(&pages[0]));
+            let doubt = other.map(|&filed| LinkError::TitleAndFile { titled: pages[0], filed });
+            return Ok(Some(Found { doubt: found.doubt.or(doubt), ..found }));
+        }
+        if let Some(target) = self.folder(origin, &path) {
+            return Ok(Some(Found::new(target)));
+        }
+        let aliases =
+            self.aliases.get_or_init(|| self.index(|page| page.aliases.iter().map(|alias| fold(&alias.name))));
+        let aliased = self.seen(origin, aliases.get(&title));
+        let pages = [in_game(&aliased), aliased].into_iter().find(|pages| !pages.is_empty());
+        pages.map(|pages| self.choose(origin, &pages, &path)).transpose()
+    }
+
+    /// `pages` is not empty. Other tools take the nearest of several, so their dialects do too.
+    fn choose(&self, origin: Origin, pages: &[PageId], path: &str) -> Result<Found, LinkError> {
+        let &[first, second, ..] = pages else { return Ok(Found::new(Target::Page(pages[0]))) };
+        if self.dialect == Dialect::Plain {
+            return Err(LinkError::Ambiguous { pages: [first, second], is_guessed: false });
+        }
+        let beside = pages.iter().find(|&&page| self.routes[page].folder() == origin.file.folder());
+        let exact = || pages.iter().find(|&&page| fold_path(stem(&self.routes[page].path)) == path);
+        Ok(match beside.or_else(exact) {
+            Some(&page) => Found::new(Target::Page(page)),
+            None => {
+                let doubt = Some(LinkError::Ambiguous { pages: [first, second], is_guessed: true });
+                Found { doubt, ..Found::new(Target::Page(first)) }
+            }
+        })
+    }
+
+    /// The pages that a folded file name or path names.
+    fn filed(&self, origin: Origin, path: &str) -> Pages {
+        let files = self.files.get_or_init(|| self.index(|page| paths(page).map(|path| fold_path(file_name(path)))));
+        let mut pages = self.seen(origin, files.get(file_name(path)));
+        if path.contains('/') {
+            let fits = |own: String| {
+                own == path.trim_start_matches('/')
+                    || self.dialect == Dialect::Obsidian
+                        && own.strip_suffix(path).is_some_and(|rest| rest.ends_with('/'))
+            };
+            pages.retain(|page| paths(&self.routes[*page]).map(fold_path).any(fits));
+        }
+        pages
+    }
+
+    fn folder(&self, origin: Origin, path: &str) -> Option<Target> {
+        let generated = self.routes.folders().iter().filter(|folder| folder.index.is_none());
+        let folders =
+            self.folders.get_or_init(|| generated.map(|folder| (fold_path(&folder.path), folder.id)).collect());
+        self.routes.in_version(Target::Folder(*folders.get(path)?), origin.page.version.as_deref())
+    }
+
+    fn seen(&self, origin: Origin, pages: Option<&Pages>) -> Pages {
+        pages.into_iter().flatten().copied().filter(|&page| self.routes.sees(origin.page.id, page)).collect()
+    }
+
+    fn index<Keys: IntoIterator<Item = String>>(&self, keys: impl Fn(&'w Page) -> Keys) -> Index {
+        let mut index = Index::default();
+        for page in self.routes.pages() {
+            for key in keys(page) {
+                let pages = index.entry(key).or_default();
+                if pages.last() != Some(&page.id) {
+                    pages.push(page.id);
+                }
             }
         }
-        Ok(index.folders.get(&file).map(|&folder| Target::Folder(folder)))
+        index
     }
 }
 
-impl<'w> Index<'w> {
-    fn new(wiki: &'w Loaded) -> Self {
-        let mut index = Self::default();
-        for (number, page) in wiki.pages.iter().enumerate() {
-            let add = |pages: &mut Pages<'w>, name: String| {
-                for game in [Some(page.game.as_str()), None] {
-                    let found = pages.entry((game, name.clone())).or_default();
-                    if found.last() != Some(&number) {
-                        found.push(number);
-                    }
-                }
-            };
-            add(&mut index.titles, fold(&page.title));
-            let stem = page.path.rsplit_once('.').map_or("", |(stem, _)| stem);
-            for path in [&page.path, stem].into_iter().chain(page.is_index().then(|| page.folder())) {
-                add(&mut index.files, fold_path(file_name(path)));
-                add(&mut index.files, fold_path(path));
-                add(&mut index.files, fold_path(&format!("/{path}")));
-            }
-        }
-        index.folders.extend(wiki.folders.iter().enumerate().map(|(number, folder)| (fold_path(folder), number)));
-        index
-    }
+fn paths(page: &Page) -> impl Iterator<Item = &str> {
+    [&page.path, stem(&page.path)].into_iter().chain(page.is_index().then(|| page.folder()))
 }
 
 fn fold(name: &str) -> String {
@@ -91,6 +143,7 @@ fn fold(name: &str) -> String {
 }
 
 /// File names stand in `-` or `_` for a space.
-fn fold_path(path: &str) -> String {
-    fold(&path.trim_end_matches('/').replace(['-', '_'], " "))
+pub(super) fn fold_path(path: &str) -> String {
+    let parts = path.trim_end_matches('/').split('/');
+    parts.map(|part| fold(&part.replace(['-', '_'], " "))).collect::<Vec<_>>().join("/")
 }

@@ -1,107 +1,152 @@
 //! Finds the file that a path names.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::LinkError;
-use crate::wiki::path::{file_name, within};
-use crate::wiki::{Loaded, Page};
-
-const SPECIAL_PAGES: [&str; 3] = ["special/categories.html", "special/formulas.html", "special/playground.html"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Target {
-    Page(usize),
-    Asset(usize),
-    /// One whose index is generated.
-    Folder(usize),
-    Special(&'static str),
-}
-
-impl Target {
-    pub(super) fn output(self, wiki: &Loaded) -> Cow<'_, str> {
-        match self {
-            Self::Page(page) => wiki.pages[page].output.as_str().into(),
-            Self::Asset(asset) => wiki.assets[asset].path.as_str().into(),
-            Self::Folder(folder) => within(&wiki.folders[folder], "index.html").into(),
-            Self::Special(output) => output.into(),
-        }
-    }
-}
+use super::names::fold_path;
+use super::{LinkError, Origin, href};
+use crate::diagnostic::FileId;
+use crate::wiki::markdown::Include;
+use crate::wiki::path::{file_name, folder_of, stem, within};
+use crate::wiki::routes::{PageId, Routes, Target};
+use crate::wiki::{Config, Dialect, Loaded};
 
 pub(super) struct Paths<'w> {
     wiki: &'w Loaded,
-    /// Sources, outputs and aliases.
-    files: FxHashMap<Cow<'w, str>, Target>,
-    /// The paths of pages and assets by their file's name in lower case, which few wikis need.
+    routes: &'w Routes,
+    /// The paths of pages, assets and folders by their last part in lower case, which few wikis need.
     by_name: OnceLock<FxHashMap<String, Vec<&'w str>>>,
+    /// The same by a folded last part, which for a page also goes without its extension. Only dialects need it.
+    by_folded_name: OnceLock<FxHashMap<String, Vec<&'w str>>>,
+    /// Every Markdown and HTML file, also those that make no page.
+    files: OnceLock<FxHashMap<&'w str, FileId>>,
 }
 
 impl<'w> Paths<'w> {
-    pub(super) fn new(wiki: &'w Loaded) -> Self {
-        let mut files = FxHashMap::<Cow<str>, Target>::default();
-        let generated = (0..wiki.folders.len()).map(Target::Folder).chain(SPECIAL_PAGES.map(Target::Special));
-        files.extend(
-            generated.chain((0..wiki.assets.len()).map(Target::Asset)).map(|target| (target.output(wiki), target)),
-        );
-        for (index, page) in wiki.pages.iter().enumerate() {
-            let aliases = page.front.aliases.iter().map(|alias| &alias.output);
-            files.extend(aliases.chain([&page.path, &page.output]).map(|path| (path.into(), Target::Page(index))));
-        }
-        Self { wiki, files, by_name: OnceLock::new() }
+    pub(super) fn new(wiki: &'w Loaded, routes: &'w Routes) -> Self {
+        let (by_name, by_folded_name, files) = Default::default();
+        Self { wiki, routes, by_name, by_folded_name, files }
     }
 
-    pub(super) fn find(&self, from: &Page, written: &str) -> Result<Target, LinkError> {
-        // Paths are worked out from the repository's root, as on GitHub, where `../content/` leads back in.
-        let base = if written.starts_with('/') { "" } else { from.folder() };
-        let path = under_content(&format!("content/{base}/{written}")).ok_or(LinkError::Outside)?;
-        let from_repository = || under_content(written).filter(|_| written.starts_with('/'));
-        match self.get(&path) {
-            Some(target) => Ok(target),
-            None => {
-                let path = from_repository().unwrap_or(path);
-                self.get(&path).ok_or_else(|| LinkError::NoFile { path, from: from.path.clone() })
+    pub(super) fn find(&self, origin: Origin, written: &str) -> Result<Target, LinkError> {
+        let paths = readings(&self.wiki.config, origin.file.folder(), written);
+        let found = paths.iter().flatten().find_map(|path| self.get(path, origin));
+        found.or_else(|| self.find_as_dialect(origin, written)).ok_or_else(|| missing(paths))
+    }
+
+    /// Like GitHub Pages, this takes a folder for its index, and a page without its extension.
+    fn get(&self, path: &str, origin: Origin) -> Option<Target> {
+        let file = |path: &str| self.routes.find(path, origin.page.id);
+        file(path).or_else(|| file(&within(path, "index.html"))).or_else(|| file(&format!("{path}.html")))
+    }
+
+    fn find_as_dialect(&self, origin: Origin, written: &str) -> Option<Target> {
+        let config = &self.wiki.config;
+        match config.dialect {
+            Dialect::Plain => None,
+            Dialect::Obsidian => self.find_by_end(origin, written),
+            // Every page of GitHub's wiki is at the top of its addresses, whatever its folder.
+            Dialect::GithubWiki => self
+                .find_by_end(origin, written)
+                .or_else(|| self.find_by_end(origin, file_name(written.trim_end_matches('/')))),
+            Dialect::Docusaurus => {
+                let from_site = written.strip_prefix("@site/").or(written.strip_prefix('/'));
+                let in_repository = match from_site {
+                    Some(path) => normal(path)?,
+                    None => normal(&format!("{}/{written}", config.content_path(origin.file.folder())))?,
+                };
+                let from_content = config.within_content(&in_repository).map(str::to_owned).or(normal(written));
+                let paths = [within("static", &in_repository), in_repository];
+                paths.iter().chain(&from_content).find_map(|path| self.get(path, origin))
             }
         }
     }
 
-    /// Like GitHub Pages, this takes a folder for its index, and a page without its extension.
-    pub(super) fn get(&self, path: &str) -> Option<Target> {
-        let file = |path: &str| self.files.get(path).copied();
-        file(path).or_else(|| file(&within(path, "index.html"))).or_else(|| file(&format!("{path}.html")))
+    /// The file whose path ends so, in any letter case. Of several, it is the one beside the link, or the highest.
+    fn find_by_end(&self, origin: Origin, written: &str) -> Option<Target> {
+        let by_folded_name = self.by_folded_name.get_or_init(|| {
+            let pages = self.routes.listed().map(|page| (stem(&page.path), page.path.as_str()));
+            let names = self.sources().map(|path| (path, path)).chain(pages);
+            group(names.map(|(name, path)| (fold_path(file_name(name)), path)))
+        });
+        let end = fold_path(written.trim_start_matches("./").trim_start_matches("../").trim_start_matches('/'));
+        let fits =
+            |path: &str| fold_path(path).strip_suffix(&end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+        let found = by_folded_name.get(file_name(&end))?.iter().filter(|path| fits(path) || fits(stem(path)));
+        let nearest = found.min_by_key(|path| (folder_of(path) != origin.file.folder(), path.matches('/').count()))?;
+        self.get(nearest, origin)
     }
 
     /// A path, or else the name of a file that is the only one so named.
-    pub(super) fn find_by_name(&self, from: &Page, written: &str) -> Result<Target, LinkError> {
-        self.find(from, written).or_else(|error| match self.named(written) {
-            [path] => self.get(path).ok_or(error),
+    pub(super) fn find_by_name(&self, origin: Origin, written: &str) -> Result<Target, LinkError> {
+        self.find(origin, written).or_else(|error| match self.named(written) {
+            [path] => self.get(path, origin).ok_or(error),
             _ => Err(error),
         })
     }
 
-    pub(super) fn named(&self, name: &str) -> &[&'w str] {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name = FxHashMap::<String, Vec<&str>>::default();
-            for path in self.sources() {
-                by_name.entry(file_name(path).to_lowercase()).or_default().push(path);
+    /// The file that an `include` block names, and its page.
+    pub(super) fn find_file(&self, origin: Origin, written: &str) -> Result<(FileId, Option<PageId>), LinkError> {
+        let files =
+            self.files.get_or_init(|| self.wiki.files.iter().map(|file| (file.path.as_str(), file.file)).collect());
+        match self.find(origin, written) {
+            Ok(Target::Page(page)) => Ok((self.routes[page].file.file, Some(page))),
+            Ok(Target::Asset(_) | Target::Folder(_) | Target::Special(_)) => Err(LinkError::NoText),
+            Err(error) => {
+                let paths = readings(&self.wiki.config, origin.file.folder(), written).into_iter().flatten();
+                let file = paths.flat_map(with_extension).find_map(|path| files.get(path.as_str()));
+                file.map(|&file| (file, None)).ok_or(error)
             }
-            by_name
-        });
+        }
+    }
+
+    pub(super) fn named(&self, name: &str) -> &[&'w str] {
+        let by_name =
+            self.by_name.get_or_init(|| group(self.sources().map(|path| (file_name(path).to_lowercase(), path))));
         by_name.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
-    /// Every page, asset and folder of `content/`.
+    /// Every page, asset and folder of `content/`, once.
     pub(super) fn sources(&self) -> impl Iterator<Item = &'w str> + use<'w> {
-        let (pages, assets) = (self.wiki.pages.iter(), self.wiki.assets.iter());
-        let files = pages.map(|page| &page.path).chain(assets.map(|asset| &asset.path));
-        files.chain(&self.wiki.folders).map(String::as_str)
+        let (pages, assets) = (self.routes.listed(), self.wiki.assets.iter());
+        let folders = self.routes.folders().chunk_by(|a, b| a.path == b.path).map(|versions| &versions[0].path);
+        pages.map(|page| &page.path).chain(assets.map(|asset| &asset.path)).chain(folders).map(String::as_str)
     }
 }
 
-/// Follows `.` and `..` in a path from the repository's root, and takes `content/` off.
-fn under_content(path: &str) -> Option<String> {
+impl Include {
+    /// The path under `content/` that it names from the file at `from`.
+    pub(crate) fn path(&self, from: &str) -> Option<String> {
+        let written = href::split(&self.page).path;
+        let path = normal(&[if written.starts_with('/') { "" } else { folder_of(from) }, &written].join("/"))?;
+        Some(if stem(&path) == path { path + ".md" } else { path })
+    }
+}
+
+fn with_extension(path: String) -> [String; 2] {
+    let whole = format!("{path}.md");
+    [path, whole]
+}
+
+/// The paths under `content/` that one may mean. They are worked out from the repository's root, as on GitHub, where
+/// `../content/` leads back in. One that starts with `/` starts at `content/`, or else at that root.
+fn readings(config: &Config, folder: &str, written: &str) -> [Option<String>; 2] {
+    let under_content = |path: &str| {
+        let path = normal(path)?;
+        if path == config.content { Some(String::new()) } else { config.within_content(&path).map(str::to_owned) }
+    };
+    let is_absolute = written.starts_with('/');
+    let path = [config.content.as_str(), if is_absolute { "" } else { folder }, written].join("/");
+    [under_content(&path), is_absolute.then(|| under_content(written)).flatten()]
+}
+
+fn missing([from_content, from_root]: [Option<String>; 2]) -> LinkError {
+    from_root.or(from_content).map_or(LinkError::Outside, LinkError::NoFile)
+}
+
+/// Follows `.` and `..`, unless that leads above the start.
+fn normal(path: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {
@@ -110,5 +155,13 @@ fn under_content(path: &str) -> Option<String> {
             _ => parts.push(part),
         }
     }
-    parts.strip_prefix(&["content"]).map(|parts| parts.join("/"))
+    Some(parts.join("/"))
+}
+
+fn group<'w>(paths: impl Iterator<Item = (String, &'w str)>) -> FxHashMap<String, Vec<&'w str>> {
+    let mut groups = FxHashMap::<String, Vec<&str>>::default();
+    for (name, path) in paths {
+        groups.entry(name).or_default().push(path);
+    }
+    groups
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use linkify::{LinkFinder, LinkKind};
 
 use super::Element;
+use super::lookalikes::{is_cjk, is_wide_punctuation};
 use super::tree::Tree;
 use crate::diagnostic::Span;
 
@@ -13,10 +14,35 @@ pub(super) fn text<'a>(text: Cow<'a, str>, span: Span, tree: &mut Tree<'a>) {
     if !may_link || tree.is_within(&["a", "code", "pre"]) {
         return tree.text(text);
     }
+    // Japanese and Chinese put no space between an address and the punctuation around it.
+    for part in text.split_inclusive(ends_address) {
+        let words = part.trim_end_matches(ends_address);
+        link_addresses(words, span, tree);
+        tree.text(part[words.len()..].to_owned());
+    }
+}
+
+fn ends_address(c: char) -> bool {
+    // The middle dot joins the parts of a foreign name, also in the address of its page.
+    is_wide_punctuation(c) && c != '・' || matches!(c, '“' | '”' | '«' | '»' | '‹' | '›' | '„' | '…' | '\u{a0}')
+}
+
+fn link_addresses(text: &str, span: Span, tree: &mut Tree) {
     let mut done = 0;
-    for found in LinkFinder::new().url_must_have_scheme(false).links(&text) {
-        // Japanese and Chinese put no space between an address and the punctuation after it.
-        let written = found.as_str().split(['。', '、', '，', '）', '（', '」', '；']).next().unwrap_or_default();
+    // A scheme that follows a Chinese word at once would be taken for the end of that word.
+    let spaced = text.replace(|c: char| is_cjk(c) && c.len_utf8() == 3, "   ");
+    let mut finder = LinkFinder::new();
+    finder.url_must_have_scheme(false);
+    for found in finder.links(&spaced) {
+        if found.start() < done {
+            continue;
+        }
+        let rest = &text[found.start()..];
+        // Such words may still be part of a path.
+        let has_path = found.as_str().split_once("://").is_some_and(|(_, after)| after.contains('/'));
+        let whole = has_path.then(|| finder.links(rest).next()).flatten().filter(|whole| whole.start() == 0);
+        let written =
+            whole.map_or(&rest[..found.as_str().len()], |whole| whole.as_str()).trim_end_matches(['’', '‘', '—']);
         let starts_with =
             |prefix: &str| written.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
         let scheme = match found.kind() {

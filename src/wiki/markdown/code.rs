@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::headings::FILL;
+use super::source::lines;
 use super::tree::Tree;
-use super::{Directive, DirectiveKind, Element, Math, Piece};
+use super::{Directive, DirectiveKind, Element, Fill, Include, Math, Piece};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::Kind;
 
@@ -16,15 +18,39 @@ const BLOCKS: [(&str, DirectiveKind); 6] = [
     ("claim", DirectiveKind::Computed(Kind::Claim)),
 ];
 
-/// `source` is the span as written, with its backticks.
-pub(super) fn span<'a>(code: Cow<'a, str>, source: &str, span: Span, tree: &mut Tree<'a>) {
-    let has_expression = code.strip_prefix("= ").is_some_and(|rest| !rest.trim().is_empty());
-    if has_expression && source.starts_with("`=") {
-        let text = locate(&code, source, span).slice(2..code.len());
-        tree.pieces
-            .push(Piece::Directive(Directive { kind: DirectiveKind::Computed(Kind::Inline), text, span }.into()));
+/// `source` is the span as written, with its backticks. `has_dataview` says that Obsidian's queries look the same.
+pub(super) fn span<'a>(code: Cow<'a, str>, source: &str, span: Span, has_dataview: bool, tree: &mut Tree<'a>) {
+    if let Some(expression) = code.strip_prefix(FILL) {
+        return fill(expression, span, tree);
+    }
+    let expression = code.strip_prefix('=').and_then(|rest| rest.strip_prefix([' ', '\u{a0}', '\u{202f}', '\u{2007}']));
+    let expression = expression.filter(|rest| !rest.trim().is_empty() && source.starts_with("`="));
+    match expression.filter(|rest| !(has_dataview && is_dataview(rest))) {
+        Some(expression) => {
+            let text = locate(&code, source, span).slice(code.len() - expression.len()..code.len());
+            let (kind, section) = (DirectiveKind::Computed(Kind::Inline), tree.section());
+            tree.pieces.push(Piece::Directive(Directive { kind, text, span, section }.into()));
+        }
+        None => tree.leaf(Element::new("code"), code, span),
+    }
+}
+
+/// Whether a query reads the page's own fields or another page's, or calls one of Dataview's usual functions.
+fn is_dataview(query: &str) -> bool {
+    let has_word = |word: &str| {
+        query.match_indices(word).any(|(at, _)| !query[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
+    };
+    ["this.", "this[", "date(", "dateformat(", "dur("].into_iter().any(has_word) || query.contains("]].")
+}
+
+/// `span` starts at the opening brace.
+fn fill(expression: &str, span: Span, tree: &mut Tree) {
+    let written = format!("{{{expression}}}");
+    if tree.is_repeated() && tree.is_within(&["h1", "h2", "h3", "h4", "h5", "h6"]) {
+        let text = Excerpt::new(span.file, span.start as usize, &written);
+        tree.pieces.push(Piece::Fill(Fill { text, section: tree.section() }.into()));
     } else {
-        tree.leaf(Element::new("code"), code, span);
+        tree.text(written);
     }
 }
 
@@ -44,7 +70,9 @@ pub(super) fn block(info: &str, text: Excerpt, fence: Span, tree: &mut Tree) {
     let (name, option) = info.split_once(char::is_whitespace).map_or((info, ""), |(name, rest)| (name, rest.trim()));
     let piece = if let Some(&(_, kind)) = BLOCKS.iter().find(|block| block.0 == name) {
         let kind = with_option(kind, name, option, fence, &mut tree.diagnostics);
-        Piece::Directive(Directive { kind, text, span: fence }.into())
+        Piece::Directive(Directive { kind, text, span: fence, section: tree.section() }.into())
+    } else if let Some(include) = (name == "include").then(|| include(&text, fence, tree.section())).flatten() {
+        Piece::Include(include.into())
     } else if name == "math" {
         Piece::Math(Math::new(text.text(), true, fence).into())
     } else {
@@ -54,6 +82,17 @@ pub(super) fn block(info: &str, text: Excerpt, fence: Span, tree: &mut Tree) {
         Piece::Code { language: language.into(), text: text.text().into() }
     };
     tree.pieces.push(piece);
+}
+
+/// Without a `page`, the block is code, as it was before there were includes.
+fn include(text: &Excerpt, fence: Span, section: Option<usize>) -> Option<Include> {
+    let page = lines(text.text()).find_map(|(start, line)| {
+        let (key, value) = line.split_once(':')?;
+        (key.trim() == "page").then(|| text.slice(start + line.len() - value.len()..start + line.len()).trimmed())
+    })?;
+    let is_quoted = page.len() > 1 && page.starts_with(['"', '<']) && page.ends_with(['"', '>']);
+    let page = if is_quoted { page.slice(1..page.len() - 1) } else { page };
+    Some(Include { page, text: text.clone(), section, span: fence })
 }
 
 fn with_option(

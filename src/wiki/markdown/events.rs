@@ -1,56 +1,83 @@
 //! Turns the Markdown parser's events into pieces.
 
 use std::borrow::Cow;
-use std::iter::Peekable;
 use std::ops::Range;
 
-use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, OffsetIter, Options, Parser, Tag};
+use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
 
+use super::containers::{self, Containers};
+use super::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
+use super::pitfalls::Pitfalls;
+use super::source::{JOINER, Source};
 use super::tree::{Opened, Tree};
-use super::{Document, Element, LinkKind, Math, Piece, allowlist, autolink, code, footnotes, html, lookalikes};
+use super::{Document, Element, LinkKind, Math, Piece};
+use super::{allowlist, autolink, code, footnotes, headings, html, images, lookalikes};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::wiki::config::Dialect;
 
-pub(super) fn parser(text: &str) -> OffsetIter<'_> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_MATH
-        | Options::ENABLE_GFM
-        | Options::ENABLE_WIKILINKS;
-    Parser::new_ext(text, options).into_offset_iter()
-}
-
-pub(super) fn read<'a>(document: &'a Document, tree: &mut Tree<'a>) {
-    let parsed = document.masked.as_deref().unwrap_or(document.body());
-    let events = parser(parsed).peekable();
+/// With `check`, the tree also gets the warnings of [`Pitfalls`].
+pub(super) fn read<'a>(document: &'a Document, check: bool, tree: &mut Tree<'a>) {
+    let source = &document.source;
+    let mut events = source.events();
     let mut reader = Reader {
-        document,
-        parsed,
+        source,
+        markers: &document.markers,
+        dialect: document.dialect,
+        ahead: events.next(),
         events,
+        pitfalls: check.then(|| Pitfalls::new(source)),
         tree,
         open: Vec::new(),
+        containers: Containers::default(),
+        tabs: None,
         table: TableState::default(),
         block_end: 0,
         skip_until: 0,
     };
-    while let Some((event, bytes)) = reader.events.next() {
+    while let Some((event, bytes)) = reader.next() {
         reader.event(event, bytes);
+    }
+    reader.containers.finish(reader.tree);
+    if let Some(pitfalls) = reader.pitfalls {
+        let definitions = reader.events.reference_definitions().iter();
+        let definitions = definitions.map(|(label, link)| (label.to_owned(), link.dest.to_string(), link.span.clone()));
+        tree.diagnostics.extend(pitfalls.finish(definitions.collect()));
     }
 }
 
 struct Reader<'a, 't> {
-    document: &'a Document,
-    parsed: &'a str,
-    events: Peekable<OffsetIter<'a>>,
+    source: &'a Source,
+    markers: &'a [Marker],
+    dialect: Dialect,
+    events: OffsetIter<'a>,
+    ahead: Option<(Event<'a>, Range<usize>)>,
+    pitfalls: Option<Pitfalls<'a>>,
     tree: &'t mut Tree<'a>,
-    /// The outermost element of each Markdown construct that is open.
-    open: Vec<Opened>,
+    /// What to do at the end of each Markdown construct that is open.
+    open: Vec<Ending>,
+    containers: Containers,
+    /// The latest group of tabs, and how many pieces there were when it was closed.
+    tabs: Option<(Opened, usize)>,
     table: TableState,
     /// Where the latest block of text ends.
     block_end: usize,
-    /// Where the script that is being dropped ends.
+    /// Where the script or attribute list that is being dropped ends.
     skip_until: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Ending {
+    Nothing,
+    Close(Opened),
+    CloseTabs(Opened),
+    /// The title of an aside, whose body is the list item that follows.
+    BeforeBody {
+        title: Option<Opened>,
+        aside: Opened,
+        tabs: Option<Opened>,
+    },
+    /// The list that holds such a body. The author's own items may follow in it.
+    BodyList,
 }
 
 #[derive(Default)]
@@ -61,45 +88,66 @@ struct TableState {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn span(&self, bytes: &Range<usize>) -> Span {
-        let start = self.document.body_start;
-        Span::new(self.document.file, start + bytes.start..start + bytes.end)
+    fn next(&mut self) -> Option<(Event<'a>, Range<usize>)> {
+        let (event, bytes) = std::mem::replace(&mut self.ahead, self.events.next())?;
+        if let Some(pitfalls) = &mut self.pitfalls {
+            pitfalls.watch(&event, &bytes);
+        }
+        Some((event, bytes))
     }
 
-    fn source(&self, bytes: &Range<usize>) -> &'a str {
-        self.document.body().get(bytes.clone()).unwrap_or_default()
+    fn next_if(&mut self, wanted: impl Fn(&Event) -> bool) -> Option<(Event<'a>, Range<usize>)> {
+        if self.ahead.as_ref().is_some_and(|(event, _)| wanted(event)) { self.next() } else { None }
+    }
+
+    /// Drops the events up to the end of the construct that has just started.
+    fn skip_construct(&mut self) {
+        self.flattened();
+    }
+
+    fn written(&self, bytes: &Range<usize>) -> &'a str {
+        self.source.text().get(bytes.clone()).unwrap_or_default()
     }
 
     fn event(&mut self, event: Event<'a>, bytes: Range<usize>) {
-        let span = self.span(&bytes);
+        let span = self.source.span(&bytes);
         if let Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell) = event {
             self.block_end = bytes.end;
         }
         match event {
-            _ if bytes.start < self.skip_until && !matches!(event, Event::Start(_) | Event::End(_)) => {}
+            Event::Text(text) if bytes.end > self.skip_until => self.text(text.into(), bytes),
             Event::Start(Tag::CodeBlock(kind)) => {
                 let info = if let CodeBlockKind::Fenced(info) = &kind { &**info } else { "" };
-                let fence = self.source(&bytes).lines().next().unwrap_or_default();
-                let fence = Span { end: span.start + fence.len() as u32, ..span };
+                let fence = bytes.start..bytes.start + self.written(&bytes).lines().next().unwrap_or_default().len();
+                let fence = self.source.span(&fence);
                 let text = self.lines(fence.end);
                 code::block(info, text, fence, self.tree);
             }
             Event::Start(Tag::HtmlBlock) => _ = html::read(&self.lines(span.start), self.tree),
             Event::Start(Tag::Image { link_type, dest_url, title, .. }) => {
-                let alt = self.flattened();
                 let (kind, target) = target(link_type, &dest_url, LinkKind::Image, LinkKind::WikiImage);
-                let image = self.linked(Element::new("img").with("alt", alt), "src", kind, target, title.into(), span);
+                let mut image = images::described(&self.flattened(), (kind == LinkKind::WikiImage).then_some(&target));
+                self.attribute_list(bytes.end, &mut image);
+                let image = self.linked(image, "src", kind, target, title.into(), span);
                 self.tree.open(image, span);
             }
-            Event::Start(tag) => {
-                let opened = self.start(tag, span);
-                self.open.push(opened);
+            Event::Start(Tag::Paragraph | Tag::TableRow) if self.lone_block_id(&bytes).is_some() => {
+                self.name_block_above(&bytes);
             }
-            Event::End(_) => self.open.pop().into_iter().for_each(|opened| self.tree.close(opened)),
-            Event::Text(text) => self.text(text.into(), bytes),
-            Event::Code(text) => code::span(text.into(), self.source(&bytes), span, self.tree),
-            Event::InlineMath(latex) if lookalikes::is_math(self.parsed, &bytes) => self.math(&latex, false, span),
-            Event::InlineMath(_) => self.tree.text(self.source(&bytes)),
+            Event::Start(tag) => {
+                let ending = self.start(tag, &bytes, span);
+                self.open.push(ending);
+            }
+            Event::End(tag) => self.end(tag, &bytes),
+            _ if bytes.start < self.skip_until => {}
+            Event::Text(_) => {}
+            Event::Code(text) => {
+                code::span(text.into(), self.written(&bytes), span, self.dialect == Dialect::Obsidian, self.tree);
+            }
+            Event::InlineMath(latex) if lookalikes::is_math(self.source.text(), &bytes) => {
+                self.math(&latex, false, span)
+            }
+            Event::InlineMath(_) => self.tree.text(self.written(&bytes)),
             Event::DisplayMath(latex) => self.math(&latex, true, span),
             Event::Html(markup) | Event::InlineHtml(markup) => {
                 let unclosed = html::read(&Excerpt::new(span.file, span.start as usize, &markup), self.tree);
@@ -111,8 +159,8 @@ impl<'a> Reader<'a, '_> {
                 let opened = self.tree.open(Element::new(footnotes::REFERENCE).with("label", label), span);
                 self.tree.close(opened);
             }
-            Event::SoftBreak => self.tree.text("\n"),
-            Event::HardBreak => self.tree.leaf(Element::new("br"), "\n", span),
+            Event::SoftBreak if self.dialect != Dialect::Obsidian || self.is_before_block_id() => self.tree.text("\n"),
+            Event::SoftBreak | Event::HardBreak => self.tree.leaf(Element::new("br"), "\n", span),
             Event::Rule => self.tree.leaf(Element::new("hr"), "\n", span),
             Event::TaskListMarker(done) => {
                 let input = Element::new("input").with("type", "checkbox").with("disabled", "");
@@ -122,27 +170,36 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn start(&mut self, tag: Tag<'a>, span: Span) -> Opened {
+    fn start(&mut self, tag: Tag<'a>, bytes: &Range<usize>, span: Span) -> Ending {
         let element = match tag {
             Tag::Paragraph => Element::new("p"),
-            Tag::Heading { level, .. } => Element::new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1]),
+            Tag::Heading { level, .. } => match self.marker_at(bytes.start) {
+                Some(marker) => return self.marker(marker),
+                None => Element::new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1]),
+            },
+            Tag::BlockQuote(None) if self.is_before_callout() => return Ending::Nothing,
             Tag::BlockQuote(None) => Element::new("blockquote"),
             Tag::BlockQuote(Some(kind)) => return self.alert(kind, span),
             Tag::List(None) => Element::new("ul"),
             Tag::List(Some(1)) => Element::new("ol"),
             Tag::List(Some(first)) => Element::new("ol").with("start", first.to_string()),
-            Tag::Item => Element::new("li"),
-            Tag::FootnoteDefinition(label) => return footnotes::define(label.into(), span, self.tree),
+            Tag::Item => {
+                if let Some(list @ Ending::BodyList) = self.open.last_mut() {
+                    *list = Ending::Close(self.tree.open(Element::new("ol"), span));
+                }
+                Element::new("li")
+            }
+            Tag::FootnoteDefinition(label) => return Ending::Close(footnotes::define(label.into(), span, self.tree)),
             Tag::Table(alignments) => {
                 self.table = TableState { alignments, row: 0, column: 0 };
                 let frame = self.tree.open(Element::new("div").with("class", "scroll").with("tabindex", "0"), span);
                 self.tree.open(Element::new("table"), span);
-                return frame;
+                return Ending::Close(frame);
             }
             Tag::TableHead => {
                 let head = self.tree.open(Element::new("thead"), span);
                 self.tree.open(Element::new("tr"), span);
-                return head;
+                return Ending::Close(head);
             }
             Tag::TableRow => {
                 if self.table.row == 0 {
@@ -162,20 +219,82 @@ impl<'a> Reader<'a, '_> {
             // The rest are extensions that are switched off.
             _ => Element::new("span"),
         };
-        self.tree.open(element, span)
+        Ending::Close(self.tree.open(element, span))
     }
 
-    fn alert(&mut self, kind: BlockQuoteKind, span: Span) -> Opened {
-        let (class, title) = match kind {
-            BlockQuoteKind::Note => ("alert alert-note", "Note"),
-            BlockQuoteKind::Tip => ("alert alert-tip", "Tip"),
-            BlockQuoteKind::Important => ("alert alert-important", "Important"),
-            BlockQuoteKind::Warning => ("alert alert-warning", "Warning"),
-            BlockQuoteKind::Caution => ("alert alert-caution", "Caution"),
+    fn end(&mut self, tag: TagEnd, bytes: &Range<usize>) {
+        match self.open.pop() {
+            None | Some(Ending::Nothing | Ending::BodyList) => {}
+            Some(Ending::Close(opened)) => self.tree.close(opened),
+            Some(Ending::CloseTabs(group)) => {
+                let is_open = self.tree.is_open(group);
+                self.tree.close(group);
+                self.tabs = is_open.then_some((group, self.tree.pieces.len()));
+            }
+            Some(Ending::BeforeBody { title, aside, tabs }) => {
+                title.into_iter().for_each(|title| self.tree.close(title));
+                self.enter_body(tabs.map_or(Ending::Close(aside), Ending::CloseTabs));
+            }
+        }
+        if tag == TagEnd::Link {
+            self.attribute_list(bytes.end, &mut Element::new("a"));
+        }
+    }
+
+    fn marker_at(&self, at: usize) -> Option<&'a Marker> {
+        let found = self.markers.binary_search_by_key(&self.source.offset(at), |marker| marker.span.start as usize);
+        found.ok().map(|found| &self.markers[found])
+    }
+
+    fn is_before_callout(&self) -> bool {
+        let Some((Event::Start(Tag::Heading { .. }), bytes)) = &self.ahead else { return false };
+        self.marker_at(bytes.start).is_some_and(|marker| matches!(marker.kind, MarkerKind::Aside(_, Extent::Quote)))
+    }
+
+    fn marker(&mut self, marker: &Marker) -> Ending {
+        let extent = if let MarkerKind::Aside(_, extent) = marker.kind { Some(extent) } else { None };
+        let tabs =
+            (extent == Some(Extent::Tab)).then(|| containers::open_tabs(self.tabs.take(), marker.span, self.tree));
+        let Some((open, extent)) = self.containers.mark(marker, self.tree).zip(extent) else { return Ending::Nothing };
+        match (extent, self.open.last_mut()) {
+            (Extent::Indented | Extent::Tab, _) => {
+                return Ending::BeforeBody { title: open.title, aside: open.aside, tabs };
+            }
+            (Extent::Quote, Some(quote @ Ending::Nothing)) => *quote = Ending::Close(open.aside),
+            (Extent::Quote | Extent::Line, _) => return Ending::Close(open.aside),
+            (Extent::Colons, _) => {}
+        }
+        open.title.map_or(Ending::Nothing, Ending::Close)
+    }
+
+    /// Steps into the list item that holds an indented body, and past the empty heading that opens it.
+    fn enter_body(&mut self, ending: Ending) {
+        if self.next_if(|event| matches!(event, Event::Start(Tag::List(_)))).is_some() {
+            self.open.push(Ending::BodyList);
+        }
+        self.next_if(|event| matches!(event, Event::Start(Tag::Item)));
+        self.open.push(ending);
+        if self.next_if(|event| matches!(event, Event::Start(Tag::Heading { .. }))).is_some() {
+            self.skip_construct();
+        }
+    }
+
+    fn alert(&mut self, kind: BlockQuoteKind, span: Span) -> Ending {
+        let kind = match kind {
+            BlockQuoteKind::Note => "note",
+            BlockQuoteKind::Tip => "tip",
+            BlockQuoteKind::Important => "important",
+            BlockQuoteKind::Warning => "warning",
+            BlockQuoteKind::Caution => "caution",
         };
-        let alert = self.tree.open(Element::new("div").with("class", class), span);
-        self.tree.leaf(Element::new("p").with("class", "alert-title"), title, span);
-        alert
+        let aside = Aside { kind: kind.to_owned(), fold: Fold::Never, title: Title::OfKind };
+        Ending::Close(containers::open_aside(&aside, Extent::Quote, span, self.tree).aside)
+    }
+
+    fn attribute_list(&mut self, at: usize, element: &mut Element<'a>) {
+        if let Some(length) = images::attribute_list(&self.source.text()[at..], element) {
+            self.skip_until = self.skip_until.max(at + length);
+        }
     }
 
     fn cell(&mut self) -> Element<'a> {
@@ -208,33 +327,80 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The parser splits text at every character that might have been markup, also within a URL.
-    fn text(&mut self, first: Cow<'a, str>, mut bytes: Range<usize>) {
-        let mut text = self.unmasked(first, &bytes);
-        while let Some((Event::Text(next), more)) = self.events.next_if(|(event, _)| matches!(event, Event::Text(_))) {
-            let next = self.unmasked(next.into(), &more);
+    fn text(&mut self, mut text: Cow<'a, str>, mut bytes: Range<usize>) {
+        if bytes.start < self.skip_until {
+            bytes.start = self.skip_until;
+            text = self.written(&bytes).into();
+        }
+        while let Some((Event::Text(next), more)) = self.next_if(|event| matches!(event, Event::Text(_))) {
             text.to_mut().push_str(&next);
             bytes.end = more.end;
         }
-        let span = self.span(&bytes);
-        if text.contains('`') && self.source(&bytes).replace("\\`", "").contains("`= ") {
+        if self.source.is_rewritten() && text.contains(JOINER) {
+            text = text.replace(JOINER, "").into();
+        }
+        let span = self.source.span(&bytes);
+        if text.contains('`') && self.written(&bytes).replace("\\`", "").replace('\u{a0}', " ").contains("`= ") {
             let help = "end it with a backtick; in a table, write `|` as `\\|`";
             self.tree
                 .diagnostics
                 .push(Diagnostic::warning(span, "this directive is not closed, and shows as text").help(help));
         }
+        match &self.ahead {
+            Some((Event::End(TagEnd::Heading(_)), _)) if self.tree.is_in_heading() => {
+                if let Some((words, id)) = headings::written_id(&text) {
+                    autolink::text(text[..words].to_owned().into(), span, self.tree);
+                    return self.tree.name_heading(id, &text[words..], span);
+                }
+            }
+            Some((Event::End(TagEnd::Paragraph | TagEnd::Item) | Event::Start(Tag::List(_)), _)) => {
+                if let Some(id) = self.block_id(&bytes) {
+                    self.tree.name_open_block(id);
+                    text = text.strip_suffix(id).unwrap_or(&text).trim_end_matches('^').trim_end().to_owned().into();
+                }
+            }
+            _ => {}
+        }
         autolink::text(text, span, self.tree);
     }
 
-    fn unmasked(&self, text: Cow<'a, str>, bytes: &Range<usize>) -> Cow<'a, str> {
-        let is_verbatim = || self.parsed.get(bytes.clone()) == Some(&*text);
-        if self.document.masked.is_some() && is_verbatim() { self.source(bytes).into() } else { text }
+    /// The `id` of a `^id` that ends these bytes. Outside Obsidian's dialect, `x ^2` and `2 ^n` stay powers.
+    fn block_id(&self, bytes: &Range<usize>) -> Option<&'a str> {
+        let written = self.written(bytes).trim_end();
+        let before = written.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+        let (id, start) = (&written[before.len()..], bytes.start + before.strip_suffix('^')?.len());
+        let is_apart = start == 0 || self.source.text()[..start].ends_with(char::is_whitespace);
+        let is_power = id.len() == 1 || id.len() < 5 && id.parse::<i32>().is_ok();
+        (!id.is_empty() && is_apart && (!is_power || self.dialect == Dialect::Obsidian)).then_some(id)
+    }
+
+    fn lone_block_id(&self, bytes: &Range<usize>) -> Option<&'a str> {
+        let written = self.written(bytes).trim().strip_prefix('^')?;
+        self.block_id(bytes).filter(|&id| id == written)
+    }
+
+    fn is_before_block_id(&self) -> bool {
+        matches!(&self.ahead, Some((Event::Text(_), bytes)) if self.lone_block_id(bytes).is_some())
+    }
+
+    /// `^id` alone below a block. Without a blank line, it is one more row of a table.
+    fn name_block_above(&mut self, bytes: &Range<usize>) {
+        let is_row = matches!(self.ahead, Some((Event::Start(Tag::TableCell), _)));
+        self.skip_construct();
+        if is_row && matches!(self.ahead, Some((Event::End(TagEnd::Table), _))) {
+            self.next();
+            self.end(TagEnd::Table, bytes);
+        } else if is_row {
+            return;
+        }
+        self.tree.name_last_block(self.lone_block_id(bytes).unwrap_or_default());
     }
 
     /// The text of a code block or an HTML block, up to its end.
     fn lines(&mut self, start: u32) -> Excerpt {
-        let mut lines = Excerpt::new(self.document.file, start as usize, "");
-        while let Some((Event::Text(line) | Event::Html(line), bytes)) = self.events.next() {
-            lines.push(self.document.body_start + bytes.start, &line);
+        let mut lines = Excerpt::new(self.source.file(), start as usize, "");
+        while let Some((Event::Text(line) | Event::Html(line), bytes)) = self.next() {
+            lines.push(self.source.offset(bytes.start), &line);
         }
         lines
     }
@@ -242,25 +408,23 @@ impl<'a> Reader<'a, '_> {
     /// An image's description, up to its end.
     fn flattened(&mut self) -> String {
         let (mut text, mut depth) = (String::new(), 0_usize);
-        while let Some((event, bytes)) = self.events.next() {
+        while let Some((event, _)) = self.next() {
             match event {
                 Event::Start(_) => depth += 1,
                 Event::End(_) if depth == 0 => break,
                 Event::End(_) => depth -= 1,
-                Event::Text(part) | Event::Code(part) | Event::InlineMath(part) => {
-                    text.push_str(&self.unmasked(part.into(), &bytes));
-                }
+                Event::Text(part) | Event::Code(part) | Event::InlineMath(part) => text.push_str(&part),
                 Event::SoftBreak | Event::HardBreak => text.push(' '),
                 _ => {}
             }
         }
-        text
+        text.replace(JOINER, "")
     }
 
     /// Drops the code within a `<script>` or the like that stands in a line of text.
     /// With no end tag in the same block, it is prose that mentions the element.
     fn skip_element(&mut self, name: &str, start: usize) {
-        let rest = self.parsed.get(start..self.block_end).unwrap_or_default();
+        let rest = self.source.text().get(start..self.block_end).unwrap_or_default();
         let is_end_tag =
             |at: usize| rest.get(at + 2..at + 2 + name.len()).is_some_and(|tag| tag.eq_ignore_ascii_case(name));
         match rest.match_indices("</").find(|&(at, _)| is_end_tag(at)) {
@@ -272,10 +436,11 @@ impl<'a> Reader<'a, '_> {
 }
 
 fn target(link_type: LinkType, written: &str, plain: LinkKind, wiki: LinkKind) -> (LinkKind, String) {
+    let written = written.replace(JOINER, "");
     match link_type {
         // In a table the bar is written `\|`, and the parser leaves the backslash on the target.
         LinkType::WikiLink { .. } => (wiki, written.trim_end_matches('\\').trim().to_owned()),
         LinkType::Email => (plain, format!("mailto:{written}")),
-        _ => (plain, written.to_owned()),
+        _ => (plain, written),
     }
 }

@@ -1,10 +1,15 @@
-//! The anchors of headings, which are the ones that GitHub makes.
+//! The anchors of headings, which are the ones that GitHub makes, and the `{expression}`s in them.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use unicode_normalization::char::is_combining_mark;
 
-use super::tree::{contents, source_text};
-use super::{Attribute, Piece};
+use super::markers::{Marker, MarkerKind};
+use super::source::{Edit, JOINER, Source};
+
+/// Opens the code span that a `{expression}` is rewritten as, and stands for its result in a heading's text.
+pub(super) const FILL: &str = "\u{fdd1}";
 
 pub(crate) fn slug(text: &str) -> String {
     // Superscripts, fractions and circled numbers are numeric, but no digits.
@@ -13,24 +18,72 @@ pub(crate) fn slug(text: &str) -> String {
     text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
 }
 
-/// Gives an id to each heading that has none.
-pub(super) fn name(pieces: &mut [Piece]) {
-    let mut repeats = FxHashMap::<String, usize>::default();
-    for at in 0..pieces.len() {
-        if !matches!(&pieces[at], Piece::Open(element) if element.heading_level().is_some() && element.get("id").is_none())
-        {
-            continue;
-        }
-        let stem = slug(&source_text(contents(&pieces[at..])));
-        let mut id = if stem.is_empty() { "section".to_owned() } else { stem.clone() };
-        while repeats.contains_key(&id) {
-            let count = repeats.entry(stem.clone()).or_default();
-            *count += 1;
-            id = format!("{stem}-{count}");
-        }
-        repeats.insert(id.clone(), 0);
-        if let Piece::Open(element) = &mut pieces[at] {
-            element.attributes.push(("id", Attribute::Text(id.into())));
+/// Splits `Critical hits {#crits}` into the length of its words and its id. Classes and options may go with the id.
+pub(super) fn written_id(text: &str) -> Option<(usize, &str)> {
+    let (words, list) = text.trim_end().strip_suffix('}')?.rsplit_once('{')?;
+    // MDX takes braces for code, unless they hold a comment.
+    let list = list.trim_start_matches(':').trim().trim_start_matches("/*").trim_end_matches("*/");
+    let id = list.split_whitespace().find_map(|word| word.strip_prefix('#')).filter(|id| !id.is_empty())?;
+    let is_attribute = |word: &str| word.starts_with(['#', '.']) || word.contains('=');
+    list.split_whitespace().all(is_attribute).then(|| (words.trim_end().len(), id))
+}
+
+/// Makes code of each `{expression}` in the headings below a `:::for`, or its `*` and `[` would be read as Markdown.
+pub(super) fn rewrite_fills(source: &mut Source, markers: &[Marker]) {
+    let Some(first) = markers.iter().find(|marker| matches!(marker.kind, MarkerKind::For(_))) else { return };
+    let (text, mut edits) = (source.text(), Vec::new());
+    // What is left to search of the heading that is open.
+    let mut heading = 0..0;
+    for (event, bytes) in source.events() {
+        match event {
+            Event::Start(Tag::Heading { .. }) if source.offset(bytes.start) > first.span.start as usize => {
+                heading = bytes;
+            }
+            Event::End(TagEnd::Heading(_)) => heading = 0..0,
+            Event::Start(Tag::Image { .. } | Tag::Link { link_type: LinkType::WikiLink { .. }, .. }) => {
+                heading.start = heading.start.max(bytes.end);
+            }
+            Event::Text(_) => {
+                while let Some(braces) = next_fill(text, &mut heading, &bytes) {
+                    edits.push(Edit::replace(braces.start..braces.start + 1, format!("{JOINER}``{FILL}")));
+                    edits.push(Edit::replace(braces.end - 1..braces.end, "``"));
+                }
+            }
+            _ => {}
         }
     }
+    source.apply(edits);
+}
+
+/// The next braces that open within `words`.
+fn next_fill(text: &str, heading: &mut Range<usize>, words: &Range<usize>) -> Option<Range<usize>> {
+    loop {
+        let from = heading.start.max(words.start);
+        let start = from + text.get(from..words.end.min(heading.end))?.find('{')?;
+        let Some(length) = braced_length(&text[start..heading.end]) else {
+            heading.start = heading.end;
+            return None;
+        };
+        heading.start = start + length;
+        let inner = text[start + 1..start + length - 1].trim();
+        let is_text = text[..start].ends_with('\\') || inner.is_empty() || inner.contains('`');
+        if !is_text && !inner.starts_with(['{', '#', ':']) {
+            return Some(start..start + length);
+        }
+    }
+}
+
+/// Records nest, and a label may hold a brace.
+fn braced_length(text: &str) -> Option<usize> {
+    let (mut depth, mut is_quoted) = (0, false);
+    let end = text.bytes().position(|byte| {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'{' if !is_quoted => depth += 1,
+            b'}' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    });
+    end.map(|end| end + 1)
 }

@@ -6,15 +6,15 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::allowlist::{self, ATTRIBUTES, ELEMENTS, OPAQUE};
 use super::tree::Tree;
-use super::{Document, Element, LinkKind, footnotes};
-use crate::diagnostic::{Diagnostic, Excerpt, abridge};
+use super::{Anchor, Element, LinkKind, footnotes};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 
 /// The frame of a whole HTML file, which the theme replaces.
 const FRAME: &[&str] = &["html", "head", "meta", "title", "body", "main"];
-
-pub(super) fn read_page(document: &Document, tree: &mut Tree) {
-    read(&Excerpt::new(document.file, document.body_start, document.body()), tree);
-}
+/// Elements that are not on the allowlist and have no end tag.
+const EMPTY: &[&str] = &["area", "base", "embed", "input", "link", "meta", "param", "track"];
+/// Attributes that are not on the allowlist and need no value.
+const FLAGS: &[&str] = &["download", "hidden", "href", "markdown", "name", "style"];
 
 /// Returns the name of an element with code in it, such as `script`, that the markup leaves open.
 pub(super) fn read(markup: &Excerpt, tree: &mut Tree) -> Option<&'static str> {
@@ -59,9 +59,15 @@ fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
             let message = format!("`<{}>` is not among the allowed HTML elements, and is left out", abridge(written));
             tree.diagnostics.push(Diagnostic::warning(span, message).help("to show it as text, put it in backticks"));
         }
+        if is_hidden(tag) && !tag.self_closing && listed(OPAQUE, &written).or(listed(EMPTY, &written)).is_none() {
+            let stand_in = Element::new(if tree.is_within(&["p"]) { "span" } else { "div" }).with("hidden", "");
+            let opened = tree.open(stand_in, span);
+            tree.stand_ins.push((written, opened));
+        }
         return;
     };
-    let mut element = Element::new(name);
+    let mut element = if is_hidden(tag) { Element::new(name).with("hidden", "") } else { Element::new(name) };
+    warn_of_comparison(tag, span, tree);
     for (key, value) in &tag.attributes {
         let (key, place) = (text(key), markup.span(value.span.start..value.span.end.max(value.span.start)));
         let value = text(&value.value);
@@ -71,7 +77,9 @@ fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
             let target = if key == "srcset" { first } else { value.trim() };
             let address = allowlist::address(kind, target.to_owned(), place, &mut tree.diagnostics);
             element.attributes.extend(address.map(|address| (key, address)));
-        } else if let Some(key) = listed(ATTRIBUTES, &key).or((name == "a" && key == "name").then_some("name")) {
+        } else if key == "id" || (name == "a" && key == "name") {
+            element = element.with_anchor(if key == "id" { "id" } else { "name" }, Anchor::Written(value));
+        } else if let Some(key) = listed(ATTRIBUTES, &key) {
             element = element.with(key, value);
         } else if key.starts_with("on") {
             let message = format!("`{}` could run a script, and is left out", abridge(&key));
@@ -88,7 +96,35 @@ fn start(tag: &StartTag<usize>, markup: &Excerpt, tree: &mut Tree) {
     }
 }
 
+/// A `style` is left out, so what it hides needs the attribute.
+fn is_hidden(tag: &StartTag<usize>) -> bool {
+    let hides = |rule: &str| {
+        let rule = rule.to_ascii_lowercase().replace(char::is_whitespace, "");
+        let rule = rule.trim_end_matches("!important");
+        matches!(rule, "display:none" | "visibility:hidden" | "visibility:collapse" | "opacity:0" | "font-size:0")
+    };
+    let is_hiding = |(key, value): (String, String)| key == "hidden" || key == "style" && value.split(';').any(hides);
+    text(&tag.name) == "template"
+        || tag.attributes.iter().map(|(key, value)| (text(key), text(&value.value))).any(is_hiding)
+}
+
+/// In `a<b and c>d`, the middle is a tag with two attributes.
+fn warn_of_comparison(tag: &StartTag<usize>, span: Span, tree: &mut Tree) {
+    let is_word = |key: &str| listed(ATTRIBUTES, key).is_none() && !key.contains('-') && !FLAGS.contains(&key);
+    let mut attributes = tag.attributes.iter();
+    if tag.name.len() == 1
+        && attributes.len() > 0
+        && attributes.all(|(key, value)| value.value.is_empty() && is_word(&text(key)))
+    {
+        let warning = Diagnostic::warning(span, "this is read as an HTML tag, so its words are left out");
+        tree.diagnostics.push(warning.help("to show it as text, write `\\<` or put spaces around the `<`"));
+    }
+}
+
 fn end(name: &str, tree: &mut Tree) {
+    if let Some((_, opened)) = tree.stand_ins.pop_if(|(written, _)| written == name) {
+        return tree.close(opened);
+    }
     let is_table_part = matches!(name, "table" | "thead" | "tbody" | "tfoot" | "tr" | "td" | "th" | "caption");
     let barriers = [footnotes::DEFINITION, "table", "td", "th"];
     if ELEMENTS.contains(&name) {

@@ -1,38 +1,53 @@
-//! Text that the parser takes for mathematics or a `[[link]]`, and GitHub does not: `$5-$10`, `[[1]](notes.md)`.
+//! Mends what the parser would misread: `$5-$10`, `[[1]](notes.md)`, `</PRE>`, and bold beside Chinese punctuation.
 //!
-//! Such a mistake swallows the markup around it, so it cannot be mended afterwards. Instead the misleading
-//! characters are masked in a copy of the same length, which is parsed; text is still read from the original.
+//! Such a mistake swallows the markup around it, so it cannot be mended after parsing.
 
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
-use super::events::parser;
+use super::source::{Edit, JOINER, Source};
 
-/// Punctuation, as what it hides is, but with no meaning in Markdown.
-const MASK: &str = "%";
-/// Masking one dollar sign can pair two others.
+/// Escaping one dollar sign can pair two others.
 const MOST_ROUNDS: usize = 4;
 
-pub(super) fn mask(body: &str) -> Option<String> {
-    if body.matches('$').nth(1).is_none() && !body.contains("]](") {
-        return None;
+/// The parser ends a block of raw text only at an end tag in lower case.
+pub(super) fn rewrite_end_tags(source: &mut Source) {
+    let text = source.text();
+    let end_tag = |(at, _): (usize, &str)| {
+        let written = |tag: &str| text.get(at..at + tag.len()).filter(|&written| written != tag);
+        let mut tags = ["</pre>", "</script>", "</style>", "</textarea>"].into_iter();
+        let tag = tags.find(|tag| written(tag).is_some_and(|written| written.eq_ignore_ascii_case(tag)))?;
+        Some(Edit::replace(at..at + tag.len(), tag))
+    };
+    let mut edits: Vec<Edit> = text.match_indices("</").filter_map(end_tag).collect();
+    if edits.is_empty() {
+        return;
     }
-    let mut masked: Option<String> = None;
+    let mut trial = source.clone();
+    trial.apply(edits.clone());
+    let html = trial.ranges(|event| matches!(event, Event::Start(Tag::HtmlBlock)));
+    edits.retain(|edit| html.contains(edit.bytes.start));
+    source.apply(edits);
+}
+
+/// Escapes what the parser takes for mathematics or a `[[link]]`, and GitHub does not.
+pub(super) fn rewrite_prices_and_brackets(source: &mut Source) {
+    if source.text().matches('$').nth(1).is_none() && !source.text().contains("]](") {
+        return;
+    }
     for _ in 0..MOST_ROUNDS {
-        let places = misleading(masked.as_deref().unwrap_or(body));
+        let places = misleading(source);
         if places.is_empty() {
             break;
         }
-        let text = masked.get_or_insert_with(|| body.to_owned());
-        places.into_iter().for_each(|at| text.replace_range(at..=at, MASK));
+        source.apply(places.into_iter().map(|at| Edit::insert(at, "\\")).collect());
     }
-    masked
 }
 
-fn misleading(text: &str) -> Vec<usize> {
-    let mut places = Vec::new();
-    for (event, bytes) in parser(text) {
+fn misleading(source: &Source) -> Vec<usize> {
+    let (text, mut places) = (source.text(), Vec::new());
+    for (event, bytes) in source.events() {
         match event {
             Event::InlineMath(_) if !is_math(text, &bytes) => places.push(bytes.start),
             Event::Start(Tag::Link { link_type: LinkType::WikiLink { .. }, .. })
@@ -45,6 +60,49 @@ fn misleading(text: &str) -> Vec<usize> {
     }
     places.retain(|&at| matches!(text.as_bytes().get(at), Some(b'$' | b'[' | b']')));
     places
+}
+
+/// Stars between punctuation and a letter open or close only towards the letter, which presumes spaces between words.
+/// Beside Chinese, Japanese or Korean text, a letter is slipped in so that they can do both.
+pub(super) fn rewrite_cjk_emphasis(source: &mut Source) {
+    let text = source.text();
+    if text.is_ascii() {
+        return;
+    }
+    let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace();
+    let mut edits = Vec::new();
+    for (start, _) in text.match_indices('*').filter(|&(at, _)| !text[..at].ends_with(['*', '\\'])) {
+        let rest = text[start..].trim_start_matches('*');
+        let (Some(before), Some(after)) = (text[..start].chars().next_back(), rest.chars().next()) else { continue };
+        if ![before, after].into_iter().any(|c| is_cjk(c) || is_wide_punctuation(c)) {
+            continue;
+        }
+        if is_punctuation(before) && after.is_alphanumeric() && !starts_block(&text[..start]) {
+            edits.push(Edit::insert(start, JOINER));
+        } else if before.is_alphanumeric() && is_punctuation(after) && after != '|' {
+            edits.push(Edit::insert(text.len() - rest.len(), JOINER));
+        }
+    }
+    if !edits.is_empty() {
+        let verbatim = source.verbatim();
+        edits.retain(|edit| !verbatim.contains(edit.bytes.start) || !verbatim.contains(edit.bytes.start - 1));
+        source.apply(edits);
+    }
+}
+
+/// Whether the text ends with what opens a cell, a link's text or another emphasis, after which stars only open.
+fn starts_block(before: &str) -> bool {
+    before.ends_with(['|', '[', '(', '（', '「', '『', '【', '《', '“']) || before.ends_with("\n>")
+}
+
+pub(super) fn is_cjk(c: char) -> bool {
+    matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7ff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+        || matches!(c, '\u{ff66}'..='\u{ff9f}')
+}
+
+pub(super) fn is_wide_punctuation(c: char) -> bool {
+    matches!(c, '\u{3000}'..='\u{303f}' | '・' | '\u{fe30}'..='\u{fe6f}' | '\u{ff01}'..='\u{ff65}')
+        && !c.is_alphanumeric()
 }
 
 /// `bytes` includes both dollar signs.

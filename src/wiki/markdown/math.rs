@@ -21,6 +21,24 @@ impl Math {
         Self { latex: latex.trim_matches('`').trim().to_owned(), display, span }
     }
 
+    /// What keeps it from showing whole.
+    pub(super) fn check(&self) -> Option<Diagnostic> {
+        let loses_text = |line: &str| {
+            let unescaped = line.replace("\\\\", "").replace("\\%", "");
+            // A `%` that ends its line joins it to the next, and one that opens it is a comment on purpose.
+            unescaped.split_once('%').is_some_and(|(before, after)| {
+                !before.trim().is_empty() && (!after.trim().is_empty() || before.trim_end().ends_with(char::is_numeric))
+            })
+        };
+        if self.latex.contains('%')
+            && (self.latex.lines().any(loses_text) || self.latex.starts_with('%') && !self.display)
+        {
+            let message = "`%` starts a comment in mathematics, so it and the rest of its line are left out";
+            return Some(Diagnostic::warning(self.span, message).help("for a percent sign, write `\\%`"));
+        }
+        self.to_mathml().err()
+    }
+
     pub(crate) fn to_mathml(&self) -> Result<String, Diagnostic> {
         let refuse = |reason: &str| {
             Diagnostic::warning(self.span, format!("this mathematics shows as its source: {reason}"))

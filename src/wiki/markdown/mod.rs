@@ -1,32 +1,48 @@
-//! A page's text, read as GitHub reads it.
+//! A file's text, read as GitHub reads it, with sections, embeds, and the asides of other tools.
 //!
-//! Markdown and raw HTML become one balanced list of [`Piece`]s. The list is made twice, for the outline and for
-//! rendering, because keeping it for every page would take many times the memory of the text.
+//! Markdown and raw HTML become one balanced list of [`Piece`]s. The list is made twice, for the [`Outline`] and for
+//! rendering, because keeping it for every file would take many times the memory of the text. A page's [`Layout`]
+//! says which runs of which files' pieces it shows.
 
 mod allowlist;
+mod anchors;
 mod autolink;
 mod code;
+mod containers;
 mod events;
 mod footnotes;
 mod headings;
 mod html;
+mod images;
+mod layout;
 mod lookalikes;
+mod markers;
 mod math;
 mod outline;
+mod piece;
+mod pitfalls;
 mod size;
+mod source;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, FileId};
-
-pub(crate) use allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
-pub(crate) use headings::slug;
-pub(crate) use math::Math;
-pub(crate) use outline::{Directive, DirectiveKind, Link, LinkKind, Outline};
-pub(crate) use tree::{Attribute, Element, Piece, is_inline, is_void};
+pub(crate) use self::allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
+pub(crate) use self::anchors::Anchors;
+pub(crate) use self::headings::slug;
+pub(crate) use self::layout::{DeadEmbed, Embedded, Evaluate, Layout, Placed, PlacedLink, Run};
+use self::markers::Marker;
+pub(crate) use self::math::Math;
+pub(crate) use self::outline::Outline;
+pub(crate) use self::piece::{
+    Anchor, Attribute, BLOCK_PREFIX, Directive, DirectiveKind, Element, Fill, Include, Link, LinkKind, Piece, Section,
+    SectionKind, is_inline, is_void,
+};
+use self::source::Source;
+use super::config::Dialect;
+use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -35,22 +51,19 @@ pub(crate) enum Syntax {
     Html,
 }
 
-/// The text of a page, after its front matter.
+/// The text of a file, after its front matter.
 #[derive(Debug, Default)]
 pub(crate) struct Document {
     pub(crate) outline: Outline,
-    /// Whether the page has raw HTML, and so needs sanitizing.
+    /// Whether it has raw HTML, and so needs sanitizing.
     pub(crate) has_html: bool,
-    file: FileId,
-    text: Arc<str>,
-    body_start: usize,
+    source: Source,
+    markers: Vec<Marker>,
     syntax: Syntax,
-    /// The body as the parser gets it, where that differs: see [`lookalikes`].
-    masked: Option<String>,
+    dialect: Dialect,
 }
 
 impl Document {
-    /// `text` is the whole file, so that spans count from its top.
     pub(crate) fn scan(
         file: FileId,
         text: Arc<str>,
@@ -58,35 +71,69 @@ impl Document {
         syntax: Syntax,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        if let Err(diagnostic) = size::check(file, &text) {
-            diagnostics.push(diagnostic);
-            return Self::default();
+        Self::read(file, text, body_start, syntax, Dialect::Plain, diagnostics)
+    }
+
+    /// `text` is the whole file, so that spans count from its top.
+    pub(crate) fn read(
+        file: FileId,
+        text: Arc<str>,
+        body_start: usize,
+        syntax: Syntax,
+        dialect: Dialect,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let source = match size::check(file, &text) {
+            Ok(()) => Source::new(file, text, body_start),
+            Err(diagnostic) => {
+                diagnostics.push(diagnostic);
+                Source::new(file, "".into(), 0)
+            }
+        };
+        let mut document = Self { source, syntax, dialect, ..Self::default() };
+        if syntax == Syntax::Markdown {
+            document.rewrite(diagnostics);
         }
-        let masked = lookalikes::mask(&text[body_start..]);
-        let mut document = Self { file, text, body_start, syntax, masked, ..Self::default() };
-        let mut tree = document.parse();
+        let mut tree = document.parse(true);
         diagnostics.append(&mut tree.diagnostics);
-        (document.has_html, document.outline) = (tree.has_html, Outline::of(tree.pieces, diagnostics));
+        let title_level = if dialect == Dialect::Plain { 6 } else { 1 };
+        (document.has_html, document.outline) = (tree.has_html, Outline::of(tree, title_level, diagnostics));
         document
     }
 
-    pub(crate) fn pieces(&self) -> Vec<Piece<'_>> {
-        self.parse().pieces
+    pub(crate) fn file(&self) -> FileId {
+        self.source.file()
     }
 
-    fn parse(&self) -> tree::Tree<'_> {
+    /// In bytes.
+    pub(crate) fn size(&self) -> usize {
+        self.source.text().len()
+    }
+
+    pub(crate) fn pieces(&self) -> Vec<Piece<'_>> {
+        self.parse(false).pieces
+    }
+
+    /// Blocks come first, since they decide what is code.
+    fn rewrite(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        let source = &mut self.source;
+        lookalikes::rewrite_end_tags(source);
+        self.markers = markers::rewrite(source, diagnostics);
+        headings::rewrite_fills(source, &self.markers);
+        lookalikes::rewrite_prices_and_brackets(source);
+        lookalikes::rewrite_cjk_emphasis(source);
+    }
+
+    fn parse(&self, check: bool) -> tree::Tree<'_> {
         let mut tree = tree::Tree::default();
         match self.syntax {
-            Syntax::Markdown => events::read(self, &mut tree),
-            Syntax::Html => html::read_page(self, &mut tree),
+            Syntax::Markdown => events::read(self, check, &mut tree),
+            Syntax::Html => {
+                _ = html::read(&Excerpt::new(self.file(), self.source.offset(0), self.source.text()), &mut tree)
+            }
         }
         tree.close_all();
         footnotes::gather(&mut tree);
-        headings::name(&mut tree.pieces);
         tree
-    }
-
-    fn body(&self) -> &str {
-        &self.text[self.body_start..]
     }
 }

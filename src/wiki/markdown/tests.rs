@@ -37,7 +37,7 @@ fn other_code_spans_are_no_directives() {
 #[test]
 fn anchors_are_those_of_github() {
     let (document, _) = scan("# A\n# A\n# A 1\n# `b_c` & *d*\n# 🎲 Dice²\n# हिन्दी\n# Roll `= d6`\n<h2>Raw one</h2>\n");
-    let mut anchors: Vec<_> = document.outline.anchors.iter().collect();
+    let mut anchors = Layout::whole(&document).anchors.in_order().to_vec();
     anchors.sort();
     assert_eq!(anchors, ["-dice", "a", "a-1", "a-1-1", "b_c--d", "raw-one", "roll--d6", "हिन्दी"]);
 }

@@ -1,80 +1,12 @@
-//! The pieces of a page, and the builder that keeps its elements balanced whatever raw HTML does.
+//! Builds a text's pieces, and keeps its elements balanced whatever raw HTML does.
 
 use std::borrow::Cow;
 
-use super::{Directive, Link, Math};
+use super::piece::BRANCH;
+use super::{Anchor, Attribute, BLOCK_PREFIX, Element, Piece, Section, SectionKind, footnotes, is_inline, is_void};
 use crate::diagnostic::{Diagnostic, Span};
 
 const DEEPEST_NESTING: usize = 100;
-
-#[derive(Debug)]
-pub(crate) enum Piece<'a> {
-    Open(Element<'a>),
-    /// Follows every `Open`, that of a void element too.
-    Close(&'static str),
-    Text(Cow<'a, str>),
-    /// Text that the author did not write, which stays out of anchors and search.
-    Label(Box<str>),
-    Code {
-        language: Box<str>,
-        text: Box<str>,
-    },
-    Math(Box<Math>),
-    Directive(Box<Directive>),
-}
-
-#[derive(Debug)]
-pub(crate) struct Element<'a> {
-    pub(crate) name: &'static str,
-    pub(crate) attributes: Vec<(&'static str, Attribute<'a>)>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Attribute<'a> {
-    Text(Cow<'a, str>),
-    Link(Link),
-}
-
-impl<'a> Element<'a> {
-    pub(super) fn new(name: &'static str) -> Self {
-        Self { name, attributes: Vec::new() }
-    }
-
-    pub(super) fn with(mut self, name: &'static str, value: impl Into<Cow<'a, str>>) -> Self {
-        self.attributes.push((name, Attribute::Text(value.into())));
-        self
-    }
-
-    pub(crate) fn get(&self, wanted: &str) -> Option<&str> {
-        self.attributes.iter().find_map(|(name, value)| match value {
-            Attribute::Text(text) if *name == wanted => Some(&**text),
-            _ => None,
-        })
-    }
-
-    pub(crate) fn heading_level(&self) -> Option<u8> {
-        match self.name.as_bytes() {
-            [b'h', digit @ b'1'..=b'6'] => Some(digit - b'0'),
-            _ => None,
-        }
-    }
-}
-
-pub(crate) fn is_void(name: &str) -> bool {
-    matches!(name, "br" | "col" | "hr" | "img" | "input" | "source" | "wbr")
-}
-
-/// Whether the element may stand within a paragraph.
-#[rustfmt::skip]
-pub(crate) fn is_inline(name: &str) -> bool {
-    matches!(
-        name,
-        "a" | "abbr" | "audio" | "b" | "bdi" | "bdo" | "br" | "cite" | "code" | "del" | "dfn" | "em" | "i" | "img"
-            | "input" | "ins" | "kbd" | "mark" | "picture" | "q" | "rp" | "rt" | "ruby" | "s" | "samp" | "small"
-            | "source" | "span" | "strike" | "strong" | "sub" | "sup" | "time" | "tt" | "u" | "var" | "video" | "wbr"
-            | super::footnotes::REFERENCE
-    )
-}
 
 /// Identifies an element by the place of its `Open` among the pieces.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,14 +18,26 @@ pub(super) struct Tree<'a> {
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) has_html: bool,
     /// Where each footnote's definition is written, in the order of the text.
-    pub(super) footnotes: Vec<Span>,
+    pub(super) footnotes: Vec<footnotes::Definition>,
+    pub(super) sections: Vec<Section>,
+    /// Hidden elements that are not on the allowlist, by their names as written, and what stands in for each.
+    pub(super) stand_ins: Vec<(String, Opened)>,
     open: Vec<(&'static str, Opened)>,
     too_deep: bool,
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn open(&mut self, element: Element<'a>, span: Span) -> Opened {
-        let name = element.name;
+        let needs_anchor = element.heading_level().is_some() && element.written_id().is_none();
+        let element = if needs_anchor { element.with_anchor("id", Anchor::OfHeading(String::new())) } else { element };
+        self.open_piece(element.name, Piece::Open(element), span)
+    }
+
+    pub(super) fn open_branch(&mut self, section: usize, span: Span) -> Opened {
+        self.open_piece(BRANCH, Piece::Branch(section), span)
+    }
+
+    fn open_piece(&mut self, name: &'static str, piece: Piece<'a>, span: Span) -> Opened {
         if self.has_html {
             self.close_implied_by(name);
         }
@@ -106,13 +50,81 @@ impl<'a> Tree<'a> {
             return Opened(usize::MAX);
         }
         let opened = Opened(self.pieces.len());
-        self.pieces.push(Piece::Open(element));
+        self.pieces.push(piece);
         if is_void(name) {
             self.pieces.push(Piece::Close(name));
         } else {
             self.open.push((name, opened));
         }
         opened
+    }
+
+    /// Takes back the `Close` of `opened`, which must be the last piece.
+    pub(super) fn reopen(&mut self, opened: Opened) -> Opened {
+        if let Some(Piece::Close(name)) = self.pieces.pop() {
+            self.open.push((name, opened));
+        }
+        opened
+    }
+
+    /// The innermost section that is open.
+    pub(super) fn section(&self) -> Option<usize> {
+        self.open_sections().next()
+    }
+
+    pub(super) fn is_repeated(&self) -> bool {
+        self.open_sections().any(|section| self.sections[section].kind == SectionKind::For)
+    }
+
+    fn open_sections(&self) -> impl Iterator<Item = usize> {
+        let branches = self.open.iter().rev().filter(|(name, _)| *name == BRANCH);
+        branches.filter_map(|(_, at)| if let Piece::Branch(section) = self.pieces[at.0] { Some(section) } else { None })
+    }
+
+    /// Whether the innermost open element is a heading.
+    pub(super) fn is_in_heading(&self) -> bool {
+        let innermost = self.open.last().map(|(_, opened)| &self.pieces[opened.0]);
+        matches!(innermost, Some(Piece::Open(element)) if element.heading_level().is_some())
+    }
+
+    /// Gives the open heading the id that its author chose. `written` is that choice, which its usual anchor ends in.
+    pub(super) fn name_heading(&mut self, id: &str, written: &str, span: Span) {
+        let Some(&(_, opened)) = self.open.last() else { return };
+        if let Piece::Open(heading) = &mut self.pieces[opened.0] {
+            heading.attributes = vec![("id", Attribute::Anchor(Anchor::Written(id.to_owned())))];
+            self.leaf(Element::new("span").with_anchor("id", Anchor::OfHeading(written.to_owned())), "", span);
+        }
+    }
+
+    /// Gives `^id` to the paragraph or list item that is open.
+    pub(super) fn name_open_block(&mut self, id: &str) {
+        if let Some(&(_, opened)) = self.open.iter().rfind(|(name, _)| matches!(*name, "p" | "li"))
+            && let Piece::Open(block) = &mut self.pieces[opened.0]
+            && block.written_id().is_none()
+        {
+            block.attributes.push(("id", Attribute::Anchor(Anchor::Written(format!("{BLOCK_PREFIX}{id}")))));
+        }
+    }
+
+    /// Gives `^id` to the block that has just ended, through an element around it.
+    pub(super) fn name_last_block(&mut self, id: &str) {
+        let first = self.open.last().map_or(0, |(_, parent)| parent.0 + 1);
+        let mut depth = 0_usize;
+        let last = self.pieces[first..].iter().rposition(|piece| {
+            depth += usize::from(matches!(piece, Piece::Close(_)));
+            depth -= usize::from(matches!(piece, Piece::Open(_) | Piece::Branch(_)));
+            depth == 0
+        });
+        let mut start = last.map_or(self.pieces.len(), |last| first + last);
+        // A section keeps its branches together, and a second id gets an element of its own.
+        if matches!(self.pieces.get(start), Some(Piece::Branch(_)))
+            || matches!(self.pieces.get(start), Some(Piece::Open(block)) if block.name == "div" && block.block_id().is_some())
+        {
+            start = self.pieces.len();
+        }
+        let frame = Element::new("div").with_anchor("id", Anchor::Written(format!("{BLOCK_PREFIX}{id}")));
+        self.pieces.insert(start, Piece::Open(frame));
+        self.pieces.push(Piece::Close("div"));
     }
 
     /// An element that holds only text.
@@ -133,9 +145,15 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Closes the innermost of `names`, unless one of `barriers` lies within it.
+    /// What is nested too deeply was never opened, and has its own error.
+    pub(super) fn is_open(&self, opened: Opened) -> bool {
+        self.too_deep || self.open.iter().any(|open| open.1 == opened)
+    }
+
+    /// Closes the innermost of `names`, unless one of `barriers` or a section lies within it.
     pub(super) fn close_named(&mut self, names: &[&str], barriers: &[&str]) {
-        let found = self.open.iter().rposition(|(name, _)| names.contains(name) || barriers.contains(name));
+        let stops = |name| names.contains(&name) || barriers.contains(&name) || name == BRANCH;
+        let found = self.open.iter().rposition(|&(name, _)| stops(name));
         if let Some(depth) = found.filter(|&depth| names.contains(&self.open[depth].0)) {
             self.close_to(depth);
         }
@@ -169,7 +187,7 @@ impl<'a> Tree<'a> {
     }
 
     fn close_within(&mut self, names: &[&str]) {
-        if let Some(depth) = self.open.iter().rposition(|(name, _)| names.contains(name)) {
+        if let Some(depth) = self.open.iter().rposition(|(name, _)| names.contains(name) || *name == BRANCH) {
             self.close_to(depth + 1);
         }
     }
@@ -177,32 +195,4 @@ impl<'a> Tree<'a> {
     fn close_to(&mut self, depth: usize) {
         self.pieces.extend(self.open.drain(depth..).rev().map(|(name, _)| Piece::Close(name)));
     }
-}
-
-/// The pieces within the element that `pieces` opens with.
-pub(super) fn contents<'p, 'a>(pieces: &'p [Piece<'a>]) -> &'p [Piece<'a>] {
-    let mut depth = 0_usize;
-    let end = pieces.iter().position(|piece| {
-        match piece {
-            Piece::Open(_) => depth += 1,
-            Piece::Close(_) => depth -= 1,
-            _ => {}
-        }
-        depth == 0
-    });
-    &pieces[1..end.unwrap_or(pieces.len())]
-}
-
-/// The text as the author wrote it, without markup.
-pub(super) fn source_text(pieces: &[Piece]) -> String {
-    let mut text = String::new();
-    for piece in pieces {
-        match piece {
-            Piece::Text(part) => text.push_str(part),
-            Piece::Math(math) => text.push_str(&math.latex),
-            Piece::Directive(directive) => text.extend(["= ", directive.text.text()]),
-            _ => {}
-        }
-    }
-    text
 }
