@@ -32,24 +32,21 @@ pub(super) enum Results<'a> {
 pub(super) fn items(wiki: &Computation) -> Vec<Item<'_>> {
     let loaded = &wiki.resolved.loaded;
     let mut items = Vec::new();
-    for (page, computed) in loaded.pages.iter().zip(&wiki.pages) {
-        for (directive, computed) in page.document.outline.directives.iter().zip(computed) {
-            let Some(computed) = computed else { continue };
-            let (kind, parts) = parts(computed, wiki);
-            items.extend(parts.into_iter().map(|(name, results)| {
-                let (span, label, expression) = match name {
-                    Name::Line(line) => {
-                        let expression = line.source.split_whitespace().collect::<Vec<_>>().join(" ");
-                        let label = (!expression.starts_with(&line.label)).then_some(line.label.as_str());
-                        (line.expression.text.whole(), label, expression)
-                    }
-                    Name::Column(column) => (directive.span, None, column.to_owned()),
-                };
-                let (line, fingerprint) = (loaded.sources.line(span), results.fingerprint());
-                let (page, game) = (loaded.sources.path(page.file), page.game.as_str());
-                Item { page, game, line, kind, label, expression, results, fingerprint }
-            }));
-        }
+    for crate::wiki::Published { page, directive, computed, .. } in wiki.published() {
+        let (kind, parts) = parts(computed, wiki);
+        items.extend(parts.into_iter().map(|(name, results)| {
+            let (span, label, expression) = match name {
+                Name::Line(line) => {
+                    let expression = line.source.split_whitespace().collect::<Vec<_>>().join(" ");
+                    let label = (!expression.starts_with(&line.label)).then_some(line.label.as_str());
+                    (line.expression.text.whole(), label, expression)
+                }
+                Name::Column(column) => (directive.span, None, column.to_owned()),
+            };
+            let (line, fingerprint) = (loaded.sources.line(span), results.fingerprint());
+            let (page, game) = (loaded.sources.path(page.file.file), page.file.game.as_str());
+            Item { page, game, line, kind, label, expression, results, fingerprint }
+        }));
     }
     items
 }
