@@ -15,9 +15,9 @@ pub(super) struct DecodeError {
 }
 
 impl DecodeError {
-    /// `before` is the text ahead of the first doubtful character.
-    fn new(guess: &str, before: &str, message: String) -> Self {
-        Self { guess: line_feeds(guess), at: line_feeds(before).len(), message }
+    /// `at` is where the first doubtful character is.
+    fn new(guess: &str, at: usize, message: String) -> Self {
+        Self { guess: line_feeds(guess), at: line_feeds(&guess[..at]).len(), message }
     }
 
     pub(super) fn diagnostic(&self, file: FileId) -> Diagnostic {
@@ -27,36 +27,28 @@ impl DecodeError {
 
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub(super) fn unicode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if text.contains('\0') {
-        let message = "this is not UTF-8 text: it looks like UTF-16 without a byte order mark, UTF-32 or a binary file";
-        return Err(DecodeError::new("", "", message.into()));
+    let (text, encoding, is_damaged) = UTF_8.decode(bytes);
+    match text.find(|c| c == '\0' || (is_damaged && c == char::REPLACEMENT_CHARACTER)) {
+        None => Ok(line_feeds(text.trim_start_matches('\u{feff}'))),
+        Some(at) => Err(DecodeError::new(&text, at, format!("this file is not {} text", encoding.name()))),
     }
-    if !damaged {
-        return Ok(line_feeds(text.trim_start_matches('\u{feff}')));
-    }
-    let before = text.split('\u{fffd}').next().unwrap_or_default();
-    if mark > 0 || is_partly_utf8(&text) {
-        return Err(DecodeError::new(&text, before, format!("this text is not valid {}", encoding.name())));
-    }
-    let likely = likely_encoding(bytes);
-    let message = format!("this file is not UTF-8: it looks like {}", likely.name());
-    Err(DecodeError::new(&likely.decode_without_bom_handling(bytes).0, before, message))
 }
 
-/// Also reads Windows-1252, in which spreadsheets save, unless another encoding is likelier.
+/// Also reads Windows-1252, in which spreadsheets save, where the detector finds that encoding.
 pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, DecodeError> {
-    unicode(bytes).or_else(|mut error| {
-        let western = line_feeds(&WINDOWS_1252.decode_without_bom_handling(bytes).0);
-        if western != error.guess {
-            Err(error)
-        } else if has_stray_signs(&western) {
-            error.message = "this file is not UTF-8: it looks like a Macintosh or DOS encoding".into();
-            Err(error)
-        } else {
-            Ok(western)
+    unicode(bytes).or_else(|error| {
+        if bytes.contains(&0) || Encoding::for_bom(bytes).is_some() {
+            return Err(error);
         }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        let likely = detector.guess(None, Utf8Detection::Deny);
+        // Many encodings agree on a few accented letters, and then it does not matter which is named.
+        let western = WINDOWS_1252.decode(bytes).0;
+        if likely.decode(bytes).0 == western {
+            return Ok(line_feeds(&western));
+        }
+        Err(DecodeError { message: format!("this file is not UTF-8: it looks like {}", likely.name()), ..error })
     })
 }
 
@@ -74,25 +66,6 @@ pub(super) fn composed(text: String) -> String {
         joined.push_str(&piece[letters.len()..]);
     }
     joined
-}
-
-/// Legacy text forms a valid UTF-8 sequence now and then, but far less often than a broken one.
-fn is_partly_utf8(lossy: &str) -> bool {
-    let broken = lossy.matches('\u{fffd}').count();
-    lossy.chars().filter(|c| !c.is_ascii()).count() - broken >= broken
-}
-
-fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
-}
-
-/// The detector knows neither Mac Roman nor the DOS code pages, whose accented letters turn into these.
-fn has_stray_signs(text: &str) -> bool {
-    text.chars()
-        .zip(text.chars().skip(1))
-        .any(|(before, c)| ('\u{80}'..='\u{9f}').contains(&c) || before.is_lowercase() && "‚ƒ„‡ˆ‰Š‹ŽŸ¤".contains(c))
 }
 
 fn line_feeds(text: &str) -> String {
@@ -115,7 +88,7 @@ mod tests {
         let bytes = b"name\r\n\xc9p\xe9e tr\xe8s l\xe9g\xe8re\r\n";
         assert_eq!(spreadsheet(bytes).unwrap(), "name\nÉpée très légère\n");
         let error = unicode(bytes).unwrap_err();
-        assert!(error.message.contains("windows-1252"));
+        assert!(error.message.contains("not UTF-8"));
         assert_eq!(error.at, 5);
     }
 
@@ -126,8 +99,6 @@ mod tests {
         {
             assert!(spreadsheet(&encoding.encode(text).0).unwrap_err().message.contains(encoding.name()));
         }
-        assert!(spreadsheet(b"name\n\x83p\x8ee\n").is_err());
-        assert!(spreadsheet(b"name\n\xc3\x89p\xe9e\n").is_err());
-        assert!(unicode(b"a\0b\0").unwrap_err().message.contains("UTF-16"));
+        assert!(spreadsheet(b"a\0b\0").unwrap_err().message.contains("not UTF-8"));
     }
 }

@@ -156,6 +156,12 @@ impl Reader<'_> {
                 table = data::parse(self.file, path, &self.text, &mut self.diagnostics);
                 Content::OnDisk(location.to_owned())
             }
+            "json" | "yaml" | "yml" => {
+                walk::open(location, LARGEST_ASSET, self.start())?;
+                let text = self.read_text(location).map(|()| &*self.text);
+                table = Some(data::parse_structured(self.file, path, text));
+                Content::OnDisk(location.to_owned())
+            }
             extension if svg::cannot_be_cleaned(extension) => {
                 let message = format!("a `.{extension}` file could run a script, so it is not published");
                 return Err(Diagnostic::warning(self.start(), message));

@@ -124,6 +124,9 @@ impl Evaluator<'_> {
             return Ok(known);
         } else if self.calls.len() >= MAX_CALLS {
             return Err(too_deep(span));
+        } else if let Some(shared) = self.take_shared(definition, frame) {
+            self.store.keep(operation, &self.stack[frame..], &shared).at(span)?;
+            return Ok(shared);
         }
         let (top, before) = (self.stack.len(), self.store.budget.left());
         self.calls.push(definition.id);
@@ -132,7 +135,9 @@ impl Evaluator<'_> {
         self.stack.truncate(top);
         match result {
             Ok(odds) => {
-                if before - self.store.budget.left() > WORTH_KEEPING {
+                let steps = before - self.store.budget.left();
+                if steps > WORTH_KEEPING {
+                    self.offer_to_share(definition, frame, steps);
                     self.store.keep(operation, &self.stack[frame..], &odds).at(span)?;
                 }
                 Ok(odds)

@@ -13,6 +13,7 @@ mod pick;
 mod plateau;
 mod queries;
 mod records;
+mod shared;
 mod store;
 mod sums;
 mod traps;
@@ -25,6 +26,7 @@ use dashu_ratio::RBig;
 pub(crate) use odds::{MeteredDist, Odds};
 pub(crate) use plateau::Plateaus;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use shared::{Evaluators, SharedCache};
 use store::Store;
 use versions::Versions;
 
@@ -60,6 +62,8 @@ pub(crate) struct Evaluator<'p> {
     versions: Versions,
     /// The comprehension that chooses the rows of a block or a page.
     selection: Option<Span>,
+    sharing: Option<Evaluators<'p>>,
+    has_paid_margin: bool,
     warnings: Vec<Diagnostic>,
     warned: FxHashSet<Span>,
 }
@@ -82,6 +86,8 @@ impl<'p> Evaluator<'p> {
             domains: FxHashMap::default(),
             versions: Versions::defaults(program),
             selection: None,
+            sharing: None,
+            has_paid_margin: false,
             warnings: Vec::new(),
             warned: FxHashSet::default(),
         }

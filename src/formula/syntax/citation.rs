@@ -1,6 +1,7 @@
 //! The `///` lines above a definition: its description, and the game code that it cites.
 
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::formula::value::{Table, Value};
 
 /// Lines of a game's code: `/// source: ivan Main/Source/gear.cpp:335-349, 360`.
 #[derive(Clone, Debug)]
@@ -13,6 +14,16 @@ pub(crate) struct Citation {
 }
 
 impl Citation {
+    /// The cells of a table's column `source` that have the form of a citation, each with its row.
+    /// Such a cell is one only if the configuration pins its source.
+    pub(crate) fn in_table(table: &Table) -> impl Iterator<Item = (usize, Self)> {
+        let column = (0..table.columns.len()).find(|&column| table.is_source(column));
+        (0..table.rows().len()).filter_map(move |row| {
+            let Value::Label(cell) = table.cell(row, column?) else { return None };
+            Some((row, Self::parse(cell, cell.cell.unwrap_or(table.row_span(row)))?))
+        })
+    }
+
     pub(crate) fn parse(text: &str, span: Span) -> Option<Self> {
         let (source, place) = text.trim().split_once(char::is_whitespace)?;
         let (path, lines) = match place.rsplit_once(':') {

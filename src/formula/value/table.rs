@@ -123,6 +123,11 @@ impl Table {
         self.fields.iter().map(move |&field| self.contents(row).cell(field))
     }
 
+    /// Whether it is a column whose cells may cite a game's code.
+    pub(crate) fn is_source(&self, column: usize) -> bool {
+        self.columns[column].eq_ignore_ascii_case("source")
+    }
+
     /// A row's key as a page shows it.
     pub(crate) fn key_text(&self, row: usize) -> String {
         self.typed(row, 0).unwrap_or_else(|| self.cell(row, 0).to_string())

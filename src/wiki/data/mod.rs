@@ -1,7 +1,8 @@
-//! Data tables, from files as spreadsheets save them.
+//! Data tables, from files as spreadsheets save them and from JSON and YAML.
 
 mod cell;
 mod sheet;
+mod structured;
 #[cfg(test)]
 mod tests;
 
@@ -41,6 +42,17 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, diagnostics: &mut Vec<
     found.sort_by_key(|diagnostic| diagnostic.severity);
     diagnostics.extend(found.into_iter().take(MOST_DIAGNOSTICS));
     Some(TableData { span: header.span, columns: header.cells.clone(), rows, ..named_for(path) })
+}
+
+/// A JSON or YAML file is no table until something names it, so its mistakes wait in the table.
+pub(super) fn parse_structured(file: FileId, path: &str, text: Result<&str, Diagnostic>) -> TableData {
+    let is_json = super::walk::extension(path) == "json";
+    let document = text.map(|text| structured::Document { file, text });
+    let table = TableData { is_optional: true, span: Span::new(file, 0..0), ..named_for(path) };
+    match document.and_then(|document| if is_json { document.json() } else { document.yaml() }) {
+        Ok((columns, rows)) => TableData { columns, rows, ..table },
+        Err(error) => TableData { error: Some(error), ..table },
+    }
 }
 
 /// An empty table with the name, the version and the game that a path such as `ivan/weapons@0.59.csv` gives.

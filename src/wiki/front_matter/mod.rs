@@ -4,7 +4,7 @@ mod alias;
 mod fields;
 #[cfg(test)]
 mod tests;
-mod value;
+pub(super) mod value;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;

@@ -9,14 +9,14 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 
 #[derive(Default)]
-pub(super) struct Value {
+pub(in crate::wiki) struct Value {
     /// Within the front matter.
-    pub(super) bytes: Range<usize>,
-    pub(super) kind: Kind,
+    pub(in crate::wiki) bytes: Range<usize>,
+    pub(in crate::wiki) kind: Kind,
 }
 
 #[derive(Default)]
-pub(super) enum Kind {
+pub(in crate::wiki) enum Kind {
     /// The key is not there.
     #[default]
     Absent,
@@ -29,7 +29,7 @@ pub(super) enum Kind {
 
 impl Value {
     /// `block` is the text of the front matter.
-    pub(super) fn text<'a>(&'a self, block: &'a str) -> Option<&'a str> {
+    pub(in crate::wiki) fn text<'a>(&'a self, block: &'a str) -> Option<&'a str> {
         match &self.kind {
             Kind::Absent => Some(""),
             Kind::Text(text) => Some(text.trim()),
@@ -39,12 +39,12 @@ impl Value {
     }
 
     /// One value counts as a list of one.
-    pub(super) fn items(&self) -> &[Value] {
+    pub(in crate::wiki) fn items(&self) -> &[Value] {
         if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
     }
 
     /// A number stays text unless it prints as it was typed.
-    pub(super) fn json(&self, block: &str) -> Json {
+    pub(in crate::wiki) fn json(&self, block: &str) -> Json {
         let text = |value: &Value| value.text(block).unwrap_or_default().to_owned();
         match &self.kind {
             Kind::Text(text) => text.as_str().into(),
@@ -63,18 +63,18 @@ impl Value {
 }
 
 /// A value as one of the two formats gives it. Each has its own way to ask for a place.
-pub(super) trait Placed: for<'de> Deserialize<'de> + Into<Value> + Default {
+pub(in crate::wiki) trait Placed: for<'de> Deserialize<'de> + Into<Value> + Default {
     /// Of a map inside the value.
     type Key: for<'de> Deserialize<'de> + Into<Value>;
 }
 
 #[derive(Default, Deserialize)]
 #[serde(from = "serde_saphyr::Spanned<Any<Yaml>>")]
-pub(super) struct Yaml(Value);
+pub(in crate::wiki) struct Yaml(Value);
 
 #[derive(Default, Deserialize)]
 #[serde(from = "toml::Spanned<Any<Toml>>")]
-pub(super) struct Toml(Value);
+pub(in crate::wiki) struct Toml(Value);
 
 impl Placed for Yaml {
     type Key = Self;
