@@ -1,5 +1,7 @@
 //! The inverted index: for each term, the pages that have it and how much it weighs there.
 
+use std::mem::take;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -36,8 +38,7 @@ fn join(parts: &[(String, Postings)]) -> String {
     let (mut text, mut last_page) = (String::new(), 0);
     for (_, postings) in parts {
         encode(postings.first_page - last_page, &mut text);
-        text.push_str(&postings.between);
-        encode(postings.last_weight.into(), &mut text);
+        text.push_str(&postings.rest);
         last_page = postings.last_page;
     }
     text
@@ -54,23 +55,25 @@ impl Index {
     fn of(first: usize, documents: &[Document]) -> Self {
         let Self { mut text, mut names } = Self::default();
         for (page, document) in (first as u32..).zip(documents) {
-            text.add(&document.text, page, |weight| MOST_FOR_TEXT.min(weight + 1));
+            text.add(&document.text, |weight| MOST_FOR_TEXT.min(weight + 1));
             // The name of a game narrows a query: "elin damage".
             for extra in [&document.section, &document.description] {
-                text.add(extra, page, |weight| weight.max(1));
+                text.add(extra, |weight| weight.max(1));
             }
             for (_, heading) in &document.headings {
-                text.add(heading, page, |weight| weight | HEADING);
+                text.add(heading, |weight| weight | HEADING);
             }
             let mut title_words = 0;
             words::split(&document.title, |_| title_words = (title_words + 1).min(TITLE));
-            names.add(&document.title, page, |_| LONG_TITLE.max(TITLE + 1 - title_words.max(1)));
+            names.add(&document.title, |_| LONG_TITLE.max(TITLE + 1 - title_words.max(1)));
             for alias in &document.aliases {
-                names.add(alias.strip_suffix(".html").unwrap_or(alias), page, |weight| weight.max(ALIAS));
+                names.add(alias.strip_suffix(".html").unwrap_or(alias), |weight| weight.max(ALIAS));
             }
             for formula in &document.formulas {
-                names.add(formula, page, |weight| weight.max(FORMULA));
+                names.add(formula, |weight| weight.max(FORMULA));
             }
+            text.end_page(page);
+            names.end_page(page);
         }
         Self { text, names }
     }
@@ -81,42 +84,74 @@ impl Index {
     }
 }
 
+/// Terms go by numbers, so that what each word of a text touches is small enough to stay in the cache.
 #[derive(Default)]
 struct Terms {
-    packed: FxHashMap<u128, Postings>,
-    long: FxHashMap<String, Postings>,
+    /// Two halves need less padding than a `u128`.
+    packed: FxHashMap<(u64, u64), u32>,
+    long: FxHashMap<String, u32>,
+    /// By term, for the page at hand.
+    weights: Vec<u8>,
+    /// The terms whose weight is not zero.
+    on_page: Vec<u32>,
+    /// By term.
+    postings: Vec<Postings>,
+    /// Room for the terms of one text.
+    found: Vec<u32>,
 }
 
 impl Terms {
-    /// Applies `change` to the weight on `page` of each term in `text`. Pages come in order.
-    fn add(&mut self, text: &str, page: u32, change: impl Fn(u8) -> u8) {
-        let new = || Postings { first_page: page, between: String::new(), last_page: page, last_weight: 0 };
+    /// Applies `change`, which never gives zero, to the weight of each term in `text`.
+    fn add(&mut self, text: &str, change: impl Fn(u8) -> u8) {
         words::split(text, |term| {
-            let postings = match term {
-                Term::Packed(bytes) => self.packed.entry(bytes).or_insert_with(new),
-                Term::Long(text) => self.long.entry(text.to_owned()).or_insert_with(new),
-            };
-            if postings.last_page != page {
-                encode(std::mem::take(&mut postings.last_weight).into(), &mut postings.between);
-                encode(page - postings.last_page, &mut postings.between);
-                postings.last_page = page;
-            }
-            postings.last_weight = change(postings.last_weight);
+            let next = (self.packed.len() + self.long.len()) as u32;
+            self.found.push(*match term {
+                Term::Packed(bytes) => self.packed.entry((bytes as u64, (bytes >> 64) as u64)).or_insert(next),
+                Term::Long(text) => self.long.entry(text.to_owned()).or_insert(next),
+            });
         });
+        self.weights.resize(self.packed.len() + self.long.len(), 0);
+        // Whether a term is new to the page cannot be predicted, so this keeps the new ones without a branch.
+        let mut new = 0;
+        for at in 0..self.found.len() {
+            let term = self.found[at];
+            let weight = &mut self.weights[term as usize];
+            self.found[new] = term;
+            new += usize::from(*weight == 0);
+            *weight = change(*weight);
+        }
+        self.on_page.extend(&self.found[..new]);
+        self.found.clear();
     }
 
-    fn into_terms(self) -> impl Iterator<Item = (String, Postings)> {
-        self.packed.into_iter().map(|(bytes, postings)| (Term::Packed(bytes).text(), postings)).chain(self.long)
+    /// Pages come in order.
+    fn end_page(&mut self, page: u32) {
+        let new = || Postings { first_page: page, last_page: page, rest: String::new() };
+        self.postings.resize_with(self.weights.len(), new);
+        for term in self.on_page.drain(..) {
+            let postings = &mut self.postings[term as usize];
+            if postings.last_page != page {
+                encode(page - postings.last_page, &mut postings.rest);
+                postings.last_page = page;
+            }
+            encode(take(&mut self.weights[term as usize]).into(), &mut postings.rest);
+        }
+    }
+
+    fn into_terms(mut self) -> impl Iterator<Item = (String, Postings)> {
+        let text = |(low, high)| Term::Packed(u128::from(low) | u128::from(high) << 64).text();
+        let terms = self.packed.into_iter().map(move |(halves, term)| (text(halves), term)).chain(self.long);
+        terms.map(move |(text, term)| (text, take(&mut self.postings[term as usize])))
     }
 }
 
 /// For each page that has a term, the gap from the page before and then the weight. The first gap
-/// depends on other tasks and the last weight may still grow, so only the rest is encoded.
+/// depends on other tasks, so only the rest is encoded.
+#[derive(Default)]
 struct Postings {
     first_page: u32,
-    between: String,
     last_page: u32,
-    last_weight: u8,
+    rest: String,
 }
 
 /// A number is in base 32, lowest digit first: its last digit counts from `#` and the others from

@@ -9,14 +9,18 @@ use tera::{Context, Error, Kwargs, State, Tera, TeraResult, Value};
 use super::counted;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
-/// For one page or one widget. A step is a turn of a loop, an include, a component, or a kilobyte copied.
+/// For one page or one widget. A step is a turn of a loop, or a kilobyte copied.
 const MOST_STEPS: usize = 2_000_000;
 const MOST_BYTES: usize = 100_000_000;
+/// Of one text or list. Every thread may hold a few.
+const LARGEST_VALUE: usize = 20_000_000;
 /// Many pages that each stay just below the limit must not take hours, so what they do beyond this
 /// share of it is added up, and the sum has a limit too.
 const FREE_SHARE: usize = 20;
 const LIMITS_PER_SITE: usize = 5;
 
+/// For an include or a component.
+const STEPS_PER_CALL: usize = 4;
 const COPIED_PER_STEP: usize = 1024;
 /// A filter looks at each byte, which takes longer than to copy it.
 const FILTERED_PER_STEP: usize = 128;
@@ -90,6 +94,8 @@ impl Budgeted {
         };
         let message = if steps > MOST_STEPS {
             format!("this template takes more than {MOST_STEPS} steps for one page")
+        } else if bytes == usize::MAX {
+            format!("this template makes a text or list of more than {} MB", LARGEST_VALUE / 1_000_000)
         } else if bytes > MOST_BYTES {
             format!("this template makes more than {} MB of text and lists for one page", MOST_BYTES / 1_000_000)
         } else if exceeds_site(&self.site_steps, steps, MOST_STEPS) || exceeds_site(&self.site_bytes, bytes, MOST_BYTES)
@@ -108,7 +114,7 @@ fn register_filters(tera: &mut Tera) {
     /// The steps and the bytes that a value costs, given the bytes of plain text that go with it.
     type Cost = fn(&Value, usize) -> (usize, usize);
     let costs: [(&str, Cost); 5] = [
-        ("_step", |_, text| (1, text)),
+        ("_step", |_, text| (STEPS_PER_CALL, text)),
         ("_loop", |list, text| list.len().map_or((0, 0), |turns| (turns, turns.saturating_mul(text)))),
         ("_write", |value, text| (0, text + written_size(value))),
         ("_keep", |value, _| (0, own_size(value))),
@@ -140,9 +146,9 @@ fn spend(arguments: &Kwargs, steps: usize, bytes: usize) -> TeraResult<()> {
     if spent.steps > MOST_STEPS || spent.bytes > MOST_BYTES { Err(Error::message("over the limit")) } else { Ok(()) }
 }
 
-/// A value that is soon dropped takes no room, unless it is too large by itself.
+/// A value that is soon dropped takes no room, unless it is too large by itself. That takes all there is.
 fn too_large(size: usize) -> usize {
-    if size > MOST_BYTES { size } else { 0 }
+    if size > LARGEST_VALUE { usize::MAX } else { 0 }
 }
 
 /// At most how many bytes a filter adds, for those that can multiply their input.

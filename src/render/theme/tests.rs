@@ -46,6 +46,7 @@ fn the_built_in_templates_can_be_counted() {
 fn whatever_repeats_or_grows_is_stopped() {
     const STEPS: &str = "steps for one page";
     const BYTES: &str = "100 MB";
+    const SIZE: &str = "20 MB";
     let text = "x".repeat(2000);
     let doubling = "{% set s = s ~ s %}".repeat(60);
     let sharing = "{% set r = [r, r] %}".repeat(60);
@@ -56,14 +57,14 @@ fn whatever_repeats_or_grows_is_stopped() {
         ("{% for a in r %}{% if r | sort %}{% endif %}{% endfor %}", STEPS),
         ("{% if [[0 for b in r] for a in r] %}{% endif %}", STEPS),
         ("{% if [[...r] for a in r] %}{% endif %}", BYTES),
-        ("{% for a in r %}{% set_global r = [...r, ...r] %}{% endfor %}", BYTES),
+        ("{% for a in r %}{% set_global r = [...r, ...r] %}{% endfor %}", SIZE),
         (&format!("{{% set x %}}{{% for a in r %}}{text}{{% endfor %}}{{% endset %}}"), BYTES),
         ("{% for a in r %}{% include 'text.html' %}{% endfor %}", BYTES),
         ("{% for a in r %}{{ s | safe }}{% endfor %}", BYTES),
-        (&doubling, BYTES),
+        (&doubling, SIZE),
         (&format!("{sharing}{{{{ r }}}}"), BYTES),
         ("{{ s | replace(from='x', to=s) | replace(from='x', to=s) }}", STEPS),
-        ("{{ r | join(sep=s) }}", BYTES),
+        ("{{ r | join(sep=s) }}", SIZE),
         (
             &format!(
                 "{{% component c(n) %}}{{% if n %}}{}{{% else %}}{text}{{% endif %}}{{% endcomponent %}}{}",
