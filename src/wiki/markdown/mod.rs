@@ -9,6 +9,7 @@ mod anchors;
 mod autolink;
 mod code;
 mod containers;
+mod dialects;
 mod events;
 mod footnotes;
 mod headings;
@@ -33,6 +34,7 @@ pub(crate) use self::allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
 pub(crate) use self::anchors::Anchors;
 pub(crate) use self::headings::slug;
 pub(crate) use self::layout::{DeadEmbed, Embedded, Evaluate, Layout, Placed, PlacedLink, Run};
+use self::dialects::{github_wiki, mdx, obsidian};
 use self::markers::Marker;
 pub(crate) use self::math::Math;
 pub(crate) use self::outline::Outline;
@@ -118,9 +120,19 @@ impl Document {
     fn rewrite(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         let source = &mut self.source;
         lookalikes::rewrite_end_tags(source);
+        match self.dialect {
+            Dialect::Obsidian => obsidian::remove_comments(source, diagnostics),
+            Dialect::Docusaurus => mdx::rewrite(source, diagnostics),
+            Dialect::Plain | Dialect::GithubWiki => {}
+        }
         self.markers = markers::rewrite(source, diagnostics);
         headings::rewrite_fills(source, &self.markers);
         lookalikes::rewrite_prices_and_brackets(source);
+        match self.dialect {
+            Dialect::Obsidian => obsidian::rewrite_highlights(source),
+            Dialect::GithubWiki => github_wiki::rewrite_links(source),
+            Dialect::Plain | Dialect::Docusaurus => {}
+        }
         lookalikes::rewrite_cjk_emphasis(source);
     }
 
