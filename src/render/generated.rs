@@ -9,8 +9,7 @@ use super::categories::Category;
 use super::lists::Parts;
 use super::page::MOST_BACKLINKS;
 use super::variables::{Frame, list, object};
-use super::{Renderer, Sink, widgets};
-use crate::browser::Bundle;
+use super::{Renderer, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::encode;
@@ -67,7 +66,7 @@ impl Renderer<'_> {
     }
 
     fn playground(&self, sink: Sink) -> Written {
-        sink("special/playground.js", Bundle::whole(self.input.program).script().into_bytes());
+        self.publisher.write(sink);
         let description = "The exact odds of any expression over the wiki's formulas.";
         self.write("playground.html", special("special/playground.html", "Playground", description), [], sink)
     }
@@ -155,7 +154,7 @@ impl Renderer<'_> {
             let callers = callers.get(&definition.id).map_or(&[][..], Vec::as_slice);
             object([
                 ("name", definition.qualified_name().into()),
-                ("id", widgets::anchor(&definition.name).into()),
+                ("id", self.references.anchor(definition).unwrap_or_default().into()),
                 ("parameters", list(parameters)),
                 ("doc", definition.doc.as_str().into()),
                 ("used_on", self.navigation.links(callers.iter().take(most_callers).map(|&page| Target::Page(page)))),
@@ -172,7 +171,7 @@ impl Renderer<'_> {
                 ("formulas", list(defined(page).iter().map(formula))),
             ])
         };
-        let pages: Vec<&Page> = self.input.routes.listed().filter(|page| !defined(page).is_empty()).collect();
+        let pages: Vec<&Page> = self.input.routes.pages().iter().filter(|page| !defined(page).is_empty()).collect();
         let parts = self.parts(frame.output, &[TEMPLATE], pages.iter().map(|page| (title(page), defined(page).len())));
         let sections = |entries: Range<usize>| list(pages[entries].iter().map(section));
         self.write_list(TEMPLATE, frame, parts, ("sections", sections), sink)

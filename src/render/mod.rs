@@ -2,7 +2,6 @@
 
 mod body;
 mod categories;
-mod chart;
 mod generated;
 mod highlight;
 mod lists;
@@ -15,17 +14,18 @@ mod theme;
 mod variables;
 mod widgets;
 
+use rustc_hash::FxHashMap;
+
+use self::body::Bodies;
 use self::categories::Categories;
-use self::highlight::Highlighter;
 use self::navigation::Navigation;
 use self::references::References;
 use self::theme::Theme;
-use crate::diagnostic::Diagnostic;
-use crate::directive::Computed;
-use crate::formula::Program;
-use crate::wiki::Loaded;
-use crate::wiki::links::Destination;
-use crate::wiki::routes::Routes;
+use crate::browser::Publisher;
+use crate::diagnostic::{Diagnostic, FileId};
+use crate::formula::{Program, Uses};
+use crate::wiki::routes::{ByPage, Routes};
+use crate::wiki::{Loaded, PageContent};
 
 /// What the earlier phases made of a wiki that has no errors.
 #[derive(Clone, Copy)]
@@ -33,10 +33,9 @@ pub(crate) struct Input<'a> {
     pub(crate) wiki: &'a Loaded,
     pub(crate) program: &'a Program,
     pub(crate) routes: &'a Routes,
-    /// By page, then by directive. Only a `formula` block has no result.
-    pub(crate) computed: &'a [Vec<Option<Computed>>],
-    /// By page, then by link.
-    pub(crate) links: &'a [Vec<Destination>],
+    pub(crate) contents: &'a ByPage<PageContent>,
+    /// What each file names outside its directives: in its front matter, its sections and its includes.
+    pub(crate) other_uses: &'a FxHashMap<FileId, Vec<Uses>>,
 }
 
 /// Takes a file's path in the site and its bytes, from many threads and in no set order.
@@ -74,7 +73,8 @@ struct Renderer<'a> {
     navigation: Navigation<'a>,
     categories: Categories<'a>,
     references: References<'a>,
-    highlighter: Highlighter,
+    bodies: Bodies<'a>,
+    publisher: Publisher<'a>,
 }
 
 impl<'a> Renderer<'a> {
@@ -86,6 +86,7 @@ impl<'a> Renderer<'a> {
             || Navigation::new(routes, &routes.by_page(|page| page::title(&input, page)), &wiki.config.title);
         let (theme, (navigation, references)) =
             rayon::join(|| Theme::load(wiki, site), || rayon::join(navigation, || References::new(input)));
-        Ok(Self { input, theme: theme?, navigation, categories, references, highlighter: Highlighter::default() })
+        let (bodies, publisher) = (Bodies::new(wiki), Publisher::new(program, wiki.config.thousands));
+        Ok(Self { input, theme: theme?, navigation, categories, references, bodies, publisher })
     }
 }

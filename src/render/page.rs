@@ -1,21 +1,23 @@
 //! A page that somebody wrote: its body, its directives, and the frame around them.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tera::Value;
 
-use super::body::{self, Body, Fragment, Heading};
+use super::body::{Body, Fragment, Heading};
 use super::variables::{Frame, list, object, root};
-use super::widgets::{self, WidgetError, Widgets};
+use super::widgets::{Place, Widgets};
 use super::{Input, Renderer, Sink, search};
 use crate::diagnostic::Diagnostic;
-use crate::directive::Kind;
-use crate::formula::DefId;
-use crate::wiki::links::{Destination, encode, relative};
-use crate::wiki::markdown::DirectiveKind;
+use crate::directive::{Kind, Link};
+use crate::wiki::links::encode;
+use crate::wiki::markdown::{Directive, DirectiveKind, Placed, SectionKind};
 use crate::wiki::routes::{Page, Target};
 use crate::wiki::text::{one_line, shorten};
+use crate::wiki::{PageContent, PageFile, Shown};
 
 /// A page that every other links to must not grow with the wiki.
 pub(super) const MOST_BACKLINKS: usize = 30;
@@ -53,51 +55,42 @@ impl Renderer<'_> {
 
     /// Also gives the HTML of the infoboxes, which leave their place for the top of the page.
     fn body(&self, page: &Page) -> Result<(Body, String), Diagnostic> {
-        let Input { wiki, program, computed, links, .. } = self.input;
-        let id = page.id.number();
-        let widgets = Widgets {
-            tera: self.theme.tera(),
-            program,
-            config: &wiki.config,
-            href: &|definition| self.definition_href(page, definition),
-            root: &root(&page.output),
-            calculator_budget: Default::default(),
+        let Input { wiki, program, contents, .. } = self.input;
+        let PageContent { layout, destinations, .. } = &contents[page.id];
+        let (root, version) = (root(&page.output), page.version.as_ref().map(|version| version.label.as_str()));
+        let hrefs = RefCell::<Option<Arc<FxHashMap<_, Option<String>>>>>::default();
+        let href = |definition| self.references.href(definition, page);
+        let link = |link: &Link| hrefs.borrow().as_ref()?.get(link)?.clone();
+        let widgets = |is_repeat| {
+            let place = Place { href: &href, link: &link, root: &root, version, is_repeat };
+            Widgets::new(&self.theme, program, &wiki.config, place)
         };
-        let directives = &page.file.document.outline.directives;
-        let mut infoboxes = String::new();
-        let mut failure = None;
-        let body = body::render(&page.file.document, &page.title, &links[id], &self.highlighter, &mut |n, in_link| {
-            if failure.is_some() {
-                return Fragment::default();
-            }
-            let directive = &directives[n];
-            let (html, text) = match &computed[id][n] {
-                Some(computed) => (widgets.directive(computed, in_link), computed.text()),
-                None => {
-                    let folded = directive.kind == DirectiveKind::Formula { folded: true };
+        let (widgets, repeats) = (widgets(false), widgets(true));
+        let (mut infoboxes, mut failure) = (String::new(), None);
+        let body = self.bodies.render(layout, &page.title, destinations, &mut |placed, in_link| {
+            let directive = wiki.directive(placed);
+            hrefs.replace(placed.result.hrefs.clone());
+            let (html, text) = match (&placed.result.computed, directive.kind) {
+                _ if failure.is_some() => return Fragment::default(),
+                (Some(computed), _) => (widgets.directive(computed, in_link), computed.text()),
+                (None, DirectiveKind::Formula { folded }) => {
+                    let widgets = if placed.has_anchors() { &widgets } else { &repeats };
                     (widgets.formula(directive.text.whole(), folded), String::new())
                 }
+                (None, DirectiveKind::Computed(_)) => return Fragment::default(),
             };
-            let mut html = html.unwrap_or_else(|error| {
-                failure = Some(match error {
-                    WidgetError::Template(error) => self.theme.diagnostic(&error),
-                    WidgetError::Calculator(_) => Diagnostic::error(directive.span, error.to_string()),
-                });
-                String::new()
-            });
-            if directive.kind == DirectiveKind::Computed(Kind::Infobox) {
+            let mut html =
+                html.map_err(|error| failure = Some(error.diagnostic(&self.theme, directive.span))).unwrap_or_default();
+            // One that is embedded or repeated stays with the text that it is about.
+            if directive.kind == DirectiveKind::Computed(Kind::Infobox)
+                && placed.result.embedded_at.is_none()
+                && !is_repeated(&page.file, directive)
+            {
                 infoboxes.push_str(&std::mem::take(&mut html));
             }
             Fragment { html, text }
         });
         failure.map_or(Ok((body, infoboxes)), Err)
-    }
-
-    fn definition_href(&self, from: &Page, definition: DefId) -> String {
-        let definition = self.input.program.definition(definition);
-        let home = self.references.home(definition, from).filter(|&home| home != from.id);
-        let page = home.map(|home| relative(&from.output, &self.input.routes[home].output)).unwrap_or_default();
-        format!("{page}#{}", widgets::anchor(&definition.name))
     }
 
     fn page_variable(&self, page: &Page, body: &Body, infoboxes: &str, children: Value) -> Value {
@@ -131,8 +124,7 @@ impl Renderer<'_> {
         if children.is_empty() {
             return Ok((list([]), list([])));
         }
-        let linked = self.input.links[page.id.number()].iter().filter_map(Destination::page);
-        let linked: FxHashSet<Target> = linked.map(|to| Target::Page(self.input.routes.pages()[to].id)).collect();
+        let linked: FxHashSet<Target> = self.input.contents[page.id].linked_pages().map(Target::Page).collect();
         let unlinked: Vec<Target> = children.iter().copied().filter(|child| !linked.contains(child)).collect();
         let parts = self.parts_of_pages(&page.output, "page.html", &unlinked);
         for part in &parts.parts[1..] {
@@ -164,14 +156,19 @@ impl Renderer<'_> {
     }
 }
 
+fn is_repeated(file: &PageFile, directive: &Directive) -> bool {
+    let sections = &file.document.outline.sections;
+    let mut around = std::iter::successors(directive.section, |&section| sections[section].parent);
+    around.any(|section| sections[section].kind == SectionKind::For)
+}
+
 /// A title that comes from a heading has the heading's results in place of its directives.
 pub(super) fn title(input: &Input, page: &Page) -> String {
     let outline = &page.file.document.outline;
     let (mut shown, mut rest) = (String::new(), page.title.as_str());
-    for n in outline.title_directives.clone() {
-        let (directive, Some(result)) = (&outline.directives[n], &input.computed[page.id.number()][n]) else {
-            continue;
-        };
+    let in_title = |placed: &&Placed<Shown>| !placed.is_copy && outline.title_directives.contains(&placed.directive);
+    for placed in input.contents[page.id].layout.directives.iter().filter(in_title) {
+        let (directive, Some(result)) = (input.wiki.directive(placed), &placed.result.computed) else { continue };
         let Some((before, after)) = rest.split_once(&one_line(&format!("= {}", directive.text.text()))) else { break };
         shown.extend([before, &result.text()]);
         rest = after;

@@ -1,11 +1,11 @@
 //! What refers to what: the links to each page, and the pages behind each formula.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Input;
-use crate::diagnostic::FileId;
+use super::{Input, widgets};
+use crate::diagnostic::{FileId, Span};
 use crate::formula::{DefId, Definition, Uses};
-use crate::wiki::links::Destination;
+use crate::wiki::links::relative;
 use crate::wiki::routes::{ByPage, Page, PageId, Target};
 
 /// Each list is in ascending order, without repeats.
@@ -13,8 +13,18 @@ pub(super) struct References<'a> {
     input: Input<'a>,
     backlinks: ByPage<Vec<PageId>>,
     definitions: FxHashMap<FileId, Vec<&'a Definition>>,
-    /// The first listed page that shows each file's formulas.
-    homes: FxHashMap<FileId, PageId>,
+    /// The `formula` blocks that each page shows with their anchors.
+    shown: FxHashSet<(PageId, Span)>,
+    homes: FxHashMap<DefId, Home>,
+    defined_on: FxHashMap<PageId, Vec<&'a Definition>>,
+}
+
+/// Where a reader is sent for a formula.
+#[derive(Clone, Copy)]
+struct Home {
+    /// The first to show its block, a listed one if possible. Where none does, the first of its file.
+    page: PageId,
+    block: Span,
 }
 
 impl<'a> References<'a> {
@@ -22,8 +32,7 @@ impl<'a> References<'a> {
         let routes = input.routes;
         let mut backlinks = routes.by_page(|_| Vec::new());
         for from in routes.pages() {
-            for to in input.links[from.id.number()].iter().filter_map(Destination::page) {
-                let to = routes.pages()[to].id;
+            for to in input.contents[from.id].linked_pages() {
                 // A link from outside a game counts for every version, and one from inside for its own.
                 for &version in routes.versions(Target::Page(to)).iter().chain([&Target::Page(to)]) {
                     if let Target::Page(to) = version
@@ -39,11 +48,28 @@ impl<'a> References<'a> {
         for definition in input.program.definitions() {
             definitions.entry(definition.span.file).or_default().push(definition);
         }
-        let mut homes = FxHashMap::default();
-        for page in routes.listed() {
-            homes.entry(page.file.file).or_insert(page.id);
+        let (mut shown, mut showing, mut first_pages) =
+            (FxHashSet::default(), FxHashMap::default(), FxHashMap::default());
+        for page in routes.listed().chain(routes.pages().iter().filter(|page| !routes.is_listed(page.id))) {
+            first_pages.entry(page.file.file).or_insert(page.id);
+            // Only a `formula` block has no result.
+            let directives = input.contents[page.id].layout.directives.iter();
+            for placed in directives.filter(|placed| placed.result.computed.is_none() && placed.has_anchors()) {
+                let block = input.wiki.directive(placed).text.whole();
+                shown.insert((page.id, block));
+                showing.entry(block).or_insert(page.id);
+            }
         }
-        Self { input, backlinks, definitions, homes }
+        let (mut homes, mut defined_on) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        let directives = input.wiki.files.iter().flat_map(|file| &file.document.outline.directives);
+        for block in directives.filter(|directive| directive.is_formula()).map(|directive| directive.text.whole()) {
+            let Some(&page) = showing.get(&block).or(first_pages.get(&block.file)) else { continue };
+            for definition in input.program.defined_in(block) {
+                homes.insert(definition.id, Home { page, block });
+                defined_on.entry(page).or_default().push(definition);
+            }
+        }
+        Self { input, backlinks, definitions, shown, homes, defined_on }
     }
 
     /// The other pages that link to a page.
@@ -51,13 +77,25 @@ impl<'a> References<'a> {
         &self.backlinks[page]
     }
 
-    /// The page that shows a formula to a reader of `from`.
-    pub(super) fn home(&self, definition: &Definition, from: &Page) -> Option<PageId> {
-        if definition.span.file == from.file.file {
-            return Some(from.id);
+    /// The address of a formula from a page, which stays on that page or in its version where it can.
+    pub(super) fn href(&self, definition: DefId, from: &Page) -> String {
+        let Input { routes, program, .. } = self.input;
+        let Some(&Home { page: home, block }) = self.homes.get(&definition) else {
+            return relative(&from.output, "special/formulas.html");
+        };
+        let nearest = routes.counterpart(home, from.id).unwrap_or(home);
+        let anchor = || widgets::anchor(&program.definition(definition).name);
+        match [from.id, nearest, home].into_iter().find(|&page| self.shown.contains(&(page, block))) {
+            Some(page) if page == from.id => format!("#{}", anchor()),
+            Some(page) => format!("{}#{}", relative(&from.output, &routes[page].output), anchor()),
+            None => relative(&from.output, &routes[nearest].output),
         }
-        let home = *self.homes.get(&definition.span.file)?;
-        Some(self.input.routes.counterpart(home, from.id).unwrap_or(home))
+    }
+
+    /// A formula's anchor on the page that it is [`defined_on`](Self::defined_on). A hidden section has none.
+    pub(super) fn anchor(&self, definition: &Definition) -> Option<String> {
+        let home = self.homes.get(&definition.id)?;
+        self.shown.contains(&(home.page, home.block)).then(|| widgets::anchor(&definition.name))
     }
 
     /// The formulas of a page's file.
@@ -67,14 +105,15 @@ impl<'a> References<'a> {
 
     /// The formulas that lists and search find on this page, and on no other.
     pub(super) fn defined_on(&self, page: PageId) -> &[&'a Definition] {
-        let page = &self.input.routes[page];
-        if self.homes.get(&page.file.file) == Some(&page.id) { self.defined_in(page) } else { &[] }
+        self.defined_on.get(&page).map_or(&[], Vec::as_slice)
     }
 
     /// What a page's directives and formulas name themselves.
     pub(super) fn uses(&self, page: &Page) -> impl Iterator<Item = &'a Uses> {
-        let directives = self.input.computed[page.id.number()].iter().flatten().flat_map(|computed| computed.uses());
-        directives.chain(self.defined_in(page).iter().map(|definition| &definition.uses))
+        let results = self.input.contents[page.id].layout.directives.iter().flat_map(|placed| &placed.result.computed);
+        let others = self.input.other_uses.get(&page.file.file).into_iter().flatten();
+        let defined = self.defined_in(page).iter().map(|definition| &definition.uses);
+        results.flat_map(|computed| computed.uses()).chain(others).chain(defined)
     }
 
     /// The pages that call each formula.

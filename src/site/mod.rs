@@ -17,14 +17,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub(crate) use self::compute::Computation;
+pub(crate) use self::compute::{Computation, Memory};
 pub use self::error::Error;
 pub use self::eval::{Distribution, Probability, Value};
 use self::output::Output;
 pub use self::report::Report;
 pub(crate) use self::resolve::Resolved;
 pub(crate) use self::threads::{in_pool, with_stack};
-use crate::directive::Computed;
 use crate::render::{self, Sink};
 use crate::wiki;
 
@@ -80,7 +79,7 @@ impl Wiki {
     pub fn build(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
         let folder = output::resolve(&self.root, output.as_ref())?;
         in_pool(|| {
-            let computation = self.compute_pages()?;
+            let computation = self.compute_pages(None)?;
             let output = Output::open(folder)?;
             let report = self.render(computation, &|path, bytes| output.add(path, &bytes))?;
             output.commit().map(|()| report)
@@ -118,9 +117,8 @@ impl Wiki {
 
     /// The phases up to compute. Overturned claims leave every number known, so they fail only its `verdict`.
     pub(crate) fn compute(&self) -> Result<Computation, Error> {
-        let computation = in_pool(|| Computation::new(self.resolve_names(), &|| ()));
-        let errors = computation.resolved.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-        if errors > computation.pages.iter().flatten().flatten().filter_map(Computed::overturned).count() {
+        let computation = in_pool(|| Computation::new(self.resolve_names(), None, &|_| ()));
+        if computation.has_mistakes() {
             computation.verdict()?;
         }
         Ok(computation)
@@ -128,7 +126,12 @@ impl Wiki {
 
     /// The phases up to render.
     pub(crate) fn render_into(&self, sink: Sink) -> Result<Report, Error> {
-        in_pool(|| self.render(self.compute_pages()?, sink))
+        in_pool(|| self.render(self.compute_pages(None)?, sink))
+    }
+
+    /// As [`render_into`](Self::render_into), without evaluating what `memory` has from the build before.
+    pub(crate) fn render_again(&self, memory: &mut Memory, sink: Sink) -> Result<Report, Error> {
+        in_pool(|| self.render(self.compute_pages(Some(memory))?, sink))
     }
 
     fn resolve_names(&self) -> Resolved {
@@ -138,27 +141,20 @@ impl Wiki {
         Resolved::new(loaded, diagnostics, self.shown_as.clone())
     }
 
-    fn compute_pages(&self) -> Result<Computation, Error> {
-        let resolved = self.resolve_names();
-        let pages = resolved.loaded.files.len();
-        let computation = Computation::new(resolved, &|| (self.observer)("Computing", pages));
+    fn compute_pages(&self, memory: Option<&mut Memory>) -> Result<Computation, Error> {
+        let computation = Computation::new(self.resolve_names(), memory, &|pages| (self.observer)("Computing", pages));
         computation.resolved.verdict(self.strict)?;
         Ok(computation)
     }
 
     fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
         let Resolved { loaded, program, .. } = &computation.resolved;
-        let input = render::Input {
-            wiki: loaded,
-            program,
-            routes: &computation.routes,
-            computed: &computation.pages,
-            links: &computation.links,
-        };
+        let Computation { routes, contents, other_uses, .. } = &computation;
+        let input = render::Input { wiki: loaded, program, routes, contents, other_uses };
         let mut diagnostics = render::site(&input, &|path, bytes| {
             sink(path, bytes);
             if path.ends_with(".html") {
-                (self.observer)("Rendering", loaded.files.len());
+                (self.observer)("Rendering", routes.pages().len());
             }
         });
         let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();

@@ -13,6 +13,8 @@ pub(crate) struct Resolved {
     pub(crate) program: Program,
     /// All that the phases so far have found.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// As many as there are files, until the compute phase knows better.
+    pub(super) pages: usize,
     shown_as: String,
 }
 
@@ -30,13 +32,13 @@ impl Resolved {
         let program =
             Program::with_versions(blocks, std::mem::take(&mut loaded.tables), versions.collect(), &mut diagnostics);
         diagnostics.extend(unknown_sources(&program, &loaded.config));
-        Self { loaded, program, diagnostics, shown_as }
+        Self { pages: loaded.files.len(), loaded, program, diagnostics, shown_as }
     }
 
     /// No pages and no definitions, for an expression that stands alone.
     pub(super) fn empty() -> Self {
         let program = Program::new(Vec::new(), Vec::new(), &mut Vec::new());
-        Self { loaded: Loaded::default(), program, diagnostics: Vec::new(), shown_as: String::new() }
+        Self { loaded: Loaded::default(), program, diagnostics: Vec::new(), pages: 0, shown_as: String::new() }
     }
 
     /// Sorts diagnostics by place, with paths as the user would type them.
@@ -56,7 +58,7 @@ impl Resolved {
     }
 
     pub(super) fn report(&self) -> Report {
-        Report::new(self.locate(self.diagnostics.clone()), self.loaded.files.len())
+        Report::new(self.locate(self.diagnostics.clone()), self.pages)
     }
 }
 

@@ -40,6 +40,9 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
 
     let mut wiki = Loaded::default();
     for ((_, found), (mut reader, item)) in found.into_iter().zip(read) {
+        if matches!(item, Item::Config(_) | Item::Asset(..)) {
+            wiki.texts.push((reader.file, found.path.clone(), reader.text.clone()));
+        }
         wiki.sources.add(found.path, reader.text);
         diagnostics.append(&mut reader.diagnostics);
         match item {

@@ -22,8 +22,8 @@ use std::sync::Arc;
 pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect, GameSource};
 pub(crate) use load::load;
-pub(crate) use page::{PageFile, PageFile as Page};
-pub(crate) use published::Published;
+pub(crate) use page::PageFile;
+pub(crate) use published::{PageContent, Published, Shown};
 pub(crate) use walk::is_skipped;
 
 use crate::diagnostic::{FileId, Sources};
@@ -39,6 +39,8 @@ pub(crate) struct Loaded {
     pub(crate) pages: Vec<Arc<PageFile>>,
     /// Every other published file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
+    /// The path and the text of each file that is no page or theme file. A file that is only copied has no text.
+    pub(crate) texts: Vec<(FileId, String, Arc<str>)>,
     pub(crate) tables: Vec<TableData>,
     /// Every folder with a page somewhere below it, sorted: `""`, `"ivan"`, `"ivan/gods"`.
     /// Each has an `index.html`, which is generated unless a page has that output.

@@ -39,7 +39,7 @@ impl PageFile {
             return None;
         }
         diagnostics.append(&mut found);
-        let document = Document::scan(file, text, body_start, syntax_of(path, dialect)?, diagnostics);
+        let document = Document::read(file, text, body_start, syntax_of(path, dialect)?, dialect, diagnostics);
         let (folder, name) = folder_and_name(path);
         let stem = stem(name);
         let is_index = match folder {

@@ -28,6 +28,6 @@ pub(crate) fn shorten(text: &str) -> String {
 }
 
 /// Refuses a title or other setting that is too long for every page to repeat.
-pub(super) fn setting(text: &str) -> Result<&str, &'static str> {
+pub(crate) fn setting(text: &str) -> Result<&str, &'static str> {
     if text.len() > 4000 { Err("is longer than the limit of 4000 bytes") } else { Ok(text) }
 }

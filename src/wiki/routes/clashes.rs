@@ -81,7 +81,7 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
             Entry::Occupied(first) => {
                 diagnostics.push(clash(*first.get(), claim, format!("are both written to `{}`", claim.output)));
             }
-            Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias) => {
+            Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias) || routes.special.contains(free.key()) => {
                 let message = format!("`{}` is kept for the pages that the build generates", claim.output);
                 diagnostics.push(Diagnostic::error(claim.span, message).help("choose another name"));
             }

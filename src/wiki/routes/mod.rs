@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::page::{ByPage, Page, PageAlias, PageId, PageRow, Version};
+pub(crate) use self::page::{ByPage, Page, PageAlias, PageId, PageRow, Version, Versions};
 use super::Loaded;
 use super::path::{file_name, within};
 use crate::diagnostic::Diagnostic;
+use crate::formula::RowId;
 
 /// The generated pages that a link may name.
 const SPECIAL_PAGES: [&str; 3] = ["special/categories.html", "special/formulas.html", "special/playground.html"];
@@ -64,6 +65,8 @@ pub(crate) struct Routes {
     versions: FxHashMap<String, Vec<Target>>,
     /// The version of each page that lists and search show.
     listed: ByPage<PageId>,
+    /// A page of each row that has one: the first, where several files make one.
+    rows: FxHashMap<RowId, PageId>,
 }
 
 impl Routes {
@@ -71,21 +74,28 @@ impl Routes {
     pub(crate) fn new(wiki: &Loaded, mut pages: Vec<Page>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         pages.sort_by(|a, b| (&a.path, number(&a.version)).cmp(&(&b.path, number(&b.version))));
         (0..).zip(&mut pages).for_each(|(id, page)| page.id = PageId(id));
+        let changes = wiki.config.games.keys().map(|game| changes_output(game));
         let mut routes = Self {
             listed: ByPage(pages.iter().map(|page| page.id).collect()),
             folders: folders(&pages),
             pages: ByPage(pages),
             assets: wiki.assets.iter().map(|asset| asset.path.clone()).collect(),
-            special: SPECIAL_PAGES.map(str::to_owned).into(),
+            special: SPECIAL_PAGES.map(str::to_owned).into_iter().chain(changes).collect(),
             paths: FxHashMap::default(),
             versioned: FxHashMap::default(),
             versions: FxHashMap::default(),
+            rows: FxHashMap::default(),
         };
         routes.join_versions();
         for (page, alias) in clashes::check(wiki, &routes, diagnostics) {
             routes.pages[page].aliases[alias].output = None;
         }
         routes.index_paths();
+        for page in &routes.pages.0 {
+            for &row in page.row.iter().map(|row| &row.id).chain(&page.stands_for) {
+                routes.rows.entry(row).or_insert(page.id);
+            }
+        }
         routes
     }
 
@@ -154,6 +164,11 @@ impl Routes {
             Target::Page(page) => Some(page),
             Target::Asset(_) | Target::Folder(_) | Target::Special(_) => None,
         }
+    }
+
+    /// The page of a data table's row, in the version of `from` where that has one.
+    pub(crate) fn of_row(&self, row: RowId, from: PageId) -> Option<PageId> {
+        self.rows.get(&row).map(|&page| self.counterpart(page, from).unwrap_or(page))
     }
 
     /// Search and categories have one version of a page: the default, or else the newest that has it.

@@ -1,15 +1,16 @@
 //! A page is a file, its bindings (a row and a version), and an address.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::formula::Value;
-use crate::wiki::PageFile;
+use crate::formula::{RowId, Value};
 use crate::wiki::front_matter::Alias;
 use crate::wiki::path::{file_name, folder_of};
+use crate::wiki::{Config, PageFile};
 
 /// Ids ascend as the pages' paths do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,8 @@ pub(crate) struct Page {
     /// Every page of a game that has versions is in one of them.
     pub(crate) version: Option<Arc<Version>>,
     pub(crate) row: Option<PageRow>,
+    /// The rows whose place a written page takes.
+    pub(crate) stands_for: Vec<RowId>,
     /// Under `content/`, as a link names it. A row's page has the path that a written one would: `moss/items/whip.md`.
     pub(crate) path: String,
     /// Under the output: `moss@1.0/items/whip.html`.
@@ -43,6 +46,7 @@ pub(crate) struct Page {
 pub(crate) struct PageRow {
     /// As it is typed in the table.
     pub(crate) key: String,
+    pub(crate) id: RowId,
     pub(crate) value: Value,
 }
 
@@ -73,6 +77,32 @@ pub(crate) struct Version {
     pub(crate) is_default: bool,
 }
 
+/// The versions of each game that has any, oldest first.
+pub(crate) struct Versions(BTreeMap<String, Vec<Arc<Version>>>);
+
+impl Versions {
+    pub(crate) fn new(config: &Config) -> Self {
+        let games = config.games.iter().map(|(game, listed)| {
+            let version = |(number, label): (usize, &String)| {
+                Arc::new(Version {
+                    game: game.clone(),
+                    label: label.clone(),
+                    number,
+                    is_default: number == listed.default,
+                })
+            };
+            (game.clone(), listed.versions.iter().enumerate().map(version).collect())
+        });
+        Self(games.collect())
+    }
+
+    /// Those that a file is built in: `None` alone, if its game has none.
+    pub(crate) fn of(&self, file: &PageFile) -> impl Iterator<Item = Option<&Arc<Version>>> + use<'_> {
+        let versions = self.0.get(&file.game);
+        versions.into_iter().flatten().map(Some).chain(versions.is_none().then_some(None))
+    }
+}
+
 impl Version {
     /// Where a path within the game is written in this version.
     pub(crate) fn output(&self, path: &str) -> String {
@@ -89,6 +119,7 @@ impl Page {
             file: file.clone(),
             version: version.cloned(),
             row: None,
+            stands_for: Vec::new(),
             path: file.path.clone(),
             output: version.map_or_else(|| file.output.clone(), |version| version.output(&file.output)),
             title: file.title.clone(),
@@ -121,6 +152,10 @@ impl<T> ByPage<T> {
 
     pub(crate) fn into_values(self) -> impl Iterator<Item = T> {
         self.0.into_iter()
+    }
+
+    pub(crate) fn zip<U>(self, others: ByPage<U>) -> ByPage<(T, U)> {
+        ByPage(self.0.into_iter().zip(others.0).collect())
     }
 
     pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> ByPage<U> {

@@ -1,0 +1,220 @@
+//! Each file's directives, parsed and resolved once, however many pages show them.
+
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS};
+use crate::directive::{Bindings, Compiled, Condition, Each, Include, Scope, Template, fingerprint};
+use crate::formula::{Program, Uses};
+use crate::wiki::markdown::{self, DirectiveKind, SectionKind};
+use crate::wiki::path::file_name;
+use crate::wiki::{Loaded, PageFile};
+
+/// Something that a page can evaluate. It is `None` where it has an error, which is reported already.
+pub(super) struct Item<T> {
+    pub(super) resolved: Option<T>,
+    /// Equal for equal text with equal names, wherever in its file the text stands.
+    pub(super) fingerprint: u64,
+}
+
+pub(super) enum Header {
+    If(Condition),
+    For(Each),
+}
+
+/// Each list is numbered as that of the file's outline.
+#[derive(Default)]
+pub(super) struct ResolvedFile {
+    pub(super) directives: Vec<Item<Compiled>>,
+    pub(super) sections: Vec<Item<Header>>,
+    pub(super) fills: Vec<Item<Template>>,
+    pub(super) includes: Vec<Item<(Vec<String>, Bindings)>>,
+}
+
+impl ResolvedFile {
+    /// What the file names outside its directives.
+    fn other_uses(&self) -> impl Iterator<Item = &Uses> {
+        let sections = self.sections.iter().filter_map(|item| item.resolved.as_ref()).flat_map(|header| match header {
+            Header::If(condition) => condition.uses(),
+            Header::For(each) => each.uses(),
+        });
+        let fills = self.fills.iter().filter_map(|item| item.resolved.as_ref()).flat_map(Template::uses);
+        let includes = self.includes.iter().filter_map(|item| item.resolved.as_ref());
+        sections.chain(fills).chain(includes.flat_map(|(_, bindings)| bindings.uses()))
+    }
+}
+
+/// The files whose names start with `_` and that some file includes. They make no page.
+pub(super) struct Parts<'w> {
+    wiki: &'w Loaded,
+    /// The files with such a name, by path.
+    candidates: FxHashMap<&'w str, &'w PageFile>,
+    included: Vec<FileId>,
+}
+
+impl<'w> Parts<'w> {
+    pub(super) fn new(wiki: &'w Loaded) -> Self {
+        let hidden = wiki.files.iter().filter(|file| file_name(&file.path).starts_with('_'));
+        let candidates = hidden.map(|file| (file.path.as_str(), &**file)).collect();
+        let mut parts = Self { wiki, candidates, included: Vec::new() };
+        parts.included = parts.inclusions().map(|(_, part)| part.file).collect();
+        parts.included.sort_unstable();
+        parts
+    }
+
+    pub(super) fn contains(&self, file: FileId) -> bool {
+        self.included.binary_search(&file).is_ok()
+    }
+
+    fn inclusions(&self) -> impl Iterator<Item = (&'w markdown::Include, &'w PageFile)> {
+        self.wiki.files.iter().flat_map(move |file| {
+            file.document
+                .outline
+                .includes
+                .iter()
+                .filter_map(move |include| Some((include, *self.candidates.get(include.path(&file.path)?.as_str())?)))
+        })
+    }
+}
+
+/// A file is resolved once for each list of names that it is given.
+pub(super) struct Files<'w> {
+    wiki: &'w Loaded,
+    program: &'w Program,
+    resolved: Mutex<FxHashMap<(FileId, Vec<String>), (Arc<ResolvedFile>, Vec<Diagnostic>)>>,
+}
+
+impl<'w> Files<'w> {
+    /// Resolves at once all that is known to be needed, so that what no page shows is checked too.
+    /// `own_names` gives the name of a file's row, if it has one.
+    pub(super) fn new(
+        wiki: &'w Loaded,
+        program: &'w Program,
+        parts: &Parts<'w>,
+        own_names: impl Fn(&PageFile) -> Vec<String> + Sync,
+    ) -> Self {
+        let files = Self { wiki, program, resolved: Mutex::default() };
+        wiki.files
+            .par_iter()
+            .filter(|file| !parts.contains(file.file))
+            .for_each(|file| _ = files.get(file, own_names(file)));
+        for (include, part) in parts.inclusions() {
+            if let Some(parsed) = Include::parse(&include.text, &mut Vec::new()) {
+                let names = parsed.names().into_iter().map(str::to_owned).collect();
+                files.resolve(part, names, |diagnostic| match diagnostic.related {
+                    Some(_) => diagnostic,
+                    None => diagnostic.related(include.page.whole(), "included here"),
+                });
+            }
+        }
+        files
+    }
+
+    pub(super) fn get(&self, file: &PageFile, names: Vec<String>) -> Arc<ResolvedFile> {
+        self.resolve(file, names, |diagnostic| diagnostic)
+    }
+
+    fn resolve(
+        &self,
+        file: &PageFile,
+        names: Vec<String>,
+        explain: impl Fn(Diagnostic) -> Diagnostic,
+    ) -> Arc<ResolvedFile> {
+        let lock = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (file.file, names);
+        if let Some((resolved, _)) = lock().get(&key) {
+            return resolved.clone();
+        }
+        let mut resolver = Resolver { files: self, file, diagnostics: Vec::new(), errors: 0 };
+        let resolved = Arc::new(resolver.file(&key.1));
+        let diagnostics = resolver.diagnostics.into_iter().map(explain).collect();
+        lock().entry(key).or_insert((resolved, diagnostics)).0.clone()
+    }
+
+    /// Adds to `uses` what each file's sections and includes name.
+    pub(super) fn finish(self, uses: &mut FxHashMap<FileId, Vec<Uses>>, diagnostics: &mut Vec<Diagnostic>) {
+        let mut all = Vec::from_iter(self.resolved.into_inner().unwrap_or_else(PoisonError::into_inner));
+        all.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for ((file, _), (resolved, found)) in all {
+            resolved.other_uses().for_each(|used| uses.entry(file).or_default().push(used.clone()));
+            diagnostics.extend(found);
+        }
+    }
+}
+
+struct Resolver<'a> {
+    files: &'a Files<'a>,
+    file: &'a PageFile,
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Resolver<'_> {
+    fn file(&mut self, outer: &[String]) -> ResolvedFile {
+        let outline = &self.file.document.outline;
+        let mut resolved = ResolvedFile::default();
+        // The names within each section. They are unknown within a `:::for` that has an error.
+        let mut within: Vec<Option<Vec<String>>> = Vec::new();
+        let names = |within: &[Option<Vec<String>>], section: Option<usize>| {
+            section.map_or_else(|| Some(outer.to_vec()), |section| within[section].clone())
+        };
+        for section in &outline.sections {
+            let around = names(&within, section.parent);
+            let is_if = section.kind == SectionKind::If;
+            let header =
+                self.item(("section", is_if), &section.header, &around, |text, scope, found| match section.kind {
+                    SectionKind::If => Condition::new(text, scope, found).map(Header::If),
+                    SectionKind::For => Each::new(text, scope, found).map(Header::For),
+                });
+            within.push(match &header.resolved {
+                Some(Header::For(each)) => around.map(|names| [names, vec![each.variable().to_owned()]].concat()),
+                Some(Header::If(_)) | None => around.filter(|_| is_if),
+            });
+            resolved.sections.push(header);
+        }
+        for directive in &outline.directives {
+            let kind = match directive.kind {
+                DirectiveKind::Computed(kind) => Some(kind),
+                DirectiveKind::Formula { .. } => None,
+            };
+            let compile = |text: &Excerpt, scope: Scope, found: &mut _| Compiled::new(kind?, text, scope, found);
+            resolved.directives.push(self.item(kind, &directive.text, &names(&within, directive.section), compile));
+        }
+        for fill in &outline.fills {
+            resolved.fills.push(self.item("fill", &fill.text, &names(&within, fill.section), Template::new));
+        }
+        for include in &outline.includes {
+            let item = self.item("include", &include.text, &names(&within, include.section), |text, scope, found| {
+                let include = Include::parse(text, found)?;
+                Some((include.names().into_iter().map(str::to_owned).collect(), include.resolve(scope, found)?))
+            });
+            resolved.includes.push(item);
+        }
+        resolved
+    }
+
+    fn item<T>(
+        &mut self,
+        kind: impl Hash,
+        text: &Excerpt,
+        names: &Option<Vec<String>>,
+        resolve: impl FnOnce(&Excerpt, Scope, &mut Vec<Diagnostic>) -> Option<T>,
+    ) -> Item<T> {
+        let (before, span) = (self.diagnostics.len(), text.whole());
+        let resolved = names.as_ref().filter(|_| self.errors < MOST_ERRORS).and_then(|names| {
+            let variables: Vec<&str> = names.iter().map(String::as_str).collect();
+            let Files { wiki, program, .. } = self.files;
+            let scope =
+                Scope { program, game: &self.file.game, variables: &variables, thousands: wiki.config.thousands };
+            let resolved = resolve(text, scope, &mut self.diagnostics);
+            self.errors += self.diagnostics[before..].iter().filter(|diagnostic| diagnostic.is_error()).count();
+            self.diagnostics.extend((self.errors >= MOST_ERRORS).then(|| Diagnostic::too_many(span)));
+            resolved
+        });
+        let fingerprint = fingerprint((kind, span.file, text.text(), span.end - span.start, names, resolved.is_some()));
+        Item { resolved, fingerprint }
+    }
+}

@@ -1,0 +1,182 @@
+//! The compute phase: files become pages, each page's directives are evaluated, and its links are followed.
+
+mod files;
+mod findings;
+mod memory;
+mod page;
+mod pages;
+mod rows;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::files::{Files, Parts};
+use self::findings::{Findings, FirstExcess, Origin};
+pub(crate) use self::memory::Memory;
+use self::memory::Moves;
+use self::page::{Answers, ComputedPage, Site};
+use self::pages::Pages;
+use super::{Error, Resolved};
+use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
+use crate::formula::{Evaluator, Program, Uses};
+use crate::wiki::links::Links;
+use crate::wiki::routes::{ByPage, Page, Routes, Version, Versions};
+use crate::wiki::{Loaded, PageContent, PageFile, Published};
+
+pub(crate) struct Computation {
+    pub(crate) resolved: Resolved,
+    pub(crate) routes: Routes,
+    pub(super) contents: ByPage<PageContent>,
+    /// What each file names outside its directives.
+    pub(super) other_uses: FxHashMap<FileId, Vec<Uses>>,
+    /// How many of the errors are overturned claims.
+    overturned: usize,
+}
+
+impl Computation {
+    /// `page_done` is told how many pages there are.
+    pub(super) fn new(
+        mut resolved: Resolved,
+        mut memory: Option<&mut Memory>,
+        page_done: &(dyn Fn(usize) + Sync),
+    ) -> Self {
+        let Resolved { loaded: wiki, program, diagnostics, .. } = &mut resolved;
+        let wiki = &*wiki;
+        let moves = memory.as_mut().map(|memory| memory.start(wiki));
+        let (engine, parts) = (&Engine::new(program), &Parts::new(wiki));
+        if !memory.as_ref().is_some_and(|memory| memory.are_formulas_sound) {
+            let found = check_formulas(wiki, engine);
+            memory.iter_mut().for_each(|memory| memory.are_formulas_sound = found.is_empty());
+            diagnostics.extend(found);
+        }
+        let Pages { pages, variables, uses: mut other_uses } =
+            pages::pages(wiki, engine, parts, memory.as_deref_mut(), diagnostics);
+        let own_names = &|file: &PageFile| Vec::from_iter(variables.get(&file.file).cloned());
+        let (routes, files) =
+            rayon::join(|| Routes::new(wiki, pages, diagnostics), || Files::new(wiki, program, parts, own_names));
+        let links = &Links::new(wiki, &routes);
+
+        let site = Site { wiki, engine, routes: &routes, links, parts, files: &files, own_names };
+        let mut computed = compute_pages(&site, memory.zip(moves), page_done);
+        files.finish(&mut other_uses, diagnostics);
+        let (mut findings, mut claims) = (Findings::default(), Findings::default());
+        for page in routes.pages() {
+            let ComputedPage { layout, diagnostics: found, .. } = &mut computed[page.id];
+            for diagnostic in found.drain(..) {
+                let mut results = layout.directives.iter().filter_map(|placed| placed.result.computed.as_ref());
+                let is_claim = diagnostic.is_error() && results.any(|it| it.overturned() == Some(&diagnostic));
+                if is_claim { &mut claims } else { &mut findings }.add(Origin::of(page), [diagnostic]);
+            }
+        }
+        let claims: Vec<Diagnostic> = claims.diagnostics(&wiki.config).collect();
+        let overturned = claims.len();
+        diagnostics.extend(findings.diagnostics(&wiki.config).chain(claims));
+
+        let destinations = links.resolve(&|page| &computed[page].layout, diagnostics);
+        let content = |(page, destinations): (ComputedPage, _)| PageContent {
+            layout: page.layout,
+            destinations,
+            computed_links: page.linked,
+        };
+        let contents = computed.zip(destinations).map(content);
+        resolved.pages = routes.pages().len();
+        Self { resolved, routes, contents, other_uses, overturned }
+    }
+
+    /// Every result of every page, in the order of the pages and of their text.
+    pub(crate) fn published(&self) -> impl Iterator<Item = Published<'_>> {
+        self.routes.pages().iter().flat_map(|page| Published::on(&self.resolved.loaded, page, &self.contents[page.id]))
+    }
+
+    /// Whether there is an error other than an overturned claim, so that some numbers are not known.
+    pub(super) fn has_mistakes(&self) -> bool {
+        self.resolved.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() > self.overturned
+    }
+
+    pub(crate) fn verdict(&self) -> Result<(), Error> {
+        self.resolved.verdict(false)
+    }
+}
+
+/// Makes the evaluators of one build.
+struct Engine<'p> {
+    program: &'p Program,
+}
+
+impl<'p> Engine<'p> {
+    fn new(program: &'p Program) -> Self {
+        Self { program }
+    }
+
+    fn evaluator(&self, version: Option<&Version>) -> Evaluator<'p> {
+        let mut evaluator = Evaluator::new(self.program);
+        version.into_iter().for_each(|version| evaluator.set_version(&version.game, version.number));
+        evaluator
+    }
+}
+
+/// Finds the mistakes in domains and defaults, in each version, whether or not a page shows the formula.
+fn check_formulas(wiki: &Loaded, engine: &Engine) -> Vec<Diagnostic> {
+    let games = Versions::new(&wiki.config);
+    let check = |file: &PageFile| {
+        let blocks = || file.document.outline.directives.iter().filter(|directive| directive.is_formula());
+        let mut findings = Findings::default();
+        for version in games.of(file).filter(|_| blocks().next().is_some()).map(|version| version.map(AsRef::as_ref)) {
+            let (mut evaluator, mut found) = (engine.evaluator(version), Vec::new());
+            for definition in blocks().flat_map(|block| engine.program.defined_in(block.text.whole())) {
+                engine.program.check(definition, &mut evaluator, &mut found);
+                // Every later formula would fail for the same reason.
+                if found.len() >= MOST_ERRORS || found.last().is_some_and(|last| last.cause == Cause::WorkLimit) {
+                    break;
+                }
+            }
+            findings.add(
+                Origin { file: file.file, row: None, version },
+                found.into_iter().chain(evaluator.take_warnings()),
+            );
+        }
+        findings.diagnostics(&wiki.config).collect::<Vec<_>>()
+    };
+    wiki.files.par_iter().flat_map_iter(|file| check(file)).collect()
+}
+
+fn compute_pages(
+    site: &Site,
+    mut memory: Option<(&mut Memory, Moves)>,
+    page_done: &(dyn Fn(usize) + Sync),
+) -> ByPage<ComputedPage> {
+    let pages = site.routes.pages();
+    let row_files = pages.iter().filter(|page| page.row.is_some());
+    let excesses: FxHashMap<FileId, FirstExcess> =
+        row_files.map(|page| (page.file.file, FirstExcess::default())).collect();
+    let is_left_out =
+        |page: &Page| excesses.get(&page.file.file).is_some_and(|first| first.is_before(page.id.number()));
+    let remembered = |page: &Page| {
+        let (memory, moves) = memory.as_ref()?;
+        let steps = memory.pages.get(&page.output).map_or(&[][..], Vec::as_slice);
+        Some(site.page(page, Answers::Remembered(steps.iter(), moves))).filter(|computed| computed.is_whole)
+    };
+    let evaluated = AtomicUsize::new(0);
+    let mut computed = site.routes.par_by_page(|page| {
+        let mut computed = remembered(page).unwrap_or_else(|| {
+            evaluated.fetch_add(1, Ordering::Relaxed);
+            site.page(page, if is_left_out(page) { Answers::None } else { Answers::Fresh(memory.is_some()) })
+        });
+        if let Some(first) = excesses.get(&page.file.file) {
+            first.record(page.id.number(), &mut computed.diagnostics);
+        }
+        page_done(pages.len());
+        computed
+    });
+    for page in pages.iter().filter(|page| is_left_out(page)) {
+        computed[page.id] = site.page(page, Answers::None);
+    }
+    if let Some((memory, _)) = &mut memory {
+        memory.evaluated += evaluated.into_inner();
+        let steps = |page: &Page| (page.output.clone(), std::mem::take(&mut computed[page.id].steps));
+        memory.pages = pages.iter().map(steps).collect();
+    }
+    computed
+}

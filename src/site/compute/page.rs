@@ -1,0 +1,285 @@
+//! Evaluates what one page shows, as the walk over its text asks for it.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Engine;
+use super::files::{Files, Header, Item, Parts, ResolvedFile};
+use super::memory::{Answer, Moves, Step, moved};
+use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
+use crate::directive::{self, fingerprint};
+use crate::formula::{Evaluator, RowId, Value};
+use crate::wiki::links::{Included, Links, relative};
+use crate::wiki::markdown::{Embedded, Evaluate, Layout, Link, Outline};
+use crate::wiki::routes::{Page, PageId, Routes, Version};
+use crate::wiki::{Loaded, PageFile, Shown};
+
+/// What all pages are computed with.
+pub(super) struct Site<'w, 'l> {
+    pub(super) wiki: &'w Loaded,
+    pub(super) engine: &'w Engine<'w>,
+    pub(super) routes: &'w Routes,
+    pub(super) links: &'w Links<'l>,
+    pub(super) parts: &'w Parts<'w>,
+    pub(super) files: &'w Files<'w>,
+    pub(super) own_names: &'w (dyn Fn(&PageFile) -> Vec<String> + Sync),
+}
+
+/// Where a page's answers come from.
+pub(super) enum Answers<'m> {
+    /// From the evaluator. With `true` they are kept for a later build.
+    Fresh(bool),
+    Remembered(std::slice::Iter<'m, Step>, &'m Moves<'m>),
+    /// There are none: the page is left out, or has too many errors, or differs from what is remembered.
+    None,
+}
+
+pub(super) struct ComputedPage {
+    pub(super) layout: Layout<Shown>,
+    pub(super) linked: Vec<PageId>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) steps: Vec<Step>,
+    /// Whether every question got its answer.
+    pub(super) is_whole: bool,
+}
+
+impl Site<'_, '_> {
+    /// A page has its own budget, so its result does not depend on which pages came before.
+    pub(super) fn page(&self, page: &Page, answers: Answers) -> ComputedPage {
+        let mut run = Run {
+            site: self,
+            page,
+            answers,
+            evaluators: Vec::new(),
+            diagnostics: Vec::new(),
+            steps: Vec::new(),
+            linked: Vec::new(),
+            adopted: FxHashSet::default(),
+            embedded_at: None,
+            errors: 0,
+            is_spent: false,
+        };
+        let scope = run.scope_of(page, &page.file, &[], &[]);
+        let mut diagnostics = Vec::new();
+        let layout = Layout::new(&page.file.document, scope, &mut run, &mut diagnostics);
+        diagnostics.append(&mut run.diagnostics);
+        let is_whole = !matches!(run.answers, Answers::None);
+        ComputedPage { layout, linked: run.linked, diagnostics, steps: run.steps, is_whole }
+    }
+}
+
+/// The names that a text can read.
+#[derive(Clone)]
+struct Scope<'w> {
+    file: Arc<ResolvedFile>,
+    values: Arc<[Value]>,
+    /// The page whose text this is, or that includes it.
+    page: &'w Page,
+    embedded_at: Option<Span>,
+}
+
+struct Run<'w, 'l, 'm> {
+    site: &'w Site<'w, 'l>,
+    page: &'w Page,
+    answers: Answers<'m>,
+    /// An embedded page is computed in its own version.
+    evaluators: Vec<(Option<&'w Version>, Evaluator<'w>)>,
+    diagnostics: Vec<Diagnostic>,
+    steps: Vec<Step>,
+    linked: Vec<PageId>,
+    /// The `formula` blocks of parts that the page has shown.
+    adopted: FxHashSet<(FileId, usize)>,
+    /// The latest embed or include in the page's own file.
+    embedded_at: Option<Span>,
+    errors: usize,
+    is_spent: bool,
+}
+
+impl<'w> Run<'w, '_, '_> {
+    /// `file` is the page's own, which reads its row, or a part that the page includes.
+    fn scope_of(&self, page: &'w Page, file: &PageFile, names: &[String], values: &[Value]) -> Scope<'w> {
+        let row = page.row.as_ref().filter(|_| file.file == page.file.file);
+        let own_names = if row.is_some() { (self.site.own_names)(file) } else { Vec::new() };
+        Scope {
+            file: self.site.files.get(file, [own_names, names.to_vec()].concat()),
+            values: row.map(|row| &row.value).into_iter().chain(values).cloned().collect(),
+            page,
+            embedded_at: self.embedded_at,
+        }
+    }
+
+    /// Gives the answer, and where the text stood when it was evaluated.
+    fn ask<T>(
+        &mut self,
+        item: &Item<T>,
+        text: &Excerpt,
+        scope: &Scope<'w>,
+        evaluate: impl FnOnce(Option<&T>, &mut Evaluator<'w>, &mut Vec<Diagnostic>) -> Result<Answer, Diagnostic>,
+    ) -> (Answer, Span) {
+        let at = text.whole();
+        // The values of the names follow from the page's row and the earlier answers.
+        let question =
+            || fingerprint((item.fingerprint, &scope.page.output, scope.page.row.as_ref().map(|row| row.id)));
+        let (step, is_kept) = match &mut self.answers {
+            Answers::None => return (Answer::Nothing, at),
+            Answers::Remembered(steps, moves) => {
+                let same = steps.next().filter(|step| step.question == question());
+                let Some(step) = same.and_then(|step| moves.step(step, at)) else {
+                    self.answers = Answers::None;
+                    return (Answer::Nothing, at);
+                };
+                (step, true)
+            }
+            &mut Answers::Fresh(is_kept) => {
+                let (evaluator, mut diagnostics) = (self.evaluator(scope.page.version.as_deref()), Vec::new());
+                let answer = evaluate(item.resolved.as_ref(), evaluator, &mut diagnostics);
+                diagnostics.append(&mut evaluator.take_warnings());
+                let answer = answer.map_err(|error| diagnostics.push(error)).unwrap_or(Answer::Nothing);
+                let question = if is_kept { question() } else { 0 };
+                (Step { question, first_at: at, last_at: at, answer, diagnostics }, is_kept)
+            }
+        };
+        self.steps.extend(is_kept.then(|| step.clone()));
+        self.report(step.diagnostics, at);
+        (step.answer, step.first_at)
+    }
+
+    fn evaluator(&mut self, version: Option<&'w Version>) -> &mut Evaluator<'w> {
+        let place = self.evaluators.iter().position(|(own, _)| *own == version).unwrap_or_else(|| {
+            self.evaluators.push((version, self.site.engine.evaluator(version)));
+            self.evaluators.len() - 1
+        });
+        &mut self.evaluators[place].1
+    }
+
+    fn report(&mut self, mut found: Vec<Diagnostic>, at: Span) {
+        // Once the page's budget is spent, every later formula fails for that one reason.
+        found.retain(|it| {
+            it.cause != Cause::WorkLimit || !it.is_error() || !std::mem::replace(&mut self.is_spent, true)
+        });
+        self.errors += found.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        self.diagnostics.append(&mut found);
+        if self.errors >= MOST_ERRORS {
+            self.diagnostics.push(Diagnostic::too_many(at));
+            self.answers = Answers::None;
+        }
+    }
+
+    fn section(&mut self, file: FileId, section: usize, scope: &Scope<'w>) -> Answer {
+        let text = &self.outline(file).sections[section].header;
+        let evaluate = |header: Option<&Header>, evaluator: &mut Evaluator, _: &mut _| match header {
+            Some(Header::If(condition)) => condition.holds(evaluator, &scope.values).map(Answer::Holds),
+            Some(Header::For(each)) => each.values(evaluator, &scope.values).map(Answer::Values),
+            None => Ok(Answer::Nothing),
+        };
+        self.ask(&scope.file.sections[section], text, scope, evaluate).0
+    }
+
+    /// The address of a result's link.
+    fn follow(&mut self, link: &directive::Link, span: Span) -> Option<String> {
+        let Site { routes, links, engine, .. } = self.site;
+        match *link {
+            directive::Link::Page(ref label) | directive::Link::Image(ref label) => {
+                let is_image = matches!(link, directive::Link::Image(_));
+                let (destination, fault) = links.label(self.page.id, label, is_image, span);
+                self.diagnostics.extend(fault);
+                self.linked.extend(destination.page_id());
+                destination.href().map(str::to_owned)
+            }
+            directive::Link::Row { table, row } | directive::Link::Key { table, row } => {
+                let page = routes.of_row(RowId { table, position: row }, self.page.id);
+                if page.is_none() && matches!(link, directive::Link::Row { .. }) {
+                    // Its page may be written by hand, under the row's name.
+                    return self.follow(&directive::Link::Page(engine.program.tables()[table].key_text(row)), span);
+                }
+                self.linked.extend(page);
+                page.map(|page| relative(&self.page.output, &routes[page].output))
+            }
+        }
+    }
+
+    fn enter(&mut self, file: FileId, span: Span) {
+        if file == self.page.file.file {
+            self.embedded_at = Some(span);
+        }
+    }
+
+    fn outline(&self, file: FileId) -> &'w Outline {
+        &self.site.wiki.file(file).document.outline
+    }
+}
+
+impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
+    type Scope = Scope<'w>;
+    type Result = Shown;
+
+    fn directive(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> Shown {
+        let directive = &self.outline(file).directives[number];
+        let (hrefs, embedded_at) = (None, scope.embedded_at);
+        let mut shown = Shown { computed: None, hrefs, scope: scope.values.clone(), embedded_at, is_adopted: false };
+        if directive.is_formula() {
+            shown.is_adopted = self.site.parts.contains(file) && self.adopted.insert((file, number));
+            return shown;
+        }
+        let (answer, first_at) =
+            self.ask(&scope.file.directives[number], &directive.text, scope, |it, evaluator, found| {
+                let computed = it.and_then(|compiled| compiled.evaluate(evaluator, &scope.values, found));
+                Ok(computed.map_or(Answer::Nothing, |computed| Answer::Computed(Arc::new(computed))))
+            });
+        if let Answer::Computed(computed) = answer {
+            let (at, mut hrefs) = (directive.text.whole(), FxHashMap::default());
+            for (span, link) in computed.links() {
+                hrefs.entry(link.clone()).or_insert_with(|| self.follow(link, moved(span, first_at, at)));
+            }
+            shown.hrefs = (!hrefs.is_empty()).then(|| Arc::new(hrefs));
+            shown.computed = Some(computed);
+        }
+        shown
+    }
+
+    fn condition(&mut self, file: FileId, section: usize, scope: &Scope<'w>) -> Option<bool> {
+        if let Answer::Holds(holds) = self.section(file, section, scope) { Some(holds) } else { None }
+    }
+
+    fn repeat(&mut self, file: FileId, section: usize, scope: &Scope<'w>) -> Vec<Scope<'w>> {
+        let Answer::Values(values) = self.section(file, section, scope) else { return Vec::new() };
+        let round = |value| Scope { values: scope.values.iter().cloned().chain([value]).collect(), ..scope.clone() };
+        values.into_iter().map(round).collect()
+    }
+
+    fn fill(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> String {
+        let text = &self.outline(file).fills[number].text;
+        let (answer, _) = self.ask(&scope.file.fills[number], text, scope, |template, evaluator, _| {
+            template.map_or(Ok(Answer::Nothing), |template| template.text(evaluator, &scope.values).map(Answer::Text))
+        });
+        if let Answer::Text(text) = answer { text } else { String::new() }
+    }
+
+    fn embed(&mut self, file: FileId, link: &Link) -> Option<Embedded<'w, Scope<'w>>> {
+        let (page, heading) = self.site.links.embedded(self.page.id, file, link)?;
+        self.enter(file, link.span);
+        let page = &self.site.routes[page];
+        let scope = self.scope_of(page, &page.file, &[], &[]);
+        Some(Embedded { document: &page.file.document, page: Some(page.id), heading, scope })
+    }
+
+    fn include(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> Option<Embedded<'w, Scope<'w>>> {
+        let (include, item) = (&self.outline(file).includes[number], &scope.file.includes[number]);
+        let (names, _) = item.resolved.as_ref()?;
+        let included = self.site.links.included(self.page.id, file, include);
+        let Included { file: part, page, heading } = included.map_err(|error| self.diagnostics.push(error)).ok()?;
+        let (answer, _) = self.ask(item, &include.text, scope, |lets, evaluator, _| {
+            lets.map_or(Ok(Answer::Nothing), |(_, lets)| lets.values(evaluator, &scope.values).map(Answer::Values))
+        });
+        let Answer::Values(values) = answer else { return None };
+        self.enter(file, include.span);
+        let part = self.site.wiki.file(part);
+        let scope = self.scope_of(page.map_or(scope.page, |page| &self.site.routes[page]), part, names, &values);
+        Some(Embedded { document: &part.document, page, heading, scope })
+    }
+
+    fn path(&self, file: FileId) -> &str {
+        self.site.wiki.sources.path(file)
+    }
+}

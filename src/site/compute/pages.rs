@@ -1,0 +1,190 @@
+//! The pages that files make: one for each version of their game, and with `each` one for each row.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Engine;
+use super::files::Parts;
+use super::findings::{Findings, Origin};
+use super::memory::Memory;
+use super::rows::{Filled, Found, MOST_ROW_PAGES, RowFile};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge, did_you_mean};
+use crate::formula::{Program, Uses};
+use crate::wiki::path::within;
+use crate::wiki::routes::{Page, PageAlias, Version, Versions};
+use crate::wiki::{Loaded, PageFile};
+
+/// Of a row's page, in bytes. A file system allows 255.
+const LONGEST_NAME: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Pages {
+    pub(super) pages: Vec<Page>,
+    /// The name under which each file with `each` knows its row.
+    pub(super) variables: FxHashMap<FileId, String>,
+    /// What each file's front matter names.
+    pub(super) uses: FxHashMap<FileId, Vec<Uses>>,
+}
+
+pub(super) fn pages(
+    wiki: &Loaded,
+    engine: &Engine,
+    parts: &Parts,
+    mut memory: Option<&mut Memory>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Pages {
+    let games = Versions::new(&wiki.config);
+    let (mut made, mut row_files) = (Pages::default(), Vec::new());
+    for file in wiki.files.iter().filter(|file| !parts.contains(file.file)) {
+        match rows_of(file, engine, diagnostics) {
+            Some((each, variable)) => {
+                row_files.extend(RowFile::new(wiki, engine, file, each, &variable, diagnostics));
+                made.variables.insert(file.file, variable);
+            }
+            None => made.pages.extend(games.of(file).map(|version| Page::of(file, version))),
+        }
+    }
+    if row_files.is_empty() {
+        return made;
+    }
+
+    let written = made.pages.iter().enumerate().map(|(at, page)| (page.output.to_lowercase(), at)).collect();
+    let mut names = Names { written, rows: FxHashMap::default(), pages: &mut made.pages, program: engine.program };
+    let mut room = MOST_ROW_PAGES;
+    for row_file in &row_files {
+        made.uses.insert(row_file.file.file, row_file.uses());
+        let (mut found, mut misnamed) = (Vec::new(), BTreeMap::<Misnamed, Vec<Found>>::new());
+        for version in games.of(row_file.file) {
+            let key = row_file.fingerprint(version);
+            let rows = memory.as_mut().and_then(|memory| memory.rows(key)).unwrap_or_else(|| {
+                let before = found.len();
+                let rows: Arc<[Filled]> = row_file.fill(engine, version, room, &mut found).into();
+                memory.iter_mut().filter(|_| found.len() == before).for_each(|memory| memory.keep_rows(key, &rows));
+                rows
+            });
+            room = room.saturating_sub(rows.len());
+            let mut keys = FxHashSet::default();
+            for filled in rows.iter() {
+                let is_new = keys.insert(&filled.row.key);
+                if let Err((kind, error)) = names.add(row_file, filled, is_new, version) {
+                    misnamed.entry(kind).or_default().push((Some(filled.row.key.clone()), version, error));
+                }
+            }
+        }
+        for found in misnamed.values().chain([&found]) {
+            let mut findings = Findings::default();
+            for (row, version, diagnostic) in found {
+                let origin =
+                    Origin { file: row_file.file.file, row: row.as_deref(), version: version.map(Arc::as_ref) };
+                findings.add(origin, [diagnostic.clone()]);
+            }
+            diagnostics.extend(findings.diagnostics(&wiki.config));
+        }
+    }
+    made
+}
+
+/// A file's `each` and its variable, if that names a table. Any other `each` is the author's own key.
+fn rows_of<'f>(
+    file: &'f PageFile,
+    engine: &Engine,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(&'f Excerpt, String)> {
+    let each = file.front.each.as_ref()?;
+    let mut words = each.split_whitespace();
+    let (variable, table) = (words.next()?, words.nth(1)?);
+    if engine.program.table(&file.game, table).is_some() {
+        return Some((each, variable.to_owned()));
+    }
+    let at = table.as_ptr().addr() - each.as_ptr().addr();
+    let message = format!("there is no data table `{}`, so `each` makes no pages", abridge(table));
+    let tables = engine.program.tables().iter().map(|table| table.name.as_str());
+    diagnostics
+        .push(Diagnostic::warning(each.span(at..at + table.len()), message).maybe_help(did_you_mean(table, tables)));
+    None
+}
+
+/// Why a row gets no page. Each kind is reported once for a file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Misnamed {
+    Key,
+    Empty,
+    Long,
+    Taken,
+    Index,
+    Alias,
+}
+
+/// Gives each row its place among the pages.
+struct Names<'a> {
+    program: &'a Program,
+    pages: &'a mut Vec<Page>,
+    /// The places in `pages`, by output in lower case.
+    written: FxHashMap<String, usize>,
+    /// The key of the row at each output.
+    rows: FxHashMap<String, String>,
+}
+
+impl Names<'_> {
+    fn add(
+        &mut self,
+        &RowFile { file, span, .. }: &RowFile,
+        Filled { row, name, title, description, categories, aliases }: &Filled,
+        has_new_key: bool,
+        version: Option<&Arc<Version>>,
+    ) -> Result<(), (Misnamed, Diagnostic)> {
+        let refuse = |kind, message: String| {
+            let (span, help) = match kind == Misnamed::Key {
+                true => (span, "put a column such as an id first; `slug` and `title` can then name the pages"),
+                false => (
+                    file.front.slug.as_ref().map_or(span, Excerpt::whole),
+                    "name the pages with a `slug`, such as `slug: \"{item.id}-{item.name}\"`",
+                ),
+            };
+            let place = self.program.tables()[row.id.table].row_span(row.id.position);
+            Err((kind, Diagnostic::error(span, message).related(place, "the row").help(help)))
+        };
+        let output = within(file.folder(), &format!("{name}.html"));
+        let output = version.map(|version| version.output(&output)).unwrap_or(output);
+        let key = || abridge(&row.key);
+        if row.key.is_empty() {
+            return refuse(Misnamed::Key, "a row with a blank key cannot have a page".into());
+        } else if !has_new_key {
+            return refuse(
+                Misnamed::Key,
+                format!("two rows have the key `{}`, so they cannot have a page each", key()),
+            );
+        } else if name.is_empty() {
+            return refuse(Misnamed::Empty, format!("the row `{}` gives its page an empty name", key()));
+        } else if name.len() > LONGEST_NAME {
+            return refuse(Misnamed::Long, format!("the name of this row's page is longer than {LONGEST_NAME} bytes"));
+        } else if let Some(other) = self.rows.insert(output.clone(), row.key.clone()) {
+            return refuse(
+                Misnamed::Taken,
+                format!("the rows `{}` and `{}` both make `{output}`", abridge(&other), key()),
+            );
+        } else if let Some(&written) = self.written.get(&output.to_lowercase()) {
+            self.pages[written].stands_for.push(row.id);
+            return Ok(());
+        } else if name == "index" {
+            return refuse(Misnamed::Index, format!("the row `{}` would take the place of its folder's index", key()));
+        }
+        let aliases = aliases.iter().map(|(nth, alias)| PageAlias::new(alias, file.front.names[*nth].whole()));
+        self.pages.push(Page {
+            id: Default::default(),
+            file: file.clone(),
+            version: version.cloned(),
+            row: Some(row.clone()),
+            stands_for: Vec::new(),
+            path: within(file.folder(), &format!("{name}.md")),
+            output,
+            title: title.clone(),
+            description: description.clone(),
+            categories: categories.clone(),
+            aliases: aliases.collect::<Result<_, _>>().map_err(|error| (Misnamed::Alias, error))?,
+        });
+        Ok(())
+    }
+}
