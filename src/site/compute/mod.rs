@@ -20,7 +20,7 @@ use self::page::{Answers, ComputedPage, Site};
 use self::pages::Pages;
 use super::{Error, Resolved};
 use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
-use crate::formula::{Evaluator, Program, Uses};
+use crate::formula::{Evaluator, Program, SharedCache, Uses};
 use crate::wiki::links::Links;
 use crate::wiki::routes::{ByPage, Page, Routes, Version, Versions};
 use crate::wiki::{Loaded, PageContent, PageFile, Published};
@@ -100,20 +100,29 @@ impl Computation {
     }
 }
 
-/// Makes the evaluators of one build.
+/// The formulas, and the results of calls that the pages of one build share.
 struct Engine<'p> {
     program: &'p Program,
+    cache: SharedCache<'p>,
 }
+
+/// Makes an evaluator with a budget of its own, in a version of its game.
+type NewEvaluator<'a, 'p> = &'a dyn Fn(Option<&Version>) -> Evaluator<'p>;
 
 impl<'p> Engine<'p> {
     fn new(program: &'p Program) -> Self {
-        Self { program }
+        Self { program, cache: SharedCache::new(program) }
     }
 
-    fn evaluator(&self, version: Option<&Version>) -> Evaluator<'p> {
-        let mut evaluator = Evaluator::new(self.program);
-        version.into_iter().for_each(|version| evaluator.set_version(&version.game, version.number));
-        evaluator
+    /// `work` may be done twice: see [`SharedCache::run`].
+    fn run<T>(&'p self, work: impl Fn(NewEvaluator<'_, 'p>) -> (T, Vec<Diagnostic>)) -> (T, Vec<Diagnostic>) {
+        self.cache.run(|evaluators| {
+            work(&|version| {
+                let mut evaluator = evaluators.make();
+                version.into_iter().for_each(|version| evaluator.set_version(&version.game, version.number));
+                evaluator
+            })
+        })
     }
 }
 
@@ -124,18 +133,18 @@ fn check_formulas(wiki: &Loaded, engine: &Engine) -> Vec<Diagnostic> {
         let blocks = || file.document.outline.directives.iter().filter(|directive| directive.is_formula());
         let mut findings = Findings::default();
         for version in games.of(file).filter(|_| blocks().next().is_some()).map(|version| version.map(AsRef::as_ref)) {
-            let (mut evaluator, mut found) = (engine.evaluator(version), Vec::new());
-            for definition in blocks().flat_map(|block| engine.program.defined_in(block.text.whole())) {
-                engine.program.check(definition, &mut evaluator, &mut found);
-                // Every later formula would fail for the same reason.
-                if found.len() >= MOST_ERRORS || found.last().is_some_and(|last| last.cause == Cause::WorkLimit) {
-                    break;
+            let ((), found) = engine.run(|new_evaluator| {
+                let (mut evaluator, mut found) = (new_evaluator(version), Vec::new());
+                for definition in blocks().flat_map(|block| engine.program.defined_in(block.text.whole())) {
+                    engine.program.check(definition, &mut evaluator, &mut found);
+                    // Every later formula would fail for the same reason.
+                    if found.len() >= MOST_ERRORS || found.last().is_some_and(|last| last.cause == Cause::WorkLimit) {
+                        break;
+                    }
                 }
-            }
-            findings.add(
-                Origin { file: file.file, row: None, version },
-                found.into_iter().chain(evaluator.take_warnings()),
-            );
+                ((), [found, evaluator.take_warnings()].concat())
+            });
+            findings.add(Origin { file: file.file, row: None, version }, found);
         }
         findings.diagnostics(&wiki.config).collect::<Vec<_>>()
     };

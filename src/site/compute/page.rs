@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Engine;
 use super::files::{Files, Header, Item, Parts, ResolvedFile};
 use super::memory::{Answer, Moves, Step, moved};
+use super::{Engine, NewEvaluator};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
 use crate::directive::{self, fingerprint};
 use crate::formula::{Evaluator, RowId, Value};
@@ -27,6 +27,7 @@ pub(super) struct Site<'w, 'l> {
 }
 
 /// Where a page's answers come from.
+#[derive(Clone)]
 pub(super) enum Answers<'m> {
     /// From the evaluator. With `true` they are kept for a later build.
     Fresh(bool),
@@ -47,7 +48,18 @@ pub(super) struct ComputedPage {
 impl Site<'_, '_> {
     /// A page has its own budget, so its result does not depend on which pages came before.
     pub(super) fn page(&self, page: &Page, answers: Answers) -> ComputedPage {
+        let (computed, diagnostics) = self.engine.run(|new_evaluator| self.run(page, answers.clone(), new_evaluator));
+        ComputedPage { diagnostics, ..computed }
+    }
+
+    fn run<'w>(
+        &'w self,
+        page: &'w Page,
+        answers: Answers,
+        new_evaluator: NewEvaluator<'_, 'w>,
+    ) -> (ComputedPage, Vec<Diagnostic>) {
         let mut run = Run {
+            new_evaluator,
             site: self,
             page,
             answers,
@@ -65,7 +77,7 @@ impl Site<'_, '_> {
         let layout = Layout::new(&page.file.document, scope, &mut run, &mut diagnostics);
         diagnostics.append(&mut run.diagnostics);
         let is_whole = !matches!(run.answers, Answers::None);
-        ComputedPage { layout, linked: run.linked, diagnostics, steps: run.steps, is_whole }
+        (ComputedPage { layout, linked: run.linked, diagnostics: Vec::new(), steps: run.steps, is_whole }, diagnostics)
     }
 }
 
@@ -83,6 +95,7 @@ struct Run<'w, 'l, 'm> {
     site: &'w Site<'w, 'l>,
     page: &'w Page,
     answers: Answers<'m>,
+    new_evaluator: NewEvaluator<'m, 'w>,
     /// An embedded page is computed in its own version.
     evaluators: Vec<(Option<&'w Version>, Evaluator<'w>)>,
     diagnostics: Vec<Diagnostic>,
@@ -147,7 +160,7 @@ impl<'w> Run<'w, '_, '_> {
 
     fn evaluator(&mut self, version: Option<&'w Version>) -> &mut Evaluator<'w> {
         let place = self.evaluators.iter().position(|(own, _)| *own == version).unwrap_or_else(|| {
-            self.evaluators.push((version, self.site.engine.evaluator(version)));
+            self.evaluators.push((version, (self.new_evaluator)(version)));
             self.evaluators.len() - 1
         });
         &mut self.evaluators[place].1

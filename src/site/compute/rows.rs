@@ -95,24 +95,18 @@ impl<'w> RowFile<'w> {
         room: usize,
         found: &mut Vec<Found<'v>>,
     ) -> Vec<Filled> {
-        let new_evaluator = || engine.evaluator(version.map(Arc::as_ref));
-        let mut evaluator = new_evaluator();
-        let rows = self.rows(&mut evaluator, room);
-        found.extend(evaluator.take_warnings().into_iter().map(|warning| (None, version, warning)));
-        let rows = rows.map_err(|error| found.push((None, version, error))).unwrap_or_default();
+        let (rows, diagnostics) = attempt(engine, version, |evaluator| self.rows(evaluator, room));
+        found.extend(diagnostics.into_iter().map(|diagnostic| (None, version, diagnostic)));
 
         let excess = FirstExcess::default();
         let fill = |(nth, row): (usize, PageRow)| {
             (!excess.is_before(nth)).then(|| {
-                let (key, mut evaluator) = (row.key.clone(), new_evaluator());
-                let filled = self.fill_row(row, &mut evaluator);
-                let mut found = evaluator.take_warnings();
-                let filled = filled.map_err(|error| found.push(error)).ok();
+                let (filled, mut found) = attempt(engine, version, |evaluator| self.fill_row(row.clone(), evaluator));
                 excess.record(nth, &mut found);
-                (key, filled, found)
+                (row.key, filled, found)
             })
         };
-        let results: Vec<_> = rows.into_par_iter().enumerate().map(fill).collect();
+        let results: Vec<_> = rows.unwrap_or_default().into_par_iter().enumerate().map(fill).collect();
         let counted = results.into_iter().enumerate().take_while(|(nth, _)| !excess.is_before(*nth));
         let keep = |(key, filled, diagnostics): (String, _, Vec<_>)| {
             found.extend(diagnostics.into_iter().map(|diagnostic| (Some(key.clone()), version, diagnostic)));
@@ -168,4 +162,18 @@ impl<'w> RowFile<'w> {
         let title = if title.is_empty() { name.clone() } else { title };
         Ok(Filled { row, name, title, description, categories, aliases })
     }
+}
+
+/// With a budget of its own. Gives the error together with the warnings.
+fn attempt<T>(
+    engine: &Engine,
+    version: Option<&Arc<Version>>,
+    work: impl Fn(&mut Evaluator) -> Result<T, Diagnostic>,
+) -> (Option<T>, Vec<Diagnostic>) {
+    engine.run(|new_evaluator| {
+        let mut evaluator = new_evaluator(version.map(Arc::as_ref));
+        let result = work(&mut evaluator);
+        let mut found = evaluator.take_warnings();
+        (result.map_err(|error| found.push(error)).ok(), found)
+    })
 }
