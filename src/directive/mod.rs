@@ -12,7 +12,7 @@ mod resolve;
 mod tests;
 
 pub(crate) use evaluate::{
-    Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, Infobox, Input, LineResult, Run, Series, answer,
+    Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult, Run, Series, answer,
     nearest_in,
 };
 pub(crate) use format::{

@@ -10,17 +10,17 @@ use crate::formula::Value;
 pub(crate) struct Grid<'a> {
     /// The heading above the rows' own headings.
     pub(crate) corner: String,
-    pub(crate) columns: Vec<Column<'a>>,
-    pub(crate) rows: Vec<Row<'a>>,
+    pub(crate) columns: Vec<GridColumn<'a>>,
+    pub(crate) rows: Vec<GridRow<'a>>,
 }
 
-pub(crate) struct Column<'a> {
+pub(crate) struct GridColumn<'a> {
     pub(crate) label: String,
     /// What computed the cells. A data table's columns have none.
     pub(crate) line: Option<&'a Line>,
 }
 
-pub(crate) struct Row<'a> {
+pub(crate) struct GridRow<'a> {
     /// One input or a merged run of them: `Mjolak`, `0–199`.
     pub(crate) head: String,
     pub(crate) link: Option<&'a Link>,
@@ -34,19 +34,19 @@ impl Figure {
         match &self.body {
             Body::Lines { x, series } => Grid {
                 corner: x.label.clone(),
-                columns: series.iter().map(|series| Column::of(&series.line)).collect(),
+                columns: series.iter().map(|series| GridColumn::of(&series.line)).collect(),
                 rows: merged(x, changes(x, series), |point| series.iter().map(|series| series.at(point)).collect()),
             },
             Body::Heat { x, rows, line, cells } => Grid {
                 corner: format!("{} \\ {}", rows.label, x.label),
-                columns: (0..x.len()).map(|point| Column { label: x.name(point), line: Some(line) }).collect(),
+                columns: (0..x.len()).map(|point| GridColumn { label: x.name(point), line: Some(line) }).collect(),
                 rows: merged(rows, (0..rows.len()).collect(), |row| cells[row * x.len()..][..x.len()].iter().collect()),
             },
             Body::Distributions { label, outcomes, series } => Grid {
                 corner: label.clone(),
-                columns: series.iter().map(|bars| Column { label: bars.heading(), line: Some(&bars.line) }).collect(),
+                columns: series.iter().map(|bars| GridColumn { label: bars.heading(), line: Some(&bars.line) }).collect(),
                 rows: (outcomes.iter().enumerate())
-                    .map(|(at, outcome)| Row {
+                    .map(|(at, outcome)| GridRow {
                         head: self.outcome_name(at, outcome),
                         link: None,
                         order: outcome.to_f64(),
@@ -56,9 +56,9 @@ impl Figure {
             },
             Body::Data { columns, rows } => Grid {
                 corner: columns.first().cloned().unwrap_or_default(),
-                columns: columns.iter().skip(1).map(|label| Column { label: label.clone(), line: None }).collect(),
+                columns: columns.iter().skip(1).map(|label| GridColumn { label: label.clone(), line: None }).collect(),
                 rows: (rows.iter().filter_map(|row| row.split_first()))
-                    .map(|(key, cells)| Row {
+                    .map(|(key, cells)| GridRow {
                         head: key.text.clone(),
                         link: key.names().first().and_then(|name| name.link.as_ref()),
                         order: key.number(),
@@ -133,7 +133,7 @@ impl Computed {
     }
 }
 
-impl<'a> Column<'a> {
+impl<'a> GridColumn<'a> {
     fn of(line: &'a Line) -> Self {
         Self { label: line.label.clone(), line: Some(line) }
     }
@@ -150,7 +150,7 @@ fn changes(x: &Axis, series: &[Series]) -> Vec<usize> {
     starts
 }
 
-fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Formatted>) -> Vec<Row<'a>> {
+fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Formatted>) -> Vec<GridRow<'a>> {
     let mut kept: Vec<(usize, Vec<&Formatted>)> = Vec::new();
     for start in starts {
         let cells = cells_at(start);
@@ -160,7 +160,7 @@ fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Ve
         }
     }
     let ends: Vec<usize> = kept.iter().skip(1).map(|row| row.0).chain([axis.len()]).collect();
-    let row = |((start, cells), end)| Row {
+    let row = |((start, cells), end)| GridRow {
         head: axis.format_number(start..end),
         link: axis.link(start),
         order: axis.value(start).to_f64(),

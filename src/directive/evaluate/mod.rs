@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub(crate) use axis::Axis;
 pub(crate) use computed::{Bars, Body, Calculator, Claim, Computed, Figure, Infobox, Input, LineResult};
 use figure::Drawing;
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, GridRow};
 use line::{blame, unless_blank};
 use selection::instances;
 pub(crate) use sweep::{Run, Series};

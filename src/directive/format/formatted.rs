@@ -117,6 +117,7 @@ impl Formatted {
     }
 
     pub(in crate::directive) fn cell(typed: String, value: Value) -> Self {
+        let typed = if typed.contains('-') { typed.replace('-', "−") } else { typed };
         let (percent, fingerprint) = (matches!(value, Value::Chance(_)), fingerprint((value.canonical(), &typed)));
         Self { percent, fingerprint, typed: true, ..Self::new(typed, value) }
     }

@@ -3,38 +3,35 @@
 use serde::Serialize;
 use tera::Context;
 
-use super::Link;
+use super::markup::Piece;
+use super::{FormulaLink, Widgets};
 use crate::chart::Chart;
-use crate::directive::{Body, Figure, Formatted, Grid};
+use crate::directive::{Body, Figure, Formatted, Grid, GridRow};
 use crate::formula::Value;
 
+/// The first cell of each row heads it.
 #[derive(Serialize)]
-struct Table<'a> {
-    corner: &'a str,
-    columns: Vec<Column<'a>>,
-    rows: Vec<Row<'a>>,
+struct TableView<'a> {
+    columns: Vec<Heading<'a>>,
+    rows: Vec<Vec<Cell<'a>>>,
 }
 
 #[derive(Serialize)]
-struct Column<'a> {
+struct Heading<'a> {
     label: &'a str,
     expression: Option<&'a str>,
     /// Words are set flush left, and numbers flush right.
     words: bool,
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    head: &'a str,
-    cells: Vec<Cell<'a>>,
-}
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Cell<'a> {
     text: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pieces: Vec<Piece>,
     #[serde(skip_serializing_if = "Option::is_none")]
     exact: Option<String>,
-    /// What a cell sorts by, where `exact` is no plain number.
+    /// What a cell sorts by, where neither `exact` nor its text is a plain number.
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,62 +40,80 @@ struct Cell<'a> {
     words: bool,
 }
 
-pub(super) fn table(figure: &Figure, formulas: &[Link]) -> Context {
-    context(figure, &figure.grid(), formulas, |formatted| {
-        let exact = formatted.number().map(|_| formatted.exact());
-        // A script cannot divide numbers of hundreds of digits.
-        let unreadable = formatted.range.is_some() || exact.as_ref().is_some_and(|exact| exact.len() > 300);
-        Cell { exact, order: formatted.number().filter(|_| unreadable), ..Cell::plain(formatted) }
-    })
+impl Widgets<'_> {
+    pub(super) fn table(&self, figure: &Figure, formulas: &[FormulaLink]) -> Context {
+        let grid = figure.grid();
+        context(figure, &grid, figure.has_heads.then_some(&|row| self.head(row, figure)), formulas, |formatted| {
+            let exact = formatted.number().map(|_| formatted.exact());
+            // A script cannot divide numbers of hundreds of digits.
+            let unreadable = formatted.is_random_number() || exact.as_ref().is_some_and(|exact| exact.len() > 300);
+            let (pieces, order) = (self.pieces(formatted, false), formatted.number().filter(|_| unreadable));
+            Cell { text: &formatted.text, pieces, exact, order, ..Cell::default() }
+        })
+    }
+
+    fn head<'a>(&self, GridRow { head, link, order, .. }: &'a GridRow, figure: &Figure) -> Cell<'a> {
+        let pieces = link.and_then(self.place.link).map(|href| Piece::link(head.clone(), href)).into_iter().collect();
+        Cell { text: head, pieces, order: order.filter(|_| figure.thousands.is_some()), ..Cell::default() }
+    }
 }
 
 /// A chart's table is often long, so it leaves out the exact values. It adds the means that are drawn.
-pub(super) fn chart(figure: &Figure, formulas: &[Link]) -> Context {
+pub(super) fn chart(figure: &Figure, formulas: &[FormulaLink]) -> Context {
     let grid = figure.grid();
-    let with_means = figure.rows_have_one_mean();
-    let cell = |formatted| Cell { mean: Formatted::mean(formatted).filter(|_| with_means), ..Cell::plain(formatted) };
-    let mut context = context(figure, &grid, formulas, cell);
+    let with_means = rows_have_one_mean(figure);
+    let mut context = context(figure, &grid, Some(&|row| Cell { text: &row.head, ..Cell::default() }), formulas, |formatted| {
+        Cell { text: &formatted.text, mean: formatted.mean().filter(|_| with_means), ..Cell::default() }
+    });
     context.insert("chart", &Chart::draw(figure, &grid));
     context
 }
 
+/// Under `as range`, inputs share a row when their ranges agree, whatever their means.
+fn rows_have_one_mean(figure: &Figure) -> bool {
+    let agree = |a: &Formatted, b: &Formatted| a.fingerprint != b.fingerprint || a.number() == b.number();
+    match &figure.body {
+        Body::Lines { x, series } => {
+            let mut neighbours = series.iter().flat_map(|series| series.runs.windows(2));
+            !x.is_range() || neighbours.all(|pair| agree(&pair[0].formatted, &pair[1].formatted))
+        }
+        Body::Heat { x, rows, cells, .. } => {
+            !rows.is_range() || cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
+        }
+        Body::Distributions { .. } | Body::Data { .. } => true,
+    }
+}
+
+/// Without `head`, the first column heads the rows.
 fn context<'a>(
     figure: &Figure,
     grid: &'a Grid,
-    formulas: &[Link],
+    head: Option<&dyn Fn(&'a GridRow) -> Cell<'a>>,
+    formulas: &[FormulaLink],
     cell: impl Fn(&'a Formatted) -> Cell<'a>,
 ) -> Context {
     // The columns of a heat table are inputs, so they do not say what its cells are.
-    let measure = match &figure.body {
-        Body::Heat { line, .. } => Some(&line.label),
-        _ => None,
-    };
-    let columns: Vec<Column> = (grid.columns.iter().enumerate())
-        .map(|(place, column)| Column {
+    let measure = if let Body::Heat { line, .. } = &figure.body { Some(&line.label) } else { None };
+    let mut columns: Vec<Heading> = (grid.columns.iter().enumerate())
+        .map(|(place, column)| Heading {
             label: &column.label,
             expression: column.line.filter(|_| measure.is_none()).map(|line| line.source.as_str()),
             words: grid.rows.iter().all(|row| matches!(row.cells[place].value, Value::Label(_) | Value::Bool(_))),
         })
         .collect();
-    let rows = grid.rows.iter().map(|row| Row {
-        head: &row.head,
-        cells: row
-            .cells
-            .iter()
-            .zip(&columns)
-            .map(|(formatted, column)| Cell { words: column.words, ..cell(formatted) })
-            .collect(),
-    });
+    let cells = |row: &'a GridRow| {
+        let cells = row.cells.iter().zip(&columns).map(|(result, column)| Cell { words: column.words, ..cell(result) });
+        head.map(|head| head(row)).into_iter().chain(cells).collect()
+    };
+    let rows = grid.rows.iter().map(cells).collect();
+    if head.is_some() {
+        columns.insert(0, Heading { label: &grid.corner, expression: None, words: true });
+    }
     let mut context = Context::new();
     context.insert("title", &figure.title);
     context.insert("measure", &measure);
-    context.insert("table", &Table { corner: &grid.corner, rows: rows.collect(), columns });
+    context.insert("table", &TableView { columns, rows });
+    context.insert("notes", &figure.notes);
     context.insert("formulas", formulas);
     context
-}
-
-impl<'a> Cell<'a> {
-    fn plain(formatted: &'a Formatted) -> Self {
-        Self { text: &formatted.text, exact: None, order: None, mean: None, words: false }
-    }
 }

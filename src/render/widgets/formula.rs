@@ -3,24 +3,23 @@
 use serde::Serialize;
 use tera::Context;
 
+use super::markup::Piece;
 use super::{WidgetError, Widgets, anchor};
 use crate::diagnostic::Span;
 use crate::formula::{Citation, Definition, TokenKind, tokens};
-use crate::wiki::GameSource;
-use crate::wiki::links::encode;
 
 #[derive(Serialize)]
-struct Formatted<'a> {
+struct DefinitionView<'a> {
     name: &'a str,
-    id: String,
+    id: Option<String>,
     doc: &'a str,
-    code: Vec<Piece<'a>>,
+    code: Vec<Code<'a>>,
     sources: Vec<Source<'a>>,
 }
 
 /// A stretch of code in one colour.
 #[derive(Serialize)]
-struct Piece<'a> {
+struct Code<'a> {
     text: &'a str,
     class: Option<&'static str>,
     href: Option<String>,
@@ -28,22 +27,13 @@ struct Piece<'a> {
 
 #[derive(Serialize)]
 struct Source<'a> {
-    name: &'a str,
     version: &'a str,
-    path: &'a str,
-    href: String,
-    lines: Vec<Lines>,
-}
-
-#[derive(Serialize)]
-struct Lines {
-    text: String,
-    href: String,
+    links: Vec<Piece>,
 }
 
 impl Widgets<'_> {
     pub(in crate::render) fn formula(&self, block: Span, folded: bool) -> Result<String, WidgetError> {
-        let definitions: Vec<Formatted> =
+        let definitions: Vec<DefinitionView> =
             self.program.defined_in(block).map(|definition| self.show(definition)).collect();
         let mut context = Context::new();
         context.insert("definitions", &definitions);
@@ -51,20 +41,23 @@ impl Widgets<'_> {
         self.render("widgets/formula.html", context)
     }
 
-    fn show<'a>(&'a self, definition: &'a Definition) -> Formatted<'a> {
-        let cited = |citation: &'a Citation| Some(source(citation, self.config.sources.get(&citation.source)?));
-        Formatted {
+    fn show<'a>(&'a self, definition: &'a Definition) -> DefinitionView<'a> {
+        let cited = |citation: &'a Citation| {
+            Some(Source { version: &self.config.sources.get(&citation.source)?.version, links: self.cited_lines(citation)? })
+        };
+        let citations = self.config.citations_in(self.place.version, &definition.citations, |citation| &citation.source);
+        DefinitionView {
             name: &definition.name,
-            id: anchor(&definition.name),
+            id: (!self.place.is_repeat).then(|| anchor(&definition.name)),
             doc: &definition.doc,
-            code: self.pieces(definition),
-            sources: definition.citations.iter().filter_map(cited).collect(),
+            code: self.code(definition),
+            sources: citations.into_iter().filter_map(cited).collect(),
         }
     }
 
-    fn pieces<'a>(&self, definition: &'a Definition) -> Vec<Piece<'a>> {
+    fn code<'a>(&self, definition: &'a Definition) -> Vec<Code<'a>> {
         let text = definition.text.text().trim_end();
-        let plain = |text| Piece { text, class: None, href: None };
+        let plain = |text| Code { text, class: None, href: None };
         let mut calls = definition.uses.calls.clone();
         calls.sort_by_key(|(span, _)| span.start);
         let mut pieces = Vec::new();
@@ -82,22 +75,10 @@ impl Widgets<'_> {
             };
             let end = token.bytes.end.min(text.len());
             pieces.push(plain(&text[written..token.bytes.start]));
-            pieces.push(Piece { text: &text[token.bytes.start..end], class: Some(class), href: called.map(self.href) });
+            pieces.push(Code { text: &text[token.bytes.start..end], class: Some(class), href: called.map(self.place.href) });
             written = end;
         }
         pieces.push(plain(&text[written..]));
         pieces
     }
-}
-
-fn source<'a>(citation: &'a Citation, game: &'a GameSource) -> Source<'a> {
-    let href = format!("{}/blob/{}/{}", game.repository, encode(&game.commit), encode(&citation.path));
-    let lines = citation.lines.iter().map(|&(first, last)| {
-        if first == last {
-            Lines { text: first.to_string(), href: format!("{href}#L{first}") }
-        } else {
-            Lines { text: format!("{first}–{last}"), href: format!("{href}#L{first}-L{last}") }
-        }
-    });
-    Source { name: &citation.source, version: &game.version, path: &citation.path, lines: lines.collect(), href }
 }

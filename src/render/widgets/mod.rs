@@ -3,6 +3,7 @@
 mod calculator;
 mod figure;
 mod formula;
+mod markup;
 mod result;
 
 use std::cell::RefCell;
@@ -12,21 +13,20 @@ use tera::{Context, Tera};
 
 use super::Theme;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::directive::{self, Computed};
+use crate::directive::{Computed, Link};
 use crate::distribution::Budget;
 use crate::formula::{DefId, Program, Uses};
 use crate::wiki::Config;
 
 /// What the directives of one page are rendered with.
 pub(super) struct Widgets<'a> {
-    pub(super) tera: &'a Tera,
-    pub(super) program: &'a Program,
-    pub(super) config: &'a Config,
-    /// The address of a definition, from this page.
-    pub(super) href: &'a dyn Fn(DefId) -> String,
-    pub(super) root: &'a str,
+    theme: &'a Theme,
+    tera: &'a Tera,
+    program: &'a Program,
+    config: &'a Config,
+    place: Place<'a>,
     /// Calculators share no cache with the page or with each other, so their work is counted again.
-    pub(super) calculator_budget: RefCell<Budget>,
+    calculator_budget: RefCell<Budget>,
 }
 
 /// What widgets need to know of the page that they stand in.
@@ -34,7 +34,7 @@ pub(super) struct Place<'a> {
     /// The address of a definition, from this page.
     pub(super) href: &'a dyn Fn(DefId) -> String,
     /// The address of a page or an image, from this page, if there is one.
-    pub(super) link: &'a dyn Fn(&directive::Link) -> Option<String>,
+    pub(super) link: &'a dyn Fn(&Link) -> Option<String>,
     pub(super) root: &'a str,
     /// The version of the game whose citations are shown.
     pub(super) version: Option<&'a str>,
@@ -46,6 +46,8 @@ pub(super) struct Place<'a> {
 pub(super) enum WidgetError {
     #[error(transparent)]
     Template(#[from] tera::Error),
+    #[error("{}", .0.message)]
+    Theme(Diagnostic),
     #[error("cannot show this calculator: {0}")]
     Calculator(String),
 }
@@ -55,6 +57,7 @@ impl WidgetError {
     pub(super) fn diagnostic(self, theme: &Theme, directive: Span) -> Diagnostic {
         match self {
             Self::Template(error) => theme.diagnostic(&error),
+            Self::Theme(diagnostic) => diagnostic,
             Self::Calculator(_) => Diagnostic::error(directive, self.to_string()),
         }
     }
@@ -66,15 +69,14 @@ pub(super) fn anchor(name: &str) -> String {
 }
 
 #[derive(Serialize)]
-struct Link<'a> {
+struct FormulaLink<'a> {
     name: &'a str,
     href: String,
 }
 
 impl<'a> Widgets<'a> {
     pub(super) fn new(theme: &'a Theme, program: &'a Program, config: &'a Config, place: Place<'a>) -> Self {
-        let Place { href, root, .. } = place;
-        Self { tera: theme.tera(), program, config, href, root, calculator_budget: RefCell::default() }
+        Self { theme, tera: theme.tera(), program, config, place, calculator_budget: RefCell::default() }
     }
 
     /// `in_link` says that the author made it part of a link, which cannot hold another.
@@ -84,7 +86,7 @@ impl<'a> Widgets<'a> {
             Computed::Inline(result) => ("widgets/number.html", self.inline(result, in_link)),
             Computed::Infobox(infobox) => ("widgets/infobox.html", self.infobox(infobox)),
             Computed::Claim(claim) => ("widgets/claim.html", self.claim(claim)),
-            Computed::Table(table) => ("widgets/table.html", figure::table(table, &self.formulas(computed.uses()))),
+            Computed::Table(table) => ("widgets/table.html", self.table(table, &self.formulas(computed.uses()))),
             Computed::Chart(chart) => ("widgets/chart.html", figure::chart(chart, &self.formulas(computed.uses()))),
             Computed::Calculator(calculator) => return calculator::render(self, calculator),
         };
@@ -92,22 +94,22 @@ impl<'a> Widgets<'a> {
     }
 
     fn render(&self, template: &str, mut context: Context) -> Result<String, WidgetError> {
-        context.insert("root", self.root);
-        let mut html = self.tera.render(template, &context)?;
+        context.insert("root", self.place.root);
+        let mut html = self.theme.render(template, &context).map_err(WidgetError::Theme)?;
         // A template's last line break would put a space between a number and its full stop.
         html.truncate(html.trim_end().len());
         Ok(html)
     }
 
     /// The definitions that some expressions call, each once and in the order written.
-    fn formulas<'u>(&self, uses: impl IntoIterator<Item = &'u Uses>) -> Vec<Link<'_>> {
+    fn formulas<'u>(&self, uses: impl IntoIterator<Item = &'u Uses>) -> Vec<FormulaLink<'_>> {
         let mut calls: Vec<_> = uses.into_iter().flat_map(|uses| uses.calls.iter().copied()).collect();
         calls.sort_by_key(|&(span, id)| (id.0, span));
         calls.dedup_by_key(|(_, id)| id.0);
         calls.sort_by_key(|&(span, _)| span);
         calls
             .into_iter()
-            .map(|(_, id)| Link { name: &self.program.definition(id).name, href: (self.href)(id) })
+            .map(|(_, id)| FormulaLink { name: &self.program.definition(id).name, href: (self.place.href)(id) })
             .collect()
     }
 }

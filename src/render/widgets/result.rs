@@ -3,8 +3,10 @@
 use serde::Serialize;
 use tera::Context;
 
-use super::{Link, Widgets};
+use super::markup::Piece;
+use super::{FormulaLink, Widgets};
 use crate::directive::{Claim, Infobox, LineResult};
+use crate::formula::Value;
 
 #[derive(Serialize)]
 struct Number<'a> {
@@ -13,21 +15,25 @@ struct Number<'a> {
     exact: String,
     mean: Option<String>,
     expression: &'a str,
-    formulas: Vec<Link<'a>>,
+    formulas: Vec<FormulaLink<'a>>,
+    pieces: Vec<Piece>,
+    /// A blank, or words from a data table, which have no working to show.
+    is_prose: bool,
+    is_approximate: bool,
     in_link: bool,
 }
 
 impl Widgets<'_> {
     pub(super) fn inline(&self, result: &LineResult, in_link: bool) -> Context {
         let mut context = Context::new();
-        context.insert("number", &Number { in_link, ..self.number(result) });
+        context.insert("number", &self.number(result, in_link));
         context
     }
 
     pub(super) fn infobox(&self, infobox: &Infobox) -> Context {
         let mut context = Context::new();
         context.insert("title", &infobox.title);
-        context.insert("numbers", &infobox.results.iter().map(|result| self.number(result)).collect::<Vec<_>>());
+        context.insert("numbers", &infobox.results.iter().map(|result| self.number(result, false)).collect::<Vec<_>>());
         context
     }
 
@@ -38,19 +44,24 @@ impl Widgets<'_> {
         context.insert("reported", &claim.reported);
         context.insert("p_value", &claim.p_value);
         context.insert("holds", &claim.holds);
-        context.insert("number", &self.number(&claim.computed));
+        context.insert("number", &self.number(&claim.computed, false));
         context
     }
 
-    fn number<'a>(&'a self, LineResult { line, formatted, .. }: &'a LineResult) -> Number<'a> {
+    fn number<'a>(&'a self, LineResult { line, formatted, .. }: &'a LineResult, in_link: bool) -> Number<'a> {
+        let formulas = self.formulas([&line.expression.uses]);
+        let is_cell = matches!(&formatted.value, Value::Label(label) if label.cell.is_some());
         Number {
             label: &line.label,
             text: &formatted.text,
             exact: formatted.exact(),
             mean: formatted.mean(),
             expression: &line.source,
-            formulas: self.formulas([&line.expression.uses]),
-            in_link: false,
+            pieces: self.pieces(formatted, in_link),
+            is_prose: formatted.value.is_blank() || (is_cell && formulas.is_empty()),
+            is_approximate: formatted.approximate,
+            formulas,
+            in_link,
         }
     }
 }
