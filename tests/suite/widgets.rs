@@ -1,5 +1,7 @@
 //! What directives look like in a page: numbers with their working, formulas, tables and charts.
 
+mod data;
+
 use crate::support::{TestWiki, assert_has, assert_lacks};
 
 const RULES: &str = "\
@@ -29,6 +31,22 @@ fn page(markdown: &str) -> String {
 
 fn chart(lines: &str) -> String {
     page(&format!("```chart\n{lines}\n```\n"))
+}
+
+fn text_of(html: &str) -> String {
+    html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect()
+}
+
+/// The rows of the page's tables, their headings too, with ` | ` between the cells.
+fn rows(html: &str) -> Vec<String> {
+    let cells = |row: &str| text_of(&row.replace("</th><t", " | <t").replace("</td><t", " | <t"));
+    html.split("<tr>").skip(1).filter_map(|row| row.split_once("</tr>")).map(|(row, _)| cells(row)).collect()
+}
+
+#[test]
+fn a_claim_leads_with_its_verdict_and_has_stated_beside_computed() {
+    let html = page("```claim\nsays: Never.\nvalue: steals(1000)\nstated: 0%\nverdict: wrong\n```");
+    assert_has(&text_of(&html), "Wrong\n\nStated0%\nComputed20%\n\nNever.");
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! Directives from their text to their results.
 
+mod calculators;
+mod distributions;
+mod messages;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -89,6 +93,44 @@ fn values_show_by_their_kind_or_their_suffix() {
         ("-5% as signed", "−5%"),
     ] {
         assert_eq!(inline(text), formatted, "{text}");
+    }
+}
+
+#[test]
+fn thousands_are_grouped_from_five_whole_digits() {
+    for (text, separator, grouped) in [
+        ("9999", ',', "9999"),
+        ("−1234567.123456", ',', "−1,234,567.123456"),
+        ("1 in 10000", '\'', "1 in 10'000"),
+        ("9000–100000", ' ', "9000–100\u{a0}000"),
+        ("1e−12345%", ',', "1e−12345%"),
+    ] {
+        assert_eq!(group_thousands(text.to_owned(), Some(separator)), grouped);
+    }
+}
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    let spaced = |text: &str| text.replace(' ', "\u{a0}");
+    assert_eq!(inline(&spaced("= 2d6 == 7 as odds")), "1 in 6");
+    assert_eq!(table(&spaced("title: A\n x \"N\" : n = 1..3 step 2\ny: n")), ["1 | 1", "3 | 3"]);
+    for evidence in ["stated: 1 in 5", "stated: 20 %", "stated: 20 to 20%", "observed: 2 of 10"] {
+        assert!(run(Kind::Claim, &spaced(&format!("says: So.\nvalue: one_in(5)\n{evidence}"))).is_ok(), "{evidence}");
+    }
+}
+
+#[test]
+fn a_newer_key_gives_way_to_an_indented_line_that_starts_with_its_name() {
+    assert_eq!(run(Kind::Infobox, "title: Good\n  for: nothing\ny: 1").unwrap().text(), "Good for: nothing\n1 1");
+    assert_eq!(table("x: limit = 1..2\ny: limit > 1 ?\n  limit: 7"), ["1 | 7", "2 | 2"]);
+}
+
+#[test]
+fn only_neighbouring_ints_make_a_stair() {
+    for (x, stairs) in [("0..21 step 10", vec![3]), ("0..2", vec![1, 2]), ("0.0..2.0 step 1", vec![]), ("[1, 2]", vec![])] {
+        let Ok(Computed::Chart(chart)) = run(Kind::Chart, &format!("x: n = {x}\ny: n")) else { unreachable!() };
+        let Body::Lines { x, .. } = &chart.body else { unreachable!() };
+        assert_eq!((0..x.len()).filter(|&point| x.is_next_to_previous(point)).collect::<Vec<_>>(), stairs);
     }
 }
 
@@ -224,8 +266,8 @@ proptest! {
     #[test]
     fn any_block_gives_a_result_or_an_error_inside_its_text(lines in proptest::collection::vec(
         (
-            pieces("x: |y: |y \"é\": |rows: |heat: |input: |at_least: |data: |sort: |says: |value: |stated: |observed: |  |y \"|\u{a0}"),
-            proptest::collection::vec(pieces("n|n = 1..3|d6|weapons| as | at |mean|-|−|1|.|%| of |\"|é|(|//|hurts(n)"), 0..4),
+            pieces("for: n in |let: n = |bin: |limit: |log: |at_most: |y \"{n\": |x: |y: |y \"é\": |rows: |heat: |input: |at_least: |data: |sort: |says: |value: |stated: |observed: |  |y \"|\u{a0}"),
+            proptest::collection::vec(pieces("n|n = 1..3|d6|weapons| as | at |mean|-|−|1|.|%| of |\"|é|(|//|hurts(n)|..|{| if |link|list"), 0..4),
         ),
         0..5,
     )) {
