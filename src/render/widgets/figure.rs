@@ -61,27 +61,12 @@ impl Widgets<'_> {
 /// A chart's table is often long, so it leaves out the exact values. It adds the means that are drawn.
 pub(super) fn chart(figure: &Figure, formulas: &[FormulaLink]) -> Context {
     let grid = figure.grid();
-    let with_means = rows_have_one_mean(figure);
+    let with_means = figure.rows_have_one_mean();
     let mut context = context(figure, &grid, Some(&|row| Cell { text: &row.head, ..Cell::default() }), formulas, |formatted| {
         Cell { text: &formatted.text, mean: formatted.mean().filter(|_| with_means), ..Cell::default() }
     });
     context.insert("chart", &Chart::draw(figure, &grid));
     context
-}
-
-/// Under `as range`, inputs share a row when their ranges agree, whatever their means.
-fn rows_have_one_mean(figure: &Figure) -> bool {
-    let agree = |a: &Formatted, b: &Formatted| a.fingerprint != b.fingerprint || a.number() == b.number();
-    match &figure.body {
-        Body::Lines { x, series } => {
-            let mut neighbours = series.iter().flat_map(|series| series.runs.windows(2));
-            !x.is_range() || neighbours.all(|pair| agree(&pair[0].formatted, &pair[1].formatted))
-        }
-        Body::Heat { x, rows, cells, .. } => {
-            !rows.is_range() || cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
-        }
-        Body::Distributions { .. } | Body::Data { .. } => true,
-    }
 }
 
 /// Without `head`, the first column heads the rows.
