@@ -12,8 +12,8 @@ mod resolve;
 mod tests;
 
 pub(crate) use evaluate::{
-    Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult, Run, Series, answer,
-    nearest_in,
+    Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult, Run, Series,
+    answer, nearest_in,
 };
 pub(crate) use format::{
     Formatted, Link, Markup, Name, fingerprint, format_number, format_percent, format_range, group_thousands,

@@ -44,7 +44,10 @@ impl Figure {
             },
             Body::Distributions { label, outcomes, series } => Grid {
                 corner: label.clone(),
-                columns: series.iter().map(|bars| GridColumn { label: bars.heading(), line: Some(&bars.line) }).collect(),
+                columns: series
+                    .iter()
+                    .map(|bars| GridColumn { label: bars.heading(), line: Some(&bars.line) })
+                    .collect(),
                 rows: (outcomes.iter().enumerate())
                     .map(|(at, outcome)| GridRow {
                         head: self.outcome_name(at, outcome),

@@ -17,7 +17,7 @@ def steals(favor: -1000..1000 = 0, by_player = true) =
 def hurts(level: 1..3, style: ["melee", "ranged"] = "ranged") = dice(level, style == "melee" ? 6 : 4)
 "#;
 
-fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
+fn evaluate(kind: Kind, text: &str) -> (Option<Computed>, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let block = Block::parse("game", Excerpt::new(FileId(1), 0, FORMULAS), &mut diagnostics);
     let rows = [("Whip", 75, true), ("Axe", 450, false), ("Spear", 120, true)];
@@ -37,10 +37,13 @@ fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
     assert_eq!(diagnostics, []);
     let evaluator = &mut Evaluator::new(&program);
     let scope = Scope { program: &program, game: "game", variables: &[], thousands: None };
-    Compiled::new(kind, &Excerpt::new(FileId(0), 0, text), scope, &mut diagnostics)
-        .and_then(|compiled| compiled.evaluate(evaluator, &[], &mut diagnostics))
-        .filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
-        .ok_or(diagnostics)
+    let compiled = Compiled::new(kind, &Excerpt::new(FileId(0), 0, text), scope, &mut diagnostics);
+    (compiled.and_then(|compiled| compiled.evaluate(evaluator, &[], &mut diagnostics)), diagnostics)
+}
+
+fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
+    let (computed, diagnostics) = evaluate(kind, text);
+    computed.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)).ok_or(diagnostics)
 }
 
 fn inline(text: &str) -> String {
@@ -49,6 +52,10 @@ fn inline(text: &str) -> String {
 
 fn table(text: &str) -> Vec<String> {
     let Computed::Table(figure) = run(Kind::Table, text).unwrap() else { unreachable!() };
+    rows(&figure)
+}
+
+fn rows(figure: &Figure) -> Vec<String> {
     let grid = figure.grid();
     let cells = |cells: &[&Formatted]| cells.iter().map(|cell| &*cell.text).collect::<Vec<_>>().join(" | ");
     grid.rows.iter().map(|row| format!("{} | {}", row.head, cells(&row.cells))).collect()
@@ -127,7 +134,9 @@ fn a_newer_key_gives_way_to_an_indented_line_that_starts_with_its_name() {
 
 #[test]
 fn only_neighbouring_ints_make_a_stair() {
-    for (x, stairs) in [("0..21 step 10", vec![3]), ("0..2", vec![1, 2]), ("0.0..2.0 step 1", vec![]), ("[1, 2]", vec![])] {
+    for (x, stairs) in
+        [("0..21 step 10", vec![3]), ("0..2", vec![1, 2]), ("0.0..2.0 step 1", vec![]), ("[1, 2]", vec![])]
+    {
         let Ok(Computed::Chart(chart)) = run(Kind::Chart, &format!("x: n = {x}\ny: n")) else { unreachable!() };
         let Body::Lines { x, .. } = &chart.body else { unreachable!() };
         assert_eq!((0..x.len()).filter(|&point| x.is_next_to_previous(point)).collect::<Vec<_>>(), stairs);

@@ -62,9 +62,12 @@ impl Widgets<'_> {
 pub(super) fn chart(figure: &Figure, formulas: &[FormulaLink]) -> Context {
     let grid = figure.grid();
     let with_means = figure.rows_have_one_mean();
-    let mut context = context(figure, &grid, Some(&|row| Cell { text: &row.head, ..Cell::default() }), formulas, |formatted| {
-        Cell { text: &formatted.text, mean: formatted.mean().filter(|_| with_means), ..Cell::default() }
-    });
+    let mut context =
+        context(figure, &grid, Some(&|row| Cell { text: &row.head, ..Cell::default() }), formulas, |formatted| Cell {
+            text: &formatted.text,
+            mean: formatted.mean().filter(|_| with_means),
+            ..Cell::default()
+        });
     context.insert("chart", &Chart::draw(figure, &grid));
     context
 }

@@ -43,9 +43,13 @@ impl Widgets<'_> {
 
     fn show<'a>(&'a self, definition: &'a Definition) -> DefinitionView<'a> {
         let cited = |citation: &'a Citation| {
-            Some(Source { version: &self.config.sources.get(&citation.source)?.version, links: self.cited_lines(citation)? })
+            Some(Source {
+                version: &self.config.sources.get(&citation.source)?.version,
+                links: self.cited_lines(citation)?,
+            })
         };
-        let citations = self.config.citations_in(self.place.version, &definition.citations, |citation| &citation.source);
+        let citations =
+            self.config.citations_in(self.place.version, &definition.citations, |citation| &citation.source);
         DefinitionView {
             name: &definition.name,
             id: (!self.place.is_repeat).then(|| anchor(&definition.name)),
@@ -75,7 +79,11 @@ impl Widgets<'_> {
             };
             let end = token.bytes.end.min(text.len());
             pieces.push(plain(&text[written..token.bytes.start]));
-            pieces.push(Code { text: &text[token.bytes.start..end], class: Some(class), href: called.map(self.place.href) });
+            pieces.push(Code {
+                text: &text[token.bytes.start..end],
+                class: Some(class),
+                href: called.map(self.place.href),
+            });
             written = end;
         }
         pieces.push(plain(&text[written..]));

@@ -69,7 +69,10 @@ impl Widgets<'_> {
         }
         let link = |(place, &(first, last)): (usize, &(u32, u32))| {
             let lines = if first == last { first.to_string() } else { format!("{first}–{last}") };
-            Piece::link(if place == 0 { format!("{path}:{lines}") } else { lines }, source.url(path, Some((first, last))))
+            Piece::link(
+                if place == 0 { format!("{path}:{lines}") } else { lines },
+                source.url(path, Some((first, last))),
+            )
         };
         Some(citation.lines.iter().enumerate().map(link).collect())
     }

@@ -42,7 +42,10 @@ fn a_blank_cell_blanks_only_what_needs_a_number_from_it() {
     let lines = "for: p in potions\nlet: twice = 2 * p.heal\nsort: -p.heal\ny: p.name\ny: twice\ny: p.heal\ny: p.heal as signed";
     assert_eq!(table(lines)[1..], ["Elixir | 24 | 12 | +12", "Tonic | 8 | 4 | +4", "Brine | – |  | –"]);
     assert_eq!(table("x: p = potions\nwhere: potions[p].heal < 99\ny: 1")[1..], ["Tonic | 1", "Elixir | 1"]);
-    assert_eq!(table("for: p in potions\ndistribution: min(p.heal, 5)")[1..], ["4 | 100% | – | 0%", "5 | 0% | – | 100%"]);
+    assert_eq!(
+        table("for: p in potions\ndistribution: min(p.heal, 5)")[1..],
+        ["4 | 100% | – | 0%", "5 | 0% | – | 100%"]
+    );
 }
 
 #[test]
@@ -67,8 +70,12 @@ fn a_chart_leaves_out_a_blank_point_and_a_line_of_blanks() {
 #[test]
 fn for_gives_rows_that_never_merge_and_nothing_without_any() {
     assert_eq!(table("for: n in 1..3\ny \"One\": 1"), ["One", "1", "1", "1"]);
-    assert_eq!(table("for: n in 1..9 if square > 20\nlet: square = n * n\nsort: -n\nlimit: 2\ny: square")[1..], ["81", "64"]);
-    for block in ["table\ny: n", "chart\ny: n", "chart\nx: m = 1..3\ny: n", "table\ndistribution: d6", "infobox\ny: n"] {
+    assert_eq!(
+        table("for: n in 1..9 if square > 20\nlet: square = n * n\nsort: -n\nlimit: 2\ny: square")[1..],
+        ["81", "64"]
+    );
+    for block in ["table\ny: n", "chart\ny: n", "chart\nx: m = 1..3\ny: n", "table\ndistribution: d6", "infobox\ny: n"]
+    {
         let html = page(&format!("```{block}\ntitle: Unseen\nfor: n in 1..0\n```\n"));
         assert_lacks(&html, "Unseen");
     }
@@ -76,14 +83,16 @@ fn for_gives_rows_that_never_merge_and_nothing_without_any() {
 
 #[test]
 fn beside_x_for_repeats_the_lines_and_each_sort_finds_its_variable() {
-    let lines = "x: n = 1..3\nfor: k in [2, 5, 3]\nwhere: n != 2\nsort: -k\nlimit: 2\ny \"{k} times\": k * n\ny \"Sum\": k + n";
+    let lines =
+        "x: n = 1..3\nfor: k in [2, 5, 3]\nwhere: n != 2\nsort: -k\nlimit: 2\ny \"{k} times\": k * n\ny \"Sum\": k + n";
     assert_eq!(table(lines), ["n | 5 times | Sum (5) | 3 times | Sum (3)", "1 | 5 | 6 | 3 | 4", "3 | 15 | 8 | 9 | 6"]);
 }
 
 #[test]
 fn braces_are_filled_in_only_where_there_is_something_to_fill_in() {
     assert_eq!(table("x: n = 1..1\ny \"{n}\": n")[0], "n | {n}");
-    let lines = "x: n = 1..1\nfor: p in potions\nlimit: 1\ny \"{{{p.fizzy ? \"a\" : \"b\"}}} {[p.patch, 2]} {p.patch}\": n";
+    let lines =
+        "x: n = 1..1\nfor: p in potions\nlimit: 1\ny \"{{{p.fizzy ? \"a\" : \"b\"}}} {[p.patch, 2]} {p.patch}\": n";
     assert_eq!(table(lines)[0], "n | {a} 1.1, 2 1.10");
 }
 
@@ -91,12 +100,17 @@ fn braces_are_filled_in_only_where_there_is_something_to_fill_in() {
 fn a_let_holds_one_outcome_and_is_not_computed_for_rows_that_where_drops() {
     let html = page("```infobox\nlet: roll = d6\nlet: twice = roll + roll\ny \"Left\": twice - 2 * roll\n```");
     assert_has(&text_of(&html), "Left0");
-    assert_eq!(table("let: last = 2\nx: n = 0..last\nlet: share = 6 / n\nwhere: n > 0\ny: share")[1..], ["1 | 6", "2 | 3"]);
+    assert_eq!(
+        table("let: last = 2\nx: n = 0..last\nlet: share = 6 / n\nwhere: n > 0\ny: share")[1..],
+        ["1 | 6", "2 | 3"]
+    );
 }
 
 #[test]
 fn links_and_images_do_what_brackets_do() {
-    let wiki = wiki("`= [\"the shop\", \"<Lost>\"] as link` `= potions[\"Tonic\"].icon as image` `= potions[\"Brine\"].icon as image`");
+    let wiki = wiki(
+        "`= [\"the shop\", \"<Lost>\"] as link` `= potions[\"Tonic\"].icon as image` `= potions[\"Brine\"].icon as image`",
+    );
     wiki.run(&["build"]).succeeds().stderr_has("<Lost>");
     let html = wiki.read("site/page.html");
     assert_has(&html, "<a href=\"shop.html\">the shop</a>, <span class=\"red-link\"");
@@ -106,7 +120,8 @@ fn links_and_images_do_what_brackets_do() {
 
 #[test]
 fn keys_and_rows_lead_to_their_pages() {
-    let wiki = wiki("```table\ndata: potions\n```\n\n```table\nx: p = potions\ny: 1\n```\n\n`= potions[\"Tonic\"] as link`");
+    let wiki =
+        wiki("```table\ndata: potions\n```\n\n```table\nx: p = potions\ny: 1\n```\n\n`= potions[\"Tonic\"] as link`");
     wiki.write("content/potions/potion.md", "---\neach: p in potions if p.fizzy\n---\n");
     wiki.run(&["build", "--strict"]).succeeds();
     let html = wiki.read("site/page.html");
