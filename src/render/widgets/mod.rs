@@ -21,7 +21,7 @@ use crate::wiki::Config;
 
 /// What the directives of one page are rendered with.
 pub(super) struct Widgets<'a> {
-    theme: &'a Theme,
+    theme: &'a Theme<'a>,
     tera: &'a Tera,
     program: &'a Program,
     config: &'a Config,
@@ -78,7 +78,7 @@ struct FormulaLink<'a> {
 
 impl<'a> Widgets<'a> {
     pub(super) fn new(
-        theme: &'a Theme,
+        theme: &'a Theme<'a>,
         program: &'a Program,
         config: &'a Config,
         publisher: &'a Publisher<'a>,
