@@ -74,6 +74,13 @@ impl Weights {
         }
     }
 
+    /// Sums the outcomes from the `first` on into one.
+    pub(super) fn gather_from(&mut self, first: usize) {
+        let others = Value::label(&format!("… {} others", self.entries.len() - first));
+        let weight = self.entries.drain(first..).map(|entry| entry.1).sum();
+        self.entries.insert(self.entries.partition_point(|entry| entry.0 < others), (others, weight));
+    }
+
     /// Drops the outcomes outside a window, and gives their chance.
     fn narrow(&mut self, (low, high): &(Value, Value)) -> RBig {
         let (low, high) = (low.decimal(), high.decimal());

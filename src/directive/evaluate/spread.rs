@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dashu_int::ops::Gcd;
 use dashu_ratio::RBig;
 
 use super::bars::{self, Grouping, Weights};
@@ -55,16 +56,29 @@ fn spread(line: &Arc<Line>, odds: &Odds, evaluator: &mut Evaluator) -> Result<Op
         Format::Auto => line.clone(),
         _ => Arc::new(Line { format: Format::Auto, ..Line::clone(line) }),
     };
-    let weights = Weights::of(plain, Tally::Exactly, odds, evaluator)?;
+    let mut weights = Weights::of(plain, Tally::Exactly, odds, evaluator)?;
     let mut grouping = Grouping::default();
     if weights.outcomes().nth(MOST_BARS).is_some() {
         let ends = (weights.outcomes().next(), weights.outcomes().last());
-        let Some((low, high)) = ends.0.and_then(Value::decimal).zip(ends.1.and_then(Value::decimal)) else {
-            return Ok(None);
-        };
-        grouping.bin = Some(round_size((high - low) / RBig::from(MOST_BARS - 1)));
+        match ends.0.and_then(Value::decimal).zip(ends.1.and_then(Value::decimal)) {
+            Some((low, high)) => {
+                let gap = RBig::from(common_gap(&weights));
+                grouping.bin = Some(round_size((high - low) / &gap / RBig::from(MOST_BARS - 1)) * gap);
+            }
+            None => weights.gather_from(MOST_BARS - 1),
+        }
     }
     bars::figure("Outcome".to_owned(), vec![weights], grouping, line.span(), line.thousands, evaluator).map(Some)
+}
+
+/// Bins are a whole number of gaps wide, or outcomes such as 3, 6, 9 would look jagged in them.
+fn common_gap(weights: &Weights) -> u64 {
+    let mut pairs = weights.outcomes().zip(weights.outcomes().skip(1));
+    let gap = pairs.try_fold(0, |gap: u64, pair| match pair {
+        (Value::Int(a), Value::Int(b)) => Some(a.abs_diff(*b).gcd(gap)),
+        _ => None,
+    });
+    gap.unwrap_or(1)
 }
 
 /// The smallest of 1, 2 and 5 times a power of ten that is at least `least`, which is above 0.
