@@ -1,5 +1,7 @@
 //! What directives look like in a page: numbers with their working, formulas, tables and charts.
 
+mod data;
+
 use crate::support::{TestWiki, assert_has, assert_lacks};
 
 const RULES: &str = "\

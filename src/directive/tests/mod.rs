@@ -169,7 +169,7 @@ fn an_axis_takes_its_domain_from_the_parameter_and_is_spelled_in_full() {
 fn where_and_sort_apply_to_axes_and_data() {
     let by_weight = "x: w = weapons\nwhere: w != \"Spear\"\nsort: -weapons[w].weight\ny: weapons[w].weight";
     assert_eq!(table(by_weight), ["Axe | 450", "Whip | 75"]);
-    assert_eq!(table("data: weapons\nwhere: one_hand\nsort: name"), ["Spear | 120 | true", "Whip | 75 | true"]);
+    assert_eq!(table("data: weapons\nwhere: one_hand\nsort: name"), ["Spear | 120 | Yes", "Whip | 75 | Yes"]);
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn mistakes_are_named_at_their_place() {
 
 #[test]
 fn each_failing_line_names_its_input() {
-    let diagnostics = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 1 / (favor - 7)");
+    let diagnostics = errors(Kind::Chart, "x: favor = 0..3000\ny: steals(favor)\ny: 9 / (favor - 7)");
     assert_eq!(diagnostics.len(), 2);
     assert!(diagnostics[0].notes.contains(&"with favor = 2000".to_owned()));
     assert!(diagnostics[1].notes.contains(&"with favor = 7".to_owned()));
