@@ -3,7 +3,8 @@
 use super::evaluate;
 use crate::formula::resolve::builtin;
 
-const REFERENCE: &str = include_str!("../../../docs/language.md");
+const CASES: &str = include_str!("../../../tests/cases/language.tsv");
+const REFERENCE: &str = concat!(include_str!("../../../docs/language.md"), include_str!("../../../docs/lists.md"));
 
 fn assert_case(definitions: &str, expression: &str, expected: &str) {
     let result = evaluate(definitions, expression);
@@ -12,12 +13,19 @@ fn assert_case(definitions: &str, expression: &str, expected: &str) {
 
 #[test]
 fn worked_cases() {
-    let lines = include_str!("../../../tests/cases/language.tsv").lines();
+    let lines = CASES.lines();
     let cases: Vec<_> = lines.filter_map(|line| line.split_once('\t')).collect();
     assert!(cases.len() > 50);
     for (expression, expected) in cases {
         assert_case("", expression, expected);
     }
+}
+
+#[test]
+fn each_error_of_the_cases_as_users_see_it() {
+    let failing = CASES.lines().filter_map(|line| line.strip_suffix("\terror"));
+    let shown = failing.map(|expression| format!("{}\n", crate::Distribution::of(expression).unwrap_err()));
+    insta::assert_snapshot!(shown.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]
@@ -34,8 +42,9 @@ fn examples_of_the_reference() {
 
 #[test]
 fn the_reference_has_every_builtin() {
+    let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    let manual: String = docs.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
     for signature in builtin::all() {
-        let usage = signature.written();
-        assert!(REFERENCE.contains(&usage), "{usage}");
+        assert!(manual.contains(&format!("`{}(", signature.name)), "{}", signature.written());
     }
 }

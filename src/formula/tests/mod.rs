@@ -4,8 +4,11 @@ mod brute_force;
 mod cases;
 pub(crate) mod generated;
 mod limits;
+mod lists;
 mod messages;
 mod properties;
+mod sharing;
+mod traps;
 
 use super::{Block, Evaluator, Program};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};

@@ -1,0 +1,55 @@
+//! Pages share expensive calls, and get what they would have got alone.
+
+use std::cell::Cell;
+
+use super::program;
+use crate::diagnostic::{Excerpt, FileId};
+use crate::distribution::budget::MAX_STEPS;
+use crate::formula::{Program, SharedCache, Value};
+
+const RULES: &str = "def siege(n) = p(repeat(n, max(d12 - d6, 0)) > 3 * n + 1 / n)";
+
+/// A page's value, its number of diagnostics, and how often it was computed. It has `steps` left for the expression.
+fn page<'p>(
+    cache: &'p SharedCache<'p>,
+    program: &Program,
+    expression: &str,
+    steps: u64,
+) -> (Option<Value>, usize, u32) {
+    let compiled = program.compile("", &Excerpt::new(FileId(1), 0, expression), &[], &mut Vec::new()).unwrap();
+    let runs = Cell::new(0);
+    let (value, diagnostics) = cache.run(|evaluators| {
+        runs.set(runs.get() + 1);
+        let mut evaluator = evaluators.make();
+        let result = evaluator.eval(&compiled, &[]);
+        let rest = evaluator
+            .budget()
+            .spend(MAX_STEPS - steps)
+            .map_err(|limit| crate::formula::value::error::EvalError::from(limit).at(compiled.text.whole()));
+        let diagnostics = evaluator.take_warnings().into_iter().chain(rest.err()).collect();
+        (result.unwrap().constant().cloned(), diagnostics)
+    });
+    (value, diagnostics.len(), runs.get())
+}
+
+#[test]
+fn a_shared_result_comes_with_its_warnings() {
+    let program = program(RULES);
+    let cache = SharedCache::new(&program);
+    let first = page(&cache, &program, "siege(40)", MAX_STEPS);
+    assert_eq!(first.1, 1);
+    for _ in 0..3 {
+        assert_eq!(page(&cache, &program, "siege(40)", MAX_STEPS), first);
+    }
+}
+
+#[test]
+fn sharing_never_decides_whether_a_page_meets_its_budget() {
+    let program = program(RULES);
+    for (steps, diagnostics) in [(1000, 2), (MAX_STEPS / 4, 1)] {
+        let cache = SharedCache::new(&program);
+        let (first, second) = (page(&cache, &program, "siege(40)", steps), page(&cache, &program, "siege(40)", steps));
+        assert_eq!((first.1, first.2), (diagnostics, 1));
+        assert_eq!(second, (first.0, diagnostics, 2), "the second page shares, runs short, and is computed alone");
+    }
+}
