@@ -31,9 +31,11 @@ impl fmt::Display for Limit {
     }
 }
 
+/// The work that is left, and how much of each weight that work must keep.
 #[derive(Debug)]
 pub(crate) struct Budget {
     left: u64,
+    precision: Option<u64>,
 }
 
 impl Default for Budget {
@@ -44,11 +46,26 @@ impl Default for Budget {
 
 impl Budget {
     pub(crate) fn new(steps: u64) -> Self {
-        Self { left: steps }
+        Self { left: steps, precision: None }
     }
 
     pub(crate) fn left(&self) -> u64 {
         self.left
+    }
+
+    /// The bits to which weights are rounded. `None` keeps them exact.
+    pub(crate) fn precision(&self) -> Option<u64> {
+        self.precision
+    }
+
+    pub(crate) fn set_precision(&mut self, precision: Option<u64>) {
+        self.precision = precision;
+    }
+
+    /// The precision, if a denominator of so many bits is to be rounded.
+    #[inline]
+    pub(crate) fn rounding_for(&self, bits: u64) -> Option<u64> {
+        self.precision.filter(|&precision| bits > precision + 1)
     }
 
     /// Refused work costs nothing, so cheap formulas after a refused one still get their answer.
@@ -84,7 +101,7 @@ pub(crate) fn gcd_cost(a: u64, b: u64) -> u64 {
     60 + 300 * a.min(b) + 2 * a * b
 }
 
-pub(super) fn bytes(outcomes: u64, words: u64) -> u64 {
+pub(crate) fn bytes(outcomes: u64, words: u64) -> u64 {
     outcomes.saturating_mul(if words > 2 { 56 + 9 * words } else { 40 })
 }
 

@@ -7,6 +7,7 @@ use dashu_int::ops::{DivRem, Gcd};
 use rustc_hash::FxHashMap;
 
 use super::budget::{bits, check_size, gcd_cost, product_cost, words};
+use super::cost::weights as cost;
 use super::{Budget, Dist, Limit};
 
 /// Weights are kept times `scale`, the least common multiple of the denominators so far,
@@ -35,7 +36,7 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
     }
 
     pub(crate) fn add(&mut self, outcome: T, weight: &UBig, budget: &mut Budget) -> Result<(), Limit> {
-        budget.spend(self.insertion_cost() + product_cost(words(weight), words(&self.scale)))?;
+        budget.spend(cost::hash_outcome(self.len()) + product_cost(words(weight), words(&self.scale)))?;
         if self.scale.is_one() {
             *self.weights.entry(outcome).or_default() += weight;
         } else {
@@ -56,7 +57,7 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
         let size = bits(weight) + bits(&self.scale);
         let product = product_cost(words(denominator), words(&factor));
         for (outcome, own) in entries {
-            budget.spend(self.insertion_cost() + product)?;
+            budget.spend(cost::hash_outcome(self.len()) + product)?;
             *self.weights.entry(outcome).or_default() += own * &factor;
             check_size(self.weights.len() as u64, size)?;
         }
@@ -70,7 +71,7 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
 
     /// The weights as shares of their sum. The mixture must not be empty.
     pub(crate) fn finish(self, budget: &mut Budget) -> Result<Dist<T>, Limit> {
-        budget.spend(150 + 40 * self.weights.len() as u64)?;
+        budget.spend(cost::FINISH_MIXTURE + cost::UNHASH_OUTCOME * self.weights.len() as u64)?;
         Dist::from_unsorted(self.weights.into_iter().collect(), budget)
     }
 
@@ -80,6 +81,10 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
         budget.spend(3 * product_cost(sizes.0, sizes.1))?;
         let (share, remainder) = (&self.scale).div_rem(denominator);
         if remainder.is_zero() {
+            return Ok(share);
+        }
+        // Where weights are rounded, a share that is long enough need not be whole.
+        if budget.rounding_for(bits(&share)).is_some() {
             return Ok(share);
         }
         budget.spend(gcd_cost(sizes.0, sizes.1))?;
@@ -93,10 +98,5 @@ impl<T: Ord + Hash + Clone> Mixture<T> {
             *weight *= &growth;
         }
         Ok(share)
-    }
-
-    /// A table that outgrows the processor's cache is slower to reach into.
-    fn insertion_cost(&self) -> u64 {
-        if self.weights.len() > 20_000 { 130 } else { 20 }
     }
 }

@@ -1,12 +1,17 @@
-//! Exact distributions over any ordered outcome: integer weights over one denominator.
+//! Distributions over any ordered outcome: integer weights over one denominator. They are exact,
+//! unless the budget has a precision to which they are rounded.
 
 pub(crate) mod budget;
 pub(crate) mod chain;
 pub(crate) mod cost;
+pub(crate) mod fraction;
 mod keep;
 mod mixture;
+mod multisets;
 mod order;
+pub(crate) mod piecewise;
 mod polynomial;
+pub(crate) mod rounding;
 mod waiting;
 
 use dashu_int::UBig;
@@ -14,13 +19,15 @@ use dashu_int::ops::Gcd;
 use dashu_ratio::RBig;
 
 pub(crate) use budget::{Budget, Limit};
-pub(crate) use keep::kept_counts;
+pub(crate) use keep::{kept_bits, kept_counts};
 pub(crate) use mixture::Mixture;
+pub(crate) use multisets::Supply;
 pub(crate) use order::{Extreme, Standing};
 pub(crate) use polynomial::Polynomial;
 pub(crate) use waiting::tries_for;
 
-use budget::{gcd_cost, product_cost, words};
+use budget::{bits, gcd_cost, product_cost, words};
+use cost::weights::{PLACE_OUTCOME, READ_OUTCOME, SORT_OUTCOME};
 
 /// Outcomes ascend, none has weight 0, and the weights have no common factor.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +48,11 @@ impl<T> Dist<T> {
         for (_, weight) in &entries {
             total += weight;
         }
-        budget.spend_each(entries.len(), 25 + 2 * words(&total))?;
+        budget.spend_each(entries.len(), PLACE_OUTCOME + 2 * words(&total))?;
+        if let Some(precision) = budget.rounding_for(bits(&total)) {
+            budget.spend_each(entries.len(), product_cost(precision / 64 + 1, precision / 64 + 1))?;
+            total = rounding::shorten_each(entries.iter_mut().map(|(_, weight)| weight), total, precision);
+        }
         let mut common = total.clone();
         // The ends are the likeliest to be small, which settles the matter at once.
         for (_, weight) in entries.last().into_iter().chain(&entries) {
@@ -62,6 +73,12 @@ impl<T> Dist<T> {
             total /= &common;
         }
         Ok(Self { entries, total })
+    }
+
+    /// The same weights on other outcomes. `change` must keep their order, and keep them apart.
+    pub(crate) fn into_ordered<U>(self, mut change: impl FnMut(T) -> U) -> Dist<U> {
+        let entries = self.entries.into_iter().map(|(outcome, weight)| (change(outcome), weight)).collect();
+        Dist { entries, total: self.total }
     }
 
     pub(crate) fn entries(&self) -> &[(T, UBig)] {
@@ -108,7 +125,7 @@ impl<T> Dist<T> {
 
     /// The steps to read every weight once.
     pub(crate) fn pass_cost(&self) -> u64 {
-        self.len() as u64 * (10 + words(&self.total))
+        self.len() as u64 * (READ_OUTCOME + words(&self.total))
     }
 }
 
@@ -131,7 +148,7 @@ impl<T: Ord> Dist<T> {
     /// From outcomes in any order, some of them alike.
     pub(crate) fn from_unsorted(mut entries: Vec<(T, UBig)>, budget: &mut Budget) -> Result<Self, Limit> {
         if !entries.is_sorted_by(|a, b| a.0 <= b.0) {
-            budget.spend_each(entries.len(), 14 * u64::from(entries.len().ilog2()))?;
+            budget.spend_each(entries.len(), SORT_OUTCOME * u64::from(entries.len().ilog2()))?;
             entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         }
         entries.dedup_by(|later, earlier| {

@@ -6,7 +6,8 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::budget::{bits, check_size, power, power_bits, product_cost, words};
-use super::{Budget, Dist, Limit};
+use super::cost::weights as cost;
+use super::{Budget, Dist, Limit, rounding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extreme {
@@ -57,7 +58,8 @@ impl<T: Ord + Clone> Dist<T> {
         compare: impl Fn(&T, &T) -> Ordering,
         budget: &mut Budget,
     ) -> Result<Standing, Limit> {
-        budget.spend_each(self.len(), 30 + 2 * product_cost(words(&self.total), words(&other.total)))?;
+        budget
+            .spend_each(self.len(), cost::RANK_OUTCOME + 2 * product_cost(words(&self.total), words(&other.total)))?;
         budget.spend(4 * other.pass_cost())?;
         let (mut below, mut up_to) = (other.entries.iter().peekable(), other.entries.iter().peekable());
         let (mut weight_below, mut weight_up_to) = (UBig::ZERO, UBig::ZERO);
@@ -77,50 +79,42 @@ impl<T: Ord + Clone> Dist<T> {
 
     /// The highest or lowest of `draws` draws.
     pub(crate) fn extreme_of(&self, extreme: Extreme, draws: u64, budget: &mut Budget) -> Result<Self, Limit> {
-        check_size(self.len() as u64, power_bits(&self.total, draws))?;
-        let mut seen = UBig::ZERO;
-        Self::from_cumulative(self.entries.iter().map(|(o, w)| (o, w)).collect(), extreme, budget, |weight, budget| {
+        let size = power_bits(&self.total, draws);
+        let precision = budget.rounding_for(size);
+        check_size(self.len() as u64, precision.unwrap_or(size))?;
+        let (mut seen, mut passed) = (UBig::ZERO, 0u64);
+        let ascending = self.entries.iter().map(|(outcome, weight)| (outcome, weight)).collect();
+        let entries = differences(ascending, extreme, |weight| {
             seen += weight;
-            power(&seen, draws, budget)
-        })
+            passed += 1;
+            match precision {
+                // A unit for each outcome keeps those whose share rounds to nothing.
+                Some(precision) => Ok(rounding::power(&seen, &self.total, draws, precision, budget)? + passed),
+                None => power(&seen, draws, budget),
+            }
+        })?;
+        if precision.is_some() {
+            return Self::from_sorted(entries, budget);
+        }
+        // A prime in every power of the running totals would be in every weight, so nothing cancels.
+        budget.spend_each(self.len(), cost::PLACE_OUTCOME + size / 32)?;
+        Ok(Self { total: entries.iter().map(|(_, weight)| weight).sum(), entries })
     }
 
     /// The higher or lower of a draw from each.
     pub(crate) fn extreme_with(&self, other: &Self, extreme: Extreme, budget: &mut Budget) -> Result<Self, Limit> {
         check_size(self.len().max(other.len()) as u64, bits(&self.total) + bits(&other.total))?;
-        let cost = 80 + product_cost(words(&self.total), words(&other.total));
-        budget.spend_each(self.len() + other.len(), cost)?;
+        let each = cost::MERGE_OUTCOME + product_cost(words(&self.total), words(&other.total));
+        budget.spend_each(self.len() + other.len(), each)?;
         let sides = [self, other].into_iter().enumerate();
         let mut merged: Vec<_> =
             sides.flat_map(|(side, dist)| dist.entries.iter().map(move |(o, w)| (o, (side, w)))).collect();
         merged.sort_by(|a, b| a.0.cmp(b.0));
         let mut seen = [UBig::ZERO, UBig::ZERO];
-        Self::from_cumulative(merged, extreme, budget, |(side, weight), _| {
+        let entries = differences(merged, extreme, |(side, weight)| {
             seen[side] += weight;
             Ok(&seen[0] * &seen[1])
-        })
-    }
-
-    /// Walks toward the extreme. `within` gives the weight of no draw being past the outcome.
-    fn from_cumulative<W>(
-        mut ascending: Vec<(&T, W)>,
-        extreme: Extreme,
-        budget: &mut Budget,
-        mut within: impl FnMut(W, &mut Budget) -> Result<UBig, Limit>,
-    ) -> Result<Self, Limit> {
-        if extreme == Extreme::Lowest {
-            ascending.reverse();
-        }
-        let mut before = UBig::ZERO;
-        let mut entries = Vec::with_capacity(ascending.len());
-        for (outcome, weight) in ascending {
-            let now = within(weight, budget)?;
-            entries.push((outcome.clone(), &now - &before));
-            before = now;
-        }
-        if extreme == Extreme::Lowest {
-            entries.reverse();
-        }
+        })?;
         Self::from_unsorted(entries, budget)
     }
 
@@ -134,4 +128,26 @@ impl<T: Ord + Clone> Dist<T> {
         });
         reached.map_or(self.highest(), |(outcome, _)| outcome)
     }
+}
+
+/// Walks toward the extreme. `within` gives the weight of no draw being past the outcome.
+fn differences<T: Clone, W>(
+    mut ascending: Vec<(&T, W)>,
+    extreme: Extreme,
+    mut within: impl FnMut(W) -> Result<UBig, Limit>,
+) -> Result<Vec<(T, UBig)>, Limit> {
+    if extreme == Extreme::Lowest {
+        ascending.reverse();
+    }
+    let mut before = UBig::ZERO;
+    let mut entries = Vec::with_capacity(ascending.len());
+    for (outcome, weight) in ascending {
+        let now = within(weight)?;
+        entries.push((outcome.clone(), &now - &before));
+        before = now;
+    }
+    if extreme == Extreme::Lowest {
+        entries.reverse();
+    }
+    Ok(entries)
 }

@@ -4,15 +4,22 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
-use super::Odds;
 use super::store::{Operation, Store};
-use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
-use crate::distribution::{Extreme, Mixture, Polynomial};
+use super::{Odds, endless};
+use crate::distribution::budget::{MAX_OUTCOMES, bits, check_size, gcd_cost, power_bits, product_cost, words};
+use crate::distribution::cost::store as cost;
+use crate::distribution::{Extreme, Mixture, Polynomial, fraction, rounding};
 use crate::formula::Value;
-use crate::formula::resolve::tree::{Draw, Redraw};
+use crate::formula::resolve::builtin::Builtin;
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, compare};
 use crate::formula::value::error::EvalError;
 use crate::formula::value::operand;
+
+/// From this length on, weights are worth keeping out of a gcd.
+const LONG_WORDS: u64 = 16;
+/// A total that is further off is reached through the sums that occur, not through every int.
+const MOST_PLACES_PER_GAIN: u64 = 200;
 
 /// Some of a distribution, and the share of the whole that it is.
 struct Part {
@@ -25,6 +32,7 @@ impl Store {
     #[inline]
     pub(super) fn draw(&mut self, draw: Draw, operands: &[Odds]) -> Result<Odds, EvalError> {
         self.remember(Operation::Draw(draw), operands, |store, operands| {
+            Self::require_lists(operands, || Builtin::Draw(draw).name())?;
             store.each(operands, |store, values| store.draw_once(draw, values))
         })
     }
@@ -35,18 +43,20 @@ impl Store {
             Draw::Between => operand::between_range(&values[0], &values[1]).map(Odds::uniform),
             Draw::OneIn => self.flip([(operand::rand_range(&values[0])?.1 as u64).into(), UBig::ONE]),
             Draw::Chance => {
-                self.budget.spend(500)?;
+                self.budget.spend(cost::READ_DECIMAL)?;
                 let (yes, total) = operand::chance(&values[0])?.into_parts();
                 let yes = yes.unsigned_abs();
                 self.flip([total - &yes, yes])
             }
             Draw::Parse => self.parse(&values[0]),
-            Draw::Uniform | Draw::Deal => Err(EvalError::new("this cannot be computed yet")),
+            Draw::Uniform => self.uniform(&values[0], &values[1]),
+            Draw::Deal => self.deal(operand::count(&values[0])?, &values[1]),
             Draw::Dice => match operand::dice(&values[0], &values[1])? {
                 (0, _) => Ok(Odds::ZERO),
                 (1, sides) => Ok(Odds::uniform((1, sides as i64))),
                 (count, sides) => {
-                    let sums = Polynomial::dice(count, sides, &mut self.budget)?;
+                    check_size(sides, 1)?;
+                    let sums = Polynomial(vec![UBig::ONE; sides as usize]).pow(count, u64::MAX, &mut self.budget)?;
                     self.hold_polynomial(sums, count.into(), 1)
                 }
             },
@@ -55,14 +65,16 @@ impl Store {
 
     /// Whether any outcome of the other operands has `e` drawn at all. If none does, its errors cannot happen.
     pub(super) fn is_drawn(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<bool, EvalError> {
-        let mut reaches_one = |odds: &Odds| match odds {
-            Odds::Constant(value) => value.int().map_or_else(|| operand::is_goal(value), |int| Ok(int > 0)),
-            _ => operand::is_goal(self.list(odds)?.highest()),
+        Self::require_lists(operands, || Builtin::Redraw(redraw).name())?;
+        let mut reaches_one = |odds: &Odds| match odds.constant() {
+            Some(value) => value.int().map_or_else(|| operand::is_goal(value), |int| Ok(int > 0)),
+            None => operand::is_goal(self.list(odds)?.highest()),
         };
         match redraw {
             Redraw::Explode => Ok(true),
             Redraw::Tries => Ok(reaches_one(&operands[0])? && operands.get(1).map_or(Ok(true), reaches_one)?),
-            _ => reaches_one(&operands[operands.len() - 1]),
+            Redraw::Repeat | Redraw::Best | Redraw::Worst | Redraw::Pool => reaches_one(&operands[0]),
+            Redraw::KeepHighest | Redraw::KeepLowest => reaches_one(&operands[1]),
         }
     }
 
@@ -70,6 +82,9 @@ impl Store {
     pub(super) fn redraw(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<Odds, EvalError> {
         self.remember(Operation::Redraw(redraw), operands, |store, operands| {
             let source = &operands[0];
+            if redraw != Redraw::Repeat || source.is_endless() {
+                Self::require_lists(operands, || Builtin::Redraw(redraw).name())?;
+            }
             store.each(&operands[1..], |store, values| {
                 let count = |at: usize| operand::count(&values[at]);
                 match redraw {
@@ -80,8 +95,8 @@ impl Store {
                     Redraw::KeepHighest => store.keep_extreme(source, Extreme::Highest, count(0)?, count(1)?),
                     Redraw::KeepLowest => store.keep_extreme(source, Extreme::Lowest, count(0)?, count(1)?),
                     Redraw::Explode => store.explode(source, count(0)?),
-                    Redraw::Pool => Err(EvalError::new("this cannot be computed yet")),
-                    Redraw::Tries if values.len() == 1 => Err(EvalError::new("this cannot be computed yet")),
+                    Redraw::Pool => store.pool(source, count(0)?),
+                    Redraw::Tries if values.len() == 1 => endless::tries(store, source, &values[0]),
                     Redraw::Tries => store.tries(source, &values[0], count(1)?),
                 }
             })
@@ -92,8 +107,25 @@ impl Store {
         let draws = operand::at_least(1, draws, "the number of draws")?;
         let dist = self.list(source)?;
         operand::numeric(dist.highest())?;
-        let dist = dist.extreme_of(extreme, draws, &mut self.budget)?;
-        self.hold(dist)
+        let extremes = dist.extreme_of(extreme, draws, &mut self.budget)?;
+        let size = words(extremes.total());
+        let odds = self.hold(extremes)?;
+        // The power of a fraction is in lowest terms. Reducing the long weights would take a gcd,
+        // which is most of the work in a chart of a rare drop.
+        if let ([(Value::Bool(false), no), (Value::Bool(true), yes)], None) = (dist.entries(), self.budget.precision())
+            && size > LONG_WORDS
+        {
+            let each_time =
+                dist.chance(if extreme == Extreme::Highest { no } else { yes }.clone(), &mut self.budget)?;
+            let every_time = fraction::power(&each_time, draws as usize, &mut self.budget)?;
+            let chance = if extreme == Extreme::Highest { RBig::ONE - every_time } else { every_time };
+            self.keep(
+                Operation::Query(Query::Chance),
+                std::slice::from_ref(&odds),
+                &Odds::Constant(Value::chance(chance)),
+            )?;
+        }
+        Ok(odds)
     }
 
     fn explode(&mut self, source: &Odds, depth: u64) -> Result<Odds, EvalError> {
@@ -129,6 +161,14 @@ impl Store {
             return Ok(Odds::ZERO);
         }
         let numbers = self.as_number(source)?;
+        let dist = self.list(&numbers)?;
+        if power_bits(dist.total(), limit) > 64 * LONG_WORDS
+            && let Some((gains, goal)) = self.whole_gains(&dist, total)?
+            && goal <= MAX_OUTCOMES.min(MOST_PLACES_PER_GAIN * gains.len() as u64)
+        {
+            let counts = gains.tries(goal, limit, &mut self.budget)?;
+            return self.hold(counts.into_ordered(|count| Value::Int(count as i64)));
+        }
         let mut ends = Vec::new();
         let mut short = Some(Part { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE });
         for count in 1..limit {
@@ -150,7 +190,7 @@ impl Store {
         passes: impl Fn(&Value) -> Result<bool, EvalError>,
     ) -> Result<(Option<Part>, Option<Part>), EvalError> {
         let dist = self.list(&part.odds)?;
-        self.budget.spend(300 + 6 * dist.pass_cost())?;
+        self.budget.spend(cost::SPLIT + 6 * dist.pass_cost())?;
         let mut sides = [Vec::new(), Vec::new()];
         for entry in dist.entries() {
             sides[usize::from(passes(&entry.0)?)].push(entry.clone());
@@ -169,8 +209,12 @@ impl Store {
     }
 
     fn part_of(&mut self, whole: &Part, odds: Odds, weight: &UBig, total: &UBig) -> Result<Part, EvalError> {
-        self.budget.spend(100 + 2 * product_cost(words(&whole.total), words(total)))?;
+        self.budget.spend(cost::PART + 2 * product_cost(words(&whole.total), words(total)))?;
         let (weight, total) = (&whole.weight * weight, &whole.total * total);
+        if let Some(precision) = self.budget.rounding_for(bits(&total)) {
+            let weight = ((weight << precision as usize) / total).max(UBig::ONE);
+            return Ok(Part { odds, weight, total: rounding::unit(precision) });
+        }
         // Cancelling keeps the denominator near that of the answer.
         self.budget.spend(gcd_cost(words(&weight), words(&total)))?;
         let (weight, total) = RBig::from_parts(weight.into(), total).into_parts();

@@ -5,7 +5,12 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::distribution::Dist;
+use super::endless::Endless;
+use super::long_sum::LongSum;
+use super::loops::Deferred;
+use super::real::Real;
+use crate::distribution::budget::MAX_BYTES;
+use crate::distribution::{Dist, Limit};
 use crate::formula::Value;
 
 /// Equal odds are the same distribution. The same distribution, made twice, need not be equal.
@@ -15,6 +20,11 @@ pub(crate) enum Odds {
     /// Two or more ints in a row, all as likely. They are listed only when something needs that.
     Uniform(i64, i64),
     Many(Rc<MeteredDist>),
+    /// The result of a loop, which is solved when it is listed.
+    Deferred(Rc<Deferred>),
+    LongSum(Rc<LongSum>),
+    Real(Rc<Real>),
+    Endless(Rc<Endless>),
 }
 
 impl Odds {
@@ -27,14 +37,40 @@ impl Odds {
     }
 
     pub(crate) fn constant(&self) -> Option<&Value> {
-        match self {
-            Self::Constant(value) => Some(value),
-            _ => None,
-        }
+        if let Self::Constant(value) = self { Some(value) } else { None }
     }
 
     pub(super) fn is_random(&self) -> bool {
         !matches!(self, Self::Constant(_))
+    }
+
+    /// Whether it is a real or a long sum, of which the ends and the mean are known without a list.
+    pub(crate) fn is_range_only(&self) -> bool {
+        matches!(self, Self::LongSum(_) | Self::Real(_))
+    }
+
+    pub(crate) fn is_endless(&self) -> bool {
+        matches!(self, Self::Endless(_))
+    }
+
+    /// Whether it has a list of outcomes, however long.
+    pub(crate) fn can_list(&self) -> bool {
+        match self {
+            Self::Constant(_) | Self::Uniform(..) | Self::Many(_) | Self::Deferred(_) | Self::LongSum(_) => true,
+            Self::Real(real) => real.can_list(),
+            Self::Endless(_) => false,
+        }
+    }
+
+    /// What is not listed is equal only to itself. A cache key keeps it alive, so no other takes its address.
+    fn address(&self) -> Option<*const ()> {
+        match self {
+            Self::Constant(_) | Self::Uniform(..) | Self::Many(_) => None,
+            Self::Deferred(held) => Some(Rc::as_ptr(held).cast()),
+            Self::LongSum(held) => Some(Rc::as_ptr(held).cast()),
+            Self::Real(held) => Some(Rc::as_ptr(held).cast()),
+            Self::Endless(held) => Some(Rc::as_ptr(held).cast()),
+        }
     }
 }
 
@@ -46,7 +82,7 @@ impl PartialEq for Odds {
             (Self::Constant(a), Self::Constant(b)) => a == b,
             (Self::Uniform(a, b), Self::Uniform(c, d)) => (a, b) == (c, d),
             (Self::Many(a), Self::Many(b)) => a.id == b.id,
-            _ => false,
+            _ => self.address().is_some_and(|own| other.address() == Some(own)),
         }
     }
 }
@@ -61,6 +97,7 @@ impl Hash for Odds {
             Self::Constant(value) => value.hash(state),
             Self::Uniform(low, high) => (low, high).hash(state),
             Self::Many(held) => held.id.hash(state),
+            Self::Deferred(_) | Self::LongSum(_) | Self::Real(_) | Self::Endless(_) => self.address().hash(state),
         }
     }
 }
@@ -70,6 +107,35 @@ impl Hash for Odds {
 pub(super) struct Meter {
     made: Cell<u64>,
     pub(super) bytes: Cell<u64>,
+}
+
+/// Memory that counts toward the limit for as long as this lives.
+#[derive(Debug)]
+pub(super) struct Lease {
+    bytes: u64,
+    meter: Rc<Meter>,
+}
+
+impl Lease {
+    pub(super) fn empty(meter: &Rc<Meter>) -> Self {
+        Self { bytes: 0, meter: meter.clone() }
+    }
+
+    pub(super) fn resize(&mut self, bytes: u64) -> Result<(), Limit> {
+        let held = (self.meter.bytes.get() - self.bytes).saturating_add(bytes);
+        if held > MAX_BYTES && bytes > self.bytes {
+            return Err(Limit::Memory);
+        }
+        self.meter.bytes.set(held);
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.meter.bytes.set(self.meter.bytes.get() - self.bytes);
+    }
 }
 
 /// Names a distribution in a cache key. No two of one evaluator share one.

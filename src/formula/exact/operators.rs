@@ -5,9 +5,11 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use smallvec::SmallVec;
 
-use super::Odds;
+use super::blend::Blend;
 use super::store::{Operation, Store};
+use super::{Odds, endless, real};
 use crate::distribution::budget::{product_cost, words};
+use crate::distribution::cost::store as cost;
 use crate::distribution::{Dist, Extreme, Mixture, Standing};
 use crate::formula::Value;
 use crate::formula::value::Numeric;
@@ -44,12 +46,27 @@ impl Store {
                 run(from.checked_sub(high), from.checked_sub(low))
             }
             _ => self.remember(Operation::Binary(operator), &[left, right], |store, pair| {
-                store.combine(operator, &pair[0], &pair[1])
+                store.any_binary(operator, &pair[0], &pair[1])
             }),
         }
     }
 
-    /// An operator on independent draws, by the quickest method that fits them.
+    fn any_binary(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
+        if left.is_endless() || right.is_endless() {
+            endless::binary(self, operator, left, right)
+        } else if matches!(left, Odds::Real(_)) || matches!(right, Odds::Real(_)) {
+            self.real_binary(operator, left, right)
+        } else if let Some(sum) = self.long_binary(operator, [left, right])? {
+            Ok(sum)
+        } else if operator.is_comparison() || operator == Operator::Min {
+            let (left, right) = (self.capped_above(left, right)?, self.capped_above(right, left)?);
+            self.combine(operator, &left, &right)
+        } else {
+            self.combine(operator, left, right)
+        }
+    }
+
+    /// An operator on the lists of independent draws, by the quickest method that fits them.
     pub(super) fn combine(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
         if operator.is_comparison()
             && let Some(standing) = self.standing(left, right)?
@@ -90,13 +107,13 @@ impl Store {
     }
 
     fn pairwise(&mut self, operator: Operator, left: &Dist<Value>, right: &Dist<Value>) -> Result<Odds, EvalError> {
-        self.budget.spend_each(left.len(), 15 * right.len() as u64)?;
+        self.budget.spend_each(left.len(), cost::PAIR * right.len() as u64)?;
         let mut mixture = Mixture::new();
         let mut row = Vec::new();
         for (a, weight) in left.entries() {
             for (b, own) in right.entries() {
                 let value = arithmetic::binary(operator, a, b, &mut self.budget)?;
-                self.budget.spend(8 * handling_cost(&value))?;
+                self.budget.spend(cost::HANDLINGS * handling_cost(&value))?;
                 row.push((value, own));
             }
             mixture.add_all(row.drain(..), weight, right.total(), &mut self.budget)?;
@@ -123,7 +140,7 @@ impl Store {
     fn standing(&mut self, left: &Odds, right: &Odds) -> Result<Option<Standing>, EvalError> {
         match (left, right) {
             (&Odds::Uniform(a, b), &Odds::Uniform(c, d)) => {
-                self.budget.spend(500)?;
+                self.budget.spend(cost::TWO_RUNS)?;
                 return Ok(Some(Standing::of_runs((a, b), (c, d))));
             }
             (&Odds::Uniform(low, high), other) => return self.standing_of_run(low, high, other),
@@ -151,9 +168,12 @@ impl Store {
         let length = u128::from(high.abs_diff(low)) + 1;
         let mut standing = Standing::default();
         for (value, weight) in other.entries() {
-            let search =
-                if value.int().is_some() { 0 } else { 2 * u64::from(length.ilog2() + 1) * (30 + handling_cost(value)) };
-            self.budget.spend(search + 40 + 3 * product_cost(words(weight), 1))?;
+            let search = if value.int().is_some() {
+                0
+            } else {
+                2 * u64::from(length.ilog2() + 1) * (cost::SEARCH_STEP + handling_cost(value))
+            };
+            self.budget.spend(search + cost::AGAINST_RUN + 3 * product_cost(words(weight), 1))?;
             let (less, at_most) =
                 (count_while(low, length, value, Ordering::Less)?, count_while(low, length, value, Ordering::Equal)?);
             standing.less += weight * less;
@@ -170,18 +190,29 @@ impl Store {
             Odds::Many(dist) if matches!(dist.entries(), [(Value::Bool(_), _), (Value::Bool(_), _)]) => {
                 Ok(odds.clone())
             }
-            Odds::Uniform(..) => self.random_binary(Operator::Unequal, odds.clone(), Odds::ZERO),
-            Odds::Many(_) => self.remember(Operation::Truth, std::slice::from_ref(odds), |store, _| {
-                store.map(odds, |value, _| operand::truth(value).map(Value::Bool))
-            }),
+            Odds::Uniform(..) | Odds::LongSum(_) => self.random_binary(Operator::Unequal, odds.clone(), Odds::ZERO),
+            Odds::Endless(_) => endless::truth(self, odds),
+            Odds::Real(_) if !odds.can_list() => Err(real::refuse("a condition")),
+            Odds::Many(_) | Odds::Deferred(_) | Odds::Real(_) => {
+                self.remember(Operation::Truth, std::slice::from_ref(odds), |store, _| {
+                    store.map(odds, |value, _| operand::truth(value).map(Value::Bool))
+                })
+            }
         }
     }
 
     /// What a sum of one term is: a bool becomes 0 or 1.
     pub(super) fn as_number(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
         match odds {
-            Odds::Uniform(..) => Ok(odds.clone()),
-            _ => self.map(odds, |value, _| convert(value, operand::numeric(value)?)),
+            Odds::Uniform(..) | Odds::Endless(_) => Ok(odds.clone()),
+            // One of its branches may be a bool or a label.
+            Odds::LongSum(_) | Odds::Real(_) => self.random_binary(Operator::Add, odds.clone(), Odds::ZERO),
+            Odds::Constant(value) => convert(value, operand::numeric(value)?).map(Odds::Constant),
+            Odds::Many(dist) if dist.outcomes().all(|value| matches!(value, Value::Int(_))) => {
+                self.budget.spend(dist.pass_cost())?;
+                Ok(odds.clone())
+            }
+            Odds::Many(_) | Odds::Deferred(_) => self.map(odds, |value, _| convert(value, operand::numeric(value)?)),
         }
     }
 
@@ -191,11 +222,11 @@ impl Store {
             return Ok(then);
         }
         self.remember(Operation::Branch, &[condition, otherwise, then], |store, operands| {
-            let mut mixture = Mixture::new();
+            let mut blend = Blend::new();
             for ((_, weight), result) in store.list(&operands[0])?.entries().iter().zip(&operands[1..]) {
-                store.mix(&mut mixture, result, weight)?;
+                blend.add(store, result, weight)?;
             }
-            store.finish(mixture)
+            blend.finish(store)
         })
     }
 
@@ -204,12 +235,23 @@ impl Store {
         {
             return functions::apply(function, &values, &mut self.budget).map(Odds::Constant);
         }
-        self.remember(Operation::Apply(function), operands, |store, operands| match operands {
-            [only] => store.map(only, |value, budget| functions::apply(function, std::slice::from_ref(value), budget)),
-            _ => store.each(operands, |store, values| {
-                functions::apply(function, values, &mut store.budget).map(Odds::Constant)
-            }),
+        self.remember(Operation::Apply(function), operands, |store, operands| {
+            if operands.iter().any(Odds::is_endless) {
+                endless::apply(store, function, operands)
+            } else if operands.iter().any(|odds| matches!(odds, Odds::Real(_))) {
+                store.real_apply(function, operands)
+            } else {
+                store.apply_to_lists(function, operands)
+            }
         })
+    }
+
+    pub(super) fn apply_to_lists(&mut self, function: Function, operands: &[Odds]) -> Result<Odds, EvalError> {
+        Self::require_lists(operands, || function.name())?;
+        if let [only] = operands {
+            return self.map(only, |value, budget| functions::apply(function, std::slice::from_ref(value), budget));
+        }
+        self.each(operands, |store, values| functions::apply(function, values, &mut store.budget).map(Odds::Constant))
     }
 }
 

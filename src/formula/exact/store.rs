@@ -5,9 +5,12 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::odds::Meter;
-use super::{MeteredDist, Odds};
+use super::approx::Accuracy;
+use super::blend::Blend;
+use super::odds::{Lease, Meter};
+use super::{MeteredDist, Odds, endless, real};
 use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
+use crate::distribution::cost::store as cost;
 use crate::distribution::{Budget, Dist, Limit, Mixture};
 use crate::formula::resolve::tree::{Draw, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, handling_cost};
@@ -22,6 +25,8 @@ const MAX_CACHED: usize = 1 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     List,
+    /// A long sum, listed up to so many places.
+    Capped(u64),
     Truth,
     Branch,
     Binary(Operator),
@@ -33,34 +38,44 @@ pub(super) enum Operation {
     Call(DefId, u32),
 }
 
+/// By operands.
+type Results = FxHashMap<Box<[Odds]>, Odds>;
+
 pub(super) struct Store {
     pub(super) budget: Budget,
-    /// By operation, then by operands.
-    cache: FxHashMap<Operation, FxHashMap<Box<[Odds]>, Odds>>,
+    pub(super) accuracy: Accuracy,
+    /// By operation and precision. A result that met an `approx` is kept under its precision, so
+    /// an exact evaluation never finds it.
+    cache: FxHashMap<(Operation, Option<u64>), Results>,
     cached_operands: usize,
     meter: Rc<Meter>,
 }
 
 impl Store {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, cache: FxHashMap::default(), cached_operands: 0, meter: Rc::default() }
+        Self {
+            budget,
+            accuracy: Accuracy::default(),
+            cache: FxHashMap::default(),
+            cached_operands: 0,
+            meter: Rc::default(),
+        }
     }
 
     #[inline]
     pub(super) fn recall(&mut self, operation: Operation, key: &[Odds]) -> Result<Option<Odds>, Limit> {
-        let reach = if self.cached_operands > 50_000 { 120 } else { 10 };
         let size: u64 = key.iter().filter_map(Odds::constant).map(handling_cost).sum();
-        self.budget.spend(reach + size + 5 * key.len() as u64)?;
-        Ok(self.cache.get(&operation).and_then(|results| results.get(key)).cloned())
+        self.budget.spend(cost::recall(self.cached_operands) + size + cost::KEY_OPERAND * key.len() as u64)?;
+        Ok(self.cache.get(&(operation, self.budget.precision())).and_then(|results| results.get(key)).cloned())
     }
 
     pub(super) fn keep(&mut self, operation: Operation, key: &[Odds], result: &Odds) -> Result<(), Limit> {
-        self.budget.spend(120 + 20 * key.len() as u64)?;
+        self.budget.spend(cost::KEEP + cost::KEEP_OPERAND * key.len() as u64)?;
         if self.cached_operands > MAX_CACHED {
             self.forget();
         }
         self.cached_operands += 1 + key.len();
-        self.cache.entry(operation).or_default().insert(key.into(), result.clone());
+        self.cache.entry((operation, self.budget.precision())).or_default().insert(key.into(), result.clone());
         Ok(())
     }
 
@@ -89,15 +104,23 @@ impl Store {
             return Ok(Odds::Constant(dist.lowest().clone()));
         }
         let bytes = MeteredDist::bytes_of(&dist);
-        self.budget.spend(100 + dist.bytes() / 4)?;
-        if self.meter.bytes.get() + bytes > MAX_BYTES / 2 {
+        self.budget.spend(cost::HOLD + dist.bytes() / cost::HELD_BYTES)?;
+        self.make_room(bytes)?;
+        Ok(Odds::Many(MeteredDist::new(dist, &self.meter)))
+    }
+
+    pub(super) fn lease(&mut self, bytes: u64) -> Result<Lease, Limit> {
+        self.make_room(bytes)?;
+        let mut lease = Lease::empty(&self.meter);
+        lease.resize(bytes).map(|()| lease)
+    }
+
+    fn make_room(&mut self, bytes: u64) -> Result<(), Limit> {
+        if self.meter.bytes.get().saturating_add(bytes) > MAX_BYTES / 2 {
             self.budget.spend_each(self.cached_operands, 1)?;
             self.forget();
         }
-        if self.meter.bytes.get() + bytes > MAX_BYTES {
-            return Err(Limit::Memory.into());
-        }
-        Ok(Odds::Many(MeteredDist::new(dist, &self.meter)))
+        if self.meter.bytes.get().saturating_add(bytes) > MAX_BYTES { Err(Limit::Memory) } else { Ok(()) }
     }
 
     pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, EvalError> {
@@ -117,33 +140,49 @@ impl Store {
 
     /// Every outcome with its weight.
     pub(super) fn list(&mut self, odds: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
-        match *odds {
-            Odds::Many(ref held) => Ok(held.clone()),
-            Odds::Constant(ref value) => {
-                self.budget.spend(60)?;
-                Ok(MeteredDist::new(Dist::certain(value.clone()), &self.meter))
-            }
-            Odds::Uniform(low, high) => {
-                let listed = self.remember(Operation::List, std::slice::from_ref(odds), |store, _| {
-                    check_size(high.abs_diff(low).saturating_add(1), 64)?;
-                    store.hold_entries((low..=high).map(|int| (Value::Int(int), UBig::ONE)).collect())
-                })?;
-                self.list(&listed)
-            }
+        if let Odds::Many(held) = odds {
+            Ok(held.clone())
+        } else if let Odds::Constant(value) = odds {
+            self.budget.spend(cost::LIST_CONSTANT)?;
+            Ok(MeteredDist::new(Dist::certain(value.clone()), &self.meter))
+        } else {
+            let listed = self.listed(odds)?;
+            self.list(&listed)
         }
     }
 
-    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
+    /// The same odds, as a constant or a list.
+    pub(super) fn listed(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
+        let key = std::slice::from_ref(odds);
         match odds {
-            Odds::Constant(value) => {
-                self.budget.spend(8 * handling_cost(value))?;
-                Ok(mixture.add(value.clone(), weight, &mut self.budget)?)
-            }
-            _ => {
-                let dist = self.list(odds)?;
-                self.budget.spend_each(dist.len(), 8 * handling_cost(dist.highest()))?;
-                Ok(mixture.add_dist(&dist, weight, &mut self.budget)?)
-            }
+            Odds::Constant(_) | Odds::Many(_) => Ok(odds.clone()),
+            &Odds::Uniform(low, high) => self.remember(Operation::List, key, |store, _| {
+                check_size(high.abs_diff(low).saturating_add(1), 64)?;
+                store.hold_entries((low..=high).map(|int| (Value::Int(int), UBig::ONE)).collect())
+            }),
+            Odds::Deferred(deferred) => deferred.list(self),
+            Odds::LongSum(sum) => self.remember(Operation::List, key, |store, _| store.list_long_sum(sum)),
+            Odds::Real(real) => self.list_real(real),
+            Odds::Endless(_) => Err(endless::refuse("a list of outcomes")),
+        }
+    }
+
+    /// Refuses an operand that has no list of outcomes, in the name of the operation that needs one.
+    #[inline]
+    pub(super) fn require_lists(operands: &[Odds], name: impl FnOnce() -> &'static str) -> Result<(), EvalError> {
+        let Some(odds) = operands.iter().find(|odds| !odds.can_list()) else { return Ok(()) };
+        let operation = format!("`{}`", name());
+        Err(if odds.is_endless() { endless::refuse(&operation) } else { real::refuse(&operation) })
+    }
+
+    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
+        if let Odds::Constant(value) = odds {
+            self.budget.spend(cost::HANDLINGS * handling_cost(value))?;
+            Ok(mixture.add(value.clone(), weight, &mut self.budget)?)
+        } else {
+            let dist = self.list(odds)?;
+            self.budget.spend_each(dist.len(), cost::HANDLINGS * handling_cost(dist.highest()))?;
+            Ok(mixture.add_dist(&dist, weight, &mut self.budget)?)
         }
     }
 
@@ -157,7 +196,7 @@ impl Store {
         let mut outcomes = Vec::with_capacity(dist.len());
         for outcome in dist.outcomes() {
             let changed = change(outcome, &mut self.budget)?;
-            self.budget.spend(8 * handling_cost(&changed))?;
+            self.budget.spend(cost::HANDLINGS * handling_cost(&changed))?;
             outcomes.push(changed);
         }
         let changed = dist.relabelled(outcomes, &mut self.budget)?;
@@ -176,20 +215,20 @@ impl Store {
             return then(self, &values);
         }
         let mut combinations = self.combinations(operands)?;
-        let mut mixture = Mixture::new();
+        let mut blend = Blend::new();
         while let Some((values, weight)) = combinations.next(&mut self.budget)? {
             let result = then(self, values)?;
-            self.mix(&mut mixture, &result, &weight)?;
+            blend.add(self, &result, &weight)?;
         }
-        self.finish(mixture)
+        blend.finish(self)
     }
 
     pub(super) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, EvalError> {
         let dists = operands.iter().map(|odds| self.list(odds)).collect::<Result<Vec<_>, _>>()?;
         let left = dists.iter().fold(1u64, |count, dist| count.saturating_mul(dist.len() as u64));
         let size = dists.iter().map(|dist| words(dist.total())).sum::<u64>().saturating_sub(dists.len() as u64) + 1;
-        let step = dists.iter().map(|dist| 8 + product_cost(size, words(dist.total()))).sum();
-        if left.saturating_mul(step + 30) > self.budget.left() {
+        let step = dists.iter().map(|dist| cost::COMBINED_OPERAND + product_cost(size, words(dist.total()))).sum();
+        if left.saturating_mul(step + cost::LEAST_USE) > self.budget.left() {
             return Err(Limit::Work.into());
         }
         Ok(Combinations { dists, left, step, values: Vec::new() })

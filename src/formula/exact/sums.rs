@@ -1,17 +1,18 @@
 //! Sums of draws. Ints that lie close on a grid go through polynomials; the rest add in order.
 
-use dashu_int::UBig;
 use dashu_int::ops::Gcd;
+use dashu_int::{IBig, UBig};
 
 use super::Odds;
 use super::operators::common_type;
-use super::store::Store;
+use super::store::{Operation, Store};
 use crate::distribution::budget::{MAX_OUTCOMES, check_size, power_bits};
-use crate::distribution::{Dist, Extreme, Mixture, Polynomial, kept_counts};
+use crate::distribution::cost::store as cost;
+use crate::distribution::{Dist, Extreme, Mixture, Polynomial, kept_bits, kept_counts};
 use crate::formula::Value;
-use crate::formula::value::Numeric;
 use crate::formula::value::arithmetic::{self, Operator, overflow};
 use crate::formula::value::error::EvalError;
+use crate::formula::value::{Numeric, operand};
 
 /// A grid is worth its gaps while this share of its places, or more, is an outcome.
 const SPARSEST: u64 = 32;
@@ -82,27 +83,64 @@ impl Store {
             Grid { stride, ..a }.polynomial(left, false).zip(Grid { stride, ..b }.polynomial(right, subtracts));
         let Some((ours, theirs)) = polynomials else { return Ok(None) };
         let low = i128::from(a.low) + if subtracts { -i128::from(b.high) } else { b.low.into() };
-        let product = ours.times(&theirs, &mut self.budget)?;
+        let product = ours.add_draw(&theirs, &mut self.budget)?;
         self.hold_polynomial(product, low, stride).map(Some)
     }
 
     pub(super) fn repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
         if count == 0 {
-            return Ok(Odds::ZERO);
+            Ok(Odds::ZERO)
+        } else if let Odds::Real(_) = source {
+            self.budget.spend(count.saturating_mul(cost::ADD_DRAW))?;
+            let first = self.as_number(source)?;
+            (1..count).try_fold(first, |total, _| self.binary(Operator::Add, total, source.clone()))
+        } else {
+            let source = if let Odds::Deferred(_) = source { &self.listed(source)? } else { source };
+            self.long_repeat(source, count)?.map_or_else(|| self.list_repeat(source, count), Ok)
         }
+    }
+
+    /// What a comparison of `odds` with `bound` needs of it. Where it is a long `repeat` and the
+    /// bound is low, one outcome above the bound stands for all the higher ones.
+    pub(super) fn capped_above(&mut self, odds: &Odds, bound: &Odds) -> Result<Odds, EvalError> {
+        let (Odds::LongSum(sum), Some(bound @ (Value::Int(_) | Value::Ratio(_)))) = (odds, bound.constant()) else {
+            return Ok(odds.clone());
+        };
+        let Some((source, count)) = sum.repeated() else { return Ok(odds.clone()) };
+        let dist = self.list(source)?;
+        self.budget.spend(2 * dist.pass_cost())?;
+        let Some((grid, polynomial)) = Grid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, false)?)))
+        else {
+            return Ok(odds.clone());
+        };
+        let low = i128::from(grid.low) * i128::from(count);
+        let reached = (operand::exact(bound)?.floor() - low).max(IBig::ZERO) / grid.stride;
+        // A sweep over the bound shares a few lists.
+        let places = u64::try_from(reached).ok().and_then(|last| last.checked_add(2)?.checked_next_power_of_two());
+        let whole = (polynomial.0.len() as u64 - 1).saturating_mul(count);
+        let Some(places) = places.filter(|&places| places < whole / 2) else { return Ok(odds.clone()) };
+        self.remember(Operation::Capped(places), std::slice::from_ref(odds), |store, _| {
+            let power = polynomial.pow(count, places, &mut store.budget)?;
+            store.hold_polynomial(power, low, grid.stride)
+        })
+    }
+
+    /// `count` is 1 or more.
+    pub(super) fn list_repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
+        let source = &self.listed(source)?;
         let dist = self.list(source)?;
         self.budget.spend(2 * dist.pass_cost())?;
         if let Some(grid) = Grid::of(&dist)
             && let Some(polynomial) = grid.polynomial(&dist, false)
         {
-            let power = polynomial.pow(count, &mut self.budget)?;
+            let power = polynomial.pow(count, u64::MAX, &mut self.budget)?;
             return self.hold_polynomial(power, i128::from(grid.low) * i128::from(count), grid.stride);
         }
         if let Some(int) = source.constant().and_then(Value::int) {
             return Ok(Odds::Constant(Value::Int(int.checked_mul(count as i64).ok_or_else(overflow)?)));
         }
-        check_size(1, power_bits(dist.total(), count))?;
-        self.budget.spend(count.saturating_mul(20))?;
+        check_size(1, self.budget.precision().unwrap_or_else(|| power_bits(dist.total(), count)))?;
+        self.budget.spend(count.saturating_mul(cost::ADD_DRAW))?;
         let mut total = self.as_number(source)?;
         for _ in 1..count {
             total = self.combine(Operator::Add, &total, source)?;
@@ -149,7 +187,7 @@ impl Store {
         kept: u64,
         draws: u64,
     ) -> Result<Odds, EvalError> {
-        check_size(kept, power_bits(dist.total(), draws))?;
+        check_size(kept, kept_bits(kept, draws, dist.total(), &self.budget))?;
         let mut outcomes: Vec<_> = dist.entries().iter().collect();
         if extreme == Extreme::Highest {
             outcomes.reverse();
@@ -159,14 +197,14 @@ impl Store {
         let (mut result, mut worse) = (Mixture::new(), dist.total().clone());
         for (outcome, equal) in outcomes {
             worse -= equal;
-            let counts = kept_counts(kept, draws, equal, &worse, &mut self.budget)?;
+            let counts = kept_counts(kept, draws, [equal, &worse, dist.total()], &mut self.budget)?;
             let mut next: Vec<_> = partial.iter().map(|_| Mixture::new()).collect();
             for (better, sums) in partial.iter().enumerate() {
                 for (sum, weight) in sums {
                     let (mut sum, mut ways) = (sum.clone(), weight.clone());
                     for (taken, mixture) in next.iter_mut().enumerate().skip(better) {
                         mixture.add(sum.clone(), &ways, &mut self.budget)?;
-                        self.budget.spend(200)?;
+                        self.budget.spend(cost::KEEP_DRAW)?;
                         ways = ways * equal * (taken + 1) / (taken + 1 - better);
                         sum = Some(match &sum {
                             Some(sum) => arithmetic::binary(Operator::Add, sum, outcome, &mut self.budget)?,

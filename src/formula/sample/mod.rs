@@ -1,5 +1,8 @@
 //! Rolls formulas with a random generator, to hold the exact odds against them.
 
+mod draws;
 mod fit;
+mod loops;
+mod rolled;
 mod sampler;
 pub(crate) mod verify;

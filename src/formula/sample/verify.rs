@@ -10,7 +10,7 @@ use super::sampler::Sampler;
 use crate::diagnostic::Diagnostic;
 use crate::distribution::Budget;
 use crate::distribution::budget::MAX_STEPS;
-use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::resolve::tree::{Body, Kind, Node};
 use crate::formula::value::error::quote;
 use crate::formula::{Definition, Domain, Evaluator, Program, Value};
 
@@ -126,15 +126,15 @@ fn roll_point(
     point: &[Value],
     sampler: &mut Sampler,
 ) -> Result<(Fit, u64), Diagnostic> {
-    let body = &definition.body;
+    let body = &Body::new(node.clone(), definition.body.slots);
     let mut evaluator = Evaluator::new(program);
-    let odds = evaluator.run_node(node, body.slots, body.height, point)?;
+    let odds = evaluator.run_alone(body, point)?;
     let exact = evaluator.distribution(&odds, node.span)?;
     let wanted = if exact.len() == 1 { FEW_ROLLS } else { ROLLS };
     let (mut counts, mut rolls) = (BTreeMap::new(), 0);
     sampler.budget = Budget::default();
     while rolls < wanted && (rolls < FEW_ROLLS || MAX_STEPS - sampler.budget.left() < STEPS_PER_POINT) {
-        *counts.entry(sampler.roll_in_frame(node, body.slots, point.to_vec())?).or_insert(0) += 1;
+        *counts.entry(sampler.roll_body(body, point)?).or_insert(0) += 1;
         rolls += 1;
     }
     Ok((Fit::new(&exact, &counts), rolls))
@@ -155,8 +155,7 @@ mod tests {
         sampler.budget = Budget::new(u64::MAX);
         let mut counts = BTreeMap::new();
         for _ in 0..ROLLS {
-            *counts.entry(sampler.roll_in_frame(&rolled.body.root, rolled.body.slots, vec![]).unwrap()).or_insert(0) +=
-                1;
+            *counts.entry(sampler.roll_body(&rolled.body, &[]).unwrap()).or_insert(0) += 1;
         }
         let fit = Fit::new(&evaluator.distribution(&odds, exact.span).unwrap(), &counts);
         !misfits(&[Trial { fits: vec![(fit, Diagnostic::error(exact.span, ""))], ..Trial::default() }]).is_empty()
