@@ -133,7 +133,7 @@ impl Attempt {
         // Paths stay as they are in the wiki, since the expression is in no folder.
         let diagnostics = self.resolved.loaded.sources.diagnose(self.diagnostics);
         let Some(outcomes) = outcomes else {
-            return Err(Error::Invalid(Report::new(diagnostics, self.resolved.loaded.pages.len())));
+            return Err(Error::Invalid(Report::new(diagnostics, self.resolved.loaded.files.len())));
         };
         let outcomes = outcomes.into_iter().map(|(value, probability)| (Value(value), Probability(probability)));
         Ok(Distribution { outcomes: outcomes.collect(), warnings: diagnostics })
