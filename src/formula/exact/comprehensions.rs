@@ -3,9 +3,9 @@
 
 use dashu_int::UBig;
 
+use super::blend::Blend;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Cause, Diagnostic, Span};
-use crate::distribution::Mixture;
 use crate::distribution::cost::values as cost;
 use crate::formula::resolve::tree::{Clause, Comprehension, Fold, Node, Source, Variable};
 use crate::formula::value::arithmetic::Operator;
@@ -112,7 +112,7 @@ impl Evaluator<'_> {
         let highs = self.store.list(&fixed.remove(1)).at(span)?;
         self.for_each_outcome(folding, &fixed, before, |this, folding, fixed, before| {
             // The fold up to each earlier end is a step on the way to the last.
-            let (mut gathered, mut done, mut mixture) = (before.clone(), 0, Mixture::new());
+            let (mut gathered, mut done, mut mixture) = (before.clone(), 0, Blend::new());
             for (high, weight) in highs.entries() {
                 let range = Progression::new(&fixed[0], high, fixed.get(1)).at(span)?;
                 if range.count() < done || matches!(range, Progression::Fractions { .. }) {
@@ -135,9 +135,9 @@ impl Evaluator<'_> {
                 }
                 done = range.count();
                 let odds = this.settle(folding, gathered.clone())?;
-                this.store.mix(&mut mixture, &odds, weight).at(span)?;
+                mixture.add(&mut this.store, &odds, weight).at(span)?;
             }
-            Ok(Gathered { odds: Some(this.store.finish(mixture).at(span)?), tail: Vec::new() })
+            Ok(Gathered { odds: Some(mixture.finish(&mut this.store).at(span)?), tail: Vec::new() })
         })
     }
 
@@ -161,15 +161,15 @@ impl Evaluator<'_> {
             return go_on(self, folding, &values, gathered);
         }
         let span = folding.span;
-        let (mut combinations, mut mixture) = (self.store.combinations(operands).at(span)?, Mixture::new());
+        let (mut combinations, mut mixture) = (self.store.combinations(operands).at(span)?, Blend::new());
         while let Some((values, weight)) = combinations.next(&mut self.store.budget).at(span)? {
             let weight: UBig = weight;
             self.store.budget.spend(cost::container(gathered.tail.len())).at(span)?;
             let result = go_on(self, folding, values, gathered.clone())?;
             let odds = self.settle(folding, result)?;
-            self.store.mix(&mut mixture, &odds, &weight).at(span)?;
+            mixture.add(&mut self.store, &odds, &weight).at(span)?;
         }
-        Ok(Gathered { odds: Some(self.store.finish(mixture).at(span)?), tail: Vec::new() })
+        Ok(Gathered { odds: Some(mixture.finish(&mut self.store).at(span)?), tail: Vec::new() })
     }
 
     fn for_each_value(

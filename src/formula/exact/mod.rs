@@ -1,17 +1,23 @@
 //! The exact evaluator: walks a tree and gives its distribution.
 
+mod approx;
 mod bindings;
+mod blend;
 mod calls;
 mod comprehensions;
 mod draws;
 mod endless;
+mod long_sum;
 mod loops;
 mod odds;
 mod operators;
+mod outcomes;
 mod parameters;
 mod pick;
 mod plateau;
+mod pools;
 mod queries;
+mod real;
 mod records;
 mod shared;
 mod store;
@@ -20,9 +26,6 @@ mod traps;
 mod versions;
 mod walk;
 
-use std::rc::Rc;
-
-use dashu_ratio::RBig;
 pub(crate) use odds::{MeteredDist, Odds};
 pub(crate) use plateau::Plateaus;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,9 +34,8 @@ use store::Store;
 use versions::Versions;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::distribution::budget::{MAX_STEPS, product_cost, words};
+use crate::distribution::budget::MAX_STEPS;
 use crate::distribution::{Budget, Dist};
-use crate::formula::resolve::tree::Query;
 use crate::formula::resolve::tree::{Body, Node};
 use crate::formula::value::error::At;
 use crate::formula::{DefId, Domain, Expression, Program, Selection, Value};
@@ -110,13 +112,17 @@ impl<'p> Evaluator<'p> {
 
     /// Every outcome is a bool, a number or a label.
     pub(crate) fn eval(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
-        showable(self.eval_value(expression, variables)?, expression.body.root.span)
+        let (mut odds, span) = (self.eval_value(expression, variables)?, expression.body.root.span);
+        if matches!(odds, Odds::Deferred(_) | Odds::Real(_)) && odds.can_list() {
+            odds = self.store.listed(&odds).at(span)?;
+        }
+        showable(odds, span)
     }
 
     /// As `eval`, and an outcome may be a list or a record.
     pub(crate) fn eval_value(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
         self.has_skipped_outcomes = false;
-        let odds = match self.run(&expression.body, variables) {
+        let odds = match self.precisely(|this| this.run(&expression.body, variables)) {
             Err(diagnostic) if self.has_skipped_outcomes => Err(self.trace(expression, variables, diagnostic)),
             result => result,
         }?;
@@ -155,52 +161,6 @@ impl<'p> Evaluator<'p> {
         traced
             .filter(|traced| is_paid && (traced.span, &traced.message) == (diagnostic.span, &diagnostic.message))
             .unwrap_or(diagnostic)
-    }
-
-    pub(crate) fn distribution(&mut self, odds: &Odds, span: Span) -> Result<Rc<MeteredDist>, Diagnostic> {
-        self.store.list(odds).at(span)
-    }
-
-    /// For a query that takes no further argument.
-    pub(crate) fn query(&mut self, query: Query, odds: &Odds, span: Span) -> Result<Value, Diagnostic> {
-        let answer = self.store.query(query, std::slice::from_ref(odds)).at(span)?;
-        Ok(self.distribution(&answer, span)?.lowest().clone())
-    }
-
-    /// As a reader gets them: bools first, equal numbers merged, chances in lowest terms.
-    pub(crate) fn outcomes(&mut self, odds: &Odds, span: Span) -> Result<Vec<(Value, RBig)>, Diagnostic> {
-        let dist = self.distribution(odds, span)?;
-        let budget = &mut self.store.budget;
-        // Whoever asks goes on to spell out each chance, which costs more than to find it.
-        let size = words(dist.total());
-        budget.spend_each(dist.len(), 600 + 400 * size + 4 * product_cost(size, size)).at(span)?;
-        let mut entries = dist.entries().to_vec();
-        entries.sort_by_key(|(value, _)| !matches!(value, Value::Bool(_)));
-        entries.dedup_by(|later, earlier| {
-            let is_number = |value: &Value| value.numeric().is_some() && !matches!(value, Value::Bool(_));
-            let is_same = is_number(&later.0) && is_number(&earlier.0) && later.0.cmp_size(&earlier.0).is_eq();
-            if is_same {
-                earlier.1 += &later.1;
-            }
-            is_same
-        });
-        entries.into_iter().map(|(value, weight)| Ok((value, dist.chance(weight, budget).at(span)?))).collect()
-    }
-
-    /// Asks a query of a node in the sampler's frame, which cannot sum over draws itself.
-    #[cfg(feature = "site")]
-    pub(super) fn query_node(
-        &mut self,
-        query: Query,
-        node: &Node,
-        frame: &[Value],
-        rest: &[Value],
-    ) -> Result<Value, Diagnostic> {
-        let source = self.run_node(node, frame.len(), 0, frame)?;
-        let mut key = vec![source];
-        key.extend(rest.iter().cloned().map(Odds::Constant));
-        let answer = self.store.query(query, &key).at(node.span)?;
-        Ok(self.distribution(&answer, node.span)?.lowest().clone())
     }
 
     pub(super) fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {

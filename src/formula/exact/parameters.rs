@@ -68,7 +68,8 @@ impl Evaluator<'_> {
         let Some(syntax) = &self.program.definition(id).parameters[position].domain else { return Ok(()) };
         let may_be_label = match odds {
             Odds::Constant(value) => matches!(value, Value::Label(_)),
-            Odds::Uniform(..) => false,
+            Odds::Uniform(..) | Odds::LongSum(_) | Odds::Real(_) | Odds::Endless(_) => false,
+            Odds::Deferred(_) => true,
             Odds::Many(dist) => dist.highest().numeric().is_none(),
         };
         if may_be_label || matches!(syntax.form, DomainForm::Choices(_)) {

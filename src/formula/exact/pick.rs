@@ -4,8 +4,8 @@ use dashu_int::UBig;
 use dashu_int::ops::{Gcd, UnsignedAbs};
 
 use super::Odds;
+use super::blend::Blend;
 use super::store::Store;
-use crate::distribution::Mixture;
 use crate::distribution::budget::{gcd_cost, words};
 use crate::distribution::cost::values as cost;
 use crate::formula::resolve::tree::{Draw, Redraw};
@@ -26,11 +26,11 @@ impl Store {
             self.budget.spend(cost::WEIGHT + gcd_cost(words(&common), words(denominator)))?;
             common = &common / (&common).gcd(denominator) * denominator;
         }
-        let mut mixture = Mixture::new();
+        let mut blend = Blend::new();
         for (weight, odds) in branches.iter().filter(|(weight, _)| !weight.is_zero()) {
-            self.mix(&mut mixture, odds, &(&common / weight.denominator() * weight.numerator().unsigned_abs()))?;
+            blend.add(self, odds, &(&common / weight.denominator() * weight.numerator().unsigned_abs()))?;
         }
-        if mixture.is_empty() { Err(operand::no_weight()) } else { self.finish(mixture) }
+        if blend.is_empty() { Err(operand::no_weight()) } else { blend.finish(self) }
     }
 
     /// `list` holds each weight, and then the place of its branch.

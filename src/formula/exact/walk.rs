@@ -44,7 +44,10 @@ impl Evaluator<'_> {
             Kind::Replace(names, operands) => self.replace(names, operands, span),
             Kind::Comprehension(comprehension) => self.comprehension(comprehension, span),
             Kind::Loop(inner) => self.run_loop(inner, span),
-            Kind::Approx(_) => Err(Diagnostic::error(span, "this cannot be computed yet")),
+            Kind::Approx(inner) => {
+                self.store.approximate();
+                self.node(inner)
+            }
             Kind::ByVersion(game, nodes) => self.by_version(*game, nodes),
             Kind::InVersion(version, inside) => self.in_version(version, inside, span),
             Kind::Watched(trap, inner) => self.watched(*trap, inner),

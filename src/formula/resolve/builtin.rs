@@ -35,6 +35,14 @@ pub(crate) enum Builtin {
     InVersion,
 }
 
+impl Builtin {
+    /// How a message names it.
+    pub(crate) fn name(self) -> &'static str {
+        let listed = if self == Self::Draw(Draw::Deal) { Self::Deal } else { self };
+        RESERVED.iter().chain(YIELDING).find(|entry| entry.builtin == listed).map_or("this", |entry| entry.name)
+    }
+}
+
 pub(crate) struct Signature {
     pub(crate) name: &'static str,
     pub(crate) parameters: &'static [(&'static str, Passing)],

@@ -57,11 +57,13 @@ impl From<Limit> for EvalError {
         let (cause, help) = match limit {
             Limit::Work => (
                 Cause::WorkLimit,
-                "a page's formulas share this limit; use fewer or smaller draws, or a `step` in a range",
+                "a page's formulas share this limit; use fewer or smaller draws, a `step` in a range, \
+                 or `approx(…)` around a long run of draws",
             ),
-            Limit::Outcomes | Limit::NumberSize | Limit::Memory => {
-                (Cause::SizeLimit, "use fewer or smaller draws and numbers")
+            Limit::NumberSize | Limit::Memory => {
+                (Cause::SizeLimit, "use fewer or smaller draws and numbers, or `approx(…)` around a long run of draws")
             }
+            Limit::Outcomes => (Cause::SizeLimit, "use fewer or smaller draws and numbers"),
         };
         Self::new(limit.to_string()).help(help).with_cause(cause)
     }

@@ -42,6 +42,11 @@ pub(crate) fn exact(value: &Value) -> Result<RBig, EvalError> {
     value.exact().ok_or_else(|| not_a_number(value))
 }
 
+/// As `exact`, but a float or double counts as its shortest decimal.
+pub(crate) fn decimal(value: &Value) -> Result<RBig, EvalError> {
+    value.decimal().ok_or_else(|| not_a_number(value))
+}
+
 pub(crate) fn double(value: &Value) -> Result<f64, EvalError> {
     let double = value.to_f64().ok_or_else(|| not_a_number(value))?;
     if double.is_finite() { Ok(double) } else { Err(EvalError::new("this number is too large for a double")) }
