@@ -12,6 +12,7 @@ use serde::Serialize;
 use tera::{Context, Tera};
 
 use super::Theme;
+use crate::browser::Publisher;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::directive::{Computed, Link};
 use crate::distribution::Budget;
@@ -24,6 +25,7 @@ pub(super) struct Widgets<'a> {
     tera: &'a Tera,
     program: &'a Program,
     config: &'a Config,
+    publisher: &'a Publisher<'a>,
     place: Place<'a>,
     /// Calculators share no cache with the page or with each other, so their work is counted again.
     calculator_budget: RefCell<Budget>,
@@ -75,8 +77,14 @@ struct FormulaLink<'a> {
 }
 
 impl<'a> Widgets<'a> {
-    pub(super) fn new(theme: &'a Theme<'a>, program: &'a Program, config: &'a Config, place: Place<'a>) -> Self {
-        Self { theme, tera: theme.tera(), program, config, place, calculator_budget: RefCell::default() }
+    pub(super) fn new(
+        theme: &'a Theme<'a>,
+        program: &'a Program,
+        config: &'a Config,
+        publisher: &'a Publisher<'a>,
+        place: Place<'a>,
+    ) -> Self {
+        Self { theme, tera: theme.tera(), program, config, publisher, place, calculator_budget: RefCell::default() }
     }
 
     /// `in_link` says that the author made it part of a link, which cannot hold another.
