@@ -63,7 +63,7 @@ impl Renderer<'_> {
         let link = |link: &Link| hrefs.borrow().as_ref()?.get(link)?.clone();
         let widgets = |is_repeat| {
             let place = Place { href: &href, link: &link, root: &root, version, is_repeat };
-            Widgets::new(&self.theme, program, &wiki.config, place)
+            Widgets::new(&self.theme, program, &wiki.config, &self.publisher, place)
         };
         let (widgets, repeats) = (widgets(false), widgets(true));
         let (mut infoboxes, mut failure) = (String::new(), None);

@@ -20,6 +20,7 @@ use crate::formula::value::error::EvalError;
 const TIE_BITS: u64 = 100;
 
 /// How far rounding may be trusted in the evaluation under way.
+#[derive(PartialEq)]
 pub(super) struct Accuracy {
     /// The bits that `approx` keeps.
     precision: u64,

@@ -72,7 +72,7 @@ impl Evaluator<'_> {
             Odds::Deferred(_) => true,
             Odds::Many(dist) => dist.highest().numeric().is_none(),
         };
-        if may_be_label || matches!(syntax.form, DomainForm::Choices(_)) {
+        if may_be_label || (matches!(syntax.form, DomainForm::Choices(_)) && odds.can_list()) {
             return self.admit_each(id, position, syntax, odds, span);
         }
         Ok(())

@@ -11,6 +11,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
+use super::approx::Accuracy;
 use super::{Evaluator, MeteredDist, Odds};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::distribution::budget::MAX_STEPS;
@@ -43,6 +44,7 @@ enum Status {
 
 struct Measured {
     outcomes: Outcomes,
+    is_approximate: bool,
     steps: u64,
     warnings: Vec<Diagnostic>,
 }
@@ -133,7 +135,8 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn take_shared(&mut self, definition: &Definition, frame: usize) -> Option<Odds> {
         let is_expensive = self.sharing.as_ref()?.cache.is_expensive[definition.id.0 as usize].load(Ordering::Relaxed);
-        if is_expensive { self.take_expensive(definition, frame) } else { None }
+        let is_as_measured = || !self.is_approximate() && self.store.accuracy == Accuracy::default();
+        if is_expensive && is_as_measured() { self.take_expensive(definition, frame) } else { None }
     }
 
     #[inline(never)]
@@ -159,6 +162,9 @@ impl Evaluator<'_> {
         self.has_paid_margin = true;
         has_shared.set(true);
         measured.warnings.iter().for_each(|warning| self.warn(warning.clone()));
+        if measured.is_approximate {
+            self.store.approximate();
+        }
         match &measured.outcomes {
             Outcomes::Constant(value) => Some(Odds::Constant(value.clone())),
             Outcomes::Many(dist) => self.store.hold(dist.clone()).ok(),
@@ -170,6 +176,9 @@ impl Evaluator<'_> {
         alone.calls.push(definition.id);
         let odds =
             alone.run_node(&definition.body.root, definition.body.slots, definition.body.height, arguments).ok()?;
+        if alone.store.accuracy != Accuracy::default() {
+            return None;
+        }
         let outcomes = if let Odds::Many(dist) = &odds {
             Outcomes::Many(Dist::clone(dist))
         } else {
@@ -177,6 +186,7 @@ impl Evaluator<'_> {
         };
         Some(Arc::new(Measured {
             outcomes,
+            is_approximate: alone.is_approximate(),
             steps: MAX_STEPS / 2 - alone.store.budget.left(),
             warnings: alone.take_warnings(),
         }))

@@ -75,6 +75,8 @@ impl Evaluator<'_> {
             let early = low..=high.min(low.saturating_add(TRIED_OF_A_RUN));
             let late = (*early.end()).max(high.saturating_sub(TRIED_OF_A_RUN))..=high;
             early.chain(late).collect()
+        } else if odds.is_range_only() || odds.is_endless() {
+            smallvec::SmallVec::new()
         } else {
             self.store.list(odds).map(|dist| dist.outcomes().filter_map(Value::int).collect()).unwrap_or_default()
         }
