@@ -44,10 +44,10 @@ enum Status {
 }
 
 /// A formula or a table's row, with its citations in all versions.
-struct Citer<'a> {
+struct Citer {
     name: String,
     is_row: bool,
-    citations: Vec<&'a Citation>,
+    citations: Vec<Citation>,
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
@@ -96,14 +96,23 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     if changed == 0 { Ok(()) } else { Err(Failure::reported()) }
 }
 
-fn citers(program: &Program) -> Vec<Citer<'_>> {
+fn citers(program: &Program) -> Vec<Citer> {
     let formulas = program.definitions().iter().map(|definition| Citer {
         name: definition.qualified_name(),
         is_row: false,
-        citations: definition.citations.iter().collect(),
+        citations: definition.citations.clone(),
     });
-    let rows: BTreeMap<String, Vec<&Citation>> = BTreeMap::new();
-    formulas.chain(rows.into_iter().map(|(name, citations)| Citer { name, is_row: true, citations })).collect()
+    // A row is the same in all versions of its table. Where keys repeat, so does the count after it.
+    let mut rows: BTreeMap<(String, usize), Vec<Citation>> = BTreeMap::new();
+    for table in program.tables() {
+        let (game, mut repeats) = (if table.game.is_empty() { "" } else { "." }, BTreeMap::new());
+        for (row, citation) in Citation::in_table(table) {
+            let name = format!("{}{game}{}[{:?}]", table.game, table.name, table.key_text(row));
+            let count = *repeats.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
+            rows.entry((name, count)).or_default().push(citation);
+        }
+    }
+    formulas.chain(rows.into_iter().map(|((name, _), citations)| Citer { name, is_row: true, citations })).collect()
 }
 
 /// The source's own pin and those of its versions on the way from there to `target`, the nearest to `target` first.
@@ -131,7 +140,7 @@ fn nearest_pins<'a>(
     pins
 }
 
-fn examine(citations: &[&Citation], drift: &mut Drift) -> Result<(Status, String), GitError> {
+fn examine(citations: &[Citation], drift: &mut Drift) -> Result<(Status, String), GitError> {
     let (mut status, mut details) = (Status::Unchanged, String::new());
     for citation in citations {
         let whole_file = citation.lines.is_empty().then_some(None);

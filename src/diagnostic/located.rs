@@ -65,6 +65,10 @@ impl Sources {
         &self.files[file.0 as usize].path
     }
 
+    pub(crate) fn text(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].text
+    }
+
     /// The line on which a span starts, from 1.
     pub(crate) fn line(&self, span: Span) -> usize {
         self.files[span.file.0 as usize].line_at(span.start as usize).0

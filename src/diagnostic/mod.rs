@@ -69,8 +69,6 @@ pub(crate) enum Cause {
     /// A number is needed from a cell that has none.
     BlankCell,
     DeadLink,
-    /// Git LFS has not fetched a file.
-    LfsPointer,
     Other,
 }
 

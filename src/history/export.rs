@@ -1,12 +1,16 @@
 //! Writes out a wiki as it was at a commit.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::git::{Commit, GitError, Repository, git_in, output_of};
+use crate::wiki::Asset;
 
 /// Submodules of submodules.
 const DEEPEST: usize = 8;
+/// Of the files in Git LFS, only those with these extensions are worth fetching.
+const HAVE_NUMBERS: [&str; 11] = ["md", "markdown", "mdx", "html", "htm", "csv", "tsv", "json", "yaml", "yml", "toml"];
 
 pub(crate) struct Export {
     /// The wiki's folder.
@@ -24,6 +28,7 @@ impl Repository {
         let (files, mut missing) = (scratch.join("files"), Vec::new());
         self.check_out(commit, &files, &scratch.join("index"), 0, &mut missing)?;
         let root = files.join(&self.prefix);
+        blank_lfs_pointers(&root).map_err(|error| GitError::Failed(error.to_string()))?;
         let relative = |path: &PathBuf| Some(path.strip_prefix(&root).ok()?.to_string_lossy().replace('\\', "/"));
         let missing = missing.iter().filter_map(relative).collect();
         Ok(Some(Export { root, missing }))
@@ -43,6 +48,7 @@ impl Repository {
         let folder = files.join(&self.prefix);
         fs::create_dir_all(&folder).map_err(failed)?;
         let git_dir = self.text(&["rev-parse", "--absolute-git-dir"])?;
+        let wanted = HAVE_NUMBERS.map(|extension| format!("*.{extension}")).join(",");
         let git = |arguments: &[&str]| {
             let mut command = git_in(&folder);
             command.env("GIT_DIR", git_dir.trim_end_matches('\n')).env("GIT_WORK_TREE", files);
@@ -52,6 +58,7 @@ impl Repository {
                 "core.sparseCheckout=false",
                 "submodule.recurse=false",
             ];
+            command.env("GIT_LFS_SKIP_DOWNLOAD_ERRORS", "1").args(["-c", &format!("lfs.fetchinclude={wanted}")]);
             command.env("GIT_INDEX_FILE", index).args(settings.iter().flat_map(|setting| ["-c", setting]));
             output_of(command.args(arguments))
         };
@@ -73,4 +80,20 @@ impl Repository {
         }
         Ok(())
     }
+}
+
+/// A picture that was not fetched is an error in a build, and moves no number.
+fn blank_lfs_pointers(root: &Path) -> std::io::Result<()> {
+    for entry in walkdir::WalkDir::new(root) {
+        let (entry, mut start) = (entry?, Vec::new());
+        let extension = entry.path().extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        if entry.file_type().is_file() && !HAVE_NUMBERS.contains(&extension.as_str()) {
+            fs::File::open(entry.path())?.take(Asset::TELLING_BYTES).read_to_end(&mut start)?;
+        }
+        if Asset::is_lfs_pointer(&start) {
+            // Whatever the file's kind, it passes as this.
+            fs::write(entry.path(), "<svg xmlns=\"http://www.w3.org/2000/svg\"/>")?;
+        }
+    }
+    Ok(())
 }

@@ -20,6 +20,16 @@ pub(super) enum Content {
 }
 
 impl Asset {
+    /// Enough of a file's start to tell it from a pointer, which is shorter.
+    pub(crate) const TELLING_BYTES: u64 = 1024;
+
+    /// Whether this is what a checkout holds in place of a large file that Git LFS has not fetched.
+    pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
+        (start.len() as u64) < Self::TELLING_BYTES
+            && start.starts_with(b"version https://git-lfs.github.com/spec/")
+            && start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"oid "))
+    }
+
     pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
         match &self.content {
             Content::OnDisk(path) => {

@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::decode::composed;
-use super::{Config, Dialect};
-use crate::diagnostic::{Cause, Diagnostic, FileId, Span};
+use super::{Asset, Config, Dialect};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
 /// GitHub refuses a larger file.
 pub(super) const LARGEST_ASSET: u64 = 100 << 20;
-const LARGEST_LFS_POINTER: u64 = 1024;
 /// Links to folders that hold more such links multiply without forming a loop.
 const MOST_LINKS: usize = 10_000;
 
@@ -194,7 +193,7 @@ impl Walk<'_> {
 
 /// Checks that a file can be published, without reading a large one.
 pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(), Diagnostic> {
-    read_start(location, limit, LARGEST_LFS_POINTER + 1, span).map(drop)
+    read_start(location, limit, Asset::TELLING_BYTES, span).map(drop)
 }
 
 pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
@@ -210,19 +209,11 @@ fn read_start(location: &Path, limit: u64, wanted: u64, span: Span) -> Result<Ve
     }
     let mut bytes = Vec::with_capacity(size.min(wanted) as usize);
     file.take(size.min(wanted)).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
-    if is_lfs_pointer(&bytes) {
+    if Asset::is_lfs_pointer(&bytes) {
         return Err(Diagnostic::error(span, "this is a Git LFS pointer, and not the file that it stands for")
-            .with_cause(Cause::LfsPointer)
             .help("run `git lfs pull`, or in a workflow give actions/checkout `lfs: true`"));
     }
     Ok(bytes)
-}
-
-/// What a checkout holds in place of a large file that it has not fetched.
-fn is_lfs_pointer(bytes: &[u8]) -> bool {
-    bytes.len() as u64 <= LARGEST_LFS_POINTER
-        && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
-        && bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"oid "))
 }
 
 fn unreadable(span: Span, error: &io::Error) -> Diagnostic {

@@ -1,5 +1,8 @@
 //! `sourcedive diff`.
 
+mod calculators;
+mod pairing;
+
 use crate::support::{TestWiki, assert_lacks, files_under};
 
 const RULES: &str = "```formula\ndef steals(favor: 0..1000 = 0) = rand(10 - favor / 500) == 0\n```\n";
@@ -66,19 +69,6 @@ fn a_change_that_rounding_hides_gets_more_digits() {
     let wiki = committed("`= one_in(30000) || one_in(2)`\n\n```infobox\ny \"Damage\": d11 + 1\n```\n");
     wiki.replace("content/page.md", "30000", "40000").replace("content/page.md", "d11 + 1", "2d6");
     assert_diff(&wiki, &["50% (50.002%) → 50% (50.001%)", "2–12 (the odds within it differ)"]);
-}
-
-#[test]
-fn a_calculator_is_compared_away_from_its_start() {
-    let wiki = committed("```calculator\ninput \"Favor\": favor\ny: steals(favor)\n```\n");
-    wiki.replace("content/rules.md", "500", "600");
-    assert_diff(&wiki, &["calculator", "Favor 500–599: 11.1% → 10%"]);
-
-    let wiki = committed("```calculator\ninput: a = 0..1\ninput: b = 0..1\ny \"Both\": a * b\n```\n");
-    wiki.replace("content/page.md", "a * b", "a * b * 2");
-    assert_diff(&wiki, &["for example a 1, b 1: 1 → 2"]);
-    wiki.replace("content/page.md", "a * b * 2", "b * a");
-    assert_no_diff(&wiki);
 }
 
 #[test]
@@ -190,4 +180,68 @@ fn the_attributes_above_a_wikis_folder_apply_to_its_old_files() {
     wiki.commit();
     wiki.write("wiki/content/a.md", "`= 2`\n");
     wiki.run(&["diff", "HEAD", "wiki"]).succeeds().stdout_has("    1 → 2");
+}
+
+#[test]
+fn every_row_of_a_repeated_key_is_compared() {
+    let wiki = committed("```table\ndata: drops\n```\n");
+    wiki.write("content/drops.csv", "monster,count\nRat,1\nRat,2\n1.1,3\n1.10,4\n").commit();
+    wiki.write("content/drops.csv", "monster,count\nRat,5\nRat,2\n1.1,4\n1.10,3\n");
+    assert_diff(&wiki, &["monster Rat: 1 → 5", "monster 1.1: 3 → 4", "monster 1.10: 4 → 3"]);
+}
+
+#[test]
+fn grouping_the_digits_moves_no_number() {
+    let wiki = committed("`= 123456` and `= rand(99999) == 0 as odds`\n");
+    assert_no_diff(wiki.write("sourcedive.toml", "thousands = ' '"));
+}
+
+#[test]
+fn an_old_picture_that_was_never_fetched_does_not_matter() {
+    let wiki = committed("![Map](map.png) `= 1`\n");
+    wiki.write("content/map.png", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n").commit();
+    wiki.write("content/map.png", "fetched").replace("content/page.md", "= 1", "= 2");
+    assert_diff(&wiki, &["1 → 2"]);
+}
+
+const ROWS: &str = "---\neach: it in items\ndescription: \"Weighs {it.weight}.\"\n---\nIt costs `= it.weight * 2`, or `= 5` to rent.\n";
+
+#[test]
+fn a_change_on_many_rows_pages_is_summed_up() {
+    let wiki = TestWiki::with(&[("content/item.md", ROWS)]);
+    let rows: String = (1..=60).map(|n| format!("Item {n:02},{n}\n")).collect();
+    wiki.write("content/items.csv", format!("name,weight\n{rows}")).commit();
+    wiki.replace("content/item.md", "* 2", "* 3").replace("content/item.md", "= 5", "= 6");
+    let run =
+        wiki.run(&["diff", "HEAD"]).succeeds().stderr_has("120 results changed, 0 added and 0 removed, on 60 pages");
+    let run = run.stdout_has("it.weight * 3, on 60 pages\n    Item 01: 2 → 3\n").stdout_has("and 50 more");
+    assert_eq!(run.stdout_has("Item 01, Item 02, Item 03 and 57 more: 5 → 6").stdout.lines().count(), 16);
+    wiki.run(&["diff", "HEAD", "--all"]).stdout_has("Item 60: 120 → 180");
+}
+
+#[test]
+fn rows_and_repeated_sections_cannot_trade_numbers_unseen() {
+    let section = ":::for it in items\nIt weighs `= it.weight`.\n:::\n";
+    let wiki = TestWiki::with(&[("content/item.md", ROWS), ("content/all.md", section)]);
+    wiki.write("content/items.csv", "name,weight\nAxe,1\nBow,2\n").commit();
+    assert_no_diff(wiki.write("content/items.csv", "name,weight\nBow,2\nAxe,1\n"));
+    wiki.write("content/items.csv", "name,weight\nAxe,2\nBow,1\n");
+    assert_diff(&wiki, &["it.weight\n    Axe: 1 → 2\n    Bow: 2 → 1", "Axe: 2 → 4", "Axe: Weighs 1. → Weighs 2."]);
+}
+
+#[test]
+fn each_version_is_compared_with_itself() {
+    let rule = "```formula\ndef bonus() = since(\"2\") ? 5 : 4\n```\n`= bonus()`, always `= 7`.\n";
+    let calculator = "```calculator\ninput: n = 0..9\ny \"Best\": min(n, bonus())\n```\n";
+    let wiki = TestWiki::with(&[("sourcedive.toml", "[games.moss]\nversions = [1, 2, 3]")]);
+    wiki.write("content/moss/a.md", [rule, calculator].concat()).commit();
+    wiki.replace("content/moss/a.md", ": 4", ": 3").replace("content/moss/a.md", "= 7", "= 8");
+    assert_diff(
+        &wiki,
+        &[
+            "bonus()\n    in version 1: 4 → 3\n  line",
+            "in versions 1, 2 and 3: 7 → 8",
+            "\n    in version 1, N 4–9: 4 → 3\n\n",
+        ],
+    );
 }

@@ -148,3 +148,13 @@ fn a_later_version_is_followed_from_its_own_citations() {
     let run = project.drift(&[]).fails().stdout_has("changed: whip (content/gear.md:3), since game@2");
     run.stdout_has("-  int sides = 10 - favor / 250;");
 }
+
+#[test]
+fn the_citations_of_a_tables_rows_are_followed() {
+    let project = Project::new();
+    let table = "name,source\nWhip,game src/gear.c:3\nSpear,game src/gear.c:18-19\nClub,a forum\nNet,\n";
+    project.wiki.write("content/arms.csv", table);
+    project.release(&[WHIP, MACE, &SPEAR.replace('5', "6")]);
+    let run = project.drift(&[]).fails().stdout_has("changed: arms[\"Spear\"] (content/arms.csv:3)");
+    run.stderr_has("2 formulas and 2 table rows").stderr_has("1 changed, 0 moved, 3 unchanged");
+}

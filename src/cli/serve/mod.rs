@@ -14,7 +14,7 @@ use self::preview::{Files, Preview};
 use self::watch::Changes;
 use super::console::{done, readable};
 use super::{Console, Failure, Outcome};
-use crate::site::{Error, Wiki};
+use crate::site::{Error, Memory, Wiki};
 
 /// Preview the wiki in a browser, which reloads when you save
 #[derive(clap::Args)]
@@ -47,21 +47,21 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
 
     // Watching starts first, so that a save during the first build is not missed.
     let mut changes = Changes::watch(&args.wiki, args.poll)?;
-    let preview = Arc::new(Preview::new());
-    rebuild(&args.wiki, &address, &preview, console);
+    let (preview, mut memory) = (Arc::new(Preview::new()), Memory::default());
+    rebuild(&args.wiki, &address, &preview, &mut memory, console);
     http::spawn(listener, Arc::clone(&preview)).map_err(cannot_listen)?;
     console.print(&format!("Serving at {address} (press Ctrl+C to stop)\n"))?;
     loop {
         changes.wait()?;
-        rebuild(&args.wiki, &address, &preview, console);
+        rebuild(&args.wiki, &address, &preview, &mut memory, console);
     }
 }
 
-fn rebuild(root: &Path, address: &str, preview: &Preview, console: &Console) {
+fn rebuild(root: &Path, address: &str, preview: &Preview, memory: &mut Memory, console: &Console) {
     let start = Instant::now();
     let files = Mutex::new(Files::default());
     let result = Wiki::open(root).and_then(|wiki| {
-        console.follow(wiki.base_url(Some(address.to_owned()))).render_into(&|path, bytes| {
+        console.follow(wiki.base_url(Some(address.to_owned()))).render_again(memory, &|path, bytes| {
             files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), bytes.into());
         })
     });

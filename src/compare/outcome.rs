@@ -1,4 +1,4 @@
-//! One published result, in a form that two versions of a wiki can compare.
+//! One published result, in a form that two revisions or versions can compare.
 
 use crate::directive::{Claim, Formatted, fingerprint};
 
@@ -45,7 +45,7 @@ impl Outcome {
         } else {
             let places = (1..=MOST_PLACES).find(|&places| rounded(ours, places) != rounded(theirs, places));
             let number = places.and_then(|places| rounded(ours, places)).unwrap_or_else(|| ours.value.to_string());
-            if ours.range.is_some() { format!("mean {number}") } else { number }
+            if ours.is_random_number() { format!("mean {number}") } else { number }
         };
         format!("{} ({detail})", self.text)
     }
@@ -58,5 +58,17 @@ fn rounded(formatted: &Formatted, places: usize) -> Option<String> {
 
 pub(super) fn fingerprint_of(formatted: &Formatted) -> u64 {
     // Under `as range` a result's own fingerprint leaves out the mean, which a chart still draws.
-    fingerprint((formatted.fingerprint, &formatted.text, formatted.value.canonical()))
+    let mean = (!formatted.approximate).then(|| formatted.value.canonical());
+    // A change of `thousands` moves no number.
+    let digits = formatted.thousands.map(|mark| ungrouped(&formatted.text, mark));
+    fingerprint((formatted.fingerprint, digits.as_ref().unwrap_or(&formatted.text), mean))
+}
+
+fn ungrouped(text: &str, mark: char) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let groups = |at: usize, c: char| {
+        let is_mark = c == mark || c.is_whitespace() && mark.is_whitespace();
+        is_mark && text[..at].ends_with(is_digit) && text[at + c.len_utf8()..].starts_with(is_digit)
+    };
+    text.char_indices().filter(|&(at, c)| !groups(at, c)).map(|(_, c)| c).collect()
 }

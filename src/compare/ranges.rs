@@ -15,23 +15,29 @@ pub(super) struct Points {
     pub(super) axis: String,
     /// Only a heat map has a second axis, and more than one row.
     pub(super) rows_axis: String,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<PointRow>,
     pub(super) gap: Gap,
 }
 
-pub(super) struct Row {
-    pub(super) at: Option<Value>,
+pub(super) struct PointRow {
+    pub(super) at: Option<Key>,
     pub(super) points: Vec<Point>,
 }
 
 pub(super) struct Point {
-    pub(super) at: Option<Value>,
-    /// Whether it may form a range with its neighbours.
-    pub(super) in_range: bool,
+    pub(super) at: Option<Key>,
     pub(super) outcome: Outcome,
 }
 
-/// What stands at an input that only the other version lists.
+/// An input, such as a point of an axis or the key of a table's row.
+#[derive(Hash)]
+pub(super) struct Key {
+    pub(super) value: Value,
+    /// As it is shown, which tells `1.1` from `1.10`. Only numbers without a name form ranges.
+    pub(super) name: Option<String>,
+}
+
+/// What stands at an input that only the other side lists.
 #[derive(Clone, Copy)]
 pub(super) enum Gap {
     Nothing,
@@ -39,31 +45,55 @@ pub(super) enum Gap {
     Impossible,
     /// The chance of at least this outcome is that of at least the next.
     AsNext,
+    AsPrevious,
 }
 
-/// Numbers by value, whatever their type, and then labels.
-type Key = Option<Result<RBig, String>>;
+/// Numbers by value, whatever their type, and then labels. The last part counts the repeats of one key.
+type Order = (Option<Result<RBig, String>>, Option<String>, usize);
 
-fn key(at: &Option<Value>) -> Key {
-    at.as_ref().map(|value| value.decimal().ok_or_else(|| value.to_string()))
+fn ordered<'a, T>(items: impl IntoIterator<Item = &'a T>, key: fn(&T) -> &Option<Key>) -> BTreeMap<Order, &'a T> {
+    let mut repeats = BTreeMap::new();
+    let entry = |item| {
+        let at = key(item).as_ref();
+        let value = at.map(|at| at.value.decimal().ok_or_else(|| at.value.to_string()));
+        let name = at.map(Key::text).filter(|text| at.is_some_and(|at| *text != format_number(&at.value)));
+        let count = repeats.entry((value.clone(), name.clone())).or_insert(0);
+        *count += 1;
+        ((value, name, *count), item)
+    };
+    items.into_iter().map(entry).collect()
+}
+
+impl Key {
+    pub(super) fn of(value: Value) -> Self {
+        Self { name: value.to_f64().is_none().then(|| format_number(&value)), value }
+    }
+
+    fn text(&self) -> String {
+        self.name.clone().unwrap_or_else(|| format_number(&self.value))
+    }
+}
+
+fn in_range(at: &Option<Key>) -> bool {
+    at.as_ref().is_some_and(|at| at.name.is_none())
 }
 
 impl Point {
-    pub(super) fn new(at: Value, in_range: bool, formatted: &Formatted) -> Self {
-        Self { at: Some(at), in_range, outcome: Outcome::of(formatted) }
+    pub(super) fn named(value: Value, name: String, formatted: &Formatted) -> Self {
+        Self { at: Some(Key { value, name: Some(name) }), outcome: Outcome::of(formatted) }
     }
 }
 
 impl Points {
     pub(super) fn single(outcome: Outcome) -> Self {
-        Self::along("", vec![Point { at: None, in_range: false, outcome }])
+        Self::along("", vec![Point { at: None, outcome }])
     }
 
     pub(super) fn along(axis: &str, points: Vec<Point>) -> Self {
         Self {
             axis: axis.to_owned(),
             rows_axis: String::new(),
-            rows: vec![Row { at: None, points }],
+            rows: vec![PointRow { at: None, points }],
             gap: Gap::Nothing,
         }
     }
@@ -72,13 +102,9 @@ impl Points {
         let points = self.rows.iter().flat_map(|row| row.points.iter().map(move |point| (row, point)));
         fingerprint(points.map(|(row, point)| (&row.at, &point.at, point.outcome.fingerprint)).collect::<Vec<_>>())
     }
-
-    fn by_row(&self) -> BTreeMap<Key, &Row> {
-        self.rows.iter().map(|row| (key(&row.at), row)).collect()
-    }
 }
 
-/// One input, as both versions have it.
+/// One input, as both sides have it.
 struct Cell<'a> {
     point: &'a Point,
     old: Option<Outcome>,
@@ -97,15 +123,15 @@ impl Cell<'_> {
 
     fn joins(&self, next: &Self) -> bool {
         let shape = |cell: &Self| (cell.differs(), cell.old.is_some(), cell.new.is_some());
-        self.point.in_range && next.point.in_range && shape(self) == shape(next)
+        in_range(&self.point.at) && in_range(&next.point.at) && shape(self) == shape(next)
     }
 }
 
 /// Past `most_steps`, a curve is told by the two ends of each range that differs.
 pub(super) fn differences(old: &Points, new: &Points, most_steps: usize) -> Vec<Difference> {
-    let (old_rows, new_rows) = (old.by_row(), new.by_row());
-    let keys: BTreeSet<&Key> = old_rows.keys().chain(new_rows.keys()).collect();
-    let rows: Vec<(&Row, Vec<Cell>)> = (keys.into_iter())
+    let (old_rows, new_rows) = (ordered(&old.rows, |row| &row.at), ordered(&new.rows, |row| &row.at));
+    let keys: BTreeSet<&Order> = old_rows.keys().chain(new_rows.keys()).collect();
+    let rows: Vec<(&PointRow, Vec<Cell>)> = (keys.into_iter())
         .filter_map(|key| {
             let (before, after) = (old_rows.get(key).copied(), new_rows.get(key).copied());
             Some((after.or(before)?, cells((before, old.gap), (after, new.gap))))
@@ -113,12 +139,11 @@ pub(super) fn differences(old: &Points, new: &Points, most_steps: usize) -> Vec<
         .collect();
 
     let mut found = Vec::new();
-    let extent = |cells: &[Cell]| -> Vec<String> { ranges(cells).map(|range| spell_cells(range)).collect() };
-    for band in rows.chunk_by(|a, b| a.0.at.as_ref().and_then(Value::to_f64).is_some() && extent(&a.1) == extent(&b.1))
-    {
+    let extent = |cells: &[Cell]| -> Vec<String> { ranges(cells).map(|range| format_cells(range)).collect() };
+    for band in rows.chunk_by(|a, b| in_range(&a.0.at) && extent(&a.1) == extent(&b.1)) {
         let ((top, first), (bottom, last)) = (&band[0], &band[band.len() - 1]);
-        let prefix = top.at.as_ref().map(|_| format!("{} {}, ", new.rows_axis, spell_span(&top.at, &bottom.at)));
-        let inputs = |cells| format!("{}{} {}", prefix.as_deref().unwrap_or(""), new.axis, spell_cells(cells));
+        let prefix = top.at.as_ref().map(|_| format!("{} {}, ", new.rows_axis, format_keys(&top.at, &bottom.at)));
+        let inputs = |cells| format!("{}{} {}", prefix.as_deref().unwrap_or(""), new.axis, format_cells(cells));
         let steps = ranges(first).flat_map(|range| range.chunk_by(|a, b| a.fingerprints() == b.fingerprints()));
         let steps: Vec<&[Cell]> = steps.collect();
         if prefix.is_none() && steps.len() <= most_steps {
@@ -136,28 +161,22 @@ pub(super) fn differences(old: &Points, new: &Points, most_steps: usize) -> Vec<
     found
 }
 
-/// Every input of either version, ascending.
-fn cells<'a>(old: (Option<&'a Row>, Gap), new: (Option<&'a Row>, Gap)) -> Vec<Cell<'a>> {
-    let index = |row: Option<&'a Row>| -> BTreeMap<Key, &'a Point> {
-        row.into_iter().flat_map(|row| &row.points).map(|point| (key(&point.at), point)).collect()
-    };
+/// Every input of either side, ascending.
+fn cells<'a>(old: (Option<&'a PointRow>, Gap), new: (Option<&'a PointRow>, Gap)) -> Vec<Cell<'a>> {
+    let index = |row: Option<&'a PointRow>| ordered(row.into_iter().flat_map(|row| &row.points), |point| &point.at);
     let (before, after) = (index(old.0), index(new.0));
-    let outcome = |points: &BTreeMap<Key, &Point>, gap: Gap, key: &Key| {
-        let point = if matches!(gap, Gap::AsNext) {
-            points.range(key..).next().map(|(_, point)| point)
-        } else {
-            points.get(key)
+    let outcome = |points: &BTreeMap<Order, &Point>, gap: Gap, key: &Order| {
+        let point = match gap {
+            Gap::Nothing => return points.get(key).map(|point| point.outcome.clone()),
+            Gap::Impossible => points.get(key),
+            Gap::AsNext => points.range(key..).next().map(|(_, point)| point),
+            Gap::AsPrevious => points.range(..=key).next_back().map(|(_, point)| point),
         };
-        let outcome = point.map(|point| point.outcome.clone());
-        match gap {
-            Gap::Nothing => outcome,
-            Gap::Impossible | Gap::AsNext => {
-                outcome.filter(|outcome| !outcome.is_zero()).or(Some(Outcome::words("0%")))
-            }
-        }
+        let possible = point.map(|point| &point.outcome).filter(|outcome| !outcome.is_zero());
+        Some(possible.cloned().unwrap_or_else(|| Outcome::words("0%")))
     };
-    let all: BTreeMap<&Key, &&Point> = before.iter().chain(&after).collect();
-    let cell = |(key, point): (&Key, &&'a Point)| Cell {
+    let all: BTreeMap<&Order, &&Point> = before.iter().chain(&after).collect();
+    let cell = |(key, point): (&Order, &&'a Point)| Cell {
         point,
         old: outcome(&before, old.1, key),
         new: outcome(&after, new.1, key),
@@ -179,13 +198,11 @@ fn ends(inputs: String, first: &Cell, last: &Cell) -> Difference {
     Difference { inputs: inputs.trim().to_owned(), old: join(from.old, to.old), new: join(from.new, to.new) }
 }
 
-fn spell_cells(cells: &[Cell]) -> String {
-    spell_span(&cells[0].point.at, &cells[cells.len() - 1].point.at)
+fn format_cells(cells: &[Cell]) -> String {
+    format_keys(&cells[0].point.at, &cells[cells.len() - 1].point.at)
 }
 
-fn spell_span(first: &Option<Value>, last: &Option<Value>) -> String {
-    match (first, last) {
-        (Some(first), Some(last)) if first != last => format_range(&format_number(first), &format_number(last)),
-        _ => first.as_ref().map(format_number).unwrap_or_default(),
-    }
+fn format_keys(first: &Option<Key>, last: &Option<Key>) -> String {
+    let [first, last] = [first, last].map(|at| at.as_ref().map(Key::text).unwrap_or_default());
+    if first == last { first } else { format_range(&first, &last) }
 }

@@ -1,0 +1,300 @@
+//! A calculator publishes a result for every setting of its inputs, and not only for those that it starts at.
+
+use super::item::name_of;
+use super::outcome::Outcome;
+use super::ranges::{self, Key, Point, Points};
+use super::rules::Rules;
+use super::{Difference, Status, domains};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::directive::{Calculator, Input, LineResult, fingerprint, nearest_in};
+use crate::distribution::budget::MAX_STEPS;
+use crate::formula::{Domain, Evaluator, Program, Value};
+use crate::wiki::routes::Version;
+
+const MOST_LISTED_STEPS: usize = 5;
+const FEWEST_POINTS: u64 = 9;
+
+/// How hard one line is tried.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// Along one input. A calculator with no more settings than this is tried at all of them.
+    points: u64,
+    /// Of the corners, and of the mixed settings after them.
+    settings: u64,
+    /// The work of one input's sweep. An expensive formula is tried at fewer points.
+    steps: u64,
+}
+
+impl Effort {
+    pub(super) const THOROUGH: Self = Self { points: 10_000, settings: 1024, steps: MAX_STEPS / 20 };
+    pub(super) const EVERY_BUILD: Self = Self { points: 1001, settings: 64, steps: MAX_STEPS / 1000 };
+    /// For a calculator on each of thousands of pages.
+    pub(super) const EVERY_ROW: Self = Self { points: 101, settings: 16, steps: MAX_STEPS / 10_000 };
+}
+
+/// One `y` line of a calculator.
+pub(super) struct Live<'a> {
+    pub(super) program: &'a Program,
+    pub(super) version: Option<&'a Version>,
+    pub(super) calculator: &'a Calculator,
+    pub(super) result: &'a LineResult,
+}
+
+pub(super) fn differences([old, new]: [&Live; 2], rules: &[Rules; 2], effort: Effort) -> (Status, Vec<Difference>) {
+    let [before, after] = [old, new].map(|live| Outcome::of(&live.result.formatted));
+    let at_start = (before.fingerprint != after.fingerprint)
+        .then(|| Difference::between("at the starting inputs".to_owned(), Some(&before), Some(&after)));
+    let mut found = Vec::from_iter(at_start.clone());
+    let (old_inputs, new_inputs) = (&old.calculator.inputs, &new.calculator.inputs);
+    let place = |input: &Input| new_inputs.iter().position(|theirs| theirs.variable == input.variable);
+    let Some(places) = old_inputs.iter().map(place).collect::<Option<Vec<_>>>() else {
+        let names = |inputs: &[Input]| inputs.iter().map(|input| &*input.variable).collect::<Vec<_>>().join(", ");
+        found.push(Difference::of_texts("the inputs", names(old_inputs), names(new_inputs)));
+        return (Status::Changed, found);
+    };
+    found.extend(
+        old_inputs.iter().zip(&places).filter_map(|(input, &at)| {
+            domains::difference(&new_inputs[at].label, &input.domain, &new_inputs[at].domain)
+        }),
+    );
+
+    let has_moving_bounds = old_inputs.iter().chain(new_inputs).any(|input| input.is_dependent);
+    let same_bounds = !has_moving_bounds || rules[0].of_inputs(old) == rules[1].of_inputs(new);
+    if same_bounds && rules[0].of_line(old) == rules[1].of_line(new) {
+        return (Status::Changed, found);
+    }
+    let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, tried: 0, is_certain: true };
+    let (sweeps, points) = trial.sweeps();
+    // Inputs that make no difference of their own only repeat the start's.
+    let is_new = |sweep: &Difference| at_start.as_ref().is_none_or(|it| (&it.old, &it.new) != (&sweep.old, &sweep.new));
+    if sweeps.is_empty() && at_start.is_none() {
+        found.extend(trial.search(points));
+    }
+    found.extend(sweeps.into_iter().filter(is_new));
+    if !found.is_empty() || trial.is_certain {
+        return (Status::Changed, found);
+    }
+    let inputs =
+        format!("its rule differs, and only a sample of {} settings was tried, with no difference", trial.tried);
+    (Status::Sampled, vec![Difference { inputs, old: None, new: None }])
+}
+
+/// One side's line, ready to be tried.
+struct Runner<'a> {
+    live: &'a Live<'a>,
+    outer: Vec<Value>,
+    evaluator: Evaluator<'a>,
+    /// By the evaluators before this one.
+    spent: u64,
+}
+
+impl<'a> Runner<'a> {
+    fn new(live: &'a Live<'a>) -> Self {
+        let outer = live.calculator.outer.iter().map(|(_, value)| value.clone()).collect();
+        Self { live, outer, evaluator: live.evaluator(), spent: 0 }
+    }
+
+    /// The inputs' values, then the outer ones.
+    fn setting(&mut self, wanted: impl FnMut(usize, &Domain) -> Value) -> Result<Vec<Value>, Diagnostic> {
+        // A reader's every setting has a budget of its own, so the earlier ones must not use it up.
+        if self.evaluator.budget().left() < MAX_STEPS - MAX_STEPS / 20 {
+            (self.spent, self.evaluator) = (self.spent(), self.live.evaluator());
+        }
+        let Calculator { form, inputs, .. } = self.live.calculator;
+        form.setting(inputs, wanted, &mut self.evaluator, &self.outer)
+    }
+
+    fn spent(&mut self) -> u64 {
+        self.spent + MAX_STEPS - self.evaluator.budget().left()
+    }
+}
+
+impl<'a> Live<'a> {
+    fn evaluator(&self) -> Evaluator<'a> {
+        let mut evaluator = Evaluator::new(self.program);
+        if let Some(version) = self.version {
+            evaluator.set_version(&version.game, version.number);
+        }
+        evaluator
+    }
+}
+
+/// Where an input stands in its domain.
+#[derive(Clone, Copy)]
+enum Position {
+    Start,
+    /// A place past the high end is that end.
+    Nth(u64),
+    /// Any place, whatever the domain's size.
+    Wrapped(u64),
+}
+
+/// What both sides give at one setting.
+struct Answers {
+    values: Vec<Value>,
+    outcomes: [Outcome; 2],
+    /// Of the first input whose bounds moved, and not alike on both sides.
+    bounds: Option<Difference>,
+}
+
+/// Tries both sides at settings of the new calculator's inputs.
+struct Trial<'a> {
+    sides: [Runner<'a>; 2],
+    /// Where each of the old inputs is among the new.
+    places: Vec<usize>,
+    effort: Effort,
+    tried: u64,
+    /// Whether all settings were tried, and none ran into a limit.
+    is_certain: bool,
+}
+
+impl<'a> Trial<'a> {
+    fn inputs(&self) -> &'a [Input] {
+        &self.sides[1].live.calculator.inputs
+    }
+
+    /// Nothing where the new calculator's inputs cannot be set so.
+    fn at(&mut self, positions: &[Position]) -> Option<Answers> {
+        self.tried += 1;
+        let (inputs, places) = (self.inputs(), &self.places);
+        let [old, new] = &mut self.sides;
+        let mut moved = vec![None; inputs.len()];
+        let values = new.setting(|place, domain| {
+            let input = &inputs[place];
+            moved[place] = input.is_dependent.then(|| domain.clone());
+            match positions[place] {
+                Position::Start if input.is_dependent => nearest_in(domain, &input.start),
+                Position::Start => input.start.clone(),
+                Position::Nth(nth) => domain.nth(nth.min(domain.count() - 1)),
+                Position::Wrapped(nth) => domain.nth(nth % domain.count()),
+            }
+        });
+        self.is_certain &= values.is_ok();
+        let (values, mut bounds) = (values.ok()?, None);
+        let old_inputs = &old.live.calculator.inputs;
+        let old_values = old.setting(|place, domain| {
+            let (ours, theirs, moved) = (&old_inputs[place], &inputs[places[place]], &moved[places[place]]);
+            if bounds.is_none() && (ours.is_dependent || theirs.is_dependent) {
+                bounds = domains::difference(&theirs.label, domain, moved.as_ref().unwrap_or(&theirs.domain));
+            }
+            values[places[place]].clone()
+        });
+        let results = [(old, old_values), (new, Ok(values.clone()))]
+            .map(|(side, values)| side.live.result.line.evaluate(&mut side.evaluator, &values?));
+        let is_limit = |error: &Diagnostic| [Cause::WorkLimit, Cause::SizeLimit].contains(&error.cause);
+        self.is_certain &= !results.iter().any(|result| result.as_ref().is_err_and(is_limit));
+        // A setting that the old range lacks is told of with that range.
+        let is_new = |(input, &place): (&Input, &usize)| {
+            nearest_in(&input.domain, &values[place]).canonical() != values[place].canonical() && !input.is_dependent
+        };
+        if results[0].is_err() && old_inputs.iter().zip(places).any(is_new) {
+            return None;
+        }
+        let outcomes = results.map(|result| result.map_or_else(|_| Outcome::words("an error"), |it| Outcome::of(&it)));
+        Some(Answers { values, outcomes, bounds })
+    }
+
+    /// Varies each input in turn, with the others where they start. Also gives the points that a sweep can afford.
+    fn sweeps(&mut self) -> (Vec<Difference>, u64) {
+        let start = vec![Position::Start; self.inputs().len()];
+        self.at(&start);
+        let cost = self.sides.iter_mut().map(Runner::spent).fold(1, u64::max);
+        let points = (self.effort.steps / cost).clamp(FEWEST_POINTS, self.effort.points);
+        ((0..start.len()).flat_map(|place| self.sweep(start.clone(), place, points)).collect(), points)
+    }
+
+    fn sweep(&mut self, mut positions: Vec<Position>, place: usize, most: u64) -> Vec<Difference> {
+        let (input, program) = (&self.inputs()[place], self.sides[1].live.program);
+        let count = input.domain.count();
+        let (mut sides, mut tried, allowed) = ([Vec::new(), Vec::new()], 0, self.allowance());
+        let planned = count.min(most);
+        for nth in 0..planned {
+            // Its cost may grow along the input. The high end is still tried.
+            if nth + 1 < planned && self.sides[1].spent() > allowed {
+                continue;
+            }
+            positions[place] =
+                Position::Nth((u128::from(nth) * u128::from(count - 1) / u128::from((planned - 1).max(1))) as u64);
+            tried += 1;
+            let Some(Answers { values, outcomes, .. }) = self.at(&positions) else { continue };
+            let name = (!matches!(input.domain, Domain::Range(_))).then(|| name_of(&values[place], program));
+            for (side, outcome) in sides.iter_mut().zip(outcomes) {
+                side.push(Point { at: Some(Key { value: values[place].clone(), name: name.clone() }), outcome });
+            }
+        }
+        let axis = if tried < count { format!("{} (sampled)", input.label) } else { input.label.clone() };
+        let [old, new] = sides.map(|points| Points::along(&axis, points));
+        ranges::differences(&old, &new, MOST_LISTED_STEPS)
+    }
+
+    /// Varies all inputs at once, for a change that shows only when several leave their start: every setting
+    /// where there are few, and else the corners and then a mix.
+    fn search(&mut self, points: u64) -> Option<Difference> {
+        let inputs = self.inputs();
+        let counts: Vec<u64> = inputs.iter().map(|input| input.domain.count()).collect();
+        let total = counts.iter().fold(1, |total: u64, &count| total.saturating_mul(count));
+        let is_complete = total <= points && inputs.iter().all(|input| !input.is_dependent);
+        self.is_certain &= is_complete;
+        let settings: Vec<Vec<Position>> = if is_complete {
+            (0..total).map(|nth| nth_setting(nth, &counts)).collect()
+        } else {
+            let mixed = (0..self.effort.settings.min(points)).map(|round| mixed_setting(round, counts.len()));
+            corners(counts.len(), self.effort.settings).chain(mixed).collect()
+        };
+        let allowed = self.allowance();
+        for (nth, positions) in settings.iter().enumerate() {
+            if nth > 1 && self.sides[1].spent() > allowed {
+                self.is_certain = false;
+                break;
+            }
+            let Some(Answers { values, outcomes: [old, new], bounds }) = self.at(positions) else { continue };
+            if bounds.is_none() && old.fingerprint == new.fingerprint {
+                continue;
+            }
+            let name =
+                |(input, value): (&Input, _)| format!("{} {}", input.label, name_of(value, self.sides[1].live.program));
+            let setting = inputs.iter().zip(&values).map(name).collect::<Vec<_>>().join(", ");
+            return Some(match bounds {
+                Some(bounds) => Difference { inputs: format!("{}, for example at {setting}", bounds.inputs), ..bounds },
+                None => Difference::between(format!("for example {setting}"), Some(&old), Some(&new)),
+            });
+        }
+        None
+    }
+
+    /// The work after which a sweep or a search that begins now is cut short.
+    fn allowance(&mut self) -> u64 {
+        self.sides[1].spent() + 10 * self.effort.steps
+    }
+}
+
+fn nth_setting(mut nth: u64, counts: &[u64]) -> Vec<Position> {
+    let digit = |&count: &u64| {
+        let digit = nth % count;
+        nth /= count;
+        Position::Nth(digit)
+    };
+    counts.iter().map(digit).collect()
+}
+
+/// All inputs at their high end, all at their low end, and then the other corners, or `most` of them at random.
+fn corners(inputs: usize, most: u64) -> impl Iterator<Item = Vec<Position>> {
+    let count = 2u64.saturating_pow(inputs as u32);
+    let others = (1..count.min(most) - 1).map(move |nth| if count <= most { nth } else { fingerprint(nth) });
+    let corner = move |bits: u64| {
+        let end = |place: usize| if bits.rotate_right(place as u32) & 1 == 1 { u64::MAX } else { 0 };
+        (0..inputs).map(|place| Position::Nth(end(place))).collect()
+    };
+    [u64::MAX, 0].into_iter().chain(others).map(corner)
+}
+
+/// A special case often needs some inputs at an end or at their start, and others anywhere.
+fn mixed_setting(round: u64, inputs: usize) -> Vec<Position> {
+    let position = |place: usize| match fingerprint((round, place as u64)) {
+        random if random % 8 == 0 => Position::Nth(0),
+        random if random % 8 == 1 => Position::Nth(u64::MAX),
+        random if random % 8 == 2 => Position::Start,
+        random => Position::Wrapped(random / 8),
+    };
+    (0..inputs).map(position).collect()
+}

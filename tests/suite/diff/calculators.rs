@@ -1,0 +1,58 @@
+//! A calculator publishes a result for each setting of its inputs.
+
+use super::{assert_diff, assert_no_diff, committed};
+use crate::support::{TestWiki, assert_lacks};
+
+/// A committed calculator, with one edit since.
+fn edited(lines: &str, old: &str, new: &str) -> TestWiki {
+    let wiki = committed(&format!("```calculator\n{lines}\n```\n"));
+    wiki.replace("content/page.md", old, new);
+    wiki
+}
+
+const WIDE: &str = "input: a = 0..200 at 50\ninput: b = 0..200 at 50\ninput: c = 0..200 at 50\ny \"Sum\": a + b + c";
+
+#[test]
+fn it_is_compared_along_each_input() {
+    let wiki = committed("```calculator\ninput \"Favor\": favor\ny: steals(favor)\n```\n");
+    wiki.replace("content/rules.md", "500", "600");
+    assert_diff(&wiki, &["calculator", "Favor 500–599: 11.1% → 10%"]);
+}
+
+#[test]
+fn few_settings_are_all_tried() {
+    let lines = "input: a = 0..20\ninput: b = 0..20\ny \"Both\": a * b";
+    assert_diff(&edited(lines, "a * b", "a * b + (a == 7 && b == 13 ? 1 : 0)"), &["for example A 7, B 13: 91 → 92"]);
+    assert_no_diff(&edited(lines, "a * b", "b * a"));
+}
+
+#[test]
+fn a_change_at_one_corner_is_found() {
+    let wiki = edited(WIDE, "b + c", "b + c + (a == 200 && b == 0 && c == 200 ? 1 : 0)");
+    assert_diff(&wiki, &["for example A 200, B 0, C 200: 400 → 401"]);
+}
+
+#[test]
+fn a_rule_that_was_only_sampled_is_listed() {
+    let run = edited(WIDE, "a + b", "b + a").run(&["diff", "HEAD"]).succeeds();
+    let run = run.stdout_has("line 5, calculator \"Sum\"").stdout_has("only a sample").stderr_has("may have changed");
+    assert_lacks(&run.stderr, "No published");
+    assert_no_diff(&edited(WIDE, "\"Sum\": a + b + c", "\"Total\": a+b+c // All three."));
+}
+
+#[test]
+fn a_range_that_narrows_is_a_change() {
+    assert_diff(&edited(WIDE, "b = 0..200", "b = 0..100"), &["the range of B: 0–200 → 0–100"]);
+    assert_diff(&edited(WIDE, "b = 0..200", "b = 0..200 step 10"), &["0–200 → 0–200 in steps of 10"]);
+    let choices = "input: n = [1, 2, 3]\ny: n";
+    assert_diff(&edited(choices, ", 3", ""), &["the range of N: 3 choices, with 3 → 2 choices"]);
+    assert_no_diff(&edited(choices, "2, 3", "3, 2"));
+    let dependent = "input: most = 1..9\ninput: hp = 1..most\ny: hp";
+    assert_diff(&edited(dependent, "1..most", "1..min(most, 8)"), &["the range of Hp", "1–9 → 1–8"]);
+}
+
+#[test]
+fn a_let_line_is_part_of_the_rule() {
+    let wiki = edited("let: top = 9\ninput: n = 0..20\ny: min(n, top)", "9", "10");
+    assert_diff(&wiki, &["N 10–20: 9 → 10"]);
+}
