@@ -19,10 +19,10 @@ fn a_page_saved_on_windows_gives_the_same_site() {
 }
 
 #[test]
-fn a_legacy_encoding_is_named_at_its_first_odd_letter() {
+fn a_legacy_encoding_is_refused_at_its_first_odd_letter() {
     let wiki = home();
     wiki.write("content/blade.md", b"# Blade\n\nUne \xe9p\xe9e tr\xe8s l\xe9g\xe8re.\n");
-    wiki.run(&["check"]).fails().stderr_has("blade.md:3:5").stderr_has("windows-1252");
+    wiki.run(&["check"]).fails().stderr_has("blade.md:3:5").stderr_has("save the file as UTF-8");
 }
 
 #[test]
