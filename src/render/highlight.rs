@@ -1,7 +1,8 @@
 //! Colours code at build time, with a few short classes.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
+use rustc_hash::FxHashMap;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use syntect::util::LinesWithEndings;
 
@@ -9,6 +10,9 @@ use crate::wiki::text::escape;
 
 /// The grammars' regular expressions can take quadratic time on a line.
 const LONGEST_LINE: usize = 500;
+/// How many lines are kept for when they come again, and in how many states each.
+const MOST_KEPT_LINES: usize = 10_000;
+const MOST_KEPT_STATES: usize = 16;
 
 /// The first scope that fits gives the class. An empty class leaves the text plain.
 const CLASSES: [(&str, &str); 18] = [
@@ -39,6 +43,22 @@ pub(crate) struct Highlighter(OnceLock<Grammars>);
 struct Grammars {
     syntaxes: SyntaxSet,
     classes: Vec<(Scope, &'static str)>,
+    /// The code on a wiki's pages has many lines in common, and a grammar is slow.
+    kept: RwLock<FxHashMap<Box<str>, Vec<Arc<Line>>>>,
+}
+
+/// All that decides how the next line is coloured.
+#[derive(Clone, PartialEq)]
+struct State {
+    parser: ParseState,
+    scopes: ScopeStack,
+}
+
+struct Line {
+    before: Arc<State>,
+    /// Each class, and the byte at which it ends.
+    classes: Vec<(&'static str, usize)>,
+    after: Arc<State>,
 }
 
 impl Highlighter {
@@ -49,18 +69,14 @@ impl Highlighter {
             return None;
         }
         let grammars = self.0.get_or_init(Grammars::load);
-        let mut state = ParseState::new(grammars.syntaxes.find_syntax_by_token(token(&language))?);
-        let (mut scopes, mut spans) = (ScopeStack::new(), Spans::default());
-        for line in LinesWithEndings::from(code) {
-            let mut done = 0;
-            for (at, change) in state.parse_line(line, &grammars.syntaxes).ok()? {
-                if at > done {
-                    spans.push(grammars.class(&scopes), line.get(done..at)?);
-                    done = at;
-                }
-                scopes.apply(&change).ok()?;
+        let parser = ParseState::new(grammars.syntaxes.find_syntax_by_token(token(&language))?);
+        let (mut state, mut spans) = (Arc::new(State { parser, scopes: ScopeStack::new() }), Spans::default());
+        for text in LinesWithEndings::from(code) {
+            let (line, mut done) = (grammars.line(text, state)?, 0);
+            for &(class, end) in &line.classes {
+                spans.push(class, text.get(std::mem::replace(&mut done, end)..end)?);
             }
-            spans.push(grammars.class(&scopes), line.get(done..)?);
+            state = line.after.clone();
         }
         spans.switch_to("");
         Some(spans.html)
@@ -82,7 +98,32 @@ fn token(language: &str) -> &str {
 impl Grammars {
     fn load() -> Self {
         let classes = CLASSES.iter().filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class)));
-        Self { syntaxes: SyntaxSet::load_defaults_newlines(), classes: classes.collect() }
+        Self { syntaxes: SyntaxSet::load_defaults_newlines(), classes: classes.collect(), kept: RwLock::default() }
+    }
+
+    fn line(&self, text: &str, before: Arc<State>) -> Option<Arc<Line>> {
+        let kept = self.kept.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(line) = kept.get(text).and_then(|lines| lines.iter().find(|line| line.before == before)) {
+            return Some(line.clone());
+        }
+        drop(kept);
+        let (mut state, mut classes, mut done) = (State::clone(&before), Vec::new(), 0);
+        for (at, change) in state.parser.parse_line(text, &self.syntaxes).ok()? {
+            if at > done {
+                classes.push((self.class(&state.scopes), at));
+                done = at;
+            }
+            state.scopes.apply(&change).ok()?;
+        }
+        classes.push((self.class(&state.scopes), text.len()));
+        let after = if state == *before { before.clone() } else { Arc::new(state) };
+        let line = Arc::new(Line { before, classes, after });
+        let mut kept = self.kept.write().unwrap_or_else(PoisonError::into_inner);
+        if kept.len() < MOST_KEPT_LINES {
+            let states = kept.entry(text.into()).or_default();
+            states.extend((states.len() < MOST_KEPT_STATES).then(|| line.clone()));
+        }
+        Some(line)
     }
 
     /// The innermost scope that has a class decides.
@@ -134,5 +175,11 @@ mod tests {
             assert!(html.contains("<span class=\"hl-comment\">// &lt;b&gt;"), "{language}: {html}");
         }
         assert_eq!(highlighter.html("no-such-language", "return 1;\n"), None);
+    }
+
+    #[test]
+    fn a_line_that_comes_again_is_coloured_for_its_place() {
+        let html = Highlighter::default().html("c", "return;\n/*\nreturn;\n*/\nreturn;\n").unwrap();
+        assert_eq!(html.matches("<span class=\"hl-keyword\">return</span>").count(), 2, "{html}");
     }
 }
