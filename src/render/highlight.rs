@@ -1,6 +1,8 @@
 //! Colours code at build time, with a few short classes.
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
@@ -10,8 +12,8 @@ use crate::wiki::text::escape;
 
 /// The grammars' regular expressions can take quadratic time on a line.
 const LONGEST_LINE: usize = 500;
-/// How many lines are kept for when they come again, and in how many states each.
-const MOST_KEPT_LINES: usize = 10_000;
+/// How many lines a thread keeps for when they come again, and in how many states each.
+const MOST_KEPT_LINES: usize = 2000;
 const MOST_KEPT_STATES: usize = 16;
 
 /// The first scope that fits gives the class. An empty class leaves the text plain.
@@ -43,8 +45,11 @@ pub(crate) struct Highlighter(OnceLock<Grammars>);
 struct Grammars {
     syntaxes: SyntaxSet,
     classes: Vec<(Scope, &'static str)>,
-    /// The code on a wiki's pages has many lines in common, and a grammar is slow.
-    kept: RwLock<FxHashMap<Box<str>, Vec<Arc<Line>>>>,
+}
+
+thread_local! {
+    /// The code on a wiki's pages has many lines in common, and a grammar is slow. Its state cannot leave its thread.
+    static KEPT_LINES: RefCell<FxHashMap<Box<str>, Vec<Rc<Line>>>> = RefCell::default();
 }
 
 /// All that decides how the next line is coloured.
@@ -55,10 +60,10 @@ struct State {
 }
 
 struct Line {
-    before: Arc<State>,
+    before: Rc<State>,
     /// Each class, and the byte at which it ends.
     classes: Vec<(&'static str, usize)>,
-    after: Arc<State>,
+    after: Rc<State>,
 }
 
 impl Highlighter {
@@ -70,7 +75,7 @@ impl Highlighter {
         }
         let grammars = self.0.get_or_init(Grammars::load);
         let parser = ParseState::new(grammars.syntaxes.find_syntax_by_token(token(&language))?);
-        let (mut state, mut spans) = (Arc::new(State { parser, scopes: ScopeStack::new() }), Spans::default());
+        let (mut state, mut spans) = (Rc::new(State { parser, scopes: ScopeStack::new() }), Spans::default());
         for text in LinesWithEndings::from(code) {
             let (line, mut done) = (grammars.line(text, state)?, 0);
             for &(class, end) in &line.classes {
@@ -98,15 +103,14 @@ fn token(language: &str) -> &str {
 impl Grammars {
     fn load() -> Self {
         let classes = CLASSES.iter().filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class)));
-        Self { syntaxes: SyntaxSet::load_defaults_newlines(), classes: classes.collect(), kept: RwLock::default() }
+        Self { syntaxes: SyntaxSet::load_defaults_newlines(), classes: classes.collect() }
     }
 
-    fn line(&self, text: &str, before: Arc<State>) -> Option<Arc<Line>> {
-        let kept = self.kept.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some(line) = kept.get(text).and_then(|lines| lines.iter().find(|line| line.before == before)) {
-            return Some(line.clone());
+    fn line(&self, text: &str, before: Rc<State>) -> Option<Rc<Line>> {
+        let kept = KEPT_LINES.with_borrow(|kept| kept.get(text)?.iter().find(|line| line.before == before).cloned());
+        if kept.is_some() {
+            return kept;
         }
-        drop(kept);
         let (mut state, mut classes, mut done) = (State::clone(&before), Vec::new(), 0);
         for (at, change) in state.parser.parse_line(text, &self.syntaxes).ok()? {
             if at > done {
@@ -116,13 +120,14 @@ impl Grammars {
             state.scopes.apply(&change).ok()?;
         }
         classes.push((self.class(&state.scopes), text.len()));
-        let after = if state == *before { before.clone() } else { Arc::new(state) };
-        let line = Arc::new(Line { before, classes, after });
-        let mut kept = self.kept.write().unwrap_or_else(PoisonError::into_inner);
-        if kept.len() < MOST_KEPT_LINES {
-            let states = kept.entry(text.into()).or_default();
-            states.extend((states.len() < MOST_KEPT_STATES).then(|| line.clone()));
-        }
+        let after = if state == *before { before.clone() } else { Rc::new(state) };
+        let line = Rc::new(Line { before, classes, after });
+        KEPT_LINES.with_borrow_mut(|kept| {
+            if kept.len() < MOST_KEPT_LINES {
+                let states = kept.entry(text.into()).or_default();
+                states.extend((states.len() < MOST_KEPT_STATES).then(|| line.clone()));
+            }
+        });
         Some(line)
     }
 

@@ -1,11 +1,44 @@
 //! Markdown, raw HTML and links, as a page's author meets them.
 
+mod dialects;
+mod other_tools;
+mod pitfalls;
+mod sections;
+
 use crate::support::{TestWiki, assert_has, assert_lacks};
 
 const GODS: (&str, &str) = ("content/ivan/gods.md", "# Gods\n\n## Cleptia's favor\n");
 
 fn page(text: &str) -> String {
     TestWiki::with(&[("content/index.md", text), GODS]).build().read("site/index.html")
+}
+
+/// The HTML between two rules that are put around `text`, on one line and without the links of headings.
+fn body_in(files: &[(&str, &str)], text: &str) -> String {
+    let wiki = TestWiki::with(files);
+    wiki.write("content/index.md", format!("# Home\n\n***\n\n{text}\n\n***\n")).run(&["build"]).succeeds();
+    let html = wiki.read("site/index.html").replace('\n', "");
+    let body = &html[html.find("<hr>").unwrap() + 4..html.rfind("<hr>").unwrap()];
+    let mut parts = body.split("<a class=\"anchor\"");
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |body, part| body + part.split_once("</a>").unwrap().1)
+}
+
+fn body(text: &str) -> String {
+    body_in(&[GODS], text)
+}
+
+/// What a reader sees of some HTML, with a space between blocks.
+fn words(html: &str) -> String {
+    let html = ["</p>", "</li>", "</h2>", "</h3>"].iter().fold(html.to_owned(), |html, end| html.replace(end, " "));
+    let text: String = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The diagnostics of a check, as its user sees them.
+fn report(files: &[(&str, &str)]) -> String {
+    let stderr = TestWiki::with(files).run(&["check"]).stderr;
+    stderr.trim_end().rsplit_once('\n').map_or("", |(diagnostics, _summary)| diagnostics).to_owned()
 }
 
 #[test]
@@ -102,4 +135,29 @@ fn dead_links_come_with_their_mending() {
     let html = wiki.read("site/index.html");
     assert_eq!(html.matches("class=\"red-link\"").count(), 3);
     assert_has(&html, "<a href=\"ivan/gods.html\">c</a>");
+}
+
+#[test]
+fn a_link_keeps_its_query_only_to_a_page() {
+    let files = [GODS, ("content/map.txt", "")];
+    let html = body_in(&files, "[a](<ivan/gods.md?favor=640&who=a b#gods>) [b](?n=2#home) [c](map.txt?raw=true)");
+    assert_has(&html, "href=\"ivan/gods.html?favor=640&amp;who=a%20b#gods\"");
+    assert_has(&html, "href=\"index.html?n=2#home\"");
+    assert_has(&html, "href=\"map.txt\"");
+}
+
+#[test]
+fn links_stay_in_their_version() {
+    let wiki = TestWiki::with(&[
+        ("sourcedive.toml", "[games.ivan]\nversions = [\"1\", \"2\"]"),
+        GODS,
+        ("content/ivan/map.png", ""),
+        ("content/shared.md", "[c](ivan/gods.md)"),
+        ("content/ivan/whips.md", "[[Gods|a]] [b](/ivan/gods.md) ![[map.png]]\n\n![[shared]]"),
+    ]);
+    let html = wiki.build().read("site/ivan@1/whips.html");
+    for link in ["href=\"gods.html\">a", "href=\"gods.html\">b", "href=\"gods.html\">c", "src=\"../ivan/map.png\""] {
+        assert_has(&html, link);
+    }
+    assert_has(&wiki.read("site/shared.html"), "href=\"ivan/gods.html\">c");
 }

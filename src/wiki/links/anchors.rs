@@ -25,7 +25,8 @@ impl Links<'_> {
         };
         // Obsidian names a subsection by the way to it: `Page#Combat#Misses`.
         let texts = [id, id.rsplit('#').next().unwrap_or(id)].into_iter().filter(|_| may_be_text);
-        let found = [id.to_owned()].into_iter().chain(texts.map(usual_id)).find(|id| layout.anchors.contains(id));
+        let exact = layout.anchors.contains(id).then(|| id.to_owned());
+        let found = exact.or_else(|| texts.map(usual_id).find_map(|id| layout.anchors.of_text(id)));
         found.or_else(|| matches!(anchor, "top" | "readme").then(String::new))
     }
 }

@@ -11,6 +11,8 @@ pub(crate) struct Anchors {
     ids: Vec<String>,
     /// Indices into `ids`, in the order of what they index.
     sorted: Vec<u32>,
+    /// The written ids of headings, by the anchor that their text alone would give.
+    by_text: FxHashMap<String, String>,
 }
 
 /// An id that a page asks for.
@@ -24,7 +26,7 @@ pub(super) struct Wanted {
 
 impl Anchors {
     /// The page's own text chooses first, so that its anchors do not depend on what it embeds.
-    pub(super) fn new(wanted: Vec<Wanted>, of_footnotes: Vec<String>) -> Self {
+    pub(super) fn new(wanted: Vec<Wanted>, of_footnotes: Vec<String>, by_text: FxHashMap<String, String>) -> Self {
         let mut ids = vec![String::new(); wanted.len()];
         let mut taken = Taken::default();
         for (id, wanted) in ids.iter_mut().zip(&wanted).filter(|(_, wanted)| !wanted.is_copy) {
@@ -40,11 +42,16 @@ impl Anchors {
         ids.extend(of_footnotes);
         let mut sorted: Vec<u32> = (0..ids.len() as u32).collect();
         sorted.sort_unstable_by_key(|&at| &ids[at as usize]);
-        Self { ids, sorted }
+        Self { ids, sorted, by_text }
     }
 
     pub(crate) fn in_order(&self) -> &[String] {
         &self.ids
+    }
+
+    /// The id of the heading whose text gives `slug`.
+    pub(crate) fn of_text(&self, slug: String) -> Option<String> {
+        if self.contains(&slug) { Some(slug) } else { self.by_text.get(&slug).cloned() }
     }
 
     pub(crate) fn contains(&self, id: &str) -> bool {

@@ -104,13 +104,14 @@ impl<R> Layout<R> {
         let (runs, directives, links, fills, anchors, dead_embeds) = Default::default();
         let layout = Self { file: document.file(), runs, directives, links, fills, anchors, dead_embeds };
         let frames = vec![Frame { document, scope, origin: None, is_embedded: false, round: None }];
-        let (anchors, heading, chain, notes, note_numbers, shown) = Default::default();
+        let (anchors, written_ids, heading, chain, notes, note_numbers, shown) = Default::default();
         let mut walk = Walk {
             evaluate,
             diagnostics,
             layout,
             frames,
             anchors,
+            written_ids,
             heading,
             chain,
             notes,
@@ -122,7 +123,7 @@ impl<R> Layout<R> {
         };
         walk.marks(0, 0, 0, &mut Window::Whole);
         let of_footnotes = walk.footnotes();
-        Self { anchors: Anchors::new(walk.anchors, of_footnotes), ..walk.layout }
+        Self { anchors: Anchors::new(walk.anchors, of_footnotes, walk.written_ids), ..walk.layout }
     }
 }
 
@@ -173,6 +174,7 @@ struct Walk<'w, 'e, E: Evaluate<'w>> {
     /// All that there have been, since a footnote is laid out last with the names of its place.
     frames: Vec<Frame<'w, E::Scope>>,
     anchors: Vec<Wanted>,
+    written_ids: FxHashMap<String, String>,
     /// The text of the latest heading.
     heading: String,
     /// The embeds and includes that led to the text at hand.
@@ -249,7 +251,12 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                     let is_copy = self.is_copy(frame, at);
                     self.layout.directives.push(Placed { file, directive, is_copy, result });
                 }
-                MarkKind::Heading(_) => self.layout.fills.extend(fills),
+                MarkKind::Heading(heading) => {
+                    self.layout.fills.extend(fills);
+                    if let Some(id) = &heading.written_id {
+                        self.written_ids.entry(slug(&self.heading)).or_insert_with(|| id.clone());
+                    }
+                }
                 MarkKind::Anchor(anchor) => {
                     let (text, is_written) = match anchor {
                         Anchor::Written(id) => (id.clone(), true),
@@ -259,11 +266,12 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                     self.anchors.push(Wanted { text, is_written, is_copy });
                 }
                 MarkKind::Block { .. } => {}
-                &MarkKind::Embed { link, end } => {
-                    let link = &document.outline.links[link];
-                    if let Some(embedded) = self.evaluate.embed(file, link) {
+                &MarkKind::Embeds { ref links, end } => {
+                    let links = &document.outline.links[links.clone()];
+                    let pages: Option<Vec<_>> = links.iter().map(|link| self.evaluate.embed(file, link)).collect();
+                    if let Some(pages) = pages {
                         self.show(frame, std::mem::replace(&mut from, end)..mark.piece, window);
-                        self.embed(embedded, link.span, origin);
+                        pages.into_iter().zip(links).for_each(|(page, link)| self.embed(page, link.span, origin));
                         at += marks[at + 1..].iter().take_while(|within| within.piece < end).count();
                     }
                 }

@@ -58,9 +58,9 @@ pub(super) enum MarkKind {
         section: usize,
         end: usize,
     },
-    /// `![[Page]]` alone in a paragraph. If it names a page, that takes the place of the pieces up to `end`.
-    Embed {
-        link: usize,
+    /// A paragraph that holds only `![[…]]`s. If all these links name pages, those replace the pieces up to `end`.
+    Embeds {
+        links: Range<usize>,
         end: usize,
     },
     Include(usize),
@@ -172,20 +172,16 @@ impl Reader {
             let block = MarkKind::Block { id: id.to_owned(), end: 0, is_item: element.name == "li" };
             open.waiting.push(self.mark(at, block));
         }
-        let is_embed = |image: &Element| image.link().is_some_and(|link| link.kind == LinkKind::WikiImage);
-        let link = self.outline.links.len();
-        match (element.name, rest) {
-            ("p", [Piece::Open(image), _, Piece::Close(_), ..]) if is_embed(image) => {
-                self.mark(at, MarkKind::Embed { link, end: at + 4 });
-            }
-            ("li", [Piece::Open(image), _, Piece::Close(_), ..]) if is_embed(image) => {
-                self.attributes(element, at);
-                self.mark(at + 1, MarkKind::Embed { link, end: at + 3 });
-                return self.open.push(open);
-            }
-            _ => {}
+        let first = self.outline.links.len();
+        let embeds = matches!(element.name, "p" | "li").then(|| lone_embeds(rest)).flatten();
+        if let Some((count, length)) = embeds.filter(|_| open.name == "p") {
+            self.mark(at, MarkKind::Embeds { links: first..first + count, end: at + length + 2 });
         }
         self.attributes(element, at);
+        // The items of a tight list have no paragraphs.
+        if let Some((count, length)) = embeds.filter(|_| open.name == "li") {
+            self.mark(at + 1, MarkKind::Embeds { links: first..first + count, end: at + length + 1 });
+        }
         self.open.push(open);
     }
 
@@ -232,7 +228,7 @@ impl Reader {
                 MarkKind::Heading(heading) => heading.parent_end = at,
                 MarkKind::Block { end, .. } => *end = at + 1,
                 MarkKind::Branch { end, .. } => *end = end_mark,
-                MarkKind::Link(_) | MarkKind::Directive(_) | MarkKind::Anchor(_) | MarkKind::Embed { .. } => {}
+                MarkKind::Link(_) | MarkKind::Directive(_) | MarkKind::Anchor(_) | MarkKind::Embeds { .. } => {}
                 MarkKind::Include(_) | MarkKind::Footnote(_) | MarkKind::End => {}
             }
         }
@@ -243,8 +239,9 @@ impl Reader {
             self.mark(at, MarkKind::End);
         }
         // An embed takes its paragraph with it.
-        let ends_in_paragraph =
-            matches!(within, [.., before, Piece::Close("p")] if !matches!(before, Piece::Close("img")));
+        let last = within.iter().rposition(|piece| matches!(piece, Piece::Open(element) if element.name == "p"));
+        let is_embed = last.and_then(|last| lone_embeds(&within[last + 1..])).is_some();
+        let ends_in_paragraph = matches!(within.last(), Some(Piece::Close("p"))) && !is_embed;
         let first_mark = self.outline.marks.len();
         let note = |definition| Note { definition, first_piece: at + 1, first_mark, ends_in_paragraph };
         self.outline.notes.extend(definition.map(note));
@@ -253,5 +250,22 @@ impl Reader {
     fn end_note(&mut self, at: usize) {
         let ends_in_paragraph = self.outline.notes.last().is_some_and(|note| note.ends_in_paragraph);
         self.mark(at - usize::from(ends_in_paragraph), MarkKind::End);
+    }
+}
+
+/// If an element holds only `![[…]]`s, gives their number and that of its pieces. `rest` follows its `Open`.
+fn lone_embeds(rest: &[Piece]) -> Option<(usize, usize)> {
+    let (mut count, mut at) = (0, 0);
+    loop {
+        at += match rest.get(at)? {
+            Piece::Open(image) if image.link().is_some_and(|link| link.kind == LinkKind::WikiImage) => {
+                count += 1;
+                2
+            }
+            Piece::Open(element) if element.name == "br" => 2,
+            Piece::Text(text) if text.trim().is_empty() => 1,
+            Piece::Close(_) if count > 0 => return Some((count, at)),
+            _ => return None,
+        };
     }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 
 fn scan(text: &str) -> (Document, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    (Document::scan(FileId(0), text.into(), 0, Syntax::Markdown, &mut diagnostics), diagnostics)
+    (Document::read(FileId(0), text.into(), 0, Syntax::Markdown, Dialect::Plain, &mut diagnostics), diagnostics)
 }
 
 fn at(text: &str, span: Span) -> &str {
@@ -72,6 +72,33 @@ fn what_is_left_out_gets_a_warning_at_its_place() {
 }
 
 #[test]
+fn ordinary_text_gets_no_warning() {
+    for text in [
+        "$75\\%$, $$a % \n+ b$$, 100%% and 50%%, `%%a%%`",
+        "*3* turns, un*believ*able, **5**th, 2 * 3 * 4, 2\\*3\\*4, **b**old and a**n**d, 2*3",
+        "| a | b |\n|---|---|\n| 1 \\| 2 | 3 | |\n| 4 |\n5 | 6",
+        "> | a |\n> |---|\n> | 1 |\n> | 2 |",
+        "1. a\n1. b\n\n- c\n\n3. d\n4. e",
+        "[a] [b][c]\n\n[a]: a\n[C]: c\n[d]: https://example.org\n[//]: # (note)",
+        "<b>a</b> <a name=b></a> <p hidden>c</p>",
+    ] {
+        assert_eq!(scan(text).1, [], "{text}");
+    }
+}
+
+#[test]
+fn stars_between_operands_get_a_warning() {
+    for text in ["12*4*5", "a*b*c", "2*3 and 4*5", "(a+b)*c*2", "STR*DEX*2", "2**8 to 2**16", "0.5*level*damage"] {
+        assert_eq!(scan(text).1.len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_no_break_space_opens_a_directive() {
+    assert_eq!(scan("`=\u{a0}d6`").0.outline.directives[0].text.text(), "d6");
+}
+
+#[test]
 fn deep_nesting_is_one_error() {
     for opener in ["> ", "- ", "<div>", "<b>"] {
         let (_, diagnostics) = scan(&format!("{}text", opener.repeat(5000)));
@@ -94,33 +121,68 @@ fn a_row_closes_what_was_left_open_in_its_table() {
     assert!(matches!(document.pieces()[2], Piece::Close("b")));
 }
 
+/// What a page shows is balanced too, and has one item of the layout for each piece that needs one.
+fn assert_layout_fits(document: &Document) {
+    let (pieces, layout) = (document.pieces(), Layout::whole(document));
+    let shown = layout.runs.iter().flat_map(|run| match run {
+        Run::Pieces { pieces: run, .. } => &pieces[run.clone()],
+        Run::Added(added) => added,
+    });
+    let (mut open, mut links, mut directives, mut fills) = (Vec::new(), 0, 0, 0);
+    for piece in shown {
+        match piece {
+            Piece::Open(element) => {
+                open.push(element.name);
+                links += element.attributes.iter().filter(|(_, value)| matches!(value, Attribute::Link(_))).count();
+            }
+            Piece::Close(name) => assert_eq!(open.pop(), Some(*name)),
+            Piece::Directive(_) => directives += 1,
+            Piece::Fill(_) => fills += 1,
+            Piece::Text(text) => assert!(!text.contains(source::JOINER) && !text.contains(headings::FILL)),
+            Piece::Branch(_) | Piece::Include(_) | Piece::Footnote(_) => panic!("{piece:?} is left"),
+            Piece::Label(_) | Piece::Code { .. } | Piece::Math(_) => {}
+        }
+    }
+    assert_eq!(
+        (open.len(), links, directives, fills),
+        (0, layout.links.len(), layout.directives.len(), layout.fills.len())
+    );
+}
+
 #[rustfmt::skip]
 const MARKUP: &[&str] = &[
     "\n", "\n\n", " ", "\t", "é", "a", "5", "# ", "> ", "- ", "- [x] ", "*", "~~", "`", "`= ", "```", "formula", "$", "$$",
     "[", "]", "[[", "]]", "(", ")", "!", "|", "\n|-|-|\n", "\\", "[^a]", "[^a]: ", "<", ">", "</", "<a href=\"é", "\"",
     "<p>", "</p>", "<h1>", "</h1>", "<div>", "</div>", "<td>", "</li>", "<script>", "</script>", "<!--", "-->", "&amp;",
-    "www.example.org", "[!NOTE]",
+    "www.example.org", "[!NOTE]", "\n:::\n", "\n:::if a\n", "\n:::else\n", "\n:::for a\n", ":::tip ", "!!! a", "=== \"a\"", "\n    ",
+    "[!a]-", "{", "}", "{#a}", " ^ab", "\n\n^ab\n", "%%", "==", "。", "毒", "**", "![[a]]", "</PRE>", "<pre>", " hidden", "<A b={", "/>",
+    "<Tabs>", "import a from 'b'", "1) ", "~~~", "a.png", "<table>", "<font hidden>", "</font>",
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_text_gives_balanced_pieces(parts in prop::collection::vec(prop::sample::select(MARKUP), 0..60)) {
-        let text = parts.concat();
-        let (document, diagnostics) = scan(&text);
+    fn any_text_gives_balanced_pieces(
+        parts in prop::collection::vec(prop::sample::select(MARKUP), 0..60),
+        dialect in prop::sample::select(&[Dialect::Plain, Dialect::Obsidian, Dialect::GithubWiki, Dialect::Docusaurus][..]),
+    ) {
+        let (text, mut diagnostics) = (parts.concat(), Vec::new());
+        let document = Document::read(FileId(0), text.as_str().into(), 0, Syntax::Markdown, dialect, &mut diagnostics);
         let mut open = Vec::new();
         for piece in document.pieces() {
             match piece {
                 Piece::Open(element) => {
-                    prop_assert!(ELEMENTS.contains(&element.name) || element.name == "input");
+                    prop_assert!(ELEMENTS.contains(&element.name) || ["input", footnotes::DEFINITION].contains(&element.name));
                     open.push(element.name);
                 }
+                Piece::Branch(_) => open.push(piece::BRANCH),
                 Piece::Close(name) => prop_assert_eq!(open.pop(), Some(name)),
                 _ => {}
             }
         }
         prop_assert!(open.is_empty());
+        assert_layout_fits(&document);
         for span in diagnostics.iter().map(|diagnostic| diagnostic.span).chain(document.outline.links.iter().map(|link| link.span)) {
             prop_assert!(text.get(span.start as usize..span.end as usize).is_some());
         }

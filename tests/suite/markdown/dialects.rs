@@ -1,0 +1,91 @@
+//! Obsidian, GitHub's wiki and Docusaurus.
+
+use insta::assert_snapshot;
+
+use super::{body_in, report, words};
+use crate::support::{TestWiki, assert_has, assert_lacks};
+
+const OBSIDIAN: (&str, &str) = ("sourcedive.toml", "dialect = \"obsidian\"");
+const GITHUB: (&str, &str) = ("sourcedive.toml", "dialect = \"github-wiki\"");
+const DOCUSAURUS: (&str, &str) = ("sourcedive.toml", "dialect = \"docusaurus\"");
+
+#[test]
+fn obsidian_leaves_comments_out_unchecked() {
+    for (text, html) in [
+        ("a %%[x](gone.md) `= 1/0`%% b", "<p>a  b</p>"),
+        ("a\n%%\n\n```chart\n%%\nb %%c%%`%%d%%`", "<p>a<br>b <code>%%d%%</code></p>"),
+        ("- a\n  %% b %%\n- c", "<ul><li>a</li><li>c</li></ul>"),
+        ("<div>a%%b%%</div>", "<div>a</div>"),
+        ("100%% sure", "<p>100%% sure</p>"),
+    ] {
+        assert_eq!(body_in(&[OBSIDIAN], text), html, "{text}");
+    }
+}
+
+#[test]
+fn obsidian_marks_text_and_keeps_queries_as_code() {
+    let html = body_in(&[OBSIDIAN], "==a **b**== if x == y == z `==c==` `= this.hp`");
+    assert_eq!(
+        html,
+        "<p><mark>a <strong>b</strong></mark> if x == y == z <code>==c==</code> <code>= this.hp</code></p>"
+    );
+}
+
+#[test]
+fn obsidian_finds_a_file_by_the_end_of_its_path() {
+    let files = [
+        OBSIDIAN,
+        ("content/places/north/Troll Bridge.md", "## The Toll\n"),
+        ("content/other.md", "# Troll Bridge"),
+        ("content/files/map.pdf", ""),
+    ];
+    for link in [
+        "[[Troll Bridge#the toll]]",
+        "[[north/Troll Bridge#The Toll]]",
+        "[x](Troll%20Bridge.md#The%20Toll)",
+        "[x](<north/troll bridge#THE TOLL>)",
+        "see ![[Troll Bridge#The Toll]]",
+    ] {
+        assert_has(&body_in(&files, link), "<a href=\"places/north/Troll%20Bridge.html#the-toll\">");
+    }
+    assert_eq!(body_in(&files, "[[map.pdf]] ![[map.pdf]]").matches("<a href=\"files/map.pdf\">map.pdf</a>").count(), 2);
+}
+
+#[test]
+fn only_a_first_level_heading_gives_a_title() {
+    let wiki = TestWiki::with(&[OBSIDIAN, ("content/Troll.md", "## Stats")]);
+    assert_has(&wiki.build().read("site/Troll.html"), "<title>Troll");
+}
+
+#[test]
+fn githubs_wiki_has_the_text_first() {
+    let files = [GITHUB, ("content/crafts/Forge-Basics.md", "## Ore"), ("content/images/a.png", "")];
+    for (text, html) in [
+        ("[[*the* forge|Forge Basics#ORE]]", "<a href=\"crafts/Forge-Basics.html#ore\"><em>the</em> forge</a>"),
+        ("| a |\n|---|\n| [[b\\|Forge Basics]] |", "<a href=\"crafts/Forge-Basics.html\">b</a>"),
+        ("[b](forge-basics)", "<a href=\"crafts/Forge-Basics.html\">b</a>"),
+        ("[[b|https://example.org/]]", "<a href=\"https://example.org/\">b</a>"),
+        ("[[/images/a.png|alt=A, width=20px]]", "<img alt=\"A\" width=\"20\" src=\"images/a.png\">"),
+    ] {
+        assert_has(&body_in(&files, text), html);
+    }
+}
+
+#[test]
+fn mdx_keeps_its_text_and_loses_its_code() {
+    let text = "import Tabs from '@theme/Tabs';\nimport Part from './_part.mdx';\nexport const a = {\n\n  b: 1,\n};\n\n\
+                import duties are {/* not */}high.\n\n<Tabs groupId={a.b > 1}>\n  <TabItem value=\"a\" label=\"First\">\n    \
+                **Bold**\n\n    ```js\n    import a from 'b'; <Foo />\n    ```\n  </TabItem>\n</Tabs>\n\n<Part />\n\n\
+                <img src={require('/img/a.png').default} style={{width: 20}} />";
+    let html = body_in(&[DOCUSAURUS, ("content/_part.mdx", "Shared."), ("static/img/a.png", "")], text);
+    assert_eq!(words(&html), "import duties are high. First Bold import a from 'b'; &lt;Foo /&gt;Shared.");
+    assert_has(&html, "<strong>Bold</strong>");
+    assert_has(&html, "src=\"static/img/a.png\"");
+    assert_lacks(&html, "Tab");
+}
+
+#[test]
+fn an_unknown_component_gets_one_warning() {
+    let page = "<Card\n  title={<b>it's</b>}>\nOne\n</Card>\n\n<Card>Two</Card> `<Code>`";
+    assert_snapshot!(report(&[DOCUSAURUS, ("content/a.mdx", page)]), @"");
+}

@@ -1,0 +1,126 @@
+//! The Markdown of other tools that needs no dialect.
+
+use super::{body, body_in, words};
+use crate::support::assert_has;
+
+fn aside(title: &str, html: &str) -> String {
+    format!("<div class=\"alert alert-note\"><p class=\"alert-title\">{title}</p>{html}</div>")
+}
+
+#[test]
+fn every_spelling_of_an_aside_gives_the_same() {
+    for text in [
+        ":::note A *b* #\nC\n:::",
+        "::: info A *b* #\n\nC\n\n:::",
+        "::::NOTE[A *b* #]{.wide}\nC\n::::",
+        "!!! note \"A *b* #\"\n    C",
+        "!!! info inline end \"A *b* #\"\n\n\tC",
+        "> [!Lore] A *b* #\n> C",
+        ">[!note|wide] A *b* #\n>\n> C",
+    ] {
+        assert_eq!(
+            body(&format!("Before\n{text}")),
+            format!("<p>Before</p>{}", aside("A <em>b</em> #", "<p>C</p>")),
+            "{text}"
+        );
+    }
+    for text in [":::note\nC\n:::", "!!! note\n    C", "> [!NOTE]\n> C"] {
+        assert_eq!(body(text), aside("Note", "<p>C</p>"), "{text}");
+    }
+}
+
+#[test]
+fn asides_fold() {
+    let folded = "<details class=\"alert alert-note\"><summary class=\"alert-title\">A</summary><p>B</p></details>";
+    for text in ["::: details A\nB\n:::", "??? note \"A\"\n    B", "> [!note]- A\n> B"] {
+        assert_eq!(body(text), folded, "{text}");
+    }
+    for text in ["???+ note \"A\"\n    B", "> [!note]+ A\n> B"] {
+        assert_eq!(body(text), folded.replace("<details", "<details open=\"\""), "{text}");
+    }
+}
+
+#[test]
+fn asides_nest() {
+    let nested = aside("A", &format!("{}<p>D</p>", aside("B", "<p>C</p>")));
+    for text in [
+        "::::note A\n:::note B\nC\n:::\nD\n::::",
+        "!!! note \"A\"\n    !!! note \"B\"\n        C\n\n    D",
+        "> [!note] A\n> > [!note] B\n> > C\n>\n> D",
+    ] {
+        assert_eq!(body(text), nested, "{text}");
+    }
+}
+
+#[test]
+fn an_indented_body_holds_code_and_directives() {
+    let html =
+        body("1. Step\n\n    !!! note\n        ```\n        a\n          b\n        ```\n        `= 2 * 3`\n2. Next");
+    assert_has(&html, "<code>a  b</code>");
+    assert_eq!(words(&html), "Step Note a b6 Next");
+}
+
+#[test]
+fn neighbouring_tabs_make_a_group() {
+    let tab = |title| format!("<div class=\"tab\"><p class=\"tab-title\">{title}</p><p>x</p></div>");
+    let html = body("=== \"A\"\n    x\n\n=== \"B\"\n\n    x\n\nText\n\n=== \"C\"\n    x");
+    let group = |tabs: String| format!("<div class=\"tabs\">{tabs}</div>");
+    assert_eq!(html, format!("{}<p>Text</p>{}", group(tab("A") + &tab("B")), group(tab("C"))));
+}
+
+#[test]
+fn what_only_looks_like_a_marker_stays_text() {
+    for text in [":::", "!!! wow", "??? what now", "=== x ===", "::: a.b", "x ^2", "2 ^n", "{a}"] {
+        assert_eq!(body(text), format!("<p>{text}</p>"));
+    }
+}
+
+#[test]
+fn a_heading_has_its_written_id_and_its_usual_one() {
+    let html =
+        body("## Critical *hits* { #crits }\n## Set {a}\n[a](#crits) [b](#critical-hits--crits-) [[#Critical hits|c]]");
+    assert_has(&html, "<h2 id=\"crits\">Critical <em>hits</em><span id=\"critical-hits--crits-\"></span></h2>");
+    assert_has(&html, "Set {a}</h2>");
+    assert_has(&html, "<a href=\"#crits\">c</a>");
+}
+
+#[test]
+fn an_image_takes_its_size() {
+    for (text, attributes) in [
+        ("![[a.png|200]]", "alt=\"a.png\" width=\"200\""),
+        ("![[a.png|A whip|20x10]]", "alt=\"A whip\" width=\"20\" height=\"10\""),
+        ("![A|200x100](a.png)", "alt=\"A\" width=\"200\" height=\"100\""),
+        ("![A](a.png){: width=\"50%\" .wide onclick=\"x()\" }", "alt=\"A\" width=\"50%\""),
+        ("![200](a.png)", "alt=\"200\""),
+        ("![A|B](a.png)", "alt=\"A|B\""),
+    ] {
+        assert_eq!(
+            body_in(&[("content/a.png", "")], &format!("{text} *b*")),
+            format!("<p><img {attributes} src=\"a.png\"> <em>b</em></p>")
+        );
+    }
+}
+
+#[test]
+fn a_block_is_named_at_its_end_or_below_it() {
+    let text = "One. ^one\n\n- Two ^two\n  - Three\n\n> Four\n\n^four\n\n| a |\n|---|\n| b |\n^five\n\n\
+                [[#^one|a]] [b](#^two) [[#^four|c]] [[#^five|d]]";
+    let html = body(text);
+    for part in [
+        "<p id=\"block.one\">One.</p>",
+        "<li id=\"block.two\">Two<ul>",
+        "<div id=\"block.four\"><blockquote>",
+        "<div id=\"block.five\"><div class=\"scroll\"",
+        "<a href=\"#block.two\">b</a>",
+    ] {
+        assert_has(&html, part);
+    }
+    assert!(!html.contains('^'), "{html}");
+}
+
+#[test]
+fn an_alias_names_its_page_unless_another_has_that_name() {
+    let files = [("content/glaive.md", "---\naliases: [Long Knife, Axe]\n---\n"), ("content/arms/axe.md", "")];
+    let html = body_in(&files, "[[long knife|a]] [[Axe|b]]");
+    assert_eq!(html, "<p><a href=\"glaive.html\">a</a> <a href=\"arms/axe.html\">b</a></p>");
+}

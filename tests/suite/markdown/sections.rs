@@ -1,0 +1,135 @@
+//! Sections, embeds and includes.
+
+use insta::assert_snapshot;
+
+use super::{body, body_in, report, words};
+use crate::support::{TestWiki, assert_has, assert_lacks};
+
+const BEASTS: (&str, &str) = ("content/beasts.csv", "name,hp\nGnat,3\n<Troll>,48\n");
+const POISON: (&str, &str) = (
+    "content/moss/poison.md",
+    "# Poison\n\nOpening.\n\n## Ticks\n\nSee [lore](#lore).[^a]\n\n### Stacks\n\nThrice. ^stacks\n\n\
+     :::if 1 > 2\n## Hidden\n:::\n\nStill ticks.\n\n## Lore\n\nOld.\n\n[^a]: Each turn.\n",
+);
+
+#[test]
+fn sections_nest_and_only_what_applies_is_computed() {
+    let text = "A\n:::if 1 > 2\n`= 1 / 0` [x](gone.md)\n:::else\nB\n:::for n in 1..3 if n != 2\n:::if n == 1\nC\n:::else\n\
+                D`= n`\n:::\n:::\n:::\nE";
+    assert_eq!(words(&body(text)), "A B C D3 E");
+}
+
+#[test]
+fn a_marker_in_code_is_code() {
+    let html = body("```\n:::if 1 > 2\n!!! note \"A\"\n:::\n```\n\n    :::note\n\n<pre>\n:::if x\n</pre>");
+    assert_eq!(words(&html), ":::if 1 &gt; 2!!! note &quot;A&quot;::::::note:::if x");
+}
+
+#[test]
+fn a_section_may_stand_in_a_quote_a_list_or_raw_html() {
+    for (text, shown) in [
+        ("> A\n> :::if 1 > 2\n> B\n> :::\n> C", "A C"),
+        ("- A\n  :::if 1 > 2\n  B\n  :::\n- C", "A C"),
+        ("<div>A \n:::if 1 > 2\n</div>B\n:::\nC</div>", "A C"),
+        (":::if 1 > 2\n- A\n  :::\n\nC", "C"),
+    ] {
+        assert_eq!(words(&body(text)), shown, "{text}");
+    }
+}
+
+#[test]
+fn repeated_items_make_one_list() {
+    let html = body("1. A\n:::for n in 1..2\n1. B\n:::\n4. C");
+    assert_eq!(html, "<ol><li>A</li><li>B</li><li>B</li><li>C</li></ol>");
+}
+
+#[test]
+fn repeated_headings_are_filled_in_as_text_and_get_their_own_anchors() {
+    let text =
+        ":::for b in beasts\n## *The* {b.name}{b.hp*2*1} `{b}`\n### Drops {#loot}\n:::\n## {b.name}\n[x](#loot-1)";
+    let html = body_in(&[BEASTS], text);
+    assert_has(&html, "<h2 id=\"the-gnat6-b\"><em>The</em> Gnat6 <code>{b}</code></h2>");
+    assert_has(&html, "<h2 id=\"the-troll96-b\"><em>The</em> &lt;Troll&gt;96 ");
+    assert_has(&html, "<h3 id=\"loot-1\">");
+    assert_has(&html, "<h2 id=\"bname\">{b.name}</h2>");
+}
+
+#[test]
+fn footnotes_follow_what_is_shown() {
+    let text =
+        ":::if 1 > 2\nA[^a]\n:::\n:::for n in 5..6\nB[^b][^c]\n\n[^b]: Round `= n`.\n:::\n\n[^a]: Hidden.\n[^c]: Once.";
+    let html = super::page(text);
+    let notes = words(&html[html.find("<li id=\"fn.1\"").unwrap()..html.rfind("</ol></section>").unwrap()]);
+    assert_eq!(notes.replace(" ↩\u{fe0e}", ""), "Round 5. Once. Round 6.");
+    assert_has(&html, "href=\"#fnref.2.2\"");
+}
+
+#[test]
+fn a_hidden_heading_is_no_title_and_no_anchor() {
+    let page = ("content/a.md", ":::if 1 > 2\n# Secret\n:::\nText.");
+    assert_lacks(&TestWiki::with(&[page]).build().read("site/a.html"), "Secret");
+    assert_snapshot!(report(&[page, ("content/b.md", "[x](a.md#secret)\n\n![[a#Secret]]")]), @"");
+}
+
+#[test]
+fn an_embedded_section_comes_with_its_subsections_links_and_footnotes() {
+    let text = "![[Poison#Ticks]]\n\n## Stacks\n\nOwn.[^a]\n\n- ![[Poison#^stacks]]\n\n[^a]: Mine.";
+    let html = body_in(&[POISON], text);
+    assert_eq!(words(&html), "Ticks See lore.1 Stacks Thrice. Still ticks. Stacks Own.2 Thrice.");
+    assert_has(&html, "<a href=\"moss/poison.html#lore\">");
+    assert_has(&html, "<h3 id=\"stacks-1\">");
+    assert_has(&html, "<h2 id=\"stacks\">");
+}
+
+#[test]
+fn embeds_on_lines_of_their_own_are_each_embedded() {
+    let files = [("content/a.md", "# A\nOne."), ("content/b.md", "Two.")];
+    assert_eq!(body_in(&files, "![[A]]\n![[b]]"), "<h2 id=\"a\">A</h2><p>One.</p><p>Two.</p>");
+}
+
+#[test]
+fn an_included_file_is_sanitized_and_links_within_its_copy() {
+    let part = ("content/parts/_card.md", "## Card\n<b>`= n`</b> [up](#card) [b](b.md)\n\n<div>");
+    let text = "```include\npage: parts/_card.md\nlet: n = 7\n```\n\nAfter.\n\n```include\n#include <x>\n```";
+    let html = body_in(&[part, ("content/parts/b.md", "")], text);
+    assert_eq!(words(&html), "Card 7 up b After. #include &lt;x&gt;");
+    assert_has(&html, "<a href=\"#card\">up</a> <a href=\"parts/b.html\">b</a></p><div></div><p>After.");
+}
+
+#[test]
+fn each_row_gets_its_own_results_in_shared_html() {
+    let page = "---\neach: b in beasts\n---\n<b>`= b.hp`</b>\n:::if b.hp > 5\n<i>Big</i>\n:::\n";
+    let wiki =
+        TestWiki::with(&[("content/beasts.csv", "name,hp\na,1\nb,7\nc,2\nd,8\ne,3\n"), ("content/beast.md", page)]);
+    wiki.build();
+    for (name, shown) in [("a", "1"), ("b", "7 Big"), ("c", "2"), ("d", "8 Big"), ("e", "3")] {
+        let html = wiki.read(&format!("site/{name}.html"));
+        let end = html.find("</i>").or(html.find("</b>")).unwrap();
+        assert_eq!(words(&html[html.find("<b>").unwrap()..end]), shown);
+    }
+}
+
+#[test]
+fn a_section_that_is_not_well_formed_is_an_error() {
+    let text =
+        ":::else\n\n:::if true\n:::elif false\n:::\n:::else if false\n:::\n:::\n\n> :::if true\n\n:::for n in 1..2\n";
+    assert_snapshot!(report(&[("content/a.md", text)]), @"");
+}
+
+#[test]
+fn a_loop_is_reported_once_with_its_chain() {
+    let files = [("content/a.md", "![[b]]"), ("content/b.md", "![[c#Top]]"), ("content/c.md", "## Top\n![[a]]")];
+    assert_snapshot!(report(&files), @"");
+    assert_eq!(words(&body("## A\nOne.\n## B\n![[#A]]")), "A One. B A One.");
+}
+
+#[test]
+fn text_that_multiplies_meets_a_limit() {
+    let nested = ":::for a in 1..300\n:::for b in 1..300\nx\n:::\n:::";
+    assert_has(&report(&[("content/a.md", nested)]), "more than 50000 repeats and embeds");
+    let long = format!(":::for a in 1..400\n{}\n:::", "word ".repeat(20_000));
+    assert_has(&report(&[("content/a.md", &long)]), "more than 32 MB of repeated text");
+    let wiki = TestWiki::new();
+    (0..25).for_each(|n| _ = wiki.write(&format!("content/p{n}.md"), format!("![[p{}]]", n + 1)));
+    wiki.write("content/p25.md", "End.").run(&["check"]).fails().stderr_has("nest more than 20 deep");
+}
