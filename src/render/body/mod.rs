@@ -13,7 +13,7 @@ use super::highlight::Highlighter;
 use crate::diagnostic::FileId;
 use crate::wiki::Loaded;
 use crate::wiki::links::Destination;
-use crate::wiki::markdown::{Document, Layout, Placed, Run};
+use crate::wiki::markdown::{Layout, Placed, Run};
 
 #[derive(Default)]
 pub(crate) struct Body {
@@ -67,48 +67,23 @@ impl<'w> Bodies<'w> {
         destinations: &[Destination],
         directive: &mut dyn FnMut(&Placed<R>, bool) -> Fragment,
     ) -> Body {
-        render_from(&self.files, &self.highlighter, layout, title, destinations, directive)
-    }
-}
-
-fn render_from<R>(
-    files: &FxHashMap<FileId, SharedFile>,
-    highlighter: &Highlighter,
-    layout: &Layout<R>,
-    title: &str,
-    destinations: &[Destination],
-    directive: &mut dyn FnMut(&Placed<R>, bool) -> Fragment,
-) -> Body {
-    let mut texts = FxHashMap::<FileId, Arc<Prepared>>::default();
-    for run in &layout.runs {
-        if let Run::Pieces { file, .. } = run {
-            texts.entry(*file).or_insert_with(|| files[file].prepared(highlighter));
+        let mut texts = FxHashMap::<FileId, Arc<Prepared>>::default();
+        for run in &layout.runs {
+            if let Run::Pieces { file, .. } = run {
+                texts.entry(*file).or_insert_with(|| self.files[file].prepared(&self.highlighter));
+            }
         }
-    }
-    let own = &files[&layout.file];
-    let has_html = texts.keys().any(|file| files[file].document.has_html);
-    let mut placed = layout.directives.iter();
-    let mut next = |in_link| placed.next().map(|placed| directive(placed, in_link)).unwrap_or_default();
-    let mut writer = Writer::new(layout, own.document, title, destinations, has_html, &mut next);
-    for run in &layout.runs {
-        match run {
-            Run::Pieces { file, pieces, is_embedded } => writer.run(&texts[file], pieces.clone(), *is_embedded),
-            Run::Added(pieces) => pieces.iter().for_each(|piece| writer.piece(piece, None)),
+        let own = &self.files[&layout.file];
+        let has_html = texts.keys().any(|file| self.files[file].document.has_html);
+        let mut placed = layout.directives.iter();
+        let mut next = |in_link| placed.next().map(|placed| directive(placed, in_link)).unwrap_or_default();
+        let mut writer = Writer::new(layout, own.document, title, destinations, has_html, &mut next);
+        for run in &layout.runs {
+            match run {
+                Run::Pieces { file, pieces, is_embedded } => writer.run(&texts[file], pieces.clone(), *is_embedded),
+                Run::Added(pieces) => pieces.iter().for_each(|piece| writer.piece(piece, None)),
+            }
         }
+        writer.finish(|html| own.sanitized(html))
     }
-    writer.finish(|html| own.sanitized(html))
-}
-
-pub(crate) fn render(
-    document: &Document,
-    title: &str,
-    destinations: &[Destination],
-    highlighter: &Highlighter,
-    directive: &mut dyn FnMut(usize, bool) -> Fragment,
-) -> Body {
-    let files = [(document.file(), SharedFile::new(document))].into_iter().collect();
-    let layout = Layout::whole(document);
-    render_from(&files, highlighter, &layout, title, destinations, &mut |placed, in_link| {
-        directive(placed.directive, in_link)
-    })
 }

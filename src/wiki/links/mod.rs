@@ -34,10 +34,6 @@ impl Destination {
         self.href.as_deref()
     }
 
-    pub(crate) fn page(&self) -> Option<usize> {
-        self.page.map(PageId::number)
-    }
-
     pub(crate) fn page_id(&self) -> Option<PageId> {
         self.page
     }
@@ -248,11 +244,4 @@ impl<'w> Links<'w> {
         let name = written.split('#').next().unwrap_or_default();
         self.wiki.config.dialect != Dialect::Obsidian || mime_guess::from_path(name).first().is_some()
     }
-}
-
-/// For each file, the destination of each link that it shows.
-pub(crate) fn resolve(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Vec<Destination>> {
-    let routes = Routes::new(wiki, wiki.files.iter().map(|file| Page::of(file, None)).collect(), &mut Vec::new());
-    let layouts = routes.par_by_page(|page| Layout::whole(&page.file.document));
-    Links::new(wiki, &routes).resolve(&|page| &layouts[page], diagnostics).into_values().collect()
 }

@@ -326,7 +326,7 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                 Window::Open { level: 0, end, is_item }
             }
             (_, Some(heading))
-                if seen.heading(&self.heading) == slug(wanted) || heading.written_id.as_ref() == Some(wanted) =>
+                if block.is_none() && (seen.heading(&self.heading) == slug(wanted) || heading.written_id.as_ref() == Some(wanted)) =>
             {
                 Window::Open { level: heading.level, end: heading.parent_end, is_item: false }
             }

@@ -32,9 +32,9 @@ use std::sync::Arc;
 
 pub(crate) use self::allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
 pub(crate) use self::anchors::Anchors;
+use self::dialects::{github_wiki, mdx, obsidian};
 pub(crate) use self::headings::slug;
 pub(crate) use self::layout::{DeadEmbed, Embedded, Evaluate, Layout, Placed, PlacedLink, Run};
-use self::dialects::{github_wiki, mdx, obsidian};
 use self::markers::Marker;
 pub(crate) use self::math::Math;
 pub(crate) use self::outline::Outline;
@@ -66,16 +66,6 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub(crate) fn scan(
-        file: FileId,
-        text: Arc<str>,
-        body_start: usize,
-        syntax: Syntax,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Self {
-        Self::read(file, text, body_start, syntax, Dialect::Plain, diagnostics)
-    }
-
     /// `text` is the whole file, so that spans count from its top.
     pub(crate) fn read(
         file: FileId,

@@ -78,7 +78,7 @@ fn mdx_keeps_its_text_and_loses_its_code() {
                 **Bold**\n\n    ```js\n    import a from 'b'; <Foo />\n    ```\n  </TabItem>\n</Tabs>\n\n<Part />\n\n\
                 <img src={require('/img/a.png').default} style={{width: 20}} />";
     let html = body_in(&[DOCUSAURUS, ("content/_part.mdx", "Shared."), ("static/img/a.png", "")], text);
-    assert_eq!(words(&html), "import duties are high. First Bold import a from 'b'; &lt;Foo /&gt;Shared.");
+    assert_eq!(words(&html), "import duties are high. First Bold import a from 'b'; &lt;Foo /&gt; Shared.");
     assert_has(&html, "<strong>Bold</strong>");
     assert_has(&html, "src=\"static/img/a.png\"");
     assert_lacks(&html, "Tab");
@@ -87,5 +87,11 @@ fn mdx_keeps_its_text_and_loses_its_code() {
 #[test]
 fn an_unknown_component_gets_one_warning() {
     let page = "<Card\n  title={<b>it's</b>}>\nOne\n</Card>\n\n<Card>Two</Card> `<Code>`";
-    assert_snapshot!(report(&[DOCUSAURUS, ("content/a.mdx", page)]), @"");
+    assert_snapshot!(report(&[DOCUSAURUS, ("content/a.mdx", page)]), @r#"
+    warning: the component `<Card>` is left out, and only the text within it shows
+     --> content/a.mdx:1:1
+      |
+    1 | <Card
+      | ^^^^^
+    "#);
 }

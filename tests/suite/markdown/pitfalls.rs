@@ -9,13 +9,77 @@ use crate::support::{TestWiki, assert_has, assert_lacks, files_under};
 fn lost_or_changed_text_gets_a_warning() {
     let text = "$p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.\n\n| a |\n|---|\n| 1 | 2 |\n\n[Poison]: 5%\n\n\
                 1. One\n5. Five\n";
-    assert_snapshot!(report(&[("content/a.md", text)]), @"");
+    assert_snapshot!(report(&[("content/a.md", text)]), @r#"
+    warning: `%` starts a comment in mathematics, so it and the rest of its line are left out
+     --> content/a.md:1:1
+      |
+    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
+      | ^^^^^^^^^^^^^
+      |
+      = help: for a percent sign, write `\%`
+
+    warning: these stars make emphasis, and do not show
+     --> content/a.md:1:21
+      |
+    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
+      |                     ^^^
+      |
+      = help: to multiply, write `\*` or `×`, or put spaces around each star
+
+    warning: this looks like a private note, and is published
+     --> content/a.md:1:26
+      |
+    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
+      |                          ^^^^^^^^^^
+      |
+      = help: to leave it out, set `dialect = "obsidian"` in sourcedive.toml, or write `<!-- … -->`
+
+    warning: this is read as an HTML tag, so its words are left out
+     --> content/a.md:1:41
+      |
+    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
+      |                                         ^^^^^^^^^
+      |
+      = help: to show it as text, write `\<` or put spaces around the `<`
+
+    warning: this row has more cells than its header, and loses them
+     --> content/a.md:5:7
+      |
+    5 | | 1 | 2 |
+      |       ^
+      |
+      = help: add a column to the header; for a `|` within a cell, write `\|`
+
+    warning: this line defines the link `[Poison]`, so it is left out
+     --> content/a.md:7:1
+      |
+    7 | [Poison]: 5%
+      | ^^^^^^^^^^^^
+      |
+      = help: to show it as text, write `\[` for its first bracket
+
+    warning: this item shows as number 2, since a list counts on from its first
+      --> content/a.md:10:1
+       |
+    10 | 5. Five
+       | ^
+       |
+       = help: to keep the numbers, write `\.` after each, or use a table
+    "#);
 }
 
 #[test]
 fn a_link_that_fits_a_title_and_a_file_name_gets_a_warning() {
     let files = [("content/whip.md", "# Lash"), ("content/arms.md", "# Whip"), ("content/a.md", "[[Whip]] [[Lash]]")];
-    assert_snapshot!(report(&files), @"");
+    assert_snapshot!(report(&files), @r#"
+    warning: `Whip` leads to `arms.md` by its title, but is also the name of `whip.md`
+     --> content/a.md:1:1
+      |
+    1 | [[Whip]] [[Lash]]
+      | ^^^^^^^^
+      |
+      = help: give the path: `[[/arms]]` or `[[/whip]]`
+    "#);
     assert_eq!(report(&[("content/whip.md", "# Whip"), ("content/a.md", "[[Whip]]")]), "");
 }
 

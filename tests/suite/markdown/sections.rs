@@ -68,7 +68,19 @@ fn footnotes_follow_what_is_shown() {
 fn a_hidden_heading_is_no_title_and_no_anchor() {
     let page = ("content/a.md", ":::if 1 > 2\n# Secret\n:::\nText.");
     assert_lacks(&TestWiki::with(&[page]).build().read("site/a.html"), "Secret");
-    assert_snapshot!(report(&[page, ("content/b.md", "[x](a.md#secret)\n\n![[a#Secret]]")]), @"");
+    assert_snapshot!(report(&[page, ("content/b.md", "[x](a.md#secret)\n\n![[a#Secret]]")]), @r#"
+    error: dead link: `a.md` has no anchor `#secret`
+     --> content/b.md:1:1
+      |
+    1 | [x](a.md#secret)
+      | ^^^^^^^^^^^^^^^^
+
+    error: dead embed: `a.md` shows no `#Secret`
+     --> content/b.md:3:1
+      |
+    3 | ![[a#Secret]]
+      | ^^^^^^^^^^^^^
+    "#);
 }
 
 #[test]
@@ -113,13 +125,65 @@ fn each_row_gets_its_own_results_in_shared_html() {
 fn a_section_that_is_not_well_formed_is_an_error() {
     let text =
         ":::else\n\n:::if true\n:::elif false\n:::\n:::else if false\n:::\n:::\n\n> :::if true\n\n:::for n in 1..2\n";
-    assert_snapshot!(report(&[("content/a.md", text)]), @"");
+    assert_snapshot!(report(&[("content/a.md", text)]), @r#"
+    error: this `:::else` belongs to no `:::if`
+     --> content/a.md:1:1
+      |
+    1 | :::else
+      | ^^^^^^^
+
+    error: there is no `:::elif`
+     --> content/a.md:4:1
+      |
+    4 | :::elif false
+      | ^^^^^^^^^^^^^
+      |
+      = help: for another condition, put an `:::if` on the line below `:::else`, and close each with `:::`
+
+    error: nothing may follow `:::else`
+     --> content/a.md:6:9
+      |
+    6 | :::else if false
+      |         ^^^^^^^^
+      |
+      = help: for another condition, put an `:::if` on the line below `:::else`, and close each with `:::`
+
+    warning: this `:::` closes nothing, and shows as text
+     --> content/a.md:8:1
+      |
+    8 | :::
+      | ^^^
+
+    error: this section is not closed
+      --> content/a.md:10:3
+       |
+    10 | > :::if true
+       |   ^^^^^^^^^^
+       |
+       = help: end it with a line that has only `:::`, indented as this one is
+
+    error: this section is not closed
+      --> content/a.md:12:1
+       |
+    12 | :::for n in 1..2
+       | ^^^^^^^^^^^^^^^^
+       |
+       = help: end it with a line that has only `:::`, indented as this one is
+    "#);
 }
 
 #[test]
 fn a_loop_is_reported_once_with_its_chain() {
     let files = [("content/a.md", "![[b]]"), ("content/b.md", "![[c#Top]]"), ("content/c.md", "## Top\n![[a]]")];
-    assert_snapshot!(report(&files), @"");
+    assert_snapshot!(report(&files), @r#"
+    error: this text embeds itself: `content/a.md` → `content/b.md` → `content/c.md` → `content/a.md`
+     --> content/a.md:1:1
+      |
+    1 | ![[b]]
+      | ^^^^^^
+      |
+      = help: link to one of them instead, or embed only a section of it
+    "#);
     assert_eq!(words(&body("## A\nOne.\n## B\n![[#A]]")), "A One. B A One.");
 }
 

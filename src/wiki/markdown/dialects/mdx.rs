@@ -198,7 +198,7 @@ impl<'a> Reader<'a, '_> {
 /// A sentence may start with these words too.
 fn is_statement(line: &str) -> bool {
     match line.split_once(' ') {
-        Some(("import", rest)) => rest.starts_with(['{', '*', '"', '\'']) || rest.contains('{') || rest.contains("from") && first_string(rest).is_some(),
+        Some(("import", rest)) => rest.starts_with(['{', '*', '"', '\'']) || rest.contains(", {") || rest.contains("from") && first_string(rest).is_some(),
         Some(("export", rest)) => ["const ", "let ", "var ", "function ", "default ", "class ", "async ", "{", "*"].iter().any(|word| rest.starts_with(word)),
         _ => false,
     }
