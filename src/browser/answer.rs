@@ -1,44 +1,35 @@
-//! Results and failures, as text that is ready to show.
+//! Results and messages, as text that is ready to show.
 
 use serde::Serialize;
 
-use super::ASKED;
-use super::spread::Spread;
-use crate::diagnostic::Diagnostic;
-use crate::directive::{Line, format_number};
-use crate::formula::{Evaluator, Odds, Value};
+use super::field::Field;
+use crate::chart::live_chart;
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::directive::{Formatted, LineResult, format_number};
+use crate::formula::Value;
 
 /// A longer exact value is left out beside a calculator's result, where it would be clutter.
 const LONGEST_EXACT_FOR_PLAYERS: usize = 16;
 const LONGEST_EXACT_FOR_AUTHORS: usize = 2_000;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Audience {
-    /// Uses a calculator, and never sees its expressions.
-    Player,
-    /// Wrote the expression, in the playground.
-    Author,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Reply {
-    pub(crate) answers: Vec<Answer>,
-    /// Why there are no answers.
-    error: Option<Failure>,
+#[derive(Default, Serialize)]
+pub(super) struct Reply {
+    pub(super) answers: Vec<Answer>,
+    pub(super) fields: Vec<Field>,
+    /// Which inputs gave way to their bounds.
+    pub(super) notes: Vec<String>,
+    /// In HTML.
+    pub(super) curve: String,
+    /// Why there are no answers, or no curve.
+    pub(super) error: Option<Message>,
+    /// The input that the error is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) wrong: Option<usize>,
 }
 
 impl Reply {
-    pub(super) fn of(answers: Result<Vec<Answer>, Failure>) -> Self {
-        match answers {
-            Ok(answers) => Self { answers, error: None },
-            Err(failure) => Self { answers: Vec::new(), error: Some(failure) },
-        }
-    }
-
-    /// The first thing that went wrong.
-    pub(crate) fn failure(&self) -> Option<&str> {
-        let mut failures = self.error.iter().chain(self.answers.iter().flat_map(|answer| &answer.error));
-        failures.next().map(|failure| failure.message.as_str())
+    pub(super) fn failed(error: Message) -> Self {
+        Self { error: Some(error), ..Self::default() }
     }
 }
 
@@ -46,87 +37,84 @@ impl Reply {
 pub(crate) struct Answer {
     /// As an inline directive shows it.
     text: String,
-    /// The unrounded value, where that says more than `text`.
+    /// The unrounded value or the mean, where that says more than `text`.
     exact: String,
-    spread: Option<Spread>,
-    error: Option<Failure>,
+    /// The chances of a random result, in HTML.
+    chart: String,
+    pub(super) error: Option<Message>,
+    pub(super) warnings: Vec<Message>,
 }
 
 impl Answer {
-    pub(super) fn of(
-        line: &Line,
-        values: &[Value],
-        evaluator: &mut Evaluator,
-        to: Audience,
-    ) -> Result<Self, Diagnostic> {
-        let odds = evaluator.eval(&line.expression, values)?;
-        let span = line.expression.text.whole();
-        let formatted = match line.show(&odds, evaluator) {
-            Ok(formatted) => formatted,
-            Err(diagnostic) => {
-                // There may be too many labels for a line of text, but not for bars.
-                let is_bare = line.source == line.expression.text.text();
-                let spread = Spread::of(&odds, span, evaluator)?.filter(|_| is_bare).ok_or(diagnostic)?;
-                return Ok(Self { spread: Some(spread), ..Self::default() });
-            }
-        };
-        let is_label = matches!(formatted.value, Value::Label(_));
-        let is_random =
-            !matches!(odds, Odds::Constant(_)) && (to == Audience::Author || formatted.range.is_some() || is_label);
-        let spread = if is_random { Spread::of(&odds, span, evaluator)? } else { None };
-
-        let exact = formatted.value.to_string().replace('-', "−");
-        let (longest, is_plain) = match to {
-            Audience::Player => {
-                (LONGEST_EXACT_FOR_PLAYERS, !matches!(formatted.value, Value::Ratio(_) | Value::Chance(_)))
-            }
-            Audience::Author => (LONGEST_EXACT_FOR_AUTHORS, false),
-        };
-        let exact = match formatted.range {
-            _ if is_label || exact.len() > longest => String::new(),
-            Some(_) if to == Audience::Author => format!("mean {exact}"),
-            None if !is_plain
-                && exact != formatted.text
-                && (exact.contains('/') || format_number(&formatted.value) != formatted.text) =>
-            {
-                format!("exactly {exact}")
-            }
-            _ => String::new(),
-        };
-        Ok(Self { text: formatted.text, exact, spread, error: None })
+    /// For a calculator, whose reader never sees its expressions.
+    pub(crate) fn for_player(result: &LineResult) -> Self {
+        let formatted = &result.formatted;
+        let is_fraction = matches!(formatted.value, Value::Ratio(_) | Value::Chance(_));
+        let exact = || exactly(formatted, LONGEST_EXACT_FOR_PLAYERS).filter(|_| is_fraction);
+        Self::new(result, formatted.mean().map(|mean| format!("mean {mean}")).or_else(exact))
     }
 
-    pub(super) fn failed(failure: Failure) -> Self {
-        Self { error: Some(failure), ..Self::default() }
+    /// For the playground.
+    pub(super) fn for_author(result: &LineResult) -> Self {
+        let formatted = &result.formatted;
+        let mean = formatted
+            .mean()
+            .map(|rounded| format!("mean {}", in_full(formatted, LONGEST_EXACT_FOR_AUTHORS).unwrap_or(rounded)));
+        Self::new(result, mean.or_else(|| exactly(formatted, LONGEST_EXACT_FOR_AUTHORS)))
+    }
+
+    pub(super) fn failed(error: Message) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    fn new(result: &LineResult, exact: Option<String>) -> Self {
+        let chart = result.spread.as_deref().map(|spread| live_chart(spread, None)).unwrap_or_default();
+        Self { text: result.formatted.text.clone(), exact: exact.unwrap_or_default(), chart, ..Self::default() }
     }
 }
 
-#[derive(Serialize)]
-pub(super) struct Failure {
-    message: String,
-    details: Vec<String>,
-    /// The expression up to the fault, and the fault.
-    place: Option<(String, String)>,
+fn in_full(formatted: &Formatted, longest: usize) -> Option<String> {
+    let is_exact = formatted.number().is_some() && !formatted.approximate && !formatted.typed;
+    is_exact
+        .then(|| formatted.value.to_string())
+        .filter(|exact| exact.len() <= longest)
+        .map(|exact| exact.replace('-', "−"))
 }
 
-impl Failure {
+fn exactly(formatted: &Formatted, longest: usize) -> Option<String> {
+    let exact = in_full(formatted, longest)?;
+    let shown: String = formatted.text.chars().filter(|letter| !", '\u{a0}\u{202f}".contains(*letter)).collect();
+    let says_more = exact != shown && (exact.contains('/') || format_number(&formatted.value) != shown);
+    says_more.then(|| format!("exactly {exact}"))
+}
+
+/// An error or a warning.
+#[derive(Default, Serialize)]
+pub(super) struct Message {
+    pub(super) message: String,
+    pub(super) details: Vec<String>,
+    /// In the playground, the line up to the fault, and the fault.
+    pub(super) place: Option<(String, String)>,
+    /// Whether the text could not be compiled, which more of the wiki's names might explain.
+    pub(super) unresolved: bool,
+}
+
+impl Message {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), details: Vec::new(), place: None }
+        Self { message: message.into(), ..Self::default() }
     }
 
-    pub(super) fn outdated() -> Self {
-        Self::new("this page and its engine do not match; reload the page")
-    }
-
-    pub(super) fn of(diagnostic: &Diagnostic, asked: &str, to: Audience) -> Self {
-        let is_author = to == Audience::Author;
-        let (start, end) = (diagnostic.span.start as usize, diagnostic.span.end as usize);
-        let place =
-            asked.get(..start).zip(asked.get(start..end)).filter(|_| is_author && diagnostic.span.file == ASKED);
-        Self {
-            message: diagnostic.message.clone(),
-            details: diagnostic.notes.iter().chain(diagnostic.help.iter().filter(|_| is_author)).cloned().collect(),
-            place: place.map(|(before, at)| (before.to_owned(), at.to_owned())),
-        }
+    /// One sentence, with nothing of the calls that led to the error.
+    pub(super) fn for_player(diagnostic: &Diagnostic) -> Self {
+        Self::new(match diagnostic.cause {
+            Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit => {
+                "These inputs take too much work to compute. Try smaller numbers.".to_owned()
+            }
+            Cause::DivisionByZero => "These inputs have no result, because the formula divides by zero.".to_owned(),
+            Cause::BlankCell => "These inputs have no result, because the wiki lacks a figure for them.".to_owned(),
+            Cause::DeadLink | Cause::Other => {
+                format!("These inputs have no result: {}.", diagnostic.message)
+            }
+        })
     }
 }

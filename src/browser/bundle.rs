@@ -2,132 +2,100 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::answer::Failure;
-use crate::diagnostic::{Excerpt, FileId, Span};
-use crate::formula::{Block, Cell, Definition, Program, Table, TableData, Uses, Value};
+use super::datum;
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
+use crate::formula::{Block, Evaluator, GameVersions, Program, TableData};
 
-const BUNDLED: FileId = FileId(1);
+/// The file of all that a bundle holds. What is typed into the playground is in another.
+pub(super) const BUNDLED: FileId = FileId(1);
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Bundle {
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Bundle {
     /// The game and the text of each.
-    definitions: Vec<(String, String)>,
-    tables: Vec<BundledTable>,
+    pub(super) definitions: Vec<(String, String)>,
+    pub(super) tables: Vec<BundledTable>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) games: Vec<GameVersions>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) thousands: Option<char>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) calculator: Option<BundledCalculator>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct BundledTable {
-    game: String,
-    name: String,
-    columns: Vec<String>,
-    rows: Vec<Vec<Datum>>,
+pub(super) struct BundledCalculator {
+    pub(super) game: String,
+    /// The block as written.
+    pub(super) text: String,
+    /// The page's variables that it reads, such as a row.
+    pub(super) outer: Vec<(String, Vec<String>)>,
+    /// The place of the page's version of each of the bundle's games.
+    pub(super) versions: Vec<usize>,
+    /// The input that its curve runs along.
+    pub(super) x: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct BundledTable {
+    pub(super) game: String,
+    pub(super) name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) since: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_optional: bool,
+    pub(super) columns: Vec<String>,
+    /// The words of all cells, row after row.
+    pub(super) rows: Vec<String>,
+    /// The shared file that has the rows, which a script puts in their place.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(super) file: Option<String>,
 }
 
 impl Bundle {
-    pub(crate) fn whole(program: &Program) -> Self {
-        Self::of(program.definitions().iter(), program.tables().iter().map(|table| &**table))
-    }
-
-    pub(super) fn reached<'a>(program: &'a Program, uses: impl Iterator<Item = &'a Uses>) -> Self {
-        let (definitions, tables) = program.reach(uses);
-        let definitions = definitions.into_iter().map(|id| program.definition(id));
-        Self::of(definitions, tables.into_iter().map(|place| &*program.tables()[place]))
-    }
-
-    fn of<'a>(definitions: impl Iterator<Item = &'a Definition>, tables: impl Iterator<Item = &'a Table>) -> Self {
-        let table = |table: &Table| BundledTable {
-            game: table.game.clone(),
-            name: table.name.clone(),
-            columns: table.columns.clone(),
-            rows: (0..table.rows().len())
-                .map(|row| table.cells(row).map(|cell| Datum::of(&cell.value)).collect())
-                .collect(),
-        };
-        Self {
-            definitions: definitions.map(|def| (def.game.clone(), def.text.text().to_owned())).collect(),
-            tables: tables.map(table).collect(),
-        }
-    }
-
-    /// The script that hands the bundle to the playground.
-    pub(crate) fn script(&self) -> String {
-        let json = serde_json::to_string(self).expect("strings can be written to memory");
-        format!("sourcedive.playgroundBundle = {json};\n")
-    }
-
-    pub(super) fn program(&self) -> Result<Program, Failure> {
-        let diagnostics = &mut Vec::new();
+    /// `own` are a reader's formulas, and `diagnostics` gets what is wrong with them.
+    pub(super) fn program(&self, own: Option<Block>, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+        let found = &mut Vec::new();
         let mut offset = 0;
         let blocks = self.definitions.iter().map(|(game, text)| {
             let excerpt = Excerpt::new(BUNDLED, offset, text);
             offset += text.len() + 1;
-            Block::parse(game, excerpt, diagnostics)
+            Block::parse(game, excerpt, found)
         });
-        let blocks = blocks.collect();
-        let tables =
-            self.tables.iter().map(BundledTable::table).collect::<Option<_>>().ok_or_else(Failure::outdated)?;
-        let program = Program::new(blocks, tables, diagnostics);
-        // The build has checked these formulas, so an error means that another engine did.
-        if diagnostics.iter().any(|diagnostic| diagnostic.is_error()) { Err(Failure::outdated()) } else { Ok(program) }
+        let blocks = blocks.chain(own).collect();
+        let tables = self.tables.iter().map(BundledTable::read).collect::<Option<_>>()?;
+        let program = Program::with_versions(blocks, tables, self.games.clone(), found);
+        let is_sound = !found.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.span.file == BUNDLED);
+        diagnostics.extend(found.drain(..).filter(|diagnostic| diagnostic.span.file != BUNDLED));
+        is_sound.then_some(program)
     }
+}
+
+/// `versions` has a place among its versions for each game that has some.
+pub(super) fn evaluator<'p>(program: &'p Program, versions: &[usize]) -> Evaluator<'p> {
+    let mut evaluator = Evaluator::new(program);
+    for (game, &version) in program.versions().iter().zip(versions).filter(|(game, at)| **at < game.versions.len()) {
+        evaluator.set_version(&game.game, version);
+    }
+    evaluator
 }
 
 impl BundledTable {
-    fn table(&self) -> Option<TableData> {
+    fn read(&self) -> Option<TableData> {
+        let (span, words) = (Span::new(BUNDLED, 0..0), &mut self.rows.iter());
+        let mut rows = Vec::new();
+        while words.len() > 0 && !self.columns.is_empty() {
+            rows.push((span, self.columns.iter().map(|_| datum::read(words, &[])).collect::<Option<_>>()?));
+        }
         Some(TableData {
             name: self.name.clone(),
             game: self.game.clone(),
-            span: Span::new(BUNDLED, 0..0),
+            since: self.since.clone(),
+            is_optional: self.is_optional,
+            error: None,
+            span,
             columns: self.columns.clone(),
-            rows: self
-                .rows
-                .iter()
-                .map(|row| {
-                    Some((
-                        Span::default(),
-                        row.iter().map(|datum| datum.value().map(Cell::new)).collect::<Option<_>>()?,
-                    ))
-                })
-                .collect::<Option<_>>()?,
-            ..TableData::default()
+            rows,
         })
-    }
-}
-
-/// A value as a letter for its type and then its text. As a JSON number it would lose its type,
-/// and JavaScript would round a large int. Floats go as bits, which spares the module a parser.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Datum(String);
-
-impl Datum {
-    pub(super) fn of(value: &Value) -> Self {
-        let kind = match value {
-            Value::Bool(_) => 'b',
-            Value::Int(_) => 'i',
-            Value::Ratio(_) => 'r',
-            Value::Chance(_) => 'c',
-            Value::Float(_) => 'f',
-            Value::Double(_) => 'd',
-            Value::Label(_) => 'l',
-            Value::List(_) | Value::Table(_) | Value::Record(_) => '?',
-        };
-        match value {
-            Value::Float(float) => Self(format!("{kind}{}", float.to_bits())),
-            Value::Double(double) => Self(format!("{kind}{}", double.to_bits())),
-            _ => Self(format!("{kind}{value}")),
-        }
-    }
-
-    pub(super) fn value(&self) -> Option<Value> {
-        match self.0.split_at_checked(1)? {
-            ("b", text) => text.parse().ok().map(Value::Bool),
-            ("i", text) => text.parse().ok().map(Value::Int),
-            ("r", text) => text.parse().ok().map(Value::ratio),
-            ("c", text) => text.parse().ok().map(Value::chance),
-            ("f", text) => text.parse().ok().map(f32::from_bits).map(Value::Float),
-            ("d", text) => text.parse().ok().map(f64::from_bits).map(Value::Double),
-            ("l", text) => Some(Value::label(text)),
-            _ => None,
-        }
     }
 }

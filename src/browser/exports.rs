@@ -6,8 +6,11 @@
 
 use std::cell::RefCell;
 
+use super::engine::Engine;
+
 thread_local! {
     static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static ENGINE: RefCell<Engine> = RefCell::default();
 }
 
 /// Makes room for a request, and gives the address at which to write it.
@@ -21,7 +24,7 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn respond() -> usize {
     MESSAGE.with_borrow_mut(|message| {
-        *message = super::respond(message);
+        *message = ENGINE.with_borrow_mut(|engine| engine.respond(message));
         message.len()
     })
 }

@@ -16,11 +16,11 @@ pub(crate) fn live_chart(figure: &Figure, current: Option<Current>) -> String {
     let Some(Chart { kind, html: drawing }) = subject.draw() else { return String::new() };
     let mut html = format!("<figure class=\"chart chart-{kind}\" data-chart>{drawing}");
     html.push_str("<div class=\"chart-foot\"><details><summary>As a table</summary>");
-    write_table(&mut html, grid, is_spread);
+    write_table(&mut html, grid, is_spread, figure.rows_have_one_mean());
     html + "</details></div></figure>"
 }
 
-fn write_table(html: &mut String, grid: &Grid, is_spread: bool) {
+fn write_table(html: &mut String, grid: &Grid, is_spread: bool, with_means: bool) {
     let fraction =
         |cell: &Formatted| (!cell.approximate).then(|| cell.exact()).filter(|text| text.len() <= LONGEST_FRACTION);
     // The fractions of one distribution are all about as long, and long ones are slow to write.
@@ -35,9 +35,7 @@ fn write_table(html: &mut String, grid: &Grid, is_spread: bool) {
     for row in &grid.rows {
         let _ = write!(html, "<tr><th>{}</th>", escape(&row.head));
         for cell in &row.cells {
-            // Under `as range`, inputs share a row whatever their means.
-            let mean = cell.mean().filter(|_| !row.head.contains(['–', ' ']) || row.order.is_none());
-            let mean = mean.map(|mean| format!(", mean {mean}")).unwrap_or_default();
+            let mean = cell.mean().filter(|_| with_means).map(|mean| format!(", mean {mean}")).unwrap_or_default();
             let _ = write!(html, "<td>{}{mean}</td>", escape(&cell.text));
         }
         if has_fractions {

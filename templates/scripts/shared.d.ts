@@ -14,70 +14,144 @@ interface Sourcedive {
     ...children: (Node | string)[]
   ): HTMLElementTagNameMap[Tag];
 
-  words(text: string): string[];
-  queryWords(text: string): string[];
-  search(words: string[]): Promise<Matches>;
-  searchPage(page: number): Promise<PageRecord>;
-  searchResult(page: PageRecord, words: string[]): HTMLAnchorElement;
-  /** Called by each file of the search index. */
-  searchData(name: string, data: unknown): void;
-
   /** Lets a reader read out a chart's values, and save it. */
   connectChart(chart: Element): void;
   saveChart(chart: Element): void;
 
   /** Makes a function that asks the engine. Its answer is null once a newer question is asked. */
-  engine(bundle: unknown): (question: Question) => Promise<Reply | null>;
-  showAnswer(place: HTMLElement, answer: Answer): void;
-  setQuery(values: [name: string, value: string | null][]): void;
+  engine(lane: "results" | "curves"): (bundle: Bundle, question: Question) => Promise<Reply | null>;
   /** Set by the engine's script: the worker's source, and the gzipped module in Base64. */
   engineFiles?: { worker: string; module: string };
+  /** Gives what a file of `special/theme/data/` holds. */
+  loadData(name: string): Promise<unknown>;
+  dataFiles?: Record<string, unknown>;
+  showAnswer(place: HTMLElement, answer: Answer): void;
+  showChart(area: HTMLElement, html?: string): void;
+
+  /** Changes parts of the address's query. Null removes one. */
+  setAddress(values: [name: string, value: string | null][]): void;
+  /** Calls `read` now, and whenever Back or Forward has changed the address. */
+  followAddress(read: () => void): void;
+  /** The inputs of the calculators that have one `remember` name. */
+  recall(name: string): Map<string, string>;
+  remember(name: string, input: string, text: string | null): void;
+  calculatorField(element: Element, edited: () => void): Field;
+  calculatorPin(calculator: Element, fields: Field[]): { button: HTMLButtonElement; update(): void };
+
   /** Set by `special/playground.js`. */
-  playgroundBundle?: unknown;
+  playgroundIndex?: PlaygroundIndex;
+  playgroundNames(index: PlaygroundIndex): WikiNames;
+  completeNames(input: HTMLTextAreaElement, names: WikiNames, builtins: PlaygroundIndex["builtins"]): void;
 }
 
-interface Matches {
-  /** Numbers of pages, best first. */
-  pages: number[];
-  /** False where a short prefix starts more words than were loaded. */
-  complete: boolean;
+interface Field {
+  name: string;
+  label: string;
+  control: HTMLInputElement | HTMLSelectElement;
+  read(): string;
+  write(text: string): void;
+  /** Moves only the slider. */
+  follow(text: string): void;
+  setBounds(state: FieldState): void;
 }
 
-interface PageRecord {
-  url: string;
-  title: string;
-  section: string;
-  headings: [id: string, text: string][];
-  formulas: string[];
-  text: string | null;
+interface WikiNames {
+  startingWith(prefix: string): Promise<WikiName[]>;
+  /** What a text names, and all that those need. */
+  reachedBy(text: string): Promise<WikiName[]>;
+  bundleOf(names: WikiName[]): Bundle;
+  bundleWithStandIns(reached: WikiName[]): Bundle;
 }
 
 // The rest mirrors `src/browser/`.
 
-type Question = { calculator: { typed: string[] } } | { expression: string };
+interface Bundle {
+  definitions: [game: string, text: string][];
+  tables: BundledTable[];
+  games?: GameVersions[];
+}
+
+interface BundledTable {
+  columns: string[];
+  rows?: unknown;
+  /** The data file that has the rows. */
+  file?: string;
+}
+
+interface GameVersions {
+  game: string;
+  versions: string[];
+  default: number;
+}
+
+interface PlaygroundIndex {
+  /** Without formulas and tables. */
+  bundle: Bundle;
+  builtins: [name: string, signature: string][];
+  /** All the names of a small wiki. */
+  names: WikiName[];
+  /** Those of a large one, by the first `name game` in each file. */
+  parts: [first: string, file: string][];
+}
+
+/** A formula, with `text`, or a table. */
+interface WikiName {
+  name: string;
+  game: string;
+  text?: string;
+  parameters?: string;
+  doc?: string;
+  needs?: [name: string, game: string][];
+  table?: BundledTable;
+}
+
+interface Wanted {
+  text: string;
+  /** Whether it is an error outside the input's bounds, and does not give way to them. */
+  firm: boolean;
+}
+
+type Question =
+  | { results: (Wanted | null)[] }
+  | { curve: (Wanted | null)[] }
+  | { expression: { text: string; versions: number[] } };
 
 interface Reply {
-  answers: Answer[];
+  answers?: Answer[];
+  fields?: FieldState[];
+  /** Which inputs gave way to their bounds. */
+  notes?: string[];
+  /** In HTML. */
+  curve?: string;
   /** Why there are no answers. */
-  error: Failure | null;
+  error?: Message | null;
+  /** The input that the error is about. */
+  wrong?: number;
+}
+
+/** An input's value, and its bounds or choices where they read other inputs. */
+interface FieldState {
+  value: string;
+  low?: string;
+  high?: string;
+  step?: string;
+  choices?: string[];
 }
 
 interface Answer {
-  text: string;
-  exact: string;
-  spread: Spread | null;
-  error: Failure | null;
+  text?: string;
+  exact?: string;
+  /** The distribution, in HTML. */
+  chart?: string;
+  error?: Message | null;
+  warnings?: Message[];
 }
 
-interface Failure {
+interface Message {
   message: string;
-  details: string[];
+  details?: string[];
   /** The text before the fault, and the text at fault, in a playground's expression. */
-  place: [before: string, at: string] | null;
-}
-
-interface Spread {
-  summary: string;
-  ordered: boolean;
-  bars: { label: string; chance: string; exact: string; height: number }[];
+  place?: [before: string, at: string] | null;
+  /** Whether the text could not be compiled, which more of the wiki's names might explain. */
+  unresolved?: boolean;
 }

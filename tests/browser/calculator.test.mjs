@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, browse, build, expectText, folderWith, host, testBothWays } from "./support.mjs";
-
-const block = (kind, ...lines) => ["```" + kind, ...lines, "```", ""].join("\n");
+import { block, number, result, shown } from "./calculator-support.mjs";
+import { PHONE, browse, build, eventually, expectText, folderWith, host, testBothWays } from "./support.mjs";
 
 const site = build(
   folderWith({
@@ -14,8 +13,15 @@ const site = build(
       "  if !by_player then one_in(10) else favor >= 0 && rand(10 - favor / 200) == 0",
       "def damage(blade: blades) = dice(2, blades[blade].sides)",
       "def depth(n) = n == 0 ? 0 : 1 + depth(n - 1)",
+      "def share(n) = 60 / (n == 4 ? 0 : max(n, 1))",
       "def unrelated() = 12345",
     ),
+    "content/game/deep.md": block("calculator", "input: stack_height = 0..4900", 'y "Depth": depth(stack_height)'),
+    "content/game/long.md": [
+      "[Jump](#below)\n\n" + "Filler.\n\n".repeat(40),
+      block("calculator", ..."abcdefghijkl".split("").map((name) => `input: ${name} = 0..100 at 50`), 'y "Sum": a + l'),
+      "## Below\n\n" + "Filler.\n\n".repeat(40),
+    ].join("\n"),
     "content/game/odds.md": [
       block(
         "calculator",
@@ -28,16 +34,12 @@ const site = build(
         "calculator",
         'input "Parts": n = 0..9 at 2',
         'input "Luck": q = 0%..100% step 5% at 50%',
-        'y "Share": 60 / n',
+        'y "Share": share(n)',
         'y "Twice": q * q',
       ),
     ].join("\n"),
   }),
 );
-
-const result = (page, label) => page.locator("[data-answer]", { has: page.locator("dt", { hasText: label }) });
-const shown = (page, label) => result(page, label).locator("output");
-const number = (page, name) => page.getByRole("spinbutton", { name });
 
 testBothWays(
   "results follow the inputs, and the address shares them",
@@ -65,25 +67,24 @@ testBothWays(
 testBothWays("a random result shows its distribution", site, async (page) => {
   await page.goto("game/odds.html");
   const spread = result(page, "Damage").locator("[data-spread]");
-  const built = await spread.innerText();
+  const built = await spread.locator(".drawing").innerHTML();
   await page.getByRole("combobox", { name: "Blade" }).selectOption("<b>sword</b>");
-  await expectText(shown(page, "Damage"), "2–16");
-  assert.equal(await spread.locator(".spread-bars > *").count(), 15);
-  await spread.locator(".spread-bars").hover();
-  await expectText(spread.locator(".spread-axis > :nth-child(2)"), "9: 12.5%");
+  await expectText(shown(page, "Damage"), "2–16 mean 9");
+  assert.equal((await spread.locator("path.bars").getAttribute("d")).match(/M/g).length, 15);
+  await spread.locator("[data-plot]").press("End");
+  await expectText(spread.locator("[data-readout]"), "Outcome 16 Chance 1.56% Exactly 1/64");
   await page.waitForURL(/blade\.2=/);
 
   await page.getByRole("combobox", { name: "Blade" }).selectOption("dagger");
-  await expectText(shown(page, "Damage"), "2–8");
-  await page.mouse.move(0, 0);
-  assert.equal(await spread.innerText(), built);
+  await expectText(shown(page, "Damage"), "2–8 mean 5");
+  assert.equal(await spread.locator(".drawing").innerHTML(), built);
 });
 
 testBothWays("an input that fails says why, and leaves no old result", site, async (page) => {
   await page.goto("game/odds.html?blade.2=axe");
   await expectText(shown(page, "Damage"), "Blade needs one of its choices");
-  await number(page, "Parts").fill("0");
-  await expectText(shown(page, "Share"), /zero/);
+  await number(page, "Parts").fill("4");
+  await expectText(shown(page, "Share"), "These inputs have no result, because the formula divides by zero.");
   await expectText(shown(page, "Twice"), /^25%/);
   for (const wrong of ["10", "1.5", ""]) {
     await number(page, "Parts").fill("3");
@@ -100,7 +101,7 @@ testBothWays(
   async (page) => {
     await page.goto("game/odds.html");
     await expectText(shown(page, "Chance"), /^10%/);
-    await expectText(shown(page, "Damage"), "2–8");
+    await expectText(shown(page, "Damage"), "2–8 mean 5");
     assert(await number(page, "Favor").isDisabled());
   },
   { javaScriptEnabled: false },
@@ -119,28 +120,83 @@ test("a page gets only the engine and formulas that it needs", async () => {
   });
 });
 
-testBothWays("the playground draws any expression, and shares it", site, async (page) => {
-  await page.goto("special/playground.html");
-  const [expression, output] = [page.getByLabel("Expression"), shown(page, "Result")];
-  await expectText(output, "3–18 mean 21/2");
-  await expression.fill('game.damage("dagger") + 1');
-  await page.waitForURL(/dagger/);
-  await page.reload();
-  await expectText(output, "3–9 mean 6");
-  await page.getByText("As a table").click();
-  assert.deepEqual(await page.locator("tbody tr").first().locator("td").allTextContents(), ["3", "6.25%", "1/16"]);
+const { base } = await host(site);
 
-  await page.getByRole("button", { name: "best(2, d20)" }).click();
-  await expectText(output, "51% exactly 51/100");
-});
+test("a decimal comma is a point", () =>
+  browse(base, {}, async (page) => {
+    await page.goto("game/odds.html");
+    await number(page, "Luck").clear();
+    await number(page, "Luck").pressSequentially("0,9");
+    await expectText(shown(page, "Twice"), "0.0081% exactly 81/1000000");
+    await number(page, "Luck").press("ArrowUp");
+    assert.equal(await number(page, "Luck").inputValue(), "5");
+  }));
 
-testBothWays("the playground points at a mistake, and survives runaway work", site, async (page) => {
-  await page.goto(`special/playground.html?e=${encodeURIComponent("1 + game.steels()")}`);
-  const [expression, output] = [page.getByLabel("Expression"), shown(page, "Result")];
-  await expectText(output, /did you mean.*steals/);
-  await expectText(output.locator("mark"), /steels/);
-  await expression.fill("game.depth(100000000)");
-  await expectText(output, /limit|could not finish/);
-  await expression.fill("game.depth(100)");
-  await expectText(output, "100");
-});
+test("an input without a label is named in words, and recursion reaches as deep as in the build", () =>
+  browse(base, {}, async (page) => {
+    await page.goto("game/deep.html");
+    await number(page, "Stack height").fill("4900");
+    await expectText(shown(page, "Depth"), "4900");
+  }));
+
+test("Back brings the inputs back with the address", () =>
+  browse(base, {}, async (page) => {
+    await page.goto("game/long.html");
+    await number(page, /^A$/).fill("1");
+    await page.getByRole("link", { name: "Jump" }).click();
+    await number(page, /^A$/).fill("2");
+    await expectText(shown(page, "Sum"), "52");
+    await page.goBack();
+    await expectText(shown(page, "Sum"), "51");
+    assert.equal(await number(page, /^A$/).inputValue(), "1");
+    assert.equal(new URL(page.url()).search, "?a=1");
+
+    await page.goto("index.html");
+    await page.goBack();
+    await expectText(shown(page, "Sum"), "51");
+  }));
+
+test("a shared link opens with its result on the screen", () =>
+  browse(base, PHONE, async (page) => {
+    await page.goto("game/long.html?a=7");
+    await expectText(shown(page, "Sum"), "57");
+    const { y, height } = await shown(page, "Sum").boundingBox();
+    assert(y >= 0 && y + height <= PHONE.viewport.height, `the result is at ${y}`);
+  }));
+
+test("a finger that scrolls past a slider leaves it alone, and one that slides or taps moves it", () =>
+  browse(base, { ...PHONE, isMobile: true }, async (page) => {
+    await page.goto("game/long.html");
+    const [slider, field] = [page.getByRole("slider", { name: /^C$/ }), number(page, /^C$/)];
+    const session = await page.context().newCDPSession(page);
+    async function drag(share, across, down) {
+      await slider.evaluate((element) => element.scrollIntoView({ block: "center" }));
+      const box = await slider.boundingBox();
+      const at = (step) => [{ x: box.x + share * box.width + (across * step) / 10, y: box.y + box.height / 2 + (down * step) / 10 }];
+      await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
+      for (let step = 1; step <= 10; step++) await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(step) });
+      await page.waitForTimeout(150);
+      await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      await page.waitForTimeout(150);
+    }
+    await drag(0.9, 6, -150);
+    await drag(0.5, 20, 150);
+    assert.deepEqual([await field.inputValue(), await slider.inputValue()], ["50", "50"]);
+    await drag(0.5, 100, 4);
+    await eventually(async () => assert(Number(await field.inputValue()) > 70));
+    await drag(0.1, 0, 0);
+    await eventually(async () => assert(Number(await field.inputValue()) < 20));
+  }));
+
+test("a pinned result stays beside the next", () =>
+  browse(base, {}, async (page) => {
+    await page.goto("game/odds.html?favor=640");
+    await expectText(shown(page, "Chance"), /^14.3%/);
+    await page.getByRole("button", { name: "Pin this result" }).first().click();
+    await number(page, "Favor").fill("1000");
+    await expectText(shown(page, "Chance"), /^20%/);
+    await expectText(result(page, "Chance").locator(".answer-pinned"), "Pinned: 14.3%");
+    await expectText(page.locator(".calculator-pinned"), "Pinned at Favor 640.");
+    await page.getByRole("button", { name: "Unpin" }).click();
+    assert.equal(await page.locator(".answer-pinned").count(), 0);
+  }));

@@ -1,48 +1,48 @@
-//! A calculator: its fields, its results for their first values, and what its script asks the engine.
+//! A calculator: its fields, its results for their first values, and what its script gives the engine.
 
 use serde::Serialize;
-use tera::{Context, Error};
+use tera::Context;
 
 use super::{WidgetError, Widgets};
-use crate::browser::{Answer, Field, Request};
+use crate::browser::{Answer, Field, curve_html};
 use crate::directive::Calculator;
 
-/// Each calculator carries its own copy of the formulas that it reaches, which is parsed anew.
+/// Each calculator carries its own copy of the formulas that it reaches.
 const STEPS_PER_BYTE: u64 = 100;
 
 #[derive(Serialize)]
 struct View<'a> {
     title: Option<&'a str>,
+    remember: Option<&'a str>,
     /// In JSON.
-    request: String,
+    bundle: String,
     fields: Vec<Field>,
     results: Vec<Labelled<'a>>,
+    /// In HTML, and empty where no line has a number at these inputs.
+    curve: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Labelled<'a> {
     label: &'a str,
+    #[serde(flatten)]
     answer: Answer,
 }
 
 pub(super) fn render(widgets: &Widgets, calculator: &Calculator) -> Result<String, WidgetError> {
-    let request = Request::calculator(calculator, widgets.program);
-    let json = serde_json::to_string(&request).map_err(Error::message)?;
+    let bundle = widgets.publisher.calculator(calculator);
     let budget = &mut *widgets.calculator_budget.borrow_mut();
-    budget.spend_each(json.len(), STEPS_PER_BYTE).map_err(|limit| WidgetError::Calculator(limit.to_string()))?;
-    // Asking as the browser will shows now, and not to a reader, whether the request is complete.
-    let reply = request.reply(budget);
-    if let Some(failure) = reply.failure() {
-        return Err(WidgetError::Calculator(failure.to_owned()));
-    }
-    let labels = calculator.results.iter().map(|result| result.line.label.as_str());
+    budget.spend_each(bundle.len(), STEPS_PER_BYTE).map_err(|limit| WidgetError::Calculator(limit.to_string()))?;
+    let Calculator { inputs, results, curve, .. } = calculator;
     let view = View {
         title: calculator.title.as_deref(),
-        request: json,
-        fields: calculator.inputs.iter().map(Field::of).collect(),
-        results: labels.zip(reply.answers).map(|(label, answer)| Labelled { label, answer }).collect(),
+        remember: calculator.remember.as_deref(),
+        bundle,
+        fields: inputs.iter().map(Field::of).collect(),
+        results: results.iter().map(|y| Labelled { label: &y.line.label, answer: Answer::for_player(y) }).collect(),
+        curve: calculator.x.map(|x| curve_html(curve.as_ref(), &inputs[x], results)),
     };
     let mut context = Context::new();
     context.insert("calculator", &view);
-    Ok(widgets.tera.render("widgets/calculator.html", &context)?)
+    widgets.render("widgets/calculator.html", context)
 }

@@ -1,5 +1,5 @@
 // Runs the formula engine off the main thread. The first message is the module, gzipped and in
-// Base64. Each later one is a request in JSON, and gets a reply in JSON.
+// Base64. Each later one is a request in JSON, and gets a reply in JSON, or null if the engine broke down.
 
 /**
  * The exports of `src/browser/exports.rs`.
@@ -17,8 +17,9 @@ let engine;
 
 /** @param {string} encoded */
 async function compile(encoded) {
-  const gzipped = new Blob([Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0))]);
-  const module = new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip")));
+  // In WebKit a Blob has no stream where the site is opened from a folder.
+  const gzipped = new Response(Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0)));
+  const module = new Response(gzipped.body?.pipeThrough(new DecompressionStream("gzip")));
   return WebAssembly.compile(await module.arrayBuffer());
 }
 
@@ -43,10 +44,8 @@ self.onmessage = async (/** @type {MessageEvent<string>} */ { data }) => {
   try {
     engine ??= /** @type {Engine} */ ((await WebAssembly.instantiate(await compiled)).exports);
     self.postMessage(ask(engine, data));
-  } catch (cause) {
+  } catch {
     // A browser has less stack and memory than the program. A trap leaves the instance unusable.
-    engine = undefined;
-    const error = { message: "this browser could not finish the calculation", details: [String(cause)], place: null };
-    self.postMessage(JSON.stringify({ answers: [], error }));
+    self.postMessage(null);
   }
 };

@@ -5,47 +5,88 @@
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
   const PAUSE_MS = 120;
+  const NOT_LOADED = { error: { message: "The wiki's formulas did not load. Check the connection, or reload the page." } };
+
+  /**
+   * A drop-down for each game that has versions. Its key in the address is `version.GAME`.
+   * @param {GameVersions} game
+   */
+  function versionField({ game, versions, default: start }) {
+    const select = shared.element("select", "", ...versions.map((version) => new Option(version, version)));
+    const label = shared.element("label", "playground-version", `Version of ${game} `, select);
+    return { key: `version.${game}`, start: versions[start], select, label };
+  }
 
   /** @param {HTMLElement} playground */
   async function setUpPlayground(playground) {
     const input = /** @type {HTMLTextAreaElement} */ (playground.querySelector("textarea"));
     const place = /** @type {HTMLElement} */ (playground.querySelector("[data-answer]"));
-    const blank = { text: "", exact: "", spread: null, error: null };
-    input.value = new URLSearchParams(location.search).get("e") ?? input.value;
-    try {
-      await shared.load(playground.dataset.playground ?? "");
-    } catch {
-      shared.showAnswer(place, { ...blank, error: { message: "the formulas did not load", details: [], place: null } });
-      return;
+    await shared.load(playground.dataset.playground ?? "").catch(() => {});
+    const index = shared.playgroundIndex;
+    if (!index) return shared.showAnswer(place, NOT_LOADED);
+    const names = shared.playgroundNames(index);
+    const ask = shared.engine("results");
+    const games = (index.bundle.games ?? []).map(versionField);
+    place.parentElement?.before(...games.map(({ label }) => label));
+    let [timer, latest] = [0, 0];
+    /** The engine keeps a bundle for as long as it is the same one. */
+    let last = { reached: /** @type {WikiName[]} */ ([]), bundle: names.bundleOf([]) };
+
+    /** @returns {Promise<Answer | null>} */
+    async function answer() {
+      const text = input.value;
+      if (!text.trim()) return {};
+      const question = { expression: { text, versions: games.map(({ select }) => select.selectedIndex) } };
+      const reached = await names.reachedBy(text);
+      if (reached.length !== last.reached.length || reached.some((name) => !last.reached.includes(name))) {
+        last = { reached, bundle: names.bundleOf(reached) };
+      }
+      let reply = await ask(last.bundle, question);
+      if (reply?.answers?.[0].error?.unresolved) reply = await ask(names.bundleWithStandIns(reached), question);
+      return reply && (reply.answers?.[0] ?? { error: reply.error });
     }
-    const ask = shared.engine(shared.playgroundBundle);
-    let timer = 0;
 
     async function update() {
-      const expression = input.value;
+      const ticket = ++latest;
       playground.setAttribute("aria-busy", "true");
-      const reply = await ask({ expression });
-      if (!reply || expression !== input.value) return;
-      shared.showAnswer(place, reply.answers[0] ?? { ...blank, error: expression.trim() ? reply.error : null });
+      const shown = await answer().catch(() => NOT_LOADED);
+      if (!shown || ticket !== latest) return;
+      shared.showAnswer(place, shown);
       playground.removeAttribute("aria-busy");
     }
 
+    const fit = () => (input.rows = Math.min(Math.max(input.value.split("\n").length + 1, 3), 20));
+
     function changed() {
+      latest++;
+      fit();
       playground.setAttribute("aria-busy", "true");
-      shared.setQuery([["e", input.value]]);
+      shared.setAddress([["e", input.value]]);
+      shared.setAddress(games.map(({ key, start, select }) => [key, select.value === start ? null : select.value]));
       clearTimeout(timer);
       timer = setTimeout(update, PAUSE_MS);
     }
 
-    input.addEventListener("input", changed);
-    for (const example of playground.querySelectorAll("[data-example]")) {
+    playground.addEventListener("input", changed);
+    for (const example of document.querySelectorAll("[data-example]")) {
       example.addEventListener("click", () => {
         input.value = example.textContent ?? "";
+        input.scrollIntoView({ block: "nearest" });
         changed();
       });
     }
+    shared.completeNames(input, names, index.builtins);
+    shared.followAddress(() => {
+      const query = new URLSearchParams(location.search);
+      input.value = query.get("e") ?? input.defaultValue;
+      for (const { key, start, select } of games) {
+        select.value = query.get(key) ?? start;
+        if (select.selectedIndex < 0) select.value = start;
+      }
+      fit();
+      update();
+    });
     input.disabled = false;
-    update();
   }
 
   const playground = document.querySelector("[data-playground]");

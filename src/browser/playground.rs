@@ -1,0 +1,117 @@
+//! The playground: formulas of the reader's own, if any, and then an expression.
+
+use serde::Deserialize;
+
+use super::answer::{Answer, Message, Reply};
+use super::bundle::{Bundle, evaluator};
+use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId};
+use crate::directive::{Line, Scope, answer, words};
+use crate::formula::{Block, Program, TokenKind};
+
+const TYPED: FileId = FileId(0);
+/// The reader's formulas are a game of their own, so that their names come before the wiki's.
+const OWN_GAME: &str = "playground_";
+/// Each try at where the formulas end reads them all.
+const MOST_TRIES: usize = 100;
+
+#[derive(Deserialize)]
+pub(super) struct Typed {
+    text: String,
+    /// A place among its versions for each of the bundle's games.
+    versions: Vec<usize>,
+}
+
+pub(super) fn reply(bundle: &Bundle, wiki: &Program, typed: &Typed) -> Option<Reply> {
+    let (formulas, expression) = split(&Excerpt::new(TYPED, 0, &typed.text));
+    let diagnostics = &mut Vec::new();
+    let with_own = match formulas {
+        Some(text) => Some(bundle.program(Some(Block::parse(OWN_GAME, text, diagnostics)), diagnostics)?),
+        None => None,
+    };
+    let (program, game) = with_own.as_ref().map_or((wiki, ""), |program| (program, OWN_GAME));
+    let scope = Scope { program, game, variables: &[], thousands: bundle.thousands };
+    let is_resolved = !diagnostics.iter().any(Diagnostic::is_error);
+    let result = (is_resolved && !words(&expression).is_empty())
+        .then(|| answer(&expression, scope, &mut evaluator(program, &typed.versions), diagnostics))
+        .flatten();
+
+    let mut answer = match (diagnostics.iter().find(|diagnostic| diagnostic.is_error()), result) {
+        (Some(error), _) => {
+            let unresolved = !is_resolved || Line::new(&expression, scope, &mut Vec::new()).is_none();
+            Answer::failed(Message { unresolved, ..message(error, &typed.text) })
+        }
+        (None, Some(result)) => Answer::for_author(&result),
+        (None, None) => Answer::failed(Message::new("Add an expression on a line of its own, to get its odds.")),
+    };
+    let warnings = diagnostics.iter().filter(|diagnostic| !diagnostic.is_error());
+    answer.warnings = warnings.map(|warning| message(warning, &typed.text)).collect();
+    Some(Reply { answers: vec![answer], ..Reply::default() })
+}
+
+/// The expression starts at the first line, or after the first `;`, at which the last formula is whole.
+fn split(text: &Excerpt) -> (Option<Excerpt>, Excerpt) {
+    let (words, source) = (words(text), text.text());
+    let Some(last) = words.iter().rposition(|(word, token)| *word == "def" && token.kind == TokenKind::Keyword) else {
+        return (None, text.clone());
+    };
+    let column = |at: usize| at - source[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let indent = column(words[last].1.bytes.start);
+    let cuts = words[last..].windows(2).filter_map(|pair| {
+        let ((before, ended), (word, token)) = (&pair[0], &pair[1]);
+        let goes_on = match token.kind == TokenKind::Symbol {
+            true => !["-", "!", "(", "[", "{", "="].contains(word),
+            false => ["then", "else", "and", "or", "in"].contains(word),
+        };
+        let starts_line =
+            source[ended.bytes.end..token.bytes.start].contains('\n') && column(token.bytes.start) <= indent;
+        let end = if *before == ";" { ended.bytes.start } else { ended.bytes.end };
+        ((starts_line || *before == ";") && !goes_on).then_some((end, token.bytes.start, starts_line && *before != ";"))
+    });
+    let cuts: Vec<_> = cuts.take(MOST_TRIES).collect();
+    let is_whole = |end: usize| {
+        let errors = &mut Vec::new();
+        Block::parse(OWN_GAME, text.slice(words[last].1.bytes.start..end), errors);
+        !errors.iter().any(Diagnostic::is_error)
+    };
+    // Where it is never whole, it has a mistake, which shows best without the last line.
+    let cut = cuts
+        .iter()
+        .find(|cut| is_whole(cut.0))
+        .or_else(|| cuts.iter().rfind(|cut| cut.2).filter(|_| !is_whole(source.len())));
+    let (end, start, _) = cut.copied().unwrap_or((source.len(), source.len(), false));
+    (Some(text.slice(0..end)), text.slice(start..source.len()))
+}
+
+/// The notes are the calls that led to an error. Only the innermost helps, and at a limit none does.
+fn message(diagnostic: &Diagnostic, typed: &str) -> Message {
+    let (start, end) = (diagnostic.span.start as usize, diagnostic.span.end as usize);
+    let place = typed.get(..start).zip(typed.get(start..end)).filter(|_| diagnostic.span.file == TYPED);
+    let is_limit = matches!(diagnostic.cause, Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit);
+    let details = diagnostic.notes.first().filter(|_| !is_limit).into_iter().chain(&diagnostic.help);
+    Message {
+        details: details.cloned().collect(),
+        place: place.map(|(before, at)| (before.rsplit('\n').next().unwrap_or_default().to_owned(), at.to_owned())),
+        ..Message::new(&diagnostic.message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_expression_is_what_follows_the_last_whole_formula() {
+        for (text, expression) in [
+            ("let x = d6;\nx * x", "let x = d6;\nx * x"),
+            ("def f(x) = x\n-f(3)", "-f(3)"),
+            ("def f(x) = x\n  - 1\nf(3)", "f(3)"),
+            ("def f(x) = x\n+ 1\nf(3)", "f(3)"),
+            ("def g() = 1\ndef f(x) =\nif x then 1\nelse 2\n\nlet y = d6;\nf(y)", "let y = d6;\nf(y)"),
+            ("def f(x) = let y = x; y * y; f(3) as mean", "f(3) as mean"),
+            ("def f(x) =\nx + 1", ""),
+            ("def f(x = x +\nf(3)", "f(3)"),
+        ] {
+            assert_eq!(split(&Excerpt::new(TYPED, 0, text)).1.text(), expression);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The playground's index of a wiki's formulas and tables, as `playground-names.js` reads it.
+
+use serde::Serialize;
+
+use super::{DataFile, Publisher, json};
+use crate::browser::bundle::BundledTable;
+use crate::formula::{Definition, Program, builtin_signatures, identifier};
+
+/// More than this of names is cut into files of about this size, in the order of the names.
+const PART_BYTES: usize = 64_000;
+const LONGEST_DOC: usize = 100;
+
+#[derive(Serialize)]
+struct WikiName<'a> {
+    name: &'a str,
+    game: &'a str,
+    #[serde(flatten)]
+    meaning: Meaning<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Meaning<'a> {
+    Formula { text: &'a str, parameters: String, doc: String, needs: Vec<(String, &'a str)> },
+    Table { table: BundledTable },
+}
+
+/// The JSON of the index, and the files that it names.
+pub(super) fn index(publisher: &Publisher) -> (String, Vec<DataFile>) {
+    let program = publisher.program;
+    let entry = |name: &str, game: &str, meaning| {
+        (format!("{} {game}", name.to_lowercase()), json(&WikiName { name, game, meaning }))
+    };
+    let formulas = program.definitions().iter().map(|def| entry(&def.name, &def.game, formula(program, def)));
+    let tables = program.tables().iter().filter(|table| table.error.is_none());
+    let tables = tables
+        .map(|table| entry(&identifier(&table.name), &table.game, Meaning::Table { table: publisher.whole(table) }));
+    let mut entries: Vec<(String, String)> = formulas.chain(tables).collect();
+    // As JavaScript compares them.
+    entries.sort_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16()));
+
+    let mut parts: Vec<(String, String)> = Vec::new();
+    for (key, json) in entries {
+        match parts.last_mut().filter(|(_, part)| part.len() < PART_BYTES) {
+            Some((_, part)) => part.extend([",", &json]),
+            None => parts.push((key, json)),
+        }
+    }
+    let inline = if parts.len() == 1 { parts.remove(0).1 } else { String::new() };
+    let (firsts, files): (Vec<_>, Vec<_>) =
+        parts.into_iter().map(|(first, part)| (first, DataFile::new(format!("[{part}]")))).unzip();
+    let listed: Vec<_> = firsts.iter().zip(files.iter().map(|file| &file.name)).collect();
+    let builtins: Vec<_> = builtin_signatures().collect();
+    let [bundle, builtins, listed] = [json(&publisher.settings()), json(&builtins), json(&listed)];
+    (format!("{{\"bundle\":{bundle},\"builtins\":{builtins},\"parts\":{listed},\"names\":[{inline}]}}"), files)
+}
+
+fn formula<'a>(program: &'a Program, definition: &'a Definition) -> Meaning<'a> {
+    let calls = definition.uses.calls.iter().map(|&(_, id)| program.definition(id));
+    let tables = definition.uses.tables.iter().map(|&place| &program.tables()[place]);
+    let mut needs: Vec<_> = calls.map(|callee| (callee.name.clone(), &*callee.game)).collect();
+    needs.extend(tables.map(|table| (identifier(&table.name), &*table.game)));
+    needs.sort();
+    needs.dedup();
+    let parameters: Vec<&str> = definition.parameters.iter().map(|parameter| &*parameter.name).collect();
+    let doc = definition.doc.chars().take(LONGEST_DOC).collect();
+    Meaning::Formula { text: definition.text.text(), parameters: parameters.join(", "), doc, needs }
+}

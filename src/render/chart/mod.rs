@@ -1,3 +1,0 @@
-//! Charts are drawn by the `chart` layer.
-
-pub(super) use crate::chart::Chart;
