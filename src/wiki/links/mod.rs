@@ -13,7 +13,7 @@ use self::error::LinkError;
 pub(crate) use self::href::{encode, relative};
 use self::names::Names;
 use self::paths::Paths;
-use super::markdown::{Include, Layout, Link, LinkKind, scheme};
+use super::markdown::{Include, Layout, Link, LinkKind, PlacedLink, scheme};
 use super::routes::{ByPage, Page, PageId, Routes, Target};
 use super::{Dialect, Loaded, PageFile};
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -125,9 +125,14 @@ impl<'w> Links<'w> {
         let find_anchor = |page, anchor: &str, kind| self.find_anchor(layout(page), anchor, kind);
         let followed = self.routes.par_by_page(|page| {
             let mut errors = Vec::new();
-            let destinations = layout(page.id).links.iter().map(|placed| {
+            let locate = |placed: &PlacedLink| {
                 let origin = self.origin(page.id, placed.file, placed.origin);
-                let link = &origin.file.document.outline.links[placed.link];
+                (&origin.file.document.outline.links[placed.link], origin)
+            };
+            for (link, origin) in layout(page.id).embeds.iter().map(locate) {
+                errors.extend(self.find(origin, link).ok().and_then(|found| Some((link, origin, found.doubt?))));
+            }
+            let destinations = layout(page.id).links.iter().map(locate).map(|(link, origin)| {
                 let (destination, error) = self.follow(origin, link, &find_anchor);
                 errors.extend(error.map(|error| (link, origin, error)));
                 destination

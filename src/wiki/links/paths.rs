@@ -9,7 +9,7 @@ use super::{LinkError, Origin, href};
 use crate::diagnostic::FileId;
 use crate::wiki::markdown::Include;
 use crate::wiki::path::{file_name, folder_of, stem, within};
-use crate::wiki::routes::{PageId, Routes, Target};
+use crate::wiki::routes::{Page, PageId, Routes, Target};
 use crate::wiki::{Config, Dialect, Loaded};
 
 pub(super) struct Paths<'w> {
@@ -19,14 +19,15 @@ pub(super) struct Paths<'w> {
     by_name: OnceLock<FxHashMap<String, Vec<&'w str>>>,
     /// The same by a folded last part, which for a page also goes without its extension. Only dialects need it.
     by_folded_name: OnceLock<FxHashMap<String, Vec<&'w str>>>,
+    unnumbered: OnceLock<FxHashMap<String, &'w str>>,
     /// Every Markdown and HTML file, also those that make no page.
     files: OnceLock<FxHashMap<&'w str, FileId>>,
 }
 
 impl<'w> Paths<'w> {
     pub(super) fn new(wiki: &'w Loaded, routes: &'w Routes) -> Self {
-        let (by_name, by_folded_name, files) = Default::default();
-        Self { wiki, routes, by_name, by_folded_name, files }
+        let (by_name, by_folded_name, unnumbered, files) = Default::default();
+        Self { wiki, routes, by_name, by_folded_name, unnumbered, files }
     }
 
     pub(super) fn find(&self, origin: Origin, written: &str) -> Result<Target, LinkError> {
@@ -44,7 +45,7 @@ impl<'w> Paths<'w> {
     fn find_as_dialect(&self, origin: Origin, written: &str) -> Option<Target> {
         let config = &self.wiki.config;
         match config.dialect {
-            Dialect::Plain => None,
+            Dialect::Plain => self.find_as_mkdocs(origin, written),
             Dialect::Obsidian => self.find_by_end(origin, written),
             // Every page of GitHub's wiki is at the top of its addresses, whatever its folder.
             Dialect::GithubWiki => self
@@ -58,9 +59,26 @@ impl<'w> Paths<'w> {
                 };
                 let from_content = config.within_content(&in_repository).map(str::to_owned).or(normal(written));
                 let paths = [within("static", &in_repository), in_repository];
-                paths.iter().chain(&from_content).find_map(|path| self.get(path, origin))
+                let found = paths.iter().chain(&from_content).find_map(|path| self.get(path, origin));
+                found.or_else(|| self.find_unnumbered(origin, from_content.as_deref()?))
             }
         }
+    }
+
+    /// MkDocs publishes `a.md` as `a/`, so an address that it does not rewrite climbs one folder more.
+    fn find_as_mkdocs(&self, origin: Origin, written: &str) -> Option<Target> {
+        let written = written.strip_prefix("../").filter(|path| !path.ends_with(".md") && !origin.file.is_index())?;
+        let [path, _] = readings(&self.wiki.config, origin.file.folder(), &format!("./{written}"));
+        self.get(&path.filter(|_| !written.is_empty())?, origin)
+    }
+
+    /// Docusaurus leaves the numbers that order pages out of their addresses: `01-basics/02-combat.md`.
+    fn find_unnumbered(&self, origin: Origin, path: &str) -> Option<Target> {
+        let by_address = self.unnumbered.get_or_init(|| {
+            let address = |page: &'w Page| if page.is_index() { page.folder() } else { stem(&page.path) };
+            self.routes.listed().map(|page| (unnumbered(address(page)), page.path.as_str())).collect()
+        });
+        self.get(by_address.get(&unnumbered(path))?, origin)
     }
 
     /// The file whose path ends so, in any letter case. Of several, it is the one beside the link, or the highest.
@@ -139,6 +157,15 @@ fn readings(config: &Config, folder: &str, written: &str) -> [Option<String>; 2]
     let is_absolute = written.starts_with('/');
     let path = [config.content.as_str(), if is_absolute { "" } else { folder }, written].join("/");
     [under_content(&path), is_absolute.then(|| under_content(written)).flatten()]
+}
+
+fn unnumbered(path: &str) -> String {
+    let name = |part| {
+        str::trim_start_matches(part, char::is_numeric)
+            .strip_prefix(['-', '_', '.'])
+            .filter(|_| part.starts_with(char::is_numeric))
+    };
+    path.split('/').map(|part| name(part).unwrap_or(part)).collect::<Vec<_>>().join("/")
 }
 
 fn missing([from_content, from_root]: [Option<String>; 2]) -> LinkError {

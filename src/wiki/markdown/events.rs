@@ -11,7 +11,7 @@ use super::pitfalls::Pitfalls;
 use super::source::{JOINER, Source};
 use super::tree::{Opened, Tree};
 use super::{Document, Element, LinkKind, Math, Piece};
-use super::{allowlist, autolink, code, footnotes, headings, html, images, lookalikes};
+use super::{allowlist, attributes, autolink, code, footnotes, html, lookalikes};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::wiki::config::Dialect;
 
@@ -126,7 +126,8 @@ impl<'a> Reader<'a, '_> {
             Event::Start(Tag::HtmlBlock) => _ = html::read(&self.lines(span.start), self.tree),
             Event::Start(Tag::Image { link_type, dest_url, title, .. }) => {
                 let (kind, target) = target(link_type, &dest_url, LinkKind::Image, LinkKind::WikiImage);
-                let mut image = images::described(&self.flattened(), (kind == LinkKind::WikiImage).then_some(&target));
+                let mut image =
+                    attributes::described(&self.flattened(), (kind == LinkKind::WikiImage).then_some(&target));
                 self.attribute_list(bytes.end, &mut image);
                 let image = self.linked(image, "src", kind, target, title.into(), span);
                 self.tree.open(image, span);
@@ -292,7 +293,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn attribute_list(&mut self, at: usize, element: &mut Element<'a>) {
-        if let Some(length) = images::attribute_list(&self.source.text()[at..], element) {
+        if let Some(length) = attributes::attribute_list(&self.source.text()[at..], element) {
             self.skip_until = self.skip_until.max(at + length);
         }
     }
@@ -348,7 +349,7 @@ impl<'a> Reader<'a, '_> {
         }
         match &self.ahead {
             Some((Event::End(TagEnd::Heading(_)), _)) if self.tree.is_in_heading() => {
-                if let Some((words, id)) = headings::written_id(&text) {
+                if let Some((words, id)) = attributes::heading_id(&text) {
                     autolink::text(text[..words].to_owned().into(), span, self.tree);
                     return self.tree.name_heading(id, &text[words..], span);
                 }
@@ -369,7 +370,8 @@ impl<'a> Reader<'a, '_> {
         let written = self.written(bytes).trim_end();
         let before = written.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
         let (id, start) = (&written[before.len()..], bytes.start + before.strip_suffix('^')?.len());
-        let is_apart = start == 0 || self.source.text()[..start].ends_with(char::is_whitespace);
+        let text = &self.source.text()[..start];
+        let is_apart = text.is_empty() || text.ends_with(char::is_whitespace) || text.ends_with("]]");
         let is_power = id.len() == 1 || id.len() < 5 && id.parse::<i32>().is_ok();
         (!id.is_empty() && is_apart && (!is_power || self.dialect == Dialect::Obsidian)).then_some(id)
     }

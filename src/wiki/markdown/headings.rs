@@ -18,16 +18,6 @@ pub(crate) fn slug(text: &str) -> String {
     text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
 }
 
-/// Splits `Critical hits {#crits}` into the length of its words and its id. Classes and options may go with the id.
-pub(super) fn written_id(text: &str) -> Option<(usize, &str)> {
-    let (words, list) = text.trim_end().strip_suffix('}')?.rsplit_once('{')?;
-    // MDX takes braces for code, unless they hold a comment.
-    let list = list.trim_start_matches(':').trim().trim_start_matches("/*").trim_end_matches("*/");
-    let id = list.split_whitespace().find_map(|word| word.strip_prefix('#')).filter(|id| !id.is_empty())?;
-    let is_attribute = |word: &str| word.starts_with(['#', '.']) || word.contains('=');
-    list.split_whitespace().all(is_attribute).then(|| (words.trim_end().len(), id))
-}
-
 /// Makes code of each `{expression}` in the headings below a `:::for`, or its `*` and `[` would be read as Markdown.
 pub(super) fn rewrite_fills(source: &mut Source, markers: &[Marker]) {
     let Some(first) = markers.iter().find(|marker| matches!(marker.kind, MarkerKind::For(_))) else { return };

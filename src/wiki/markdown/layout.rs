@@ -55,6 +55,8 @@ pub(crate) struct Layout<R> {
     pub(crate) links: Vec<PlacedLink>,
     pub(crate) fills: Vec<String>,
     pub(crate) anchors: Anchors,
+    /// The links whose pages it embeds, which are not among `links`.
+    pub(crate) embeds: Vec<PlacedLink>,
     pub(crate) dead_embeds: Vec<DeadEmbed>,
 }
 
@@ -101,8 +103,8 @@ impl<R> Layout<R> {
         evaluate: &mut E,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (runs, directives, links, fills, anchors, dead_embeds) = Default::default();
-        let layout = Self { file: document.file(), runs, directives, links, fills, anchors, dead_embeds };
+        let (runs, directives, links, fills, anchors, embeds, dead_embeds) = Default::default();
+        let layout = Self { file: document.file(), runs, directives, links, fills, anchors, embeds, dead_embeds };
         let frames = vec![Frame { document, scope, origin: None, is_embedded: false, round: None }];
         let (anchors, written_ids, heading, chain, notes, note_numbers, shown) = Default::default();
         let mut walk = Walk {
@@ -266,11 +268,12 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                     self.anchors.push(Wanted { text, is_written, is_copy });
                 }
                 MarkKind::Block { .. } => {}
-                &MarkKind::Embeds { ref links, end } => {
-                    let links = &document.outline.links[links.clone()];
+                &MarkKind::Embeds { links: ref numbers, end } => {
+                    let links = &document.outline.links[numbers.clone()];
                     let pages: Option<Vec<_>> = links.iter().map(|link| self.evaluate.embed(file, link)).collect();
                     if let Some(pages) = pages {
                         self.show(frame, std::mem::replace(&mut from, end)..mark.piece, window);
+                        self.layout.embeds.extend(numbers.clone().map(|link| PlacedLink { file, link, origin }));
                         pages.into_iter().zip(links).for_each(|(page, link)| self.embed(page, link.span, origin));
                         at += marks[at + 1..].iter().take_while(|within| within.piece < end).count();
                     }
@@ -326,7 +329,8 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                 Window::Open { level: 0, end, is_item }
             }
             (_, Some(heading))
-                if block.is_none() && (seen.heading(&self.heading) == slug(wanted) || heading.written_id.as_ref() == Some(wanted)) =>
+                if block.is_none()
+                    && (seen.heading(&self.heading) == slug(wanted) || heading.written_id.as_ref() == Some(wanted)) =>
             {
                 Window::Open { level: heading.level, end: heading.parent_end, is_item: false }
             }

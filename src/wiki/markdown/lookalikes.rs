@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
-use super::source::{Edit, JOINER, Source};
+use super::source::{Edit, JOINER, Source, lines};
 
 /// Escaping one dollar sign can pair two others.
 const MOST_ROUNDS: usize = 4;
@@ -29,6 +29,26 @@ pub(super) fn rewrite_end_tags(source: &mut Source) {
     let html = trial.ranges(|event| matches!(event, Event::Start(Tag::HtmlBlock)));
     edits.retain(|edit| html.contains(edit.bytes.start));
     source.apply(edits);
+}
+
+/// The parser takes no tab in the line below a table's header, and GitHub does.
+pub(super) fn rewrite_table_tabs(source: &mut Source) {
+    if !source.text().contains('\t') {
+        return;
+    }
+    let mut edits = Vec::new();
+    for (start, line) in lines(source.text()) {
+        let row = line.trim_start_matches([' ', '\t', '>']);
+        if row.contains('|') && row.contains('-') && row.bytes().all(|byte| b"|-: \t".contains(&byte)) {
+            let tabs = row.match_indices('\t').map(|(at, _)| start + line.len() - row.len() + at);
+            edits.extend(tabs.map(|at| Edit::replace(at..at + 1, " ")));
+        }
+    }
+    if !edits.is_empty() {
+        let verbatim = source.verbatim();
+        edits.retain(|edit| !verbatim.contains(edit.bytes.start));
+        source.apply(edits);
+    }
 }
 
 /// Escapes what the parser takes for mathematics or a `[[link]]`, and GitHub does not.

@@ -6,6 +6,7 @@
 
 mod allowlist;
 mod anchors;
+mod attributes;
 mod autolink;
 mod code;
 mod containers;
@@ -14,7 +15,6 @@ mod events;
 mod footnotes;
 mod headings;
 mod html;
-mod images;
 mod layout;
 mod lookalikes;
 mod markers;
@@ -31,7 +31,7 @@ mod tree;
 use std::sync::Arc;
 
 pub(crate) use self::allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
-pub(crate) use self::anchors::Anchors;
+pub(crate) use self::dialects::mdx::unknown_components;
 use self::dialects::{github_wiki, mdx, obsidian};
 pub(crate) use self::headings::slug;
 pub(crate) use self::layout::{DeadEmbed, Embedded, Evaluate, Layout, Placed, PlacedLink, Run};
@@ -44,7 +44,7 @@ pub(crate) use self::piece::{
 };
 use self::source::Source;
 use super::config::Dialect;
-use crate::diagnostic::{Diagnostic, Excerpt, FileId};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -61,6 +61,8 @@ pub(crate) struct Document {
     pub(crate) has_html: bool,
     source: Source,
     markers: Vec<Marker>,
+    /// The first use of each JSX component that is left out.
+    components: Vec<(String, Span)>,
     syntax: Syntax,
     dialect: Dialect,
 }
@@ -110,9 +112,14 @@ impl Document {
     fn rewrite(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         let source = &mut self.source;
         lookalikes::rewrite_end_tags(source);
+        lookalikes::rewrite_table_tabs(source);
+        attributes::rewrite_markdown_in_html(source);
         match self.dialect {
-            Dialect::Obsidian => obsidian::remove_comments(source, diagnostics),
-            Dialect::Docusaurus => mdx::rewrite(source, diagnostics),
+            Dialect::Obsidian => {
+                obsidian::remove_comments(source, diagnostics);
+                obsidian::rewrite_admonitions(source);
+            }
+            Dialect::Docusaurus => self.components = mdx::rewrite(source),
             Dialect::Plain | Dialect::GithubWiki => {}
         }
         self.markers = markers::rewrite(source, diagnostics);

@@ -52,6 +52,19 @@ fn obsidian_finds_a_file_by_the_end_of_its_path() {
 }
 
 #[test]
+fn obsidians_admonition_fences_are_asides() {
+    let html = body_in(&[OBSIDIAN], "```ad-note\ntitle: A\nicon: x\n*B*\n```\n^name");
+    let aside = "<div class=\"alert alert-note\"><p class=\"alert-title\">A</p><p><em>B</em></p></div>";
+    assert_eq!(html, format!("<div id=\"block.name\">{aside}</div>"));
+}
+
+#[test]
+fn docusaurus_leaves_numbers_out_of_addresses() {
+    let files = [DOCUSAURUS, ("content/01-basics/02-combat.md", "")];
+    assert_has(&body_in(&files, "[a](basics/combat)"), "href=\"01-basics/02-combat.html\"");
+}
+
+#[test]
 fn only_a_first_level_heading_gives_a_title() {
     let wiki = TestWiki::with(&[OBSIDIAN, ("content/Troll.md", "## Stats")]);
     assert_has(&wiki.build().read("site/Troll.html"), "<title>Troll");
@@ -87,11 +100,13 @@ fn mdx_keeps_its_text_and_loses_its_code() {
 #[test]
 fn an_unknown_component_gets_one_warning() {
     let page = "<Card\n  title={<b>it's</b>}>\nOne\n</Card>\n\n<Card>Two</Card> `<Code>`";
-    assert_snapshot!(report(&[DOCUSAURUS, ("content/a.mdx", page)]), @r#"
+    assert_snapshot!(report(&[DOCUSAURUS, ("content/a.mdx", page), ("content/b.mdx", "<Card />")]), @r#"
     warning: the component `<Card>` is left out, and only the text within it shows
      --> content/a.mdx:1:1
       |
     1 | <Card
       | ^^^^^
+      |
+      = note: 2 files use it
     "#);
 }

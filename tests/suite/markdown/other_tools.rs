@@ -124,3 +124,17 @@ fn an_alias_names_its_page_unless_another_has_that_name() {
     let html = body_in(&files, "[[long knife|a]] [[Axe|b]]");
     assert_eq!(html, "<p><a href=\"glaive.html\">a</a> <a href=\"arms/axe.html\">b</a></p>");
 }
+
+#[test]
+fn mkdocs_addresses_and_figures_work() {
+    let page = "<figure markdown=\"span\">\n  ![A](a.png)\n</figure>\n\n<img src=\"../a.png\"> [b](../b/)\n\n## C { id=\"d\" x=\"y z\" }";
+    let html = body_in(&[("content/a.png", ""), ("content/b.md", ""), ("content/page.md", page)], "![[page]]");
+    assert_eq!(html.matches("src=\"a.png\"").count(), 2, "{html}");
+    assert_has(&html, "<a href=\"b.html\">");
+    assert_has(&html, "<h2 id=\"d\">C<span");
+}
+
+#[test]
+fn a_table_may_be_aligned_with_tabs() {
+    assert_has(&body("| a\t| b |\n|---\t|---\t|\n| 1 | 2 |"), "<td>1</td>");
+}

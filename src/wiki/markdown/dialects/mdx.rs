@@ -1,15 +1,17 @@
 //! Docusaurus's MDX: Markdown with JavaScript's imports and JSX's components, and without indented code.
 //!
-//! No JavaScript is run. Tabs, links and imported pages become what they mean here, and any other component leaves
+//! No JavaScript is run. Tabs, links, images and imported pages become what they mean here, and any other component leaves
 //! only what it holds.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::jsx::{JsxTag, Value, first_string};
-use crate::diagnostic::{Diagnostic, abridge};
+use crate::diagnostic::{Diagnostic, Span, abridge};
+use crate::wiki::markdown::Document;
 use crate::wiki::markdown::source::{Edit, Ranges, Source, lines};
 use crate::wiki::text::escape;
 
@@ -18,13 +20,15 @@ const DEEPEST_INDENT: usize = 6;
 /// Elements within which MDX reads Markdown from the next line on, where CommonMark needs a blank line.
 const CONTAINERS: [&str; 7] = ["blockquote", "center", "details", "div", "section", "summary", "td"];
 
-pub(in crate::wiki::markdown) fn rewrite(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) {
+/// Gives the first use of each component that is left out.
+pub(in crate::wiki::markdown) fn rewrite(source: &mut Source) -> Vec<(String, Span)> {
     let (fenced, edits) = fences(source.text());
-    let (imports, reported) = Default::default();
-    let mut reader = Reader { source, text: source.text(), fenced, edits, imports, reported, diagnostics };
+    let (imports, components) = Default::default();
+    let mut reader = Reader { source, text: source.text(), fenced, edits, imports, components };
     reader.statements();
     reader.tags();
-    let edits = reader.edits;
+    let Reader { edits, components, .. } = reader;
+    let components = components.into_iter().map(|(name, span)| (name.to_owned(), span)).collect();
     source.apply(edits);
     for _ in 0..DEEPEST_INDENT {
         let edits = indented_code(source);
@@ -33,6 +37,21 @@ pub(in crate::wiki::markdown) fn rewrite(source: &mut Source, diagnostics: &mut 
         }
         source.apply(edits);
     }
+    components
+}
+
+/// One warning for each component, at its first use in the wiki.
+pub(crate) fn unknown_components<'d>(documents: impl Iterator<Item = &'d Document>) -> Vec<Diagnostic> {
+    let mut uses = BTreeMap::<&str, (Span, usize)>::new();
+    for (name, span) in documents.flat_map(|document| &document.components) {
+        uses.entry(name).or_insert((*span, 0)).1 += 1;
+    }
+    let warning = |(name, (span, files)): (&str, (Span, usize))| {
+        let message = format!("the component `<{}>` is left out, and only the text within it shows", abridge(name));
+        let warning = Diagnostic::warning(span, message);
+        if files > 1 { warning.note(format!("{files} files use it")) } else { warning }
+    };
+    uses.into_iter().map(warning).collect()
 }
 
 /// The fenced blocks, however they are indented. The fences around an `mdx-code-block` only hide it from editors.
@@ -61,18 +80,17 @@ fn fences(text: &str) -> (Ranges, Vec<Edit>) {
     (Ranges(fenced), edits)
 }
 
-struct Reader<'a, 'd> {
+struct Reader<'a> {
     source: &'a Source,
     text: &'a str,
     fenced: Ranges,
     edits: Vec<Edit>,
     /// The path behind each name that is imported alone.
     imports: FxHashMap<&'a str, &'a str>,
-    reported: FxHashSet<&'a str>,
-    diagnostics: &'d mut Vec<Diagnostic>,
+    components: FxHashMap<&'a str, Span>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a> {
     /// An `import` or `export` opens a block, and runs to a blank line outside any brackets.
     fn statements(&mut self) {
         let (mut open, mut may_start, mut statements) = (None::<(usize, isize)>, true, Vec::new());
@@ -130,35 +148,53 @@ impl<'a> Reader<'a, '_> {
     fn tag(&mut self, tag: &JsxTag<'a>, bytes: Range<usize>) {
         let before = self.text[..bytes.start].trim_end_matches([' ', '\t']);
         let after = self.text[bytes.end..].trim_start_matches([' ', '\t']);
-        let (opens_line, ends_line) = (before.is_empty() || before.ends_with('\n'), after.is_empty() || after.starts_with('\n'));
+        let (opens_line, ends_line) =
+            (before.is_empty() || before.ends_with('\n'), after.is_empty() || after.starts_with('\n'));
         let margin = if opens_line { &self.text[before.len()..bytes.start] } else { "" };
-        let block = |html: &str| format!("{}{html}\n{}", if opens_line { format!("\n{margin}") } else { String::new() }, if ends_line { "" } else { "\n" });
-        let attribute = |keys: [&str; 2]| keys.into_iter().find_map(|key| self.text_of(tag.get(key)?)).unwrap_or_default();
+        let block = |html: &str| {
+            format!(
+                "{}{html}\n{}",
+                if opens_line { format!("\n{margin}") } else { String::new() },
+                if ends_line { "" } else { "\n" }
+            )
+        };
+        let attribute =
+            |keys: [&str; 2]| keys.into_iter().find_map(|key| self.text_of(tag.get(key)?)).unwrap_or_default();
+        let image =
+            Some(attribute(["img", "src"])).filter(|path| !path.is_empty()).unwrap_or(attribute(["sources", "light"]));
         let page = self.imports.get(tag.name).filter(|path| path.ends_with(".md") || path.ends_with(".mdx"));
         let rewritten = match (tag.name, page) {
             (_, Some(path)) if tag.is_empty && opens_line && ends_line => {
-                format!("```include\n{margin}page: {}\n{margin}```", path.strip_prefix("@site").unwrap_or(path))
+                format!(
+                    "```include\n{margin}page: {}\n{margin}```",
+                    path.strip_prefix("@site").unwrap_or(path).replace('\\', "")
+                )
             }
             ("Tabs" | "TabItem" | "Admonition", _) if tag.is_end => block("</div>"),
             ("Tabs", _) if !tag.is_empty => block("<div class=\"tabs\">"),
-            ("TabItem", _) if !tag.is_empty => {
-                block(&format!("<div class=\"tab\"><p class=\"tab-title\">{}</p>", escape(attribute(["label", "value"]))))
-            }
+            ("TabItem", _) if !tag.is_empty => block(&format!(
+                "<div class=\"tab\"><p class=\"tab-title\">{}</p>",
+                escape(attribute(["label", "value"]))
+            )),
             ("Admonition", _) if !tag.is_empty => {
                 let title = escape(attribute(["title", "type"]));
                 block(&format!("<div class=\"alert alert-note\"><p class=\"alert-title\">{title}</p>"))
             }
+            ("Image" | "ThemedImage", _) if tag.is_empty && !image.is_empty() => {
+                let alt = attribute(["alt", "title"]).replace(['[', ']', '\n'], " ");
+                format!("![{alt}](<{image}>)")
+            }
             ("Link", _) if tag.is_end => "</a>".to_owned(),
             ("Link", _) if !tag.is_empty => format!("<a href=\"{}\">", escape(attribute(["to", "href"]))),
             (name, _) if name.starts_with(|c: char| c.is_ascii_uppercase()) => {
-                if !tag.is_end && self.reported.insert(name) {
-                    let message = format!("the component `<{}>` is left out, and only the text within it shows", abridge(name));
-                    self.diagnostics.push(Diagnostic::warning(self.source.span(&bytes), message));
+                if !tag.is_end {
+                    self.components.entry(name).or_insert(self.source.span(&bytes));
                 }
                 String::new()
             }
             (name, _) => {
-                let is_html = tag.attributes.iter().all(|(key, value)| matches!(value, Value::Text(_)) && *key != "className");
+                let is_html =
+                    tag.attributes.iter().all(|(key, value)| matches!(value, Value::Text(_)) && *key != "className");
                 if !is_html {
                     self.edits.push(Edit::replace(bytes.clone(), self.html(tag)));
                 }
@@ -181,7 +217,9 @@ impl<'a> Reader<'a, '_> {
         let mut html = format!("<{}", tag.name);
         for &(key, value) in &tag.attributes {
             let (key, value) = match (key, value) {
-                ("style", Value::Code(rules)) => (key, rules.replace(['{', '}', '"', '\'', '\n'], "").replace(',', ";")),
+                ("style", Value::Code(rules)) => {
+                    (key, rules.replace(['{', '}', '"', '\'', '\n'], "").replace(',', ";"))
+                }
                 ("", _) | ("hidden", Value::Code("false")) => continue,
                 ("hidden", _) => (key, String::new()),
                 _ => match self.text_of(value) {
@@ -198,8 +236,14 @@ impl<'a> Reader<'a, '_> {
 /// A sentence may start with these words too.
 fn is_statement(line: &str) -> bool {
     match line.split_once(' ') {
-        Some(("import", rest)) => rest.starts_with(['{', '*', '"', '\'']) || rest.contains(", {") || rest.contains("from") && first_string(rest).is_some(),
-        Some(("export", rest)) => ["const ", "let ", "var ", "function ", "default ", "class ", "async ", "{", "*"].iter().any(|word| rest.starts_with(word)),
+        Some(("import", rest)) => {
+            rest.starts_with(['{', '*', '"', '\''])
+                || rest.contains(", {")
+                || rest.contains("from") && first_string(rest).is_some()
+        }
+        Some(("export", rest)) => ["const ", "let ", "var ", "function ", "default ", "class ", "async ", "{", "*"]
+            .iter()
+            .any(|word| rest.starts_with(word)),
         _ => false,
     }
 }

@@ -1,11 +1,11 @@
-//! Obsidian's `%%comments%%` and `==highlights==`.
+//! Obsidian's `%%comments%%` and `==highlights==`, and the fences of its Admonition plug-in.
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use crate::diagnostic::Diagnostic;
-use crate::wiki::markdown::source::{Edit, Source};
+use crate::wiki::markdown::source::{Edit, Source, lines};
 
 /// A backtick within a comment changes what is code after it, so the text is then parsed again.
 const MOST_ROUNDS: usize = 20;
@@ -28,7 +28,8 @@ pub(in crate::wiki::markdown) fn remove_comments(source: &mut Source, diagnostic
                 Some(length) => done + length + 2,
                 None if whole_lines(text, start..text.len()).is_some() => {
                     let message = "this comment is not closed, so the rest of the page is left out";
-                    diagnostics.push(Diagnostic::warning(source.span(&(start..done)), message).help("end it with `%%`"));
+                    diagnostics
+                        .push(Diagnostic::warning(source.span(&(start..done)), message).help("end it with `%%`"));
                     text.len()
                 }
                 None => continue,
@@ -63,7 +64,10 @@ pub(in crate::wiki::markdown) fn rewrite_highlights(source: &mut Source) {
     for (event, bytes) in source.events() {
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. })
-            | Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::WikiLink { has_pothole: false }, .. }) => {
+            | Event::Start(Tag::Link {
+                link_type: LinkType::Autolink | LinkType::WikiLink { has_pothole: false },
+                ..
+            }) => {
                 skip_until = bytes.end;
             }
             Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::TableCell | TagEnd::Item)
@@ -95,4 +99,37 @@ fn is_in_address(before: &str) -> bool {
     const LONGEST_ADDRESS: usize = 2000;
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_ADDRESS))..];
     near.rsplit(|c: char| !c.is_ascii_graphic()).next().is_some_and(|word| word.contains("://"))
+}
+
+/// Makes an aside of an `ad-note` block, whose Markdown would show as code.
+pub(in crate::wiki::markdown) fn rewrite_admonitions(source: &mut Source) {
+    let text = source.text();
+    if !text.contains("```ad-") {
+        return;
+    }
+    let is_admonition = |event: &Event| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if info.starts_with("ad-"));
+    let mut edits = Vec::new();
+    for bytes in source.ranges(is_admonition).0 {
+        let mut block = lines(&text[bytes.clone()]).map(|(start, line)| (bytes.start + start, line));
+        let Some((start, opening)) = block.next() else { continue };
+        let fence = &opening[..opening.len() - opening.trim_start_matches('`').len()];
+        if fence.is_empty() || !text[start + opening.len()..bytes.end].ends_with(fence) {
+            continue;
+        }
+        let (mut title, mut end) = ("", start + opening.len());
+        for (at, line) in block {
+            match line.trim_start_matches([' ', '\t', '>']).split_once(':') {
+                Some(("title", words)) => title = words.trim(),
+                Some(("collapse" | "icon" | "color", _)) => {}
+                _ => break,
+            }
+            end = at + line.len();
+        }
+        edits.push(Edit::replace(
+            start..end,
+            format!("::::::{} {title}", opening[fence.len()..].trim().trim_start_matches("ad-")),
+        ));
+        edits.push(Edit::replace(bytes.end - fence.len()..bytes.end, "::::::"));
+    }
+    source.apply(edits);
 }

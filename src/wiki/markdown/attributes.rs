@@ -1,6 +1,9 @@
-//! The sizes that other tools give an image: `![alt|200x100](a.png)` and `![alt](a.png){ width=200 }`.
+//! The attributes that other tools add to Markdown: `![alt|200](a.png)`, `{ width=200 }`, `{#id}`, `<div markdown>`.
+
+use pulldown_cmark::{Event, Tag};
 
 use super::Element;
+use super::source::{Edit, Source};
 
 /// An attribute list is short, and each image may be followed by a brace that is never closed.
 const LONGEST_LIST: usize = 500;
@@ -43,6 +46,33 @@ pub(super) fn attribute_list<'a>(rest: &str, element: &mut Element<'a>) -> Optio
         }
     }
     Some(length + 2)
+}
+
+/// Splits `Critical hits {#crits}` into the length of its words and its id. Classes and options may go with the id.
+pub(super) fn heading_id(text: &str) -> Option<(usize, &str)> {
+    let (words, list) = text.trim_end().strip_suffix('}')?.rsplit_once('{')?;
+    // MDX takes braces for code, unless they hold a comment.
+    let list = list.trim_start_matches(':').trim().trim_start_matches("/*").trim_end_matches("*/");
+    let mut ids = attributes(list)?
+        .into_iter()
+        .filter_map(|(key, value)| key.strip_prefix('#').or((key == "id").then_some(value)));
+    Some((words.trim_end().len(), ids.find(|id| !id.is_empty())?))
+}
+
+/// MkDocs reads Markdown from the line below `<figure markdown>`, where CommonMark needs a blank line.
+pub(super) fn rewrite_markdown_in_html(source: &mut Source) {
+    const ENDS: [&str; 4] = [" markdown>\n", " markdown=\"1\">\n", " markdown=\"span\">\n", " markdown=\"block\">\n"];
+    let text = source.text();
+    if !text.contains(" markdown") {
+        return;
+    }
+    let tag_end = |(at, _)| Some(at + ENDS.iter().find(|end| text[at..].starts_with(*end))?.len());
+    let mut ends: Vec<usize> = text.match_indices(" markdown").filter_map(tag_end).collect();
+    ends.retain(|&end| !text[end..].starts_with(['\n', '<']) && !text[end..].starts_with("    "));
+    if !ends.is_empty() {
+        let html = source.ranges(|event| matches!(event, Event::Start(Tag::HtmlBlock)));
+        source.apply(ends.into_iter().filter(|&end| html.contains(end)).map(|end| Edit::insert(end, "\n")).collect());
+    }
 }
 
 /// Gives nothing where the braces hold ordinary words. The declarations of a `style` count as attributes.
