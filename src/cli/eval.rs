@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Console, Outcome};
+use crate::diagnostic::printable_line;
 use crate::directive::format_percent;
-use crate::site::{Distribution, Wiki};
+use crate::site::{Distribution, Value, Wiki};
 
 /// Print the exact distribution of an expression
 #[derive(clap::Args)]
@@ -14,7 +16,8 @@ use crate::site::{Distribution, Wiki};
 Examples:
   sourcedive eval '2d6 + 1'
   sourcedive eval 'mean(keep_highest(3, 4, d6))'
-  sourcedive eval 'ivan.cleptia_steals(favor = 600)' --json")]
+  sourcedive eval 'ivan.cleptia_steals(favor = 600)' --json
+  sourcedive eval 'ivan.cleptia_steals(favor = 600)' --in-version 0.59")]
 pub(super) struct Args {
     /// Any expression of the formula language
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
@@ -22,6 +25,9 @@ pub(super) struct Args {
     /// The wiki whose formulas it may use [default: the current folder, if that is a wiki]
     #[arg(long)]
     wiki: Option<PathBuf>,
+    /// Put every game that lists this version in it [default: each game's default version]
+    #[arg(long, value_name = "VERSION")]
+    in_version: Option<String>,
     /// Print JSON in place of a table
     #[arg(long)]
     json: bool,
@@ -32,23 +38,32 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         Some(root) => Some(Wiki::open(root)?),
         None => Wiki::open(".").ok(),
     };
-    let distribution = match wiki {
-        Some(wiki) => wiki.eval(&args.expression)?,
-        None => Distribution::of(&args.expression)?,
-    };
+    let distribution = Distribution::in_version(wiki.as_ref(), &args.expression, args.in_version.as_deref())?;
     console.diagnostics(distribution.warnings());
-    console.print(&if args.json { json(&distribution) } else { table(&distribution) })
+    if args.json { console.print_json(&json(&distribution)) } else { console.print(&table(&distribution)) }
+}
+
+/// A label that reads as another outcome, as `"1"` does beside `1`, gets its quotes.
+fn spellings(distribution: &Distribution) -> Vec<String> {
+    let values = || distribution.outcomes().iter().map(|(value, _)| value);
+    let has_labels = values().any(|value| value.as_str().is_some());
+    let others = values().filter(|value| has_labels && value.as_str().is_none());
+    let others: FxHashSet<_> = others.map(Value::to_string).collect();
+    let is_taken = |value: &Value| value.as_str().is_some_and(|label| others.contains(label));
+    values().map(|value| if is_taken(value) { value.0.source() } else { value.to_string() }).collect()
 }
 
 fn json(distribution: &Distribution) -> String {
     #[derive(Serialize)]
-    struct Entry {
+    struct JsonOutcome {
         value: String,
         p: String,
     }
-    let entries = distribution.outcomes().iter().map(|(value, p)| Entry { value: value.to_string(), p: p.to_string() });
+    let spelled = spellings(distribution).into_iter().zip(distribution.outcomes());
+    let entries = spelled.map(|(value, (_, p))| JsonOutcome { value, p: p.to_string() });
     let outcomes = serde_json::to_string(&entries.collect::<Vec<_>>()).expect("strings are valid JSON");
-    format!("{{\"outcomes\":{outcomes}}}\n")
+    let approximate = if distribution.is_approximate() { ",\"approximate\":true" } else { "" };
+    format!("{{\"outcomes\":{outcomes}{approximate}}}\n")
 }
 
 fn table(distribution: &Distribution) -> String {
@@ -61,9 +76,11 @@ fn table(distribution: &Distribution) -> String {
     let fraction = |p: String| (p.len() <= LONGEST_FRACTION).then_some(p);
     let fractions: Option<Vec<_>> = outcomes.iter().map(|(_, p)| fraction(p.to_string())).collect();
 
-    let values = outcomes.iter().map(|(value, _)| value.to_string().replace(char::is_control, "\u{fffd}")).collect();
-    let mut columns = vec![("value", values), ("chance", outcomes.iter().map(|(_, p)| format_percent(&p.0)).collect())];
-    columns.extend(fractions.map(|cells| ("exact", cells)));
+    let values = spellings(distribution).iter().map(|value| printable_line(value)).collect();
+    let mut columns =
+        vec![("value", values), ("chance", outcomes.iter().map(|(_, p)| format_percent(&p.fraction)).collect())];
+    columns
+        .extend(fractions.map(|cells| (if distribution.is_approximate() { "approximately" } else { "exact" }, cells)));
 
     let mut lines = vec![String::new(); outcomes.len() + 1];
     for (heading, cells) in &columns {

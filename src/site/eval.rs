@@ -2,19 +2,24 @@
 
 use std::fmt;
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::{Error, Report, Resolved, Wiki, with_stack};
-use crate::diagnostic::{Diagnostic, Excerpt, LocatedDiagnostic};
+use crate::diagnostic::{Diagnostic, Excerpt, LocatedDiagnostic, abridge};
 use crate::formula::{self, Evaluator, Expression};
 
 /// Stands where a diagnostic has a file's path.
 const PATH: &str = "<expression>";
+/// Below this, an approximate probability has no digits that can be trusted.
+const LEAST_APPROXIMATE: f64 = 1e-60;
 
-/// Every outcome of an expression, with its exact probability.
+/// Every outcome of an expression, with its probability. That is exact, unless the expression asks
+/// for `approx`.
 #[derive(Clone, Debug)]
 pub struct Distribution {
     outcomes: Vec<(Value, Probability)>,
+    is_approximate: bool,
     warnings: Vec<LocatedDiagnostic>,
 }
 
@@ -36,9 +41,19 @@ impl Distribution {
         eval(None, expression)
     }
 
+    /// With every game that lists `version` set to it.
+    pub(crate) fn in_version(wiki: Option<&Wiki>, expression: &str, version: Option<&str>) -> Result<Self, Error> {
+        eval_in(wiki, expression, version)
+    }
+
     /// In ascending order: `false`, `true`, numbers, labels. None has probability 0.
     pub fn outcomes(&self) -> &[(Value, Probability)] {
         &self.outcomes
+    }
+
+    /// Whether an `approx` had a part in the result.
+    pub fn is_approximate(&self) -> bool {
+        self.is_approximate
     }
 
     /// What is doubtful in the expression.
@@ -79,32 +94,63 @@ impl fmt::Display for Value {
     }
 }
 
-/// An exact fraction above 0 and at most 1. It displays in lowest terms, as `1/6` or `1`.
+/// A fraction above 0 and at most 1. An exact one displays in lowest terms, as `1/6` or `1`. An
+/// approximate one displays as a decimal, which is `1` only for a certainty.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Probability(pub(crate) RBig);
+pub struct Probability {
+    pub(crate) fraction: RBig,
+    is_approximate: bool,
+}
 
 impl Probability {
     /// The nearest `f64`.
     pub fn to_f64(&self) -> f64 {
-        self.0.to_f64().value()
+        if self.is_approximate { approximate_chance(&self.fraction) } else { self.fraction.to_f64().value() }
     }
 }
 
 impl fmt::Display for Probability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        if self.is_approximate { formula::Value::Double(self.to_f64()).fmt(f) } else { self.fraction.fmt(f) }
     }
 }
 
+/// What may go either way stays between 0 and 1.
+fn approximate_chance(chance: &RBig) -> f64 {
+    let nearest = chance.to_f64().value();
+    if RBig::ZERO < *chance && *chance < RBig::ONE {
+        nearest.clamp(LEAST_APPROXIMATE, 1f64.next_down())
+    } else {
+        nearest
+    }
+}
+
+/// The answer of an approximate query is a long fraction that would pass for exact.
+fn approximate_value(value: formula::Value) -> formula::Value {
+    let decimal = if let formula::Value::Chance(chance) = &value {
+        Some(approximate_chance(chance))
+    } else if let formula::Value::Ratio(ratio) = &value {
+        (*ratio.denominator() > UBig::from(u32::MAX)).then(|| ratio.to_f64().value())
+    } else {
+        None
+    };
+    decimal.filter(|decimal| decimal.is_finite()).map_or(value, formula::Value::Double)
+}
+
 pub(super) fn eval(wiki: Option<&Wiki>, text: &str) -> Result<Distribution, Error> {
+    eval_in(wiki, text, None)
+}
+
+fn eval_in(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Distribution, Error> {
     with_stack(|| {
         let mut attempt = Attempt::new(Resolved::empty(), text);
-        // A definition cannot take a built-in's name, so what compiles alone means the same in any
+        // What compiles alone, with no name that a wiki may take for itself, means the same in any
         // wiki. It gets its answer at once, whatever the size and the state of the pages.
-        if let (None, Some(wiki)) = (&attempt.expression, wiki) {
+        let stands_alone = attempt.expression.as_ref().is_some_and(|expression| !expression.uses.yielding_name);
+        if let Some(wiki) = wiki.filter(|_| !stands_alone || version.is_some()) {
             attempt = Attempt::new(wiki.resolve()?, text);
         }
-        attempt.evaluate()
+        attempt.evaluate(version)
     })
 }
 
@@ -123,19 +169,37 @@ impl Attempt {
         Self { resolved, text, expression, diagnostics }
     }
 
-    fn evaluate(mut self) -> Result<Distribution, Error> {
+    fn evaluate(mut self, version: Option<&str>) -> Result<Distribution, Error> {
         let mut evaluator = Evaluator::new(&self.resolved.program);
-        let outcomes = self.expression.as_ref().and_then(|expression| {
-            let odds = evaluator.eval(expression, &[]);
-            let outcomes = odds.and_then(|odds| evaluator.outcomes(&odds, self.text.whole()));
-            outcomes.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
+        let outcomes = self.expression.as_ref().map(|expression| {
+            let chosen = version.map_or(Ok(()), |version| self.check_version(version));
+            version.into_iter().for_each(|version| evaluator.set_version_everywhere(version));
+            let odds = chosen.and_then(|()| evaluator.eval(expression, &[]));
+            odds.and_then(|odds| evaluator.outcomes(&odds, self.text.whole()))
         });
+        let outcomes = outcomes.and_then(|outcomes| outcomes.map_err(|error| self.diagnostics.push(error)).ok());
+        self.diagnostics.extend(evaluator.take_warnings());
         // Paths stay as they are in the wiki, since the expression is in no folder.
         let diagnostics = self.resolved.loaded.sources.diagnose(self.diagnostics);
         let Some(outcomes) = outcomes else {
             return Err(Error::Invalid(Report::new(diagnostics, self.resolved.loaded.files.len())));
         };
-        let outcomes = outcomes.into_iter().map(|(value, probability)| (Value(value), Probability(probability)));
-        Ok(Distribution { outcomes: outcomes.collect(), warnings: diagnostics })
+        let is_approximate = evaluator.is_approximate();
+        let outcomes = outcomes.into_iter().map(|(value, fraction)| {
+            let value = if is_approximate { approximate_value(value) } else { value };
+            (Value(value), Probability { fraction, is_approximate })
+        });
+        Ok(Distribution { outcomes: outcomes.collect(), is_approximate, warnings: diagnostics })
+    }
+
+    fn check_version(&self, version: &str) -> Result<(), Diagnostic> {
+        let games = self.resolved.program.versions();
+        let listed: Vec<_> = games.iter().flat_map(|game| &game.versions).map(String::as_str).collect();
+        if listed.contains(&version) {
+            return Ok(());
+        }
+        let help = (!listed.is_empty()).then(|| format!("the versions are {}", listed.join(", ")));
+        let message = format!("no game in sourcedive.toml lists the version \"{}\"", abridge(version));
+        Err(Diagnostic::error(self.text.whole(), message).maybe_help(help))
     }
 }
