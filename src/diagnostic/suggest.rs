@@ -14,10 +14,16 @@ pub(crate) fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>)
         .into_iter()
         .take(MOST_CANDIDATES)
         .filter(|name| name.len().abs_diff(typed.len()) <= 2 * tolerance)
+        // `Sword +2` is not a misspelling of `Sword +3`, and taking it would give a wrong number.
+        .filter(|name| digits(name).eq(digits(&typed)))
         .map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()
         .map(|(_, name)| name)
+}
+
+fn digits(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(u8::is_ascii_digit)
 }
 
 pub(crate) fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {

@@ -124,6 +124,7 @@ impl Catalog {
         let defined = self.visible(game, is_qualified).flat_map(|space| space.definitions.keys());
         let help = self
             .elsewhere(&name.text, |space| space.definitions.contains_key(&name.text))
+            .or_else(|| builtin::translation(&name.text).filter(|_| !is_qualified))
             .or_else(|| did_you_mean(&name.text, builtins.chain(defined.map(String::as_str))));
         Diagnostic::error(name.span, format!("unknown formula `{}`", name.text)).maybe_help(help)
     }

@@ -169,6 +169,7 @@ impl<'a> Parser<'a> {
             _ if starts_operand && before.len() > 1 && before.ends_with('%') => {
                 Some("a `%` that touches a number is a percentage; for a remainder put spaces around it, as in `7 % 2`")
             }
+            "*" if before == "*" => Some("for a power, write `pow(x, y)`"),
             "=" => Some("compare with `==`"),
             "for" if self.word(self.next + 2) == "in" => {
                 Some("a comprehension stands in square brackets, as in `[x * x for x in 1..6]`")

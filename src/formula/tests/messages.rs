@@ -19,8 +19,13 @@ fn errors_point_at_the_mistake_and_say_what_to_do() {
         ("steals(\"high\")", "\"high\"", "it takes a number"),
         ("steals", "steals", "call it as"),
         ("7%2", "2", "put spaces around it"),
-        ("chance(1 / 3)", "1 / 3", "ratio(1, 3)"),
-        ("chance(1 - 2 / 3)", "1 - 2 / 3", "ratio(1, 3)"),
+        ("chance(1 / 3)", "1 / 3", "ratio(a, b)"),
+        ("chance(1 - 2 / 3)", "1 - 2 / 3", "ratio(a, b)"),
+        ("ln(2)", "ln", "`log(x)`"),
+        ("sqr(2)", "sqr", "`x * x`"),
+        ("asin(1)", "asin", "no such function"),
+        ("2 ** 3", "*", "`pow(x, y)`"),
+        ("rand(2.5)", "rand(2.5)", "`uniform(0, n)`"),
         ("010", "010", "octal"),
         ("2 + 6 / (d2 - 1)", "6 / (d2 - 1)", "division by zero"),
         ("let x = rand(3); 6 / x", "6 / x", "with x = 0"),
@@ -30,6 +35,12 @@ fn errors_point_at_the_mistake_and_say_what_to_do() {
         let text = format!("{} {} {}", error.message, error.notes.join(" "), error.help.as_deref().unwrap_or(""));
         assert!(text.contains(said), "{expression}: {text}");
     }
+}
+
+#[test]
+fn a_name_with_another_number_is_not_suggested() {
+    let error = evaluate("def bonus2() = 2", "bonus3()").unwrap_err();
+    assert_eq!(error.help, None);
 }
 
 #[test]

@@ -120,7 +120,7 @@ pub(crate) fn apply(function: Function, arguments: &[Value], budget: &mut Budget
         Function::RoundEven => round(x(), libm::rint, round_even),
         Function::Quotient if matches!(x(), Value::Int(_)) => {
             Err(EvalError::new(format!("dividing ints drops the remainder, so this chance is {}", x()))
-                .help("for an exact fraction, write `ratio(1, 3)` in place of `1 / 3`"))
+                .help("for an exact fraction, write `ratio(a, b)` in place of `a / b`"))
         }
         Function::Quotient => Ok(x().clone()),
         Function::Pure(pure) => (pure.apply)(arguments, budget),

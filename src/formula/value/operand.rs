@@ -81,7 +81,11 @@ pub(crate) fn count(value: &Value) -> Result<u64, EvalError> {
 
 /// The ends of `rand(n)`.
 pub(crate) fn rand_range(size: &Value) -> Result<(i64, i64), EvalError> {
-    Ok((0, at_least(1, size, "the size of a draw")? as i64 - 1))
+    let is_fraction = || size.numeric().is_some() && size.canonical().int().is_none();
+    let help = "`uniform(0, n)` draws a real number, `int(n)` drops the fraction as C does, and `chance(ratio(1, n))` is true once in n";
+    let size = at_least(1, size, "the size of a draw")
+        .map_err(|error| if is_fraction() { error.help(help) } else { error })?;
+    Ok((0, size as i64 - 1))
 }
 
 pub(crate) fn between_range(low: &Value, high: &Value) -> Result<(i64, i64), EvalError> {
@@ -111,8 +115,9 @@ pub(crate) fn no_weight() -> EvalError {
 pub(crate) fn chance(value: &Value) -> Result<RBig, EvalError> {
     match value.decimal().ok_or_else(|| not_a_number(value))? {
         chance if chance.sign() == Sign::Positive && chance <= RBig::ONE => Ok(chance),
-        _ => Err(EvalError::new(format!("a chance lies between 0 and 1, but this is {}", quote(value)))
-            .help("write a percentage with its sign, as in `20%`")),
+        _ => Err(EvalError::new(format!("a chance lies between 0 and 1, but this is {}", quote(value))).help(
+            "if it is a percentage, write `20%` or `ratio(x, 100)`; if more than 1 means certain, write `min(q, 1)`",
+        )),
     }
 }
 
