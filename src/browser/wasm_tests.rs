@@ -3,10 +3,8 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::Read;
 use std::path::Path;
 
-use flate2::read::GzDecoder;
 use html5gum::{Token, Tokenizer};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -18,7 +16,7 @@ use wasmi::{Engine, Instance, Linker, Module, Store};
 use super::engine::Engine as NativeEngine;
 use crate::formula::STACK_BYTES;
 
-const GZIPPED_MODULE: &[u8] = include_bytes!("../../templates/scripts/engine/engine.wasm.gz");
+const PACKED_MODULE: &[u8] = include_bytes!("../../templates/scripts/engine/engine.wasm.lzma");
 
 struct Engines {
     store: Store<()>,
@@ -32,7 +30,7 @@ impl Engines {
         let engine = Engine::new(&config);
         let mut store = Store::new(&engine, ());
         let mut bytes = Vec::new();
-        GzDecoder::new(GZIPPED_MODULE).read_to_end(&mut bytes).unwrap();
+        lzma_rs::lzma_decompress(&mut &*PACKED_MODULE, &mut bytes).unwrap();
         let module = Module::new(&engine, bytes).unwrap();
         let instance = Linker::new(&engine).instantiate_and_start(&mut store, &module).unwrap();
         Self { store, instance }

@@ -20,7 +20,7 @@ interface Sourcedive {
 
   /** Makes a function that asks the engine. Its answer is null once a newer question is asked. */
   engine(lane: "results" | "curves"): (bundle: Bundle, question: Question) => Promise<Reply | null>;
-  /** Set by the engine's script: the worker's source, and the gzipped module in Base64. */
+  /** Set by the engine's script: the worker's source, and the packed module in Base64. */
   engineFiles?: { worker: string; module: string };
   /** Gives what a file of `special/theme/data/` holds. */
   loadData(name: string): Promise<unknown>;

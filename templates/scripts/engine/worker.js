@@ -1,5 +1,6 @@
-// Runs the formula engine off the main thread. The first message is the module, gzipped and in
-// Base64. Each later one is a request in JSON, and gets a reply in JSON, or null if the engine broke down.
+// Runs the formula engine off the main thread. The first message is the packed module in Base64.
+// Each later one is a request in JSON, and gets a reply in JSON, or null if the engine broke down.
+/* global unpackLzma */
 
 /**
  * The exports of `src/browser/exports.rs`.
@@ -17,10 +18,10 @@ let engine;
 
 /** @param {string} encoded */
 async function compile(encoded) {
-  // In WebKit a Blob has no stream where the site is opened from a folder.
-  const gzipped = new Response(Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0)));
-  const module = new Response(gzipped.body?.pipeThrough(new DecompressionStream("gzip")));
-  return WebAssembly.compile(await module.arrayBuffer());
+  const text = atob(encoded);
+  const packed = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
+  return WebAssembly.compile(unpackLzma(packed));
 }
 
 /**
