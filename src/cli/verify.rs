@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::console::counted;
 use super::{Console, Failure, Outcome};
-use crate::formula::verify::{Trial, misfits, roll};
+use crate::formula::CallLog;
+use crate::formula::verify::{Effort, ROLLS, Trial, log_usual_calls, misfits, needs_calls, roll};
 use crate::site::{Wiki, in_pool};
 
 /// Roll every random formula, and hold the counts against the exact odds
@@ -22,12 +23,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
-    let resolved = Wiki::open(&args.wiki)?.resolve()?;
+    let (mut resolved, log) = (Wiki::open(&args.wiki)?.resolve()?, CallLog::default());
+    if needs_calls(&resolved.program) {
+        resolved = resolved.log_calls(&log);
+        let program = &resolved.program;
+        in_pool(|| program.definitions().par_iter().for_each(|definition| log_usual_calls(program, definition, &log)));
+    }
     let program = &resolved.program;
+    let effort = Effort { seed: args.seed, rolls: ROLLS };
     let bar = console.progress(program.definitions().len() as u64).with_message("rolling");
     let trials: Vec<Trial> = in_pool(|| {
         let definitions = program.definitions().par_iter().with_max_len(1);
-        definitions.map(|definition| roll(program, definition, args.seed)).inspect(|_| bar.inc(1)).flatten().collect()
+        definitions
+            .map(|definition| roll(program, definition, &log, effort))
+            .inspect(|_| bar.inc(1))
+            .flatten()
+            .collect()
     });
     drop(bar);
     let mut diagnostics = misfits(&trials);

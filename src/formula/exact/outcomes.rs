@@ -25,6 +25,24 @@ impl Evaluator<'_> {
         Ok(self.distribution(&answer, span)?.lowest().clone())
     }
 
+    /// For `verify`, which is content with a rounded chance where the exact one is too long.
+    #[cfg(feature = "site")]
+    pub(in crate::formula) fn chance_at_most(
+        &mut self,
+        odds: &Odds,
+        bound: &Value,
+        span: Span,
+    ) -> Result<RBig, Diagnostic> {
+        use crate::formula::value::arithmetic::Operator;
+        let compare =
+            |this: &mut Self| this.store.binary(Operator::AtMost, odds.clone(), Odds::Constant(bound.clone()));
+        let holds = compare(self).or_else(|_| {
+            self.store.approximate();
+            compare(self)
+        });
+        Ok(self.query(Query::Chance, &holds.at(span)?, span)?.exact().unwrap_or_default())
+    }
+
     /// Tells results apart that are not listed, by their ends, mean and variance.
     pub(crate) fn fingerprint(&mut self, odds: &Odds, span: Span) -> Result<u64, Diagnostic> {
         let queries = [Query::Lowest, Query::Highest, Query::Mean, Query::Variance];
@@ -56,7 +74,7 @@ impl Evaluator<'_> {
 
 /// `0.1f` and `0.1` are two numbers with one spelling. Where both occur, the float becomes the
 /// double of the same size, which has more digits. A double that reads as some int becomes a ratio.
-fn spell_apart(outcomes: &mut [(Value, RBig)]) {
+pub(crate) fn spell_apart<T>(outcomes: &mut [(Value, T)]) {
     for narrow in [Numeric::Float, Numeric::Double] {
         let has = |is_narrow| {
             outcomes.iter().filter_map(|(value, _)| value.numeric()).any(|own| (own == narrow) == is_narrow)

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::approx::Accuracy;
 use super::blend::Blend;
+use super::call_log::CallRecorder;
 use super::odds::{Lease, Meter};
 use super::{MeteredDist, Odds, endless, real};
 use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
@@ -44,6 +45,7 @@ type Results = FxHashMap<Box<[Odds]>, Odds>;
 pub(super) struct Store {
     pub(super) budget: Budget,
     pub(super) accuracy: Accuracy,
+    pub(super) recorder: Option<Box<CallRecorder>>,
     /// By operation and precision. A result that met an `approx` is kept under its precision, so
     /// an exact evaluation never finds it.
     cache: FxHashMap<(Operation, Option<u64>), Results>,
@@ -56,6 +58,7 @@ impl Store {
         Self {
             budget,
             accuracy: Accuracy::default(),
+            recorder: None,
             cache: FxHashMap::default(),
             cached_operands: 0,
             meter: Rc::default(),

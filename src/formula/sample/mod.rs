@@ -3,6 +3,7 @@
 mod draws;
 mod fit;
 mod loops;
+mod points;
 mod rolled;
 mod sampler;
 pub(crate) mod verify;

@@ -1,27 +1,35 @@
 //! Rolls definitions and holds the counts against their exact distributions.
 
-use std::collections::BTreeMap;
-
-use super::fit::Fit;
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 
+use super::fit::{Counts, Expected, Fit};
+use super::points::{Setting, points, usual_point};
 use super::sampler::Sampler;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::distribution::Budget;
-use crate::distribution::budget::MAX_STEPS;
-use crate::formula::resolve::tree::{Body, Kind, Node};
+use crate::formula::exact::{CallLog, Evaluator};
+use crate::formula::resolve::tree::{Body, Kind, Loop, LoopForm, Node};
+use crate::formula::resolve::{Definition, Program};
+use crate::formula::value::Value;
 use crate::formula::value::error::quote;
-use crate::formula::{Definition, Domain, Evaluator, Program, Value};
 
 /// The chance, at most, that a whole run fails though the engine is right.
 const FALSE_ALARM: f64 = 1e-6;
-const ROLLS: u64 = 50_000;
-/// Enough where the exact result is certain, and the least that counts where rolls are costly.
+pub(crate) const ROLLS: u64 = 50_000;
+/// Enough where the exact result is certain.
 const FEW_ROLLS: u64 = 1_000;
-/// Past this, a point that has had its few rolls gets no more.
-const STEPS_PER_POINT: u64 = 30_000_000;
-const SEEDED_POINTS: usize = 3;
+/// A point stops once it has had so many rolls and taken so many steps.
+const ENOUGH: [(u64, u64); 2] = [(FEW_ROLLS, 30_000_000), (100, 300_000_000)];
+/// A point that cannot have its fewest rolls in so many steps is skipped.
+const MOST_STEPS: u64 = 1_000_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub(crate) seed: u64,
+    /// At each point, unless rolls are costly or the result is certain.
+    pub(crate) rolls: u64,
+}
 
 /// What came of rolling one definition.
 #[derive(Debug, Default)]
@@ -37,44 +45,84 @@ impl Trial {
     pub(crate) fn points(&self) -> usize {
         self.fits.len()
     }
+
+    fn skip(&mut self, warning: Diagnostic, reason: &Diagnostic) {
+        if !self.skipped.iter().any(|earlier| earlier.notes.contains(&reason.message)) {
+            self.skipped.push(warning.note(&reason.message));
+        }
+    }
 }
 
 /// What there is to roll: the body, or for `def f() = p(e)` the `e`.
-fn subject(definition: &Definition) -> Option<&Node> {
-    match &definition.body.root.kind {
-        Kind::Query(_, source, _) => Some(source),
-        _ => definition.random.then_some(&definition.body.root),
+fn subject(definition: &Definition) -> Option<Body> {
+    let root = &definition.body.root;
+    let node = queried(root).or_else(|| definition.random.then(|| root.clone()))?;
+    Some(Body::new(node, definition.body.slots))
+}
+
+/// What a query sums over. For `mean_cost`, that is the loop's steps.
+fn queried(node: &Node) -> Option<Node> {
+    let kind = if let Kind::Query(_, source, _) = &node.kind {
+        return Some(Node::clone(source));
+    } else if let Kind::Approx(inner) = &node.kind {
+        Kind::Approx(Box::new(queried(inner)?))
+    } else if let Kind::Let(bindings, body) = &node.kind {
+        Kind::Let(bindings.clone(), Box::new(queried(body)?))
+    } else if let Kind::Loop(inner) = &node.kind
+        && inner.form == LoopForm::MeanCost
+    {
+        let identity = Default::default();
+        Kind::Loop(Box::new(Loop { form: LoopForm::Steps, cost: None, identity, ..Loop::clone(inner) }))
+    } else {
+        return None;
+    };
+    Some(Node { kind, span: node.span })
+}
+
+/// Whether there is a definition to roll whose arguments only its callers know.
+pub(crate) fn needs_calls(program: &Program) -> bool {
+    let lacks_domain = |definition: &&Definition| definition.parameters.iter().any(|each| each.domain.is_none());
+    program.definitions().iter().filter(lacks_domain).any(|definition| subject(definition).is_some())
+}
+
+/// Logs the calls that a definition makes at its usual point, for those that no page reaches.
+pub(crate) fn log_usual_calls(program: &Program, definition: &Definition, log: &CallLog) {
+    for setting in Setting::all(program, definition) {
+        let mut evaluator = setting.evaluator();
+        evaluator.log_calls(log);
+        // An error shows when the definition itself is rolled, or on its page.
+        _ = usual_point(&mut evaluator, definition).and_then(|point| evaluator.run_alone(&definition.body, &point));
     }
 }
 
 /// `None` for a definition that draws nothing.
-pub(crate) fn roll(program: &Program, definition: &Definition, seed: u64) -> Option<Trial> {
-    let node = subject(definition)?;
+pub(crate) fn roll(program: &Program, definition: &Definition, log: &CallLog, effort: Effort) -> Option<Trial> {
+    let body = subject(definition)?;
     let name = definition.qualified_name();
     // Seeded by name, so that adding a formula changes the rolls of no other.
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut rng = ChaCha8Rng::seed_from_u64(effort.seed);
     rng.set_stream(name.bytes().fold(0u64, |hash, byte| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte)));
-    let mut trial = Trial::default();
-    let points = points(program, definition, &mut rng).unwrap_or_else(|reason| {
-        trial.skipped.push(Diagnostic::warning(definition.span, format!("skipped `{name}`")).note(&reason.message));
-        Vec::new()
-    });
-    let mut sampler = Sampler::new(program, rng);
-    for point in points {
-        let arguments =
-            definition.parameters.iter().zip(&point).map(|(each, value)| format!("{} = {}", each.name, quote(value)));
-        let call = format!("{name}({})", arguments.collect::<Vec<_>>().join(", "));
-        match roll_point(program, definition, node, &point, &mut sampler) {
-            Ok((fit, rolls)) => {
-                let message = format!("the rolls of `{call}` do not fit its exact odds");
-                let diagnostic = Diagnostic::error(definition.span, message).note(&fit.description);
-                trial.fits.push((fit, diagnostic.help("this is a fault in sourcedive, not in the formula")));
-                trial.rolls += rolls;
-            }
-            Err(reason) if trial.skipped.iter().any(|earlier| earlier.notes.contains(&reason.message)) => {}
-            Err(reason) => {
-                let skip = Diagnostic::warning(definition.span, format!("skipped `{call}`")).note(&reason.message);
-                trial.skipped.push(skip.related(reason.span, "here"));
+    let (mut trial, mut sampler) = (Trial::default(), Sampler::new(program, rng));
+    let skipped = |what: &str| Diagnostic::warning(definition.span, format!("skipped {what}"));
+    for setting in Setting::all(program, definition) {
+        let mut evaluator = setting.evaluator();
+        let versions = evaluator.versions();
+        sampler.set_versions(&versions);
+        let points = points(&mut evaluator, definition, log.calls(definition, &versions), &mut sampler.rng);
+        let points = points.inspect_err(|reason| trial.skip(skipped(&format!("`{name}`{}", setting.suffix())), reason));
+        for point in points.unwrap_or_default() {
+            let parameters = definition.parameters.iter().zip(&point);
+            let arguments: Vec<_> =
+                parameters.map(|(each, value)| format!("{} = {}", each.name, quote(value))).collect();
+            let call = format!("`{name}({})`{}", arguments.join(", "), setting.suffix());
+            match roll_point(setting.evaluator(), &body, &point, effort.rolls, &mut sampler) {
+                Ok((fit, rolls)) => {
+                    let message = format!("the rolls of {call} do not fit its exact odds");
+                    let diagnostic = Diagnostic::error(definition.span, message).note(&fit.description);
+                    trial.fits.push((fit, diagnostic.help("this is a fault in sourcedive, not in the formula")));
+                    trial.rolls += rolls;
+                }
+                Err(reason) => trial.skip(skipped(&call).related(reason.span, "here"), &reason),
             }
         }
     }
@@ -89,90 +137,79 @@ pub(crate) fn misfits(trials: &[Trial]) -> Vec<Diagnostic> {
     fits().filter(|(fit, _)| fit.surprise > threshold).map(|(_, diagnostic)| diagnostic.clone()).collect()
 }
 
-/// The defaults, then each parameter at its ends in turn, then some with every parameter seeded.
-fn points(program: &Program, definition: &Definition, rng: &mut ChaCha8Rng) -> Result<Vec<Vec<Value>>, Diagnostic> {
-    let mut evaluator = Evaluator::new(program);
-    let (mut usual, mut domains) = (Vec::new(), Vec::new());
-    for (position, parameter) in definition.parameters.iter().enumerate() {
-        let domain = evaluator.parameter_domain(definition.id, position)?;
-        let middle = domain.as_ref().map(|domain| domain.nth(domain.count() / 2));
-        usual.push(evaluator.parameter_default(definition.id, position)?.or(middle).ok_or_else(|| {
-            Diagnostic::error(definition.span, format!("`{}` has no domain and no default to try", parameter.name))
-        })?);
-        domains.push(domain);
-    }
-    let mut points = vec![usual.clone()];
-    for (position, domain) in domains.iter().enumerate() {
-        for end in domain.iter().flat_map(|domain| [domain.nth(0), domain.nth(u64::MAX)]) {
-            let mut point = usual.clone();
-            point[position] = end;
-            points.push(point);
-        }
-    }
-    for _ in 0..SEEDED_POINTS {
-        let mut seeded = |domain: &Domain| domain.nth(rng.random_range(0..domain.count()));
-        let values = domains.iter().zip(&usual);
-        points.push(values.map(|(domain, usual)| domain.as_ref().map_or_else(|| usual.clone(), &mut seeded)).collect());
-    }
-    points.sort();
-    points.dedup();
-    Ok(points)
-}
-
 fn roll_point(
-    program: &Program,
-    definition: &Definition,
-    node: &Node,
+    mut evaluator: Evaluator,
+    body: &Body,
     point: &[Value],
+    rolls: u64,
     sampler: &mut Sampler,
 ) -> Result<(Fit, u64), Diagnostic> {
-    let body = &Body::new(node.clone(), definition.body.slots);
-    let mut evaluator = Evaluator::new(program);
     let odds = evaluator.run_alone(body, point)?;
-    let exact = evaluator.distribution(&odds, node.span)?;
-    let wanted = if exact.len() == 1 { FEW_ROLLS } else { ROLLS };
-    let (mut counts, mut rolls) = (BTreeMap::new(), 0);
-    sampler.budget = Budget::default();
-    while rolls < wanted && (rolls < FEW_ROLLS || MAX_STEPS - sampler.budget.left() < STEPS_PER_POINT) {
-        *counts.entry(sampler.roll_body(body, point)?).or_insert(0) += 1;
-        rolls += 1;
+    let expected = Expected::new(&mut evaluator, &odds, body.root.span)?;
+    let counts = count_rolls(&expected, body, point, rolls, sampler)?;
+    Ok((Fit::new(&expected, &counts), counts.rolls))
+}
+
+fn count_rolls(
+    expected: &Expected,
+    body: &Body,
+    point: &[Value],
+    rolls: u64,
+    sampler: &mut Sampler,
+) -> Result<Counts, Diagnostic> {
+    let wanted = if expected.is_certain() { FEW_ROLLS } else { rolls };
+    let mut counts = Counts::default();
+    sampler.budget = Budget::new(MOST_STEPS);
+    let is_enough = |rolls, left| ENOUGH.iter().any(|&(least, steps)| rolls >= least && MOST_STEPS - left >= steps);
+    while counts.rolls < wanted && !is_enough(counts.rolls, sampler.budget.left()) {
+        let rolled = sampler.roll_body(body, point).map_err(|error| {
+            let is_costly = error.cause == Cause::WorkLimit;
+            if is_costly { Diagnostic::error(error.span, "this takes too long to roll") } else { error }
+        })?;
+        counts.add(rolled, expected);
     }
-    Ok((Fit::new(&exact, &counts), rolls))
+    Ok(counts)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::points::SEEDED_POINTS;
     use super::*;
     use crate::formula::tests::program;
 
-    /// Rolls the second definition against the exact odds of the first.
-    fn misfit(definitions: &str) -> bool {
-        let program = program(definitions);
+    /// Rolls the second expression against the exact odds of the first.
+    fn misfit(exact: &str, rolled: &str) -> bool {
+        let program = program(&format!("def a() = {exact} def b() = {rolled}"));
         let [exact, rolled] = program.definitions() else { panic!("two definitions") };
         let mut evaluator = Evaluator::new(&program);
-        let odds = evaluator.run(&exact.body, &[]).unwrap();
+        let odds = evaluator.run_alone(&exact.body, &[]).unwrap();
+        let expected = Expected::new(&mut evaluator, &odds, exact.span).unwrap();
         let mut sampler = Sampler::new(&program, ChaCha8Rng::seed_from_u64(1));
-        sampler.budget = Budget::new(u64::MAX);
-        let mut counts = BTreeMap::new();
-        for _ in 0..ROLLS {
-            *counts.entry(sampler.roll_body(&rolled.body, &[]).unwrap()).or_insert(0) += 1;
-        }
-        let fit = Fit::new(&evaluator.distribution(&odds, exact.span).unwrap(), &counts);
+        let fit = Fit::new(&expected, &count_rolls(&expected, &rolled.body, &[], ROLLS, &mut sampler).unwrap());
         !misfits(&[Trial { fits: vec![(fit, Diagnostic::error(exact.span, ""))], ..Trial::default() }]).is_empty()
     }
 
     #[test]
     fn a_slightly_wrong_distribution_is_caught() {
-        assert!(misfit("def a() = one_in(10) def b() = one_in(11)"));
-        assert!(misfit("def a() = rand(100) def b() = rand(101)"));
-        assert!(misfit("def a() = 10d20 def b() = min(10d20 + 1, 200)"));
-        assert!(!misfit("def a() = 10d20 def b() = 4d20 + 6d20"));
+        assert!(misfit("one_in(10)", "one_in(11)"));
+        assert!(misfit("rand(100)", "rand(101)"));
+        assert!(misfit("10d20", "min(10d20 + 1, 200)"));
+        assert!(!misfit("10d20", "4d20 + 6d20"));
+    }
+
+    #[test]
+    fn what_cannot_be_listed_is_checked_in_bands() {
+        assert!(misfit("uniform(0, 1)", "uniform(0, 1.05)"));
+        assert!(!misfit("uniform(0, 1)", "1 - uniform(0, 2) / 2"));
+        assert!(misfit("rand(100000000)", "rand(105000000)"));
+        assert!(!misfit("rand(100000000)", "rand(10000) * 10000 + rand(10000)"));
     }
 
     #[test]
     fn defaults_ends_and_seeded_points_are_rolled() {
         let program = program("def f(n: 1..1000 = 7, wide = false) = rand(n + wide)");
-        let points = points(&program, &program.definitions()[0], &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
+        let (evaluator, rng) = (&mut Evaluator::new(&program), &mut ChaCha8Rng::seed_from_u64(1));
+        let points = points(evaluator, &program.definitions()[0], Vec::new(), rng).unwrap();
         assert_eq!(points.len(), 4 + SEEDED_POINTS);
         for (n, wide) in [(7, false), (1, false), (1000, false), (7, true)] {
             assert!(points.contains(&vec![Value::Int(n), Value::Bool(wide)]));

@@ -4,23 +4,66 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::brute_force::{Paths, paths};
+use super::brute_force::{Paths, Scope};
 use super::{generated, program_with};
-use crate::diagnostic::{Excerpt, FileId};
+use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId};
 use crate::distribution::Budget;
-use crate::formula::{Evaluator, Program, Value, verify};
+use crate::formula::verify::Effort;
+use crate::formula::{Block, CallLog, Definition, Evaluator, GameVersions, Program, Value, verify};
+
+const QUICK_ROLLS: u64 = 2000;
 
 fn seeded(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() }
 }
 
-/// The expression becomes the last definition.
 fn with_subject(expression: &str) -> Program {
     let mut diagnostics = Vec::new();
-    let program = program_with(&format!("{}\ndef subject() = {expression}", generated::DEFINITIONS), &mut diagnostics);
-    assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{diagnostics:?}");
+    let own = format!("{}\ndef subject() = {expression}", generated::DEFINITIONS);
+    let blocks = [("g", generated::VERSIONED, 1), ("", &own, 0)]
+        .map(|(game, text, file)| Block::parse(game, Excerpt::new(FileId(file), 0, text), &mut diagnostics));
+    let versions = GameVersions { game: "g".into(), versions: vec!["1".into(), "2".into()], default: 0 };
+    let program = Program::with_versions(blocks.into(), Vec::new(), vec![versions], &mut diagnostics);
+    assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{expression}: {diagnostics:?}");
     program
+}
+
+fn subject(program: &Program) -> &Definition {
+    program.definitions().iter().find(|definition| definition.name == "subject").unwrap()
+}
+
+fn exact(program: &Program, steps: u64) -> Result<Paths, Diagnostic> {
+    let body = &subject(program).body;
+    let mut evaluator = Evaluator::with_budget(program, Budget::new(steps));
+    let odds = evaluator.run_alone(body, &[])?;
+    let dist = evaluator.distribution(&odds, body.root.span)?;
+    let chance = |weight| dist.chance(weight, &mut Budget::new(u64::MAX)).unwrap();
+    Ok(plain(dist.entries().iter().map(|(value, weight)| (value.clone(), chance(weight.clone())))))
+}
+
+fn brute_force(program: &Program) -> Option<Paths> {
+    Scope::new(program).paths(&subject(program).body.root).map(plain)
+}
+
+/// `None` where the sampler skips it.
+fn misfits(program: &Program) -> Option<Vec<Diagnostic>> {
+    let trial =
+        verify::roll(program, subject(program), &CallLog::default(), Effort { seed: 1, rolls: QUICK_ROLLS }).unwrap();
+    (trial.points() > 0).then(|| verify::misfits(&[trial]))
+}
+
+#[test]
+fn every_form_agrees_with_brute_force_and_with_the_sampler() {
+    let mut failing = Vec::new();
+    for expression in generated::each_form() {
+        let program = with_subject(&expression);
+        let exact = exact(&program, u64::MAX).ok();
+        assert_eq!(exact, brute_force(&program), "{expression}");
+        assert_eq!(misfits(&program), exact.is_some().then(Vec::new), "{expression}");
+        failing.extend(exact.is_none().then_some(expression));
+    }
+    assert!(failing.len() <= 4, "these test only errors: {failing:#?}");
 }
 
 /// Whether a ratio shows as a percentage is no part of the odds.
@@ -83,24 +126,30 @@ const WORDS: &[&str] = &[
     "source:",
     "é",
     "1e999%",
+    "{",
+    "}",
+    "...",
+    "for",
+    "in",
+    "until",
+    "iterate",
+    "deal",
+    "uniform",
+    "approx",
+    "tries",
+    "4d6kh3",
 ];
 
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn the_engine_agrees_with_brute_force(expression in generated::expression()) {
+    fn the_engine_agrees_with_brute_force(expression in generated::with_versions()) {
         let program = with_subject(&expression);
-        let body = &program.definitions().last().unwrap().body;
-        let mut evaluator = Evaluator::with_budget(&program, Budget::new(150_000));
-        let result = evaluator.run(body, &[]).and_then(|odds| evaluator.distribution(&odds, body.root.span));
+        let exact = exact(&program, 250_000);
         // What is costly for the engine is hopeless for brute force.
-        prop_assume!(!result.as_ref().is_err_and(|diagnostic| diagnostic.message.contains("work limit")));
-        let exact = result.ok().map(|dist| {
-            let chance = |weight| dist.chance(weight, &mut Budget::new(u64::MAX)).unwrap();
-            plain(dist.entries().iter().map(|(value, weight)| (value.clone(), chance(weight.clone()))))
-        });
-        prop_assert_eq!(exact, paths(&program, &body.root, &[]).map(plain));
+        prop_assume!(!exact.as_ref().is_err_and(|diagnostic| diagnostic.cause == Cause::WorkLimit));
+        prop_assert_eq!(exact.ok(), brute_force(&program));
     }
 
     #[test]
@@ -122,13 +171,12 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(150))]
 
     #[test]
-    fn the_sampler_agrees_with_the_engine(expression in generated::expression()) {
-        let program = with_subject(&expression);
-        let trial = verify::roll(&program, program.definitions().last().unwrap(), 1).unwrap();
-        prop_assume!(trial.points() > 0);
-        prop_assert_eq!(verify::misfits(&[trial]), []);
+    fn the_sampler_agrees_with_the_engine(expression in generated::with_versions()) {
+        let misfits = misfits(&with_subject(&expression));
+        prop_assume!(misfits.is_some());
+        prop_assert_eq!(misfits, Some(Vec::new()));
     }
 }
