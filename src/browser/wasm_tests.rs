@@ -16,7 +16,7 @@ use wasmi::{Engine, Instance, Linker, Module, Store};
 use super::engine::Engine as NativeEngine;
 use crate::formula::STACK_BYTES;
 
-const PACKED_MODULE: &[u8] = include_bytes!("../../templates/scripts/engine/engine.wasm.lzma");
+const COMMITTED_MODULE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/templates/scripts/engine/engine.wasm.lzma");
 
 struct Engines {
     store: Store<()>,
@@ -30,7 +30,8 @@ impl Engines {
         let engine = Engine::new(&config);
         let mut store = Store::new(&engine, ());
         let mut bytes = Vec::new();
-        lzma_rs::lzma_decompress(&mut &*PACKED_MODULE, &mut bytes).unwrap();
+        let packed = std::fs::read(std::env::var_os("ENGINE_MODULE").unwrap_or(COMMITTED_MODULE.into())).unwrap();
+        lzma_rs::lzma_decompress(&mut &*packed, &mut bytes).unwrap();
         let module = Module::new(&engine, bytes).unwrap();
         let instance = Linker::new(&engine).instantiate_and_start(&mut store, &module).unwrap();
         Self { store, instance }

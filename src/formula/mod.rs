@@ -17,7 +17,7 @@ mod sample;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use exact::{Evaluator, Evaluators, Odds, Plateaus, SharedCache};
+pub(crate) use exact::{CallLog, Evaluator, Evaluators, Odds, Plateaus, SharedCache, spell_apart};
 pub(crate) use resolve::{
     Block, DefId, Definition, DomainSyntax, Expression, GameVersions, Prelude, Program, Query, Selection, Uses,
     builtin_signatures,

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Error, Report};
 use crate::diagnostic::{Diagnostic, LocatedDiagnostic, abridge, did_you_mean};
-use crate::formula::{Block, GameVersions, Program};
+use crate::formula::{Block, CallLog, GameVersions, Program};
 use crate::wiki::{Config, Loaded, PageFile};
 
 pub(crate) struct Resolved {
@@ -15,6 +15,8 @@ pub(crate) struct Resolved {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// As many as there are files, until the compute phase knows better.
     pub(super) pages: usize,
+    /// Where the compute phase notes the calls that pages make.
+    pub(super) call_log: Option<CallLog>,
     shown_as: String,
 }
 
@@ -32,13 +34,20 @@ impl Resolved {
         let program =
             Program::with_versions(blocks, std::mem::take(&mut loaded.tables), versions.collect(), &mut diagnostics);
         diagnostics.extend(unknown_sources(&program, &loaded.config));
-        Self { pages: loaded.files.len(), loaded, program, diagnostics, shown_as }
+        Self { pages: loaded.files.len(), loaded, program, diagnostics, call_log: None, shown_as }
     }
 
     /// No pages and no definitions, for an expression that stands alone.
     pub(super) fn empty() -> Self {
         let program = Program::new(Vec::new(), Vec::new(), &mut Vec::new());
-        Self { loaded: Loaded::default(), program, diagnostics: Vec::new(), pages: 0, shown_as: String::new() }
+        Self {
+            loaded: Loaded::default(),
+            program,
+            diagnostics: Vec::new(),
+            pages: 0,
+            call_log: None,
+            shown_as: String::new(),
+        }
     }
 
     /// Sorts diagnostics by place, with paths as the user would type them.

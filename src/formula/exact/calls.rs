@@ -116,6 +116,7 @@ impl Evaluator<'_> {
     /// The call's arguments are the top of the stack, before and after.
     #[inline]
     fn invoke(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
+        self.note_call(definition, frame);
         let operation = self.call_operation(definition);
         let body = &definition.body;
         if let Kind::Constant(value) = &body.root.kind {

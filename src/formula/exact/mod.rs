@@ -3,6 +3,7 @@
 mod approx;
 mod bindings;
 mod blend;
+mod call_log;
 mod calls;
 mod comprehensions;
 mod draws;
@@ -26,7 +27,9 @@ mod traps;
 mod versions;
 mod walk;
 
+pub(crate) use call_log::CallLog;
 pub(crate) use odds::{MeteredDist, Odds};
+pub(crate) use outcomes::spell_apart;
 pub(crate) use plateau::Plateaus;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use shared::{Evaluators, SharedCache};

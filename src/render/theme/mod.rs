@@ -152,7 +152,7 @@ impl<'a> Files<'a> {
         let statics = self.0.iter().filter(|(path, _)| path.starts_with("static/"));
         let mut assets: BTreeMap<_, _> = statics.map(|&(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
         let engine =
-            module_script(&text(self.get("scripts/engine/worker.js")), self.get("scripts/engine/engine.wasm.gz"));
+            module_script(&text(&self.joined("scripts/engine/", ".js")), self.get("scripts/engine/engine.wasm.lzma"));
         assets.insert("engine.js".into(), engine.into_bytes());
         assets.insert("site.css".into(), self.joined("styles/", ".css"));
         let folders = self.0.iter().filter_map(|(path, _)| Some(path.strip_prefix("scripts/")?.split_once('/')?.0));

@@ -20,7 +20,7 @@ use self::page::{Answers, ComputedPage, Site};
 use self::pages::Pages;
 use super::{Error, Resolved};
 use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
-use crate::formula::{Evaluator, Program, SharedCache, Uses};
+use crate::formula::{CallLog, Evaluator, Program, SharedCache, Uses};
 use crate::wiki::links::Links;
 use crate::wiki::routes::{ByPage, Page, Routes, Version, Versions};
 use crate::wiki::{Loaded, PageContent, PageFile, Published};
@@ -42,10 +42,10 @@ impl Computation {
         mut memory: Option<&mut Memory>,
         page_done: &(dyn Fn(usize) + Sync),
     ) -> Self {
-        let Resolved { loaded: wiki, program, diagnostics, .. } = &mut resolved;
+        let Resolved { loaded: wiki, program, diagnostics, call_log, .. } = &mut resolved;
         let wiki = &*wiki;
         let moves = memory.as_mut().map(|memory| memory.start(wiki));
-        let (engine, parts) = (&Engine::new(program), &Parts::new(wiki));
+        let (engine, parts) = (&Engine::new(program, call_log.clone()), &Parts::new(wiki));
         if !memory.as_ref().is_some_and(|memory| memory.are_formulas_sound) {
             let found = check_formulas(wiki, engine);
             memory.iter_mut().for_each(|memory| memory.are_formulas_sound = found.is_empty());
@@ -100,18 +100,27 @@ impl Computation {
     }
 }
 
+impl Resolved {
+    /// Computes the pages, only to log the calls that they make.
+    pub(crate) fn log_calls(mut self, log: &CallLog) -> Self {
+        self.call_log = Some(log.clone());
+        super::in_pool(|| Computation::new(self, None, &|_| ())).resolved
+    }
+}
+
 /// The formulas, and the results of calls that the pages of one build share.
 struct Engine<'p> {
     program: &'p Program,
     cache: SharedCache<'p>,
+    call_log: Option<CallLog>,
 }
 
 /// Makes an evaluator with a budget of its own, in a version of its game.
 type NewEvaluator<'a, 'p> = &'a dyn Fn(Option<&Version>) -> Evaluator<'p>;
 
 impl<'p> Engine<'p> {
-    fn new(program: &'p Program) -> Self {
-        Self { program, cache: SharedCache::new(program) }
+    fn new(program: &'p Program, call_log: Option<CallLog>) -> Self {
+        Self { program, cache: SharedCache::new(program), call_log }
     }
 
     /// `work` may be done twice: see [`SharedCache::run`].
@@ -119,6 +128,7 @@ impl<'p> Engine<'p> {
         self.cache.run(|evaluators| {
             work(&|version| {
                 let mut evaluator = evaluators.make();
+                self.call_log.iter().for_each(|log| evaluator.log_calls(log));
                 version.into_iter().for_each(|version| evaluator.set_version(&version.game, version.number));
                 evaluator
             })

@@ -23,23 +23,4 @@
     element.append(...children);
     return element;
   };
-
-  let queryTimer = 0;
-  /** @type {Map<string, string | null>} */
-  const queryChanges = new Map();
-
-  // Browsers limit how often the address may change, and a slider moves faster than that.
-  shared.setQuery = (values) => {
-    for (const [name, value] of values) queryChanges.set(name, value);
-    clearTimeout(queryTimer);
-    queryTimer = setTimeout(() => {
-      const address = new URL(location.href);
-      for (const [name, value] of queryChanges) {
-        if (value === null) address.searchParams.delete(name);
-        else address.searchParams.set(name, value);
-      }
-      queryChanges.clear();
-      history.replaceState(history.state, "", address);
-    }, 150);
-  };
 })();
