@@ -23,7 +23,9 @@ impl LocatedDiagnostic {
         let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))))
             .elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
-        without_commands(&if color { Renderer::styled() } else { Renderer::plain() }.render(&[group]))
+        let text = if color { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
+        // The renderer marks a second place with `:::`, which a workflow's runner would take for a command.
+        without_commands(&if self.related.is_some() { second_arrow(&text) } else { text })
     }
 
     /// One workflow command, which GitHub shows beside the line.
@@ -72,6 +74,13 @@ impl fmt::Display for LocatedDiagnostic {
     }
 }
 
+fn second_arrow(text: &str) -> String {
+    let is_place = |line: &str| line.find(":::").is_some_and(|at| !line[..at].contains(['|', '=']));
+    let (title, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let lines = rest.lines().map(|line| if is_place(line) { line.replacen(":::", "-->", 1) } else { line.to_owned() });
+    std::iter::once(title.to_owned()).chain(lines).collect::<Vec<_>>().join("\n")
+}
+
 fn quoted<'a>(place: &'a Place, label: Option<&'a str>) -> Element<'a> {
     let origin = || Origin::path(printable_line(&place.path)).line(place.line).char_column(place.column);
     // The renderer takes the column from the quote, which would be wrong for one that is cut.
@@ -99,6 +108,14 @@ mod tests {
     fn people_see_the_line_underlined() {
         let shown = at("a.md", "one\nÉpée wrong\n", "wrong").under("./wiki/").to_string();
         assert!(shown.contains("wiki/a.md:2:6") && shown.contains("2 | Épée wrong\n  |      ^^^^^"), "{shown}");
+    }
+
+    #[test]
+    fn a_second_place_has_an_arrow_too() {
+        let mut sources = Sources::default();
+        let [first, second] = ["a.md", "b.md"].map(|path| Span::new(sources.add(path, ":::if x"), 6..7));
+        let shown = sources.locate(&Diagnostic::error(first, "wrong").related(second, "here")).to_string();
+        assert!(shown.contains("\n --> b.md:1:7\n") && shown.matches("1 | :::if x").count() == 2, "{shown}");
     }
 
     #[test]

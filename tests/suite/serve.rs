@@ -6,7 +6,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use crate::support::{BINARY, TestWiki, assert_has};
+use crate::support::{BINARY, TestWiki, assert_has, files_under};
 
 struct Server {
     process: Child,
@@ -143,6 +143,62 @@ fn an_error_shows_over_the_last_good_site_until_it_is_mended() {
     assert_has(&server.get("/game/"), "HTTP/1.1 200");
     wiki.write("content/game/épée.md", "Mended");
     assert!(events.any(|event| event.contains("\"error\":null")));
+}
+
+/// Each file's texts, any of which goes with any of the others'.
+const EDITS: [(&str, [&str; 3]); 7] = [
+    ("sourcedive.toml", ["", "thousands = ','", "[games.moss]\nversions = [1, 2]\ndefault = 1"]),
+    (
+        "content/moss/items.csv",
+        ["name,size\nAxe,3\nBow,5\n", "name,size\nBow,5\nAxe,3\n", "name,size\nAxe,3.0\nNet,9\n"],
+    ),
+    (
+        "content/moss/rules.md",
+        [
+            "```formula\ndef price(n) = n * 10000\n```\n`= price(2)`",
+            "New prose.\n\n```formula\n/// Told.\ndef other() = 1\ndef price(n) = n * 10000\n```\n`= price(2)`",
+            "```formula\ndef price(n) = n * 20000 + d4\n```\n`= price(2)`",
+        ],
+    ),
+    (
+        "content/moss/item.md",
+        [
+            "---\neach: it in items\n---\nCosts `= price(it.size)`, at `= it.size`.",
+            "---\neach: it in items\n---\nAt `= it.size` it costs `= price(it.size)`.\n\n![[Note]]",
+            "---\neach: it in items if it.size > 3\ntitle: '{it.name} {it.size}'\n---\n`= price(it.size) as mean`",
+        ],
+    ),
+    ("content/moss/note.md", ["`= price(1)`", "Reworded: `= price(1)`", "`= price(3)` and `= price(1)`"]),
+    (
+        "content/moss/all.md",
+        [
+            "```table\ndata: items\n```",
+            "Above.\n\n```table\ndata: items\n```\n:::for it in items\n`= price(it.size)`\n:::",
+            "```calculator\ninput: n = 1..5\ny: price(n)\n```",
+        ],
+    ),
+    ("content/a.md", ["", "`= moss.price(7)`", "```formula\ndef first() = 2\n```\n`= first()`"]),
+];
+
+#[test]
+fn after_any_edits_it_serves_what_a_fresh_build_writes() {
+    let (wiki, output) = (TestWiki::with(&EDITS.map(|(path, texts)| (path, texts[0]))), TestWiki::new());
+    let server = Server::start(&wiki);
+    let (mut chosen, mut random) = ([0; EDITS.len()], 1u64);
+    for _ in 0..20 {
+        random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        let file = (random >> 40) as usize % EDITS.len();
+        chosen[file] = (chosen[file] + 1 + (random >> 63) as usize) % 3;
+        wiki.write(EDITS[file].0, EDITS[file].1[chosen[file]]);
+        let address = format!("http://{}/", server.address);
+        wiki.run(&["build", "--base-url", &address, "--out", output.root().to_str().unwrap()]).succeeds();
+        let mut fresh = files_under(output.root());
+        fresh.retain(|path, _| path.ends_with(".html"));
+        let is_served = |(path, bytes): (&String, &Vec<u8>)| {
+            server.get(&format!("/{path}")).contains(str::from_utf8(bytes).unwrap())
+        };
+        assert!(server.events().any(|_| fresh.iter().all(is_served)));
+    }
 }
 
 #[test]

@@ -26,8 +26,6 @@ pub(crate) struct FrontMatter {
     pub(crate) categories: Vec<Excerpt>,
     /// Every alias as it is written. A `[[link]]` may call the page by any of them.
     pub(crate) names: Vec<Excerpt>,
-    /// The aliases that are addresses.
-    pub(crate) aliases: Vec<Alias>,
     /// The text of the warning, which is empty for `spoiler: true`.
     pub(crate) spoiler: Option<String>,
     pub(super) draft: bool,
@@ -85,12 +83,14 @@ impl Reader<'_> {
         let is_unpublished = is_off("published") || is_off("publish");
         let each = other("each").and_then(|it| self.line(it).ok()?).filter(|line| is_each(line));
         let names = self.lines("aliases", &fields.aliases.into());
+        // On a row's page, an alias is checked once its expressions are filled in.
+        let fixed = names.iter().filter(|name| each.is_none() || !name.contains('{'));
+        self.diagnostics.extend(fixed.filter_map(|name| Alias::parse(name, name.whole()).err()));
         FrontMatter {
             title: self.prose("title", &fields.title.into()),
             description: self.prose("description", &fields.description.into()),
             order: self.check("order", &fields.order.into(), Self::number),
             categories: self.categories(&fields.categories.into(), other("tags")),
-            aliases: self.aliases(&names, each.is_some()),
             names,
             spoiler: self.check("spoiler", &fields.spoiler.into(), Self::spoiler),
             draft: self.check("draft", &fields.draft.into(), Self::flag) || is_unpublished,
@@ -124,19 +124,6 @@ impl Reader<'_> {
         let mut seen = HashSet::new();
         names.retain(|name| !name.is_empty() && seen.insert(name.text().to_owned()));
         names
-    }
-
-    fn aliases(&mut self, names: &[Excerpt], has_rows: bool) -> Vec<Alias> {
-        let mut aliases = Vec::new();
-        for name in names {
-            match Alias::parse(name, name.whole()) {
-                Ok(alias) => aliases.extend(alias),
-                // It is checked once its expressions are filled in.
-                Err(_) if has_rows && name.contains('{') => {}
-                Err(error) => self.diagnostics.push(error),
-            }
-        }
-        aliases
     }
 
     fn lines(&mut self, key: &str, value: &Value) -> Vec<Excerpt> {
