@@ -17,8 +17,8 @@ pub(super) fn difference(label: &str, old: &Domain, new: &Domain) -> Option<Diff
             if is_plain { ends } else { format!("{ends} in steps of {}", format_number(&range.step)) }
         }
         Domain::Bool | Domain::Choices(_) => {
-            let theirs: FxHashSet<Value> = choices(other).collect();
-            let own: Vec<Value> = choices(domain).filter(|choice| !theirs.contains(choice)).collect();
+            let theirs: FxHashSet<u64> = choices(other).map(fingerprint).collect();
+            let own: Vec<Value> = choices(domain).filter(|choice| !theirs.contains(&fingerprint(choice))).collect();
             let named: Vec<String> = own.iter().take(MOST_LISTED_CHOICES).map(format_number).collect();
             let more =
                 if own.len() > named.len() { format!(" and {} more", own.len() - named.len()) } else { "".into() };

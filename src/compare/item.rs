@@ -22,6 +22,8 @@ pub(super) struct Item<'a> {
     pub(super) kind: &'static str,
     pub(super) title: Option<&'a str>,
     pub(super) label: Option<&'a str>,
+    /// Of all the labels of its block, which tell two blocks apart that share one.
+    pub(super) block: u64,
     pub(super) expression: String,
     /// The keys of what the sections and includes around it were repeated for.
     pub(super) scope: String,
@@ -51,20 +53,39 @@ pub(super) fn items<'a>(side: &Side<'a>) -> Vec<Item<'a>> {
     let of_directive = |&published: &Published<'a>| {
         let (kind, title, parts) = parts(published, side.program);
         let scope = scope(published, side.program);
-        parts.into_iter().map(move |(name, results)| {
+        let items = parts.into_iter().map(|(name, results)| {
             let (span, label, expression) = match name {
                 Name::Line(line) => {
                     let expression = line.source.split_whitespace().collect::<Vec<_>>().join(" ");
-                    let label = (!expression.starts_with(&line.label)).then_some(line.label.as_str());
+                    // A line without a label shows its expression, up to the suffix.
+                    let is_own = expression
+                        .strip_prefix(&line.label)
+                        .is_none_or(|rest| !rest.is_empty() && !rest.starts_with(" as "));
+                    let label = is_own.then_some(line.label.as_str());
                     (line.expression.text.whole(), label, expression)
                 }
                 Name::Words(words) => (published.directive.span, None, words.to_owned()),
             };
             let (sources, scope, fingerprint) = (side.sources, scope.clone(), results.fingerprint());
-            Item { published, sources, span, kind: kind.name(), title, label, expression, scope, results, fingerprint }
-        })
+            let kind = kind.name();
+            Item { published, sources, span, kind, title, label, block: 0, expression, scope, results, fingerprint }
+        });
+        let mut items: Vec<Item> = items.collect();
+        let labels = items.iter().filter_map(|item| item.label).chain(axis_label(published.computed));
+        let block = labels.map(fingerprint).fold(0, u64::wrapping_add);
+        items.iter_mut().for_each(|item| item.block = block);
+        items
     };
     side.published.par_iter().flat_map_iter(of_directive).collect()
+}
+
+fn axis_label(computed: &Computed) -> Option<&str> {
+    let (Computed::Table(figure) | Computed::Chart(figure)) = computed else { return None };
+    match &figure.body {
+        Body::Lines { x, .. } | Body::Heat { x, .. } => Some(&x.label),
+        Body::Distributions { label, .. } => Some(label),
+        Body::Data { columns, .. } => columns.first().map(String::as_str),
+    }
 }
 
 /// A row is known by its key, so that it stays the same row when one of its cells changes.

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::item::Item;
 use super::surroundings::{Place, Surroundings, Words};
 use crate::diagnostic::{FileId, Span};
-use crate::directive::fingerprint;
+use crate::directive::{Computed, fingerprint};
 
 pub(super) type Pair<'i, 'a> = (Option<&'i Item<'a>>, Option<&'i Item<'a>>);
 
@@ -31,9 +31,12 @@ struct Marks {
     headings: u64,
     lead_in: u64,
     paragraph: u64,
+    block: u64,
     /// Its title and label, or its sentence and its place there.
     name: u64,
     label: u64,
+    /// In a block, its title and its label, or the expression that stands for one.
+    shown: u64,
     expression: u64,
     callee: u64,
     value: u64,
@@ -43,15 +46,17 @@ struct Marks {
 type Likeness = fn(&Marks) -> Option<[u64; 6]>;
 
 /// From the surest to the loosest. Items that share one of these have the same meaning, whatever their values.
-const SAME_PLACE: [Likeness; 6] = [
-    |it| Some([it.page, it.scope, it.name, it.paragraph, it.headings, it.lead_in]),
+const SAME_PLACE: [Likeness; 8] = [
+    |it| Some([it.page, it.scope, it.name, it.paragraph ^ it.block, it.headings, it.lead_in]),
     // Moved to another heading, with the paragraph that leads to it.
-    |it| (it.lead_in != 0).then_some([it.page, it.scope, it.name, it.paragraph, it.value, it.lead_in]),
-    |it| (it.name != 0).then_some([it.page, it.scope, it.name, it.paragraph, it.headings, 0]),
+    |it| (it.lead_in != 0).then_some([it.page, it.scope, it.name, it.paragraph ^ it.block, it.value, it.lead_in]),
+    |it| (it.name != 0).then_some([it.page, it.scope, it.name, it.paragraph ^ it.block, it.headings, 0]),
     |it| (it.paragraph != 0).then_some([it.page, it.scope, it.name, it.paragraph, 0, 0]),
     // Its paragraph moved to another page.
     |it| (it.paragraph != 0).then_some([it.expression, it.scope, it.name, it.paragraph, it.value, 0]),
+    |it| (it.name != 0).then_some([it.page, it.scope, it.name, 0, it.headings, it.lead_in]),
     |it| (it.name != 0).then_some([it.page, it.scope, it.name, 0, it.headings, 0]),
+    |it| (it.shown != 0).then_some([it.page, it.scope, it.shown, 0, it.headings, 0]),
 ];
 
 /// For what is left once similar words have been looked for.
@@ -149,6 +154,7 @@ fn marks(item: &Item, place: &Place) -> Marks {
     let page = item.published.page;
     // The default version is the one at the game's own address, which it also had before it had versions.
     let version = page.version.as_ref().filter(|version| !version.is_default).map(|version| &version.label);
+    let is_inline = matches!(item.published.computed, Computed::Inline(_));
     let name = [id(item.title), id(item.label), place.sentence.id];
     Marks {
         identity: fingerprint((item.kind, page.row.as_ref().map(|row| &row.key), version)),
@@ -157,8 +163,10 @@ fn marks(item: &Item, place: &Place) -> Marks {
         headings: place.headings.id,
         lead_in: place.lead_in.id,
         paragraph: place.paragraph,
+        block: item.block,
         name: if name == [0; 3] { 0 } else { fingerprint((name, place.nth)) },
         label: id(item.label),
+        shown: if is_inline { 0 } else { fingerprint((item.title, item.label.unwrap_or(&item.expression))) },
         expression: fingerprint(&item.expression),
         callee: id(item.expression.split_once('(').map(|(callee, _)| callee)),
         value: item.fingerprint,

@@ -52,7 +52,7 @@ fn words(text: &str) -> impl Iterator<Item = u64> {
 pub(super) struct Place {
     /// Those that it stands under, without the page's one title.
     pub(super) headings: Words,
-    /// The items of a list that it is nested in, or else the last paragraph before it that has no value.
+    /// The items of a list that it is nested in, or else the paragraph before it.
     pub(super) lead_in: Words,
     /// This and the rest are empty for a block.
     pub(super) paragraph: u64,
@@ -81,49 +81,81 @@ impl Surroundings {
     pub(super) fn of(text: &str) -> Self {
         let blocks = blocks(text);
         let has_title = blocks.iter().filter(|block| block.0 == Block::Heading(1)).count() == 1;
-        let (mut headings, mut items): (Vec<(usize, Words)>, Vec<(usize, Words)>) = Default::default();
-        let (mut places, mut prose, mut columns) = (Vec::new(), Words::default(), Vec::new());
+        let (mut above, mut places) = (Above::default(), Vec::new());
         for (block, start, end) in blocks {
             let own = if block == Block::Fence { Vec::new() } else { pieces(&text[start..end]) };
             let all = Words::new(own.iter().flat_map(|piece| words(piece.text)).collect());
-            match block {
-                Block::Heading(level) => headings.retain(|outer| outer.0 < level),
-                Block::Item(indent) => items.retain(|outer| outer.0 < indent),
-                Block::Fence | Block::TableRow | Block::Paragraph if text[start..].starts_with([' ', '\t']) => {}
-                Block::Fence | Block::TableRow | Block::Paragraph => items.clear(),
-            }
-            if block != Block::TableRow {
-                columns.clear();
-            } else if columns.is_empty() {
-                columns = text[start..end].split('|').map(Words::of).collect();
-            }
-            let innermost = |open: &[(usize, Words)]| open.last().map(|last| last.1.clone());
-            let lead_in = innermost(&items).unwrap_or_else(|| prose.clone());
-            let place = Place { headings: innermost(&headings).unwrap_or_default(), lead_in, ..Place::default() };
-            places.push((start, place.clone()));
+            let place = above.enter(block, &text[start..end], &all);
             let within = Place { paragraph: all.id, ..place.clone() };
             let values = if block == Block::TableRow {
-                in_cells(&own, &within, &all, &columns)
+                in_cells(&own, &within, &all, &above.columns)
             } else {
                 in_sentences(&own, &within)
             };
-            let has_values = !values.is_empty();
-            places.extend(values.into_iter().map(|(offset, place)| (start + offset, place)));
-            match block {
-                Block::Heading(level) => {
-                    headings.extend((level > 1 || !has_title).then(|| (level, all.and(&place.headings))));
-                    (prose, items) = Default::default();
-                }
-                Block::Item(indent) => items.push((indent, all.and(&place.lead_in))),
-                Block::Paragraph if !has_values && all.id != 0 => prose = all,
-                Block::Fence | Block::TableRow | Block::Paragraph => {}
+            if block != Block::Heading(1) || !has_title {
+                above.leave(block, all, &place);
             }
+            places.push((start, place));
+            places.extend(values.into_iter().map(|(offset, place)| (start + offset, place)));
         }
         Self(places)
     }
 
     pub(super) fn at(&self, offset: usize) -> Option<&Place> {
         self.0[..self.0.partition_point(|place| place.0 <= offset)].last().map(|place| &place.1)
+    }
+}
+
+/// What stands above the block that is being read.
+#[derive(Default)]
+struct Above {
+    /// Each with its level, and with the words of those that it stands under.
+    headings: Vec<(usize, Words)>,
+    /// Each with its indentation, and with the words of those that it is nested in.
+    items: Vec<(usize, Words)>,
+    /// The last paragraph, and the last before it that reads differently.
+    paragraphs: [Words; 2],
+    /// The last item of a list, if no paragraph has followed it.
+    last_item: Option<Words>,
+    /// The headings of the table that is open.
+    columns: Vec<Words>,
+}
+
+impl Above {
+    fn enter(&mut self, block: Block, text: &str, words: &Words) -> Place {
+        match block {
+            Block::Heading(level) => {
+                self.headings.retain(|outer| outer.0 < level);
+                *self = Self { headings: std::mem::take(&mut self.headings), ..Self::default() };
+            }
+            Block::Item(indent) => self.items.retain(|outer| outer.0 < indent),
+            Block::Fence | Block::TableRow | Block::Paragraph if text.starts_with([' ', '\t']) => {}
+            Block::Fence | Block::TableRow | Block::Paragraph => self.items.clear(),
+        }
+        if block != Block::TableRow {
+            self.columns.clear();
+        } else if self.columns.is_empty() {
+            self.columns = text.split('|').map(Words::of).collect();
+        }
+        let innermost = |open: &[(usize, Words)]| open.last().map(|last| last.1.clone());
+        let item = innermost(&self.items).or(self.last_item.clone().filter(|_| block == Block::Fence));
+        let paragraph = &self.paragraphs[usize::from(words.id == self.paragraphs[0].id)];
+        let headings = innermost(&self.headings).unwrap_or_default();
+        Place { headings, lead_in: item.unwrap_or_else(|| paragraph.clone()), ..Place::default() }
+    }
+
+    fn leave(&mut self, block: Block, words: Words, place: &Place) {
+        match block {
+            Block::Heading(level) => self.headings.push((level, words.and(&place.headings))),
+            Block::Item(indent) => {
+                self.items.push((indent, words.and(&place.lead_in)));
+                self.last_item = Some(words);
+            }
+            Block::Paragraph if words.id != 0 && words.id != self.paragraphs[0].id => {
+                (self.paragraphs, self.last_item) = ([words, self.paragraphs[0].clone()], None);
+            }
+            Block::Fence | Block::TableRow | Block::Paragraph => {}
+        }
     }
 }
 
@@ -145,6 +177,10 @@ fn blocks(text: &str) -> Vec<(Block, usize, usize)> {
         let content = item.unwrap_or(bare);
         let opens = |&mark: &char| run(content, mark) >= 3 && !content.trim_start_matches(mark).contains('`');
         fence = ['`', '~'].into_iter().find(opens).map(|mark| (mark, run(content, mark)));
+        if line_start == 0 && ["---", "+++"].contains(&bare) && text[end..].contains(&format!("\n{bare}")) {
+            // Front matter is skipped as a fence is.
+            fence = bare.chars().next().map(|mark| (mark, 3));
+        }
         let is_rule = |mark| !bare.is_empty() && run(bare, mark) == bare.len();
         let is_delimiter = bare.contains('|') && bare.chars().all(|c| "|-: \t".contains(c));
         let block = match blocks.last_mut().filter(|_| is_open) {

@@ -10,6 +10,13 @@ pub(crate) struct Home {
     pub(crate) folder: String,
 }
 
+impl Home {
+    /// Whether it is the wiki that a forge keeps beside a repository, which has no editor's address and no workflows.
+    pub(crate) fn is_forge_wiki(&self) -> bool {
+        self.address.as_ref().is_some_and(|address| address.ends_with(".wiki"))
+    }
+}
+
 impl Repository {
     /// Nothing for a folder that only lies within a repository, which tracks none of its files.
     pub(crate) fn home(&self) -> Option<Home> {
@@ -20,12 +27,13 @@ impl Repository {
         }
         let remote = line(&["symbolic-ref", "refs/remotes/origin/HEAD"]);
         let remote = remote.and_then(|name| name.strip_prefix("refs/remotes/origin/").map(str::to_owned));
-        let exists = |name: &String| line(&["rev-parse", "--verify", &format!("refs/heads/{name}")]).is_some();
+        let exists = |name: &str| line(&["rev-parse", "--verify", &format!("refs/heads/{name}")]).is_some();
         let current = line(&["branch", "--show-current"]);
         let usual: Vec<String> =
             line(&["config", "init.defaultBranch"]).into_iter().chain(["main".into(), "master".into()]).collect();
         // Without word from the remote, a branch with a usual name is likelier than the one being worked on.
-        let local = || current.clone().filter(|name| usual.contains(name)).or(usual.iter().cloned().find(exists));
+        let local =
+            || current.clone().filter(|name| usual.contains(name)).or(usual.iter().find(|name| exists(name)).cloned());
         let branch = remote.or_else(local).or(current)?;
         Some(Home { address: line(&["remote", "get-url", "origin"]).and_then(|url| web_address(&url)), branch, folder })
     }

@@ -158,7 +158,11 @@ impl Setting {
 
 fn repository_settings(home: &Home) -> Vec<Setting> {
     let branch = format!("{}/{}", home.branch, home.folder);
-    let repository = home.address.as_ref().map(|address| Setting::new("repository", address, "git's `origin`"));
+    let repository = home
+        .address
+        .as_ref()
+        .filter(|_| !home.is_forge_wiki())
+        .map(|address| Setting::new("repository", address, "git's `origin`"));
     let branch = Setting::new("branch", branch.trim_end_matches('/'), "the repository's default branch");
     repository.into_iter().chain(Some(branch).filter(|it| Config::is_revision(&it.value))).collect()
 }

@@ -54,6 +54,9 @@ impl Workflow {
             edits.push(("WIKI: .", format!("WIKI: {}", quoted(folder))));
             steps.push(format!("move {WORKFLOW} to the same place at the repository's root"));
         }
+        if home.is_some_and(Home::is_forge_wiki) {
+            steps.push("give the pages a repository of their own, since a repository's wiki runs no workflow".into());
+        }
         steps.push("set the repository's Settings > Pages > Source to \"GitHub Actions\"".into());
         steps.push(format!("push to the branch {}", home.map_or("main", |home| &home.branch)));
         Self { edits, steps }

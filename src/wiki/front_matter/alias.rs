@@ -10,7 +10,6 @@ use crate::wiki::walk::extension;
 pub(crate) struct Alias {
     /// Under the output: `old/x.html`.
     pub(crate) output: String,
-    pub(crate) span: Span,
 }
 
 impl Alias {
@@ -19,7 +18,7 @@ impl Alias {
         let path = composed(percent_decode_str(text).decode_utf8().unwrap_or(text.into()).into_owned());
         let is_address = path.starts_with('/') || path.split(['/', '\\']).any(|name| name == "..") || is_html(&path);
         match output(&path) {
-            Some(output) => Ok(Some(Self { output, span })),
+            Some(output) => Ok(Some(Self { output })),
             None if is_address && !path.contains("://") => {
                 Err(Diagnostic::error(span, "an alias must be a path within the site, such as `/old/whips.html`")
                     .note("it cannot hold `..`, a hidden name, or any of `\\ : * ? \" < > |`"))

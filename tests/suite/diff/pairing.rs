@@ -22,6 +22,8 @@ fn two_results_that_trade_places_have_both_changed() {
         "## Axe\n\n[A]\n\n## Bow\n\n[B]\n",
         "Axe\n---\n### Damage\n\n[A]\n\nBow\n---\n### Damage\n\n[B]\n",
         "For the axe:\n\n[A]\n\nFor the bow:\n\n[B]\n",
+        "The axe weighs <C>:\n\n[A]\n\nThe bow weighs <C>:\n\n[B]\n",
+        "---\ntitle: Arms\n---\n- Axe\n\n[A]\n\n- Bow\n\n[B]\n",
         "The axe deals <A>. The bow deals <B>.\n",
         "The axe deals <A>, and the bow <B>.\n",
         "The axe is heavy. It deals <A>.\n\nThe bow is light. It deals <B>.\n",
@@ -37,6 +39,11 @@ fn two_results_that_trade_places_have_both_changed() {
         format!("```infobox\ntitle: Axe\ny \"Hit\": {axe}\n```\n\n```infobox\ntitle: Bow\ny \"Hit\": {bow}\n```")
     };
     assert_eq!(changes(&titled(1, 2), &titled(2, 1)), "1 → 2, 2 → 1");
+    let beside =
+        |axe, bow| titled(axe, bow).replace("title: Axe", "y \"Edge\": 3").replace("title: Bow", "y \"Range\": 3");
+    assert_eq!(changes(&beside(1, 2), &beside(2, 1)), "1 → 2, 2 → 1");
+    let named = |first, second| format!("```infobox\ny \"d4\": {first}\ny \"d6\": {second}\n```");
+    assert_eq!(changes(&named("d4", "d6"), &named("d6", "d4")), "1–4 → 1–6, 1–6 → 1–4");
 }
 
 #[test]
