@@ -1,6 +1,6 @@
 //! `sourcedive verify`.
 
-use crate::support::TestWiki;
+use crate::support::{TestWiki, assert_lacks};
 
 const RULES: &str = "```formula
 def steals(favor: -1000..1000 = 0) = favor >= 0 && rand(10 - favor / 200) == 0
@@ -19,4 +19,40 @@ fn it_rolls_random_formulas_and_names_what_it_skips() {
         .stderr_has("skipped `unbounded`")
         .stderr_has("rules.md:4:5")
         .stderr_has("skipped `fails_at_an_end(size = 0)`");
+}
+
+#[test]
+fn a_parameter_without_a_domain_takes_the_arguments_of_calls() {
+    let page = "```formula
+def in_prose(sides) = dice(1, sides)
+def in_a_table(sides) = dice(1, sides)
+def through_another(sides) = dice(1, sides)
+def another() = through_another(d2 + 1)
+```
+
+It rolls `= in_prose(4)`.
+
+```table
+x: sides = 2..3
+y: in_a_table(sides)
+```
+";
+    let run = TestWiki::with(&[("content/rules.md", page)]).run(&["verify"]).succeeds();
+    assert_lacks(&run.stderr, "skipped");
+    run.stderr_has("Verified 4 formulas at 6 points");
+}
+
+#[test]
+fn a_formula_that_differs_is_rolled_in_each_version() {
+    let page = "```formula
+def same() = d2
+def patched() = rand(since(\"2\") ? 0 : 2)
+```
+";
+    let config = "[games.rogue]\nversions = [\"1\", \"2\"]\ndefault = \"1\"\n";
+    TestWiki::with(&[("sourcedive.toml", config), ("content/rogue/rules.md", page)])
+        .run(&["verify"])
+        .succeeds()
+        .stderr_has("Verified 2 formulas at 2 points")
+        .stderr_has("skipped `rogue.patched()` in rogue 2");
 }

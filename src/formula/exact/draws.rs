@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::store::{Operation, Store};
 use super::{Odds, endless};
-use crate::distribution::budget::{MAX_OUTCOMES, bits, check_size, gcd_cost, power_bits, product_cost, words};
+use crate::distribution::budget::{bits, check_size, gcd_cost, power_bits, product_cost, words};
 use crate::distribution::cost::store as cost;
 use crate::distribution::{Extreme, Mixture, Polynomial, fraction, rounding};
 use crate::formula::Value;
@@ -18,8 +18,10 @@ use crate::formula::value::operand;
 
 /// From this length on, weights are worth keeping out of a gcd.
 const LONG_WORDS: u64 = 16;
-/// A total that is further off is reached through the sums that occur, not through every int.
-const MOST_PLACES_PER_GAIN: u64 = 200;
+/// `tries` steps through every int on the way to its total only for so few gains and so near a
+/// total. Otherwise adding whole distributions is quicker.
+const FEW_GAINS: usize = 6;
+const MOST_PLACES: u64 = 1000;
 
 /// Some of a distribution, and the share of the whole that it is.
 struct Part {
@@ -164,7 +166,8 @@ impl Store {
         let dist = self.list(&numbers)?;
         if power_bits(dist.total(), limit) > 64 * LONG_WORDS
             && let Some((gains, goal)) = self.whole_gains(&dist, total)?
-            && goal <= MAX_OUTCOMES.min(MOST_PLACES_PER_GAIN * gains.len() as u64)
+            && gains.len() <= FEW_GAINS
+            && goal <= MOST_PLACES
         {
             let counts = gains.tries(goal, limit, &mut self.budget)?;
             return self.hold(counts.into_ordered(|count| Value::Int(count as i64)));

@@ -12,7 +12,7 @@ use super::odds::Lease;
 use super::store::Store;
 use crate::distribution::budget::{bytes, power_bits};
 use crate::distribution::cost::store as cost;
-use crate::distribution::{Mixture, fraction};
+use crate::distribution::{Budget, Mixture, fraction};
 use crate::formula::Value;
 use crate::formula::value::arithmetic::{Operator, binary, overflow};
 use crate::formula::value::error::EvalError;
@@ -23,11 +23,12 @@ const LONG_BYTES: u64 = 1 << 16;
 const MAX_DEPTH: usize = 1000;
 const RECIPE_BYTES: u64 = 200;
 
-/// Every outcome is an int or a ratio, so the order of adding makes no difference.
+/// Its terms are ints and ratios, whose moments add up exactly. Under `approx` they may be doubles.
 #[derive(Debug)]
 pub(crate) struct LongSum {
     recipe: Recipe,
     pub(super) ends: [Value; 2],
+    pub(super) has_doubles: bool,
     depth: usize,
     /// The mean, and the mean of the square.
     moments: [OnceCell<RBig>; 2],
@@ -53,12 +54,25 @@ fn depth(odds: &Odds) -> usize {
     if let Odds::LongSum(sum) = odds { sum.depth } else { 0 }
 }
 
-fn can_be_term(odds: &Odds) -> bool {
-    let is_exact = |value: &Value| matches!(value, Value::Bool(_) | Value::Int(_) | Value::Ratio(_));
+fn has_doubles(odds: &Odds) -> bool {
+    let is_double = |value: &Value| matches!(value, Value::Double(_));
     match odds {
-        Odds::Constant(value) => is_exact(value),
+        Odds::Constant(value) => is_double(value),
+        Odds::Many(dist) => dist.outcomes().any(is_double),
+        Odds::LongSum(sum) => sum.has_doubles,
+        Odds::Uniform(..) | Odds::Deferred(_) | Odds::Real(_) | Odds::Endless(_) => false,
+    }
+}
+
+fn can_be_term(odds: &Odds, budget: &Budget) -> bool {
+    let adds_up = |value: &Value| {
+        matches!(value, Value::Bool(_) | Value::Int(_) | Value::Ratio(_))
+            || (matches!(value, Value::Double(_)) && budget.precision().is_some())
+    };
+    match odds {
+        Odds::Constant(value) => adds_up(value),
         Odds::Uniform(..) => true,
-        Odds::Many(dist) => dist.outcomes().all(is_exact),
+        Odds::Many(dist) => dist.outcomes().all(adds_up),
         Odds::LongSum(sum) => sum.depth < MAX_DEPTH,
         Odds::Deferred(_) | Odds::Real(_) | Odds::Endless(_) => false,
     }
@@ -80,7 +94,7 @@ fn draws_of(odds: &Odds, term: &Odds) -> Option<u64> {
 impl Store {
     /// `None` where the sum is to be listed at once.
     pub(super) fn long_repeat(&mut self, source: &Odds, count: u64) -> Result<Option<Odds>, EvalError> {
-        if count < 2 || !source.is_random() || !can_be_term(source) {
+        if count < 2 || !source.is_random() || !can_be_term(source, &self.budget) {
             return Ok(None);
         } else if depth(source) == 0 {
             let dist = self.list(source)?;
@@ -107,11 +121,14 @@ impl Store {
                     && depth(left) + depth(right) > 0
             }
         };
-        if !is_worthwhile || !pair.into_iter().all(|odds| can_be_term(odds) || is_percentage(odds)) {
+        if !is_worthwhile || !pair.into_iter().all(|odds| can_be_term(odds, &self.budget) || is_percentage(odds)) {
             return Ok(None);
         }
         // A fold adds one draw again and again. That stays one `repeat`, however long it goes on.
-        if let (Operator::Add, Odds::LongSum(sum), true) = (operator, left, right.is_random()) {
+        if let (Operator::Add, Odds::LongSum(sum)) = (operator, left)
+            && right.is_random()
+            && !sum.has_doubles
+        {
             if let Some(count) = draws_of(left, right) {
                 return self.hold_long_sum(Recipe::Repeat(right.clone(), count + 1)).map(Some);
             } else if let Recipe::Binary(Operator::Add, [first, last]) = &sum.recipe
@@ -126,20 +143,28 @@ impl Store {
 
     /// Some of the parts are long sums, and the others are listed.
     pub(super) fn mix_long_sums(&mut self, parts: Vec<(Odds, UBig)>) -> Result<Odds, EvalError> {
-        if parts.iter().all(|(odds, _)| can_be_term(odds)) {
+        if parts.iter().all(|(odds, _)| can_be_term(odds, &self.budget)) {
             self.hold_long_sum(Recipe::Mix(parts))
         } else {
             self.list_parts(&parts)
         }
     }
 
+    /// The sum of `count` terms that are all the same. A double is rounded at each step.
+    fn added_up(&mut self, term: &Value, count: u64) -> Result<Value, EvalError> {
+        if let Value::Double(_) = term {
+            return (1..count).try_fold(term.clone(), |sum, _| binary(Operator::Add, &sum, term, &mut self.budget));
+        }
+        let count = Value::Int(i64::try_from(count).map_err(|_| overflow())?);
+        binary(Operator::Multiply, term, &count, &mut self.budget)
+    }
+
     fn hold_long_sum(&mut self, recipe: Recipe) -> Result<Odds, EvalError> {
         let mut reached = Vec::new();
         let terms: Vec<&Odds> = match &recipe {
             Recipe::Repeat(source, count) => {
-                let count = Value::Int(i64::try_from(*count).map_err(|_| overflow())?);
                 for end in self.ends(source)? {
-                    reached.push(binary(Operator::Multiply, &end, &count, &mut self.budget)?);
+                    reached.push(self.added_up(&end, *count)?);
                 }
                 vec![source]
             }
@@ -166,8 +191,16 @@ impl Store {
             return Ok(Odds::Constant(ends[0].clone()));
         }
         let memory = self.lease(RECIPE_BYTES * terms.len() as u64)?;
+        let has_doubles = terms.iter().copied().any(has_doubles);
         let depth = 1 + terms.into_iter().map(depth).max().unwrap_or(0);
-        Ok(Odds::LongSum(Rc::new(LongSum { recipe, ends, depth, moments: Default::default(), _memory: memory })))
+        Ok(Odds::LongSum(Rc::new(LongSum {
+            recipe,
+            ends,
+            has_doubles,
+            depth,
+            moments: Default::default(),
+            _memory: memory,
+        })))
     }
 
     pub(super) fn list_long_sum(&mut self, sum: &LongSum) -> Result<Odds, EvalError> {

@@ -92,7 +92,9 @@ impl Store {
 
     fn mean_or_spread(&mut self, query: Query, source: &Odds) -> Result<Value, EvalError> {
         let (mut kind, mut is_chance) = (Numeric::Ratio, false);
-        if !source.is_range_only() && !matches!(source, Odds::Uniform(..)) {
+        if matches!(source, Odds::LongSum(sum) if sum.has_doubles) {
+            kind = Numeric::Double;
+        } else if !source.is_range_only() && !matches!(source, Odds::Uniform(..)) {
             let dist = self.numbers(source)?;
             kind = dist.outcomes().filter_map(Value::numeric).fold(kind, Numeric::max);
             is_chance = query == Query::Mean && dist.outcomes().any(|value| matches!(value, Value::Chance(_)));

@@ -44,7 +44,11 @@ impl Real {
 
 /// The error for an operation, such as "`sqrt`", that a real number does not take.
 pub(super) fn refuse(operation: &str) -> EvalError {
-    EvalError::new(format!("{operation} cannot take a real number from `uniform`")).help(
+    with_uses(format!("{operation} cannot take a real number from `uniform`"))
+}
+
+fn with_uses(message: String) -> EvalError {
+    EvalError::new(message).help(
         "a real can be added, scaled by a number, held to numbers by `min`, `max` or `clamp`, compared, \
          rounded by `floor`, `ceil`, `round` or `int`, or given to `mean`, `variance`, `stdev`, `lowest` or `highest`",
     )
@@ -118,9 +122,10 @@ impl Store {
                 let weights = whole_weights(spread.points().map(|(_, chance)| chance), &mut self.budget)?;
                 self.hold_entries(spread.points().map(|(at, _)| Value::ratio(at.clone())).zip(weights).collect())
             }
-            Form::Pure(_) => Err(EvalError::new("a real number from `uniform` has no list of outcomes").help(
-                "compare it with a number, round it with `floor`, `ceil`, `round` or `int`, or ask for its `mean`",
-            )),
+            Form::Pure(_) => Err(EvalError::new(
+                "this needs single outcomes, and a real number from `uniform` has none",
+            )
+            .help("compare it with a number, round it with `floor`, `ceil`, `round` or `int`, or ask for its `mean`")),
         }
     }
 
@@ -162,7 +167,7 @@ impl Store {
                 let difference = ours.plus(&negated, &mut self.budget)?;
                 self.with_number(operator, &difference, &Value::Int(0), false)
             }
-            _ => Err(refuse(&format!("`{}` with another real", operator.symbol()))),
+            _ => Err(with_uses(format!("`{}` cannot take two real numbers from `uniform`", operator.symbol()))),
         }
     }
 

@@ -60,10 +60,12 @@ fn every_form_agrees_with_brute_force_and_with_the_sampler() {
         let program = with_subject(&expression);
         let exact = exact(&program, u64::MAX).ok();
         assert_eq!(exact, brute_force(&program), "{expression}");
-        assert_eq!(misfits(&program), exact.is_some().then(Vec::new), "{expression}");
-        failing.extend(exact.is_none().then_some(expression));
+        match exact {
+            Some(_) => assert_eq!(misfits(&program), Some(Vec::new()), "{expression}"),
+            None => failing.push(expression),
+        }
     }
-    assert!(failing.len() <= 4, "these test only errors: {failing:#?}");
+    assert!(failing.is_empty(), "these test only errors: {failing:#?}");
 }
 
 /// Whether a ratio shows as a percentage is no part of the odds.
