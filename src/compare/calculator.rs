@@ -13,6 +13,8 @@ use crate::wiki::routes::Version;
 
 const MOST_LISTED_STEPS: usize = 5;
 const FEWEST_POINTS: u64 = 9;
+/// So few are all begun, since the first may have paid for what the others share, such as a table's index.
+const FEW_SETTINGS: u64 = 101;
 
 /// How hard one line is tried.
 #[derive(Clone, Copy)]
@@ -63,7 +65,7 @@ pub(super) fn differences([old, new]: [&Live; 2], rules: &[Rules; 2], effort: Ef
     if same_bounds && rules[0].of_line(old) == rules[1].of_line(new) {
         return (Status::Changed, found);
     }
-    let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, tried: 0, is_certain: true };
+    let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, is_certain: true };
     let (sweeps, points) = trial.sweeps();
     // Inputs that make no difference of their own only repeat the start's.
     let is_new = |sweep: &Difference| at_start.as_ref().is_none_or(|it| (&it.old, &it.new) != (&sweep.old, &sweep.new));
@@ -74,8 +76,7 @@ pub(super) fn differences([old, new]: [&Live; 2], rules: &[Rules; 2], effort: Ef
     if !found.is_empty() || trial.is_certain {
         return (Status::Changed, found);
     }
-    let inputs =
-        format!("its rule differs, and only a sample of {} settings was tried, with no difference", trial.tried);
+    let inputs = "its rule differs, but only a sample of its settings was tried, and showed no difference".to_owned();
     (Status::Sampled, vec![Difference { inputs, old: None, new: None }])
 }
 
@@ -143,7 +144,6 @@ struct Trial<'a> {
     /// Where each of the old inputs is among the new.
     places: Vec<usize>,
     effort: Effort,
-    tried: u64,
     /// Whether all settings were tried, and none ran into a limit.
     is_certain: bool,
 }
@@ -155,7 +155,6 @@ impl<'a> Trial<'a> {
 
     /// Nothing where the new calculator's inputs cannot be set so.
     fn at(&mut self, positions: &[Position]) -> Option<Answers> {
-        self.tried += 1;
         let (inputs, places) = (self.inputs(), &self.places);
         let [old, new] = &mut self.sides;
         let mut moved = vec![None; inputs.len()];
@@ -207,7 +206,7 @@ impl<'a> Trial<'a> {
         let (input, program) = (&self.inputs()[place], self.sides[1].live.program);
         let count = input.domain.count();
         let (mut sides, mut tried, allowed) = ([Vec::new(), Vec::new()], 0, self.allowance());
-        let planned = count.min(most);
+        let planned = if count <= FEW_SETTINGS { count } else { count.min(most) };
         for nth in 0..planned {
             // Its cost may grow along the input. The high end is still tried.
             if nth + 1 < planned && self.sides[1].spent() > allowed {
@@ -233,7 +232,7 @@ impl<'a> Trial<'a> {
         let inputs = self.inputs();
         let counts: Vec<u64> = inputs.iter().map(|input| input.domain.count()).collect();
         let total = counts.iter().fold(1, |total: u64, &count| total.saturating_mul(count));
-        let is_complete = total <= points && inputs.iter().all(|input| !input.is_dependent);
+        let is_complete = total <= points.max(FEW_SETTINGS) && inputs.iter().all(|input| !input.is_dependent);
         self.is_certain &= is_complete;
         let settings: Vec<Vec<Position>> = if is_complete {
             (0..total).map(|nth| nth_setting(nth, &counts)).collect()

@@ -48,6 +48,7 @@ pub(super) fn yaml(file: FileId, block: &str, offset: usize) -> Result<Keys<Yaml
             duplicate_keys: DuplicateKeyPolicy::PassThrough,
             merge_keys: MergeKeyPolicy::AsOrdinary,
             non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+            ignore_binary_tag_for_string: true,
             with_snippet: false,
             // References could otherwise multiply a few lines into gigabytes.
             budget: serde_saphyr::budget! { max_depth: 32, max_total_scalar_bytes: 2 << 20 },

@@ -56,3 +56,13 @@ fn a_let_line_is_part_of_the_rule() {
     let wiki = edited("let: top = 9\ninput: n = 0..20\ny: min(n, top)", "9", "10");
     assert_diff(&wiki, &["N 10–20: 9 → 10"]);
 }
+
+#[test]
+fn one_cell_does_not_put_the_calculators_of_other_rows_in_doubt() {
+    let rule = "```formula\ndef hit(name: items, bonus) = dice(2, items[name].sides) + bonus\n```\n";
+    let page = "---\neach: it in items\n---\n```calculator\ninput: bonus = 0..20\ny: hit(it.name, bonus)\n```\n";
+    let wiki = TestWiki::with(&[("content/rules.md", rule), ("content/item.md", page)]);
+    wiki.write("content/items.csv", "name,sides\nAxe,12\nBow,20\n").commit();
+    let run = wiki.replace("content/items.csv", "12", "10").run(&["diff", "HEAD"]).succeeds();
+    assert_lacks(&run.stdout_has("Axe, at the starting inputs: 2–24 → 2–20").stdout, "Bow");
+}
