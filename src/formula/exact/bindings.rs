@@ -1,9 +1,14 @@
 //! The forms that bind a name: `let` and `given`.
 
+use dashu_int::UBig;
+
+use super::blend::Blend;
 use super::calls::with_inputs;
+use super::named::Branches;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES};
+use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES, bits};
+use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Dist, Limit, Mixture};
 use crate::formula::Value;
 use crate::formula::resolve::tree::{Binding, Node, Variable};
@@ -16,56 +21,138 @@ struct Joint {
     states: Dist<Vec<Value>>,
 }
 
+/// Some `let`s in a row, and what follows them.
+pub(super) struct Run<'a> {
+    pub(super) bindings: &'a [Binding],
+    pub(super) body: &'a Node,
+    pub(super) span: Span,
+}
+
+/// Says which outcomes of some names led to an error.
+#[cold]
+pub(super) fn with_named<'a>(diagnostic: Diagnostic, values: impl Iterator<Item = (&'a str, &'a Value)>) -> Diagnostic {
+    let inputs: Vec<_> = values.map(|(name, value)| format!("{name} = {}", quote(value))).collect();
+    if inputs.is_empty() { diagnostic } else { with_inputs(diagnostic, || format!("with {}", inputs.join(", "))) }
+}
+
 impl Evaluator<'_> {
-    /// Goes forward through the run, and sums each name out after its last reader.
+    /// Goes forward through the run, and sums each name out after its last reader. `known` is the
+    /// value of the binding at `first`, if that has been evaluated.
     #[inline(never)]
-    pub(super) fn bind(&mut self, bindings: &[Binding], body: &Node, span: Span) -> Evaluated {
-        self.store.budget.spend_each(bindings.len(), 10).at(span)?;
+    pub(super) fn bind_from(&mut self, run: &Run, first: usize, mut known: Option<Odds>) -> Evaluated {
+        let Run { bindings, body, span } = *run;
+        self.store.budget.spend_each(bindings.len() - first, cost::BINDING).at(span)?;
         let mut joint: Option<Joint> = None;
-        for (position, binding) in bindings.iter().enumerate() {
+        for (position, binding) in bindings.iter().enumerate().skip(first) {
             let is_independent =
                 joint.as_ref().is_none_or(|joint| !binding.reads.iter().any(|read| joint.varying.contains(read)));
-            let shared = is_independent.then(|| self.node(&binding.value)).transpose()?;
+            let shared =
+                is_independent.then(|| known.take().map_or_else(|| self.node(&binding.value), Ok)).transpose()?;
+            let place = self.base + binding.variable.slot;
             match shared {
-                Some(odds) if !odds.is_random() || (binding.read_once && !self.is_tracing) => {
-                    self.has_skipped_outcomes |= odds.is_random();
-                    self.stack[self.base + binding.variable.slot] = odds;
+                Some(odds) if !odds.is_random() || self.names.pass_on(&odds) => self.stack[place] = odds,
+                Some(odds) if binding.read_once && !(self.is_tracing && odds.can_list()) => {
+                    self.has_skipped_outcomes = true;
+                    self.stack[place] = odds;
+                }
+                Some(odds) if joint.is_none() && !odds.can_list() => {
+                    let name = (binding.variable.name.as_str(), place);
+                    return self.with_name(name, &odds, span, &mut |this| this.bind_from(run, position + 1, None));
+                }
+                Some(odds) if joint.is_none() && position + 1 == bindings.len() && binding.last_reader > position => {
+                    return self.mix_over(&odds, span, &mut |this, value| {
+                        this.with_values([(&binding.variable, value)].into_iter(), |this| this.node(body))
+                    });
                 }
                 shared => {
                     let before =
                         joint.unwrap_or_else(|| Joint { varying: Vec::new(), states: Dist::certain(Vec::new()) });
-                    joint = Some(self.advance(&before, bindings, position, shared)?);
+                    joint = self.advance(&before, bindings, position, shared)?;
+                    if joint.is_none() {
+                        return self.nested(4, span, |this| this.in_each_state(&before, run, position));
+                    }
                 }
             }
         }
-        let Some(joint) = joint else { return self.node(body) };
-        let mut mixture = Mixture::new();
-        for (state, weight) in joint.states.entries() {
-            let result = self.in_state(&joint, bindings, state, body)?;
-            self.store.mix(&mut mixture, &result, weight).at(span)?;
+        match joint {
+            Some(joint) => self.in_each_state(&joint, run, bindings.len()),
+            None => self.node(body),
         }
-        self.store.finish(mixture).at(span)
     }
 
-    /// The joint distribution after one more binding. `shared` is its value, if no state changes that.
+    /// Goes on from a place in the run, once for each state.
+    fn in_each_state(&mut self, joint: &Joint, run: &Run, position: usize) -> Evaluated {
+        let (mut blend, mut branches) = (Blend::new(), Branches::default());
+        for (state, weight) in joint.states.entries() {
+            let variables = joint.varying.iter().map(|&at| &run.bindings[at].variable);
+            let result = self.with_values(variables.zip(state), |this| {
+                this.in_branch(&mut branches, |this| this.bind_from(run, position, None))
+            })?;
+            blend.add(&mut self.store, &result, weight).at(run.span)?;
+        }
+        self.names.join(branches);
+        blend.finish(&mut self.store).at(run.span)
+    }
+
+    /// Mixes what `evaluate` makes of each outcome.
+    pub(super) fn mix_over(
+        &mut self,
+        odds: &Odds,
+        span: Span,
+        evaluate: &mut dyn FnMut(&mut Self, &Value) -> Evaluated,
+    ) -> Evaluated {
+        let mut branches = Branches::default();
+        let mut evaluate = |this: &mut Self, value: &Value| {
+            this.store.budget.spend(cost::NAMED_OUTCOME).at(span)?;
+            this.in_branch(&mut branches, |this| evaluate(this, value))
+        };
+        // A loop's ending needs no chances for as long as each of its outcomes gives one value.
+        let ending = if let Odds::Deferred(deferred) = odds { deferred.as_ending() } else { None };
+        let mut values = Vec::new();
+        for outcome in ending.iter().flat_map(|ending| &ending.outcomes) {
+            let Odds::Constant(value) = evaluate(self, outcome)? else { break };
+            values.push(value);
+        }
+        let result = if let Some(ending) = ending.filter(|ending| ending.outcomes.len() == values.len()) {
+            ending.relabelled(&mut self.store, values)
+        } else {
+            let mut blend = Blend::new();
+            for (value, weight) in self.store.list(odds).at(span)?.entries() {
+                let result = evaluate(self, value)?;
+                blend.add(&mut self.store, &result, weight).at(span)?;
+            }
+            blend.finish(&mut self.store)
+        };
+        self.names.join(branches);
+        result.at(span)
+    }
+
+    /// The joint distribution after one more binding, unless its outcomes cannot be listed.
+    /// `shared` is its value, if no state changes that.
     fn advance(
         &mut self,
         joint: &Joint,
         bindings: &[Binding],
         position: usize,
         shared: Option<Odds>,
-    ) -> Result<Joint, Diagnostic> {
+    ) -> Result<Option<Joint>, Diagnostic> {
         let binding = &bindings[position];
         let span = binding.value.span;
         let is_live = |at: usize| bindings[at].last_reader > position;
         let varying: Vec<_> = joint.varying.iter().copied().chain([position]).filter(|&at| is_live(at)).collect();
         let most_states = MAX_OUTCOMES.min(MAX_BYTES / (100 + 32 * varying.len() as u64));
-        let mut mixture = Mixture::new();
+        let (mut mixture, mut branches) = (Mixture::new(), Branches::default());
         for (state, weight) in joint.states.entries() {
+            let values = joint.varying.iter().map(|&at| &bindings[at].variable).zip(state);
             let odds = match &shared {
                 Some(odds) => odds.clone(),
-                None => self.in_state(joint, bindings, state, &binding.value)?,
+                None => {
+                    self.with_values(values, |this| this.in_branch(&mut branches, |this| this.node(&binding.value)))?
+                }
             };
+            if is_live(position) && !odds.can_list() {
+                return Ok(None);
+            }
             let kept: Vec<_> = state
                 .iter()
                 .zip(&joint.varying)
@@ -73,7 +160,7 @@ impl Evaluator<'_> {
                 .map(|(value, _)| value.clone())
                 .collect();
             let dist = self.store.list(if is_live(position) { &odds } else { &Odds::ZERO }).at(span)?;
-            self.store.budget.spend_each(dist.len(), 60 + 40 * varying.len() as u64).at(span)?;
+            self.store.budget.spend_each(dist.len(), cost::joint_state(varying.len())).at(span)?;
             if dist.len() as u64 > most_states || mixture.len() as u64 > most_states {
                 return Err(Limit::Memory).at(span);
             }
@@ -83,14 +170,9 @@ impl Evaluator<'_> {
                 .map(|(value, own)| (kept.iter().chain([value]).take(varying.len()).cloned().collect::<Vec<_>>(), own));
             mixture.add_all(extended, weight, dist.total(), &mut self.store.budget).at(span)?;
         }
-        // Sorting states compares several values, each behind a pointer.
-        self.store.budget.spend_each(mixture.len(), 40 * u64::from(mixture.len().ilog2())).at(span)?;
-        Ok(Joint { varying, states: mixture.finish(&mut self.store.budget).at(span)? })
-    }
-
-    fn in_state(&mut self, joint: &Joint, bindings: &[Binding], state: &[Value], node: &Node) -> Evaluated {
-        let variables = joint.varying.iter().map(|&at| &bindings[at].variable);
-        self.with_values(variables.zip(state), |this| this.node(node))
+        self.names.join(branches);
+        self.store.budget.spend_each(mixture.len(), cost::sort_joint_state(mixture.len())).at(span)?;
+        Ok(Some(Joint { varying, states: mixture.finish(&mut self.store.budget).at(span)? }))
     }
 
     #[inline]
@@ -102,25 +184,26 @@ impl Evaluator<'_> {
         for (variable, value) in values.clone() {
             self.stack[self.base + variable.slot] = Odds::Constant(value.clone());
         }
-        evaluate(self).map_err(|diagnostic| {
-            let inputs: Vec<_> =
-                values.map(|(variable, value)| format!("{} = {}", variable.name, quote(value))).collect();
-            if inputs.is_empty() {
-                diagnostic
-            } else {
-                with_inputs(diagnostic, || format!("with {}", inputs.join(", ")))
-            }
-        })
+        evaluate(self)
+            .map_err(|diagnostic| with_named(diagnostic, values.map(|(variable, value)| (&*variable.name, value))))
     }
 
     #[inline(never)]
     pub(super) fn given(&mut self, variable: &Variable, source: &Node, condition: &Node, span: Span) -> Evaluated {
         let source = self.node(source)?;
+        let source = self.store.list_for(&source, "`given`").at(span)?;
         let mut mixture = Mixture::new();
-        for (value, weight) in self.store.list(&source).at(span)?.entries() {
+        // The likeliest way for the condition to hold, which bounds how much it magnifies.
+        let mut likeliest: Option<[UBig; 2]> = None;
+        for (value, weight) in source.entries() {
             let holds = self.with_values([(variable, value)].into_iter(), |this| this.condition(condition))?;
             let holds = self.store.list(&holds).at(span)?;
             let accepted = holds.entries().iter().filter(|entry| entry.0 == Value::Bool(true));
+            if let (Some(_), Some((_, share))) = (self.store.budget.precision(), accepted.clone().next()) {
+                let chance = [weight * share, source.total() * holds.total()];
+                let rarity = |[kept, whole]: &[UBig; 2]| bits(whole) - bits(kept);
+                likeliest = likeliest.into_iter().chain([chance]).min_by_key(rarity);
+            }
             let accepted = accepted.map(|(_, share)| (value.clone(), share));
             mixture.add_all(accepted, weight, holds.total(), &mut self.store.budget).at(span)?;
         }
@@ -129,6 +212,8 @@ impl Evaluator<'_> {
                 condition.span,
                 "this condition never holds, so `given` would draw for ever",
             ));
+        } else if let Some([kept, whole]) = likeliest {
+            self.store.check_condition(&kept, &whole).at(span)?;
         }
         self.store.finish(mixture).at(span)
     }

@@ -10,6 +10,7 @@ mod draws;
 mod endless;
 mod long_sum;
 mod loops;
+mod named;
 mod odds;
 mod operators;
 mod outcomes;
@@ -28,12 +29,15 @@ mod versions;
 mod walk;
 
 pub(crate) use call_log::CallLog;
+use calls::Postponements;
+use loops::LoopCache;
+use named::Names;
 pub(crate) use odds::{MeteredDist, Odds};
 pub(crate) use outcomes::spell_apart;
 pub(crate) use plateau::Plateaus;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use shared::{Evaluators, SharedCache};
-use store::Store;
+use store::{Operation, Store};
 use versions::Versions;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -57,6 +61,11 @@ pub(crate) struct Evaluator<'p> {
     /// Where the current frame starts.
     base: usize,
     calls: Vec<DefId>,
+    /// For each of those calls, what it is remembered as, and where its frame starts.
+    frames: Vec<(Operation, usize)>,
+    postponements: Postponements,
+    names: Names,
+    loops: LoopCache,
     /// The heights of the trees under way, which bound the native stack.
     depth: usize,
     /// Whether every name is held to one outcome at a time, so that an error can name it.
@@ -85,6 +94,10 @@ impl<'p> Evaluator<'p> {
             stack: Vec::new(),
             base: 0,
             calls: Vec::new(),
+            frames: Vec::new(),
+            postponements: Postponements::default(),
+            names: Names::default(),
+            loops: LoopCache::default(),
             depth: 0,
             is_tracing: false,
             has_skipped_outcomes: false,
@@ -174,7 +187,7 @@ impl<'p> Evaluator<'p> {
     pub(super) fn run_node(&mut self, node: &Node, slots: usize, height: usize, variables: &[Value]) -> Evaluated {
         let (base, calls) = (self.stack.len(), self.calls.len());
         self.stack.extend(variables.iter().cloned().map(Odds::Constant));
-        let result = self.enter(node, base, slots, height, node.span);
+        let result = self.in_frame((base, slots, height), node.span, |this| this.node(node));
         self.stack.truncate(base);
         self.calls.truncate(calls);
         result

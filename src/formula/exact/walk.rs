@@ -2,14 +2,15 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Evaluated, Evaluator, Odds};
+use super::bindings::Run;
+use super::named::Branches;
+use super::{Evaluated, Evaluator, Odds, endless};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::formula::Value;
-use crate::formula::resolve::tree::{Draw, Query, Redraw};
-use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::resolve::tree::{Draw, Kind, Node, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, on_ints};
-use crate::formula::value::error::At;
+use crate::formula::value::error::{At, EvalError};
 use crate::formula::value::functions::Function;
 use crate::formula::value::{lists, operand};
 
@@ -20,18 +21,23 @@ impl Evaluator<'_> {
     pub(super) fn node(&mut self, node: &Node) -> Evaluated {
         match &node.kind {
             Kind::Constant(value) => Ok(Odds::Constant(value.clone())),
-            Kind::Local(slot) => Ok(self.stack[self.base + slot].clone()),
+            Kind::Local(slot) if self.names.is_empty() => Ok(self.stack[self.base + slot].clone()),
             _ => self.inner_node(node),
         }
     }
 
+    #[inline]
     fn inner_node(&mut self, node: &Node) -> Evaluated {
+        if self.names.is_empty() { self.dispatch(node) } else { self.node_among_names(node) }
+    }
+
+    pub(super) fn dispatch(&mut self, node: &Node) -> Evaluated {
         let span = node.span;
         self.store.budget.spend(cost::NODE).at(span)?;
         match &node.kind {
             Kind::Chain(first, rest) => self.chain(first, rest),
             Kind::If(arms, otherwise) => self.choose(arms, otherwise, span),
-            Kind::Let(bindings, body) => self.bind(bindings, body, span),
+            Kind::Let(bindings, body) => self.bind_from(&Run { bindings, body, span }, 0, None),
             Kind::Call(id, arguments) => self.call(*id, arguments, span),
             Kind::Apply(function, operands) => self.apply(*function, operands, span),
             Kind::Draw(draw, operands) => self.draw(*draw, operands, span),
@@ -51,7 +57,11 @@ impl Evaluator<'_> {
             Kind::ByVersion(game, nodes) => self.by_version(*game, nodes),
             Kind::InVersion(version, inside) => self.in_version(version, inside, span),
             Kind::Watched(trap, inner) => self.watched(*trap, inner),
-            Kind::Constant(_) | Kind::Local(_) => self.node(node),
+            Kind::Constant(value) => Ok(Odds::Constant(value.clone())),
+            Kind::Local(slot) => {
+                self.names.count_read(&self.stack[self.base + slot]);
+                Ok(self.stack[self.base + slot].clone())
+            }
             Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it has no value")),
         }
     }
@@ -84,16 +94,39 @@ impl Evaluator<'_> {
                 Operator::And | Operator::Or => self.logic(*operator, &left, next, span)?,
                 _ => {
                     let right = self.node(next)?;
-                    self.store.binary(*operator, left, right).at(span)?
+                    self.binary(*operator, left, right).at(span)?
                 }
             };
         }
         Ok(left)
     }
 
+    #[inline]
+    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, EvalError> {
+        if !self.names.is_empty()
+            && let Some(result) = self.named_binary(operator, &left, &right)?
+        {
+            Ok(result)
+        } else if let (Odds::Deferred(deferred), Odds::Constant(_)) = (&left, &right)
+            && let Some(count) = deferred.as_count().filter(|_| operator.is_comparison())
+        {
+            endless::with_numbers(&mut self.store, operator, count, &right)
+        } else {
+            self.store.binary(operator, left, right)
+        }
+    }
+
+    fn truth(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
+        if self.names.has(odds) {
+            self.binary(Operator::Unequal, odds.clone(), Odds::ZERO)
+        } else {
+            self.store.truth(odds)
+        }
+    }
+
     fn logic(&mut self, operator: Operator, left: &Odds, right: &Node, span: Span) -> Evaluated {
         let settled = if operator == Operator::And { Odds::FALSE } else { Odds::TRUE };
-        let left = self.store.truth(left).at(span)?;
+        let left = self.truth(left).at(span)?;
         if left == settled {
             return Ok(left);
         }
@@ -109,13 +142,13 @@ impl Evaluator<'_> {
     pub(super) fn condition(&mut self, node: &Node) -> Evaluated {
         match self.node(node)? {
             settled @ Odds::Constant(Value::Bool(_)) => Ok(settled),
-            odds => self.store.truth(&odds).at(node.span),
+            odds => self.truth(&odds).at(node.span),
         }
     }
 
     fn choose(&mut self, arms: &[(Node, Node)], otherwise: &Node, span: Span) -> Evaluated {
         let mut by_chance = Vec::new();
-        let mut last = otherwise;
+        let (mut last, mut branches) = (otherwise, Branches::default());
         for (condition, then) in arms {
             self.store.budget.spend(cost::NODE).at(span)?;
             match self.condition(condition)? {
@@ -124,10 +157,14 @@ impl Evaluator<'_> {
                     last = then;
                     break;
                 }
-                random => by_chance.push((random, self.node(then)?)),
+                random => by_chance.push((random, self.in_branch(&mut branches, |this| this.node(then))?)),
             }
         }
-        let mut result = self.node(last)?;
+        if by_chance.is_empty() {
+            return self.node(last);
+        }
+        let mut result = self.in_branch(&mut branches, |this| this.node(last))?;
+        self.names.join(branches);
         while let Some((condition, then)) = by_chance.pop() {
             result = self.store.branch(condition, then, result).at(span)?;
         }
@@ -193,6 +230,12 @@ impl Evaluator<'_> {
     fn ask(&mut self, query: Query, source: &Node, operands: &[Node], span: Span) -> Evaluated {
         let mut key = smallvec![self.node(source)?];
         self.extend(&mut key, operands)?;
+        if let Odds::Deferred(deferred) = &key[0]
+            && query == Query::Mean
+            && let Some(mean) = deferred.mean(&mut self.store).at(span)?
+        {
+            return Ok(Odds::Constant(mean));
+        }
         self.store.query(query, &key).at(span)
     }
 
@@ -200,10 +243,12 @@ impl Evaluator<'_> {
     fn pick(&mut self, weights: &[Node], branches: &[Node], span: Span) -> Evaluated {
         let mut drawn = Operands::new();
         self.extend(&mut drawn, weights)?;
-        let mut results = Vec::new();
+        let (mut results, mut taken) = (Vec::new(), Branches::default());
         for ((odds, weight), branch) in drawn.iter().zip(weights).zip(branches) {
-            results.push(if self.may_be_picked(odds, weight.span)? { self.node(branch)? } else { Odds::ZERO });
+            let is_needed = self.may_be_picked(odds, weight.span)?;
+            results.push(if is_needed { self.in_branch(&mut taken, |this| this.node(branch))? } else { Odds::ZERO });
         }
+        self.names.join(taken);
         self.store.each(&drawn, |store, weights| store.pick(weights.iter().zip(&results))).at(span)
     }
 }

@@ -1,0 +1,208 @@
+//! The states that a loop has reached, numbered, and the chain of moves between them.
+
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+
+use super::growth;
+use crate::diagnostic::Cause;
+use crate::distribution::chain::{Chain, Means, Reach, Start, State};
+use crate::distribution::cost::evaluator as cost;
+use crate::distribution::{Budget, Limit};
+use crate::formula::Value;
+use crate::formula::exact::odds::Lease;
+use crate::formula::exact::store::Store;
+use crate::formula::value::arithmetic::handling_cost;
+use crate::formula::value::error::EvalError;
+
+/// The most states that one run of a loop may add.
+pub(in crate::formula) const MAX_STATES: usize = 500_000;
+/// A sweep asks the same few questions of each start.
+const MOST_PAYOFFS: usize = 8;
+
+pub(in crate::formula::exact) type SharedGraph = Rc<RefCell<Graph>>;
+
+#[derive(Debug)]
+pub(in crate::formula::exact) struct Graph {
+    pub(in crate::formula::exact) chain: Chain,
+    values: Vec<Value>,
+    numbers: FxHashMap<Value, State>,
+    value_bytes: u64,
+    /// The number of states at which the present run has added too many.
+    ceiling: usize,
+    /// For `mean_cost`, what each state pays, times its weight of moving on.
+    costs: Vec<RBig>,
+    reach: Reach,
+    starts: usize,
+    steps: Means,
+    cost: Means,
+    payoffs: Vec<Payoff>,
+    memory: Lease,
+}
+
+/// A number for some of the states in which the loop ends, and the means that follow from them.
+#[derive(Debug, Default)]
+struct Payoff {
+    endings: FxHashMap<State, i64>,
+    means: Means,
+}
+
+impl Graph {
+    pub(in crate::formula::exact) fn new(store: &mut Store) -> Result<SharedGraph, EvalError> {
+        store.budget.spend(cost::NEW_GRAPH)?;
+        Ok(Rc::new(RefCell::new(Self {
+            chain: Chain::default(),
+            values: Vec::new(),
+            numbers: FxHashMap::default(),
+            value_bytes: 0,
+            ceiling: MAX_STATES,
+            costs: Vec::new(),
+            reach: Reach::default(),
+            starts: 0,
+            steps: Means::default(),
+            cost: Means::default(),
+            payoffs: Vec::new(),
+            memory: store.lease(0)?,
+        })))
+    }
+
+    pub(in crate::formula::exact) fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub(in crate::formula::exact) fn value(&self, state: State) -> &Value {
+        &self.values[state as usize]
+    }
+
+    pub(super) fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let means = self.payoffs.iter().map(|payoff| &payoff.means).chain([&self.steps, &self.cost]);
+        self.chain.bytes() + self.value_bytes + means.map(Means::bytes).sum::<u64>()
+    }
+
+    /// Whether the graph has served more than one start, as in a sweep.
+    pub(super) fn is_reused(&self) -> bool {
+        self.starts > 1
+    }
+
+    /// Begins a run.
+    pub(in crate::formula::exact) fn start(
+        &mut self,
+        outcomes: &[(Value, UBig)],
+        budget: &mut Budget,
+    ) -> Result<Start, Limit> {
+        self.ceiling = self.len() + MAX_STATES;
+        self.starts += 1;
+        let weights = outcomes.iter().map(|(value, weight)| Ok((self.number(value, budget)?, weight.clone())));
+        weights.collect::<Result<_, _>>().map(Start::new)
+    }
+
+    /// A value that is new becomes a state that is still to be explored.
+    #[inline]
+    pub(in crate::formula::exact) fn number(&mut self, value: &Value, budget: &mut Budget) -> Result<State, Limit> {
+        budget.spend(cost::find_state(self.len()) + handling_cost(value))?;
+        match self.numbers.get(value) {
+            Some(&state) => Ok(state),
+            None => self.add(value, budget),
+        }
+    }
+
+    fn add(&mut self, value: &Value, budget: &mut Budget) -> Result<State, Limit> {
+        budget.spend(cost::NEW_STATE)?;
+        let state = self.chain.add_state();
+        if let Entry::Vacant(place) = self.numbers.entry(value.clone()) {
+            place.insert(state);
+        }
+        self.values.push(value.clone());
+        self.value_bytes += 64 + bytes_within(value);
+        Ok(state)
+    }
+
+    /// `variable` names the state in the error about too many of them.
+    pub(in crate::formula::exact) fn explore(
+        &mut self,
+        state: State,
+        moves: &[(State, UBig)],
+        stop: &UBig,
+        variable: &str,
+    ) -> Result<(), EvalError> {
+        if self.len() > self.ceiling {
+            let error = EvalError::new(format!(
+                "this loop passes the limit of {MAX_STATES} states: {}",
+                growth::describe(variable, &self.values)
+            ));
+            return Err(error.help(growth::HELP).with_cause(Cause::SizeLimit));
+        }
+        self.chain.explore(state, moves, stop);
+        Ok(self.memory.resize(self.bytes())?)
+    }
+
+    pub(super) fn set_cost(&mut self, state: State, cost: RBig) {
+        self.value_bytes += 48 + 16 * crate::distribution::fraction::size(&cost);
+        self.costs.resize(self.costs.len().max(state as usize + 1), RBig::ZERO);
+        self.costs[state as usize] = cost * self.chain.move_weight(state);
+    }
+
+    /// What a start reaches, once the chain is sorted.
+    pub(in crate::formula::exact) fn reach(&mut self, start: &Start, budget: &mut Budget) -> Result<&Reach, Limit> {
+        self.reach.restart(&self.chain, start, budget)?;
+        Ok(&self.reach)
+    }
+
+    pub(in crate::formula::exact) fn mean_steps(&mut self, start: &Start, budget: &mut Budget) -> Result<RBig, Limit> {
+        let mean = self.steps.from(&self.chain, start, &|state| self.chain.move_weight(state).into(), budget)?;
+        self.memory.resize(self.bytes()).map(|()| mean)
+    }
+
+    pub(super) fn mean_cost(&mut self, start: &Start, budget: &mut Budget) -> Result<RBig, Limit> {
+        let gain = |state: State| self.costs.get(state as usize).cloned().unwrap_or_default();
+        let mean = self.cost.from(&self.chain, start, &gain, budget)?;
+        self.memory.resize(self.bytes()).map(|()| mean)
+    }
+
+    /// The mean of a number that is given for each state in which a run from `start` can end.
+    /// Where an earlier start gave those states the same numbers, its solution is extended.
+    pub(super) fn mean_payoff(
+        &mut self,
+        start: &Start,
+        endings: &[(State, i64)],
+        budget: &mut Budget,
+    ) -> Result<RBig, Limit> {
+        budget.spend_each(endings.len(), cost::find_state(endings.len()) * (2 + self.payoffs.len() as u64))?;
+        let agrees = |payoff: &Payoff| {
+            endings.iter().all(|(state, number)| payoff.endings.get(state).is_none_or(|known| known == number))
+        };
+        let mut payoff = match self.payoffs.iter().position(agrees) {
+            Some(at) => self.payoffs.remove(at),
+            None => Payoff::default(),
+        };
+        payoff.endings.extend(endings.iter().copied());
+        let gain = |state: State| match self.chain.can_stop(state) {
+            true => RBig::from(self.chain.stop_weight(state).as_ibig() * payoff.endings[&state]),
+            false => RBig::ZERO,
+        };
+        let mean = payoff.means.from(&self.chain, start, &gain, budget)?;
+        self.payoffs.insert(0, payoff);
+        self.payoffs.truncate(MOST_PAYOFFS);
+        self.memory.resize(self.bytes()).map(|()| mean)
+    }
+}
+
+/// The memory that a value keeps alive. What lists share with each other is counted for each.
+fn bytes_within(value: &Value) -> u64 {
+    match value.contents() {
+        Some(contents) if contents.bytes() == 0 => 0,
+        Some(contents) => contents.bytes() + contents.values().iter().map(bytes_within).sum::<u64>(),
+        None => value
+            .exact()
+            .filter(|_| value.int().is_none())
+            .map_or(handling_cost(value) * 4, |exact| 64 + 16 * crate::distribution::fraction::size(&exact)),
+    }
+}

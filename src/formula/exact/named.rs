@@ -1,0 +1,407 @@
+//! Names for a real number or an endless count, whose outcomes cannot be tried one by one.
+//!
+//! The scope of such a name is evaluated for a whole *piece* of its outcomes at once. A comparison
+//! that the piece does not settle stops the evaluation and asks for a cut, and the scope is
+//! evaluated again for each smaller piece. In the end every comparison is certain within every
+//! piece, so it tells nothing more about the name. One other use of the name is then as good as a
+//! fresh draw from the piece. A second would have to agree with the first, and is an error, unless
+//! the piece is a bounded part of a count, which is then listed after all.
+
+use std::rc::Rc;
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::endless::{self, Endless, Tail};
+use super::store::Store;
+use super::{Evaluated, Evaluator, MeteredDist, Odds, real};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::distribution::cost::evaluator as cost;
+use crate::distribution::fraction::{self, whole_weights};
+use crate::formula::Value;
+use crate::formula::resolve::tree::{Kind, Node};
+use crate::formula::value::arithmetic::Operator;
+use crate::formula::value::error::{At, EvalError};
+
+/// The levels of the native stack that naming takes.
+const NAMING_LEVELS: usize = 6;
+
+/// The names of this kind that are in scope, the innermost last.
+#[derive(Default)]
+pub(super) struct Names {
+    names: Vec<Name>,
+    /// Set along with the error that unwinds to the name with this place.
+    wanted_cut: Option<(usize, Cut)>,
+}
+
+struct Name {
+    /// The odds that stand for the name, shifted and scaled, each known by its address.
+    views: FxHashMap<Odds, View>,
+    /// How often it has been read, less the reads that a comparison or another name has taken.
+    uses: u32,
+    piece: Piece,
+}
+
+/// A real view is `factor * name + shift`. A count knows its own changes.
+#[derive(Clone)]
+struct View {
+    factor: RBig,
+    shift: RBig,
+}
+
+enum Cut {
+    Real(Odds, RBig),
+    /// A piece of a count, and the ascending numbers of its steps at which new pieces begin.
+    Count(Tail, Option<u64>, Vec<u64>),
+}
+
+#[derive(Clone)]
+enum Piece {
+    Listed(Odds),
+    Real(Odds),
+    /// The tail, as long as it takes fewer steps than the length. Until the piece is done with,
+    /// its share is that of the whole tail.
+    Count(Tail, Option<u64>),
+}
+
+/// The most uses of each name in any one of some branches that exclude each other.
+#[derive(Default)]
+pub(super) struct Branches(SmallVec<[u32; 2]>);
+
+impl Names {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    fn find(&self, odds: &Odds) -> Option<(usize, &View)> {
+        if odds.can_list() {
+            return None;
+        }
+        self.names.iter().enumerate().rev().find_map(|(place, name)| Some((place, name.views.get(odds)?)))
+    }
+
+    pub(super) fn has(&self, odds: &Odds) -> bool {
+        self.find(odds).is_some()
+    }
+
+    pub(super) fn count_read(&mut self, odds: &Odds) {
+        if let Some((place, _)) = self.find(odds) {
+            self.names[place].uses += 1;
+        }
+    }
+
+    /// For odds that are about to get a name: if they stand for one already, they need no other.
+    #[inline]
+    pub(super) fn pass_on(&mut self, odds: &Odds) -> bool {
+        let Some((place, _)) = (!self.is_empty()).then(|| self.find(odds)).flatten() else { return false };
+        self.names[place].uses = self.names[place].uses.saturating_sub(1);
+        true
+    }
+
+    /// What has used a name must not be remembered, since a second use has to be counted.
+    #[inline]
+    pub(super) fn total_uses(&self) -> u32 {
+        self.names.iter().map(|name| name.uses).sum()
+    }
+
+    fn uses(&self) -> SmallVec<[u32; 2]> {
+        self.names.iter().map(|name| name.uses).collect()
+    }
+
+    /// Takes back the uses since `before`, and notes them as those of one branch.
+    fn leave_branch(&mut self, before: &[u32], branches: &mut Branches) {
+        branches.0.resize(before.len(), 0);
+        for ((name, &before), most) in self.names.iter_mut().zip(before).zip(&mut branches.0) {
+            *most = name.uses.saturating_sub(before).max(*most);
+            name.uses = before;
+        }
+    }
+
+    #[inline]
+    pub(super) fn join(&mut self, branches: Branches) {
+        self.names.iter_mut().zip(branches.0).for_each(|(name, most)| name.uses += most);
+    }
+}
+
+impl Store {
+    /// The outcomes, or an error that names the operation which needs them.
+    pub(super) fn list_for(&mut self, odds: &Odds, operation: &str) -> Result<Rc<MeteredDist>, EvalError> {
+        if odds.can_list() {
+            self.list(odds)
+        } else {
+            Err(if odds.is_endless() { endless::refuse(operation) } else { real::refuse(operation) })
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    /// Evaluates one of some branches. `Names::join` must follow the last.
+    #[inline]
+    pub(super) fn in_branch(
+        &mut self,
+        branches: &mut Branches,
+        evaluate: impl FnOnce(&mut Self) -> Evaluated,
+    ) -> Evaluated {
+        let before = (!self.names.is_empty()).then(|| self.names.uses());
+        let result = evaluate(self)?;
+        before.into_iter().for_each(|before| self.names.leave_branch(&before, branches));
+        Ok(result)
+    }
+
+    /// A node that draws its part anew would draw a name anew too, so one use there counts as two.
+    #[inline(never)]
+    pub(super) fn node_among_names(&mut self, node: &Node) -> Evaluated {
+        self.store.budget.spend_each(self.names.names.len(), cost::NODE).at(node.span)?;
+        let before = self.names.uses();
+        let result = self.dispatch(node)?;
+        if matches!(node.kind, Kind::Redraw(..) | Kind::Query(..) | Kind::Given { .. } | Kind::Loop(_)) {
+            let used = self.names.names.iter_mut().zip(before).filter(|(name, before)| name.uses > *before);
+            used.for_each(|(name, _)| name.uses += 1);
+        }
+        Ok(result)
+    }
+
+    /// Evaluates `scope` with one outcome of `odds`, which cannot be listed, at a place on the stack.
+    #[inline(never)]
+    pub(super) fn with_name(
+        &mut self,
+        (name, place): (&str, usize),
+        odds: &Odds,
+        span: Span,
+        scope: &mut dyn FnMut(&mut Self) -> Evaluated,
+    ) -> Evaluated {
+        let mut waiting = self.first_pieces(odds).at(span)?;
+        let (mut results, mut branches) = (Vec::new(), Branches::default());
+        while let Some((piece, share)) = waiting.pop() {
+            let before = self.names.uses();
+            let tried = self.nested(NAMING_LEVELS, span, |this| this.try_piece((name, place), &piece, span, scope))?;
+            let length = if let Piece::Count(tail, Some(length)) = &piece { Some((tail, *length)) } else { None };
+            let share = match (&tried, length) {
+                (Tried::Cut(_), _) | (_, None) => share,
+                (_, Some((tail, length))) => {
+                    let [within, beyond] = tail.sides(&mut self.store, length).at(span)?;
+                    let total = &within + beyond;
+                    self.part_of(&share, within, &total).at(span)?
+                }
+            };
+            let mut abandoned = Branches::default();
+            self.names.leave_branch(&before, if let Tried::Done(_) = tried { &mut branches } else { &mut abandoned });
+            match tried {
+                Tried::Done(result) => results.push((result, share)),
+                Tried::List(listed) => waiting.push((Piece::Listed(listed), share)),
+                Tried::Cut(cut) => waiting.extend(self.cut(cut, share).at(span)?.into_iter().rev()),
+            }
+        }
+        self.names.join(branches);
+        let weights = whole_weights(results.iter().map(|(_, share)| share), &mut self.store.budget).at(span)?;
+        self.store.blend(results.into_iter().map(|(result, _)| result).zip(weights)).at(span)
+    }
+
+    fn first_pieces(&mut self, odds: &Odds) -> Result<Vec<(Piece, RBig)>, EvalError> {
+        let Odds::Endless(endless) = odds else {
+            // Any cut gives the pieces addresses of their own, and sets ordinary outcomes apart.
+            return self.cut(Cut::Real(odds.clone(), RBig::ZERO), RBig::ONE);
+        };
+        let tails = endless.tails.iter().map(|(tail, weight)| (Piece::Count(tail.clone(), None), weight));
+        let listed = endless.listed.iter().map(|(listed, weight)| (Piece::Listed(listed.clone()), weight));
+        Ok(tails.chain(listed).map(|(piece, weight)| (piece, weight.clone().into())).collect())
+    }
+
+    fn try_piece(
+        &mut self,
+        (name, place): (&str, usize),
+        piece: &Piece,
+        span: Span,
+        scope: &mut dyn FnMut(&mut Self) -> Evaluated,
+    ) -> Result<Tried, Diagnostic> {
+        let (odds, bounded) = match piece {
+            Piece::Listed(listed) => {
+                let result = self.mix_over(listed, span, &mut |this, value| {
+                    this.stack[place] = Odds::Constant(value.clone());
+                    scope(this)
+                        .map_err(|diagnostic| super::bindings::with_named(diagnostic, [(name, value)].into_iter()))
+                });
+                return result.map(Tried::Done);
+            }
+            Piece::Real(real) => (real.clone(), None),
+            Piece::Count(tail, length) => (
+                Odds::Endless(Endless::of(&mut self.store, tail.clone()).at(span)?),
+                length.map(|length| (tail, length)),
+            ),
+        };
+        self.store.budget.spend(cost::ERROR).at(span)?;
+        let (own, top) = (self.names.names.len(), self.stack.len());
+        let views = [(odds.clone(), View { factor: RBig::ONE, shift: RBig::ZERO })].into_iter().collect();
+        self.names.names.push(Name { views, uses: 0, piece: piece.clone() });
+        self.stack[place] = odds;
+        let result = scope(self);
+        self.stack.truncate(top);
+        let uses = self.names.names.pop().map_or(0, |name| name.uses);
+        let cut = self.names.wanted_cut.take_if(|(place, _)| *place == own || result.is_ok());
+        match (result, cut, bounded) {
+            (Err(_), Some((_, cut)), _) => Ok(Tried::Cut(cut)),
+            (Err(for_outer_name), _, _) if self.names.wanted_cut.is_some() => Err(for_outer_name),
+            (_, _, Some((tail, length))) if uses > 0 => {
+                tail.list_below(&mut self.store, length, None).map(Tried::List).at(span)
+            }
+            (Ok(_), _, _) if uses > 1 => Err(used_again(name, piece, span)),
+            (result, _, _) => result.map(Tried::Done),
+        }
+    }
+
+    /// The pieces that can happen, in ascending order.
+    fn cut(&mut self, cut: Cut, share: RBig) -> Result<Vec<(Piece, RBig)>, EvalError> {
+        let mut pieces = Vec::new();
+        match cut {
+            Cut::Real(real, at) => {
+                let parts = self.store.cut_real(&real, &at)?;
+                let total = parts.iter().map(|(_, weight)| weight).sum();
+                for (part, weight) in parts {
+                    let piece = if part.can_list() { Piece::Listed(part) } else { Piece::Real(part) };
+                    pieces.push((piece, self.part_of(&share, weight, &total)?));
+                }
+            }
+            Cut::Count(mut tail, length, points) => {
+                let (mut share, mut skipped) = (share, 0);
+                for point in points {
+                    let steps = point - std::mem::replace(&mut skipped, point);
+                    let [before, later] = tail.sides(&mut self.store, steps)?;
+                    if !before.is_zero() {
+                        pieces.push((Piece::Count(tail.clone(), Some(steps)), share.clone()));
+                    }
+                    if later.is_zero() {
+                        return Ok(pieces);
+                    }
+                    let total = before + &later;
+                    (share, tail) = (self.part_of(&share, later, &total)?, tail.after(&mut self.store, steps)?);
+                }
+                let length = length.map(|length| length - skipped);
+                if tail.fewest_steps(&mut self.store)? < length.unwrap_or(u64::MAX) {
+                    pieces.push((Piece::Count(tail, length), share));
+                }
+            }
+        }
+        Ok(pieces)
+    }
+
+    fn part_of(&mut self, share: &RBig, weight: UBig, total: &UBig) -> Result<RBig, EvalError> {
+        let budget = &mut self.store.budget;
+        let part = fraction::product(&weight.into(), &RBig::from_parts(1.into(), total.clone()), budget)?;
+        Ok(fraction::product(share, &part, budget)?)
+    }
+
+    /// An operator of which one operand stands for a name. `None` leaves it to be counted as a use.
+    #[inline(never)]
+    pub(super) fn named_binary(
+        &mut self,
+        operator: Operator,
+        left: &Odds,
+        right: &Odds,
+    ) -> Result<Option<Odds>, EvalError> {
+        let (named, other, is_first) = if left.can_list() { (right, left, false) } else { (left, right, true) };
+        let Some((place, view)) = self.names.find(named).filter(|_| other.can_list()) else { return Ok(None) };
+        let view = view.clone();
+        let operator_seen = if is_first { Some(operator) } else { endless::mirrored(operator) };
+        let is_endless = matches!(named, Odds::Endless(_));
+        if let Some(operator) = operator_seen.filter(|op| op.is_comparison() || (*op == Operator::Min && is_endless)) {
+            return self.compare_named(place, &view, operator, named, other);
+        }
+        let Some(number) = other.constant().and_then(Value::decimal) else { return Ok(None) };
+        let result = self.store.binary(operator, left.clone(), right.clone())?;
+        let budget = &mut self.store.budget;
+        let (factor, shift) = match operator {
+            Operator::Add => (RBig::ONE, number),
+            Operator::Subtract if is_first => (RBig::ONE, -number),
+            Operator::Subtract => (RBig::NEG_ONE, number),
+            Operator::Multiply => (number, RBig::ZERO),
+            Operator::Divide if is_first => (RBig::ONE / number, RBig::ZERO),
+            _ => return Ok(Some(result)),
+        };
+        let shift = fraction::sum(&fraction::product(&view.shift, &factor, budget)?, &shift, budget)?;
+        let factor = fraction::product(&view.factor, &factor, budget)?;
+        self.names.names[place].views.insert(result.clone(), View { factor, shift });
+        Ok(Some(result))
+    }
+
+    /// The result of a comparison or a cap with the name on its left, if the piece settles it.
+    fn compare_named(
+        &mut self,
+        place: usize,
+        view: &View,
+        operator: Operator,
+        named: &Odds,
+        other: &Odds,
+    ) -> Result<Option<Odds>, EvalError> {
+        let numbers = self.store.list(other)?;
+        let piece = self.names.names[place].piece.clone();
+        let (cut, any_outcome) = if let (Odds::Endless(endless), Piece::Count(own, bound)) = (named, &piece) {
+            let (tail, length) = (&endless.tails[0].0, bound.unwrap_or(u64::MAX));
+            let mut points = Vec::new();
+            for number in numbers.outcomes() {
+                match operator {
+                    Operator::Min => points.push(tail.first_past(&mut self.store, Operator::AtLeast, number)?),
+                    _ => points.extend(tail.turning_points(&mut self.store, operator, number)?),
+                }
+            }
+            let is_below_cap = operator == Operator::Min && points.iter().any(|&point| point >= length);
+            points.retain(|point| (1..length).contains(point));
+            points.sort_unstable();
+            points.dedup();
+            if is_below_cap && points.is_empty() {
+                return Ok(None);
+            }
+            (
+                (!points.is_empty()).then(|| Cut::Count(own.clone(), *bound, points)),
+                Odds::Constant(tail.value(&mut self.store, 0)?),
+            )
+        } else if let Piece::Real(real) = piece {
+            let mut open = Vec::new();
+            for number in numbers.outcomes() {
+                if self.store.binary(operator, named.clone(), Odds::Constant(number.clone()))?.is_random() {
+                    open.extend(number.decimal());
+                }
+            }
+            // Cutting at the middle one keeps the pieces' work in balance.
+            let middle = open.get(open.len() / 2).map(|number| Cut::Real(real, (number - &view.shift) / &view.factor));
+            (middle, named.clone())
+        } else {
+            return Ok(None);
+        };
+        if let Some(cut) = cut {
+            self.names.wanted_cut = Some((place, cut));
+            return Err(EvalError::new("this comparison needs a smaller piece of its name's outcomes"));
+        }
+        self.names.pass_on(named);
+        self.store.binary(operator, any_outcome, other.clone()).map(Some)
+    }
+}
+
+enum Tried {
+    Done(Odds),
+    Cut(Cut),
+    /// The piece must be tried outcome by outcome.
+    List(Odds),
+}
+
+#[cold]
+fn used_again(name: &str, piece: &Piece, span: Span) -> Diagnostic {
+    let (what, help) = match piece {
+        Piece::Count(..) => (
+            "a count that has no highest outcome",
+            format!("bound it first, as in `{name} <= 100 ? … : …`, or name `min(count, 100)` in its place"),
+        ),
+        Piece::Real(_) | Piece::Listed(_) => (
+            "a real number from `uniform`",
+            "name a rounded number in its place, as in `floor(100 * uniform(0, 1))`".to_owned(),
+        ),
+    };
+    Diagnostic::error(
+        span,
+        format!("`{name}` is {what}, so it cannot be combined with itself or held fixed in a draw or a query"),
+    )
+    .note("it can be compared with numbers any number of times, and go into one other calculation")
+    .help(help)
+}
