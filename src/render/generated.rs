@@ -18,13 +18,14 @@ use crate::wiki::routes::{Page, Target};
 /// Search engines read no more of one file.
 const LONGEST_SITEMAP: usize = 50_000;
 
-type Written = Result<(), Diagnostic>;
+pub(super) type Written = Result<(), Diagnostic>;
 
 impl Renderer<'_> {
     pub(super) fn generated(&self, sink: Sink) -> Vec<Diagnostic> {
         // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
         sink(".nojekyll", Vec::new());
         let writers = [
+            Self::changes,
             Self::playground,
             Self::formula_list,
             Self::category_list,

@@ -2,6 +2,7 @@
 
 mod body;
 mod categories;
+mod changes;
 mod generated;
 mod highlight;
 mod lists;
@@ -24,8 +25,9 @@ use self::theme::Theme;
 use crate::browser::Publisher;
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::formula::{Program, Uses};
-use crate::wiki::routes::{ByPage, Routes};
-use crate::wiki::{Loaded, PageContent};
+use crate::wiki::markdown::Layout;
+use crate::wiki::routes::{ByPage, Page, Routes};
+use crate::wiki::{Loaded, PageContent, Shown};
 
 /// What the earlier phases made of a wiki that has no errors.
 #[derive(Clone, Copy)]
@@ -36,6 +38,8 @@ pub(crate) struct Input<'a> {
     pub(crate) contents: &'a ByPage<PageContent>,
     /// What each file names outside its directives: in its front matter, its sections and its includes.
     pub(crate) other_uses: &'a FxHashMap<FileId, Vec<Uses>>,
+    /// Computes again a page whose figures were dropped.
+    pub(crate) recompute: &'a (dyn Fn(&Page) -> Layout<Shown> + Sync),
 }
 
 /// Takes a file's path in the site and its bytes, from many threads and in no set order.

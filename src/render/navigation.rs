@@ -9,7 +9,7 @@ use tera::Value;
 use super::variables::{list, object};
 use crate::wiki::links::encode;
 use crate::wiki::path::{file_name, folder_of};
-use crate::wiki::routes::{ByPage, Folder, FolderId, Routes, Target};
+use crate::wiki::routes::{ByPage, FolderId, Routes, Target};
 
 /// The most pages that the side bar lists of one folder, so that pages do not grow with the wiki.
 const LONGEST_MENU: usize = 30;
@@ -57,9 +57,9 @@ impl<'a> Navigation<'a> {
         }
         sorted.sort_by(|a, b| by_order(a.0, b.0).then_with(|| a.1.cmp(&b.1)));
 
-        let mut navigation = Self { routes, nodes, root: index_of(&routes[FolderId::ROOT]) };
+        let mut navigation = Self { routes, nodes, root: routes[FolderId::ROOT].index_page() };
         let folders: FxHashMap<&str, Target> =
-            routes.folders().iter().map(|folder| (folder_of(&folder.output), index_of(folder))).collect();
+            routes.folders().iter().map(|folder| (folder_of(&folder.output), folder.index_page())).collect();
         for (_, _, target) in sorted {
             let own = folder_of(routes.output(target));
             navigation.attach(target, folders[if folders[own] == target { folder_of(own) } else { own }]);
@@ -137,10 +137,6 @@ impl<'a> Navigation<'a> {
     fn ancestors(&self, target: Target) -> impl Iterator<Item = Target> {
         std::iter::successors(self.nodes[&target].parent, |above| self.nodes[above].parent)
     }
-}
-
-fn index_of(folder: &Folder) -> Target {
-    folder.index.map_or(Target::Folder(folder.id), Target::Page)
 }
 
 fn window(length: usize, around: usize) -> Range<usize> {

@@ -56,7 +56,9 @@ impl Renderer<'_> {
     /// Also gives the HTML of the infoboxes, which leave their place for the top of the page.
     fn body(&self, page: &Page) -> Result<(Body, String), Diagnostic> {
         let Input { wiki, program, contents, .. } = self.input;
-        let PageContent { layout, destinations, .. } = &contents[page.id];
+        let PageContent { layout, destinations, dropped, .. } = &contents[page.id];
+        let recomputed = dropped.as_ref().map(|_| (self.input.recompute)(page));
+        let layout = recomputed.as_ref().unwrap_or(layout);
         let (root, version) = (root(&page.output), page.version.as_ref().map(|version| version.label.as_str()));
         let hrefs = RefCell::<Option<Arc<FxHashMap<_, Option<String>>>>>::default();
         let href = |definition| self.references.href(definition, page);

@@ -52,10 +52,10 @@ impl<'a> References<'a> {
             (FxHashSet::default(), FxHashMap::default(), FxHashMap::default());
         for page in routes.listed().chain(routes.pages().iter().filter(|page| !routes.is_listed(page.id))) {
             first_pages.entry(page.file.file).or_insert(page.id);
-            // Only a `formula` block has no result.
             let directives = input.contents[page.id].layout.directives.iter();
             for placed in directives.filter(|placed| placed.result.computed.is_none() && placed.has_anchors()) {
-                let block = input.wiki.directive(placed).text.whole();
+                let directive = input.wiki.directive(placed);
+                let Some(block) = directive.is_formula().then(|| directive.text.whole()) else { continue };
                 shown.insert((page.id, block));
                 showing.entry(block).or_insert(page.id);
             }
@@ -113,7 +113,11 @@ impl<'a> References<'a> {
         let results = self.input.contents[page.id].layout.directives.iter().flat_map(|placed| &placed.result.computed);
         let others = self.input.other_uses.get(&page.file.file).into_iter().flatten();
         let defined = self.defined_in(page).iter().map(|definition| &definition.uses);
-        results.flat_map(|computed| computed.uses()).chain(others).chain(defined)
+        results
+            .flat_map(|computed| computed.uses())
+            .chain(others)
+            .chain(self.input.contents[page.id].dropped.iter().flatten())
+            .chain(defined)
     }
 
     /// The pages that call each formula.

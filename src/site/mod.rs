@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::compute::Purpose;
 pub(crate) use self::compute::{Computation, Memory};
 pub use self::error::Error;
 pub use self::eval::{Distribution, Probability, Value};
@@ -79,7 +80,7 @@ impl Wiki {
     pub fn build(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
         let folder = output::resolve(&self.root, output.as_ref())?;
         in_pool(|| {
-            let computation = self.compute_pages(None)?;
+            let computation = self.compute_pages(Purpose::Build)?;
             let output = Output::open(folder)?;
             let report = self.render(computation, &|path, bytes| output.add(path, &bytes))?;
             output.commit().map(|()| report)
@@ -117,7 +118,7 @@ impl Wiki {
 
     /// The phases up to compute. Overturned claims leave every number known, so they fail only its `verdict`.
     pub(crate) fn compute(&self) -> Result<Computation, Error> {
-        let computation = in_pool(|| Computation::new(self.resolve_names(), None, &|_| ()));
+        let computation = in_pool(|| Computation::new(self.resolve_names(), Purpose::Compare, &|_| ()));
         if computation.has_mistakes() {
             computation.verdict()?;
         }
@@ -126,12 +127,12 @@ impl Wiki {
 
     /// The phases up to render.
     pub(crate) fn render_into(&self, sink: Sink) -> Result<Report, Error> {
-        in_pool(|| self.render(self.compute_pages(None)?, sink))
+        in_pool(|| self.render(self.compute_pages(Purpose::Build)?, sink))
     }
 
     /// As [`render_into`](Self::render_into), without evaluating what `memory` has from the build before.
     pub(crate) fn render_again(&self, memory: &mut Memory, sink: Sink) -> Result<Report, Error> {
-        in_pool(|| self.render(self.compute_pages(Some(memory))?, sink))
+        in_pool(|| self.render(self.compute_pages(Purpose::Serve(memory))?, sink))
     }
 
     fn resolve_names(&self) -> Resolved {
@@ -141,8 +142,8 @@ impl Wiki {
         Resolved::new(loaded, diagnostics, self.shown_as.clone())
     }
 
-    fn compute_pages(&self, memory: Option<&mut Memory>) -> Result<Computation, Error> {
-        let computation = Computation::new(self.resolve_names(), memory, &|pages| (self.observer)("Computing", pages));
+    fn compute_pages(&self, purpose: Purpose) -> Result<Computation, Error> {
+        let computation = Computation::new(self.resolve_names(), purpose, &|pages| (self.observer)("Computing", pages));
         computation.resolved.verdict(self.strict)?;
         Ok(computation)
     }
@@ -150,12 +151,14 @@ impl Wiki {
     fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
         let Resolved { loaded, program, .. } = &computation.resolved;
         let Computation { routes, contents, other_uses, .. } = &computation;
-        let input = render::Input { wiki: loaded, program, routes, contents, other_uses };
-        let mut diagnostics = render::site(&input, &|path, bytes| {
+        let counted = |path: &str, bytes| {
             sink(path, bytes);
             if path.ends_with(".html") {
                 (self.observer)("Rendering", routes.pages().len());
             }
+        };
+        let mut diagnostics = computation.with_recomputing(|recompute| {
+            render::site(&render::Input { wiki: loaded, program, routes, contents, other_uses, recompute }, &counted)
         });
         let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();
         diagnostics.par_extend(loaded.assets.par_iter().filter_map(copy));

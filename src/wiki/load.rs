@@ -1,6 +1,5 @@
 //! Reads every file of a wiki, in parallel, each as its kind.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
 use super::page::{PageFile, is_home, is_sidebar_or_footer, syntax_of};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
-use super::{Config, Dialect, Loaded, ThemeFile, data, svg};
+use super::{Config, Dialect, Loaded, ThemeFile, data, markdown, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::TableData;
 
@@ -59,8 +58,7 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
         }
     }
     wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
-    wiki.pages = wiki.files.clone();
-    wiki.folders = folders(&wiki.files);
+    diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));
     wiki
 }
 
@@ -85,11 +83,6 @@ fn find(root: &Path, config: &Config) -> Vec<(Role, Found)> {
         (Role::Static, if has_static { walk::find(root, "static") } else { Vec::new() }),
     ];
     roles.into_iter().flat_map(|(role, found)| found.into_iter().map(move |found| (role, found))).collect()
-}
-
-fn folders(pages: &[Arc<PageFile>]) -> Vec<String> {
-    let above = pages.iter().flat_map(|page| page.path.match_indices('/').map(|(at, _)| &page.path[..at]));
-    above.chain([""]).collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }
 
 enum Item {

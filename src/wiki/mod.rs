@@ -36,15 +36,11 @@ pub(crate) struct Loaded {
     pub(crate) sources: Sources,
     /// In the order of their paths. Drafts are left out.
     pub(crate) files: Vec<Arc<PageFile>>,
-    pub(crate) pages: Vec<Arc<PageFile>>,
     /// Every other published file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
     /// The path and the text of each file that is no page or theme file. A file that is only copied has no text.
     pub(crate) texts: Vec<(FileId, String, Arc<str>)>,
     pub(crate) tables: Vec<TableData>,
-    /// Every folder with a page somewhere below it, sorted: `""`, `"ivan"`, `"ivan/gods"`.
-    /// Each has an `index.html`, which is generated unless a page has that output.
-    pub(crate) folders: Vec<String>,
     /// The wiki's own theme files, by their path under `templates/`.
     pub(crate) templates: BTreeMap<String, ThemeFile>,
 }

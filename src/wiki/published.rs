@@ -10,12 +10,14 @@ use super::markdown::{Directive, Layout, Placed};
 use super::routes::{Page, PageId};
 use crate::diagnostic::Span;
 use crate::directive::{Computed, Link};
-use crate::formula::Value;
+use crate::formula::{Uses, Value};
 
 pub(crate) struct PageContent {
     pub(crate) layout: Layout<Shown>,
     /// Where the layout's links lead.
     pub(crate) destinations: Vec<Destination>,
+    /// Set where its tables and charts were too large to keep, to what they name. It is computed again to be rendered.
+    pub(crate) dropped: Option<Vec<Uses>>,
     /// The pages that its results link to.
     pub(crate) computed_links: Vec<PageId>,
 }

@@ -1,5 +1,7 @@
 //! Pages that would take minutes without a limit.
 
+use sourcedive::{Error, Wiki};
+
 use crate::support::{TestWiki, assert_has};
 
 #[test]
@@ -9,9 +11,9 @@ fn checking_a_page_stops_after_500_errors_and_other_pages_go_on() {
     let one_sum = format!("`= {}0`", "nothing + ".repeat(600));
     for page in ["`= nothing`\n".repeat(600), formulas, one_sum] {
         let wiki = TestWiki::with(&[("content/a.md", &page), ("content/b.md", "`= 1 / 0`")]);
-        let run = wiki.run(&["check"]).fails().stderr_has("content/b.md:1:4");
-        assert_eq!(run.stderr.matches("error: unknown").count(), 500);
-        assert_eq!(run.stderr.matches("the rest of this page is not checked").count(), 1);
+        let Err(Error::Invalid(report)) = Wiki::open(wiki.root()).unwrap().check() else { panic!("no errors") };
+        let count = |text| report.diagnostics().iter().filter(|found| found.message().contains(text)).count();
+        assert_eq!([count("unknown"), count("the rest of this page is not checked"), count("by zero")], [500, 1, 1]);
     }
 }
 
@@ -53,4 +55,15 @@ fn an_svg_has_a_limit_on_namespaces_but_may_repeat_one() {
     let wiki = TestWiki::with(&[("content/a.svg", &svg(|_| 0))]);
     wiki.run(&["check"]).succeeds();
     wiki.write("content/a.svg", svg(|n| n)).run(&["check"]).fails().stderr_has("more than 50 namespaces");
+}
+
+#[test]
+fn pages_too_large_to_keep_until_rendering_are_still_whole() {
+    let rows: String = (0..6000).map(|n| format!("r{n},{n},{n},{n},{n},{n},{n},{n},{n},{n}\n")).collect();
+    let wiki = TestWiki::with(&[("content/big.csv", &format!("key,a,b,c,d,e,f,g,h,i\n{rows}"))]);
+    for page in 0..5 {
+        wiki.write(&format!("content/{page}.md"), "```table\ndata: big\n```");
+    }
+    wiki.build();
+    (0..5).for_each(|page| assert_has(&wiki.read(&format!("site/{page}.html")), ">r5999<"));
 }

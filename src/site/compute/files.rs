@@ -88,29 +88,24 @@ pub(super) struct Files<'w> {
 }
 
 impl<'w> Files<'w> {
+    pub(super) fn new(wiki: &'w Loaded, program: &'w Program) -> Self {
+        Self { wiki, program, resolved: Mutex::default() }
+    }
+
     /// Resolves at once all that is known to be needed, so that what no page shows is checked too.
-    /// `own_names` gives the name of a file's row, if it has one.
-    pub(super) fn new(
-        wiki: &'w Loaded,
-        program: &'w Program,
-        parts: &Parts<'w>,
-        own_names: impl Fn(&PageFile) -> Vec<String> + Sync,
-    ) -> Self {
-        let files = Self { wiki, program, resolved: Mutex::default() };
-        wiki.files
-            .par_iter()
-            .filter(|file| !parts.contains(file.file))
-            .for_each(|file| _ = files.get(file, own_names(file)));
+    /// `variables` has the name of each file's row.
+    pub(super) fn resolve_all(&self, parts: &Parts, variables: &FxHashMap<FileId, String>) {
+        let pages = self.wiki.files.par_iter().filter(|file| !parts.contains(file.file));
+        pages.for_each(|file| _ = self.get(file, Vec::from_iter(variables.get(&file.file).cloned())));
         for (include, part) in parts.inclusions() {
             if let Some(parsed) = Include::parse(&include.text, &mut Vec::new()) {
                 let names = parsed.names().into_iter().map(str::to_owned).collect();
-                files.resolve(part, names, |diagnostic| match diagnostic.related {
+                self.resolve(part, names, |diagnostic| match diagnostic.related {
                     Some(_) => diagnostic,
                     None => diagnostic.related(include.page.whole(), "included here"),
                 });
             }
         }
-        files
     }
 
     pub(super) fn get(&self, file: &PageFile, names: Vec<String>) -> Arc<ResolvedFile> {

@@ -6,6 +6,8 @@ mod memory;
 mod page;
 mod pages;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -22,8 +24,21 @@ use super::{Error, Resolved};
 use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
 use crate::formula::{CallLog, Evaluator, Program, SharedCache, Uses};
 use crate::wiki::links::Links;
+use crate::wiki::markdown::Layout;
 use crate::wiki::routes::{ByPage, Page, Routes, Version, Versions};
-use crate::wiki::{Loaded, PageContent, PageFile, Published};
+use crate::wiki::{Loaded, PageContent, PageFile, Published, Shown};
+
+/// A page with more results than this is large.
+const LARGE_PAGE: usize = 5000;
+/// A build keeps this many results of large pages, about 50 MB. Further such pages are computed again to be rendered.
+const MOST_KEPT: usize = 250_000;
+
+/// What a computation is for, which decides what it keeps.
+pub(super) enum Purpose<'m> {
+    Build,
+    Compare,
+    Serve(&'m mut Memory),
+}
 
 pub(crate) struct Computation {
     pub(crate) resolved: Resolved,
@@ -31,17 +46,19 @@ pub(crate) struct Computation {
     pub(super) contents: ByPage<PageContent>,
     /// What each file names outside its directives.
     pub(super) other_uses: FxHashMap<FileId, Vec<Uses>>,
+    variables: FxHashMap<FileId, String>,
     /// How many of the errors are overturned claims.
     overturned: usize,
 }
 
 impl Computation {
     /// `page_done` is told how many pages there are.
-    pub(super) fn new(
-        mut resolved: Resolved,
-        mut memory: Option<&mut Memory>,
-        page_done: &(dyn Fn(usize) + Sync),
-    ) -> Self {
+    pub(super) fn new(mut resolved: Resolved, purpose: Purpose, page_done: &(dyn Fn(usize) + Sync)) -> Self {
+        let (room, mut memory) = match purpose {
+            Purpose::Build => (MOST_KEPT, None),
+            Purpose::Compare => (usize::MAX, None),
+            Purpose::Serve(memory) => (usize::MAX, Some(memory)),
+        };
         let Resolved { loaded: wiki, program, diagnostics, call_log, .. } = &mut resolved;
         let wiki = &*wiki;
         let moves = memory.as_mut().map(|memory| memory.start(wiki));
@@ -53,13 +70,13 @@ impl Computation {
         }
         let Pages { pages, variables, uses: mut other_uses } =
             pages::pages(wiki, engine, parts, memory.as_deref_mut(), diagnostics);
-        let own_names = &|file: &PageFile| Vec::from_iter(variables.get(&file.file).cloned());
-        let (routes, files) =
-            rayon::join(|| Routes::new(wiki, pages, diagnostics), || Files::new(wiki, program, parts, own_names));
+        let files = Files::new(wiki, program);
+        let (routes, ()) =
+            rayon::join(|| Routes::new(wiki, pages, diagnostics), || files.resolve_all(parts, &variables));
         let links = &Links::new(wiki, &routes);
 
-        let site = Site { wiki, engine, routes: &routes, links, parts, files: &files, own_names };
-        let mut computed = compute_pages(&site, memory.zip(moves), page_done);
+        let site = Site { wiki, engine, routes: &routes, links, parts, files: &files, variables: &variables };
+        let mut computed = compute_pages(&site, memory.zip(moves), room, page_done);
         files.finish(&mut other_uses, diagnostics);
         let (mut findings, mut claims) = (Findings::default(), Findings::default());
         for page in routes.pages() {
@@ -78,11 +95,21 @@ impl Computation {
         let content = |(page, destinations): (ComputedPage, _)| PageContent {
             layout: page.layout,
             destinations,
+            dropped: page.dropped,
             computed_links: page.linked,
         };
         let contents = computed.zip(destinations).map(content);
         resolved.pages = routes.pages().len();
-        Self { resolved, routes, contents, other_uses, overturned }
+        Self { resolved, routes, contents, other_uses, variables, overturned }
+    }
+
+    /// Gives `work` a way to compute again a page whose figures were dropped.
+    pub(super) fn with_recomputing<T>(&self, work: impl FnOnce(&(dyn Fn(&Page) -> Layout<Shown> + Sync)) -> T) -> T {
+        let Self { resolved: Resolved { loaded: wiki, program, .. }, routes, variables, .. } = self;
+        let (engine, links) = (&Engine::new(program, None), &Links::new(wiki, routes));
+        let (parts, files) = (&Parts::new(wiki), &Files::new(wiki, program));
+        let site = Site { wiki, engine, routes, links, parts, files, variables };
+        work(&|page| site.page(page, Answers::Fresh(false)).layout)
     }
 
     /// Every result of every page, in the order of the pages and of their text.
@@ -164,6 +191,7 @@ fn check_formulas(wiki: &Loaded, engine: &Engine) -> Vec<Diagnostic> {
 fn compute_pages(
     site: &Site,
     mut memory: Option<(&mut Memory, Moves)>,
+    room: usize,
     page_done: &(dyn Fn(usize) + Sync),
 ) -> ByPage<ComputedPage> {
     let pages = site.routes.pages();
@@ -177,7 +205,7 @@ fn compute_pages(
         let steps = memory.pages.get(&page.output).map_or(&[][..], Vec::as_slice);
         Some(site.page(page, Answers::Remembered(steps.iter(), moves))).filter(|computed| computed.is_whole)
     };
-    let evaluated = AtomicUsize::new(0);
+    let (evaluated, kept) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let mut computed = site.routes.par_by_page(|page| {
         let mut computed = remembered(page).unwrap_or_else(|| {
             evaluated.fetch_add(1, Ordering::Relaxed);
@@ -185,6 +213,11 @@ fn compute_pages(
         });
         if let Some(first) = excesses.get(&page.file.file) {
             first.record(page.id.number(), &mut computed.diagnostics);
+        }
+        // The list of a game's changes needs every result of its versions.
+        let size = computed.size();
+        if size > LARGE_PAGE && page.version.is_none() && kept.fetch_add(size, Ordering::Relaxed) + size > room {
+            computed.drop_figures();
         }
         page_done(pages.len());
         computed

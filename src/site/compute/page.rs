@@ -8,8 +8,8 @@ use super::files::{Files, Header, Item, Parts, ResolvedFile};
 use super::memory::{Answer, Moves, Step, moved};
 use super::{Engine, NewEvaluator};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
-use crate::directive::{self, fingerprint};
-use crate::formula::{Evaluator, RowId, Value};
+use crate::directive::{self, Computed, fingerprint};
+use crate::formula::{Evaluator, RowId, Uses, Value};
 use crate::wiki::links::{Included, Links, relative};
 use crate::wiki::markdown::{Embedded, Evaluate, Layout, Link, Outline};
 use crate::wiki::routes::{Page, PageId, Routes, Version};
@@ -23,7 +23,8 @@ pub(super) struct Site<'w, 'l> {
     pub(super) links: &'w Links<'l>,
     pub(super) parts: &'w Parts<'w>,
     pub(super) files: &'w Files<'w>,
-    pub(super) own_names: &'w (dyn Fn(&PageFile) -> Vec<String> + Sync),
+    /// The name under which each file with `each` knows its row.
+    pub(super) variables: &'w FxHashMap<FileId, String>,
 }
 
 /// Where a page's answers come from.
@@ -41,8 +42,23 @@ pub(super) struct ComputedPage {
     pub(super) linked: Vec<PageId>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) steps: Vec<Step>,
+    pub(super) dropped: Option<Vec<Uses>>,
     /// Whether every question got its answer.
     pub(super) is_whole: bool,
+}
+
+impl ComputedPage {
+    /// The number of results that it holds.
+    pub(super) fn size(&self) -> usize {
+        self.layout.directives.iter().flat_map(|placed| &placed.result.computed).map(|computed| computed.size()).sum()
+    }
+
+    pub(super) fn drop_figures(&mut self) {
+        let is_figure = |computed: &mut Arc<Computed>| matches!(**computed, Computed::Table(_) | Computed::Chart(_));
+        let figures = self.layout.directives.iter_mut().filter_map(|placed| placed.result.computed.take_if(is_figure));
+        self.dropped =
+            Some(figures.flat_map(|figure| figure.uses().into_iter().cloned().collect::<Vec<_>>()).collect());
+    }
 }
 
 impl Site<'_, '_> {
@@ -77,7 +93,17 @@ impl Site<'_, '_> {
         let layout = Layout::new(&page.file.document, scope, &mut run, &mut diagnostics);
         diagnostics.append(&mut run.diagnostics);
         let is_whole = !matches!(run.answers, Answers::None);
-        (ComputedPage { layout, linked: run.linked, diagnostics: Vec::new(), steps: run.steps, is_whole }, diagnostics)
+        (
+            ComputedPage {
+                layout,
+                linked: run.linked,
+                diagnostics: Vec::new(),
+                steps: run.steps,
+                dropped: None,
+                is_whole,
+            },
+            diagnostics,
+        )
     }
 }
 
@@ -113,9 +139,9 @@ impl<'w> Run<'w, '_, '_> {
     /// `file` is the page's own, which reads its row, or a part that the page includes.
     fn scope_of(&self, page: &'w Page, file: &PageFile, names: &[String], values: &[Value]) -> Scope<'w> {
         let row = page.row.as_ref().filter(|_| file.file == page.file.file);
-        let own_names = if row.is_some() { (self.site.own_names)(file) } else { Vec::new() };
+        let own_name = row.and_then(|_| self.site.variables.get(&file.file));
         Scope {
-            file: self.site.files.get(file, [own_names, names.to_vec()].concat()),
+            file: self.site.files.get(file, own_name.into_iter().chain(names).cloned().collect()),
             values: row.map(|row| &row.value).into_iter().chain(values).cloned().collect(),
             page,
             embedded_at: self.embedded_at,

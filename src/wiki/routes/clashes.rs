@@ -2,11 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Page, PageId, Routes};
 use crate::diagnostic::{Diagnostic, Span, abridge};
-use crate::wiki::Loaded;
+use crate::wiki::{Dialect, Loaded};
 
 /// What the build writes in `special/`. A wiki's own pages may stand beside these.
 const GENERATED: [&str; 7] =
@@ -27,7 +27,7 @@ pub(super) fn check(wiki: &Loaded, routes: &Routes, diagnostics: &mut Vec<Diagno
     let pages = routes.pages().iter().map(|page| of_file(&page.output, page.file.file, key(page)));
     let assets = wiki.assets.iter().map(|asset| of_file(&asset.path, asset.file, None));
     let mut claims: Vec<Claim> = pages.chain(assets).collect();
-    let only_names = claim_aliases(routes, &mut claims);
+    let only_names = claim_aliases(routes, wiki.config.dialect, &mut claims);
     report(wiki, routes, &claims, diagnostics);
     only_names
 }
@@ -36,32 +36,56 @@ fn key(page: &Page) -> Option<&str> {
     page.row.as_ref().map(|row| row.key.as_str())
 }
 
-fn claim_aliases<'a>(routes: &'a Routes, claims: &mut Vec<Claim<'a>>) -> Vec<(PageId, usize)> {
-    let mut names = Vec::new();
+fn claim_aliases<'a>(routes: &'a Routes, dialect: Dialect, claims: &mut Vec<Claim<'a>>) -> Vec<(PageId, usize)> {
+    let (mut yielding, mut only_names) = (Vec::new(), Vec::new());
     for page in routes.listed() {
         for (nth, alias) in page.aliases.iter().enumerate() {
             let Some(output) = &alias.output else { continue };
             let claim = Claim { output, span: alias.span, is_alias: true, row: key(page) };
-            if alias.name.contains('/') { claims.push(claim) } else { names.push((page.id, nth, claim)) }
+            if *output == page.output {
+                only_names.push((page.id, nth));
+            } else if alias.name.contains('/') && dialect != Dialect::Obsidian {
+                claims.push(claim);
+            } else {
+                yielding.push((page.id, nth, claim));
+            }
         }
     }
-    if names.is_empty() {
-        return Vec::new();
+    if yielding.is_empty() {
+        return only_names;
     }
-    // Such an alias is written to the top of the site, so only what is there can be in its way.
-    let top = |output: &str| output.split('/').next().unwrap_or_default().to_lowercase();
-    let mut taken: FxHashSet<String> = claims.iter().map(|claim| top(claim.output)).collect();
-    taken.insert("index.html".into());
-    let mut only_names = Vec::new();
-    for (page, nth, claim) in names {
-        let output = top(claim.output);
-        if !is_reserved(&output, true) && taken.insert(output) {
+    let indexes = routes.folders().iter().map(|folder| folder.output.as_str());
+    let mut taken = Taken::default();
+    claims.iter().map(|claim| claim.output).chain(indexes).for_each(|output| taken.add(output));
+    for (page, nth, claim) in yielding {
+        if taken.has_room(claim.output) && !is_reserved(&claim.output.to_lowercase(), true) {
+            taken.add(claim.output);
             claims.push(claim);
         } else {
             only_names.push((page, nth));
         }
     }
     only_names
+}
+
+/// By name in lower case: each file, and each folder with the way that it is spelled.
+#[derive(Default)]
+struct Taken<'a>(FxHashMap<String, Option<&'a str>>);
+
+impl<'a> Taken<'a> {
+    fn add(&mut self, output: &'a str) {
+        self.0.extend(folders_of(output).map(|folder| (folder.to_lowercase(), Some(folder))));
+        self.0.insert(output.to_lowercase(), None);
+    }
+
+    fn has_room(&self, output: &str) -> bool {
+        let fits = |folder: &str| self.0.get(&folder.to_lowercase()).is_none_or(|&spelled| spelled == Some(folder));
+        !self.0.contains_key(&output.to_lowercase()) && folders_of(output).all(fits)
+    }
+}
+
+fn folders_of(output: &str) -> impl Iterator<Item = &str> {
+    output.match_indices('/').map(|(at, _)| &output[..at])
 }
 
 fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Vec<Diagnostic>) {
@@ -93,7 +117,7 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
 
     let mut folders: FxHashMap<String, (&str, Claim)> = FxHashMap::default();
     for &claim in claims {
-        for folder in claim.output.match_indices('/').map(|(at, _)| &claim.output[..at]) {
+        for folder in folders_of(claim.output) {
             let key = folder.to_lowercase();
             if let Some(&file) = files.get(&key) {
                 diagnostics.push(clash(file, claim, format!("need `{folder}` as a file and as a folder")));

@@ -41,6 +41,13 @@ pub(crate) struct Folder {
     pub(crate) index: Option<PageId>,
 }
 
+impl Folder {
+    /// Written or generated.
+    pub(crate) fn index_page(&self) -> Target {
+        self.index.map_or(Target::Folder(self.id), Target::Page)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     Page(PageId),
