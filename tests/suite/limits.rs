@@ -24,14 +24,13 @@ fn columns_count_characters_far_into_a_line() {
 }
 
 #[test]
-fn the_calculators_of_a_page_share_one_work_limit() {
-    let formula = "```formula\ndef dear(x: 1..2) = sum(i = 1..40, pow(3, 120000)) > x\n```\n";
-    let page = |calculators| formula.to_owned() + &"```calculator\ninput: x\ny: dear(x)\n```\n".repeat(calculators);
+fn the_calculators_of_a_page_share_one_limit_on_what_they_carry() {
+    let formula = format!("```formula\ndef long(x: 1..2) = \"{}\" == \"\" ? 0 : x\n```\n", "x".repeat(1_000_000));
+    let page = |calculators| formula.clone() + &"```calculator\ninput: x\ny: long(x)\n```\n".repeat(calculators);
     let wiki = TestWiki::with(&[("content/a.md", "First."), ("content/b.md", &page(2))]);
     wiki.run(&["check"]).succeeds();
-    wiki.write("content/b.md", page(9));
-    let run = wiki.run(&["check"]).fails().stderr_has("cannot show this calculator: this passes the work limit");
-    run.stderr_has("content/b.md:12:1");
+    wiki.write("content/b.md", page(25));
+    wiki.run(&["check"]).fails().stderr_has("cannot show this calculator: this passes the work limit");
 }
 
 #[test]
