@@ -131,7 +131,7 @@ impl Resolved {
     /// Computes the pages, only to log the calls that they make.
     pub(crate) fn log_calls(mut self, log: &CallLog) -> Self {
         self.call_log = Some(log.clone());
-        super::in_pool(|| Computation::new(self, None, &|_| ())).resolved
+        super::in_pool(|| Computation::new(self, Purpose::Build, &|_| ())).resolved
     }
 }
 
