@@ -166,7 +166,7 @@ impl Store {
             Odds::Deferred(deferred) => deferred.list(self),
             Odds::LongSum(sum) => self.remember(Operation::List, key, |store, _| store.list_long_sum(sum)),
             Odds::Real(real) => self.list_real(real),
-            Odds::Endless(_) => Err(endless::refuse("a list of outcomes")),
+            Odds::Endless(_) => Err(endless::refuse("a result")),
         }
     }
 
@@ -194,6 +194,11 @@ impl Store {
         odds: &Odds,
         mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, EvalError>,
     ) -> Result<Odds, EvalError> {
+        if let Odds::Deferred(deferred) = odds
+            && let Some(mapped) = deferred.map(self, &mut change)?
+        {
+            return Ok(mapped);
+        }
         let dist = self.list(odds)?;
         self.budget.spend(3 * dist.pass_cost())?;
         let mut outcomes = Vec::with_capacity(dist.len());
