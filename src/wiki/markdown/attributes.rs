@@ -7,6 +7,8 @@ use super::source::{Edit, Source};
 
 /// An attribute list is short, and each image may be followed by a brace that is never closed.
 const LONGEST_LIST: usize = 500;
+const KNOWN: [&str; 12] =
+    ["align", "alt", "class", "download", "height", "id", "loading", "rel", "style", "target", "title", "width"];
 
 /// `alt` is the image's description as written. `![[a.png|200]]` has only a size, and then `unnamed` describes it.
 pub(super) fn described<'a>(alt: &str, unnamed: Option<&str>) -> Element<'a> {
@@ -33,6 +35,11 @@ pub(super) fn attribute_list<'a>(rest: &str, element: &mut Element<'a>) -> Optio
     let list = rest.strip_prefix('{')?;
     let length = list.bytes().take(LONGEST_LIST).take_while(|&byte| byte != b'\n').position(|byte| byte == b'}')?;
     let attributes = attributes(list[..length].trim_start_matches(':')).filter(|found| !found.is_empty())?;
+    // In a game's notes, `{hp=20}` is text.
+    let is_known = |key: &str| key.starts_with(['.', '#']) || key.contains('-') || KNOWN.contains(&key);
+    if !attributes.iter().any(|(key, _)| is_known(key)) {
+        return None;
+    }
     for (key, value) in attributes {
         let value = value.trim_end_matches("px");
         let key = match key {

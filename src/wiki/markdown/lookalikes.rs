@@ -14,6 +14,9 @@ const MOST_ROUNDS: usize = 4;
 /// The parser ends a block of raw text only at an end tag in lower case.
 pub(super) fn rewrite_end_tags(source: &mut Source) {
     let text = source.text();
+    if !text.contains("</") {
+        return;
+    }
     let end_tag = |(at, _): (usize, &str)| {
         let written = |tag: &str| text.get(at..at + tag.len()).filter(|&written| written != tag);
         let mut tags = ["</pre>", "</script>", "</style>", "</textarea>"].into_iter();
@@ -39,7 +42,7 @@ pub(super) fn rewrite_table_tabs(source: &mut Source) {
     let mut edits = Vec::new();
     for (start, line) in lines(source.text()) {
         let row = line.trim_start_matches([' ', '\t', '>']);
-        if row.contains('|') && row.contains('-') && row.bytes().all(|byte| b"|-: \t".contains(&byte)) {
+        if is_delimiter_row(row) {
             let tabs = row.match_indices('\t').map(|(at, _)| start + line.len() - row.len() + at);
             edits.extend(tabs.map(|at| Edit::replace(at..at + 1, " ")));
         }
@@ -49,6 +52,11 @@ pub(super) fn rewrite_table_tabs(source: &mut Source) {
         edits.retain(|edit| !verbatim.contains(edit.bytes.start));
         source.apply(edits);
     }
+}
+
+/// The line below a table's header.
+pub(super) fn is_delimiter_row(row: &str) -> bool {
+    row.bytes().all(|byte| b"|-: \t".contains(&byte)) && row.contains('|') && row.contains('-')
 }
 
 /// Escapes what the parser takes for mathematics or a `[[link]]`, and GitHub does not.

@@ -1,19 +1,21 @@
 //! Finds the lines that open and close sections, asides and tabs: `:::if`, `:::note`, `!!! note`, `> [!note]`.
 //!
 //! Each is rewritten as a heading, because a heading is one line that ends the block before it and holds inline
-//! Markdown. An indented body goes into a list item. The parser then decides which of the lines stand in code.
+//! Markdown. An indented body goes into a list item, and a marker between the rows of a table becomes a row. The
+//! parser then decides which of the lines stand in code.
 
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag};
 use rustc_hash::FxHashSet;
 
+use super::lookalikes::is_delimiter_row;
 use super::source::{Edit, Source, lines};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 
 #[derive(Clone, Debug)]
 pub(super) struct Marker {
-    /// Its heading starts where this does.
+    /// Its heading or row starts where this does.
     pub(super) span: Span,
     pub(super) colons: usize,
     pub(super) kind: MarkerKind,
@@ -83,9 +85,10 @@ pub(super) fn rewrite(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) ->
     let edits = |candidates: &[Candidate]| candidates.iter().flat_map(|found| found.edits.clone()).collect();
     let mut trial = source.clone();
     trial.apply(edits(&candidates));
-    let headings = trial.events().filter(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })));
-    let headings: FxHashSet<usize> = headings.map(|(_, bytes)| trial.offset(bytes.start)).collect();
-    candidates.retain(|found| headings.contains(&(found.marker.span.start as usize)));
+    let blocks = trial.events().filter(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. } | Tag::TableRow)));
+    let start = |bytes: Range<usize>| trial.offset(bytes.end - trial.text()[bytes].trim_start().len());
+    let blocks: FxHashSet<usize> = blocks.map(|(_, bytes)| start(bytes)).collect();
+    candidates.retain(|found| blocks.contains(&(found.marker.span.start as usize)));
     drop_stray_ends(&mut candidates, diagnostics);
     source.apply(edits(&candidates));
     candidates.into_iter().map(|found| found.marker).collect()
@@ -113,22 +116,46 @@ fn drop_stray_ends(candidates: &mut Vec<Candidate>, diagnostics: &mut Vec<Diagno
 }
 
 fn candidates(source: &Source) -> Vec<Candidate> {
-    let (mut found, mut quotes_above) = (Vec::new(), 0);
+    let (mut found, mut quotes_above, mut table) = (Vec::new(), 0, TableRows::default());
     for (start, text) in lines(source.text()) {
         let (prefix, rest) = text.split_at(prefix_length(text));
         let line = Line { source, prefix, at: start + prefix.len(), text: rest.trim_end() };
         let quotes = prefix.matches('>').count();
-        found.extend(match rest.as_bytes() {
+        let candidate = match rest.as_bytes() {
             [b':', b':', b':', ..] => line.colons(),
             [b'!', b'!', b'!', ..] | [b'?', b'?', b'?', ..] | [b'=', b'=', b'=', ..] => line.indented(),
             [b'[', b'!', ..] if prefix.trim_end().ends_with('>') && (quotes > quotes_above || line.has_bullet()) => {
                 line.callout()
             }
             _ => None,
-        });
+        };
+        found.extend(table.place(&line, candidate));
         quotes_above = quotes;
     }
     found
+}
+
+/// Follows the lines, to tell which sections hold rows of a table.
+#[derive(Default)]
+struct TableRows {
+    /// Whether the line above is a row, or a marker that has become one.
+    is_in_table: bool,
+    open_sections: usize,
+}
+
+impl TableRows {
+    fn place(&mut self, line: &Line, candidate: Option<Candidate>) -> Option<Candidate> {
+        let depth = match candidate.as_ref().filter(|_| self.is_in_table).map(|found| &found.marker.kind) {
+            Some(MarkerKind::If(_) | MarkerKind::For(_)) => line.has_row_below().then_some(self.open_sections + 1),
+            Some(MarkerKind::Else(_)) => Some(self.open_sections).filter(|&open| open > 0),
+            Some(MarkerKind::End) => self.open_sections.checked_sub(1),
+            Some(MarkerKind::Aside(..)) | None => None,
+        };
+        self.is_in_table = depth.is_some() || line.text.starts_with('|');
+        self.open_sections = depth.unwrap_or(if self.is_in_table { self.open_sections } else { 0 });
+        let as_row = || vec![Edit::replace(line.bytes(line.text), "| x |")];
+        candidate.map(|found| if depth.is_some() { Candidate { edits: as_row(), ..found } } else { found })
+    }
 }
 
 /// Indentation, and the marks of quotes and list items.
@@ -257,6 +284,14 @@ impl Line<'_> {
     /// The prefix of a line that stays in this one's quotes and list items.
     fn margin(&self) -> String {
         self.prefix.replace(|c| !matches!(c, '\t' | '>'), " ")
+    }
+
+    /// Whether a row follows, after a few more markers at most, that starts no table of its own.
+    fn has_row_below(&self) -> bool {
+        let below =
+            self.source.text()[self.at..].lines().take(10).map(|line| line.trim_start_matches([' ', '\t', '>']));
+        let mut below = below.skip_while(|line| line.starts_with(":::"));
+        below.next().is_some_and(|line| line.starts_with('|')) && !below.next().is_some_and(is_delimiter_row)
     }
 
     fn has_indented_body(&self) -> bool {

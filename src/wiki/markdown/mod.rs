@@ -5,11 +5,7 @@
 //! says which runs of which files' pieces it shows.
 
 mod allowlist;
-mod anchors;
 mod attributes;
-mod autolink;
-mod code;
-mod containers;
 mod dialects;
 mod events;
 mod footnotes;
@@ -21,7 +17,6 @@ mod markers;
 mod math;
 mod outline;
 mod piece;
-mod pitfalls;
 mod size;
 mod source;
 #[cfg(test)]

@@ -2,11 +2,48 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::diagnostic::Span;
 
 fn scan(text: &str) -> (Document, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     (Document::read(FileId(0), text.into(), 0, Syntax::Markdown, Dialect::Plain, &mut diagnostics), diagnostics)
+}
+
+/// Each `:::if` holds, each `:::for` has one round, and nothing is embedded.
+struct Unevaluated;
+
+impl<'w> Evaluate<'w> for Unevaluated {
+    type Scope = ();
+    type Result = ();
+
+    fn directive(&mut self, _: FileId, _: usize, (): &()) {}
+
+    fn condition(&mut self, _: FileId, _: usize, (): &()) -> Option<bool> {
+        Some(true)
+    }
+
+    fn repeat(&mut self, _: FileId, _: usize, (): &()) -> Vec<()> {
+        vec![()]
+    }
+
+    fn fill(&mut self, _: FileId, _: usize, (): &()) -> String {
+        String::new()
+    }
+
+    fn embed(&mut self, _: FileId, _: &Link) -> Option<Embedded<'w, ()>> {
+        None
+    }
+
+    fn include(&mut self, _: FileId, _: usize, (): &()) -> Option<Embedded<'w, ()>> {
+        None
+    }
+
+    fn path(&self, _: FileId) -> &str {
+        ""
+    }
+}
+
+fn layout(document: &Document) -> Layout<()> {
+    Layout::new(document, (), &mut Unevaluated, &mut Vec::new())
 }
 
 fn at(text: &str, span: Span) -> &str {
@@ -37,7 +74,7 @@ fn other_code_spans_are_no_directives() {
 #[test]
 fn anchors_are_those_of_github() {
     let (document, _) = scan("# A\n# A\n# A 1\n# `b_c` & *d*\n# 🎲 Dice²\n# हिन्दी\n# Roll `= d6`\n<h2>Raw one</h2>\n");
-    let mut anchors = Layout::whole(&document).anchors.in_order().to_vec();
+    let mut anchors = layout(&document).anchors.in_order().to_vec();
     anchors.sort();
     assert_eq!(anchors, ["-dice", "a", "a-1", "a-1-1", "b_c--d", "raw-one", "roll--d6", "हिन्दी"]);
 }
@@ -123,7 +160,7 @@ fn a_row_closes_what_was_left_open_in_its_table() {
 
 /// What a page shows is balanced too, and has one item of the layout for each piece that needs one.
 fn assert_layout_fits(document: &Document) {
-    let (pieces, layout) = (document.pieces(), Layout::whole(document));
+    let (pieces, layout) = (document.pieces(), layout(document));
     let shown = layout.runs.iter().flat_map(|run| match run {
         Run::Pieces { pieces: run, .. } => &pieces[run.clone()],
         Run::Added(added) => added,
@@ -156,7 +193,7 @@ const MARKUP: &[&str] = &[
     "<p>", "</p>", "<h1>", "</h1>", "<div>", "</div>", "<td>", "</li>", "<script>", "</script>", "<!--", "-->", "&amp;",
     "www.example.org", "[!NOTE]", "\n:::\n", "\n:::if a\n", "\n:::else\n", "\n:::for a\n", ":::tip ", "!!! a", "=== \"a\"", "\n    ",
     "[!a]-", "{", "}", "{#a}", " ^ab", "\n\n^ab\n", "%%", "==", "。", "毒", "**", "![[a]]", "</PRE>", "<pre>", " hidden", "<A b={", "/>",
-    "<Tabs>", "import a from 'b'", "1) ", "~~~", "a.png", "<table>", "<font hidden>", "</font>",
+    "<Tabs>", "import a from 'b'", "1) ", "~~~", "a.png", "<table>", "\n|a|\n|-|\n", "\n|a|", "```ad-a\n", "<a markdown>\n", "<font hidden>", "</font>",
 ];
 
 proptest! {

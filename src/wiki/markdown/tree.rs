@@ -6,7 +6,7 @@ use super::piece::BRANCH;
 use super::{Anchor, Attribute, BLOCK_PREFIX, Element, Piece, Section, SectionKind, footnotes, is_inline, is_void};
 use crate::diagnostic::{Diagnostic, Span};
 
-const DEEPEST_NESTING: usize = 100;
+pub(super) const DEEPEST_NESTING: usize = 100;
 
 /// Identifies an element by the place of its `Open` among the pieces.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -44,6 +44,14 @@ fn repeated_items_make_one_list() {
 }
 
 #[test]
+fn a_section_may_hold_rows_of_a_table() {
+    let text = ":::if true\n| N |\n|---|\n:::for n in 1..3\n:::if n != 2\n| a |\n:::else\n| b |\n:::\n:::\n| c |\n:::";
+    let rows: String = ["a", "b", "a", "c"].map(|cell| format!("<tr><td>{cell}</td></tr>")).concat();
+    assert_has(&body(text), &format!("<tbody>{rows}</tbody>"));
+    assert_eq!(body("| a |\n|---|\n:::if true\n| b |\n|---|\n:::").matches("<table>").count(), 2);
+}
+
+#[test]
 fn repeated_headings_are_filled_in_as_text_and_get_their_own_anchors() {
     let text =
         ":::for b in beasts\n## *The* {b.name}{b.hp*2*1} `{b}`\n### Drops {#loot}\n:::\n## {b.name}\n[x](#loot-1)";

@@ -1,8 +1,5 @@
 //! Reads one JSX tag, whose attributes may hold JavaScript in braces.
 
-/// A `<` in prose opens no tag, and must not cost a search through the rest of the page.
-const LONGEST_TAG: usize = 20_000;
-
 pub(super) struct JsxTag<'a> {
     pub(super) name: &'a str,
     pub(super) is_end: bool,
@@ -21,7 +18,6 @@ pub(super) enum Value<'a> {
 impl<'a> JsxTag<'a> {
     /// `text` starts with `<`.
     pub(super) fn read(text: &'a str) -> Option<Self> {
-        let text = &text[..text.floor_char_boundary(LONGEST_TAG)];
         let is_end = text.starts_with("</");
         let (name, mut rest) = split_name(&text[1 + usize::from(is_end)..]);
         if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || name.contains(':') {

@@ -17,6 +17,8 @@ use crate::wiki::text::escape;
 
 /// Each round takes one level off the indented text.
 const DEEPEST_INDENT: usize = 6;
+/// A `<` that opens no tag must not cost a search through the rest of the page. After many, the search gets shorter.
+const LONGEST_TAG: usize = 20_000;
 /// Elements within which MDX reads Markdown from the next line on, where CommonMark needs a blank line.
 const CONTAINERS: [&str; 7] = ["blockquote", "center", "details", "div", "section", "summary", "td"];
 
@@ -120,7 +122,7 @@ impl<'a> Reader<'a> {
     }
 
     fn tags(&mut self) {
-        let mut done = 0;
+        let (mut done, mut misses) = (0, 0);
         while let Some(at) = self.text[done..].find(['<', '{', '`', '\\']).map(|at| done + at) {
             let rest = &self.text[at..];
             done = at + 1;
@@ -138,7 +140,11 @@ impl<'a> Reader<'a> {
                 done = at + length + 3;
                 self.edits.push(Edit::replace(at..done, ""));
             } else if rest.starts_with('<') && !self.text[..at].ends_with("](") {
-                let Some(tag) = JsxTag::read(rest) else { continue };
+                let Some(tag) = JsxTag::read(&rest[..rest.floor_char_boundary(LONGEST_TAG / (1 + misses / 1000))])
+                else {
+                    misses += 1;
+                    continue;
+                };
                 done = at + tag.length;
                 self.tag(&tag, at..done);
             }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use linkify::{LinkFinder, LinkKind};
 
-use super::Element;
-use super::lookalikes::{is_cjk, is_wide_punctuation};
-use super::tree::Tree;
 use crate::diagnostic::Span;
+use crate::wiki::markdown::Element;
+use crate::wiki::markdown::lookalikes::{is_cjk, is_wide_punctuation};
+use crate::wiki::markdown::tree::Tree;
 
 pub(super) fn text<'a>(text: Cow<'a, str>, span: Span, tree: &mut Tree<'a>) {
     let may_link = text.contains("://") || text.contains("www.") || text.contains('@');

@@ -1,18 +1,24 @@
 //! Turns the Markdown parser's events into pieces.
 
+mod autolink;
+mod code;
+mod containers;
+mod pitfalls;
+mod text;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
 
-use super::containers::{self, Containers};
+use self::containers::Containers;
+use self::pitfalls::Pitfalls;
 use super::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
-use super::pitfalls::Pitfalls;
 use super::source::{JOINER, Source};
 use super::tree::{Opened, Tree};
 use super::{Document, Element, LinkKind, Math, Piece};
-use super::{allowlist, attributes, autolink, code, footnotes, html, lookalikes};
-use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use super::{allowlist, attributes, footnotes, html, lookalikes};
+use crate::diagnostic::{Excerpt, Span};
 use crate::wiki::config::Dialect;
 
 /// With `check`, the tree also gets the warnings of [`Pitfalls`].
@@ -132,6 +138,13 @@ impl<'a> Reader<'a, '_> {
                 let image = self.linked(image, "src", kind, target, title.into(), span);
                 self.tree.open(image, span);
             }
+            Event::Start(Tag::TableRow)
+                if let Some(marker) = self.marker_at(bytes.end - self.written(&bytes).trim_start().len()) =>
+            {
+                self.start_row(span);
+                self.skip_construct();
+                self.containers.mark(marker, self.tree);
+            }
             Event::Start(Tag::Paragraph | Tag::TableRow) if self.lone_block_id(&bytes).is_some() => {
                 self.name_block_above(&bytes);
             }
@@ -203,10 +216,7 @@ impl<'a> Reader<'a, '_> {
                 return Ending::Close(head);
             }
             Tag::TableRow => {
-                if self.table.row == 0 {
-                    self.tree.open(Element::new("tbody"), span);
-                }
-                (self.table.row, self.table.column) = (self.table.row + 1, 0);
+                self.start_row(span);
                 Element::new("tr")
             }
             Tag::TableCell => self.cell(),
@@ -298,6 +308,13 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    fn start_row(&mut self, span: Span) {
+        if self.table.row == 0 {
+            self.tree.open(Element::new("tbody"), span);
+        }
+        (self.table.row, self.table.column) = (self.table.row + 1, 0);
+    }
+
     fn cell(&mut self) -> Element<'a> {
         let cell = Element::new(if self.table.row == 0 { "th" } else { "td" });
         self.table.column += 1;
@@ -325,77 +342,6 @@ impl<'a> Reader<'a, '_> {
 
     fn math(&mut self, latex: &str, display: bool, span: Span) {
         self.tree.pieces.push(Piece::Math(Math::new(latex, display, span).into()));
-    }
-
-    /// The parser splits text at every character that might have been markup, also within a URL.
-    fn text(&mut self, mut text: Cow<'a, str>, mut bytes: Range<usize>) {
-        if bytes.start < self.skip_until {
-            bytes.start = self.skip_until;
-            text = self.written(&bytes).into();
-        }
-        while let Some((Event::Text(next), more)) = self.next_if(|event| matches!(event, Event::Text(_))) {
-            text.to_mut().push_str(&next);
-            bytes.end = more.end;
-        }
-        if self.source.is_rewritten() && text.contains(JOINER) {
-            text = text.replace(JOINER, "").into();
-        }
-        let span = self.source.span(&bytes);
-        if text.contains('`') && self.written(&bytes).replace("\\`", "").replace('\u{a0}', " ").contains("`= ") {
-            let help = "end it with a backtick; in a table, write `|` as `\\|`";
-            self.tree
-                .diagnostics
-                .push(Diagnostic::warning(span, "this directive is not closed, and shows as text").help(help));
-        }
-        match &self.ahead {
-            Some((Event::End(TagEnd::Heading(_)), _)) if self.tree.is_in_heading() => {
-                if let Some((words, id)) = attributes::heading_id(&text) {
-                    autolink::text(text[..words].to_owned().into(), span, self.tree);
-                    return self.tree.name_heading(id, &text[words..], span);
-                }
-            }
-            Some((Event::End(TagEnd::Paragraph | TagEnd::Item) | Event::Start(Tag::List(_)), _)) => {
-                if let Some(id) = self.block_id(&bytes) {
-                    self.tree.name_open_block(id);
-                    text = text.strip_suffix(id).unwrap_or(&text).trim_end_matches('^').trim_end().to_owned().into();
-                }
-            }
-            _ => {}
-        }
-        autolink::text(text, span, self.tree);
-    }
-
-    /// The `id` of a `^id` that ends these bytes. Outside Obsidian's dialect, `x ^2` and `2 ^n` stay powers.
-    fn block_id(&self, bytes: &Range<usize>) -> Option<&'a str> {
-        let written = self.written(bytes).trim_end();
-        let before = written.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
-        let (id, start) = (&written[before.len()..], bytes.start + before.strip_suffix('^')?.len());
-        let text = &self.source.text()[..start];
-        let is_apart = text.is_empty() || text.ends_with(char::is_whitespace) || text.ends_with("]]");
-        let is_power = id.len() == 1 || id.len() < 5 && id.parse::<i32>().is_ok();
-        (!id.is_empty() && is_apart && (!is_power || self.dialect == Dialect::Obsidian)).then_some(id)
-    }
-
-    fn lone_block_id(&self, bytes: &Range<usize>) -> Option<&'a str> {
-        let written = self.written(bytes).trim().strip_prefix('^')?;
-        self.block_id(bytes).filter(|&id| id == written)
-    }
-
-    fn is_before_block_id(&self) -> bool {
-        matches!(&self.ahead, Some((Event::Text(_), bytes)) if self.lone_block_id(bytes).is_some())
-    }
-
-    /// `^id` alone below a block. Without a blank line, it is one more row of a table.
-    fn name_block_above(&mut self, bytes: &Range<usize>) {
-        let is_row = matches!(self.ahead, Some((Event::Start(Tag::TableCell), _)));
-        self.skip_construct();
-        if is_row && matches!(self.ahead, Some((Event::End(TagEnd::Table), _))) {
-            self.next();
-            self.end(TagEnd::Table, bytes);
-        } else if is_row {
-            return;
-        }
-        self.tree.name_last_block(self.lone_block_id(bytes).unwrap_or_default());
     }
 
     /// The text of a code block or an HTML block, up to its end.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use pulldown_cmark::{CowStr, Event, LinkType, Tag, TagEnd};
 use rustc_hash::FxHashSet;
 
-use super::source::Source;
 use crate::diagnostic::{Diagnostic, abridge};
+use crate::wiki::markdown::source::Source;
 
 /// Watches the events of one text.
 pub(super) struct Pitfalls<'a> {

@@ -1,9 +1,9 @@
 //! Opens and closes the sections and asides that markers stand for.
 
-use super::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
-use super::tree::{Opened, Tree};
-use super::{Element, Piece, Section, SectionKind};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::wiki::markdown::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
+use crate::wiki::markdown::tree::{DEEPEST_NESTING, Opened, Tree};
+use crate::wiki::markdown::{Element, Piece, Section, SectionKind};
 
 /// What `:::` has opened and not yet closed, the innermost last.
 #[derive(Default)]
@@ -61,7 +61,10 @@ impl Containers {
     }
 
     fn push(&mut self, opened: Opened, role: Role, marker: &Marker) {
-        self.0.push(Container { opened, colons: marker.colons, span: marker.span, role });
+        // Deeper nesting has its own error.
+        if self.0.len() < DEEPEST_NESTING {
+            self.0.push(Container { opened, colons: marker.colons, span: marker.span, role });
+        }
     }
 
     /// Reports what is still open at the end of the page.

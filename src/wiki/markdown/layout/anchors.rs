@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::slug;
+use crate::wiki::markdown::slug;
 
 #[derive(Debug, Default)]
 pub(crate) struct Anchors {
-    /// One for each [`Attribute::Anchor`](super::Attribute::Anchor) that the page shows, in their order, and then those
+    /// One for each `Attribute::Anchor` that the page shows, in their order, and then those
     /// of its footnotes.
     ids: Vec<String>,
     /// Indices into `ids`, in the order of what they index.
@@ -28,7 +28,7 @@ impl Anchors {
     /// The page's own text chooses first, so that its anchors do not depend on what it embeds.
     pub(super) fn new(wanted: Vec<Wanted>, of_footnotes: Vec<String>, by_text: FxHashMap<String, String>) -> Self {
         let mut ids = vec![String::new(); wanted.len()];
-        let mut taken = Taken::default();
+        let mut taken = Taken { ids: by_text.values().cloned().collect(), ..Taken::default() };
         for (id, wanted) in ids.iter_mut().zip(&wanted).filter(|(_, wanted)| !wanted.is_copy) {
             *id = if wanted.is_written { wanted.text.clone() } else { taken.heading(&wanted.text) };
         }

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::headings::FILL;
-use super::source::lines;
-use super::tree::Tree;
-use super::{Directive, DirectiveKind, Element, Fill, Include, Math, Piece};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::Kind;
+use crate::wiki::markdown::headings::FILL;
+use crate::wiki::markdown::source::lines;
+use crate::wiki::markdown::tree::Tree;
+use crate::wiki::markdown::{Directive, DirectiveKind, Element, Fill, Include, Math, Piece};
 
 const BLOCKS: [(&str, DirectiveKind); 6] = [
     ("formula", DirectiveKind::Formula { folded: false }),

@@ -1,100 +1,22 @@
-//! What one page shows of its file, and of the files that it embeds.
-//!
-//! The walk follows the marks of an outline, and asks an [`Evaluate`] what only formulas can tell. It needs no pieces,
-//! so a file is not parsed again for each of its pages.
+//! Lays out a page by following the marks of its outline. It needs no pieces, so nothing is parsed again.
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::anchors::{Anchors, Taken, Wanted};
-use super::headings::FILL;
-use super::outline::{Heading, MarkKind};
-use super::{Anchor, BLOCK_PREFIX, Document, Element, Link, Piece, SectionKind, footnotes, slug};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use super::{DeadEmbed, Embedded, Evaluate, Layout, Placed, PlacedLink, Run};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::wiki::markdown::headings::FILL;
+use crate::wiki::markdown::outline::{Heading, Mark, MarkKind};
+use crate::wiki::markdown::{Anchor, BLOCK_PREFIX, Document, Element, Piece, SectionKind, footnotes, slug};
 use crate::wiki::routes::PageId;
 
-/// Of repeated and embedded text on one page, in bytes: see [`Mark::size`](super::outline::Mark).
+/// Of repeated and embedded text on one page, in bytes: see [`Mark::size`].
 const LARGEST_COPY: usize = 32_000_000;
 /// Of rounds of `:::for`, embeds and includes on one page.
 const MOST_COPIES: usize = 50_000;
 const DEEPEST_EMBED: usize = 20;
-
-/// Answers what the walk asks, in the order of the page. Each `number` is a place in a list of the file's outline.
-pub(crate) trait Evaluate<'w> {
-    /// The names that an expression can read.
-    type Scope;
-    type Result;
-
-    fn directive(&mut self, file: FileId, number: usize, scope: &Self::Scope) -> Self::Result;
-    /// After an error, neither branch shows.
-    fn condition(&mut self, file: FileId, section: usize, scope: &Self::Scope) -> Option<bool>;
-    fn repeat(&mut self, file: FileId, section: usize, scope: &Self::Scope) -> Vec<Self::Scope>;
-    fn fill(&mut self, file: FileId, number: usize, scope: &Self::Scope) -> String;
-    /// Gives nothing where `![[…]]` names no page. It is then an image, which may be dead.
-    fn embed(&mut self, file: FileId, link: &Link) -> Option<Embedded<'w, Self::Scope>>;
-    fn include(&mut self, file: FileId, number: usize, scope: &Self::Scope) -> Option<Embedded<'w, Self::Scope>>;
-    /// What a message calls the file.
-    fn path(&self, file: FileId) -> &str;
-}
-
-pub(crate) struct Embedded<'w, Scope> {
-    pub(crate) document: &'w Document,
-    /// The page that has this text as its own. A file that is only ever included has none.
-    pub(crate) page: Option<PageId>,
-    /// What follows the `#`, as written.
-    pub(crate) heading: Option<String>,
-    pub(crate) scope: Scope,
-}
-
-/// Each list is in the order in which `runs` meet its items.
-pub(crate) struct Layout<R> {
-    pub(crate) file: FileId,
-    pub(crate) runs: Vec<Run>,
-    pub(crate) directives: Vec<Placed<R>>,
-    pub(crate) links: Vec<PlacedLink>,
-    pub(crate) fills: Vec<String>,
-    pub(crate) anchors: Anchors,
-    /// The links whose pages it embeds, which are not among `links`.
-    pub(crate) embeds: Vec<PlacedLink>,
-    pub(crate) dead_embeds: Vec<DeadEmbed>,
-}
-
-/// An embed of a heading or block that its file does not show.
-pub(crate) struct DeadEmbed {
-    pub(crate) span: Span,
-    pub(crate) file: FileId,
-    pub(crate) heading: String,
-}
-
-pub(crate) enum Run {
-    Pieces {
-        file: FileId,
-        pieces: Range<usize>,
-        is_embedded: bool,
-    },
-    /// The markup of footnotes, and the like.
-    Added(Vec<Piece<'static>>),
-}
-
-/// A directive as one page shows it.
-pub(crate) struct Placed<R> {
-    pub(crate) file: FileId,
-    /// Its place in the file's outline.
-    pub(crate) directive: usize,
-    /// Whether it is embedded, or shown for a second time. A `formula` block then has no anchors.
-    pub(crate) is_copy: bool,
-    pub(crate) result: R,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct PlacedLink {
-    pub(crate) file: FileId,
-    /// Its place in the file's outline.
-    pub(crate) link: usize,
-    /// The page that it was embedded from.
-    pub(crate) origin: Option<PageId>,
-}
 
 impl<R> Layout<R> {
     pub(crate) fn new<'w, E: Evaluate<'w, Result = R>>(
@@ -126,46 +48,6 @@ impl<R> Layout<R> {
         walk.marks(0, 0, 0, &mut Window::Whole);
         let of_footnotes = walk.footnotes();
         Self { anchors: Anchors::new(walk.anchors, of_footnotes, walk.written_ids), ..walk.layout }
-    }
-}
-
-impl Layout<()> {
-    /// The text without any formula's help: each `:::if` holds, each `:::for` has one round, and nothing is embedded.
-    pub(crate) fn whole(document: &Document) -> Self {
-        Self::new(document, (), &mut Unevaluated, &mut Vec::new())
-    }
-}
-
-struct Unevaluated;
-
-impl<'w> Evaluate<'w> for Unevaluated {
-    type Scope = ();
-    type Result = ();
-
-    fn directive(&mut self, _: FileId, _: usize, (): &()) {}
-
-    fn condition(&mut self, _: FileId, _: usize, (): &()) -> Option<bool> {
-        Some(true)
-    }
-
-    fn repeat(&mut self, _: FileId, _: usize, (): &()) -> Vec<()> {
-        vec![()]
-    }
-
-    fn fill(&mut self, _: FileId, _: usize, (): &()) -> String {
-        String::new()
-    }
-
-    fn embed(&mut self, _: FileId, _: &Link) -> Option<Embedded<'w, ()>> {
-        None
-    }
-
-    fn include(&mut self, _: FileId, _: usize, (): &()) -> Option<Embedded<'w, ()>> {
-        None
-    }
-
-    fn path(&self, _: FileId) -> &str {
-        ""
     }
 }
 
@@ -255,7 +137,7 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                 }
                 MarkKind::Heading(heading) => {
                     self.layout.fills.extend(fills);
-                    if let Some(id) = &heading.written_id {
+                    if let Some(id) = heading.written_id.as_ref().filter(|_| !self.frames[frame].is_embedded) {
                         self.written_ids.entry(slug(&self.heading)).or_insert_with(|| id.clone());
                     }
                 }
@@ -363,9 +245,9 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
         let Some(first) = branch(at) else { return at };
         let second = branch(first.1 + 1);
         let end = second.unwrap_or(first).1;
-        let has_target =
-            |mark: &super::outline::Mark| matches!(mark.kind, MarkKind::Heading(_) | MarkKind::Block { .. });
+        let has_target = |mark: &Mark| matches!(mark.kind, MarkKind::Heading(_) | MarkKind::Block { .. });
         if matches!(window, Window::Before { .. }) && !outline.marks[at..end].iter().any(has_target) {
+            self.copied += end - at;
             return end;
         }
         match outline.sections[section].kind {
