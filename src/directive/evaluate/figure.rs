@@ -39,7 +39,9 @@ impl Drawing<'_> {
                 check_points(items.len() as u64, lines.len(), each.span)
                     .map_err(|diagnostic| diagnostic.help("keep fewer rows with an `if` or a `limit`"))?;
                 let has_heads = self.is_chart || label.is_some();
-                let label = optional_text(label.as_ref(), evaluator, outer)?.unwrap_or_else(|| each.name.clone());
+                let label = optional_text(label.as_ref(), evaluator, outer)?;
+                let are_records = matches!(items.first(), Some(Value::Record(_)));
+                let label = label.unwrap_or_else(|| if are_records { "Name".to_owned() } else { each.name.clone() });
                 let lines = if items.is_empty() { Vec::new() } else { instances(lines, None, evaluator, outer)? };
                 let x = Axis::of_items(label, &each.name, items, has_heads, thousands, evaluator.program());
                 Figure { has_heads, ..self.series(x, lines, evaluator)? }
@@ -90,7 +92,8 @@ impl Drawing<'_> {
                     let weights = Weights::of(line.clone(), tally, &odds, evaluator)?;
                     weights.check(&grouping, evaluator).map(|()| weights)
                 });
-                let weights = unless_blank(weights).map_err(|diagnostic| each.blame(diagnostic))?;
+                let weights =
+                    unless_blank(weights).map_err(|diagnostic| each.blame(diagnostic, evaluator.program()))?;
                 outcomes += weights.iter().flat_map(Weights::outcomes).count();
                 if outcomes > MOST_TALLIED_OUTCOMES {
                     let message = format!("these lines pass the limit of {MOST_TALLIED_OUTCOMES} outcomes in all");
@@ -182,7 +185,7 @@ fn check_log(body: &Body, log: Log) -> Result<(), Diagnostic> {
             for Series { line, runs } in series {
                 for run in runs.iter().filter(|run| !run.formatted.value.is_blank()) {
                     let lowest = run.formatted.range.as_ref().map_or(&run.formatted.value, |ends| &ends.0);
-                    let at = [x.item(run.points.start)];
+                    let at = [x.value(run.points.start)];
                     check_positive(lowest, span)
                         .map_err(|error| blame(error, &line.expression, &[&x.variable], &at))?;
                 }

@@ -25,10 +25,20 @@ impl Line {
 
     pub(super) fn odds(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Odds, Diagnostic> {
         if self.format.shows_names() {
-            evaluator.eval_value(&self.expression, values)
-        } else {
-            evaluator.eval(&self.expression, values)
+            return evaluator.eval_value(&self.expression, values);
         }
+        evaluator.eval(&self.expression, values).map_err(|diagnostic| {
+            let again = (diagnostic.cause == Cause::Other).then(|| evaluator.eval_value(&self.expression, values));
+            diagnostic.maybe_help(match again {
+                Some(Ok(Odds::Constant(Value::List(_)))) => Some(
+                    "join its items with `as list`, take one with `[0]`, or fold it with `sum` or `len`".to_owned(),
+                ),
+                Some(Ok(Odds::Constant(Value::Record(record)))) if record.row().is_some() => {
+                    Some("take one cell, as in `item.price`, or lead to the row's page with `as link`".to_owned())
+                }
+                _ => None,
+            })
+        })
     }
 
     /// `odds` is what the line gave for `values`. A lone cell shows as it was typed.

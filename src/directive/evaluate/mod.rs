@@ -74,7 +74,9 @@ impl Compiled {
             Content::Infobox { repeat, lines } => {
                 let results = all(instances(lines, repeat.as_deref(), evaluator, outer)?.into_iter().map(|each| {
                     let formatted = unless_blank(each.line.evaluate(evaluator, &each.values));
-                    let formatted = formatted.map_err(|error| each.blame(error))?.unwrap_or_else(Formatted::missing);
+                    let formatted = formatted
+                        .map_err(|error| each.blame(error, evaluator.program()))?
+                        .unwrap_or_else(Formatted::missing);
                     Ok::<_, Diagnostic>(LineResult { line: each.line, formatted, spread: None })
                 }))?;
                 Computed::Infobox(Infobox { title, results })

@@ -51,6 +51,12 @@ pub(super) fn key(item: &Value, program: &Program, thousands: Option<char>) -> (
     }
 }
 
+/// For a message, where a whole row would be too long.
+pub(super) fn rows_by_key(values: &[Value], program: &Program) -> Vec<Value> {
+    let is_row = |value: &Value| matches!(value, Value::Record(record) if record.row().is_some());
+    values.iter().map(|value| if is_row(value) { key(value, program, None).0 } else { value.clone() }).collect()
+}
+
 pub(super) fn key_of_row(table: &Table, row: usize) -> (Value, Name) {
     let Formatted { value, text, .. } = cell(table, row, 0);
     (value, Name { text, link: Some(Link::Key { table: table.index, row }) })

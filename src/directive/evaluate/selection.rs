@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::cost::{self, charge};
 use super::line::{blame, certain, joined, setting, unless_blank};
-use super::names::key;
+use super::names::{key, rows_by_key};
 use crate::diagnostic::Diagnostic;
 use crate::directive::resolve::{Bindings, Condition, Each, LabelledLine, Line, Repeat, Selection};
-use crate::formula::{Evaluator, Expression, Odds, Query, Value};
+use crate::formula::{Evaluator, Expression, Odds, Program, Query, Value};
 
 const MOST_REPEATED_LINES: usize = 1000;
 
@@ -36,13 +36,17 @@ impl Selection {
             charge(cost::SELECTED_VALUE * variables.len() as u64, first.text.whole(), evaluator)?;
             if let Some(condition) = &self.condition {
                 let holds = unless_blank(holds(condition, "`where`", evaluator, &values));
-                if holds.map_err(|diagnostic| diagnostic.note(setting(variables, &values)))? != Some(true) {
+                if holds.map_err(|diagnostic| {
+                    diagnostic.note(setting(variables, &rows_by_key(&values, evaluator.program())))
+                })? != Some(true)
+                {
                     continue;
                 }
             }
             let key = match &self.order {
-                Some(order) => unless_blank(sort_key(order, evaluator, &values))
-                    .map_err(|diagnostic| blame(diagnostic, order, variables, &values))?,
+                Some(order) => unless_blank(sort_key(order, evaluator, &values)).map_err(|diagnostic| {
+                    blame(diagnostic, order, variables, &rows_by_key(&values, evaluator.program()))
+                })?,
                 None => None,
             };
             let key = key.filter(|key| !key.is_blank());
@@ -112,7 +116,9 @@ impl Each {
             charge(cost::SELECTED_VALUE, self.span, evaluator)?;
             let values = joined([&item], outer);
             let holds = unless_blank(holds(filter, "the `if` of a `for`", evaluator, &values));
-            let holds = holds.map_err(|diagnostic| diagnostic.note(setting(&[&self.name], &values)))?;
+            let holds = holds.map_err(|diagnostic| {
+                diagnostic.note(setting(&[&self.name], &rows_by_key(&values, evaluator.program())))
+            })?;
             kept.extend(holds.is_some_and(|holds| holds).then_some(item));
         }
         Ok(kept)
@@ -140,8 +146,8 @@ pub(super) struct Instance<'a> {
 }
 
 impl Instance<'_> {
-    pub(super) fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
-        blame(diagnostic, &self.line.expression, &self.variables, &self.values)
+    pub(super) fn blame(&self, diagnostic: Diagnostic, program: &Program) -> Diagnostic {
+        blame(diagnostic, &self.line.expression, &self.variables, &rows_by_key(&self.values, program))
     }
 }
 
@@ -170,9 +176,9 @@ pub(super) fn instances<'a>(
             // A label that would be the same for every item gets the item's name.
             let name = key(item, evaluator.program(), line.line.thousands).1.text;
             let line = match line.label.as_ref().map(|label| label.constant()) {
-                Some(None) => {
-                    line.filled(evaluator, &values).map_err(|error| error.note(setting(&variables, &values)))?
-                }
+                Some(None) => line
+                    .filled(evaluator, &values)
+                    .map_err(|error| error.note(setting(&variables, &rows_by_key(&values, evaluator.program()))))?,
                 None if lines.len() == 1 => line.relabelled(name),
                 Some(Some(label)) => line.relabelled(format!("{label} ({name})")),
                 None => line.relabelled(format!("{} ({name})", line.line.label)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::axis::Axis;
 use super::cost::{self, charge, charged};
 use super::line::{blame, joined, unless_blank};
+use super::names::rows_by_key;
 use crate::diagnostic::Diagnostic;
 use crate::directive::format::Formatted;
 use crate::directive::resolve::Line;
@@ -69,8 +70,9 @@ pub(super) fn runs(
         return Ok(runs);
     }
     let (variables, mut values) = ([&[&*x.variable], variables].concat(), joined([&x.item(0)], held));
+    let program = evaluator.program();
     let is_long = x.len() >= LONG_SWEEP && x.is_range();
-    let mut plateaus = is_long.then(|| Plateaus::of(evaluator.program(), &line.expression, &values)).flatten();
+    let mut plateaus = is_long.then(|| Plateaus::of(program, &line.expression, &values)).flatten();
     let steps = cost::POINT + plateaus.as_ref().map_or(0, Plateaus::cost);
     charge(x.len() as u64 * steps, line.span(), evaluator)?;
     let mut previous: Option<Odds> = None;
@@ -82,7 +84,7 @@ pub(super) fn runs(
             run.points.end += 1;
             continue;
         }
-        let blame = |diagnostic| blame(diagnostic, &line.expression, &variables, &values);
+        let blame = |diagnostic| blame(diagnostic, &line.expression, &variables, &rows_by_key(&values, program));
         let odds = unless_blank(line.odds(evaluator, &values)).map_err(blame)?;
         // Equal cells may be typed differently.
         if let Some(run) = open.as_mut().filter(|run| odds == previous && !run.formatted.typed) {

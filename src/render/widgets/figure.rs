@@ -9,6 +9,8 @@ use crate::chart::Chart;
 use crate::directive::{Body, Figure, Formatted, Grid, GridRow};
 use crate::formula::Value;
 
+const LONGEST_IN_NARROW_COLUMN: usize = 40;
+
 /// The first cell of each row heads it.
 #[derive(Serialize)]
 struct TableView<'a> {
@@ -22,6 +24,8 @@ struct Heading<'a> {
     expression: Option<&'a str>,
     /// Words are set flush left, and numbers flush right.
     words: bool,
+    /// Whether it holds sentences, which a narrow column would make very tall.
+    is_wide: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -87,6 +91,7 @@ fn context<'a>(
             label: &column.label,
             expression: column.line.filter(|_| measure.is_none()).map(|line| line.source.as_str()),
             words: grid.rows.iter().all(|row| matches!(row.cells[place].value, Value::Label(_) | Value::Bool(_))),
+            is_wide: grid.rows.iter().any(|row| row.cells[place].text.len() > LONGEST_IN_NARROW_COLUMN),
         })
         .collect();
     let cells = |row: &'a GridRow| {
@@ -95,7 +100,7 @@ fn context<'a>(
     };
     let rows = grid.rows.iter().map(cells).collect();
     if head.is_some() {
-        columns.insert(0, Heading { label: &grid.corner, expression: None, words: true });
+        columns.insert(0, Heading { label: &grid.corner, expression: None, words: true, is_wide: false });
     }
     let mut context = Context::new();
     context.insert("title", &figure.title);
