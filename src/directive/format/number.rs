@@ -13,7 +13,7 @@ const FEWEST_GROUPED_DIGITS: usize = 5;
 
 /// What an `as` suffix asks for. The numbers are decimal places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::directive) enum Format {
+pub(crate) enum Format {
     Auto,
     Percent(Option<usize>),
     Decimal(Option<usize>),
@@ -29,7 +29,7 @@ pub(in crate::directive) enum Format {
 }
 
 impl Format {
-    pub(in crate::directive) fn is_percent(self, value: &Value) -> bool {
+    pub(crate) fn is_percent(self, value: &Value) -> bool {
         match self {
             Self::Percent(_) | Self::Odds => true,
             Self::Decimal(_) => false,
@@ -39,17 +39,17 @@ impl Format {
     }
 
     /// Whether the writer expects a part of a whole, which an int division would lose.
-    pub(in crate::directive) fn shows_a_share(self) -> bool {
+    pub(crate) fn shows_a_share(self) -> bool {
         matches!(self, Self::Percent(_) | Self::Decimal(_) | Self::Odds | Self::Fraction)
     }
 
     /// Whether it takes labels, lists and rows, where the others take numbers.
-    pub(in crate::directive) fn shows_names(self) -> bool {
+    pub(crate) fn shows_names(self) -> bool {
         matches!(self, Self::List | Self::Link | Self::Image)
     }
 }
 
-pub(in crate::directive) fn format(value: &Value, format: Format) -> Result<String, String> {
+pub(crate) fn format(value: &Value, format: Format) -> Result<String, String> {
     let Some(number) = value.decimal() else {
         return match format {
             Format::Auto => Ok(value.to_string()),
@@ -118,7 +118,7 @@ pub(crate) fn group_thousands(text: String, separator: Option<char>) -> String {
 }
 
 /// As `format_number`, with its thousands grouped.
-pub(in crate::directive) fn format_grouped(value: &Value, thousands: Option<char>) -> String {
+pub(crate) fn format_grouped(value: &Value, thousands: Option<char>) -> String {
     group_thousands(format_number(value), thousands.filter(|_| !matches!(value, Value::Label(_))))
 }
 
@@ -176,7 +176,7 @@ fn places_for_three_digits(number: &RBig) -> usize {
     places
 }
 
-pub(in crate::directive) fn power_of_ten(exponent: usize) -> UBig {
+pub(crate) fn power_of_ten(exponent: usize) -> UBig {
     UBig::from(10u8).pow(exponent)
 }
 
@@ -186,7 +186,7 @@ fn rounded(number: &RBig, places: usize) -> IBig {
     IBig::from_parts(number.numerator().sign(), (doubled + number.denominator()) / (number.denominator() * 2u8))
 }
 
-pub(in crate::directive) fn pointed(digits: &IBig, places: usize) -> String {
+pub(crate) fn pointed(digits: &IBig, places: usize) -> String {
     let mut text = format!("{:0>width$}", digits.unsigned_abs().to_string(), width = places + 1);
     if places > 0 {
         text.insert(text.len() - places, '.');

@@ -6,13 +6,13 @@ use super::line::{LineSpec, VariableSpec, after, words};
 use crate::diagnostic::{Diagnostic, Excerpt, abridge, did_you_mean};
 use crate::directive::errors::{Checked, all, both};
 
-pub(in crate::directive) struct CalculatorSpec {
+pub(crate) struct CalculatorSpec {
     /// Each with what follows its `at`.
-    pub(in crate::directive) inputs: Vec<(VariableSpec, Option<Excerpt>)>,
-    pub(in crate::directive) lines: Vec<LineSpec>,
+    pub(crate) inputs: Vec<(VariableSpec, Option<Excerpt>)>,
+    pub(crate) lines: Vec<LineSpec>,
     /// The place of the input that `x` names, and the label of that line.
-    pub(in crate::directive) x: Option<(usize, Option<Excerpt>)>,
-    pub(in crate::directive) remember: Option<String>,
+    pub(crate) x: Option<(usize, Option<Excerpt>)>,
+    pub(crate) remember: Option<String>,
 }
 
 pub(super) fn calculator(mut block: Block) -> Checked<CalculatorSpec> {

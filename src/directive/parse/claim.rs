@@ -8,15 +8,15 @@ use crate::directive::errors::{Checked, both};
 
 const MOST_TRIES: u64 = 1_000_000_000;
 
-pub(in crate::directive) struct ClaimSpec {
-    pub(in crate::directive) says: Excerpt,
-    pub(in crate::directive) source: Option<Excerpt>,
-    pub(in crate::directive) value: LineSpec,
-    pub(in crate::directive) evidence: (Evidence, Span),
-    pub(in crate::directive) holds: bool,
+pub(crate) struct ClaimSpec {
+    pub(crate) says: Excerpt,
+    pub(crate) source: Option<Excerpt>,
+    pub(crate) value: LineSpec,
+    pub(crate) evidence: (Evidence, Span),
+    pub(crate) holds: bool,
 }
 
-pub(in crate::directive) enum Evidence {
+pub(crate) enum Evidence {
     /// How it is read depends on whether the value is a label.
     Stated(String),
     Observed {
@@ -69,6 +69,6 @@ fn observation(line: &BlockLine) -> Result<Evidence, Diagnostic> {
 }
 
 /// A no-break space, or any other, counts as a space.
-pub(in crate::directive) fn plain_spaces(text: &str) -> String {
+pub(crate) fn plain_spaces(text: &str) -> String {
     text.replace(char::is_whitespace, " ")
 }

@@ -7,22 +7,22 @@ use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::errors::{Checked, all, both};
 use crate::directive::format::Format;
 
-pub(in crate::directive) struct FigureSpec {
+pub(crate) struct FigureSpec {
     /// The block's first line.
-    pub(in crate::directive) span: Span,
-    pub(in crate::directive) axis: Option<Excerpt>,
-    pub(in crate::directive) log: Log,
-    pub(in crate::directive) body: BodySpec,
+    pub(crate) span: Span,
+    pub(crate) axis: Option<Excerpt>,
+    pub(crate) log: Log,
+    pub(crate) body: BodySpec,
 }
 
 /// Where each axis is asked to be logarithmic.
 #[derive(Clone, Copy, Default)]
-pub(in crate::directive) struct Log {
-    pub(in crate::directive) x: Option<Span>,
-    pub(in crate::directive) y: Option<Span>,
+pub(crate) struct Log {
+    pub(crate) x: Option<Span>,
+    pub(crate) y: Option<Span>,
 }
 
-pub(in crate::directive) enum BodySpec {
+pub(crate) enum BodySpec {
     /// `each` repeats the lines.
     Lines {
         x: VariableSpec,
@@ -49,12 +49,12 @@ pub(in crate::directive) enum BodySpec {
     },
 }
 
-pub(in crate::directive) struct DistributionsSpec {
-    pub(in crate::directive) label: Option<Excerpt>,
-    pub(in crate::directive) window: Option<Excerpt>,
-    pub(in crate::directive) bin: Option<Excerpt>,
-    pub(in crate::directive) each: Option<(EachSpec, SelectionSpec)>,
-    pub(in crate::directive) lines: Vec<(Tally, LineSpec)>,
+pub(crate) struct DistributionsSpec {
+    pub(crate) label: Option<Excerpt>,
+    pub(crate) window: Option<Excerpt>,
+    pub(crate) bin: Option<Excerpt>,
+    pub(crate) each: Option<(EachSpec, SelectionSpec)>,
+    pub(crate) lines: Vec<(Tally, LineSpec)>,
 }
 
 /// Which outcomes count toward the chance that stands beside one.
@@ -67,10 +67,10 @@ pub(crate) enum Tally {
 
 /// The `where`, `sort` and `limit` lines.
 #[derive(Default)]
-pub(in crate::directive) struct SelectionSpec {
-    pub(in crate::directive) condition: Option<Excerpt>,
-    pub(in crate::directive) order: Option<Excerpt>,
-    pub(in crate::directive) limit: Option<Excerpt>,
+pub(crate) struct SelectionSpec {
+    pub(crate) condition: Option<Excerpt>,
+    pub(crate) order: Option<Excerpt>,
+    pub(crate) limit: Option<Excerpt>,
 }
 
 const TALLIES: [(keys::Key, Tally); 3] =

@@ -21,16 +21,16 @@ const SUFFIXES: [(&str, Format); 11] = [
 const MOST_PLACES: usize = 30;
 
 /// An expression with its label and its `as` suffix.
-pub(in crate::directive) struct LineSpec {
-    pub(in crate::directive) label: Option<Excerpt>,
+pub(crate) struct LineSpec {
+    pub(crate) label: Option<Excerpt>,
     /// With the suffix.
-    pub(in crate::directive) source: String,
-    pub(in crate::directive) expression: Excerpt,
-    pub(in crate::directive) format: Format,
+    pub(crate) source: String,
+    pub(crate) expression: Excerpt,
+    pub(crate) format: Format,
 }
 
 impl LineSpec {
-    pub(in crate::directive) fn parse(text: &Excerpt) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(text: &Excerpt) -> Result<Self, Diagnostic> {
         let words = if text.text().contains("as") { words(text) } else { Vec::new() };
         // A variable may be called `as`, but then no name follows it, `in` and `for` aside.
         let is_suffix = |pair: &[Word]| {
@@ -70,11 +70,11 @@ fn suffix(words: &[Word]) -> Result<Format, Diagnostic> {
 }
 
 /// `favor` or `favor = -200..1000`, as an `x`, `rows` or `input` line has it.
-pub(in crate::directive) struct VariableSpec {
-    pub(in crate::directive) name: String,
-    pub(in crate::directive) label: Option<Excerpt>,
-    pub(in crate::directive) span: Span,
-    pub(in crate::directive) domain: Option<Excerpt>,
+pub(crate) struct VariableSpec {
+    pub(crate) name: String,
+    pub(crate) label: Option<Excerpt>,
+    pub(crate) span: Span,
+    pub(crate) domain: Option<Excerpt>,
 }
 
 impl VariableSpec {
@@ -95,11 +95,11 @@ impl VariableSpec {
 }
 
 /// `let: name = expression`.
-pub(in crate::directive) struct LetSpec {
-    pub(in crate::directive) name: Excerpt,
-    pub(in crate::directive) value: Excerpt,
+pub(crate) struct LetSpec {
+    pub(crate) name: Excerpt,
+    pub(crate) value: Excerpt,
     /// `name = expression`.
-    pub(in crate::directive) text: Excerpt,
+    pub(crate) text: Excerpt,
 }
 
 impl LetSpec {
@@ -115,17 +115,17 @@ impl LetSpec {
 }
 
 /// `x in source if condition`.
-pub(in crate::directive) struct EachSpec {
-    pub(in crate::directive) name: String,
-    pub(in crate::directive) text: Excerpt,
+pub(crate) struct EachSpec {
+    pub(crate) name: String,
+    pub(crate) text: Excerpt,
     /// `x in source`.
-    pub(in crate::directive) unfiltered: Excerpt,
-    pub(in crate::directive) source: Excerpt,
-    pub(in crate::directive) condition: Option<Excerpt>,
+    pub(crate) unfiltered: Excerpt,
+    pub(crate) source: Excerpt,
+    pub(crate) condition: Option<Excerpt>,
 }
 
 impl EachSpec {
-    pub(in crate::directive) fn parse(text: &Excerpt) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(text: &Excerpt) -> Result<Self, Diagnostic> {
         let words = words(text);
         let (name, keyword, rest) = match &words[..] {
             [(name, token), ("in", keyword), _, rest @ ..] if is_name(name, token) => (*name, keyword, rest),
@@ -153,7 +153,7 @@ impl EachSpec {
     }
 
     /// The source, if it is only a name, such as `items` or `moss.items`.
-    pub(in crate::directive) fn table_name(&self) -> Option<&str> {
+    pub(crate) fn table_name(&self) -> Option<&str> {
         let is_bare = match &words(&self.source)[..] {
             [(_, name)] | [(_, name), (".", _), _] => name.kind == TokenKind::Name,
             _ => false,
@@ -175,7 +175,7 @@ pub(crate) fn words(text: &Excerpt) -> Vec<(&str, Token)> {
 }
 
 /// The names whose values an expression may read: no fields, no calls, and none that is being given a value.
-pub(in crate::directive) fn names_read(text: &Excerpt) -> Vec<&str> {
+pub(crate) fn names_read(text: &Excerpt) -> Vec<&str> {
     let words = words(text);
     let is_read = |&at: &usize| {
         is_name(words[at].0, &words[at].1)

@@ -3,12 +3,12 @@
 use super::line::LineSpec;
 use crate::diagnostic::{Diagnostic, Excerpt};
 
-pub(in crate::directive) enum Piece<L> {
+pub(crate) enum Piece<L> {
     Text(String),
     Hole(L),
 }
 
-pub(in crate::directive) fn template(excerpt: &Excerpt) -> Result<Vec<Piece<LineSpec>>, Diagnostic> {
+pub(crate) fn template(excerpt: &Excerpt) -> Result<Vec<Piece<LineSpec>>, Diagnostic> {
     let text = excerpt.text();
     let (mut pieces, mut plain, mut at) = (Vec::new(), String::new(), 0);
     while let Some(letter) = text[at..].chars().next() {

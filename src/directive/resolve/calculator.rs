@@ -25,12 +25,12 @@ pub(crate) struct Form {
     uses: Arc<[Uses]>,
 }
 
-pub(in crate::directive) struct ResolvedInput {
+pub(crate) struct ResolvedInput {
     /// Its domain and `start` read the earlier inputs and then the outer variables.
-    pub(in crate::directive) variable: Variable,
-    pub(in crate::directive) start: Option<Expression>,
+    pub(crate) variable: Variable,
+    pub(crate) start: Option<Expression>,
     /// Whether its domain reads an earlier input.
-    pub(in crate::directive) is_dependent: bool,
+    pub(crate) is_dependent: bool,
 }
 
 impl Form {

@@ -10,15 +10,15 @@ use crate::directive::parse::{
 };
 use crate::formula::{DomainSyntax, Expression, Uses, identifier};
 
-pub(in crate::directive) struct ResolvedFigure {
-    pub(in crate::directive) span: Span,
-    pub(in crate::directive) axis: Option<Template>,
-    pub(in crate::directive) log: Log,
-    pub(in crate::directive) body: ResolvedBody,
-    pub(in crate::directive) uses: Arc<[Uses]>,
+pub(crate) struct ResolvedFigure {
+    pub(crate) span: Span,
+    pub(crate) axis: Option<Template>,
+    pub(crate) log: Log,
+    pub(crate) body: ResolvedBody,
+    pub(crate) uses: Arc<[Uses]>,
 }
 
-pub(in crate::directive) enum ResolvedBody {
+pub(crate) enum ResolvedBody {
     /// The lines read `x` and then the repeat's variable.
     Lines {
         x: Variable,
@@ -41,28 +41,28 @@ pub(in crate::directive) enum ResolvedBody {
 }
 
 /// A `for` line, with the lines that keep and order its items.
-pub(in crate::directive) struct Repeat {
-    pub(in crate::directive) each: Each,
-    pub(in crate::directive) selection: Selection,
+pub(crate) struct Repeat {
+    pub(crate) each: Each,
+    pub(crate) selection: Selection,
 }
 
-pub(in crate::directive) struct ResolvedDistributions {
-    pub(in crate::directive) label: Option<Template>,
-    pub(in crate::directive) window: Option<(DomainSyntax, Span)>,
-    pub(in crate::directive) bin: Option<Expression>,
-    pub(in crate::directive) repeat: Option<Repeat>,
-    pub(in crate::directive) lines: Vec<LabelledLine>,
+pub(crate) struct ResolvedDistributions {
+    pub(crate) label: Option<Template>,
+    pub(crate) window: Option<(DomainSyntax, Span)>,
+    pub(crate) bin: Option<Expression>,
+    pub(crate) repeat: Option<Repeat>,
+    pub(crate) lines: Vec<LabelledLine>,
     /// One for each line.
-    pub(in crate::directive) tallies: Vec<Tally>,
+    pub(crate) tallies: Vec<Tally>,
 }
 
-pub(in crate::directive) struct ResolvedData {
+pub(crate) struct ResolvedData {
     /// Its game and name, since which file that is depends on the version.
-    pub(in crate::directive) table: (String, String),
-    pub(in crate::directive) span: Span,
+    pub(crate) table: (String, String),
+    pub(crate) span: Span,
     /// The variables of `selection`.
-    pub(in crate::directive) columns: Vec<String>,
-    pub(in crate::directive) selection: Selection,
+    pub(crate) columns: Vec<String>,
+    pub(crate) selection: Selection,
 }
 
 impl Resolver<'_> {

@@ -33,22 +33,22 @@ pub(crate) struct Line {
 }
 
 /// A line whose label may still have to be filled in.
-pub(in crate::directive) struct LabelledLine {
-    pub(in crate::directive) line: Arc<Line>,
-    pub(in crate::directive) label: Option<Template>,
+pub(crate) struct LabelledLine {
+    pub(crate) line: Arc<Line>,
+    pub(crate) label: Option<Template>,
 }
 
 /// Text with `{expression}` in it.
 pub(crate) struct Template(pub(in crate::directive) Vec<Piece<Line>>);
 
 /// The variable of an axis or an input.
-pub(in crate::directive) struct Variable {
-    pub(in crate::directive) name: String,
-    pub(in crate::directive) label: Option<Template>,
-    pub(in crate::directive) span: Span,
-    pub(in crate::directive) domain: Option<DomainSyntax>,
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) label: Option<Template>,
+    pub(crate) span: Span,
+    pub(crate) domain: Option<DomainSyntax>,
     /// The parameters that the block's lines pass it to, which may give it a domain and a default.
-    pub(in crate::directive) parameters: Vec<(DefId, usize)>,
+    pub(crate) parameters: Vec<(DefId, usize)>,
 }
 
 /// `x in source if condition`.
@@ -63,10 +63,10 @@ pub(crate) struct Each {
 
 /// The `where`, `sort` and `limit` lines.
 #[derive(Default)]
-pub(in crate::directive) struct Selection {
-    pub(in crate::directive) condition: Option<Expression>,
-    pub(in crate::directive) order: Option<Expression>,
-    pub(in crate::directive) limit: Option<Expression>,
+pub(crate) struct Selection {
+    pub(crate) condition: Option<Expression>,
+    pub(crate) order: Option<Expression>,
+    pub(crate) limit: Option<Expression>,
 }
 
 pub(super) struct Resolver<'a> {
