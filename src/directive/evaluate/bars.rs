@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use dashu_int::ops::{Gcd, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::computed::{Bars, Body, Figure};
 use super::cost::{self, charge, charged, check_points};
 use crate::diagnostic::{Diagnostic, Span, abridge};
-use crate::directive::format::{Formatted, format_grouped, format_percent, format_range};
+use crate::directive::format::{Formatted, format_chance, format_grouped, format_range};
 use crate::directive::parse::Tally;
 use crate::directive::resolve::Line;
 use crate::distribution::budget::words;
-use crate::formula::{Evaluator, Odds, Query, Value};
+use crate::formula::{EndlessHead, Evaluator, Odds, Query, Value};
 
 /// One line's outcomes, ascending, each with its weight.
 pub(super) struct Weights {
@@ -23,6 +24,9 @@ pub(super) struct Weights {
     total: UBig,
     /// The weight of the outcomes below the window.
     below: UBig,
+    is_approximate: bool,
+    /// A count with no end, of which `entries` has the first outcomes.
+    endless: Option<Odds>,
 }
 
 /// How outcomes are gathered into rows.
@@ -39,13 +43,49 @@ impl Weights {
         odds: &Odds,
         evaluator: &mut Evaluator,
     ) -> Result<Self, Diagnostic> {
-        let held = evaluator.distribution(odds, line.span())?;
-        charge(held.pass_cost() + held.len() as u64 * cost::TALLIED_OUTCOME, line.span(), evaluator)?;
-        Ok(Self { line, tally, entries: held.entries().to_vec(), total: held.total().clone(), below: UBig::ZERO })
+        let (span, mut weights) = (line.span(), Self::missing(line, tally));
+        weights.is_approximate = evaluator.is_approximate();
+        if let Some(head) = evaluator.endless_head(odds, span)? {
+            weights.endless = Some(odds.clone());
+            weights.take_head(head, evaluator)?;
+            return Ok(weights);
+        }
+        let held = evaluator.distribution(odds, span)?;
+        charge(held.pass_cost() + held.len() as u64 * cost::TALLIED_OUTCOME, span, evaluator)?;
+        Ok(Self { entries: held.entries().to_vec(), total: held.total().clone(), ..weights })
     }
 
     pub(super) fn missing(line: Arc<Line>, tally: Tally) -> Self {
-        Self { line, tally, entries: Vec::new(), total: UBig::ZERO, below: UBig::ZERO }
+        let (entries, total, below) = Default::default();
+        Self { line, tally, entries, total, below, is_approximate: false, endless: None }
+    }
+
+    /// Puts the chances of an endless count's first outcomes over one denominator.
+    fn take_head(&mut self, head: EndlessHead, evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
+        let mut total = head.rest.denominator().clone();
+        for (_, chance) in head.outcomes.iter().rev() {
+            charge(cost::TALLIED_OUTCOME + cost::reduction(words(&total)), self.line.span(), evaluator)?;
+            total *= chance.denominator() / (&total).gcd(chance.denominator());
+        }
+        let weight = |chance: RBig| chance.numerator().unsigned_abs() * (&total / chance.denominator());
+        self.entries = head.outcomes.into_iter().map(|(outcome, chance)| (outcome, weight(chance))).collect();
+        self.is_approximate |= !head.is_exact;
+        // Rounded chances may add up to a little more than the whole.
+        self.total = self.entries.iter().map(|entry| &entry.1).sum::<UBig>() + weight(head.rest);
+        Ok(())
+    }
+
+    /// Lists an endless count up to `top`, so that no row shows a chance of 0 or a part of a bin for it.
+    fn list_to(&mut self, top: &Value, evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
+        let Some(odds) = self.endless.as_ref().filter(|_| self.outcomes().last() != Some(top)) else { return Ok(()) };
+        let head = evaluator.endless_head_to(odds, top, self.line.span())?;
+        head.map_or(Ok(()), |head| self.take_head(head, evaluator))
+    }
+
+    /// The chance of the outcomes that are not listed, in words.
+    fn unlisted(&self) -> String {
+        let listed: UBig = self.entries.iter().map(|entry| &entry.1).sum();
+        format_chance(&RBig::from_parts((&self.total - listed).into(), self.total.clone()), self.is_approximate)
     }
 
     pub(super) fn outcomes(&self) -> impl Iterator<Item = &Value> {
@@ -81,15 +121,13 @@ impl Weights {
         self.entries.insert(self.entries.partition_point(|entry| entry.0 < others), (others, weight));
     }
 
-    /// Drops the outcomes outside a window, and gives their chance.
-    fn narrow(&mut self, (low, high): &(Value, Value)) -> RBig {
+    /// Drops the outcomes outside a window.
+    fn narrow(&mut self, (low, high): &(Value, Value)) {
         let (low, high) = (low.decimal(), high.decimal());
         let end = self.entries.partition_point(|entry| entry.0.decimal() <= high);
         self.entries.truncate(end);
         let start = self.entries.partition_point(|entry| entry.0.decimal() < low);
         self.below = self.entries.drain(..start).map(|entry| entry.1).sum();
-        let inside: UBig = self.entries.iter().map(|entry| &entry.1).sum();
-        RBig::from_parts((&self.total - inside).into(), self.total.clone())
     }
 
     /// Sums the weights of equal numbers, or of those in one bin, which the bin's low end then stands for.
@@ -108,7 +146,7 @@ impl Weights {
 
     /// Spreads the line's own outcomes over those of the whole figure.
     fn bars(self, outcomes: &[Value], evaluator: &mut Evaluator) -> Result<Bars, Diagnostic> {
-        let Self { line, tally, entries, total, below: mut before } = self;
+        let Self { line, tally, entries, total, below: mut before, is_approximate, .. } = self;
         let (mut own, span) = (entries.into_iter().peekable(), line.span());
         let mut chances: Vec<Formatted> = Vec::with_capacity(outcomes.len());
         let mut last_weight = None;
@@ -126,7 +164,7 @@ impl Weights {
                 _ => {
                     charge(cost::reduction(words(&total)), span, evaluator)?;
                     let chance = Value::chance(RBig::from_parts(weight.clone().into(), total.clone()));
-                    line.constant(chance)?.grouped(line.thousands)
+                    line.finished(line.constant(chance)?, is_approximate)?
                 }
             };
             chances.push(charged(chance, span, evaluator)?);
@@ -185,8 +223,8 @@ pub(super) fn figure(
     thousands: Option<char>,
     evaluator: &mut Evaluator,
 ) -> Result<Figure, Diagnostic> {
-    let notes = window.iter().filter_map(|window| narrow(&mut lines, window, thousands)).collect();
     let bin = bin.map(|size| Bin::new(&size, &lines));
+    let notes = cut(&mut lines, window.as_ref(), bin.as_ref(), thousands, evaluator)?.into_iter().collect();
     lines.iter_mut().for_each(|line| line.merge(bin.as_ref()));
     let mut outcomes: Vec<Value> = lines.iter().flat_map(Weights::outcomes).cloned().collect();
     outcomes.sort_by_cached_key(Value::canonical);
@@ -204,15 +242,47 @@ pub(super) fn figure(
     Ok(Figure { bins, window, notes, ..Figure::new(body, span, thousands, Arc::default()) })
 }
 
-/// Keeps what lies in the window, and says how much does not.
-fn narrow(lines: &mut [Weights], window: &(Value, Value), thousands: Option<char>) -> Option<String> {
-    let is_alone = lines.len() == 1;
-    let share = |line: &mut Weights| {
-        let share = format_percent(&line.narrow(window));
-        if is_alone { share } else { format!("{share} for {}", abridge(&line.line.label)) }
+/// Cuts the lines to the window, or else lists each endless count as far as any line goes. Says what is left out.
+fn cut(
+    lines: &mut [Weights],
+    window: Option<&(Value, Value)>,
+    bin: Option<&Bin>,
+    thousands: Option<char>,
+    evaluator: &mut Evaluator,
+) -> Result<Option<String>, Diagnostic> {
+    let spell = |value| format_grouped(value, thousands);
+    if let Some(window) = window {
+        for line in lines.iter_mut() {
+            line.list_to(&window.1, evaluator)?;
+            line.narrow(window);
+        }
+        let ends = format_range(&spell(&window.0), &spell(&window.1));
+        let shares = unlisted(lines, |line| !line.total.is_zero());
+        return Ok(shares.map(|shares| format!("The chance of an outcome outside {ends} is {shares}.")));
+    }
+    let numbers = lines.iter().filter_map(|line| line.outcomes().filter(|value| value.to_f64().is_some()).last());
+    let Some(highest) = lines.iter().any(|line| line.endless.is_some()).then(|| numbers.max().cloned()).flatten()
+    else {
+        return Ok(None);
     };
-    let mut shares: Vec<String> = lines.iter_mut().filter(|line| !line.total.is_zero()).map(share).collect();
+    let top = bin.map_or(highest.clone(), |bin| bin.ends(&bin.low(&highest), None).1);
+    let lacks_top = bin.is_some_and(|bin| bin.whole.is_none());
+    for line in lines.iter_mut() {
+        line.list_to(&top, evaluator)?;
+        line.entries.pop_if(|last| lacks_top && last.0.decimal() == top.decimal());
+    }
+    let beyond = if lacks_top { format!("{} or more", spell(&top)) } else { format!("more than {}", spell(&top)) };
+    let shares = unlisted(lines, |line| line.endless.is_some());
+    Ok(shares.map(|shares| format!("It goes on without end: the chance of {beyond} is {shares}.")))
+}
+
+/// The chance of what is not listed, for each line that `is_told`.
+fn unlisted(lines: &[Weights], is_told: impl Fn(&&Weights) -> bool) -> Option<String> {
+    let share = |line: &Weights| match lines.len() {
+        1 => line.unlisted(),
+        _ => format!("{} for {}", line.unlisted(), abridge(&line.line.label)),
+    };
+    let mut shares: Vec<String> = lines.iter().filter(is_told).map(share).collect();
     shares.dedup();
-    let ends = format_range(&format_grouped(&window.0, thousands), &format_grouped(&window.1, thousands));
-    (!shares.is_empty()).then(|| format!("The chance of an outcome outside {ends} is {}.", shares.join(", ")))
+    (!shares.is_empty()).then(|| shares.join(", "))
 }

@@ -16,16 +16,18 @@ use crate::formula::{Evaluator, Odds, Query, Value};
 impl ResolvedClaim {
     pub(super) fn evaluate(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Claim, Diagnostic> {
         let (line, (evidence, span)) = (self.value.clone(), &self.evidence);
-        let formatted = line.evaluate(evaluator, outer).map_err(|error| blame(error, &line.expression, &[], &[]))?;
+        let blame = |error| blame(error, &line.expression, &[], &[]);
+        let odds = line.odds(evaluator, outer).map_err(blame)?;
+        let formatted = line.format(&odds, evaluator, outer).map_err(blame)?;
+        let lowest = formatted.endless.then(|| evaluator.query(Query::Lowest, &odds, line.span())).transpose()?;
         let is_blank_stated = matches!(evidence, Evidence::Stated(text) if text == "\"\"");
         if formatted.value.is_blank() && !is_blank_stated {
             evaluator.query(Query::Mean, &Odds::Constant(formatted.value.clone()), line.span())?;
         }
         let mut computed = LineResult { line, formatted, spread: None };
         let (reported, p_value, holds) = match *evidence {
-            Evidence::Stated(ref text) => {
-                stated::judge(text, *span, &mut computed).map(|(reported, holds)| (reported, None, holds))?
-            }
+            Evidence::Stated(ref text) => stated::judge(text, *span, &mut computed, lowest.as_ref())
+                .map(|(reported, holds)| (reported, None, holds))?,
             Evidence::Observed { seen, tries } => judge_observation(seen, tries, *span, &computed, evaluator)?,
         };
         let (says, source) =

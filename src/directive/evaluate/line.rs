@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cost::{charge, charged};
 use super::names::names;
 use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
-use crate::directive::format::{Format, Formatted, Markup, fingerprint, format_grouped, number};
+use crate::directive::format::{Format, Formatted, Markup, fingerprint, format_chance, format_grouped, number};
 use crate::directive::resolve::Line;
 use crate::formula::{Evaluator, Expression, Odds, Query, Value};
 
@@ -64,6 +64,7 @@ impl Line {
     /// `odds` is what the line's expression gave.
     pub(crate) fn show(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
         let (format, span) = (self.format, self.span());
+        let is_approximate = evaluator.is_approximate();
         let formatted = match odds.constant() {
             Some(value) if format.shows_names() => names(value, format, evaluator.program(), self.thousands)
                 .map(Formatted::of_names)
@@ -79,7 +80,16 @@ impl Line {
             Some(value) => self.constant(value.clone())?,
             None => self.random(odds, evaluator)?,
         };
-        charged(formatted.grouped(self.thousands), span, evaluator)
+        charged(self.finished(formatted, is_approximate)?, span, evaluator)
+    }
+
+    pub(super) fn finished(&self, mut formatted: Formatted, is_approximate: bool) -> Result<Formatted, Diagnostic> {
+        if is_approximate {
+            formatted = formatted.approximated(self.format).map_err(|message| {
+                Diagnostic::error(self.span(), message).help("use another suffix, or compute it without `approx`")
+            })?;
+        }
+        Ok(formatted.grouped(self.thousands))
     }
 
     pub(super) fn constant(&self, value: Value) -> Result<Formatted, Diagnostic> {
@@ -88,6 +98,11 @@ impl Line {
 
     fn random(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
         let span = self.span();
+        if odds.is_endless() {
+            return self.endless(odds, evaluator);
+        } else if odds.is_range_only() {
+            return self.range(odds, evaluator.fingerprint(odds, span)?, evaluator);
+        }
         if let Odds::Uniform(low, high) = *odds {
             return self.range(odds, fingerprint((Value::Int(low), Value::Int(high))), evaluator);
         }
@@ -127,18 +142,34 @@ impl Line {
         if low.canonical() == high.canonical() {
             return self.constant(low);
         }
-        if format == Format::Odds {
-            return Err(Diagnostic::error(span, "`as odds` takes a chance, and this is a random number")
-                .help("compare it with something, as in `d6 >= 5 as odds`"));
-        }
-        let spell = |end| number::format(end, format).map_err(|message| Diagnostic::error(span, message));
-        let text = number::range(&spell(&low)?, &spell(&high)?);
+        let text = number::range(&self.end(&low)?, &self.end(&high)?);
         Ok(Formatted {
             percent: format.is_percent(&low) && format.is_percent(&high),
             fingerprint: if format == Format::Range { fingerprint((low.canonical(), high.canonical())) } else { whole },
             range: Some((low, high)),
             ..Formatted::new(text, evaluator.query(Query::Mean, odds, span)?)
         })
+    }
+
+    fn endless(&self, odds: &Odds, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        let span = self.span();
+        let (low, mean) = (evaluator.query(Query::Lowest, odds, span)?, evaluator.query(Query::Mean, odds, span)?);
+        let whole = (self.format != Format::Range).then(|| mean.canonical());
+        Ok(Formatted {
+            endless: true,
+            percent: self.format.is_percent(&low),
+            fingerprint: fingerprint((low.canonical(), whole, "or more")),
+            ..Formatted::new(format!("{} or more", self.end(&low)?), mean)
+        })
+    }
+
+    /// One end of a random number.
+    fn end(&self, end: &Value) -> Result<String, Diagnostic> {
+        if self.format == Format::Odds {
+            return Err(Diagnostic::error(self.span(), "`as odds` takes a chance, and this is a random number")
+                .help("compare it with something, as in `d6 >= 5 as odds`"));
+        }
+        number::format(end, self.format).map_err(|message| Diagnostic::error(self.span(), message))
     }
 
     /// Labels have no range, so each is given with its chance.
@@ -154,7 +185,11 @@ impl Line {
         }
         let listed: Vec<String> = (outcomes.iter())
             .map(|(outcome, chance)| {
-                format!("{} {}", format_grouped(outcome, self.thousands), number::format_percent(chance))
+                format!(
+                    "{} {}",
+                    format_grouped(outcome, self.thousands),
+                    format_chance(chance, evaluator.is_approximate())
+                )
             })
             .collect();
         let text = listed.join(", ");

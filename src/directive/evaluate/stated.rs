@@ -21,12 +21,18 @@ struct Figure {
 enum Stated {
     Figure(Figure),
     Range(Figure, Figure),
+    OrMore(Figure),
     Odds(Figure),
     Fraction(RBig),
 }
 
 /// The statement as the page spells it, and whether it holds. `computed` takes on the statement's form.
-pub(super) fn judge(text: &str, span: Span, computed: &mut LineResult) -> Result<(String, bool), Diagnostic> {
+pub(super) fn judge(
+    text: &str,
+    span: Span,
+    computed: &mut LineResult,
+    lowest: Option<&Value>,
+) -> Result<(String, bool), Diagnostic> {
     let (formatted, thousands) = (&mut computed.formatted, computed.line.thousands);
     if let Value::Label(_) = formatted.value {
         let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
@@ -44,24 +50,31 @@ pub(super) fn judge(text: &str, span: Span, computed: &mut LineResult) -> Result
         return Err(Diagnostic::error(span, format!("`{}` is not a figure, and the value is a number", abridge(text)))
             .help("write one such as `7.5`, `20%`, `1 in 5`, `1/3` or `5-10`"));
     };
-    if formatted.range.is_some() && !matches!(stated, Stated::Range(..)) {
+    if formatted.approximate && matches!(stated, Stated::Fraction(_)) {
+        return Err(Diagnostic::error(span, "a fraction must hold exactly, and the value is approximate")
+            .help("state a decimal or a percentage, or compute it without `approx`"));
+    }
+    if formatted.is_random_number() && !matches!(stated, Stated::Range(..) | Stated::OrMore(_)) {
         return Err(Diagnostic::error(
             span,
             format!("one figure is stated, and the value is random: {}", formatted.text),
         )
         .help("state a range, or take the value's `mean`, `lowest` or `highest`"));
     }
-    let holds = stated.holds(formatted);
+    let holds = stated.holds(formatted, lowest);
     if computed.line.format == Format::Auto && !formatted.is_random_number() {
         // A cell keeps its own digits, unless it is stated in another form.
+        let is_bound = formatted.approximate && formatted.text.starts_with(['<', '>']);
         let is_alike = matches!(&stated, Stated::Figure(figure) if figure.percent == formatted.percent);
-        if let Some(text) = stated.respell(&formatted.value).filter(|_| !(formatted.typed && is_alike)) {
+        if let Some(text) = stated.respell(&formatted.value).filter(|_| !(formatted.typed && is_alike) && !is_bound) {
             formatted.text = group_thousands(text, thousands);
         }
     }
     let spelled = match &stated {
         Stated::Range(low, high) => number::range(&low.format_number(), &high.format_number()),
-        Stated::Figure(_) | Stated::Odds(_) | Stated::Fraction(_) => ungrouped(text, thousands).replace('-', "−"),
+        Stated::Figure(_) | Stated::OrMore(_) | Stated::Odds(_) | Stated::Fraction(_) => {
+            ungrouped(text, thousands).replace('-', "−")
+        }
     };
     Ok((group_thousands(spelled, thousands), holds))
 }
@@ -83,6 +96,9 @@ impl Stated {
             return None;
         }
         let text = text.replace('−', "-");
+        if let Some(lowest) = text.strip_suffix(" or more").or_else(|| text.strip_suffix('+')) {
+            return Figure::parse(lowest).map(Self::OrMore);
+        }
         if let Some(tries) = text.strip_prefix("1 in ") {
             return Figure::parse(tries).filter(|tries| !tries.percent).map(Self::Odds);
         }
@@ -99,9 +115,12 @@ impl Stated {
         range.or_else(|| Figure::parse(&text).map(Self::Figure))
     }
 
-    fn holds(&self, formatted: &Formatted) -> bool {
+    /// `lowest` is that of a count with no end.
+    fn holds(&self, formatted: &Formatted, lowest: Option<&Value>) -> bool {
         let fits = |figure: &Figure, value: &Value| value.decimal().is_some_and(|number| figure.fits(number));
         match (self, &formatted.range) {
+            (Self::OrMore(low), _) => lowest.is_some_and(|lowest| fits(low, lowest)),
+            _ if formatted.endless => false,
             (Self::Range(low, high), Some(ends)) => fits(low, &ends.0) && fits(high, &ends.1),
             (Self::Range(low, high), None) => fits(low, &formatted.value) && fits(high, &formatted.value),
             (Self::Figure(figure), _) => fits(figure, &formatted.value),
@@ -120,7 +139,7 @@ impl Stated {
             }
             Self::Odds(_) => number::format(value, Format::Odds).ok(),
             Self::Fraction(_) => number::format(value, Format::Fraction).ok(),
-            Self::Figure(_) | Self::Range(..) => None,
+            Self::Figure(_) | Self::Range(..) | Self::OrMore(_) => None,
         }
     }
 }

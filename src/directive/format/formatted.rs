@@ -8,6 +8,9 @@ use dashu_ratio::RBig;
 use super::number::{self, Format, group_thousands};
 use crate::formula::Value;
 
+/// Of a value from `approx`.
+const KNOWN_DIGITS: usize = 10;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Formatted {
     pub(crate) text: String,
@@ -82,7 +85,11 @@ impl Formatted {
     pub(crate) fn exact(&self) -> String {
         match &self.range {
             Some((low, high)) => format!("{low}..{high}"),
-            None => self.value.to_string(),
+            None if self.endless => self.text.clone(),
+            None => match self.number().filter(|_| self.approximate) {
+                Some(number) => Value::Double(to_known_digits(number)).to_string(),
+                None => self.value.to_string(),
+            },
         }
     }
 
@@ -138,6 +145,26 @@ impl Formatted {
         Self { fingerprint: fingerprint("–"), ..Self::new("–".to_owned(), Value::label("")) }
     }
 
+    /// Shows no more of a value from `approx` than is known of it.
+    pub(in crate::directive) fn approximated(self, format: Format) -> Result<Self, String> {
+        let Some(number) = self.number() else { return Ok(self) };
+        if self.is_random_number() {
+            let fingerprint = fingerprint((&self.range, to_known_digits(number).to_bits()));
+            return Ok(Self { approximate: true, fingerprint, ..self });
+        }
+        match format {
+            Format::Fraction => return Err("an approximate value has no fraction".to_owned()),
+            Format::Percent(Some(KNOWN_DIGITS..)) | Format::Decimal(Some(KNOWN_DIGITS..)) => {
+                return Err(format!("an approximate value has fewer than {KNOWN_DIGITS} decimal places"));
+            }
+            _ => {}
+        }
+        let chance = self.value.decimal().filter(|_| self.percent);
+        let text = chance.and_then(|chance| number::approximate_bound(&chance, format)).unwrap_or(self.text);
+        let fingerprint = fingerprint((to_known_digits(number).to_bits(), &text));
+        Ok(Self { text, approximate: true, fingerprint, ..self })
+    }
+
     /// Cells and labels stay as they are.
     pub(in crate::directive) fn grouped(self, thousands: Option<char>) -> Self {
         if self.typed || matches!(self.value, Value::Label(_)) {
@@ -145,6 +172,10 @@ impl Formatted {
         }
         Self { text: group_thousands(self.text, thousands), thousands, ..self }
     }
+}
+
+fn to_known_digits(number: f64) -> f64 {
+    format!("{number:.*e}", KNOWN_DIGITS - 1).parse().unwrap_or(number)
 }
 
 /// Comparable within one run only.

@@ -94,6 +94,26 @@ pub(crate) fn format_percent(chance: &RBig) -> String {
     with_places(chance, 0, true)
 }
 
+/// What an approximate chance shows as, where it is too near 0 or 1 for its digits to be known.
+pub(super) fn approximate_bound(chance: &RBig, format: Format) -> Option<String> {
+    let one_in = |exponent| RBig::from_parts(IBig::ONE, power_of_ten(exponent));
+    // A suffix may ask for more places than the usual two.
+    let places = if let Format::Percent(Some(places)) = format { places.max(2) } else { 2 };
+    let bound = if *chance > RBig::ZERO && *chance < one_in(60) {
+        if format == Format::Odds { "less than 1 in 1e60" } else { "<1e−58%" }
+    } else if *chance < RBig::ONE && *chance > RBig::ONE - one_in(places + 2) {
+        if format == Format::Odds { "more than 1 in 1.0001" } else { ">99.99%" }
+    } else {
+        return None;
+    };
+    Some(bound.to_owned())
+}
+
+pub(crate) fn format_chance(chance: &RBig, is_approximate: bool) -> String {
+    let bound = is_approximate.then(|| approximate_bound(chance, Format::Auto)).flatten();
+    bound.unwrap_or_else(|| format_percent(chance))
+}
+
 /// A dash between signed numbers would read as a subtraction.
 pub(crate) fn range(low: &str, high: &str) -> String {
     let signed = low.starts_with(['−', '+']) || high.starts_with(['−', '+']);

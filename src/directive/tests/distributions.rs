@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn notes(text: &str) -> Vec<String> {
+pub(super) fn notes(text: &str) -> Vec<String> {
     let Computed::Table(figure) = run(Kind::Table, text).unwrap() else { unreachable!() };
     figure.notes
 }

@@ -2,6 +2,7 @@
 
 mod calculators;
 mod distributions;
+mod inexact;
 mod messages;
 
 use proptest::prelude::*;
