@@ -170,7 +170,7 @@ impl Weights {
             chances.push(charged(chance, span, evaluator)?);
             last_weight = Some(weight);
         }
-        Ok(Bars { line, tally, at_least: tally == Tally::AtLeast, chances })
+        Ok(Bars { line, tally, chances })
     }
 }
 

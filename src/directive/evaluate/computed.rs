@@ -82,8 +82,7 @@ pub(crate) enum Body {
 pub(crate) struct Bars {
     pub(crate) line: Arc<Line>,
     pub(crate) tally: Tally,
-    /// Whether `tally` is `AtLeast`.
-    pub(crate) at_least: bool,
+
     /// One for each of the figure's outcomes.
     pub(crate) chances: Vec<Formatted>,
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::computed::Calculator;
 use super::line::{blame, setting};
-use super::spread::with_spread;
+use super::spread::{with_spread, without_spread};
 use super::variable::{member, nearest_in};
 use crate::diagnostic::{Cause, Diagnostic, Severity};
 use crate::distribution::Budget;
@@ -22,7 +22,7 @@ struct Effort {
 /// Each setting has the whole budget that the browser gives it.
 const THOROUGH: Effort = Effort { settings: 500, steps: 100_000_000, steps_per_setting: MAX_STEPS };
 /// For a calculator on each of thousands of pages. It cannot tell whether a setting is too much work.
-const QUICK: Effort = Effort { settings: 12, steps: 2_000_000, steps_per_setting: 2_000_000 };
+const QUICK: Effort = Effort { settings: 12, steps: 1_000_000, steps_per_setting: 1_000_000 };
 /// The page pays this share of the work, which bounds the time for a page of many calculators.
 const PAID_ONE_IN: u64 = 10;
 /// Up to this many inputs every corner is tried, and with more as many corners as those have.
@@ -83,7 +83,12 @@ impl Calculator {
             return Ok(());
         }
         for line in self.results.iter().map(|result| &result.line) {
-            with_spread(line.clone(), false, evaluator, &values).map_err(|failure| {
+            // Bars can only fail at the work limit, which a quick trial does not look for.
+            let tried = match self.form.is_repeated {
+                true => without_spread(line, evaluator, &values).map(drop),
+                false => with_spread(line.clone(), false, evaluator, &values).map(drop),
+            };
+            tried.map_err(|failure| {
                 let mut failure = blame(failure, &line.expression, &[], &[]);
                 if failure.related.as_ref().is_some_and(|related| related.0 == line.span()) {
                     // The formula may be right, and the input's range too wide.

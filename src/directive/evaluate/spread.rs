@@ -23,24 +23,35 @@ pub(super) fn with_spread(
     evaluator: &mut Evaluator,
     values: &[Value],
 ) -> Result<LineResult, Diagnostic> {
-    let odds = line.odds(evaluator, values)?;
-    let formatted = match many_labels(&line, &odds, evaluator)? {
-        Some(counted) => counted,
-        None => line.format(&odds, evaluator, values)?,
-    };
+    let (odds, formatted) = without_spread(&line, evaluator, values)?;
     let is_wanted = with_bools || formatted.is_random_number() || matches!(formatted.value, Value::Label(_));
-    let spread = match (is_wanted && odds.constant().is_none()).then(|| spread(&line, &odds, evaluator)) {
-        // The result stands without its bars, where it has no list of outcomes or too long a one.
+    let spread = match (is_wanted && odds.constant().is_none() && (odds.can_list() || odds.is_endless()))
+        .then(|| spread(&line, &odds, evaluator))
+    {
+        // The result stands without its bars, where its outcomes are too many to list.
         Some(Err(diagnostic)) if diagnostic.cause == Cause::WorkLimit => return Err(diagnostic),
         spread => spread.and_then(Result::ok).flatten().map(Box::new),
     };
     Ok(LineResult { line, formatted, spread })
 }
 
+pub(super) fn without_spread(
+    line: &Line,
+    evaluator: &mut Evaluator,
+    values: &[Value],
+) -> Result<(Odds, Formatted), Diagnostic> {
+    let odds = line.odds(evaluator, values)?;
+    let formatted = many_labels(line, &odds, evaluator)?.map_or_else(|| line.format(&odds, evaluator, values), Ok)?;
+    Ok((odds, formatted))
+}
+
 /// There may be too many labels for a line of text, but not for bars.
 fn many_labels(line: &Line, odds: &Odds, evaluator: &mut Evaluator) -> Result<Option<Formatted>, Diagnostic> {
-    let Odds::Many(held) = odds else { return Ok(None) };
-    if line.format != Format::Auto || held.len() <= MOST_LISTED_OUTCOMES || !matches!(held.highest(), Value::Label(_)) {
+    if line.format != Format::Auto || !matches!(odds, Odds::Many(_) | Odds::Deferred(_)) {
+        return Ok(None);
+    }
+    let held = evaluator.distribution(odds, line.span())?;
+    if held.len() <= MOST_LISTED_OUTCOMES || !matches!(held.highest(), Value::Label(_)) {
         return Ok(None);
     }
     let outcomes = evaluator.outcomes(odds, line.span())?;
