@@ -21,28 +21,3 @@ pub(crate) use format::{
 };
 pub(crate) use parse::{Include, Kind, Tally, words};
 pub(crate) use resolve::{Bindings, Compiled, Condition, Each, Form, Line, Scope, Template};
-
-use crate::diagnostic::{Diagnostic, Excerpt};
-use crate::formula::{Evaluator, Program};
-
-/// All three steps at once, for a page with no variables.
-pub(crate) struct Context<'a, 'p> {
-    pub(crate) program: &'p Program,
-    pub(crate) game: &'a str,
-    pub(crate) evaluator: &'a mut Evaluator<'p>,
-    pub(crate) diagnostics: &'a mut Vec<Diagnostic>,
-}
-
-impl Context<'_, '_> {
-    pub(crate) fn compute(&mut self, kind: Kind, text: &Excerpt) -> Option<Computed> {
-        let scope = Scope { program: self.program, game: self.game, variables: &[], thousands: None };
-        Compiled::new(kind, text, scope, self.diagnostics)?.evaluate(self.evaluator, &[], self.diagnostics)
-    }
-}
-
-impl Line {
-    pub(crate) fn compile(context: &mut Context, text: &Excerpt, variables: &[&str]) -> Option<Self> {
-        let scope = Scope { program: context.program, game: context.game, variables, thousands: None };
-        Self::new(text, scope, context.diagnostics)
-    }
-}

@@ -13,7 +13,7 @@ use crate::directive::format::{Formatted, format_chance, format_grouped, format_
 use crate::directive::parse::Tally;
 use crate::directive::resolve::Line;
 use crate::distribution::budget::words;
-use crate::formula::{EndlessHead, Evaluator, Odds, Query, Value};
+use crate::formula::{EndlessHead, Evaluator, Odds, Query, Value, spell_apart};
 
 /// One line's outcomes, ascending, each with its weight.
 pub(super) struct Weights {
@@ -226,10 +226,12 @@ pub(super) fn figure(
     let bin = bin.map(|size| Bin::new(&size, &lines));
     let notes = cut(&mut lines, window.as_ref(), bin.as_ref(), thousands, evaluator)?.into_iter().collect();
     lines.iter_mut().for_each(|line| line.merge(bin.as_ref()));
-    let mut outcomes: Vec<Value> = lines.iter().flat_map(Weights::outcomes).cloned().collect();
-    outcomes.sort_by_cached_key(Value::canonical);
-    outcomes.dedup_by_key(|outcome| outcome.canonical());
-    outcomes.shrink_to_fit();
+    let mut keyed: Vec<(Value, Value)> =
+        lines.iter().flat_map(Weights::outcomes).map(|outcome| (outcome.clone(), outcome.canonical())).collect();
+    keyed.sort_by(|a, b| a.1.cmp(&b.1));
+    keyed.dedup_by(|a, b| a.1 == b.1);
+    spell_apart(&mut keyed);
+    let mut outcomes: Vec<Value> = keyed.iter().map(|(outcome, _)| outcome.clone()).collect();
     check_points(outcomes.len() as u64, lines.len(), span)
         .map_err(|diagnostic| diagnostic.help("group the outcomes, as in `bin: 100`"))?;
     let bins = bin.iter().flat_map(|bin| outcomes.iter().map(|low| bin.ends(low, window.as_ref()))).collect();

@@ -34,3 +34,8 @@ fn bins_and_windows_make_room_for_more_outcomes_than_a_figure_has_rows() {
     assert_eq!(table("bin: 100000\ndistribution: rand(200000)"), ["0–99999 | 50%", "100000–199999 | 50%"]);
     assert_eq!(table("x: 7..7\ndistribution: rand(200000) as odds"), ["7 | 1 in 200000"]);
 }
+
+#[test]
+fn two_outcomes_never_read_the_same() {
+    assert_eq!(table("distribution: 0.1\ndistribution: 0.1f"), ["0.1 | 100% | 0%", "0.10000000149011612 | 0% | 100%"]);
+}

@@ -9,7 +9,7 @@ mod result;
 use std::cell::RefCell;
 
 use serde::Serialize;
-use tera::{Context, Tera};
+use tera::Context;
 
 use super::Theme;
 use crate::browser::Publisher;
@@ -22,7 +22,7 @@ use crate::wiki::Config;
 /// What the directives of one page are rendered with.
 pub(super) struct Widgets<'a> {
     theme: &'a Theme<'a>,
-    tera: &'a Tera,
+
     program: &'a Program,
     config: &'a Config,
     publisher: &'a Publisher<'a>,
@@ -44,24 +44,22 @@ pub(super) struct Place<'a> {
     pub(super) is_repeat: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
 pub(super) enum WidgetError {
-    #[error(transparent)]
-    Template(#[from] tera::Error),
-    #[error("{}", .0.message)]
-    Theme(Diagnostic),
-    #[error("cannot show this calculator: {0}")]
+    Template(Diagnostic),
     Calculator(String),
 }
 
 impl WidgetError {
     /// `directive` is the place of the directive that could not be shown.
-    pub(super) fn diagnostic(self, theme: &Theme, directive: Span) -> Diagnostic {
+    pub(super) fn at(self, directive: Span) -> Diagnostic {
         match self {
-            Self::Template(error) => theme.diagnostic(&error),
-            Self::Theme(diagnostic) => diagnostic,
-            Self::Calculator(_) => Diagnostic::error(directive, self.to_string()),
+            Self::Template(diagnostic) => diagnostic,
+            Self::Calculator(reason) => Diagnostic::error(directive, format!("cannot show this calculator: {reason}")),
         }
+    }
+
+    pub(super) fn diagnostic(self, _: &Theme, directive: Span) -> Diagnostic {
+        self.at(directive)
     }
 }
 
@@ -84,7 +82,7 @@ impl<'a> Widgets<'a> {
         publisher: &'a Publisher<'a>,
         place: Place<'a>,
     ) -> Self {
-        Self { theme, tera: theme.tera(), program, config, publisher, place, calculator_budget: RefCell::default() }
+        Self { theme, program, config, publisher, place, calculator_budget: RefCell::default() }
     }
 
     /// `in_link` says that the author made it part of a link, which cannot hold another.
@@ -103,7 +101,7 @@ impl<'a> Widgets<'a> {
 
     fn render(&self, template: &str, mut context: Context) -> Result<String, WidgetError> {
         context.insert("root", self.place.root);
-        let mut html = self.theme.render(template, &context).map_err(WidgetError::Theme)?;
+        let mut html = self.theme.render(template, &context).map_err(WidgetError::Template)?;
         // A template's last line break would put a space between a number and its full stop.
         html.truncate(html.trim_end().len());
         Ok(html)
