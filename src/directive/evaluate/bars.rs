@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
-use dashu_int::ops::{Gcd, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::computed::{Bars, Body, Figure};
@@ -13,7 +12,7 @@ use crate::directive::format::{Formatted, format_chance, format_grouped, format_
 use crate::directive::parse::Tally;
 use crate::directive::resolve::Line;
 use crate::distribution::budget::words;
-use crate::formula::{EndlessHead, Evaluator, Odds, Query, Value, spell_apart};
+use crate::formula::{Evaluator, Odds, Query, Value, spell_apart};
 
 /// One line's outcomes, ascending, each with its weight.
 pub(super) struct Weights {
@@ -45,11 +44,6 @@ impl Weights {
     ) -> Result<Self, Diagnostic> {
         let (span, mut weights) = (line.span(), Self::missing(line, tally));
         weights.is_approximate = evaluator.is_approximate();
-        if let Some(head) = evaluator.endless_head(odds, span)? {
-            weights.endless = Some(odds.clone());
-            weights.take_head(head, evaluator)?;
-            return Ok(weights);
-        }
         let held = evaluator.distribution(odds, span)?;
         charge(held.pass_cost() + held.len() as u64 * cost::TALLIED_OUTCOME, span, evaluator)?;
         Ok(Self { entries: held.entries().to_vec(), total: held.total().clone(), ..weights })
@@ -58,28 +52,6 @@ impl Weights {
     pub(super) fn missing(line: Arc<Line>, tally: Tally) -> Self {
         let (entries, total, below) = Default::default();
         Self { line, tally, entries, total, below, is_approximate: false, endless: None }
-    }
-
-    /// Puts the chances of an endless count's first outcomes over one denominator.
-    fn take_head(&mut self, head: EndlessHead, evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
-        let mut total = head.rest.denominator().clone();
-        for (_, chance) in head.outcomes.iter().rev() {
-            charge(cost::TALLIED_OUTCOME + cost::reduction(words(&total)), self.line.span(), evaluator)?;
-            total *= chance.denominator() / (&total).gcd(chance.denominator());
-        }
-        let weight = |chance: RBig| chance.numerator().unsigned_abs() * (&total / chance.denominator());
-        self.entries = head.outcomes.into_iter().map(|(outcome, chance)| (outcome, weight(chance))).collect();
-        self.is_approximate |= !head.is_exact;
-        // Rounded chances may add up to a little more than the whole.
-        self.total = self.entries.iter().map(|entry| &entry.1).sum::<UBig>() + weight(head.rest);
-        Ok(())
-    }
-
-    /// Lists an endless count up to `top`, so that no row shows a chance of 0 or a part of a bin for it.
-    fn list_to(&mut self, top: &Value, evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
-        let Some(odds) = self.endless.as_ref().filter(|_| self.outcomes().last() != Some(top)) else { return Ok(()) };
-        let head = evaluator.endless_head_to(odds, top, self.line.span())?;
-        head.map_or(Ok(()), |head| self.take_head(head, evaluator))
     }
 
     /// The chance of the outcomes that are not listed, in words.
@@ -255,7 +227,6 @@ fn cut(
     let spell = |value| format_grouped(value, thousands);
     if let Some(window) = window {
         for line in lines.iter_mut() {
-            line.list_to(&window.1, evaluator)?;
             line.narrow(window);
         }
         let ends = format_range(&spell(&window.0), &spell(&window.1));
@@ -270,7 +241,6 @@ fn cut(
     let top = bin.map_or(highest.clone(), |bin| bin.ends(&bin.low(&highest), None).1);
     let lacks_top = bin.is_some_and(|bin| bin.whole.is_none());
     for line in lines.iter_mut() {
-        line.list_to(&top, evaluator)?;
         line.entries.pop_if(|last| lacks_top && last.0.decimal() == top.decimal());
     }
     let beyond = if lacks_top { format!("{} or more", spell(&top)) } else { format!("more than {}", spell(&top)) };
