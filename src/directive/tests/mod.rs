@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::diagnostic::{FileId, Span};
-use crate::formula::{Block, Cell, TableData, Value};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
+use crate::formula::{Block, Cell, Evaluator, Program, TableData, Value};
 
 const FORMULAS: &str = r#"
 def steals(favor: -1000..1000 = 0, by_player = true) =
