@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::computed::{Bars, Body, Figure};
-use super::cost::{self, charge, charged, check_points};
+use super::cost::{self, charge, check_points};
 use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::directive::format::{Formatted, format_chance, format_grouped, format_range};
 use crate::directive::parse::Tally;
@@ -139,7 +139,7 @@ impl Weights {
                     line.finished(line.constant(chance)?, is_approximate)?
                 }
             };
-            chances.push(charged(chance, span, evaluator)?);
+            chances.push(line.charged(chance, evaluator)?);
             last_weight = Some(weight);
         }
         Ok(Bars { line, tally, chances })

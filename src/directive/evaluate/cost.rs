@@ -2,13 +2,16 @@
 
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::directive::format::Formatted;
+use crate::directive::resolve::Line;
 use crate::distribution::budget::{gcd_cost, words};
 use crate::formula::{Evaluator, Value};
 
 /// Every result is held in memory and written to the page, which is work too.
 const RESULT: u64 = 4000;
 const BYTE_OF_RESULT: u64 = 50;
-const DIGITS_PER_WORD: u64 = 20;
+/// For each word of a fraction: to round it, or to write it out in full as well.
+const ROUNDED_WORD: u64 = 100;
+const SPELLED_WORD: u64 = 1000;
 /// Covers the points whose expression is so plain that the evaluator charges next to nothing.
 pub(super) const POINT: u64 = 40;
 /// For each variable that `where` or `sort` is given.
@@ -26,13 +29,23 @@ pub(super) fn charge(steps: u64, span: Span, evaluator: &mut Evaluator) -> Resul
     })
 }
 
-pub(super) fn charged(formatted: Formatted, span: Span, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+impl Line {
+    pub(super) fn charged(&self, formatted: Formatted, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
+        let per_word = if self.is_drawn { ROUNDED_WORD } else { SPELLED_WORD };
+        charge(result(&formatted, per_word), self.expression.text.whole(), evaluator).map(|()| formatted)
+    }
+}
+
+pub(super) fn cell(formatted: &Formatted) -> u64 {
+    result(formatted, SPELLED_WORD)
+}
+
+fn result(formatted: &Formatted, per_word: u64) -> u64 {
     let size = match &formatted.value {
         Value::Ratio(ratio) | Value::Chance(ratio) => words(ratio.numerator()) + words(ratio.denominator()),
         _ => 0,
     };
-    charge(RESULT + BYTE_OF_RESULT * (formatted.text.len() as u64 + DIGITS_PER_WORD * size), span, evaluator)?;
-    Ok(formatted)
+    RESULT + BYTE_OF_RESULT * formatted.text.len() as u64 + per_word * size
 }
 
 /// To put a weight over a total of `size` words in lowest terms.

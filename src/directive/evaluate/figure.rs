@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::axis::Axis;
 use super::bars::{self, Grouping, Weights};
 use super::computed::{Body, Figure};
-use super::cost::{charged, check_points};
+use super::cost::{self, charge, check_points};
 use super::line::{blame, certain, unless_blank};
 use super::names;
 use super::selection::{Instance, instances};
@@ -143,7 +143,7 @@ impl Drawing<'_> {
             if column == 0 {
                 cell.markup = Some(Arc::new(Markup::Names(vec![names::key_of_row(&table, row).1])));
             }
-            charged(cell, *span, evaluator)
+            charge(cost::cell(&cell), *span, evaluator).map(|()| cell)
         };
         let rows = kept.into_iter().map(|row| (0..table.columns.len()).map(|column| cell(row, column)).collect());
         Ok(Body::Data { columns: table.columns.clone(), rows: rows.collect::<Result<_, _>>()? })

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::cost::{charge, charged};
+use super::cost::charge;
 use super::names::names;
 use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
 use crate::directive::format::{Format, Formatted, Markup, fingerprint, format_chance, format_grouped, number};
@@ -56,7 +56,7 @@ impl Line {
             return Ok(Formatted { markup, ..self.show(odds, evaluator)? });
         }
         match evaluator.typed(&self.expression, values) {
-            Some(typed) => charged(Formatted::cell(typed, value.clone()), self.span(), evaluator),
+            Some(typed) => self.charged(Formatted::cell(typed, value.clone()), evaluator),
             None => self.show(odds, evaluator),
         }
     }
@@ -80,7 +80,7 @@ impl Line {
             Some(value) => self.constant(value.clone())?,
             None => self.random(odds, evaluator)?,
         };
-        charged(self.finished(formatted, is_approximate)?, span, evaluator)
+        self.charged(self.finished(formatted, is_approximate)?, evaluator)
     }
 
     pub(super) fn finished(&self, mut formatted: Formatted, is_approximate: bool) -> Result<Formatted, Diagnostic> {

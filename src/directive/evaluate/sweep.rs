@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::axis::Axis;
-use super::cost::{self, charge, charged};
+use super::cost::{self, charge};
 use super::line::{blame, joined, unless_blank};
 use super::names::rows_by_key;
 use crate::diagnostic::Diagnostic;
@@ -50,7 +50,7 @@ pub(super) fn cells(
     for row in 0..rows.len() {
         for run in runs(line, x, &[&rows.variable], &joined([&rows.item(row)], outer), evaluator)? {
             for _ in run.points {
-                cells.push(charged(run.formatted.clone(), line.span(), evaluator)?);
+                cells.push(line.charged(run.formatted.clone(), evaluator)?);
             }
         }
     }

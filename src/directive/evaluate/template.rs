@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::cost::charged;
 use super::line::blame;
 use super::names::names;
 use crate::diagnostic::Diagnostic;
@@ -48,7 +47,7 @@ fn fill(line: &Line, evaluator: &mut Evaluator, values: &[Value]) -> Result<Vec<
             Some(value @ (Value::List(_) | Value::Record(_))) if line.format == Format::Auto => {
                 let names = names(value, Format::List, evaluator.program(), line.thousands);
                 let names = names.map_err(|message| Diagnostic::error(line.span(), message))?;
-                let paid = |text| Ok(charged(Formatted::words(text), line.span(), evaluator)?.text);
+                let paid = |text| Ok(line.charged(Formatted::words(text), evaluator)?.text);
                 names.into_iter().map(|name| name.text).map(paid).collect()
             }
             Some(Value::List(_) | Value::Record(_) | Value::Table(_)) | None => {

@@ -52,6 +52,7 @@ impl Form {
 
 impl Resolver<'_> {
     pub(super) fn calculator(&mut self, spec: &CalculatorSpec, text: &Excerpt) -> Checked<Form> {
+        self.is_drawn = true;
         // A page sends the browser the value of each outer variable, so those that cannot be read are dropped.
         let scope = self.scope;
         let named = scope.variables.iter().zip(0..).filter(|(name, _)| text.text().contains(**name));

@@ -61,6 +61,7 @@ impl Compiled {
 
 impl Resolver<'_> {
     fn content(&mut self, spec: ContentSpec, text: &Excerpt) -> Checked<Content> {
+        self.is_drawn = matches!(spec, ContentSpec::Chart(_));
         Ok(match spec {
             ContentSpec::Inline(line) => Content::Inline(Arc::new(self.line(&line, &[])?)),
             ContentSpec::Table(figure) => Content::Table(Box::new(self.figure(&figure)?)),

@@ -29,6 +29,8 @@ pub(crate) struct Line {
     pub(crate) source: String,
     pub(crate) expression: Arc<Expression>,
     pub(in crate::directive) format: Format,
+    /// Whether it stands in a chart or a calculator, which write out no long fraction.
+    pub(in crate::directive) is_drawn: bool,
     pub(in crate::directive) thousands: Option<char>,
 }
 
@@ -73,6 +75,7 @@ pub(super) struct Resolver<'a> {
     pub(super) scope: Scope<'a>,
     /// Whether `{…}` in a title or label is an expression.
     pub(super) fills_in: bool,
+    pub(super) is_drawn: bool,
     pub(super) uses: Vec<Uses>,
     /// The scope's variables, or those of them that a calculator keeps.
     outer: Vec<&'a str>,
@@ -92,8 +95,17 @@ impl<'a> Resolver<'a> {
     ) -> Option<T> {
         let (fills_in, is_let_read) = (!scope.variables.is_empty(), vec![false; lets.len()]);
         let (uses, own, warnings) = Default::default();
-        let mut resolver =
-            Self { scope, fills_in, uses, outer: scope.variables.to_vec(), lets, is_let_read, own, warnings };
+        let mut resolver = Self {
+            scope,
+            fills_in,
+            is_drawn: false,
+            uses,
+            outer: scope.variables.to_vec(),
+            lets,
+            is_let_read,
+            own,
+            warnings,
+        };
         let resolved = both(resolve(&mut resolver), resolver.check_unread_lets());
         diagnostics.extend(resolver.warnings);
         report(resolved, diagnostics).map(|(resolved, ())| resolved)
@@ -140,6 +152,7 @@ impl<'a> Resolver<'a> {
             source: spec.source.clone(),
             expression,
             format: spec.format,
+            is_drawn: self.is_drawn,
             thousands: self.scope.thousands,
         })
     }
