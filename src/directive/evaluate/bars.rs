@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use dashu_int::ops::{Gcd, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::computed::{Bars, Body, Figure};
@@ -44,6 +45,11 @@ impl Weights {
     ) -> Result<Self, Diagnostic> {
         let (span, mut weights) = (line.span(), Self::missing(line, tally));
         weights.is_approximate = evaluator.is_approximate();
+        if odds.is_endless() {
+            weights.endless = Some(odds.clone());
+            weights.list_to(None, evaluator)?;
+            return Ok(weights);
+        }
         let held = evaluator.distribution(odds, span)?;
         charge(held.pass_cost() + held.len() as u64 * cost::TALLIED_OUTCOME, span, evaluator)?;
         Ok(Self { entries: held.entries().to_vec(), total: held.total().clone(), ..weights })
@@ -52,6 +58,29 @@ impl Weights {
     pub(super) fn missing(line: Arc<Line>, tally: Tally) -> Self {
         let (entries, total, below) = Default::default();
         Self { line, tally, entries, total, below, is_approximate: false, endless: None }
+    }
+
+    /// Lists an endless count up to `top`, or else until 99.9% is reached. Other lines stay as they are.
+    fn list_to(&mut self, top: Option<&Value>, evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
+        let head = match (&self.endless, top) {
+            (Some(odds), None) => evaluator.endless_head(odds, self.line.span())?,
+            (Some(odds), Some(last)) if self.outcomes().last() != top => {
+                evaluator.endless_head_to(odds, last, self.line.span())?
+            }
+            _ => None,
+        };
+        let Some(head) = head else { return Ok(()) };
+        let mut total = head.rest.denominator().clone();
+        for (_, chance) in head.outcomes.iter().rev() {
+            charge(cost::TALLIED_OUTCOME + cost::reduction(words(&total)), self.line.span(), evaluator)?;
+            total *= chance.denominator() / (&total).gcd(chance.denominator());
+        }
+        let weight = |chance: RBig| chance.numerator().unsigned_abs() * (&total / chance.denominator());
+        self.entries = head.outcomes.into_iter().map(|(outcome, chance)| (outcome, weight(chance))).collect();
+        self.is_approximate |= !head.is_exact;
+        // Rounded chances may add up to a little more than the whole.
+        self.total = self.entries.iter().map(|entry| &entry.1).sum::<UBig>() + weight(head.rest);
+        Ok(())
     }
 
     /// The chance of the outcomes that are not listed, in words.
@@ -227,6 +256,7 @@ fn cut(
     let spell = |value| format_grouped(value, thousands);
     if let Some(window) = window {
         for line in lines.iter_mut() {
+            line.list_to(Some(&window.1), evaluator)?;
             line.narrow(window);
         }
         let ends = format_range(&spell(&window.0), &spell(&window.1));
@@ -241,6 +271,7 @@ fn cut(
     let top = bin.map_or(highest.clone(), |bin| bin.ends(&bin.low(&highest), None).1);
     let lacks_top = bin.is_some_and(|bin| bin.whole.is_none());
     for line in lines.iter_mut() {
+        line.list_to(Some(&top), evaluator)?;
         line.entries.pop_if(|last| lacks_top && last.0.decimal() == top.decimal());
     }
     let beyond = if lacks_top { format!("{} or more", spell(&top)) } else { format!("more than {}", spell(&top)) };
