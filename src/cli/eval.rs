@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Console, Outcome};
 use crate::diagnostic::printable_line;
-use crate::directive::format_percent;
+use crate::directive::format_chance;
 use crate::site::{Distribution, Value, Wiki};
 
 /// Print the exact distribution of an expression
@@ -77,8 +77,10 @@ fn table(distribution: &Distribution) -> String {
     let fractions: Option<Vec<_>> = outcomes.iter().map(|(_, p)| fraction(p.to_string())).collect();
 
     let values = spellings(distribution).iter().map(|value| printable_line(value)).collect();
-    let mut columns =
-        vec![("value", values), ("chance", outcomes.iter().map(|(_, p)| format_percent(&p.fraction)).collect())];
+    let mut columns = vec![
+        ("value", values),
+        ("chance", outcomes.iter().map(|(_, p)| format_chance(&p.fraction, distribution.is_approximate())).collect()),
+    ];
     columns
         .extend(fractions.map(|cells| (if distribution.is_approximate() { "approximately" } else { "exact" }, cells)));
 

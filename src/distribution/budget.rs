@@ -75,6 +75,11 @@ impl Budget {
         Ok(())
     }
 
+    /// Gives back steps that were spent only to keep them in reserve.
+    pub(crate) fn refund(&mut self, steps: u64) {
+        self.left += steps;
+    }
+
     pub(crate) fn spend_each(&mut self, count: usize, steps: u64) -> Result<(), Limit> {
         self.spend((count as u64).saturating_mul(steps))
     }

@@ -12,7 +12,9 @@ use crate::formula::{self, Evaluator, Expression};
 /// Stands where a diagnostic has a file's path.
 const PATH: &str = "<expression>";
 /// Below this, an approximate probability has no digits that can be trusted.
-const LEAST_APPROXIMATE: f64 = 1e-60;
+const LEAST_PROBABILITY: f64 = 1e-60;
+/// The same for the answer of `p`, which gets more digits where it is tiny.
+const LEAST_ANSWER: f64 = 1e-300;
 
 /// Every outcome of an expression, with its probability. That is exact, unless the expression asks
 /// for `approx`.
@@ -105,7 +107,11 @@ pub struct Probability {
 impl Probability {
     /// The nearest `f64`.
     pub fn to_f64(&self) -> f64 {
-        if self.is_approximate { approximate_chance(&self.fraction) } else { self.fraction.to_f64().value() }
+        if self.is_approximate {
+            approximate_chance(&self.fraction, LEAST_PROBABILITY)
+        } else {
+            self.fraction.to_f64().value()
+        }
     }
 }
 
@@ -116,19 +122,15 @@ impl fmt::Display for Probability {
 }
 
 /// What may go either way stays between 0 and 1.
-fn approximate_chance(chance: &RBig) -> f64 {
+fn approximate_chance(chance: &RBig, least: f64) -> f64 {
     let nearest = chance.to_f64().value();
-    if RBig::ZERO < *chance && *chance < RBig::ONE {
-        nearest.clamp(LEAST_APPROXIMATE, 1f64.next_down())
-    } else {
-        nearest
-    }
+    if RBig::ZERO < *chance && *chance < RBig::ONE { nearest.clamp(least, 1f64.next_down()) } else { nearest }
 }
 
 /// The answer of an approximate query is a long fraction that would pass for exact.
 fn approximate_value(value: formula::Value) -> formula::Value {
     let decimal = if let formula::Value::Chance(chance) = &value {
-        Some(approximate_chance(chance))
+        Some(approximate_chance(chance, LEAST_ANSWER))
     } else if let formula::Value::Ratio(ratio) = &value {
         (*ratio.denominator() > UBig::from(u32::MAX)).then(|| ratio.to_f64().value())
     } else {

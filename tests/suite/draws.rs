@@ -146,6 +146,9 @@ fn rounding_drops_no_outcome_and_breaks_no_tie() {
 #[test]
 fn what_magnifies_a_tiny_chance_gets_more_digits() {
     assert_near("approx(mean(pow(2, repeat(1000, one_in(100)))))", 1.01f64.powi(1000));
+    assert_near("approx(p(worst(400, one_in(2))) / p(worst(401, one_in(2))))", 2.0);
+    assert_near("approx(log2(p(worst(1000, one_in(2)))))", -1000.0);
+    assert_outcomes(&[("approx(p(worst(1000000, one_in(2))) > 0)", "true")]);
     // The weights of 498, 499 and 500 are C(500, 2) * 99^2, 500 * 99 and 1.
     let weights = 124_750.0 * 9801.0 + 49_500.0 + 1.0;
     assert_near("approx(p(given(x = repeat(500, one_in(100)), x >= 498) == 499))", 49_500.0 / weights);

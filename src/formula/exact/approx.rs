@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 
 use super::store::Store;
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::Cause;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::distribution::Limit;
 use crate::distribution::budget::{MAX_BITS, bits};
 use crate::distribution::rounding::{self, NOISE_BITS, PRECISION, SURE_BITS};
@@ -18,6 +18,9 @@ use crate::formula::value::error::EvalError;
 
 /// Results that agree to this many bits count as the same.
 const TIE_BITS: u64 = 100;
+/// For the attempt that takes a tiny chance as it comes. It differs from the first precision, so
+/// that the cache keeps their results apart.
+const CONTENT_PRECISION: u64 = PRECISION - 1;
 
 /// How far rounding may be trusted in the evaluation under way.
 #[derive(PartialEq)]
@@ -26,12 +29,23 @@ pub(super) struct Accuracy {
     precision: u64,
     /// The bits that conditions have magnified so far.
     lost_bits: u64,
-    is_too_coarse: bool,
+    shortfall: Option<Shortfall>,
+    /// Whether the evaluation is over, so that a query of its result cannot make it start again.
+    is_final: bool,
+}
+
+/// Why an evaluation stopped to ask for more bits.
+#[derive(Clone, Copy, PartialEq)]
+enum Shortfall {
+    /// The result would be wrong.
+    Magnified,
+    /// A chance is near enough to the truth, but its logarithm or its inverse would not be.
+    TinyChance,
 }
 
 impl Default for Accuracy {
     fn default() -> Self {
-        Self { precision: PRECISION, lost_bits: 0, is_too_coarse: false }
+        Self { precision: PRECISION, lost_bits: 0, shortfall: None, is_final: false }
     }
 }
 
@@ -53,16 +67,32 @@ impl Evaluator<'_> {
 
     /// Evaluates exactly up to the first `approx`, and with as many bits as it takes from there.
     pub(super) fn precisely(&mut self, mut evaluate: impl FnMut(&mut Self) -> Evaluated) -> Evaluated {
-        let mut precision = PRECISION;
-        loop {
-            self.store.budget.set_precision(None);
-            self.store.accuracy = Accuracy { precision, ..Accuracy::default() };
-            let result = evaluate(self);
+        let mut attempt = |this: &mut Self, precision| {
+            this.store.budget.set_precision(None);
+            this.store.accuracy = Accuracy { precision, ..Accuracy::default() };
+            evaluate(this)
+        };
+        let (mut precision, mut result) = (PRECISION, attempt(self, PRECISION));
+        while result.is_err() && precision <= MAX_BITS / 8 {
+            result = match self.store.accuracy.shortfall {
+                None => break,
+                Some(Shortfall::Magnified) => attempt(self, 4 * precision),
+                // More digits of a tiny chance are welcome, but not worth a failure.
+                Some(Shortfall::TinyChance) => {
+                    let reserve = self.store.budget.left() / 2;
+                    let finer = self.store.budget.spend(reserve).map(|()| attempt(self, 4 * precision));
+                    self.store.budget.refund(reserve);
+                    let is_limit = |error: &Diagnostic| matches!(error.cause, Cause::WorkLimit | Cause::SizeLimit);
+                    let is_settled = |finer: &Evaluated| {
+                        self.store.accuracy.shortfall.is_some() || !finer.as_ref().is_err_and(is_limit)
+                    };
+                    finer.ok().filter(is_settled).unwrap_or_else(|| attempt(self, CONTENT_PRECISION))
+                }
+            };
             precision *= 4;
-            if result.is_ok() || !self.store.accuracy.is_too_coarse || precision > MAX_BITS / 2 {
-                return result;
-            }
         }
+        self.store.accuracy.is_final = true;
+        result
     }
 }
 
@@ -85,10 +115,21 @@ impl Store {
         if self.budget.precision().is_none_or(|precision| precision >= needed) {
             return Ok(());
         }
-        self.accuracy.is_too_coarse = true;
-        Err(EvalError::new("this hangs on chances that are too small for `approx` to tell apart")
+        Err(self.fall_short(Shortfall::Magnified))
+    }
+
+    /// For a chance that becomes a number. The next precision covers all that a double can hold.
+    pub(super) fn check_chance(&mut self, chance: &RBig) -> Result<(), EvalError> {
+        let zeros = bits(chance.denominator()) - bits(&chance.numerator().unsigned_abs());
+        let is_tiny = self.budget.precision() == Some(PRECISION) && zeros + NOISE_BITS + SURE_BITS > PRECISION;
+        if is_tiny && !self.accuracy.is_final { Err(self.fall_short(Shortfall::TinyChance)) } else { Ok(()) }
+    }
+
+    fn fall_short(&mut self, shortfall: Shortfall) -> EvalError {
+        self.accuracy.shortfall = Some(shortfall);
+        EvalError::new("this hangs on chances that are too small for `approx` to tell apart")
             .help("ask about likelier outcomes, or use fewer draws")
-            .with_cause(Cause::SizeLimit))
+            .with_cause(Cause::SizeLimit)
     }
 
     /// The result of a query, without the digits that are only rounding.

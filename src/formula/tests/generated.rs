@@ -72,7 +72,7 @@ const FORMS: &[&str] = &[
     "keep_lowest(2, N, A)",
     "explode(A, rand(3))",
     "tries(A, N, N)",
-    "given(x = A, x > B)",
+    "given(x = A, x > B || x == 1)",
     "sum(x = 1..N, A)",
     "sum(y = N..2, y * A)",
     "pick(N => A, 0.5 => B)",
