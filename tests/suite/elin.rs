@@ -1,4 +1,4 @@
-//! The Elin pages' formulas, against figures worked out by hand from the game's code.
+//! The Elin pages' formulas, against figures worked out from the game's code.
 
 use crate::support::{TestWiki, project_root};
 
@@ -74,5 +74,46 @@ fn armor_takes_a_share_and_a_roll_and_a_kill_takes_one_point_more_than_the_hp() 
         // Each hit deals 1 + 5 − 1.
         ("elin.hits_to_kill(9, 1, 1, 5)", "2"),
         ("elin.hits_to_kill(10, 1, 1, 5)", "3"),
+    ]);
+}
+
+#[test]
+fn the_sheet_keeps_every_digit_of_the_multiplier_and_resists_the_whole_hit() {
+    let immune = r#"elin.armament(sides = 9, element = "fire", conversion = 1), elin.opponent(resistance = 20)"#;
+    check(&[
+        // 0.6f + 2.6f is the float just below 3.2, so a roll of 5 gives 15.
+        (r#"elin.sheet_roll(elin.fighter(60, 60, 40), elin.armament("melee", 1, 1, damage = 4))"#, "15"),
+        // Accuracy 55 at the best range is 55 × 115 / 100, and a shot gains nothing from two hands.
+        (r#"elin.sheet_to_hit(elin.fighter(style = "two_hand"), elin.armament("ranged"), distance = 3)"#, "63"),
+        (&format!("elin.sheet_damage(elin.fighter(), {immune})"), "0"),
+        (&format!("elin.sheet_answer(elin.fighter(), {immune}, 1)"), "never"),
+        // 90 / 3 = 30, then × 100 / 150 = 20, then × 150 / 100.
+        (r#"elin.after_resistance(90, 14, 10, "lightning", wet = true)"#, "30"),
+        // The root of 16 times 2.5 is a cut of 10 percent.
+        ("elin.after_reduction(200, 66, 50)", "90"),
+    ]);
+}
+
+#[test]
+fn burden_lowers_the_casting_chance_and_a_failure_costs_its_mana() {
+    check(&[
+        // 90 + 4 − 10 × 6 × (20 + 5) / 50.
+        (r#"elin.casting_chance(4, 4, 10, 6, heavy = true, hands = "shield")"#, "64"),
+        (r#"elin.casting_chance(99, 4, 0, 0, heavy = true, hands = "shield", heavy_casting = 2)"#, "96"),
+        // 20 × 130 / 100 = 26, three times, then × 80 / 100.
+        ("elin.mana_cost(20, 10, targets = 3, stance = 1)", "62"),
+        ("elin.mana_per_success(20, 40)", "50"),
+    ]);
+}
+
+#[test]
+fn two_rules_change_between_the_versions() {
+    let ally = r#"elin.spell_power(1, caster = "ally", attribute = 50)"#;
+    let skill = r#"elin.weapon_skill_used("martial", force_weapon = true)"#;
+    check(&[
+        (&format!(r#"in_version("23.42", {ally})"#), "58"),
+        (&format!(r#"in_version("23.43", {ally})"#), "230"),
+        (&format!(r#"in_version("23.43", {skill})"#), "martial"),
+        (&format!(r#"in_version("23.44", {skill})"#), "magic_device"),
     ]);
 }
