@@ -1,6 +1,6 @@
 //! The documentation's examples build, and its links lead somewhere.
 //!
-//! A `markdown`, `csv` or `toml` fence of four backticks is a file, whose path may follow the language.
+//! A `markdown`, `csv`, `toml` or `yaml` fence of four backticks is a file, whose path may follow the language.
 //! The files of one document make one wiki.
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -21,7 +21,7 @@ fn examples(document: &str) -> Vec<(String, String)> {
         let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { continue };
         let path = match info.split_whitespace().collect::<Vec<_>>()[..] {
             _ if !document[bytes].starts_with("````") => continue,
-            ["markdown" | "csv" | "toml", path] => path.to_owned(),
+            ["markdown" | "csv" | "toml" | "yaml", path] => path.to_owned(),
             ["markdown"] => format!("content/example{}.md", files.len() + 1),
             _ => continue,
         };

@@ -254,7 +254,12 @@ impl Record {
 
 impl Value {
     pub(crate) fn list(items: impl IntoIterator<Item = Self>) -> Result<Self, EvalError> {
-        Ok(Self::List(Arc::new(List(Contents::new(items.into_iter().collect()).within_limits()?))))
+        Self::list_of(items.into_iter().collect())
+    }
+
+    /// As `list`, without copying the items.
+    pub(crate) fn list_of(items: Vec<Self>) -> Result<Self, EvalError> {
+        Ok(Self::List(Arc::new(List(Contents::new(SmallVec::from_vec(items)).within_limits()?))))
     }
 
     /// `values` are in the order of the shape.

@@ -14,7 +14,7 @@ type Applied = Result<Value, EvalError>;
 
 pub(crate) fn make(items: Vec<Value>, budget: &mut Budget) -> Applied {
     budget.spend(cost::container(items.len()))?;
-    Value::list(items)
+    Value::list_of(items)
 }
 
 /// The items of a list, or the rows of a table.
@@ -123,9 +123,17 @@ pub(crate) fn sorted(arguments: &[Value], budget: &mut Budget) -> Applied {
 }
 
 pub(crate) fn unique(arguments: &[Value], budget: &mut Budget) -> Applied {
+    const FEW: usize = 16;
     let items = items(&arguments[0])?;
     budget.spend(items.iter().map(|item| cost::LOOKUP + 8 * handling_cost(item)).sum())?;
-    let mut seen = FxHashSet::default();
+    // A few ints or labels are equal only where they are the same, and a scan finds that sooner.
+    let is_simple = |item: &Value| matches!(item, Value::Int(_) | Value::Label(_));
+    if items.len() <= FEW && items.iter().all(is_simple) {
+        let mut kept = Vec::with_capacity(items.len());
+        kept.extend((0..items.len()).filter(|&at| !items[..at].contains(&items[at])).map(|at| items[at].clone()));
+        return make(kept, budget);
+    }
+    let mut seen = FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
     make(items.iter().filter(|item| seen.insert(item.canonical_number())).cloned().collect(), budget)
 }
 
