@@ -45,6 +45,13 @@ fn keys_that_differ_only_as_typed_are_two_keys() {
 }
 
 #[test]
+fn letter_case_in_a_header_and_no_break_spaces_make_no_difference() {
+    let wiki = wiki(&[("content/ore.csv", "Name,Sale\u{a0}Price\nRed\u{a0}tin,4\nBog iron,9\n")]);
+    let found = "sum(o.sale_price for o in ore if o.name == \"Bog\u{a0}iron\")";
+    assert_values(&wiki, &[("ore[\"Red tin\"].sale_price", "4"), (found, "9")]);
+}
+
+#[test]
 fn an_error_about_a_cell_points_at_the_cell() {
     let wiki = wiki(&[("content/ore.csv", "name,price,rate\nTin,,often\nIron,4,1/8\n")]);
     eval(&wiki, "sum(o.price for o in ore)").fails().stderr_has("the cell is blank").stderr_has("ore.csv:2:5");

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::diagnostic::{Excerpt, Span};
 use crate::formula::value::Value;
 use crate::formula::value::error::EvalError;
+use crate::formula::value::label::with_plain_spaces;
 use crate::formula::value::literal::{DiceNotation, number_length, starts_number};
 
 const KEYWORDS: [&str; 10] = ["def", "let", "if", "then", "else", "not", "and", "or", "true", "false"];
@@ -116,5 +117,5 @@ pub(crate) fn label(token: &str) -> Result<Value, EvalError> {
             plain => plain,
         });
     }
-    Ok(Value::label(&text))
+    Ok(Value::label(&with_plain_spaces(&text)))
 }

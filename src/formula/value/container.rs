@@ -194,7 +194,15 @@ impl Shape {
 
     #[inline]
     pub(crate) fn position(&self, name: &FieldName) -> Result<usize, EvalError> {
-        self.find(name).ok_or_else(|| self.missing(name.as_str()))
+        self.find(name).or_else(|| self.find_column(name.as_str())).ok_or_else(|| self.missing(name.as_str()))
+    }
+
+    /// The one column that has a name in another letter case, as a spreadsheet's header often does.
+    #[cold]
+    fn find_column(&self, name: &str) -> Option<usize> {
+        let lower = self.table.as_ref().map(|_| name.to_lowercase())?;
+        let mut found = self.names().enumerate().filter(|(_, own)| own.to_lowercase() == lower);
+        found.next().filter(|_| found.next().is_none()).map(|(position, _)| position)
     }
 
     #[cold]

@@ -19,6 +19,11 @@ impl Label {
     }
 }
 
+/// A no-break space looks like a space, so a label that someone typed or pasted must not differ by one.
+pub(crate) fn with_plain_spaces(text: &str) -> String {
+    text.replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ")
+}
+
 impl Deref for Label {
     type Target = str;
 

@@ -5,7 +5,7 @@ pub(crate) mod container;
 pub(crate) mod domain;
 pub(crate) mod error;
 pub(crate) mod functions;
-mod label;
+pub(crate) mod label;
 pub(crate) mod lists;
 pub(crate) mod literal;
 pub(crate) mod operand;
@@ -57,7 +57,7 @@ impl Value {
 
     /// A label that errors can trace to its cell.
     pub(crate) fn label_at(text: &str, cell: Span) -> Self {
-        Self::Label(Arc::new(Label { text: text.into(), cell: Some(cell) }))
+        Self::Label(Arc::new(Label { text: label::with_plain_spaces(text).into(), cell: Some(cell) }))
     }
 
     pub(crate) fn as_label(&self) -> Option<&str> {

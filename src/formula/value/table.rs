@@ -148,7 +148,7 @@ impl Table {
     pub(crate) fn rows_where(&self, column: &FieldName, value: &Value) -> Option<&[u32]> {
         // A larger int may equal a float by rounding.
         let is_exact = matches!(value, Value::Label(_)) || value.int().is_some_and(|int| int.unsigned_abs() < 1 << 24);
-        Some(self.rows_with(self.shape.find(column).filter(|_| is_exact)?, value))
+        Some(self.rows_with(self.shape.position(column).ok().filter(|_| is_exact)?, value))
     }
 
     /// The rows with a key. A label also finds the number that was typed so, which tells `1.1` from `1.10`.
