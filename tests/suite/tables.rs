@@ -104,11 +104,15 @@ fn a_table_and_a_cached_call_follow_the_version() {
         ("content/moor/axes.csv", "name,sides\nAdze,4\n"),
         ("content/moor/axes@b.csv", "name,sides\nAdze,6\n"),
         ("content/moor/late@c.csv", "name\nOne\n"),
-        ("content/moor/rule.md", "```formula\ndef top() = highest(dice(9, axes[\"Adze\"].sides)) + since(\"c\")\n```"),
+        (
+            "content/moor/rule.md",
+            "```formula\ndef now() = version\ndef top() = highest(dice(9, axes[\"Adze\"].sides)) + since(\"c\")\n```",
+        ),
     ]);
     let all =
         "[moor.top(), in_version(\"b\", moor.top()), in_version(\"c\", moor.top()), moor.top()] == [36, 54, 55, 36]";
     assert_values(&wiki, &[(all, "true"), ("mean(in_version(pick(1 => \"a\", 2 => \"b\"), moor.top()))", "48")]);
+    eval(&wiki, "moor.now() == \"d\"").fails().stderr_has("\"d\" is not a listed version");
     eval(&wiki, "len(moor.late)").fails().stderr_has("version a has no table `late`");
     eval(&wiki, "in_version(\"d\", 1)").fails().stderr_has("the versions are \"a\", \"b\", \"c\"");
 }

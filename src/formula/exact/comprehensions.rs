@@ -1,11 +1,11 @@
 //! Comprehensions, folded as they go. What has been gathered so far is independent of what is drawn
 //! next, so only a fold into a list ever has to tell all the outcomes apart.
 
-use dashu_int::UBig;
-
 use super::blend::Blend;
+use super::store::Store;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Cause, Diagnostic, Span};
+use crate::distribution::Limit;
 use crate::distribution::cost::values as cost;
 use crate::formula::resolve::tree::{Clause, Comprehension, Fold, Node, Source, Variable};
 use crate::formula::value::arithmetic::Operator;
@@ -109,6 +109,7 @@ impl Evaluator<'_> {
     ) -> Folded {
         let span = ends[0].span.to(ends[ends.len() - 1].span);
         let mut fixed = ends.iter().map(|end| self.node(end)).collect::<Result<Vec<_>, _>>()?;
+        Store::require_lists(&fixed, || "..").at(span)?;
         let highs = self.store.list(&fixed.remove(1)).at(span)?;
         self.for_each_outcome(folding, &fixed, before, |this, folding, fixed, before| {
             // The fold up to each earlier end is a step on the way to the last.
@@ -142,9 +143,9 @@ impl Evaluator<'_> {
     }
 
     /// Refuses a range that is sure to spend the budget, before it does.
-    fn afford(&self, elements: u64) -> Result<(), crate::distribution::Limit> {
+    fn afford(&self, elements: u64) -> Result<(), Limit> {
         let fits = elements.saturating_mul(cost::ELEMENT) <= self.store.budget.left();
-        if fits { Ok(()) } else { Err(crate::distribution::Limit::Work) }
+        if fits { Ok(()) } else { Err(Limit::Work) }
     }
 
     /// Goes on from `gathered` once for each outcome of the operands, and mixes the results.
@@ -163,7 +164,6 @@ impl Evaluator<'_> {
         let span = folding.span;
         let (mut combinations, mut mixture) = (self.store.combinations(operands).at(span)?, Blend::new());
         while let Some((values, weight)) = combinations.next(&mut self.store.budget).at(span)? {
-            let weight: UBig = weight;
             self.store.budget.spend(cost::container(gathered.tail.len())).at(span)?;
             let result = go_on(self, folding, values, gathered.clone())?;
             let odds = self.settle(folding, result)?;
@@ -256,6 +256,7 @@ impl Evaluator<'_> {
             let most = if folding.comprehension.fold == Fold::Pick { 2 * MAX_ITEMS } else { MAX_ITEMS };
             return if gathered.tail.len() > most { Err(too_large().at(folding.span)) } else { Ok(gathered) };
         }
+        Store::require_lists(std::slice::from_ref(&item), || "[…]").at(folding.span)?;
         let lists = self.settle(folding, gathered)?;
         let longer =
             self.store.each(&[lists, item], |store, pair| lists::append(pair, &mut store.budget).map(Odds::Constant));
@@ -282,6 +283,7 @@ impl Evaluator<'_> {
 
     /// Checks a weight of `pick`, and tells whether its branch is needed.
     pub(super) fn may_be_picked(&mut self, weight: &Odds, span: Span) -> Result<bool, Diagnostic> {
+        Store::require_lists(std::slice::from_ref(weight), || "=>").at(span)?;
         let outcomes = self.store.list(weight).at(span)?;
         operand::weight(outcomes.lowest()).at(span)?;
         operand::truth(outcomes.highest()).at(span)

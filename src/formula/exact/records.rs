@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::store::Store;
 use super::{Evaluated, Evaluator, Odds};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::values as cost;
@@ -30,6 +31,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn record(&mut self, shape: &Arc<Shape>, fields: &[Node], span: Span) -> Evaluated {
         let fields = self.all(fields)?;
+        Store::require_lists(&fields, || "{…}").at(span)?;
         let made = self.store.each(&fields, |store, values| {
             store.budget.spend(cost::container(values.len()))?;
             Value::record(shape, values.iter().cloned()).map(Odds::Constant)
@@ -40,6 +42,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn replace(&mut self, names: &[FieldName], operands: &[Node], span: Span) -> Evaluated {
         let operands = self.all(operands)?;
+        Store::require_lists(&operands, || "{…}").at(span)?;
         let made = self
             .store
             .each(&operands, |store, values| lists::replace(names, values, &mut store.budget).map(Odds::Constant));

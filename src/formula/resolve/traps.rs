@@ -1,6 +1,8 @@
 //! Marks what C computes one way and a writer almost surely meant another. The values do not change.
 
-use super::tree::{Binding, Body, DefId, Division, Draw, Kind, Node, Trap, Variable};
+use rustc_hash::FxHashMap;
+
+use super::tree::{Binding, Body, DefId, Division, Draw, Kind, Node, Slot, Trap, Variable};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::value::Value;
 use crate::formula::value::arithmetic::Operator;
@@ -21,24 +23,130 @@ pub(super) enum Use {
     ShownAsFraction,
 }
 
+/// The type that C would give a value, as far as its text tells.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum CType {
+    #[default]
+    Int,
+    /// A ratio or a real number, which C does not have. Rounding one is meant to give an int.
+    Exact,
+    Float,
+}
+
+#[derive(Default)]
+struct Watcher {
+    /// Of the names that a `let` binds.
+    types: FxHashMap<Slot, CType>,
+    /// The names whose value is rounded, or shown as a fraction.
+    uses: FxHashMap<Slot, Use>,
+}
+
 pub(super) fn watch(node: &mut Node, used: Use) {
-    if let Kind::Apply(function, operands) = &mut node.kind
-        && (*function == Function::Int || function.is_rounding())
-    {
-        return watch(&mut operands[0], if function.is_rounding() { Use::RoundedBy(*function) } else { Use::Cast });
+    let mut watcher = Watcher::default();
+    watcher.learn_types(node);
+    watcher.watch(node, used);
+}
+
+impl Watcher {
+    fn learn_types(&mut self, node: &Node) {
+        let bindings = if let Kind::Let(bindings, _) = &node.kind { &bindings[..] } else { &[] };
+        for (position, (child, _)) in node.children().into_iter().enumerate() {
+            self.learn_types(child);
+            if let Some(binding) = bindings.get(position) {
+                self.types.insert(binding.variable.slot, self.type_of(child));
+            }
+        }
     }
-    let results: Vec<*const Node> = results(node).into_iter().map(|result| &raw const *result).collect();
-    let mut results = results.iter().peekable();
-    for (child, _) in node.children_mut() {
-        let is_result = results.next_if(|result| std::ptr::eq(**result, child)).is_some();
-        watch(child, if is_result { used } else { Use::Plain });
+
+    fn type_of(&self, node: &Node) -> CType {
+        let (kind, widest) =
+            (&node.kind, |nodes: &[Node]| nodes.iter().map(|node| self.type_of(node)).max().unwrap_or_default());
+        if let Kind::Chain(first, rest) = kind {
+            rest.iter().fold(self.type_of(first), |left, (operator, right)| self.combined(left, *operator, right))
+        } else if let Kind::Apply(function, operands) = kind {
+            match function.gives() {
+                Gives::Float if function.is_rounding() && widest(operands) == CType::Exact => CType::Int,
+                Gives::Float => CType::Float,
+                Gives::ItsArgumentsType => widest(operands),
+                Gives::Ratio => CType::Exact,
+                Gives::NoFloat => CType::Int,
+            }
+        } else if let Kind::If(arms, otherwise) = kind {
+            arms.iter().map(|arm| self.type_of(&arm.1)).fold(self.type_of(otherwise), CType::max)
+        } else if let Kind::Let(_, inner) | Kind::Watched(_, inner) = kind {
+            self.type_of(inner)
+        } else if let Kind::Local(slot) = kind {
+            self.types.get(slot).copied().unwrap_or_default()
+        } else if let Kind::Constant(Value::Float(_) | Value::Double(_)) = kind {
+            CType::Float
+        } else if let Kind::Constant(Value::Chance(_)) | Kind::Query(..) | Kind::Draw(Draw::Uniform, _) = kind {
+            CType::Exact
+        } else {
+            CType::Int
+        }
     }
-    if let Kind::Draw(draw @ (Draw::Rand | Draw::Between), bounds) = &node.kind
-        && bounds.iter().any(|bound| matches!(bound.kind, Kind::Constant(Value::Float(_) | Value::Double(_))))
-    {
-        node.kind = Kind::Watched(Trap::FloatBound(*draw), Box::new(node.take()));
-    } else if let Kind::Chain(..) = node.kind {
-        watch_chain(node, used);
+
+    fn combined(&self, left: CType, operator: Operator, right: &Node) -> CType {
+        if keeps_type(operator) { left.max(self.type_of(right)) } else { CType::Int }
+    }
+
+    /// Goes from the last child to the first, so that a `let` knows what becomes of its name.
+    fn watch(&mut self, node: &mut Node, used: Use) {
+        if let Kind::Apply(function, operands) = &mut node.kind
+            && (*function == Function::Int || function.is_rounding())
+        {
+            let used = if function.is_rounding() { Use::RoundedBy(*function) } else { Use::Cast };
+            return self.watch(&mut operands[0], used);
+        } else if let (Kind::Local(slot), Use::RoundedBy(_) | Use::ShownAsFraction) = (&node.kind, used) {
+            self.uses.insert(*slot, used);
+        }
+        let bindings = if let Kind::Let(bindings, _) = &node.kind { &bindings[..] } else { &[] };
+        let bound: Vec<_> = bindings.iter().map(|binding| binding.variable.slot).collect();
+        let mut results: Vec<*const Node> = results(node).into_iter().map(|result| &raw const *result).collect();
+        for (position, (child, _)) in node.children_mut().into_iter().enumerate().rev() {
+            let own = results.pop_if(|result| std::ptr::eq(*result, child)).map(|_| used);
+            let of_name = bound.get(position).and_then(|slot| self.uses.get(slot).copied());
+            self.watch(child, own.or(of_name).unwrap_or(Use::Plain));
+        }
+        if let Kind::Draw(draw @ (Draw::Rand | Draw::Between), bounds) = &node.kind
+            && bounds.iter().any(|bound| matches!(bound.kind, Kind::Constant(Value::Float(_) | Value::Double(_))))
+        {
+            node.kind = Kind::Watched(Trap::FloatBound(*draw), Box::new(node.take()));
+        } else if let Kind::Chain(..) = node.kind {
+            self.watch_chain(node, used);
+        }
+    }
+
+    fn watch_chain(&self, node: &mut Node, used: Use) {
+        let Kind::Chain(first, rest) = node.take().kind else { return };
+        let chained = rest.windows(2).find(|pair| is_same_kind_of_comparison(pair[0].0, pair[1].0));
+        let chained = chained.map(|pair| matches!(pair[0].1.kind, Kind::Local(_) | Kind::Constant(_)));
+        let (mut c_type, mut left, mut pending) = (self.type_of(&first), *first, Vec::new());
+        let (count, mut watched) = (rest.len(), 0);
+        for (position, (operator, right)) in rest.into_iter().enumerate() {
+            c_type = self.combined(c_type, operator, &right);
+            let int = |node: &Node| if let Kind::Constant(Value::Int(int)) = node.kind { Some(int) } else { None };
+            let of_literals = position == 0 && int(&left).is_some_and(|left| left == 1 || int(&right).is_some());
+            let division = match if position + 1 == count { used } else { Use::Plain } {
+                _ if operator != Operator::Divide || watched == MOST_WATCHED_IN_A_CHAIN => None,
+                Use::Cast => None,
+                Use::RoundedBy(function) => Some(Division::RoundedBy(function)),
+                Use::Plain | Use::ShownAsFraction if of_literals => Some(Division::OfLiterals),
+                Use::ShownAsFraction => Some(Division::ShownAsFraction),
+                Use::Plain => (c_type == CType::Float).then_some(Division::FloatInC),
+            };
+            if let Some(division) = division {
+                let divided = chain(chain(left, std::mem::take(&mut pending)), vec![(operator, right)]);
+                left = Node { span: divided.span, kind: Kind::Watched(Trap::Division(division), Box::new(divided)) };
+                watched += 1;
+            } else {
+                pending.push((operator, right));
+            }
+        }
+        node.kind = chain(left, pending).kind;
+        if let Some(is_named) = chained {
+            node.kind = Kind::Watched(Trap::ChainedComparison { is_named }, Box::new(node.take()));
+        }
     }
 }
 
@@ -53,38 +161,6 @@ fn results(node: &mut Node) -> Vec<&mut Node> {
         branches.iter_mut().collect()
     } else {
         Vec::new()
-    }
-}
-
-fn watch_chain(node: &mut Node, used: Use) {
-    let Kind::Chain(first, rest) = node.take().kind else { return };
-    let chained = rest.windows(2).find(|pair| is_same_kind_of_comparison(pair[0].0, pair[1].0));
-    let chained = chained.map(|pair| matches!(pair[0].1.kind, Kind::Local(_) | Kind::Constant(_)));
-    let (mut is_float, mut left, mut pending) = (is_float_in_c(&first), *first, Vec::new());
-    let (count, mut watched) = (rest.len(), 0);
-    for (position, (operator, right)) in rest.into_iter().enumerate() {
-        is_float = keeps_type(operator) && (is_float || is_float_in_c(&right));
-        let int = |node: &Node| if let Kind::Constant(Value::Int(int)) = node.kind { Some(int) } else { None };
-        let of_literals = position == 0 && int(&left).is_some_and(|left| left == 1 || int(&right).is_some());
-        let division = match if position + 1 == count { used } else { Use::Plain } {
-            _ if operator != Operator::Divide || watched == MOST_WATCHED_IN_A_CHAIN => None,
-            Use::Cast => None,
-            Use::RoundedBy(function) => Some(Division::RoundedBy(function)),
-            Use::Plain | Use::ShownAsFraction if of_literals => Some(Division::OfLiterals),
-            Use::ShownAsFraction => Some(Division::ShownAsFraction),
-            Use::Plain => is_float.then_some(Division::FloatInC),
-        };
-        if let Some(division) = division {
-            let divided = chain(chain(left, std::mem::take(&mut pending)), vec![(operator, right)]);
-            left = Node { span: divided.span, kind: Kind::Watched(Trap::Division(division), Box::new(divided)) };
-            watched += 1;
-        } else {
-            pending.push((operator, right));
-        }
-    }
-    node.kind = chain(left, pending).kind;
-    if let Some(is_named) = chained {
-        node.kind = Kind::Watched(Trap::ChainedComparison { is_named }, Box::new(node.take()));
     }
 }
 
@@ -104,25 +180,6 @@ fn is_same_kind_of_comparison(first: Operator, second: Operator) -> bool {
 fn keeps_type(operator: Operator) -> bool {
     use Operator::{Add, Divide, Max, Min, Multiply, Subtract};
     matches!(operator, Add | Subtract | Multiply | Divide | Min | Max)
-}
-
-/// A name counts as an int, since `let x = floor(y)` is how `int x = floor(y)` is transcribed.
-fn is_float_in_c(node: &Node) -> bool {
-    let kind = &node.kind;
-    if let Kind::Chain(first, rest) = kind {
-        let step =
-            |is_float, (operator, next): &(Operator, Node)| keeps_type(*operator) && (is_float || is_float_in_c(next));
-        rest.iter().fold(is_float_in_c(first), step)
-    } else if let Kind::Apply(function, operands) = kind {
-        function.gives() == Gives::Float
-            || (function.gives() == Gives::ItsArgumentsType && operands.iter().any(is_float_in_c))
-    } else if let Kind::If(arms, otherwise) = kind {
-        is_float_in_c(otherwise) || arms.iter().any(|arm| is_float_in_c(&arm.1))
-    } else if let Kind::Let(_, inner) | Kind::Watched(_, inner) = kind {
-        is_float_in_c(inner)
-    } else {
-        matches!(kind, Kind::Constant(Value::Float(_) | Value::Double(_)))
-    }
 }
 
 /// A copy of `body` with the definitions that give its result written out, where one of them ends

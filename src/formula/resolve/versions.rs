@@ -1,8 +1,7 @@
 //! The versions of a wiki's games, and which of them are in force.
 
-use crate::diagnostic::did_you_mean;
 use crate::distribution::Budget;
-use crate::formula::value::error::{EvalError, quote};
+use crate::formula::value::error::{EvalError, unlisted};
 use crate::formula::value::functions::{Function, Gives, Pure};
 use crate::formula::value::{Value, lists};
 
@@ -24,19 +23,9 @@ impl GameVersions {
     }
 
     pub(crate) fn labels(&self) -> impl Iterator<Item = Value> {
-        self.versions.iter().map(|version| Value::label(version))
+        let all = std::sync::Arc::new(self.versions.clone());
+        self.versions.iter().map(move |version| Value::version(version, &all))
     }
-}
-
-pub(crate) fn unlisted<'v>(version: &Value, listed: impl Iterator<Item = &'v str> + Clone) -> EvalError {
-    let all: Vec<_> = listed.clone().take(20).map(|listed| format!("\"{listed}\"")).collect();
-    let help = match version.as_label() {
-        _ if all.is_empty() => "list a game's versions in sourcedive.toml, under `[games.NAME]`".to_owned(),
-        Some(label) if all.len() == 20 => did_you_mean(label, listed).unwrap_or_default(),
-        Some(_) => format!("the versions are {}", all.join(", ")),
-        None => format!("a version is a label, such as {}", all[0]),
-    };
-    EvalError::new(format!("{} is not a listed version", quote(version))).help(help).in_cell(version)
 }
 
 /// Takes a version and the list of them, and gives its place.

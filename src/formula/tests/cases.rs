@@ -4,7 +4,11 @@ use super::evaluate;
 use crate::formula::resolve::builtin;
 
 const CASES: &str = include_str!("../../../tests/cases/language.tsv");
-const REFERENCE: &str = concat!(include_str!("../../../docs/language.md"), include_str!("../../../docs/lists.md"));
+const REFERENCE: &str = concat!(
+    include_str!("../../../docs/language.md"),
+    include_str!("../../../docs/lists.md"),
+    include_str!("../../../docs/reals.md")
+);
 
 fn assert_case(definitions: &str, expression: &str, expected: &str) {
     let result = evaluate(definitions, expression);

@@ -28,6 +28,8 @@ fn each_trap_as_users_see_it() {
         "round_even(7 / 2)",
         "(floor(7) + 2) / 2",
         "(one_in(2) ? 7 : 0.5f) / 2",
+        "let rounded = floor(7); rounded / 2",
+        "let hp = 100; let hits = hp / 30; ceil(hits)",
         "1 < d6 < 4",
         "let x = 2; 2 == x == 2",
         "rand(1.0) < 0.3",
@@ -48,7 +50,8 @@ fn ordinary_code_and_the_offered_fixes_are_quiet() {
         "int(3/2) + int(d2 == 1 ? 1/2 : 3/2) + 6/3",
         "ratio(1, 512) + ceil(ratio(100, 30))",
         "double(floor(7)) / 2 + int(floor(7)) / 2",
-        "let whole = floor(7); whole / 2",
+        "let whole = int(floor(7)); whole / 2",
+        "let share = ratio(15, 2); floor(share) / 2 + ceil(uniform(0, 2)) / 2",
         "d6 < 3 == true",
         "let x = d6; 1 < x && x < 4 || (1 < x) < 4",
         "d6 > 6 ? 1/2 + rand(1.0) + (1 < 2 < 3) : 0",
@@ -62,6 +65,8 @@ fn ordinary_code_and_the_offered_fixes_are_quiet() {
 fn a_division_that_is_shown_as_a_fraction_warns_also_from_a_definition() {
     for (expression, count) in [
         ("let a = 2; a / 3", 1),
+        ("let a = d2; let b = a / 3; one_in(2) ? b : b", 1),
+        ("let a = 2; a > 0 ? a / 3 : 0", 1),
         ("share(2)", 1),
         ("shifted(d2)", 1),
         ("shifted(2)", 0),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
-use super::error::{EvalError, quote};
+use super::error::{EvalError, quote, unlisted};
 use super::{Numeric, Value, operand};
 use crate::diagnostic::Cause;
 use crate::distribution::Budget;
@@ -154,6 +154,8 @@ fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) 
 /// A label equals only the same label. Lists and records are equal where all that they hold is.
 fn equals(left: &Value, right: &Value) -> Result<bool, EvalError> {
     if matches!(left, Value::Label(_)) || matches!(right, Value::Label(_)) {
+        check_version(left, right)?;
+        check_version(right, left)?;
         Ok(left == right)
     } else if left.numeric().is_some() && right.numeric().is_some() {
         Ok(compare(left, right)?.is_eq())
@@ -166,6 +168,16 @@ fn equals(left: &Value, right: &Value) -> Result<bool, EvalError> {
     } else {
         Err(EvalError::new(format!("{} cannot be compared with {}", left.kind(), right.kind())))
     }
+}
+
+/// A misspelt version would otherwise just never be the one that is built.
+fn check_version(version: &Value, other: &Value) -> Result<(), EvalError> {
+    let Value::Label(label) = version else { return Ok(()) };
+    let Some(listed) = label.versions.as_ref().map(|versions| versions.iter().map(String::as_str)) else {
+        return Ok(());
+    };
+    let is_listed = other.as_label().is_some_and(|text| text.is_empty() || listed.clone().any(|known| known == text));
+    if is_listed { Ok(()) } else { Err(unlisted(other, listed)) }
 }
 
 fn all_equal(left: &[Value], right: &[Value]) -> bool {

@@ -91,3 +91,14 @@ pub(crate) fn quote(value: &Value) -> String {
 pub(crate) fn nearest_label<'v>(typed: &Value, choices: impl Iterator<Item = &'v Value>) -> Option<String> {
     did_you_mean(&typed.to_string(), choices.filter_map(Value::as_label))
 }
+
+pub(crate) fn unlisted<'v>(version: &Value, listed: impl Iterator<Item = &'v str> + Clone) -> EvalError {
+    let all: Vec<_> = listed.clone().take(20).map(|listed| format!("\"{listed}\"")).collect();
+    let help = match version.as_label() {
+        _ if all.is_empty() => "list a game's versions in sourcedive.toml, under `[games.NAME]`".to_owned(),
+        Some(label) if all.len() == 20 => did_you_mean(label, listed).unwrap_or_default(),
+        Some(_) => format!("the versions are {}", all.join(", ")),
+        None => format!("a version is a label, such as {}", all[0]),
+    };
+    EvalError::new(format!("{} is not a listed version", quote(version))).help(help).in_cell(version)
+}

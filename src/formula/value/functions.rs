@@ -48,6 +48,7 @@ pub(crate) struct Pure {
 pub(crate) enum Gives {
     Float,
     ItsArgumentsType,
+    Ratio,
     NoFloat,
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use crate::diagnostic::Span;
 
@@ -11,6 +12,8 @@ pub(crate) struct Label {
     pub(super) text: Box<str>,
     /// The cell that it was read from, for an error to point at.
     pub(crate) cell: Option<Span>,
+    /// Where it is the value of `version`, all the versions of its game.
+    pub(super) versions: Option<Arc<Vec<String>>>,
 }
 
 impl Label {

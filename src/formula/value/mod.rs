@@ -52,12 +52,17 @@ pub(crate) enum Numeric {
 
 impl Value {
     pub(crate) fn label(text: &str) -> Self {
-        Self::Label(Arc::new(Label { text: text.into(), cell: None }))
+        Self::Label(Arc::new(Label { text: text.into(), cell: None, versions: None }))
     }
 
     /// A label that errors can trace to its cell.
     pub(crate) fn label_at(text: &str, cell: Span) -> Self {
-        Self::Label(Arc::new(Label { text: label::with_plain_spaces(text).into(), cell: Some(cell) }))
+        Self::Label(Arc::new(Label { text: label::with_plain_spaces(text).into(), cell: Some(cell), versions: None }))
+    }
+
+    /// The label of a version, which it is an error to compare with anything but one of `versions`.
+    pub(crate) fn version(text: &str, versions: &Arc<Vec<String>>) -> Self {
+        Self::Label(Arc::new(Label { text: text.into(), cell: None, versions: Some(versions.clone()) }))
     }
 
     pub(crate) fn as_label(&self) -> Option<&str> {
