@@ -93,8 +93,8 @@ fn exactly(formatted: &Formatted, longest: usize) -> Option<String> {
 pub(super) struct Message {
     pub(super) message: String,
     pub(super) details: Vec<String>,
-    /// In the playground, the line up to the fault, and the fault.
-    pub(super) place: Option<(String, String)>,
+    /// In the playground, the line before the fault, the fault, and the rest of the line.
+    pub(super) place: Option<[String; 3]>,
     /// Whether the text could not be compiled, which more of the wiki's names might explain.
     pub(super) unresolved: bool,
 }

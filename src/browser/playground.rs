@@ -85,14 +85,13 @@ fn split(text: &Excerpt) -> (Option<Excerpt>, Excerpt) {
 /// The notes are the calls that led to an error. Only the innermost helps, and at a limit none does.
 fn message(diagnostic: &Diagnostic, typed: &str) -> Message {
     let (start, end) = (diagnostic.span.start as usize, diagnostic.span.end as usize);
-    let place = typed.get(..start).zip(typed.get(start..end)).filter(|_| diagnostic.span.file == TYPED);
+    let place = || {
+        let (before, after) = (typed.get(..start)?.rsplit('\n').next()?, typed.get(end..)?.split('\n').next()?);
+        (diagnostic.span.file == TYPED).then_some([before, typed.get(start..end)?, after].map(str::to_owned))
+    };
     let is_limit = matches!(diagnostic.cause, Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit);
     let details = diagnostic.notes.first().filter(|_| !is_limit).into_iter().chain(&diagnostic.help);
-    Message {
-        details: details.cloned().collect(),
-        place: place.map(|(before, at)| (before.rsplit('\n').next().unwrap_or_default().to_owned(), at.to_owned())),
-        ..Message::new(&diagnostic.message)
-    }
+    Message { details: details.cloned().collect(), place: place(), ..Message::new(&diagnostic.message) }
 }
 
 #[cfg(test)]

@@ -150,8 +150,8 @@ interface Answer {
 interface Message {
   message: string;
   details?: string[];
-  /** The text before the fault, and the text at fault, in a playground's expression. */
-  place?: [before: string, at: string] | null;
+  /** The line of a playground's expression that is at fault. */
+  place?: [before: string, at: string, after: string] | null;
   /** Whether the text could not be compiled, which more of the wiki's names might explain. */
   unresolved?: boolean;
 }

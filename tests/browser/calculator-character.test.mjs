@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { block, number, shown } from "./calculator-support.mjs";
-import { LOOKS, accessibilityFaults, browse, build, eventually, expectText, folderWith, host, testBothWays } from "./support.mjs";
+import {
+  LOOKS,
+  accessibilityFaults,
+  browse,
+  build,
+  eventually,
+  expectText,
+  folderWith,
+  host,
+  testBothWays,
+} from "./support.mjs";
 
 const site = build(
   folderWith({
@@ -20,8 +30,18 @@ const site = build(
       'y "Missing": max_hp - hp',
     ),
     "content/moss/spells.md": [
-      block("calculator", "remember: character", 'input "Level": level = 1..10', 'y "Mana": level * (since("2") ? 3 : 2)'),
-      block("calculator", "remember: character", 'input "Rank": level = 1..20', 'y "Weaker foes": sum(1 for foe in foes if foe.hp < level)'),
+      block(
+        "calculator",
+        "remember: character",
+        'input "Level": level = 1..10',
+        'y "Mana": level * (since("2") ? 3 : 2)',
+      ),
+      block(
+        "calculator",
+        "remember: character",
+        'input "Rank": level = 1..20',
+        'y "Weaker foes": sum(1 for foe in foes if foe.hp < level)',
+      ),
     ].join("\n"),
     "content/moss/slow.md": block(
       "calculator",
@@ -34,7 +54,8 @@ const site = build(
 );
 const { base, log } = await host(site);
 
-const value = (page, name, expected) => eventually(async () => assert.equal(await number(page, name).inputValue(), expected));
+const value = (page, name, expected) =>
+  eventually(async () => assert.equal(await number(page, name).inputValue(), expected));
 
 testBothWays("a bound follows an earlier input", site, async (page) => {
   await page.goto("moss/potion.html");

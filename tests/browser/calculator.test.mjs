@@ -172,9 +172,12 @@ test("a finger that scrolls past a slider leaves it alone, and one that slides o
     async function drag(share, across, down) {
       await slider.evaluate((element) => element.scrollIntoView({ block: "center" }));
       const box = await slider.boundingBox();
-      const at = (step) => [{ x: box.x + share * box.width + (across * step) / 10, y: box.y + box.height / 2 + (down * step) / 10 }];
+      const at = (step) => [
+        { x: box.x + share * box.width + (across * step) / 10, y: box.y + box.height / 2 + (down * step) / 10 },
+      ];
       await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
-      for (let step = 1; step <= 10; step++) await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(step) });
+      for (let step = 1; step <= 10; step++)
+        await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(step) });
       await page.waitForTimeout(150);
       await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
       await page.waitForTimeout(150);

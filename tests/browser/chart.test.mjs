@@ -9,7 +9,13 @@ const lines = Array.from({ length: 12 }, (_, n) => `y "Blade ${n + 1}": ${n + 1}
 
 const site = build(
   folderWith({
-    "content/twelve.md": block("chart", "title: Blades & <edges>", 'x "Level": level = 1..30', "axis: Damage", ...lines),
+    "content/twelve.md": block(
+      "chart",
+      "title: Blades & <edges>",
+      'x "Level": level = 1..30',
+      "axis: Damage",
+      ...lines,
+    ),
     "content/ends.md": block("chart", 'x "Favor": favor = 0..1000', 'y "Step": (favor + 199) / 200 + favor / 1000'),
     "content/kinds.md": [
       "# Kinds\n",
@@ -26,28 +32,41 @@ const { base } = await host(site);
 test("twelve lines have twelve dashes, twelve markers and twelve colours", () =>
   browse(base, {}, async (page) => {
     await page.goto("twelve.html");
-    const distinct = (selector, property) =>
-      page.locator(selector).evaluateAll(
-        (paths, property) => new Set(paths.map((path) => property.map((name) => (name === "hollow" ? getComputedStyle(path).fill !== getComputedStyle(path).stroke : getComputedStyle(path)[name])).join())).size,
-        property,
+    const looks = (selector) =>
+      page.locator(selector).evaluateAll((paths) =>
+        paths.map((path) => {
+          const { stroke, fill, strokeDasharray } = getComputedStyle(path);
+          return { stroke, strokeDasharray, shape: `${path.getAttribute("d")} ${fill === stroke}` };
+        }),
       );
-    assert.equal(await distinct(".drawing .line", ["strokeDasharray"]), 12);
-    assert.equal(await distinct(".drawing .line", ["stroke"]), 12);
-    assert.equal(await distinct(".drawing .marker", ["d", "hollow"]), 12);
+    const distinct = async (selector, name) => new Set((await looks(selector)).map((look) => look[name])).size;
+    assert.equal(await distinct(".drawing .line", "strokeDasharray"), 12);
+    assert.equal(await distinct(".drawing .line", "stroke"), 12);
+    assert.equal(await distinct(".drawing .marker", "shape"), 12);
   }));
 
 test("a saved chart has its title, legend, axes and colours", () =>
   browse(base, PHONE, async (page) => {
     await page.goto("twelve.html");
     const colour = await page.locator(".drawing .line.s2").evaluate((path) => getComputedStyle(path).stroke);
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Save as SVG" }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: "Save as SVG" }).click(),
+    ]);
     assert.equal(download.suggestedFilename(), "blades-edges.svg");
-    const saved = await page.evaluate((text) => {
-      const file = new DOMParser().parseFromString(text, "image/svg+xml");
-      const all = (tag) => [...file.querySelectorAll(tag)];
-      return { texts: all("text").map((node) => node.textContent), strokes: all("path").map((path) => path.getAttribute("stroke")) };
-    }, fs.readFileSync(await download.path(), "utf8"));
-    for (const text of ["Blades & <edges>", "Blade 12", "Level", "Damage", "30", "400"]) assert(saved.texts.includes(text), text);
+    const saved = await page.evaluate(
+      (text) => {
+        const file = new DOMParser().parseFromString(text, "image/svg+xml");
+        const all = (tag) => [...file.querySelectorAll(tag)];
+        return {
+          texts: all("text").map((node) => node.textContent),
+          strokes: all("path").map((path) => path.getAttribute("stroke")),
+        };
+      },
+      fs.readFileSync(await download.path(), "utf8"),
+    );
+    for (const text of ["Blades & <edges>", "Blade 12", "Level", "Damage", "30", "400"])
+      assert(saved.texts.includes(text), text);
     assert(saved.strokes.includes(colour));
   }));
 
@@ -74,9 +93,16 @@ for (const [look, options] of LOOKS) {
       const faults = await page.locator(".drawing").evaluateAll((drawings) =>
         drawings.flatMap((drawing) => {
           const frame = drawing.closest("figure").getBoundingClientRect();
-          const labels = [...drawing.querySelectorAll("text:not([transform])")].map((text) => [text.textContent, text.getBoundingClientRect()]).filter(([, box]) => box.width > 0);
-          const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
-          const isWrong = (box) => box.height < 12 || box.left < frame.left || box.right > frame.right || labels.some(([, other]) => other !== box && overlap(box, other));
+          const labels = [...drawing.querySelectorAll("text:not([transform])")]
+            .map((text) => [text.textContent, text.getBoundingClientRect()])
+            .filter(([, box]) => box.width > 0);
+          const overlap = (a, b) =>
+            a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
+          const isWrong = (box) =>
+            box.height < 12 ||
+            box.left < frame.left ||
+            box.right > frame.right ||
+            labels.some(([, other]) => other !== box && overlap(box, other));
           return labels.filter(([, box]) => isWrong(box)).map(([text]) => text);
         }),
       );

@@ -35,7 +35,11 @@ testBothWays("the playground draws any expression, and shares it", site, async (
   await page.reload();
   await expectText(output, "3–9 mean 6");
   await page.getByText("As a table").click();
-  assert.deepEqual(await page.locator("[data-spread] tbody tr").first().locator("*").allTextContents(), ["3", "6.25%", "1/16"]);
+  assert.deepEqual(await page.locator("[data-spread] tbody tr").first().locator("*").allTextContents(), [
+    "3",
+    "6.25%",
+    "1/16",
+  ]);
 });
 
 test("the playground points at a mistake, and survives runaway work", () =>
@@ -78,7 +82,10 @@ test("every example of the playground has a result", () =>
 test("the playground completes names by key and by finger, and leaves capitals alone", () =>
   browse(base, PHONE, async (page) => {
     const [expression, output] = await open(page, "?e=");
-    assert.deepEqual(await expression.evaluate((input) => [input.autocapitalize, input.getAttribute("autocorrect")]), ["none", "off"]);
+    assert.deepEqual(await expression.evaluate((input) => [input.autocapitalize, input.getAttribute("autocorrect")]), [
+      "none",
+      "off",
+    ]);
     await expression.pressSequentially("bes");
     await page.getByRole("option", { name: "best(" }).waitFor();
     await expression.press("Tab");
@@ -95,14 +102,21 @@ test("the playground completes names by key and by finger, and leaves capitals a
 test("of ten thousand formulas and rows, the playground loads those that are named", async () => {
   const pages = Array.from({ length: 20 }, (_, page) => [
     `content/rules-${page}.md`,
-    block("formula", ...Array.from({ length: 500 }, (_, n) => `def rule_${page}_${n}() = ${page ? `rule_0_${n}()` : n} + ${page}`)),
+    block(
+      "formula",
+      ...Array.from({ length: 500 }, (_, n) => `def rule_${page}_${n}() = ${page ? `rule_0_${n}()` : n} + ${page}`),
+    ),
   ]);
   const rows = Array.from({ length: 10_000 }, (_, n) => `item ${n},${n}\n`).join("");
-  const { base, log } = await host(build(folderWith({ ...Object.fromEntries(pages), "content/items.csv": `name,price\n${rows}` })));
+  const { base, log } = await host(
+    build(folderWith({ ...Object.fromEntries(pages), "content/items.csv": `name,price\n${rows}` })),
+  );
   await browse(base, {}, async (page) => {
     const [expression, output] = await open(page, "?e=rule_7_31()");
     await expectText(output, "38");
-    const bytes = log.filter(({ name }) => /playground\.js|\/data\//.test(name)).reduce((sum, { bytes }) => sum + bytes, 0);
+    const bytes = log
+      .filter(({ name }) => /playground\.js|\/data\//.test(name))
+      .reduce((sum, { bytes }) => sum + bytes, 0);
     assert(bytes < 250_000, `${bytes} bytes`);
     await expression.fill('items["item 9999"].price + rule_19_499()');
     await expectText(output, "10517");

@@ -76,7 +76,8 @@ function unpackLzma(packed) {
   }
 
   /** @param {Uint16Array} model */
-  const length = (model) => 2 + (!bit(model, 0) ? tree(model, 2, 3) : !bit(model, 1) ? 8 + tree(model, 10, 3) : 16 + tree(model, 18, 8));
+  const length = (model) =>
+    2 + (!bit(model, 0) ? tree(model, 2, 3) : !bit(model, 1) ? 8 + tree(model, 10, 3) : 16 + tree(model, 18, 8));
 
   const [isMatch, isRepeat, isOlder, isLong, isThird, isFourth] = Array.from({ length: 6 }, () => chances(12));
   const [newLengths, repeatLengths, sizes, nearBits, lowBits] = [274, 274, 256, 128, 16].map(chances);
@@ -102,10 +103,14 @@ function unpackLzma(packed) {
     if (size < 4) return size + 1;
     const bits = (size >> 1) - 1;
     const base = (2 | (size & 1)) * 2 ** bits;
-    return 1 + base + (size < 14 ? tree(nearBits, base - size, bits, true) : 16 * evenBits(bits - 4) + tree(lowBits, 0, 4, true));
+    return (
+      1 +
+      base +
+      (size < 14 ? tree(nearBits, base - size, bits, true) : 16 * evenBits(bits - 4) + tree(lowBits, 0, 4, true))
+    );
   }
 
-  for (let state = 0; ; ) {
+  for (let state = 0; ;) {
     if (output.length - written < 300) {
       const full = output;
       (output = new Uint8Array(2 * full.length + 300)).set(full);

@@ -17,7 +17,7 @@
    */
   function messageBox({ message, details = [], place }, className) {
     const box = shared.element("span", className, shared.element("strong", "", ...withCode(message)));
-    if (place) box.append(shared.element("code", "", place[0], shared.element("mark", "", place[1] || " ")));
+    if (place) box.append(shared.element("code", "", place[0], shared.element("mark", "", place[1] || " "), place[2]));
     box.append(...details.map((detail) => shared.element("span", "", ...withCode(detail))));
     return box;
   }

@@ -47,7 +47,8 @@
    * Several wikis may share a host, and with it the storage.
    * @param {string} name
    */
-  const storageKey = (name) => `sourcedive ${new URL(document.documentElement.dataset.root || ".", location.href).pathname} ${name}`;
+  const storageKey = (name) =>
+    `sourcedive ${new URL(document.documentElement.dataset.root || ".", location.href).pathname} ${name}`;
 
   // A browser may refuse its storage. Calculators then share their inputs within a page only.
   shared.recall = (name) => {

@@ -18,7 +18,8 @@
     const passive = { passive: true, capture: true };
     slider.addEventListener(
       "touchstart",
-      ({ touches: [{ clientX, clientY }] }) => (finger = { x: clientX, y: clientY, before: slider.value, touched: slider.value }),
+      ({ touches: [{ clientX, clientY }] }) =>
+        (finger = { x: clientX, y: clientY, before: slider.value, touched: slider.value }),
       passive,
     );
     slider.addEventListener(
@@ -78,7 +79,8 @@
         // A phone's keypad for decimals has no minus sign.
         control.inputMode = low.startsWith("-") ? "text" : "decimal";
       } else if (control instanceof HTMLSelectElement && choices) {
-        const isSame = choices.length === control.length && choices.every((choice, n) => control.options[n].value === choice);
+        const isSame =
+          choices.length === control.length && choices.every((choice, n) => control.options[n].value === choice);
         if (!isSame) control.replaceChildren(...choices.map((choice) => new Option(choice, choice)));
       }
     }

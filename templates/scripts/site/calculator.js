@@ -25,7 +25,9 @@
       this.askCurve = shared.engine("curves");
       this.answers = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("[data-answer]")]);
       this.curve = /** @type {HTMLElement | null} */ (element.querySelector("[data-curve]"));
-      this.fields = [...element.querySelectorAll("[data-field]")].map((field, n) => shared.calculatorField(field, () => this.edit(n)));
+      this.fields = [...element.querySelectorAll("[data-field]")].map((field, n) =>
+        shared.calculatorField(field, () => this.edit(n)),
+      );
       this.keys = this.fields.map((field) => field.name + (place === 0 ? "" : `.${place + 1}`));
       this.starts = this.fields.map((field) => field.read());
       /** @type {(Wanted | null)[]} */
@@ -43,7 +45,9 @@
       this.notes = shared.element("p", "calculator-held");
       this.notes.setAttribute("role", "status");
       element.querySelector("fieldset")?.after(this.notes);
-      element.querySelector(".answers")?.after(shared.element("div", "calculator-actions", this.pin.button, this.reset));
+      element
+        .querySelector(".answers")
+        ?.after(shared.element("div", "calculator-actions", this.pin.button, this.reset));
       element.querySelector("fieldset")?.removeAttribute("disabled");
     }
 
@@ -133,7 +137,9 @@
     /** Phones type full-width digits and other signs than the engine reads. */
     setting() {
       const isNumber = (/** @type {number} */ n) => this.fields[n].control.type === "text";
-      return this.wanted.map((value, n) => (value && isNumber(n) ? { ...value, text: value.text.normalize("NFKC") } : value));
+      return this.wanted.map((value, n) =>
+        value && isNumber(n) ? { ...value, text: value.text.normalize("NFKC") } : value,
+      );
     }
 
     async update() {
@@ -177,7 +183,8 @@
       // While an input is wrong the curve is hidden, but keeps its room so that the page does not jump.
       this.curve.classList.toggle("calculator-stale", reply.wrong !== undefined);
       if (reply.wrong === undefined) shared.showChart(this.curve, reply.curve);
-      if (reply.wrong === undefined && reply.error) this.curve.append(shared.element("p", "calculator-held", reply.error.message));
+      if (reply.wrong === undefined && reply.error)
+        this.curve.append(shared.element("p", "calculator-held", reply.error.message));
       this.curve.removeAttribute("aria-busy");
     }
 
@@ -186,7 +193,10 @@
       const margin = 16;
       const top = (/** @type {Element} */ element) => element.getBoundingClientRect().top - margin;
       const last = this.answers.at(-1)?.querySelector("output")?.getBoundingClientRect().bottom ?? 0;
-      scrollBy({ top: Math.min(top(this.answers[0]), Math.max(top(this.element), last + margin - innerHeight)), behavior: "instant" });
+      scrollBy({
+        top: Math.min(top(this.answers[0]), Math.max(top(this.element), last + margin - innerHeight)),
+        behavior: "instant",
+      });
     }
 
     /** The engine loads when the calculator comes into view, so that the first input need not wait. */
@@ -218,7 +228,12 @@
     const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     const linked = calculators.find((calculator) => calculator.isInAddress());
     if (!linked || location.hash || (visit && visit.type !== "navigate")) return;
-    for (let folded = linked.element.closest("details"); folded; folded = folded.parentElement?.closest("details") ?? null) folded.open = true;
+    for (
+      let folded = linked.element.closest("details");
+      folded;
+      folded = folded.parentElement?.closest("details") ?? null
+    )
+      folded.open = true;
     linked.showResults();
     const [scrolled, height] = [scrollY, document.body.scrollHeight];
     await restored;

@@ -45,11 +45,14 @@
   function styles(element, names) {
     const style = getComputedStyle(element);
     const value = (/** @type {string} */ name) => style.getPropertyValue(name).replaceAll("px", "");
-    return Object.fromEntries(names.map((name) => [name, /^(fill|stroke)$/.test(name) ? plainColor(value(name)) : value(name)]));
+    return Object.fromEntries(
+      names.map((name) => [name, /^(fill|stroke)$/.test(name) ? plainColor(value(name)) : value(name)]),
+    );
   }
 
   /** @param {DOMMatrix} matrix */
-  const transform = ({ a, b, c, d, e, f }) => `matrix(${[a, b, c, d].map((n) => n.toPrecision(5))},${[e, f].map(rounded)})`;
+  const transform = ({ a, b, c, d, e, f }) =>
+    `matrix(${[a, b, c, d].map((n) => n.toPrecision(5))},${[e, f].map(rounded)})`;
 
   /**
    * A line that keeps its thickness while the plot stretches has its points moved instead.
@@ -93,12 +96,16 @@
       range.setStart(node, index);
       range.setEnd(node, index + letter.length);
       const box = [...range.getClientRects()].at(-1);
-      if (box && letter.trim() && box.top >= (lines.at(-1)?.box.bottom ?? -Infinity) - box.height / 2) lines.push({ box, text: "" });
+      if (box && letter.trim() && box.top >= (lines.at(-1)?.box.bottom ?? -Infinity) - box.height / 2)
+        lines.push({ box, text: "" });
       if (lines.length) lines[lines.length - 1].text += letter;
     }
     const parent = /** @type {Element} */ (node.parentElement);
     const look = { fill: plainColor(getComputedStyle(parent).color), ...styles(parent, FONT) };
-    const place = (/** @type {DOMRect} */ box) => ({ x: rounded(box.left - origin.left), y: rounded(box.top - origin.top + 0.8 * box.height) });
+    const place = (/** @type {DOMRect} */ box) => ({
+      x: rounded(box.left - origin.left),
+      y: rounded(box.top - origin.top + 0.8 * box.height),
+    });
     return lines.map(({ box, text }) => make("text", { ...place(box), ...look }, text));
   }
 
@@ -110,10 +117,15 @@
     const origin = copy.getBoundingClientRect();
     const [width, height] = [origin.width, origin.height].map(Math.ceil);
     const file = make("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...styles(copy, ["font-family"]) });
-    file.append(make("title", {}, title), make("rect", { width, height, fill: plainColor(getComputedStyle(copy).backgroundColor) }));
+    file.append(
+      make("title", {}, title),
+      make("rect", { width, height, fill: plainColor(getComputedStyle(copy).backgroundColor) }),
+    );
     for (const element of copy.querySelectorAll("path, text:not(.narrow), figcaption, li, .chart-note")) {
       const matrix = element instanceof SVGGraphicsElement && element.getScreenCTM();
-      const placed = matrix && new DOMMatrix([matrix.a, matrix.b, matrix.c, matrix.d, matrix.e - origin.left, matrix.f - origin.top]);
+      const placed =
+        matrix &&
+        new DOMMatrix([matrix.a, matrix.b, matrix.c, matrix.d, matrix.e - origin.left, matrix.f - origin.top]);
       if (placed && element instanceof SVGPathElement) file.append(copyPath(element, placed));
       else if (placed && element instanceof SVGTextElement) file.append(copyLabel(element, placed));
       else for (const node of element.childNodes) if (node instanceof Text) file.append(...copyProse(node, origin));
@@ -138,7 +150,13 @@
 
     const link = document.createElement("a");
     link.href = URL.createObjectURL(file);
-    link.download = `${title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) || "chart"}.svg`;
+    link.download = `${
+      title
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("-")
+        .slice(0, 60) || "chart"
+    }.svg`;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   };

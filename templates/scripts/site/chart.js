@@ -37,10 +37,19 @@
    */
   function nearest(stops, at, pixels) {
     // An end has a neighbour on one side only, so it gets a fair share by reaching further in.
-    for (const [end, next] of stops.length > 1 ? [[0, 1], [stops.length - 1, stops.length - 2]] : []) {
+    for (const [end, next] of stops.length > 1
+      ? [
+          [0, 1],
+          [stops.length - 1, stops.length - 2],
+        ]
+      : []) {
       const [own, neighbour] = [stops[end], stops[next]].map(({ from, to }) => (from + to) / 2);
       const isSpread = stops[next].from === stops[next].to;
-      const reach = Math.min(100 / stops.length, 0.8 * Math.abs(neighbour - own), isSpread ? 100 : (100 * FINGER) / pixels);
+      const reach = Math.min(
+        100 / stops.length,
+        0.8 * Math.abs(neighbour - own),
+        isSpread ? 100 : (100 * FINGER) / pixels,
+      );
       if (stops[end].from === stops[end].to && Math.abs(at - own) <= reach) return end;
     }
     const distances = stops.map(({ from, to }) => Math.max(from - at, at - to, 0));
@@ -108,7 +117,9 @@
       const [width, height] = [area.clientWidth / 100, area.clientHeight / 100];
       const gap = 10;
       const room = area.clientWidth - readout.offsetWidth;
-      const beside = [x.to * width + gap, x.from * width - gap - readout.offsetWidth].find((at) => at >= 0 && at <= room);
+      const beside = [x.to * width + gap, x.from * width - gap - readout.offsetWidth].find(
+        (at) => at >= 0 && at <= room,
+      );
       const centred = Math.min(Math.max(((x.from + x.to) * width - readout.offsetWidth) / 2, 0), room);
       const top = (100 - y.to) * height;
       const level = Math.min(top, area.clientHeight - readout.offsetHeight);
@@ -138,7 +149,16 @@
       const page = Math.ceil(all / 10);
       const up = down.length > 1 && down[1].from < down[0].from ? -1 : 1;
       /** @type {Record<string, number | undefined>} */
-      const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: up, ArrowDown: -up, PageUp: -page, PageDown: page, Home: -all, End: all };
+      const moves = {
+        ArrowLeft: -1,
+        ArrowRight: 1,
+        ArrowUp: up,
+        ArrowDown: -up,
+        PageUp: -page,
+        PageDown: page,
+        Home: -all,
+        End: all,
+      };
       const move = moves[event.key];
       if (move === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
@@ -172,5 +192,7 @@
   };
 
   // By then every script has run, whatever their order.
-  document.addEventListener("DOMContentLoaded", () => document.querySelectorAll("[data-chart]").forEach(shared.connectChart));
+  document.addEventListener("DOMContentLoaded", () =>
+    document.querySelectorAll("[data-chart]").forEach(shared.connectChart),
+  );
 })();

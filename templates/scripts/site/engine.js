@@ -29,7 +29,8 @@
 
   /** @param {Bundle} bundle */
   async function withRows(bundle) {
-    const fill = async (/** @type {BundledTable} */ table) => (table.file ? { ...table, rows: await shared.loadData(table.file) } : table);
+    const fill = async (/** @type {BundledTable} */ table) =>
+      table.file ? { ...table, rows: await shared.loadData(table.file) } : table;
     return { ...bundle, tables: await Promise.all(bundle.tables.map(fill)) };
   }
 
@@ -49,7 +50,9 @@
       await loadOnce(document.documentElement.dataset.engine ?? "");
       if (!shared.engineFiles) throw new Error("the engine's script is incomplete");
       // A site that is opened from a folder cannot load a worker's file, but can make one from a Blob.
-      const worker = new Worker(URL.createObjectURL(new Blob([shared.engineFiles.worker], { type: "text/javascript" })));
+      const worker = new Worker(
+        URL.createObjectURL(new Blob([shared.engineFiles.worker], { type: "text/javascript" })),
+      );
       worker.postMessage(shared.engineFiles.module);
       return worker;
     }

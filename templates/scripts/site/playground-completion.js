@@ -34,20 +34,28 @@
      */
     async function offersFor(word) {
       const [, game, prefix] = /^(?:(.*)\.)?(.*)$/.exec(word) ?? [];
-      const own = [...input.value.matchAll(/\bdef\s+([\p{L}\p{N}_]+)(\([^)]*\))/gu)].map(([, name, rest]) => [name, name + rest]);
+      const own = [...input.value.matchAll(/\bdef\s+([\p{L}\p{N}_]+)(\([^)]*\))/gu)].map(([, name, rest]) => [
+        name,
+        name + rest,
+      ]);
       const plain = [...own, ...builtins].filter(([name]) => name.startsWith(word));
       // A word without a dot may start a name in any game, or the name of a game.
       const found = await names.startingWith(prefix);
-      const inGames = game === undefined ? (await names.startingWith("")).filter((name) => name.game.startsWith(word)) : [];
+      const inGames =
+        game === undefined ? (await names.startingWith("")).filter((name) => name.game.startsWith(word)) : [];
       const wiki = [...new Set([...found.filter((name) => game === undefined || name.game === game), ...inGames])];
       const offers = [
         ...plain.map(([name, signature]) => ({ text: `${name}(`, signature })),
         ...wiki.map(({ name, game, table, parameters, doc }) => {
           const full = game ? `${game}.${name}` : name;
-          return table ? { text: full, signature: full, doc: table.columns.join(", ") } : { text: `${full}(`, signature: `${full}(${parameters})`, doc };
+          return table
+            ? { text: full, signature: full, doc: table.columns.join(", ") }
+            : { text: `${full}(`, signature: `${full}(${parameters})`, doc };
         }),
       ];
-      return offers.filter(({ text }, n) => text !== word && offers.findIndex((other) => other.text === text) === n).slice(0, MOST_OFFERED);
+      return offers
+        .filter(({ text }, n) => text !== word && offers.findIndex((other) => other.text === text) === n)
+        .slice(0, MOST_OFFERED);
     }
 
     /** @param {number} place */
@@ -62,7 +70,13 @@
     function show(found) {
       offers = found;
       const items = found.map((offer, n) => {
-        const item = shared.element("li", "", shared.element("code", "", offer.signature), " ", shared.element("span", "", offer.doc ?? ""));
+        const item = shared.element(
+          "li",
+          "",
+          shared.element("code", "", offer.signature),
+          " ",
+          shared.element("span", "", offer.doc ?? ""),
+        );
         item.id = `${list.id}.${n}`;
         item.setAttribute("role", "option");
         item.addEventListener("click", () => accept(offer));

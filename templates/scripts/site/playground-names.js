@@ -48,7 +48,17 @@
       async reachedBy(text) {
         const words = [...text.matchAll(/([\p{L}_][\p{L}\p{N}_]*)(?=(?:\s*\.\s*([\p{L}_][\p{L}\p{N}_]*))?)/gu)];
         /** @type {[string, string][]} */
-        let wanted = words.flatMap(([, word, next]) => /** @type {[string, string][]} */ (next ? [[word, ""], [next, word]] : [[word, ""]]));
+        let wanted = words.flatMap(
+          ([, word, next]) =>
+            /** @type {[string, string][]} */ (
+              next
+                ? [
+                    [word, ""],
+                    [next, word],
+                  ]
+                : [[word, ""]]
+            ),
+        );
         /** @type {Set<WikiName>} */
         const reached = new Set();
         while (wanted.length > 0) {
@@ -65,7 +75,9 @@
       bundleWithStandIns(reached) {
         const others = [...seen].filter((name) => !reached.includes(name)).slice(-MOST_STAND_INS);
         const standIn = (/** @type {WikiName} */ other) =>
-          other.table ? { ...other, table: { ...other.table, file: undefined, rows: [] } } : { ...other, text: `def ${other.name}() = 0` };
+          other.table
+            ? { ...other, table: { ...other.table, file: undefined, rows: [] } }
+            : { ...other, text: `def ${other.name}() = 0` };
         return bundleOf([...reached, ...others.map(standIn)]);
       },
     };

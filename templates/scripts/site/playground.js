@@ -5,7 +5,9 @@
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
   const PAUSE_MS = 120;
-  const NOT_LOADED = { error: { message: "The wiki's formulas did not load. Check the connection, or reload the page." } };
+  const NOT_LOADED = {
+    error: { message: "The wiki's formulas did not load. Check the connection, or reload the page." },
+  };
 
   /**
    * A drop-down for each game that has versions. Its key in the address is `version.GAME`.
