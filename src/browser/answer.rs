@@ -85,7 +85,9 @@ fn exactly(formatted: &Formatted, longest: usize) -> Option<String> {
     let exact = in_full(formatted, longest)?;
     let shown: String = formatted.text.chars().filter(|letter| !", '\u{a0}\u{202f}".contains(*letter)).collect();
     let says_more = exact != shown && (exact.contains('/') || format_number(&formatted.value) != shown);
-    says_more.then(|| format!("exactly {exact}"))
+    // A word such as Yes or "never" is exact as it is.
+    let has_digits = shown.contains(|letter: char| letter.is_ascii_digit());
+    (says_more && has_digits).then(|| format!("exactly {exact}"))
 }
 
 /// An error or a warning.

@@ -138,6 +138,32 @@ fn many_outcomes_share_bars_with_their_exact_sum() {
 }
 
 #[test]
+fn a_result_has_its_exact_value_or_its_mean_only_where_that_is_true_and_says_more() {
+    let mut engines = Engines::new();
+    for (program, text, exact) in [
+        ("one_in(3)", "33.3%", "exactly 1/3"),
+        ("2 + 2", "4", ""),
+        ("2 > 1 as yesno", "Yes", ""),
+        ("approx(one_in(3))", "33.3%", ""),
+        ("tries(one_in(4), 2)", "2 or more", "mean 8"),
+        ("uniform(0, 1)", "0–1", "mean 1/2"),
+    ] {
+        let answer = engines.answer(program);
+        assert_eq!([&answer["text"], &answer["exact"]], [text, exact], "{program}");
+    }
+}
+
+#[test]
+fn a_recursion_is_as_deep_in_both_engines() {
+    let mut engines = Engines::new();
+    let depth = "def depth(n) = n == 0 ? 0 : 1 + depth(n - 1)";
+    assert_eq!(engines.answer(&format!("{depth}\ndepth(4900)"))["text"], "4900");
+    assert!(
+        engines.answer(&format!("{depth}\ndepth(5100)"))["error"]["message"].to_string().contains("recursion limit")
+    );
+}
+
+#[test]
 fn limits_are_the_same_with_32_bit_addresses() {
     let mut engines = Engines::new();
     for program in ["d4294967298 * d6", "dice(4294967298, 6)", "[1, 2][4294967296]", "pow(3, 4294967298)"] {

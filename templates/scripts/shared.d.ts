@@ -59,6 +59,7 @@ interface WikiNames {
   startingWith(prefix: string): Promise<WikiName[]>;
   /** What a text names, and all that those need. */
   reachedBy(text: string): Promise<WikiName[]>;
+  loaded(): WikiName[];
   bundleOf(names: WikiName[]): Bundle;
   bundleWithStandIns(reached: WikiName[]): Bundle;
 }

@@ -172,3 +172,11 @@ fn a_point_that_needs_a_blank_cell_is_left_out() {
     let html = chart("x: n = 1..4\ny: gaps[n].size + 0");
     assert_eq!(paths(&html, "line"), ["M0 7500h0M6667 2500l3333 -2500"]);
 }
+
+#[test]
+fn an_endless_count_is_drawn_until_it_is_nearly_sure_and_says_that_it_goes_on() {
+    // Nine halvings leave 1/512, and ten leave less than 1/1000.
+    let html = chart("distribution: tries(one_in(2), 1)");
+    assert_eq!(paths(&html, "bars")[0].matches('M').count(), 10);
+    assert_has(html.split("class=\"chart-note\"").nth(1).unwrap(), "goes on");
+}

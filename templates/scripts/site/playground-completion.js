@@ -42,7 +42,7 @@
       // A word without a dot may start a name in any game, or the name of a game.
       const found = await names.startingWith(prefix);
       const inGames =
-        game === undefined ? (await names.startingWith("")).filter((name) => name.game.startsWith(word)) : [];
+        game === undefined ? names.loaded().filter((name) => name.game.startsWith(word)) : [];
       const wiki = [...new Set([...found.filter((name) => game === undefined || name.game === game), ...inGames])];
       const offers = [
         ...plain.map(([name, signature]) => ({ text: `${name}(`, signature })),

@@ -69,6 +69,8 @@
         return [...reached];
       },
 
+      loaded: () => [...seen],
+
       bundleOf,
 
       // What is not named is never run, so an empty formula or table serves for a "did you mean".
