@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Links;
 use crate::diagnostic::FileId;
@@ -13,9 +13,13 @@ use crate::wiki::{Dialect, Loaded};
 impl Links<'_> {
     /// The id is empty for the top of the page.
     pub(super) fn find_anchor<R>(&self, layout: &Layout<R>, anchor: &str, kind: LinkKind) -> Option<String> {
-        let is_defined = |name| self.definitions.has(layout.file, name);
-        if layout.anchors.contains(anchor) || anchor.strip_prefix("def.").is_some_and(is_defined) {
+        if layout.anchors.contains(anchor) {
             return Some(anchor.to_owned());
+        }
+        if let Some(block) = anchor.strip_prefix("def.").and_then(|name| self.definitions.block(layout.file, name)) {
+            // A formula in a hidden section exists, but has no place on the page.
+            let is_shown = layout.directives.iter().any(|placed| placed.directive == block && !placed.is_copy);
+            return Some(if is_shown { anchor.to_owned() } else { String::new() });
         }
         // GitHub puts this prefix before every id, and shows a folder's page at `#readme`.
         let id = anchor.trim_start_matches("user-content-");
@@ -39,7 +43,7 @@ pub(super) fn usual_id(text: &str) -> String {
 /// The names that each file's formula blocks define, read when a link first asks.
 pub(super) struct Definitions<'w> {
     wiki: &'w Loaded,
-    by_file: OnceLock<FxHashMap<FileId, OnceLock<FxHashSet<&'w str>>>>,
+    by_file: OnceLock<FxHashMap<FileId, OnceLock<FxHashMap<&'w str, usize>>>>,
 }
 
 impl<'w> Definitions<'w> {
@@ -47,11 +51,14 @@ impl<'w> Definitions<'w> {
         Self { wiki, by_file: OnceLock::new() }
     }
 
-    fn has(&self, file: FileId, name: &str) -> bool {
+    /// The number of the directive that defines `name`.
+    fn block(&self, file: FileId, name: &str) -> Option<usize> {
         let by_file =
             self.by_file.get_or_init(|| self.wiki.files.iter().map(|file| (file.file, OnceLock::new())).collect());
-        let blocks = self.wiki.file(file).document.outline.directives.iter().filter(|block| block.is_formula());
-        by_file[&file].get_or_init(|| blocks.flat_map(defined_names).collect()).contains(name)
+        let directives = self.wiki.file(file).document.outline.directives.iter().enumerate();
+        let blocks = directives.filter(|(_, block)| block.is_formula());
+        let names = blocks.flat_map(|(number, block)| defined_names(block).into_iter().map(move |name| (name, number)));
+        by_file[&file].get_or_init(|| names.collect()).get(name).copied()
     }
 }
 

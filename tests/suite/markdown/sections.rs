@@ -92,6 +92,14 @@ fn a_hidden_heading_is_no_title_and_no_anchor() {
 }
 
 #[test]
+fn a_link_to_a_hidden_formula_leads_to_its_page() {
+    assert_eq!(
+        body(":::if false\n```formula\ndef f() = 1\n```\n:::\n[f](#def.f)"),
+        "<p><a href=\"index.html\">f</a></p>"
+    );
+}
+
+#[test]
 fn an_embedded_section_comes_with_its_subsections_links_and_footnotes() {
     let text = "![[Poison#Ticks]]\n\n## Stacks\n\nOwn.[^a]\n\n- ![[Poison#^stacks]]\n\n[^a]: Mine.";
     let html = body_in(&[POISON], text);

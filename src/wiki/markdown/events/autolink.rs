@@ -9,9 +9,12 @@ use crate::wiki::markdown::Element;
 use crate::wiki::markdown::lookalikes::{is_cjk, is_wide_punctuation};
 use crate::wiki::markdown::tree::Tree;
 
+pub(super) fn may_have_address(text: &str) -> bool {
+    text.contains("://") || text.contains("www.") || text.contains('@')
+}
+
 pub(super) fn text<'a>(text: Cow<'a, str>, span: Span, tree: &mut Tree<'a>) {
-    let may_link = text.contains("://") || text.contains("www.") || text.contains('@');
-    if !may_link || tree.is_within(&["a", "code", "pre"]) {
+    if !may_have_address(&text) || tree.is_within(&["a", "code", "pre"]) {
         return tree.text(text);
     }
     // Japanese and Chinese put no space between an address and the punctuation around it.

@@ -25,10 +25,14 @@ use crate::wiki::config::Dialect;
 pub(super) fn read<'a>(document: &'a Document, check: bool, tree: &mut Tree<'a>) {
     let source = &document.source;
     let mut events = source.events();
+    tree.pieces.reserve(source.text().len() / 16);
     let mut reader = Reader {
         source,
         markers: &document.markers,
         dialect: document.dialect,
+        has_addresses: autolink::may_have_address(source.text())
+            || source.text().contains("&#")
+            || source.text().contains('\\'),
         ahead: events.next(),
         events,
         pitfalls: check.then(|| Pitfalls::new(source)),
@@ -55,6 +59,8 @@ struct Reader<'a, 't> {
     source: &'a Source,
     markers: &'a [Marker],
     dialect: Dialect,
+    /// Whether any text may hold a bare address, which spares searching each.
+    has_addresses: bool,
     events: OffsetIter<'a>,
     ahead: Option<(Event<'a>, Range<usize>)>,
     pitfalls: Option<Pitfalls<'a>>,

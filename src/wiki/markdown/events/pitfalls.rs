@@ -16,7 +16,6 @@ pub(super) struct Pitfalls<'a> {
     lists: Vec<Option<u64>>,
     /// The end of the latest table cell.
     cell_end: usize,
-    in_code: bool,
     /// A `%%` that no second one has followed yet.
     comment_start: Option<usize>,
     /// The labels of link definitions that a link has used.
@@ -26,7 +25,7 @@ pub(super) struct Pitfalls<'a> {
 impl<'a> Pitfalls<'a> {
     pub(super) fn new(source: &'a Source) -> Self {
         let (diagnostics, lists, used) = Default::default();
-        Self { source, diagnostics, lists, cell_end: 0, in_code: false, comment_start: None, used }
+        Self { source, diagnostics, lists, cell_end: 0, comment_start: None, used }
     }
 
     pub(super) fn watch(&mut self, event: &Event, bytes: &Range<usize>) {
@@ -37,12 +36,9 @@ impl<'a> Pitfalls<'a> {
             Event::Start(Tag::Item) => self.item(bytes),
             Event::End(TagEnd::TableCell) => self.cell_end = bytes.end,
             Event::End(TagEnd::TableRow) => self.row(bytes),
-            Event::Start(Tag::CodeBlock(_)) => self.in_code = true,
-            Event::End(TagEnd::CodeBlock) => self.in_code = false,
             Event::Start(Tag::Link { link_type, id, .. } | Tag::Image { link_type, id, .. }) => {
                 self.link(*link_type, id)
             }
-            Event::Text(_) if !self.in_code => self.text(bytes),
             _ => {}
         }
     }
@@ -123,12 +119,26 @@ impl<'a> Pitfalls<'a> {
         }
     }
 
-    /// Obsidian's dialect has taken its comments out by now.
-    fn text(&mut self, bytes: &Range<usize>) {
-        let text = self.source.text();
-        if !text[bytes.clone()].contains('%') {
+    /// Takes a whole run of text, which the parser gives in parts.
+    pub(super) fn text(&mut self, bytes: &Range<usize>) {
+        let written = &self.source.text()[bytes.clone()];
+        // A fold does not stop early, which lets the compiler test many bytes at once.
+        if !written.bytes().fold(false, |found, byte| found | matches!(byte, b'%' | b'`')) {
             return;
         }
+        // The parser leaves the backslash of a first escape out of its range.
+        let escape = usize::from(self.source.text()[..bytes.start].ends_with('\\'));
+        if self.source.text()[bytes.start - escape..bytes.end].replace("\\`", "").replace('\u{a0}', " ").contains("`= ")
+        {
+            let help = "end it with a backtick; in a table, write `|` as `\\|`";
+            self.warn(bytes.clone(), "this directive is not closed, and shows as text", help);
+        }
+        self.comments(bytes);
+    }
+
+    /// Obsidian's dialect has taken its comments out by now.
+    fn comments(&mut self, bytes: &Range<usize>) {
+        let text = self.source.text();
         for (at, _) in text[bytes.clone()].match_indices("%%") {
             let at = bytes.start + at;
             let is_format = text[..at].ends_with(|c: char| c.is_ascii_digit() || c == '\\');

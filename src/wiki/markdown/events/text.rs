@@ -6,7 +6,6 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{Reader, autolink};
-use crate::diagnostic::Diagnostic;
 use crate::wiki::config::Dialect;
 use crate::wiki::markdown::attributes;
 use crate::wiki::markdown::source::JOINER;
@@ -25,18 +24,14 @@ impl<'a> Reader<'a, '_> {
         if self.source.is_rewritten() && text.contains(JOINER) {
             text = text.replace(JOINER, "").into();
         }
-        let span = self.source.span(&bytes);
-        if text.contains('`') && self.written(&bytes).replace("\\`", "").replace('\u{a0}', " ").contains("`= ") {
-            let help = "end it with a backtick; in a table, write `|` as `\\|`";
-            self.tree
-                .diagnostics
-                .push(Diagnostic::warning(span, "this directive is not closed, and shows as text").help(help));
+        if let Some(pitfalls) = &mut self.pitfalls {
+            pitfalls.text(&bytes);
         }
         match &self.ahead {
             Some((Event::End(TagEnd::Heading(_)), _)) if self.tree.is_in_heading() => {
                 if let Some((words, id)) = attributes::heading_id(&text) {
-                    autolink::text(text[..words].to_owned().into(), span, self.tree);
-                    return self.tree.name_heading(id, &text[words..], span);
+                    self.words(text[..words].to_owned().into(), &bytes);
+                    return self.tree.name_heading(id, &text[words..], self.source.span(&bytes));
                 }
             }
             Some((Event::End(TagEnd::Paragraph | TagEnd::Item) | Event::Start(Tag::List(_)), _)) => {
@@ -47,7 +42,11 @@ impl<'a> Reader<'a, '_> {
             }
             _ => {}
         }
-        autolink::text(text, span, self.tree);
+        self.words(text, &bytes);
+    }
+
+    fn words(&mut self, text: Cow<'a, str>, bytes: &Range<usize>) {
+        if self.has_addresses { autolink::text(text, self.source.span(bytes), self.tree) } else { self.tree.text(text) }
     }
 
     /// The `id` of a `^id` that ends these bytes. Outside Obsidian's dialect, `x ^2` and `2 ^n` stay powers.
