@@ -85,6 +85,13 @@ fn a_heading_has_its_written_id_and_its_usual_one() {
 }
 
 #[test]
+fn headings_do_not_share_an_id() {
+    let html = body("## B\n## A {#b}\n## C {#b}");
+    let ids: Vec<_> = html.split("<h2 id=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert_eq!(ids, ["b-1", "b", "b-2"]);
+}
+
+#[test]
 fn an_image_takes_its_size() {
     for (text, attributes) in [
         ("![[a.png|200]]", "alt=\"a.png\" width=\"200\""),

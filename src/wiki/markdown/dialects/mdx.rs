@@ -129,8 +129,8 @@ impl<'a> Reader<'a> {
             if self.fenced.contains(at) {
                 continue;
             }
-            if rest.starts_with('\\') {
-                done += rest[1..].chars().next().map_or(0, char::len_utf8);
+            if let Some(escaped) = rest.strip_prefix('\\') {
+                done += escaped.chars().next().map_or(0, char::len_utf8);
             } else if rest.starts_with('`') {
                 done = at + code_span_length(rest);
             } else if rest.starts_with("<!--") {

@@ -20,7 +20,7 @@ pub(super) struct Wanted {
     /// The id itself, or else the text of a heading.
     pub(super) text: String,
     pub(super) is_written: bool,
-    /// Whether it stands in embedded text, or in a second round of a `:::for`.
+    /// Whether it stands in embedded text or in a second round of a `:::for`, or an earlier heading has it.
     pub(super) is_copy: bool,
 }
 

@@ -28,7 +28,7 @@ impl<R> Layout<R> {
         let (runs, directives, links, fills, anchors, embeds, dead_embeds) = Default::default();
         let layout = Self { file: document.file(), runs, directives, links, fills, anchors, embeds, dead_embeds };
         let frames = vec![Frame { document, scope, origin: None, is_embedded: false, round: None }];
-        let (anchors, written_ids, heading, chain, notes, note_numbers, shown) = Default::default();
+        let (anchors, written_ids, heading_ids, heading, chain, notes, note_numbers, shown) = Default::default();
         let mut walk = Walk {
             evaluate,
             diagnostics,
@@ -36,6 +36,7 @@ impl<R> Layout<R> {
             frames,
             anchors,
             written_ids,
+            heading_ids,
             heading,
             chain,
             notes,
@@ -58,7 +59,9 @@ struct Walk<'w, 'e, E: Evaluate<'w>> {
     /// All that there have been, since a footnote is laid out last with the names of its place.
     frames: Vec<Frame<'w, E::Scope>>,
     anchors: Vec<Wanted>,
+    /// The ids that the page's own headings were given, by the anchor of their text, and then as a set.
     written_ids: FxHashMap<String, String>,
+    heading_ids: FxHashSet<String>,
     /// The text of the latest heading.
     heading: String,
     /// The embeds and includes that led to the text at hand.
@@ -146,7 +149,11 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                         Anchor::Written(id) => (id.clone(), true),
                         Anchor::OfHeading(more) => ([&self.heading, more.as_str()].concat(), false),
                     };
-                    let is_copy = self.is_copy(frame, at);
+                    let names_heading = is_written
+                        && at > 0
+                        && matches!(marks[at - 1].kind, MarkKind::Heading(_))
+                        && marks[at - 1].piece == mark.piece;
+                    let is_copy = self.is_copy(frame, at) || names_heading && !self.heading_ids.insert(text.clone());
                     self.anchors.push(Wanted { text, is_written, is_copy });
                 }
                 MarkKind::Block { .. } => {}
