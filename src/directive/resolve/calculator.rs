@@ -58,15 +58,18 @@ impl Resolver<'_> {
         let named = scope.variables.iter().zip(0..).filter(|(name, _)| text.text().contains(**name));
         let (names, places): (Vec<&str>, Vec<usize>) = named.unzip();
         let uses_before = self.uses.len();
+        let own: Vec<&str> = spec.inputs.iter().map(|(variable, _)| &*variable.name).collect();
         let (inputs, (lines, x)) = self.with_outer(names.clone(), |resolver| {
-            let own: Vec<&str> = spec.inputs.iter().map(|(variable, _)| &*variable.name).collect();
             let inputs = all((0..own.len()).map(|place| resolver.input(spec, &own[..place])));
             let x = spec.x.as_ref().map(|(place, label)| resolver.text(label.as_ref(), &[]).map(|text| (*place, text)));
             both(inputs, both(resolver.lines(&spec.lines, &own, &[]), x.transpose()))
         })?;
-        let passed = |(place, input): (usize, ResolvedInput)| ResolvedInput {
-            variable: input.variable.passed_by(&lines, place),
-            ..input
+        // An input may reach a formula only through a `let` that gives a later input its bound.
+        let lets = self.let_values(&own);
+        let passed = |(place, input): (usize, ResolvedInput)| {
+            let mut variable = input.variable.passed_by(&lines, place);
+            variable.parameters.extend(lets.iter().flat_map(|value| value.passed_to(place)));
+            ResolvedInput { variable, ..input }
         };
         Ok(Form {
             text: text.text().to_owned(),

@@ -111,6 +111,13 @@ impl<'a> Resolver<'a> {
         report(resolved, diagnostics).map(|(resolved, ())| resolved)
     }
 
+    /// Each `let` line's value, for what it passes to formulas. A mistake in one is reported where it is read.
+    pub(super) fn let_values(&mut self, own: &[&str]) -> Vec<Expression> {
+        let lets = self.lets;
+        let value = |place: usize| self.before_let(place, |before| before.expression(&lets[place].value, own)).ok();
+        (0..lets.len()).filter_map(value).collect()
+    }
+
     /// Runs `resolve` with only the first `count` of the `let` lines.
     pub(super) fn before_let<T>(&mut self, count: usize, resolve: impl FnOnce(&mut Self) -> T) -> T {
         let lets = self.lets;

@@ -62,3 +62,9 @@ fn among_many_inputs_every_pair_meets_at_its_corners() {
         assert_eq!(failing(&format!("{inputs}y: 7 / (n{a} - n{b} - 8)")).len(), 1);
     }
 }
+
+#[test]
+fn an_input_takes_its_domain_through_a_let_that_only_a_bound_reads() {
+    let inputs = calculator("input: level\nlet: most = highest(hurts(level))\ninput: hp = 1..most\ny: hp").inputs;
+    assert_eq!([inputs[0].domain.count(), inputs[1].domain.count()], [3, 4]);
+}
