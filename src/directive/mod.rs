@@ -16,8 +16,7 @@ pub(crate) use evaluate::{
     answer, nearest_in,
 };
 pub(crate) use format::{
-    Formatted, Link, Markup, Name, fingerprint, format_chance, format_number, format_percent, format_range,
-    group_thousands, with_places,
+    Formatted, Link, Markup, Name, fingerprint, format_chance, format_number, format_range, group_thousands,
 };
 pub(crate) use parse::{Include, Kind, Tally, words};
 pub(crate) use resolve::{Bindings, Compiled, Condition, Each, Form, Line, Scope, Template};

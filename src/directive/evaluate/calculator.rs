@@ -46,7 +46,6 @@ impl Form {
             results,
             x: self.x.as_ref().map(|x| x.0),
             remember: self.remember.clone(),
-            thousands: self.thousands,
         })
     }
 

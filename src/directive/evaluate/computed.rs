@@ -102,7 +102,6 @@ pub(crate) struct Calculator {
     pub(crate) x: Option<usize>,
     pub(crate) curve: Option<Figure>,
     pub(crate) remember: Option<String>,
-    pub(crate) thousands: Option<char>,
 }
 
 pub(crate) struct Input {

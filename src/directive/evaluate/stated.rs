@@ -66,7 +66,7 @@ pub(super) fn judge(
         // A cell keeps its own digits, unless it is stated in another form.
         let is_bound = formatted.approximate && formatted.text.starts_with(['<', '>']);
         let is_alike = matches!(&stated, Stated::Figure(figure) if figure.percent == formatted.percent);
-        if let Some(text) = stated.respell(&formatted.value).filter(|_| !(formatted.typed && is_alike) && !is_bound) {
+        if let Some(text) = stated.respell(&formatted.value).filter(|_| !(is_bound || formatted.typed && is_alike)) {
             formatted.text = group_thousands(text, thousands);
         }
     }

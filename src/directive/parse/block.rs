@@ -131,7 +131,7 @@ fn first_word(text: &str) -> &str {
 }
 
 /// The key that a line starts with, if its label or its colon follows.
-pub(super) fn key_of(line: &str, kind: BlockKind) -> Option<Key> {
+fn key_of(line: &str, kind: BlockKind) -> Option<Key> {
     let (name, rest) = line.split_at(first_word(line).len());
     let is_labelled = rest.strip_prefix(char::is_whitespace).is_some_and(|rest| rest.starts_with('"'));
     kind.keys().find(|key| key.name == name && (is_labelled || rest.starts_with(':'))).copied()

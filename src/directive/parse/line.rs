@@ -120,15 +120,15 @@ pub(crate) struct EachSpec {
     pub(crate) text: Excerpt,
     /// `x in source`.
     pub(crate) unfiltered: Excerpt,
-    pub(crate) source: Excerpt,
+
     pub(crate) condition: Option<Excerpt>,
 }
 
 impl EachSpec {
     pub(crate) fn parse(text: &Excerpt) -> Result<Self, Diagnostic> {
         let words = words(text);
-        let (name, keyword, rest) = match &words[..] {
-            [(name, token), ("in", keyword), _, rest @ ..] if is_name(name, token) => (*name, keyword, rest),
+        let (name, rest) = match &words[..] {
+            [(name, token), ("in", _), _, rest @ ..] if is_name(name, token) => (*name, rest),
             _ => {
                 return Err(Diagnostic::error(
                     text.whole(),
@@ -147,18 +147,9 @@ impl EachSpec {
             name: name.to_owned(),
             text: text.trimmed(),
             unfiltered: text.slice(0..end).trimmed(),
-            source: text.slice(keyword.bytes.end..end).trimmed(),
+
             condition: filter.map(|(_, token)| after(text, token)),
         })
-    }
-
-    /// The source, if it is only a name, such as `items` or `moss.items`.
-    pub(crate) fn table_name(&self) -> Option<&str> {
-        let is_bare = match &words(&self.source)[..] {
-            [(_, name)] | [(_, name), (".", _), _] => name.kind == TokenKind::Name,
-            _ => false,
-        };
-        is_bare.then(|| self.source.text())
     }
 }
 

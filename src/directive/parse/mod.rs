@@ -72,22 +72,16 @@ fn lets(block: &mut Block) -> Checked<Vec<LetSpec>> {
     all(block.take_all(&[keys::LET]).into_iter().map(LetSpec::of))
 }
 
-/// An `include` block: a page, and the names that it is shown with.
+/// The names that an `include` block gives. Its `page` is a link, which the Markdown reader follows.
 pub(crate) struct Include {
-    pub(crate) page: Excerpt,
     pub(super) lets: Vec<LetSpec>,
 }
 
 impl Include {
-    /// A fence without a `page` line is code.
-    pub(crate) fn is_one(text: &str) -> bool {
-        text.lines().any(|line| block::key_of(line.trim(), BlockKind::Include) == Some(keys::PAGE))
-    }
-
     pub(crate) fn parse(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let mut block = report(Block::parse(BlockKind::Include, text), diagnostics)?;
-        let (page, lets) = report(both(block.require(keys::PAGE, "_drops.md"), lets(&mut block)), diagnostics)?;
-        Some(Self { page: page.text(), lets })
+        let (_, lets) = report(both(block.require(keys::PAGE, "_drops.md"), lets(&mut block)), diagnostics)?;
+        Some(Self { lets })
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {

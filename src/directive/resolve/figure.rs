@@ -18,6 +18,7 @@ pub(crate) struct ResolvedFigure {
     pub(crate) uses: Arc<[Uses]>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each block, inside a box")]
 pub(crate) enum ResolvedBody {
     /// The lines read `x` and then the repeat's variable.
     Lines {

@@ -23,7 +23,6 @@ pub(crate) struct Compiled {
     pub(super) title: Option<Template>,
     pub(super) content: Content,
     pub(super) thousands: Option<char>,
-    uses: Vec<Uses>,
 }
 
 pub(super) enum Content {
@@ -50,12 +49,8 @@ impl Compiled {
         let Spec { title, lets, content } = report(Spec::parse(kind, text), diagnostics)?;
         Resolver::run(scope, &lets, diagnostics, |resolver| {
             let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content, text))?;
-            Ok(Self { title, content, thousands: scope.thousands, uses: std::mem::take(&mut resolver.uses) })
+            Ok(Self { title, content, thousands: scope.thousands })
         })
-    }
-
-    pub(crate) fn uses(&self) -> Vec<&Uses> {
-        self.uses.iter().collect()
     }
 }
 
@@ -108,19 +103,8 @@ impl Each {
         Resolver::run(scope, &[], diagnostics, |resolver| resolver.each(&EachSpec::parse(text)?))
     }
 
-    /// The variable and the source, if the text reads `x in name`, with or without an `if`.
-    pub(crate) fn table_name_of(text: &Excerpt) -> Option<(String, String)> {
-        let spec = EachSpec::parse(text).ok()?;
-        Some((spec.name.clone(), spec.table_name()?.to_owned()))
-    }
-
     pub(crate) fn variable(&self) -> &str {
         &self.name
-    }
-
-    /// The source, if it is only a name.
-    pub(crate) fn table_name(&self) -> Option<&str> {
-        self.table.as_deref()
     }
 
     pub(crate) fn uses(&self) -> Vec<&Uses> {

@@ -60,7 +60,6 @@ pub(crate) struct Each {
     pub(in crate::directive) source: formula::Selection,
     /// A condition that `source` cannot hold, since it reads `x` through a `let`.
     pub(in crate::directive) filter: Option<Expression>,
-    pub(in crate::directive) table: Option<String>,
 }
 
 /// The `where`, `sort` and `limit` lines.
@@ -212,8 +211,8 @@ impl<'a> Resolver<'a> {
         let source = self.compile(text, &[], false, Program::compile_source);
         let (source, filter) = both(source, self.optional(filter, &[&spec.name]))?;
         self.uses.push(source.expression.uses.clone());
-        let table = spec.table_name().map(str::to_owned);
-        Ok(Each { name: spec.name.clone(), span: spec.text.whole(), source, filter, table })
+
+        Ok(Each { name: spec.name.clone(), span: spec.text.whole(), source, filter })
     }
 
     pub(super) fn selection(&mut self, spec: &SelectionSpec, own: &[&str]) -> Checked<Selection> {
