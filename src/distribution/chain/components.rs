@@ -180,18 +180,18 @@ impl Reach {
     /// and then only the states that it adds are visited.
     pub(crate) fn restart(&mut self, chain: &Chain, start: &Start, budget: &mut Budget) -> Result<(), Limit> {
         let mut before = std::mem::take(self);
-        let mut is_touched = before.extend(chain, start, budget)?;
+        let is_touched = before.extend(chain, start, budget)?;
         if !before.start.iter().all(|&state| is_touched[state as usize]) {
             before = Self::default();
-            is_touched = before.extend(chain, start, budget)?;
+            before.extend(chain, start, budget)?;
         }
-        budget.spend(is_touched.len() as u64 / 8)?;
         *self = Self { start: start.states().collect(), ..before };
         Ok(())
     }
 
     /// Adds what `start` reaches. Tells for each state whether it was met on the way.
     fn extend(&mut self, chain: &Chain, start: &Start, budget: &mut Budget) -> Result<Vec<bool>, Limit> {
+        budget.spend(chain.len() as u64 / 8)?;
         self.is_reached.resize(chain.len(), false);
         let mut is_touched = vec![false; chain.len()];
         let mut waiting: Vec<State> = start.states().collect();

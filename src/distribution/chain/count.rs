@@ -1,16 +1,20 @@
 //! The number of steps that a chain takes before it stops.
 
 use dashu_int::UBig;
+use dashu_int::ops::Gcd;
 
+use super::walk::common_multiple;
 use super::{Chain, Start, Walk};
 use crate::distribution::budget::{MAX_BYTES, bits, check_size, product_cost, words};
 use crate::distribution::cost::chain::REMEMBER_STEP;
-use crate::distribution::{Budget, Limit};
+use crate::distribution::{Budget, Dist, Limit};
 
 /// The bits of a rough walk. After any number of steps its chances are off by less than 1e-30.
 pub(crate) const ROUGH_PRECISION: u64 = 192;
 const MOST_HISTORY_BYTES: u64 = MAX_BYTES / 16;
 const MOST_RECENT: usize = 4;
+/// Beyond this, the primes of a walk's scale are no help in reducing its weights.
+const MOST_PRIME_WORDS: u64 = 8;
 /// A search asks for about this many counts, and a walk that keeps its history answers them all.
 const PROBES_IN_A_SEARCH: u64 = 32;
 
@@ -26,6 +30,8 @@ pub(crate) struct StepCount {
     history: Vec<Sides>,
     history_bytes: u64,
     recent: Vec<(u64, Sides)>,
+    /// A multiple of every prime that can divide a walk's scale.
+    primes: Option<UBig>,
     rough_walk: Walk,
     /// The chance of each number of steps or more.
     rough_history: Vec<f64>,
@@ -38,6 +44,7 @@ impl StepCount {
             history: Vec::new(),
             history_bytes: 0,
             recent: Vec::new(),
+            primes: None,
             rough_walk: Walk::new(&start, Some(ROUGH_PRECISION)),
             rough_history: vec![1.0],
             start,
@@ -66,6 +73,56 @@ impl StepCount {
         }
         self.recent.push((count, sides.clone()));
         Ok(sides)
+    }
+
+    /// Whether the count is at least `from`, and below `to` if there is one.
+    pub(crate) fn is_within(
+        &mut self,
+        chain: &Chain,
+        (from, to): (u64, Option<u64>),
+        budget: &mut Budget,
+    ) -> Result<Dist<bool>, Limit> {
+        let [mut outside, mut within] = self.sides(chain, from, budget)?;
+        if let Some(to) = to.filter(|_| !within.is_zero()) {
+            let [below, above] = self.sides(chain, to, budget)?;
+            budget.spend(4 * product_cost(words(&above).max(words(&below)), 1 + (to - from).min(words(&above))))?;
+            if budget.precision().is_none() {
+                let growth = (&below + &above) / (&outside + within);
+                outside *= growth;
+                (within, outside) = (below - &outside, outside + above);
+            } else {
+                // A difference of rounded weights could not tell what is impossible from what is rare.
+                let [soon, late] = Self::new(self.after(chain, from, budget)?).sides(chain, to - from, budget)?;
+                (outside, within) = (outside * (&soon + &late) + &within * late, within * soon);
+            }
+        }
+        self.reduced(chain, [outside, within], budget)
+    }
+
+    /// The total has only the primes of the chain's weights, so short remainders show a common factor.
+    fn reduced(&mut self, chain: &Chain, mut weights: Sides, budget: &mut Budget) -> Result<Dist<bool>, Limit> {
+        if self.primes.is_none() {
+            let mut primes = self.start.total.clone();
+            for &total in &chain.totals {
+                if words(&primes) <= MOST_PRIME_WORDS && !chain.weight(total).is_zero() {
+                    primes = common_multiple(primes, chain.weight(total), budget)?;
+                }
+            }
+            self.primes = Some(primes);
+        }
+        let is_plain = budget.precision().is_none() && weights.iter().all(|weight| !weight.is_zero());
+        if let Some(primes) = self.primes.as_ref().filter(|primes| is_plain && words(*primes) <= MOST_PRIME_WORDS) {
+            for _ in 0..words(&weights[0]).min(32) {
+                budget.spend(8 * product_cost(words(&weights[0]).max(words(&weights[1])), words(primes)))?;
+                let common = weights.iter().fold(primes.clone(), |common, weight| (weight % &common).gcd(common));
+                if common.is_one() {
+                    let total = weights.iter().sum();
+                    return Ok(Dist { entries: [false, true].into_iter().zip(weights).collect(), total });
+                }
+                weights.iter_mut().for_each(|weight| *weight /= &common);
+            }
+        }
+        Dist::from_sorted([false, true].into_iter().zip(weights).collect(), budget)
     }
 
     /// Where the chain is after `count` steps, given that it takes so many. It must be able to.
@@ -168,6 +225,14 @@ impl StepCount {
             }
             self.walk.step(chain, budget)?;
         }
+    }
+}
+
+impl Dist<bool> {
+    pub(crate) fn negated(mut self) -> Self {
+        self.entries.reverse();
+        self.entries.iter_mut().for_each(|(truth, _)| *truth = !*truth);
+        self
     }
 }
 

@@ -27,6 +27,7 @@ pub(super) trait Arithmetic {
 pub(super) type Term<N> = (u32, N);
 
 /// A member's equation.
+#[derive(Clone)]
 pub(super) struct Equation<N> {
     /// The moves to other members.
     pub(super) moves: Vec<Term<N>>,

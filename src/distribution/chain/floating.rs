@@ -8,14 +8,17 @@ use dashu_ratio::RBig;
 
 use super::elimination::{Arithmetic, Equation, eliminate};
 use super::equations::Gain;
+use super::relaxation::relax;
 use super::{Chain, Moves, Start, State};
 use crate::distribution::budget::check_size;
-use crate::distribution::cost::chain::{FLOAT_MOVE, FLOAT_STATE};
+use crate::distribution::cost::chain::{ELIMINATE_STATE, FLOAT_MOVE, FLOAT_STATE};
 use crate::distribution::rounding::simplest;
 use crate::distribution::{Budget, Limit};
 
 /// A mean is given as the simplest fraction that shares this many leading bits with it.
 const SURE_BITS: u64 = 46;
+/// The steps that elimination gets, beside those for each state, before sweeping is tried.
+const QUICK_ELIMINATION: u64 = 20_000_000;
 const BLOCK_BITS: i32 = 512;
 /// 2^512 and 2^256
 const BLOCK: f64 = f64::from_bits((1023 + BLOCK_BITS as u64) << 52);
@@ -75,6 +78,10 @@ impl Wide {
 
     fn negated(self) -> Self {
         Self { digits: -self.digits, ..self }
+    }
+
+    fn plain(self) -> f64 {
+        libm::ldexp(self.digits, self.blocks.clamp(-4, 4) * BLOCK_BITS)
     }
 
     fn exact(self) -> Result<RBig, Limit> {
@@ -169,25 +176,75 @@ impl<'a> FloatChain<'a> {
                 values[state as usize] = given[0].over(equations[0].exit);
                 continue;
             }
-            let mut pivots = eliminate(&Floats, equations, budget)?.ok_or(Limit::NumberSize)?;
-            for pivot in &mut pivots {
-                if reversed.is_some() {
-                    std::mem::swap(&mut pivot.incoming, &mut pivot.outgoing);
-                }
-                let own = given[pivot.member as usize].times(pivot.inverse);
-                for &(source, weight) in &pivot.incoming {
-                    given[source as usize] = given[source as usize].plus(own.times(weight));
-                }
-            }
-            for pivot in pivots.iter().rev() {
-                let terms =
-                    pivot.outgoing.iter().map(|&(to, weight)| weight.times(values[members[to as usize] as usize]));
-                let sum = terms.fold(given[pivot.member as usize], Wide::plus);
-                values[members[pivot.member as usize] as usize] = sum.times(pivot.inverse);
-            }
+            let solved = solve_component(equations, given, reversed.is_some(), budget)?;
+            members.iter().zip(solved).for_each(|(&state, value)| values[state as usize] = value);
         }
         Ok(values)
     }
+}
+
+/// Elimination suits a chain that is narrow, and sweeping one that is soon left.
+fn solve_component(
+    equations: Vec<Equation<Wide>>,
+    mut given: Vec<Wide>,
+    is_reversed: bool,
+    budget: &mut Budget,
+) -> Result<Vec<Wide>, Limit> {
+    let allowance = QUICK_ELIMINATION + 4 * ELIMINATE_STATE * equations.len() as u64;
+    let mut trial = Budget::new(allowance);
+    let tried = eliminate(&Floats, equations.clone(), &mut trial);
+    budget.spend(allowance - trial.left())?;
+    let pivots = if let Ok(pivots) = tried {
+        pivots
+    } else if let Some(values) = sweep(&equations, &given, is_reversed, budget)? {
+        return Ok(values);
+    } else {
+        eliminate(&Floats, equations, budget)?
+    };
+    let mut pivots = pivots.ok_or(Limit::NumberSize)?;
+    for pivot in &mut pivots {
+        if is_reversed {
+            std::mem::swap(&mut pivot.incoming, &mut pivot.outgoing);
+        }
+        let own = given[pivot.member as usize].times(pivot.inverse);
+        for &(source, weight) in &pivot.incoming {
+            given[source as usize] = given[source as usize].plus(own.times(weight));
+        }
+    }
+    // From the last pivot back, each member's right side gives way to its value.
+    for pivot in pivots.iter().rev() {
+        let terms = pivot.outgoing.iter().map(|&(to, weight)| weight.times(given[to as usize]));
+        given[pivot.member as usize] = terms.fold(given[pivot.member as usize], Wide::plus).times(pivot.inverse);
+    }
+    Ok(given)
+}
+
+/// Puts the equations in plain floats for `relax`, which may use half of the budget.
+fn sweep(
+    equations: &[Equation<Wide>],
+    given: &[Wide],
+    is_reversed: bool,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Wide>>, Limit> {
+    let leaving = |equation: &Equation<Wide>| equation.moves.iter().fold(equation.exit, |sum, term| sum.plus(term.1));
+    let leaving: Vec<_> = equations.iter().map(leaving).collect();
+    let mut terms = vec![Vec::new(); equations.len()];
+    for (from, equation) in (0..).zip(equations) {
+        for &(to, weight) in &equation.moves {
+            let (member, other) = if is_reversed { (to, from) } else { (from, to) };
+            terms[member as usize].push((other, weight.over(leaving[member as usize]).plain()));
+        }
+    }
+    let given: Vec<_> = given.iter().zip(leaving).map(|(given, leaving)| given.over(leaving)).collect();
+    let unit = Wide { digits: 1.0, blocks: given.iter().map(|given| given.blocks).max().unwrap_or(0) };
+    let given: Vec<_> = given.into_iter().map(|given| given.over(unit).plain()).collect();
+    if given.iter().all(|given| *given == 0.0) {
+        return Ok(Some(vec![Wide::ZERO; given.len()]));
+    }
+    let mut trial = Budget::new(budget.left() / 2);
+    let values = relax(&terms, given, &mut trial).ok().flatten();
+    budget.spend(budget.left() / 2 - trial.left())?;
+    Ok(values.map(|values| values.into_iter().map(|value| Wide::ONE.times(Wide::new(value, 0)).times(unit)).collect()))
 }
 
 fn average(start: &Start, value: impl Fn(State) -> Wide) -> Wide {

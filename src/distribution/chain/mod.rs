@@ -11,6 +11,7 @@ mod floating;
 mod lifting;
 mod limbs;
 mod modular;
+mod relaxation;
 mod walk;
 
 use dashu_int::UBig;

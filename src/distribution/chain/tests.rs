@@ -210,3 +210,32 @@ fn floats_keep_a_chance_far_below_the_range_of_a_double() {
     let found = Means::default().from(&chain, &at(1), &wins, &mut approximate()).unwrap();
     assert!(is_near(&found, &(RBig::from(999) / (RBig::from(1000).pow(400) - RBig::ONE))));
 }
+
+#[test]
+fn a_wide_component_is_swept_to_its_closed_form() {
+    // Each state has 60 moves, which elimination would fill in, and stops with chance 1/7.
+    let row = |state: u32| {
+        let moves = (1..=60).map(|hop| ((state * 31 + hop * hop * hop) % 1009, UBig::ONE));
+        (moves.collect(), UBig::from(10u8))
+    };
+    let (chain, mut budget) = (build(&(0..1009).map(row).collect()).0, approximate());
+    let steps = Means::default().from(&chain, &at(0), &|state| chain.move_weight(state).into(), &mut budget).unwrap();
+    assert!(is_near(&steps, &RBig::from(6)));
+    let endings = chain.endings(&at(0), &mut budget).unwrap();
+    let total = endings.iter().map(|(_, weight)| weight).sum();
+    let mut plain = vec![0.0; 1009];
+    let mut now: Vec<f64> = (0..1009).map(|state| f64::from(state == 0)).collect();
+    for _ in 0..220 {
+        let mut next = vec![0.0; 1009];
+        for (state, chance) in (0..).zip(now) {
+            plain[state as usize] += chance / 7.0;
+            chain.moves.of(state).iter().for_each(|step| next[step.to as usize] += chance / 70.0);
+        }
+        now = next;
+    }
+    assert_eq!(endings.len(), 1009);
+    for (state, weight) in endings {
+        assert!((fraction(&weight, &total).to_f64().value() / plain[state as usize] - 1.0).abs() < 1e-10);
+    }
+    assert!(budget.left() > crate::distribution::budget::MAX_STEPS - 200_000_000);
+}

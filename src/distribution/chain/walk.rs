@@ -261,7 +261,7 @@ impl Matrix {
     }
 }
 
-fn common_multiple(so_far: UBig, total: &UBig, budget: &mut Budget) -> Result<UBig, Limit> {
+pub(super) fn common_multiple(so_far: UBig, total: &UBig, budget: &mut Budget) -> Result<UBig, Limit> {
     budget.spend(4 * product_cost(words(&so_far), words(total)))?;
     if so_far.is_one() {
         return Ok(total.clone());

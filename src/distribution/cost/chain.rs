@@ -22,6 +22,9 @@ pub(crate) const LIFT_TERM: u64 = 1;
 /// To solve a state in floating point, and for each of its moves.
 pub(crate) const FLOAT_STATE: u64 = 200;
 pub(crate) const FLOAT_MOVE: u64 = 10;
+/// To sweep over a state, and for each of its moves.
+pub(crate) const RELAX_STATE: u64 = 10;
+pub(crate) const RELAX_TERM: u64 = 1;
 /// To take a step, and for each state that it leaves.
 pub(crate) const WALK_STEP: u64 = 40;
 pub(crate) const WALK_STATE: u64 = 5;

@@ -312,13 +312,16 @@ impl Evaluator<'_> {
         let Some(number) = other.constant().and_then(Value::decimal) else { return Ok(None) };
         let result = self.store.binary(operator, left.clone(), right.clone())?;
         let budget = &mut self.store.budget;
-        let (factor, shift) = match operator {
-            Operator::Add => (RBig::ONE, number),
-            Operator::Subtract if is_first => (RBig::ONE, -number),
-            Operator::Subtract => (RBig::NEG_ONE, number),
-            Operator::Multiply => (number, RBig::ZERO),
-            Operator::Divide if is_first => (RBig::ONE / number, RBig::ZERO),
-            _ => return Ok(Some(result)),
+        let (factor, shift) = if operator == Operator::Add {
+            (RBig::ONE, number)
+        } else if operator == Operator::Subtract {
+            if is_first { (RBig::ONE, -number) } else { (RBig::NEG_ONE, number) }
+        } else if operator == Operator::Multiply {
+            (number, RBig::ZERO)
+        } else if operator == Operator::Divide && is_first {
+            (RBig::ONE / number, RBig::ZERO)
+        } else {
+            return Ok(Some(result));
         };
         let shift = fraction::sum(&fraction::product(&view.shift, &factor, budget)?, &shift, budget)?;
         let factor = fraction::product(&view.factor, &factor, budget)?;
@@ -341,9 +344,10 @@ impl Evaluator<'_> {
             let (tail, length) = (&endless.tails[0].0, bound.unwrap_or(u64::MAX));
             let mut points = Vec::new();
             for number in numbers.outcomes() {
-                match operator {
-                    Operator::Min => points.push(tail.first_past(&mut self.store, Operator::AtLeast, number)?),
-                    _ => points.extend(tail.turning_points(&mut self.store, operator, number)?),
+                if operator == Operator::Min {
+                    points.push(tail.first_past(&mut self.store, Operator::AtLeast, number)?);
+                } else {
+                    points.extend(tail.turning_points(&mut self.store, operator, number)?);
                 }
             }
             let is_below_cap = operator == Operator::Min && points.iter().any(|&point| point >= length);

@@ -38,9 +38,10 @@ pub(in crate::formula::exact) fn query(
             let variance =
                 fraction::sum(&square, &-fraction::product(&mean, &mean, &mut store.budget)?, &mut store.budget)?;
             let variance = arithmetic::ratio(store.tidy(variance)?, false)?;
-            match query {
-                Query::Stdev => arithmetic::double(libm::sqrt(operand::double(&variance)?)),
-                _ => convert(&variance, kind),
+            if query == Query::Stdev {
+                arithmetic::double(libm::sqrt(operand::double(&variance)?))
+            } else {
+                convert(&variance, kind)
             }
         }
         Query::Highest => Err(refuse("`highest`")),

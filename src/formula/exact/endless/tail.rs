@@ -7,7 +7,7 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::distribution::budget::{product_cost, words};
+use crate::distribution::budget::words;
 use crate::distribution::chain::{Chain, Start, StepCount};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Budget, Limit, fraction};
@@ -175,20 +175,12 @@ impl Tail {
 
     pub(super) fn compared(&self, store: &mut Store, operator: Operator, number: &Value) -> Result<Odds, EvalError> {
         let first = arithmetic::binary(operator, &self.value(store, 0)?, number, &mut store.budget)?;
-        let [same, turned] = match self.turning_points(store, operator, number)?[..] {
-            [] => return Ok(Odds::Constant(first)),
-            [only] => self.sides(store, only)?,
-            [from, to, ..] => {
-                let [below, rest] = self.sides(store, from)?;
-                if rest.is_zero() {
-                    return Ok(Odds::Constant(first));
-                }
-                let [within, above] = self.after(store, from)?.sides(store, to - from)?;
-                store.budget.spend(3 * product_cost(words(&rest), words(&above)))?;
-                [below * (&within + &above) + &rest * above, rest * within]
-            }
-        };
-        store.flip(if first == Value::Bool(true) { [turned, same] } else { [same, turned] })
+        let points = self.turning_points(store, operator, number)?;
+        let Some(&from) = points.first() else { return Ok(Odds::Constant(first)) };
+        let span = (from, points.get(1).copied());
+        let is_turned = self.ask(store, |count, chain, budget| count.is_within(chain, span, budget))?;
+        let holds = if first == Value::Bool(true) { is_turned.negated() } else { is_turned };
+        store.hold(holds.into_ordered(Value::Bool))
     }
 
     /// The weights of taking fewer steps than so many, and of taking no fewer.

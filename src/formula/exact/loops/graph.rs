@@ -1,7 +1,6 @@
 //! The states that a loop has reached, numbered, and the chain of moves between them.
 
 use std::cell::RefCell;
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use dashu_int::UBig;
@@ -12,7 +11,7 @@ use super::growth;
 use crate::diagnostic::Cause;
 use crate::distribution::chain::{Chain, Means, Reach, Start, State};
 use crate::distribution::cost::evaluator as cost;
-use crate::distribution::{Budget, Limit};
+use crate::distribution::{Budget, Limit, fraction};
 use crate::formula::Value;
 use crate::formula::exact::odds::Lease;
 use crate::formula::exact::store::Store;
@@ -117,9 +116,7 @@ impl Graph {
     fn add(&mut self, value: &Value, budget: &mut Budget) -> Result<State, Limit> {
         budget.spend(cost::NEW_STATE)?;
         let state = self.chain.add_state();
-        if let Entry::Vacant(place) = self.numbers.entry(value.clone()) {
-            place.insert(state);
-        }
+        self.numbers.insert(value.clone(), state);
         self.values.push(value.clone());
         self.value_bytes += 64 + bytes_within(value);
         Ok(state)
@@ -145,7 +142,7 @@ impl Graph {
     }
 
     pub(super) fn set_cost(&mut self, state: State, cost: RBig) {
-        self.value_bytes += 48 + 16 * crate::distribution::fraction::size(&cost);
+        self.value_bytes += 48 + 16 * fraction::size(&cost);
         self.costs.resize(self.costs.len().max(state as usize + 1), RBig::ZERO);
         self.costs[state as usize] = cost * self.chain.move_weight(state);
     }
@@ -197,12 +194,12 @@ impl Graph {
 
 /// The memory that a value keeps alive. What lists share with each other is counted for each.
 fn bytes_within(value: &Value) -> u64 {
+    if let Value::Ratio(exact) | Value::Chance(exact) = value {
+        return 64 + 16 * fraction::size(exact);
+    }
     match value.contents() {
         Some(contents) if contents.bytes() == 0 => 0,
         Some(contents) => contents.bytes() + contents.values().iter().map(bytes_within).sum::<u64>(),
-        None => value
-            .exact()
-            .filter(|_| value.int().is_none())
-            .map_or(handling_cost(value) * 4, |exact| 64 + 16 * crate::distribution::fraction::size(&exact)),
+        None => value.as_label().map_or(0, |text| text.len() as u64),
     }
 }
