@@ -80,6 +80,7 @@ fn loops_have_their_closed_forms() {
         mean_cost(s = 0, s == 2, s + 1, 0.25) → 0.5
         until(s = 0, s == 1, uniform(0, 1)) → error
         floor(approx(mean(steps(x = 30, x == 0 || x == 100, x + 2 * rand(2) - 1)))) → 2100
+        round(300 * p(approx(until(s = 0, s != 0, worst(400, one_in(2)) ? 1 : 2 * worst(401, one_in(2))) == 1))) → 200
         round(approx(variance(tries(one_in(2), 3000)))) → 6000";
     assert_examples(&wiki_with(""), examples);
 }
@@ -101,6 +102,13 @@ fn endless_counts_have_their_closed_forms() {
         flips() <= d2 → false:3/8 true:5/8
         3 > flips() → false:1/4 true:3/4
         flips() / 2 == 1 → false:5/8 true:3/8
+        flips() == 2 → false:3/4 true:1/4
+        flips() != 3 → false:1/8 true:7/8
+        round(8 * p(approx(flips() == 3))) → 1
+        mean(ratio(flips(), 60)) → 1/30
+        let n = flips(); ratio(n, 2) > 1 && ratio(n, 2) <= 2 → false:13/16 true:3/16
+        flips() in [1, 3] → false:3/8 true:5/8
+        let n = flips(); n in 2..3 ? n * n : 0 → 0:5/8 4:1/4 9:1/8
         flips() == 2.5 → false
         flips() != \"two\" → true
         min(2.5, flips()) → 1:1/2 2:1/4 2.5:1/4

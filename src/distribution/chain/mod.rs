@@ -23,7 +23,7 @@ pub(crate) use count::{ROUGH_PRECISION, StepCount};
 pub(crate) use equations::Means;
 pub(crate) use walk::Walk;
 
-use super::budget::words;
+use super::budget::{bits, words};
 
 /// A state's number, in the order of discovery.
 pub(crate) type State = u32;
@@ -147,6 +147,11 @@ impl Chain {
 
     pub(crate) fn is_fully_explored(&self) -> bool {
         self.unexplored == 0
+    }
+
+    /// The length of the longest weight.
+    pub(crate) fn most_bits(&self) -> u64 {
+        self.weights.iter().map(bits).max().unwrap_or(0)
     }
 
     pub(crate) fn can_stop(&self, state: State) -> bool {

@@ -196,9 +196,27 @@ impl Evaluator<'_> {
             }
             _ => {
                 let operands = self.all(operands)?;
+                if operands.first().is_some_and(|first| first.is_endless() || self.names.has(first)) {
+                    return self.apply_to_unlisted(function, operands).at(span);
+                }
                 self.store.apply(function, &operands).at(span)
             }
         }
+    }
+
+    /// `ratio` scales and `in` compares, so they go as the operators do, which follow a name.
+    #[cold]
+    fn apply_to_unlisted(&mut self, function: Function, mut operands: Operands) -> Result<Odds, EvalError> {
+        let first = operands[0].clone();
+        if function.name() == "ratio" && operands[1].can_list() && endless::has_no_floats(&mut self.store, &first)? {
+            operands[0] = Odds::Constant(Value::Int(1));
+            let factor = self.store.apply(function, &operands)?;
+            return self.binary(Operator::Multiply, first, factor);
+        } else if matches!(function.name(), "in" | "in a..b") && first.is_endless() {
+            let beyond = endless::beyond_all(&mut self.store, &operands[1..])?;
+            operands[0] = self.binary(Operator::Min, first, beyond)?;
+        }
+        self.store.apply(function, &operands)
     }
 
     #[inline(never)]

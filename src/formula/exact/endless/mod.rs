@@ -9,7 +9,7 @@ mod tail;
 
 use std::rc::Rc;
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 pub(super) use self::queries::query;
@@ -25,7 +25,7 @@ use crate::formula::Value;
 use crate::formula::value::arithmetic::{self, Operator, compare};
 use crate::formula::value::error::{EvalError, quote};
 use crate::formula::value::functions::Function;
-use crate::formula::value::operand;
+use crate::formula::value::{Numeric, operand};
 
 /// One of several counts, or else an ordinary outcome, by weight.
 #[derive(Debug)]
@@ -238,6 +238,30 @@ fn with_number(store: &mut Store, operator: Operator, tail: &Tail, number: &Valu
             Err(refuse(&format!("`{}`", operator.symbol())))
         }
     }
+}
+
+/// `ratio` reads a float as its shortest decimal, which is no mere scaling.
+pub(super) fn has_no_floats(store: &mut Store, odds: &Odds) -> Result<bool, EvalError> {
+    let Odds::Endless(endless) = odds else { return Ok(true) };
+    Ok(queries::number_type(store, endless)? == Numeric::Ratio)
+}
+
+/// An int above every number that the operands, or the lists among them, can hold.
+pub(super) fn beyond_all(store: &mut Store, operands: &[Odds]) -> Result<Odds, EvalError> {
+    let mut highest = RBig::ZERO;
+    for odds in operands {
+        for outcome in store.list_for(odds, "the right side of `in`")?.outcomes() {
+            if let Value::Table(_) = outcome {
+                return Err(refuse("`in` with a data table"));
+            }
+            let items = outcome.contents().map_or(std::slice::from_ref(outcome), |contents| contents.values());
+            store.budget.spend_each(items.len(), cost::MOVE)?;
+            highest = items.iter().filter_map(Value::exact).fold(highest, RBig::max);
+        }
+    }
+    // A large one goes twice as far, so that rounding to a float does not bring it back.
+    let beyond: IBig = if highest > RBig::from(1 << 23) { highest.ceil() * 2u8 } else { highest.floor() + 1u8 };
+    Ok(Odds::Constant(Value::Int(i64::try_from(beyond).map_err(|_| arithmetic::overflow())?)))
 }
 
 pub(super) fn truth(store: &mut Store, odds: &Odds) -> Result<Odds, EvalError> {

@@ -52,7 +52,7 @@ pub(in crate::formula::exact) fn query(
 }
 
 /// The type of a mean.
-fn number_type(store: &mut Store, endless: &Endless) -> Result<Numeric, EvalError> {
+pub(super) fn number_type(store: &mut Store, endless: &Endless) -> Result<Numeric, EvalError> {
     let mut kind = Numeric::Ratio;
     for (tail, _) in &endless.tails {
         kind = kind.max(operand::numeric(&tail.value(store, 0)?)?);

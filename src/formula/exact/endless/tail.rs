@@ -218,7 +218,7 @@ impl Tail {
                 return Err(EvalError::new(
                     "a count with no highest outcome has no exact mean once `/` has dropped its remainders",
                 )
-                .help("divide the mean instead, or keep the remainders by writing `ratio(1, 10) * count`"));
+                .help("divide the mean instead, or keep the remainders by writing `ratio(count, 10)`"));
             }
             let number = if *operator == Operator::Divide { RBig::ONE / number } else { number };
             (factor, shift) =

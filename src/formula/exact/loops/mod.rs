@@ -14,11 +14,13 @@ use self::graph::MAX_STATES;
 pub(super) use self::graph::{Graph, SharedGraph};
 use self::moves::Explorer;
 use super::blend::Blend;
+use super::store::Store;
 use super::{Evaluated, Evaluator, Odds, endless};
 use crate::diagnostic::{Cause, Diagnostic, Span};
-use crate::distribution::budget::MAX_BYTES;
+use crate::distribution::budget::{MAX_BYTES, bits};
 use crate::distribution::chain::{Start, State, Walk};
 use crate::distribution::cost::evaluator as cost;
+use crate::distribution::rounding::NOISE_BITS;
 use crate::formula::resolve::tree::{Loop, LoopForm};
 use crate::formula::value::arithmetic::{self, convert};
 use crate::formula::value::error::{At, EvalError, quote};
@@ -135,6 +137,7 @@ impl Evaluator<'_> {
             return Err(never_ends(looped, graph, state, span));
         }
         let store = &mut self.store;
+        check_rounding(store, graph, &start).at(span)?;
         match looped.form {
             LoopForm::Until => Deferred::ending(store, graph, start),
             LoopForm::Steps => endless::steps(store, graph, start),
@@ -210,6 +213,15 @@ impl Evaluator<'_> {
         }
         Ok(())
     }
+}
+
+/// Under `approx`, the error of a rounded chance counts once for every step that the loop takes.
+fn check_rounding(store: &mut Store, graph: &SharedGraph, start: &Start) -> Result<(), EvalError> {
+    if store.budget.precision().is_none() || graph.borrow().chain.most_bits() < NOISE_BITS {
+        return Ok(());
+    }
+    let steps = graph.borrow_mut().mean_steps(start, &mut store.budget)?;
+    store.check_magnified(bits(&steps.ceil().into_parts().1))
 }
 
 #[cold]

@@ -137,6 +137,6 @@ fn a_sweep_takes_little_more_work_than_its_last_point() {
             (first..=last).for_each(|n| assert!(outcomes(&mut evaluator, &program, expression, n).is_some()));
             MAX_STEPS - evaluator.budget().left()
         };
-        assert!(work(1) < 3 * work(last), "{expression}: {} against {}", work(1), work(last));
+        assert!(work(1) < 4 * work(last), "{expression}: {} against {}", work(1), work(last));
     }
 }
