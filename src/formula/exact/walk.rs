@@ -19,16 +19,15 @@ type Operands = SmallVec<[Odds; 4]>;
 impl Evaluator<'_> {
     #[inline(always)]
     pub(super) fn node(&mut self, node: &Node) -> Evaluated {
-        match &node.kind {
-            Kind::Constant(value) => Ok(Odds::Constant(value.clone())),
-            Kind::Local(slot) if self.names.is_empty() => Ok(self.stack[self.base + slot].clone()),
-            _ => self.inner_node(node),
+        if let Kind::Constant(value) = &node.kind {
+            Ok(Odds::Constant(value.clone()))
+        } else if !self.names.is_empty() {
+            self.node_among_names(node)
+        } else if let Kind::Local(slot) = node.kind {
+            Ok(self.stack[self.base + slot].clone())
+        } else {
+            self.dispatch(node)
         }
-    }
-
-    #[inline]
-    fn inner_node(&mut self, node: &Node) -> Evaluated {
-        if self.names.is_empty() { self.dispatch(node) } else { self.node_among_names(node) }
     }
 
     pub(super) fn dispatch(&mut self, node: &Node) -> Evaluated {
@@ -69,14 +68,9 @@ impl Evaluator<'_> {
     /// One operator between plain ints is the commonest node, and needs nothing of distributions.
     #[inline]
     fn int_leaf(&self, node: &Node) -> Option<i64> {
-        match node.kind {
-            Kind::Constant(Value::Int(int)) => Some(int),
-            Kind::Local(slot) => match self.stack[self.base + slot] {
-                Odds::Constant(Value::Int(int)) => Some(int),
-                _ => None,
-            },
-            _ => None,
-        }
+        let value =
+            if let Kind::Local(slot) = node.kind { self.stack[self.base + slot].constant() } else { node.constant() };
+        if let Some(&Value::Int(int)) = value { Some(int) } else { None }
     }
 
     fn chain(&mut self, first: &Node, rest: &[(Operator, Node)]) -> Evaluated {
@@ -90,12 +84,11 @@ impl Evaluator<'_> {
         let mut left = self.node(first)?;
         for (operator, next) in rest {
             let span = first.span.to(next.span);
-            left = match operator {
-                Operator::And | Operator::Or => self.logic(*operator, &left, next, span)?,
-                _ => {
-                    let right = self.node(next)?;
-                    self.binary(*operator, left, right).at(span)?
-                }
+            left = if matches!(operator, Operator::And | Operator::Or) {
+                self.logic(*operator, &left, next, span)?
+            } else {
+                let right = self.node(next)?;
+                self.binary(*operator, left, right).at(span)?
             };
         }
         Ok(left)
@@ -131,10 +124,12 @@ impl Evaluator<'_> {
             return Ok(left);
         }
         let right = self.condition(right)?;
-        match operator {
-            _ if !left.is_random() => Ok(right),
-            Operator::And => self.store.branch(left, right, settled).at(span),
-            _ => self.store.branch(left, settled, right).at(span),
+        if !left.is_random() {
+            Ok(right)
+        } else if operator == Operator::And {
+            self.store.branch(left, right, settled).at(span)
+        } else {
+            self.store.branch(left, settled, right).at(span)
         }
     }
 
