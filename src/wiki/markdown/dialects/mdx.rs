@@ -188,7 +188,12 @@ impl<'a> Reader<'a> {
             }
             ("Image" | "ThemedImage", _) if tag.is_empty && !image.is_empty() => {
                 let alt = attribute(["alt", "title"]).replace(['[', ']', '\n'], " ");
-                format!("![{alt}](<{image}>)")
+                // Alone on its line, a tag would open a block of HTML. Within such a block, only a tag is read.
+                if opens_line && ends_line {
+                    format!("\n{margin}![{alt}](<{image}>)")
+                } else {
+                    format!("<img src=\"{}\" alt=\"{}\">", escape(image), escape(&alt))
+                }
             }
             ("Link", _) if tag.is_end => "</a>".to_owned(),
             ("Link", _) if !tag.is_empty => format!("<a href=\"{}\">", escape(attribute(["to", "href"]))),
