@@ -9,7 +9,7 @@ pub(crate) fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>)
         return None;
     }
     let typed = typed.to_ascii_lowercase();
-    let tolerance = typed.chars().count().div_ceil(3).min(4).min(typed.len().saturating_sub(1));
+    let tolerance = (typed.chars().count() / 3).clamp(1, 4).min(typed.len().saturating_sub(1));
     names
         .into_iter()
         .take(MOST_CANDIDATES)
