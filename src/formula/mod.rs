@@ -3,6 +3,9 @@
 //! `syntax` turns text into a tree, `resolve` binds its names, and `exact` gives its odds. `sample`
 //! rolls the same tree to check them. All of these work on the single outcomes of `value`.
 
+// A new case of an enum must be a compile error in each place that has to handle it.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod value;
 
 mod syntax;

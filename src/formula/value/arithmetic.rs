@@ -73,7 +73,11 @@ impl Operator {
             Self::Greater => order.is_gt(),
             Self::AtLeast => order.is_ge(),
             Self::Equal => order.is_eq(),
-            _ => order.is_ne(),
+            Self::Unequal => order.is_ne(),
+            Self::Multiply | Self::Divide | Self::Remainder | Self::Add | Self::Subtract | Self::Min | Self::Max => {
+                false
+            }
+            Self::ShiftLeft | Self::ShiftRight | Self::BitAnd | Self::BitOr | Self::And | Self::Or => false,
         }
     }
 }
@@ -103,18 +107,25 @@ pub(crate) fn on_ints(operator: Operator, a: i64, b: i64) -> Option<Value> {
         Operator::Max => a.max(b),
         Operator::And => return Some(Value::Bool(a != 0 && b != 0)),
         Operator::Or => return Some(Value::Bool(a != 0 || b != 0)),
-        _ => return Some(Value::Bool(operator.holds(a.cmp(&b)))),
+        Operator::Less
+        | Operator::AtMost
+        | Operator::Greater
+        | Operator::AtLeast
+        | Operator::Equal
+        | Operator::Unequal => {
+            return Some(Value::Bool(operator.holds(a.cmp(&b))));
+        }
     };
     Some(Value::Int(int))
 }
 
 fn int_error(operator: Operator, right: i64) -> EvalError {
-    match operator {
-        Operator::Divide | Operator::Remainder if right == 0 => division_by_zero(),
-        Operator::ShiftLeft | Operator::ShiftRight if !(0..64).contains(&right) => {
-            EvalError::new(format!("a shift count is 0 to 63, but this is {right}"))
-        }
-        _ => overflow(),
+    if matches!(operator, Operator::Divide | Operator::Remainder) && right == 0 {
+        division_by_zero()
+    } else if matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) && !(0..64).contains(&right) {
+        EvalError::new(format!("a shift count is 0 to 63, but this is {right}"))
+    } else {
+        overflow()
     }
 }
 
@@ -143,11 +154,44 @@ fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) 
             let culprit = if left.int().is_none() { left } else { right };
             Err(EvalError::new(format!("this operator takes only ints, but {} is {}", quote(culprit), culprit.kind())))
         }
-        _ if operator.is_comparison() => Ok(Value::Bool(operator.holds(compare(left, right)?))),
+        Operator::Less
+        | Operator::AtMost
+        | Operator::Greater
+        | Operator::AtLeast
+        | Operator::Equal
+        | Operator::Unequal => Ok(Value::Bool(operator.holds(compare(left, right)?))),
         Operator::Divide if !operand::truth(right)? => Err(division_by_zero()),
-        _ if mix == Numeric::Ratio => on_ratios(operator, left, right, budget),
-        _ if mix == Numeric::Float => float(calculate(operator, operand::float(left)?, operand::float(right)?)),
-        _ => double(calculate(operator, operand::double(left)?, operand::double(right)?)),
+        Operator::Divide => on_numbers(Calculation::Divide, mix, left, right, budget),
+        Operator::Multiply => on_numbers(Calculation::Multiply, mix, left, right, budget),
+        Operator::Add => on_numbers(Calculation::Add, mix, left, right, budget),
+        Operator::Subtract => on_numbers(Calculation::Subtract, mix, left, right, budget),
+        Operator::Min => on_numbers(Calculation::Min, mix, left, right, budget),
+        Operator::Max => on_numbers(Calculation::Max, mix, left, right, budget),
+    }
+}
+
+/// The operators that make a number of any type from two of that type.
+#[derive(Clone, Copy)]
+enum Calculation {
+    Multiply,
+    Divide,
+    Add,
+    Subtract,
+    Min,
+    Max,
+}
+
+fn on_numbers(
+    calculation: Calculation,
+    mix: Numeric,
+    left: &Value,
+    right: &Value,
+    budget: &mut Budget,
+) -> Result<Value, EvalError> {
+    match mix {
+        Numeric::Int | Numeric::Ratio => on_ratios(calculation, left, right, budget),
+        Numeric::Float => float(calculate(calculation, operand::float(left)?, operand::float(right)?)),
+        Numeric::Double => double(calculate(calculation, operand::double(left)?, operand::double(right)?)),
     }
 }
 
@@ -196,32 +240,44 @@ pub(crate) fn handling_cost(value: &Value) -> u64 {
     }
 }
 
-fn on_ratios(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
+fn on_ratios(calculation: Calculation, left: &Value, right: &Value, budget: &mut Budget) -> Result<Value, EvalError> {
     let (a, b) = (operand::exact(left)?, operand::exact(right)?);
     let size = |exact: &RBig| words(exact.numerator()).max(words(exact.denominator()));
     budget.spend(gcd_cost(size(&a), size(&b)) + 2 * product_cost(size(&a), size(&b)))?;
     let chances = (matches!(left, Value::Chance(_)), matches!(right, Value::Chance(_)));
-    let is_chance = match operator {
-        Operator::Subtract => chances.1 && (chances.0 || a.is_one()),
-        Operator::Min | Operator::Max => chances.0 || chances.1,
-        Operator::Divide => false,
-        _ => chances.0 && chances.1,
+    let is_chance = match calculation {
+        Calculation::Subtract => chances.1 && (chances.0 || a.is_one()),
+        Calculation::Min | Calculation::Max => chances.0 || chances.1,
+        Calculation::Divide => false,
+        Calculation::Add | Calculation::Multiply => chances.0 && chances.1,
     };
-    ratio(calculate(operator, a, b), is_chance)
+    ratio(calculate(calculation, a, b), is_chance)
 }
 
-fn calculate<N>(operator: Operator, a: N, b: N) -> N
+fn calculate<N>(calculation: Calculation, a: N, b: N) -> N
 where
     N: PartialOrd + std::ops::Add<Output = N> + std::ops::Sub<Output = N>,
     N: std::ops::Mul<Output = N> + std::ops::Div<Output = N>,
 {
-    match operator {
-        Operator::Multiply => a * b,
-        Operator::Divide => a / b,
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
-        _ if (a < b) == (operator == Operator::Min) => a,
-        _ => b,
+    match calculation {
+        Calculation::Multiply => a * b,
+        Calculation::Divide => a / b,
+        Calculation::Add => a + b,
+        Calculation::Subtract => a - b,
+        Calculation::Min => {
+            if a < b {
+                a
+            } else {
+                b
+            }
+        }
+        Calculation::Max => {
+            if a < b {
+                b
+            } else {
+                a
+            }
+        }
     }
 }
 
