@@ -3,6 +3,8 @@
 
 // Naming an export counts as unsafe, since two of one name would clash. No pointer is read here.
 #![allow(unsafe_code)]
+// Only the browser calls these. They are compiled everywhere, so that what they use is checked.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
 use std::cell::RefCell;
 
@@ -14,14 +16,14 @@ thread_local! {
 }
 
 /// Makes room for a request, and gives the address at which to write it.
-#[unsafe(no_mangle)]
+#[cfg_attr(target_arch = "wasm32", unsafe(no_mangle))]
 extern "C" fn reserve(length: usize) -> *mut u8 {
     MESSAGE.set(vec![0; length]);
     message_address()
 }
 
 /// Replaces the request with its reply, and gives the reply's length.
-#[unsafe(no_mangle)]
+#[cfg_attr(target_arch = "wasm32", unsafe(no_mangle))]
 extern "C" fn respond() -> usize {
     MESSAGE.with_borrow_mut(|message| {
         *message = ENGINE.with_borrow_mut(|engine| engine.respond(message));
@@ -29,7 +31,7 @@ extern "C" fn respond() -> usize {
     })
 }
 
-#[unsafe(no_mangle)]
+#[cfg_attr(target_arch = "wasm32", unsafe(no_mangle))]
 extern "C" fn message_address() -> *mut u8 {
     MESSAGE.with_borrow_mut(|message| message.as_mut_ptr())
 }

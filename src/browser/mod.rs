@@ -8,7 +8,6 @@ mod bundle;
 mod calculator;
 mod datum;
 mod engine;
-#[cfg(target_arch = "wasm32")]
 mod exports;
 mod field;
 mod playground;

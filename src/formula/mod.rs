@@ -20,7 +20,7 @@ mod sample;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use exact::{CallLog, Evaluator, Evaluators, Odds, Plateaus, SharedCache, spell_apart};
+pub(crate) use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub(crate) use resolve::{
     Block, DefId, Definition, DomainSyntax, Expression, GameVersions, Prelude, Program, Query, Selection, Uses,
     builtin_signatures,
@@ -28,7 +28,7 @@ pub(crate) use resolve::{
 #[cfg(feature = "site")]
 pub(crate) use sample::verify;
 pub(crate) use syntax::{Citation, Token, TokenKind, label_literal, tokens};
-pub(crate) use value::{Cell, Choices, Domain, Range, RowId, Shape, Table, TableData, Value, identifier};
+pub(crate) use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, Value, identifier};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.
 #[cfg(feature = "site")]

@@ -81,8 +81,7 @@ impl Renderer<'_> {
                 }
                 (None, DirectiveKind::Computed(_)) => return Fragment::default(),
             };
-            let mut html =
-                html.map_err(|error| failure = Some(error.diagnostic(&self.theme, directive.span))).unwrap_or_default();
+            let mut html = html.map_err(|error| failure = Some(error.at(directive.span))).unwrap_or_default();
             // One that is embedded or repeated stays with the text that it is about.
             if directive.kind == DirectiveKind::Computed(Kind::Infobox)
                 && placed.result.embedded_at.is_none()

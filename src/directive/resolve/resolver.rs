@@ -142,7 +142,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn domain(&mut self, text: &Excerpt, own: &[&str]) -> Checked<DomainSyntax> {
-        let domain = self.compile(text, own, false, Program::compile_domain_with)?;
+        let domain = self.compile(text, own, false, Program::compile_domain)?;
         self.uses.push(domain.uses.clone());
         Ok(domain)
     }

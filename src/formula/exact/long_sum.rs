@@ -112,14 +112,11 @@ impl Store {
     pub(super) fn long_binary(&mut self, operator: Operator, pair: [&Odds; 2]) -> Result<Option<Odds>, EvalError> {
         let [left, right] = pair;
         let is_percentage = |odds: &Odds| matches!(odds, Odds::Constant(Value::Chance(_)));
-        let is_worthwhile = match operator {
-            Operator::Add | Operator::Subtract if left.is_random() && right.is_random() => {
-                pair.into_iter().any(is_long)
-            }
-            _ => {
-                matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply)
-                    && depth(left) + depth(right) > 0
-            }
+        let is_sum = matches!(operator, Operator::Add | Operator::Subtract);
+        let is_worthwhile = if is_sum && left.is_random() && right.is_random() {
+            pair.into_iter().any(is_long)
+        } else {
+            (is_sum || operator == Operator::Multiply) && depth(left) + depth(right) > 0
         };
         if !is_worthwhile || !pair.into_iter().all(|odds| can_be_term(odds, &self.budget) || is_percentage(odds)) {
             return Ok(None);

@@ -36,7 +36,8 @@ pub(crate) use odds::{MeteredDist, Odds};
 pub(crate) use outcomes::spell_apart;
 pub(crate) use plateau::Plateaus;
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use shared::{Evaluators, SharedCache};
+use shared::Evaluators;
+pub(crate) use shared::SharedCache;
 use store::{Operation, Store};
 use versions::Versions;
 

@@ -85,13 +85,16 @@ impl Store {
             _ => {
                 let (left, right) = (self.list(left)?, self.list(right)?);
                 self.budget.spend(left.pass_cost() + right.pass_cost())?;
-                let quick = match operator {
-                    Operator::Add | Operator::Subtract => {
-                        self.convolve(&left, &right, operator == Operator::Subtract)?
-                    }
-                    Operator::Min => self.extreme(&left, &right, Extreme::Lowest)?,
-                    Operator::Max => self.extreme(&left, &right, Extreme::Highest)?,
-                    _ => None,
+                let quick = if matches!(operator, Operator::Add | Operator::Subtract) {
+                    self.convolve(&left, &right, operator == Operator::Subtract)?
+                } else if matches!(operator, Operator::Min | Operator::Max) {
+                    self.extreme(
+                        &left,
+                        &right,
+                        if operator == Operator::Min { Extreme::Lowest } else { Extreme::Highest },
+                    )?
+                } else {
+                    None
                 };
                 quick.map_or_else(|| self.pairwise(operator, &left, &right), Ok)
             }

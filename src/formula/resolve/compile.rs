@@ -50,25 +50,16 @@ impl Program {
     ) -> Option<Selection> {
         let clauses = parser::selection(text).map_err(|error| diagnostics.push(error)).ok()?;
         let Some(ClauseSyntax::For(name, _)) = clauses.first() else { return None };
-        let (name, item) = (name.text.clone(), Syntax { form: Form::Name(name.text.clone()), span: name.span });
+        let item = Syntax { form: Form::Name(name.text.clone()), span: name.span };
         let syntax = after_lets(
             prelude,
             text,
             Syntax { form: Form::Comprehension(Box::new(item), clauses), span: text.whole() },
         );
-        Some(Selection { name, expression: self.expression(game, text, variables, (syntax, Use::Plain), diagnostics)? })
+        Some(Selection { expression: self.expression(game, text, variables, (syntax, Use::Plain), diagnostics)? })
     }
 
     pub(crate) fn compile_domain(
-        &self,
-        game: &str,
-        text: &Excerpt,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<DomainSyntax> {
-        self.compile_domain_with(game, text, &[], &Prelude::default(), diagnostics)
-    }
-
-    pub(crate) fn compile_domain_with(
         &self,
         game: &str,
         text: &Excerpt,

@@ -88,7 +88,6 @@ pub(crate) struct Prelude<'a> {
 /// `x in source if condition`.
 #[derive(Clone, Debug)]
 pub(crate) struct Selection {
-    pub(crate) name: String,
     /// Gives the list of the values that x takes.
     pub(crate) expression: Expression,
 }

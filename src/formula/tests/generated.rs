@@ -148,11 +148,7 @@ const FORMS: &[&str] = &[
 ];
 const COUNTS: &[&str] = &["0", "1", "2", "2", "3", "d2", "rand(3)"];
 
-pub(crate) fn expression() -> impl Strategy<Value = String> {
-    of_forms(FORMS.to_vec())
-}
-
-/// As `expression`, and it may need `VERSIONED`.
+/// An expression that may need `VERSIONED`.
 pub(super) fn with_versions() -> impl Strategy<Value = String> {
     of_forms([FORMS, VERSION_FORMS].concat())
 }

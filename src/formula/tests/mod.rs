@@ -1,8 +1,10 @@
 //! The language against cases worked by hand, brute force and the sampler.
 
+#![allow(clippy::wildcard_enum_match_arm)]
+
 mod brute_force;
 mod cases;
-pub(crate) mod generated;
+mod generated;
 mod limits;
 mod lists;
 mod messages;

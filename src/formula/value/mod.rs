@@ -18,7 +18,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 pub(crate) use self::container::{Cell, List, Record, RowId, Shape};
-pub(crate) use self::domain::{Choices, Domain, Range};
+pub(crate) use self::domain::{Domain, Range};
 use self::label::Label;
 use self::literal::parse_decimal;
 pub(crate) use self::table::{Table, TableData, identifier};

@@ -53,10 +53,6 @@ impl<'a> Theme<'a> {
         Ok(theme)
     }
 
-    pub(super) fn tera(&self) -> &Tera {
-        &self.tera
-    }
-
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
         let budgeted = self.budgeted.as_ref().map_or(Ok(None), |budgeted| budgeted.render(template, context))?;
         let text = match budgeted {

@@ -57,10 +57,6 @@ impl WidgetError {
             Self::Calculator(reason) => Diagnostic::error(directive, format!("cannot show this calculator: {reason}")),
         }
     }
-
-    pub(super) fn diagnostic(self, _: &Theme, directive: Span) -> Diagnostic {
-        self.at(directive)
-    }
 }
 
 /// The id of a definition in its page. No heading's can hold the dot.

@@ -64,8 +64,6 @@ pub(crate) struct Game {
     pub(crate) versions: Vec<String>,
     /// An index into `versions`.
     pub(crate) default: usize,
-    /// Of the name.
-    pub(crate) span: Span,
 }
 
 impl Default for Config {

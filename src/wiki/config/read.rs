@@ -194,7 +194,7 @@ impl Reader<'_> {
         }
         let listed = |text: &str| versions.iter().position(|it| it == text).ok_or("must be one of the `versions`");
         let default = self.get("default", &settings.default, listed).or(versions.len().checked_sub(1))?;
-        Some(Game { versions, default, span })
+        Some(Game { versions, default })
     }
 
     fn get<T>(&mut self, key: &str, value: &Setting, read: impl Fn(&str) -> Result<T, &'static str>) -> Option<T> {
