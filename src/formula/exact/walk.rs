@@ -135,10 +135,8 @@ impl Evaluator<'_> {
 
     #[inline]
     pub(super) fn condition(&mut self, node: &Node) -> Evaluated {
-        match self.node(node)? {
-            settled @ Odds::Constant(Value::Bool(_)) => Ok(settled),
-            odds => self.truth(&odds).at(node.span),
-        }
+        let odds = self.node(node)?;
+        if let Odds::Constant(Value::Bool(_)) = odds { Ok(odds) } else { self.truth(&odds).at(node.span) }
     }
 
     fn choose(&mut self, arms: &[(Node, Node)], otherwise: &Node, span: Span) -> Evaluated {
@@ -146,13 +144,12 @@ impl Evaluator<'_> {
         let (mut last, mut branches) = (otherwise, Branches::default());
         for (condition, then) in arms {
             self.store.budget.spend(cost::NODE).at(span)?;
-            match self.condition(condition)? {
-                Odds::Constant(Value::Bool(false)) => {}
-                Odds::Constant(_) => {
-                    last = then;
-                    break;
-                }
-                random => by_chance.push((random, self.in_branch(&mut branches, |this| this.node(then))?)),
+            let holds = self.condition(condition)?;
+            if holds.is_random() {
+                by_chance.push((holds, self.in_branch(&mut branches, |this| this.node(then))?));
+            } else if holds == Odds::TRUE {
+                last = then;
+                break;
             }
         }
         if by_chance.is_empty() {
@@ -177,10 +174,13 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn apply(&mut self, function: Function, operands: &[Node], span: Span) -> Evaluated {
         match (function, operands) {
-            (Function::Not, [operand]) => match self.condition(operand)? {
-                Odds::Constant(Value::Bool(truth)) => Ok(Odds::Constant(Value::Bool(!truth))),
-                random => self.store.branch(random, Odds::FALSE, Odds::TRUE).at(span),
-            },
+            (Function::Not, [operand]) => {
+                let holds = self.condition(operand)?;
+                if let Odds::Constant(Value::Bool(truth)) = holds {
+                    return Ok(Odds::Constant(Value::Bool(!truth)));
+                }
+                self.store.branch(holds, Odds::FALSE, Odds::TRUE).at(span)
+            }
             (Function::Index, [Node { kind: Kind::Apply(Function::List, items), .. }, index]) => {
                 // The items that are passed over need not be drawn together.
                 let mut drawn = Operands::new();
