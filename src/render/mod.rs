@@ -6,6 +6,7 @@ mod changes;
 mod generated;
 mod highlight;
 mod lists;
+mod menu;
 mod navigation;
 mod page;
 mod references;
@@ -15,10 +16,13 @@ mod theme;
 mod variables;
 mod widgets;
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use self::body::Bodies;
 use self::categories::Categories;
+use self::menu::MenuItems;
 use self::navigation::Navigation;
 use self::references::References;
 use self::theme::Theme;
@@ -79,6 +83,8 @@ struct Renderer<'a> {
     references: References<'a>,
     bodies: Bodies<'a>,
     publisher: Publisher<'a>,
+    menu_items: MenuItems,
+    theme_fingerprint: OnceLock<u64>,
 }
 
 impl<'a> Renderer<'a> {
@@ -91,6 +97,18 @@ impl<'a> Renderer<'a> {
         let (theme, (navigation, references)) =
             rayon::join(|| Theme::load(wiki, site), || rayon::join(navigation, || References::new(input)));
         let (bodies, publisher) = (Bodies::new(wiki), Publisher::new(program, wiki.config.thousands));
-        Ok(Self { input, theme: theme?, navigation, categories, references, bodies, publisher })
+        let theme = theme?;
+        let menu_items = MenuItems::new(&theme)?;
+        Ok(Self {
+            input,
+            theme,
+            menu_items,
+            theme_fingerprint: OnceLock::new(),
+            navigation,
+            categories,
+            references,
+            bodies,
+            publisher,
+        })
     }
 }

@@ -6,10 +6,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tera::Value;
 
-use super::variables::{list, object};
+use super::menu::MenuItems;
+use super::variables::{Frame, list, object, root};
 use crate::wiki::links::encode;
 use crate::wiki::path::{file_name, folder_of};
 use crate::wiki::routes::{ByPage, FolderId, Routes, Target};
+use crate::wiki::text::escape;
 
 /// The most pages that the side bar lists of one folder, so that pages do not grow with the wiki.
 const LONGEST_MENU: usize = 30;
@@ -24,6 +26,8 @@ struct Node {
     position: usize,
     /// Made once, since thousands of pages may list it.
     link: Value,
+    /// Its address and title, ready for HTML.
+    escaped: [Box<str>; 2],
 }
 
 /// Each version of a game is a tree of its own below the root, which lists only one of them.
@@ -44,14 +48,16 @@ impl<'a> Navigation<'a> {
                 Target::Asset(_) | Target::Special(_) => continue,
             };
             let title = if title.is_empty() { site_title } else { title };
+            let url = encode(routes.output(target));
+            let escaped = [url.as_str().into(), escape(title).into()];
             let link = object([
                 ("title", title.into()),
-                ("url", encode(routes.output(target)).into()),
+                ("url", url.into()),
                 ("description", page.and_then(|page| page.description.as_deref()).unwrap_or_default().into()),
             ]);
             nodes.insert(
                 target,
-                Node { title: title.to_owned(), children: Vec::new(), parent: None, position: 0, link },
+                Node { title: title.to_owned(), children: Vec::new(), parent: None, position: 0, escaped, link },
             );
             sorted.push((page.and_then(|page| page.file.front.order), sort_key(title), target));
         }
@@ -107,18 +113,27 @@ impl<'a> Navigation<'a> {
     }
 
     /// The page's own folder, then the wiki's top level.
-    pub(super) fn menus(&self, target: Option<Target>) -> Value {
-        let target = target.unwrap_or(self.root);
+    pub(super) fn menus(&self, frame: &Frame, items: &MenuItems) -> Value {
+        let (target, way_back) = (frame.place.unwrap_or(self.root), root(frame.output));
+        // A later part of a list has its folder's place, but not its address.
+        let current = frame.place.filter(|&place| self.routes.output(place) == frame.output);
         let node = &self.nodes[&target];
         let top = self.top_folder(target).unwrap_or(target);
         let listed_top = self.routes.in_version(top, None).unwrap_or(top);
         let menu = |folder: Target, around: usize| {
             let Node { children, link, .. } = &self.nodes[&folder];
             let shown = &children[window(children.len(), around)];
+            let (mut pages, mut html) = (Vec::with_capacity(shown.len()), String::with_capacity(80 * shown.len()));
+            // The reader's own game stays in their version.
+            for child in shown.iter().map(|&child| if child == listed_top { top } else { child }) {
+                let Node { link, escaped: [url, title], .. } = &self.nodes[&child];
+                items.write(&mut html, [&way_back, url, title], current == Some(child));
+                pages.push(link.clone());
+            }
             object([
                 ("folder", link.clone()),
-                // The reader's own game stays in their version.
-                ("pages", self.links(shown.iter().map(|&child| if child == listed_top { top } else { child }))),
+                ("pages", pages.into()),
+                ("items", Value::safe_string(&html)),
                 ("more", (children.len() - shown.len()).into()),
             ])
         };

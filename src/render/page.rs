@@ -12,12 +12,12 @@ use super::variables::{Frame, list, object, root};
 use super::widgets::{Place, Widgets};
 use super::{Input, Renderer, Sink, search};
 use crate::diagnostic::Diagnostic;
-use crate::directive::{Kind, Link};
+use crate::directive::{Kind, Link, fingerprint};
 use crate::wiki::links::encode;
 use crate::wiki::markdown::{Directive, DirectiveKind, Placed, SectionKind};
 use crate::wiki::routes::{Page, Target};
 use crate::wiki::text::{one_line, shorten};
-use crate::wiki::{PageContent, PageFile, Shown};
+use crate::wiki::{PageContent, PageFile, Rendered, Shown};
 
 /// A page that every other links to must not grow with the wiki.
 pub(super) const MOST_BACKLINKS: usize = 30;
@@ -74,7 +74,16 @@ impl Renderer<'_> {
             hrefs.replace(placed.result.hrefs.clone());
             let (html, text) = match (&placed.result.computed, directive.kind) {
                 _ if failure.is_some() => return Fragment::default(),
-                (Some(computed), _) => (widgets.directive(computed, in_link), computed.text()),
+                (Some(computed), _) => {
+                    let make = || widgets.directive(computed, in_link);
+                    let html = placed.result.rendered.as_ref().map_or_else(make, |rendered| {
+                        let calls = computed.uses().into_iter().flat_map(|uses| &uses.calls);
+                        let formulas: Vec<_> = calls.map(|&(_, called)| href(called)).collect();
+                        let links: Vec<_> = computed.links().into_iter().map(|(_, to)| link(to)).collect();
+                        rendered.get_or_make(fingerprint((self.theme_fingerprint(), in_link, formulas, links)), make)
+                    });
+                    (html, computed.text())
+                }
                 (None, DirectiveKind::Formula { folded }) => {
                     let widgets = if placed.has_anchors() { &widgets } else { &repeats };
                     (widgets.formula(directive.text.whole(), folded), String::new())
@@ -91,7 +100,19 @@ impl Renderer<'_> {
             }
             Fragment { html, text }
         });
+        if failure.is_some() {
+            // The page's calculators share a limit, which those that are kept would not count towards.
+            layout.directives.iter().flat_map(|placed| &placed.result.rendered).for_each(Rendered::forget);
+        }
         failure.map_or(Ok((body, infoboxes)), Err)
+    }
+
+    /// Of what a widget's template can read beside its result. The configuration cannot differ where results are kept.
+    fn theme_fingerprint(&self) -> u64 {
+        *self.theme_fingerprint.get_or_init(|| {
+            let files: Vec<_> = self.input.wiki.templates.iter().map(|(path, file)| (path, &file.bytes)).collect();
+            fingerprint((files, self.categories.all.is_empty()))
+        })
     }
 
     fn page_variable(&self, page: &Page, body: &Body, infoboxes: &str, children: Value) -> Value {

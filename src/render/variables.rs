@@ -49,7 +49,7 @@ impl Renderer<'_> {
         context.insert_value("title", frame.title.into());
         context.insert_value("description", frame.description.into());
         context.insert_value("breadcrumbs", self.navigation.breadcrumbs(frame.place));
-        context.insert_value("menus", self.navigation.menus(frame.place));
+        context.insert_value("menus", self.navigation.menus(frame, &self.menu_items));
         context.insert_value("game", frame.place.and_then(|place| self.game(place)).into());
         context
     }

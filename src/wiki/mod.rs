@@ -23,7 +23,7 @@ pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect, GameSource};
 pub(crate) use load::load;
 pub(crate) use page::PageFile;
-pub(crate) use published::{PageContent, Published, Shown};
+pub(crate) use published::{PageContent, Published, Rendered, Shown};
 pub(crate) use walk::is_skipped;
 
 use crate::diagnostic::{FileId, Sources};

@@ -1,6 +1,6 @@
 //! What a page shows once its directives are evaluated.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -33,6 +33,8 @@ impl PageContent {
 pub(crate) struct Shown {
     /// A `formula` block has no result, and neither has a directive with an error.
     pub(crate) computed: Option<Arc<Computed>>,
+    /// Only where the result is remembered for the next build.
+    pub(crate) rendered: Option<Rendered>,
     /// The address of each of the result's links, if it has any.
     pub(crate) hrefs: Option<Arc<FxHashMap<Link, Option<String>>>>,
     /// The values of the names around it: a row, and those of `:::for` and `let`.
@@ -41,6 +43,23 @@ pub(crate) struct Shown {
     pub(crate) embedded_at: Option<Span>,
     /// Whether it is a `formula` block of a file with no page of its own, shown here for the first time.
     pub(crate) is_adopted: bool,
+}
+
+/// The HTML that a result last gave, with a fingerprint of all else that went into it.
+#[derive(Clone, Default)]
+pub(crate) struct Rendered(Arc<Mutex<Option<(u64, String)>>>);
+
+impl Rendered {
+    pub(crate) fn get_or_make<E>(&self, key: u64, make: impl FnOnce() -> Result<String, E>) -> Result<String, E> {
+        match &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some((last, html)) if *last == key => Ok(html.clone()),
+            kept => make().inspect(|html| *kept = Some((key, html.clone()))),
+        }
+    }
+
+    pub(crate) fn forget(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
 }
 
 impl Placed<Shown> {

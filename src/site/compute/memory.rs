@@ -12,7 +12,7 @@ use super::rows::Filled;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::directive::{Computed, fingerprint};
 use crate::formula::Value;
-use crate::wiki::Loaded;
+use crate::wiki::{Loaded, Rendered};
 
 #[derive(Default)]
 pub(crate) struct Memory {
@@ -47,7 +47,7 @@ pub(super) struct Step {
 pub(super) enum Answer {
     /// There was an error, or nothing to show.
     Nothing,
-    Computed(Arc<Computed>),
+    Computed(Arc<Computed>, Option<Rendered>),
     Holds(bool),
     Values(Vec<Value>),
     Text(String),

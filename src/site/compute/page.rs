@@ -13,7 +13,7 @@ use crate::formula::{Evaluator, RowId, Uses, Value};
 use crate::wiki::links::{Included, Links, relative};
 use crate::wiki::markdown::{Embedded, Evaluate, Layout, Link, Outline};
 use crate::wiki::routes::{Page, PageId, Routes, Version};
-use crate::wiki::{Loaded, PageFile, Shown};
+use crate::wiki::{Loaded, PageFile, Rendered, Shown};
 
 /// What all pages are computed with.
 pub(super) struct Site<'w, 'l> {
@@ -256,23 +256,33 @@ impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
     fn directive(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> Shown {
         let directive = &self.outline(file).directives[number];
         let (hrefs, embedded_at) = (None, scope.embedded_at);
-        let mut shown = Shown { computed: None, hrefs, scope: scope.values.clone(), embedded_at, is_adopted: false };
+        let mut shown = Shown {
+            computed: None,
+            rendered: None,
+            hrefs,
+            scope: scope.values.clone(),
+            embedded_at,
+            is_adopted: false,
+        };
         if directive.is_formula() {
             shown.is_adopted = self.site.parts.contains(file) && self.adopted.insert((file, number));
             return shown;
         }
+        let is_kept = matches!(self.answers, Answers::Fresh(true));
         let (answer, first_at) =
             self.ask(&scope.file.directives[number], &directive.text, scope, |it, evaluator, found| {
                 let computed = it.and_then(|compiled| compiled.evaluate(evaluator, &scope.values, found));
-                Ok(computed.map_or(Answer::Nothing, |computed| Answer::Computed(Arc::new(computed))))
+                Ok(computed.map_or(Answer::Nothing, |computed| {
+                    Answer::Computed(Arc::new(computed), is_kept.then(Rendered::default))
+                }))
             });
-        if let Answer::Computed(computed) = answer {
+        if let Answer::Computed(computed, rendered) = answer {
             let (at, mut hrefs) = (directive.text.whole(), FxHashMap::default());
             for (span, link) in computed.links() {
                 hrefs.entry(link.clone()).or_insert_with(|| self.follow(link, moved(span, first_at, at)));
             }
             shown.hrefs = (!hrefs.is_empty()).then(|| Arc::new(hrefs));
-            shown.computed = Some(computed);
+            (shown.computed, shown.rendered) = (Some(computed), rendered);
         }
         shown
     }
