@@ -16,7 +16,7 @@ use crate::wiki::links::encode;
 use crate::wiki::routes::{Page, Target};
 
 /// Search engines read no more of one file.
-const LONGEST_SITEMAP: usize = 50_000;
+const LONGEST_SITEMAP: usize = if cfg!(test) { 100 } else { 50_000 };
 
 pub(super) type Written = Result<(), Diagnostic>;
 

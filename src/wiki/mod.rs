@@ -9,6 +9,7 @@ pub(crate) mod links;
 mod load;
 pub(crate) mod markdown;
 mod page;
+mod page_id;
 pub(crate) mod path;
 mod published;
 pub(crate) mod routes;

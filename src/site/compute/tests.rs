@@ -52,7 +52,7 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         std::fs::create_dir_all(folder.0.path().join("content/moss")).unwrap();
-        folder.write("sourcedive.toml", "dead_links = \"warning\"\n[games.moss]\nversions = [\"1\", \"2\"]\n");
+        folder.write("sourcedive.toml", "dead_links = \"warn\"\n[games.moss]\nversions = [\"1\", \"2\"]\n");
         folder.write("content/moss/items.csv", TABLES[0]);
         folder.write("content/moss/user.md", "```include\npage: _part.md\nlet: n = 1\n```");
         FILES
@@ -108,8 +108,8 @@ fn a_build_with_memory_is_never_stale() {
 #[test]
 fn an_edit_to_prose_evaluates_nothing_and_moves_the_warnings() {
     let (folder, mut memory) = (Folder::new(), Memory::default());
-    let (_, before) = folder.build(Some(&mut memory));
-    assert!(memory.evaluated > 0 && before.len() >= 3, "{before:?}");
+    let (files, before) = folder.build(Some(&mut memory));
+    assert!(!files.is_empty() && memory.evaluated > 0 && before.len() >= 3, "{before:?}");
     for (path, heads, paragraphs) in FILES {
         let head = heads[usize::from(path.ends_with("rules.md"))];
         folder.write(path, &[&[head, "New prose, with a [link](/index.md)."], paragraphs].concat().join("\n\n"));
@@ -118,4 +118,19 @@ fn an_edit_to_prose_evaluates_nothing_and_moves_the_warnings() {
     assert_eq!(memory.evaluated, 0);
     assert_ne!(after, before);
     assert_eq!(after, folder.build(None).1);
+}
+
+/// In unit tests a sitemap is full at 100 addresses.
+#[test]
+fn a_full_sitemap_becomes_an_index_of_several() {
+    let folder = Folder::new();
+    folder.write("sourcedive.toml", "base_url = \"https://example.org/\"\n");
+    folder.write("content/moss/item.md", "---\neach: item in items\n---\n");
+    folder.write("content/index.md", "");
+    folder.write("content/moss/items.csv", &(0..150).fold("name\n".to_owned(), |text, n| format!("{text}r{n}\n")));
+    let (files, diagnostics) = folder.build(None);
+    let count = |path: &str, tag| files.get(path).map(|text| text.matches(tag).count());
+    assert_eq!(count("sitemap.xml", "<sitemap><loc>https://example.org/sitemap-"), Some(2), "{diagnostics:?}");
+    // Beside the rows there are two written pages and two indexes.
+    assert_eq!([count("sitemap-1.xml", "<url>"), count("sitemap-2.xml", "<url>")], [Some(100), Some(54)]);
 }

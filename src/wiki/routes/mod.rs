@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::page::{ByPage, Page, PageAlias, PageId, PageRow, Version, Versions};
+pub(crate) use self::page::{ByPage, Page, PageAlias, PageRow, Version, Versions};
 use super::Loaded;
+pub(crate) use super::page_id::PageId;
 use super::path::{file_name, within};
 use crate::diagnostic::Diagnostic;
 use crate::formula::RowId;
@@ -72,8 +73,8 @@ pub(crate) struct Routes {
     versions: FxHashMap<String, Vec<Target>>,
     /// The version of each page that lists and search show.
     listed: ByPage<PageId>,
-    /// A page of each row that has one: the first, where several files make one.
-    rows: FxHashMap<RowId, PageId>,
+    /// The pages of each row that has any. Several files may make one.
+    rows: FxHashMap<RowId, Vec<PageId>>,
 }
 
 impl Routes {
@@ -100,7 +101,7 @@ impl Routes {
         routes.index_paths();
         for page in &routes.pages.0 {
             for &row in page.row.iter().map(|row| &row.id).chain(&page.stands_for) {
-                routes.rows.entry(row).or_insert(page.id);
+                routes.rows.entry(row).or_default().push(page.id);
             }
         }
         routes
@@ -173,9 +174,11 @@ impl Routes {
         }
     }
 
-    /// The page of a data table's row, in the version of `from` where that has one.
+    /// The page of a data table's row, from the file and in the version of `from` where there is such a one.
     pub(crate) fn of_row(&self, row: RowId, from: PageId) -> Option<PageId> {
-        self.rows.get(&row).map(|&page| self.counterpart(page, from).unwrap_or(page))
+        let pages = self.rows.get(&row)?;
+        let of_own_file = pages.iter().find(|&&page| self[page].file.file == self[from].file.file);
+        of_own_file.or(pages.first()).copied().map(|page| self.counterpart(page, from).unwrap_or(page))
     }
 
     /// Search and categories have one version of a page: the default, or else the newest that has it.

@@ -9,18 +9,9 @@ use rayon::prelude::*;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::{RowId, Value};
 use crate::wiki::front_matter::Alias;
+use crate::wiki::page_id::PageId;
 use crate::wiki::path::{file_name, folder_of};
 use crate::wiki::{Config, PageFile};
-
-/// Ids ascend as the pages' paths do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PageId(pub(super) u32);
-
-impl PageId {
-    pub(crate) fn number(self) -> usize {
-        self.0 as usize
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Page {
