@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use asset::Asset;
-pub(crate) use config::{Config, Dialect, GameSource};
+pub(crate) use config::{Config, Dialect};
 pub(crate) use load::load;
 pub(crate) use page::PageFile;
 pub(crate) use published::{PageContent, Published, Rendered, Shown};

@@ -38,7 +38,7 @@ impl Evaluator<'_> {
             return Ok(odds);
         };
         let (left, right) = (self.node(left)?, self.node(&rest[0].1)?);
-        let quotient = self.store.binary(Operator::Divide, left.clone(), right.clone()).at(node.span)?;
+        let quotient = self.binary(Operator::Divide, left.clone(), right.clone()).at(node.span)?;
         let found = self.find_remainder(division, &left, &right, node.span).at(node.span)?;
         found.into_iter().for_each(|warning| self.warn(warning));
         Ok(quotient)
