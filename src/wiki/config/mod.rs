@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use self::forge::Forge;
 pub(super) use self::read::toml_error;
 use super::path::within;
-use crate::diagnostic::{Severity};
+use crate::diagnostic::Severity;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Config {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use self::anchors::Anchors;
 use super::{Document, Link, Piece};
 use crate::diagnostic::{FileId, Span};
-use crate::wiki::routes::PageId;
+use crate::wiki::page_id::PageId;
 
 /// Answers what only formulas can tell, in the order of the page. Each `number` is a place in a list of the file's outline.
 pub(crate) trait Evaluate<'w> {

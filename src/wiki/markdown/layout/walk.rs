@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::wiki::markdown::headings::FILL;
 use crate::wiki::markdown::outline::{Heading, Mark, MarkKind};
 use crate::wiki::markdown::{Anchor, BLOCK_PREFIX, Document, Element, Piece, SectionKind, footnotes, slug};
-use crate::wiki::routes::PageId;
+use crate::wiki::page_id::PageId;
 
 /// Of repeated and embedded text on one page, in bytes: see [`Mark::size`].
 const LARGEST_COPY: usize = 32_000_000;
