@@ -34,7 +34,11 @@ impl Renderer<'_> {
             routes.pages().iter().filter(is_in)
         };
         let published = |number| pages(number).flat_map(|page| Published::on(wiki, page, &contents[page.id])).collect();
-        let step = |newer| (newer, between_versions(program, &wiki.sources, published(newer - 1), published(newer)));
+        let step = |newer| {
+            let mut changes = between_versions(program, &wiki.sources, published(newer - 1), published(newer));
+            changes.retain(|change| wiki.config.sources.is_empty() || !is_citation(change));
+            (newer, changes)
+        };
         let steps: Vec<(usize, Vec<Change>)> = (1..labels.len()).rev().map(step).collect();
         let sections: Vec<Section> = steps
             .iter()
@@ -47,9 +51,9 @@ impl Renderer<'_> {
         let name = front.map_or(game, |folder| self.navigation.title(folder.index_page()));
         let (output, title) = (changes_output(game), format!("{name}: what changed"));
         let frame = special(&output, &title, "Every number that differs between neighbouring versions of the game.");
-        let entries = sections.iter().map(|Section { changes, .. }| {
-            let size = changes.iter().map(|change| change.differences.len()).sum();
-            (self.navigation.title(Target::Page(changes[0].page.id)), size)
+        let entries = sections.iter().map(|section| {
+            let size = self.listed(section).iter().map(|change| change.differences.len()).sum::<usize>();
+            (self.navigation.title(Target::Page(section.changes[0].page.id)), size.max(1))
         });
         let step = |sections: &[Section]| {
             let newer = sections[0].newer;
@@ -63,24 +67,35 @@ impl Renderer<'_> {
         self.write_list(TEMPLATE, frame, self.parts(&output, &[TEMPLATE], entries), ("steps", steps), sink)
     }
 
-    fn changed_page(&self, &Section { newer, changes }: &Section) -> Value {
+    /// The section's page in the older and in the newer version.
+    fn sides(&self, &Section { newer, changes }: &Section) -> [Option<Target>; 2] {
         let routes = self.input.routes;
-        let any = Target::Page(changes[0].page.id);
-        let in_version = |number| {
-            routes
-                .versions(any)
-                .iter()
-                .copied()
-                .find(|&page| routes.version(page).is_some_and(|it| it.number == number))
-        };
-        let url = |number| in_version(number).map(|page| encode(routes.output(page))).into();
+        let versions = routes.versions(Target::Page(changes[0].page.id));
+        [newer - 1, newer].map(|number| {
+            versions.iter().copied().find(|&page| routes.version(page).is_some_and(|it| it.number == number))
+        })
+    }
+
+    /// A page that only one of the two versions has is listed by its name alone.
+    fn listed<'s>(&self, section: &Section<'s>) -> &'s [Change<'s>] {
+        if self.sides(section).contains(&None) { &[] } else { section.changes }
+    }
+
+    fn changed_page(&self, section: &Section) -> Value {
+        let [old, new] = self.sides(section);
+        let url = |page: Option<Target>| page.map(|page| encode(self.input.routes.output(page))).into();
         object([
-            ("title", self.navigation.title(in_version(newer).unwrap_or(any)).into()),
-            ("old_url", url(newer - 1)),
-            ("new_url", url(newer)),
-            ("changes", list(changes.iter().map(change))),
+            ("title", new.or(old).map(|page| self.navigation.title(page)).into()),
+            ("old_url", url(old)),
+            ("new_url", url(new)),
+            ("changes", list(self.listed(section).iter().map(change))),
         ])
     }
+}
+
+/// A column `source` cites lines of the game's code, which move with every version.
+fn is_citation(change: &Change) -> bool {
+    change.expression.rsplit('.').next().is_some_and(|column| column.eq_ignore_ascii_case("source"))
 }
 
 fn change(change: &Change) -> Value {

@@ -71,7 +71,7 @@ fn the_changes_are_the_numbers_that_differ_between_neighbours() {
     let wiki = wiki();
     let changes = shown(wiki.build(), "special/changes/moss.html");
     insta::assert_snapshot!(changes, @r#"
-    Wiki moss: what changed Every number that differs between neighbouring versions of the game. The newest come first. From 2 to 3 Club Number23 bite()2030 Pike New in 3 Number23 arm.price–70 bite()–30 Wolf Number23 bite()2030 From 1 to 2 Club Number12 arm.price56 bite()1020 Flail Gone in 2 Number12 arm.price9– bite()10– Wolf Number12 bite()1020
+    Wiki moss: what changed Every number that differs between neighbouring versions of the game. The newest come first. From 2 to 3 Club Number23 bite()2030 Wolf Number23 bite()2030 New in 3: Pike From 1 to 2 Club Number12 arm.price56 bite()1020 Wolf Number12 bite()1020 Gone in 2: Flail
     "#);
 }
 
