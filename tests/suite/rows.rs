@@ -85,7 +85,7 @@ fn a_row_needs_a_name_of_its_own() {
     2 | each: item in items
       |       ^^^^^^^^^^^^^
       |
-     \::: content/moss/items.csv:6:1
+     --> content/moss/items.csv:6:1
       |
     6 | xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx...
       | ---------------------------------------------------------------------------------------------------------------------------------------------------------------- the row
@@ -99,7 +99,7 @@ fn a_row_needs_a_name_of_its_own() {
     2 | each: item in items
       |       ^^^^^^^^^^^^^
       |
-     \::: content/moss/items.csv:4:1
+     --> content/moss/items.csv:4:1
       |
     4 | ???
       | --- the row
@@ -113,7 +113,7 @@ fn a_row_needs_a_name_of_its_own() {
     2 | each: item in items
       |       ^^^^^^^^^^^^^
       |
-     \::: content/moss/items.csv:5:1
+     --> content/moss/items.csv:5:1
       |
     5 | Index
       | ----- the row
@@ -127,7 +127,7 @@ fn a_row_needs_a_name_of_its_own() {
     2 | each: item in items
       |       ^^^^^^^^^^^^^
       |
-     \::: content/moss/items.csv:3:1
+     --> content/moss/items.csv:3:1
       |
     3 | Rope?
       | ----- the row
