@@ -32,12 +32,6 @@ pub(super) struct Item<'a> {
     pub(super) fingerprint: u64,
 }
 
-impl Item<'_> {
-    pub(super) fn has_text_of(&self, other: &Item) -> bool {
-        self.published.directive.text.text() == other.published.directive.text.text()
-    }
-}
-
 pub(super) enum Results<'a> {
     One(&'a Formatted),
     Words(String),

@@ -30,6 +30,8 @@ pub(crate) struct Side<'a> {
     pub(crate) sources: &'a Sources,
     pub(crate) pages: Vec<&'a Page>,
     pub(crate) published: Vec<Published<'a>>,
+    /// What `{…}` gives in each page's headings.
+    pub(crate) headings: Vec<(&'a Page, &'a [String])>,
 }
 
 /// An inline value, or one line of a block, whose results differ. What was removed has its old page and place.
@@ -81,10 +83,11 @@ impl Difference {
 
 /// `old` is `None` for a wiki that did not exist.
 pub(crate) fn between_revisions<'a>(old: Option<Side<'a>>, new: Side<'a>) -> Vec<Change<'a>> {
-    let old = old.unwrap_or(Side { pages: Vec::new(), published: Vec::new(), ..new });
+    let old = old.unwrap_or(Side { pages: Vec::new(), published: Vec::new(), headings: Vec::new(), ..new });
     let (before, after) = (item::items(&old), item::items(&new));
     let results = compare_all(pairing::across_edits(&before, &after), [&old, &new], Effort::THOROUGH);
-    sorted(results, titles::changes(&old, &new, |page| &page.output))
+    let filled_in = titles::changes(&old, &new, |page| &page.output).into_iter().chain(titles::of_headings(&old, &new));
+    sorted(results, filled_in.collect())
 }
 
 /// `old` and `new` are the results of one game's pages in two of its versions.
@@ -96,7 +99,7 @@ pub(crate) fn between_versions<'a>(
 ) -> Vec<Change<'a>> {
     let [old, new] = [old, new].map(|published| {
         let pages = published.chunk_by(|a, b| a.page.id == b.page.id).map(|results| results[0].page).collect();
-        Side { program, sources, pages, published }
+        Side { program, sources, pages, published, headings: Vec::new() }
     });
     let (before, after) = (item::items(&old), item::items(&new));
     let results = compare_all(pairing::in_same_text(&before, &after), [&old, &new], Effort::EVERY_BUILD);
@@ -150,9 +153,11 @@ fn differences(old: &Item, new: &Item, rules: &[Rules; 2], effort: Effort) -> (S
         _ if old.fingerprint == new.fingerprint => (Status::Changed, Vec::new()),
         (before, after) => (Status::Changed, ranges::differences(&before.points(), &after.points(), MOST_STEPS)),
     };
-    // Where nobody edited the block, its words can differ only by what `{…}` filled in.
     let words = [("its title", old.title, new.title), ("its label", old.label, new.label)];
-    let filled_in = words.into_iter().filter(|(_, before, after)| before != after && old.has_text_of(new));
+    let texts = [old, new].map(|item| item.published.directive.text.text());
+    let filled_in = words.into_iter().filter(|(_, before, after)| {
+        before.zip(*after).is_some_and(|(before, after)| titles::is_filled_in_otherwise(texts, [before, after]))
+    });
     let results = found.len();
     found.extend(filled_in.filter_map(|(what, before, after)| Some(Difference::of_texts(what, before?, after?))));
     (if found.len() > results { Status::Changed } else { status }, found)

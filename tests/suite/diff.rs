@@ -65,6 +65,17 @@ fn an_edited_expression_is_a_change_and_others_come_and_go() {
 }
 
 #[test]
+fn a_number_that_is_filled_into_a_heading_or_a_label_is_compared() {
+    let page =
+        ":::for n in 1..2\n## Rank {n * 2}\n:::\n\n```table\nx: a = 0..0\nfor: n in [5]\ny \"At {n * 2}\": a\n```\n";
+    let wiki = committed(page);
+    wiki.write("content/page.md", page.replace("n * 2", "n * 3"));
+    assert_diff(&wiki, &["2, 4 → 3, 6", "At 10 → At 15"]);
+    wiki.write("content/page.md", page.replace("Rank", "Grade").replace("At", "By"));
+    assert_no_diff(&wiki);
+}
+
+#[test]
 fn a_change_that_rounding_hides_gets_more_digits() {
     let wiki = committed("`= one_in(30000) || one_in(2)`\n\n```infobox\ny \"Damage\": d11 + 1\n```\n");
     wiki.replace("content/page.md", "30000", "40000").replace("content/page.md", "d11 + 1", "2d6");

@@ -81,6 +81,7 @@ fn a_json_file_is_a_table_only_where_it_is_named_and_the_name_is_free() {
     wiki.write("content/game/page.md", "`= len(b)` row").build();
     assert!(wiki.read("site/game/page.html").contains(">1</data>"));
     eval(&wiki, "len(a)").fails().stderr_has("a.json:2:8");
+    wiki.write("content/shown.md", "```table\ndata: a\n```").run(&["check"]).fails().stderr_has("a.json:2:8");
 }
 
 #[test]
@@ -113,6 +114,8 @@ fn a_table_and_a_cached_call_follow_the_version() {
         "[moor.top(), in_version(\"b\", moor.top()), in_version(\"c\", moor.top()), moor.top()] == [36, 54, 55, 36]";
     assert_values(&wiki, &[(all, "true"), ("mean(in_version(pick(1 => \"a\", 2 => \"b\"), moor.top()))", "48")]);
     eval(&wiki, "moor.now() == \"d\"").fails().stderr_has("\"d\" is not a listed version");
+    wiki.write("content/moor/list.md", ":::if since(\"c\")\n```table\ndata: late\n```\n:::\n").build();
+    assert!(wiki.read("site/moor@c/list.html").contains(">One<"));
     eval(&wiki, "len(moor.late)").fails().stderr_has("version a has no table `late`");
     eval(&wiki, "in_version(\"d\", 1)").fails().stderr_has("the versions are \"a\", \"b\", \"c\"");
 }

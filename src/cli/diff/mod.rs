@@ -84,5 +84,6 @@ fn side(wiki: &Computation) -> Side<'_> {
         sources: &wiki.resolved.loaded.sources,
         pages: wiki.routes.pages().iter().collect(),
         published: wiki.published().collect(),
+        headings: wiki.filled_headings().collect(),
     }
 }

@@ -138,14 +138,22 @@ impl Resolver<'_> {
         let (program, written, span) = (self.scope.program, text.text(), text.whole());
         let (game, name) = written.split_once('.').unwrap_or((self.scope.game, written));
         let name = identifier(name);
-        let Some(table) = program.table(game, &name).or_else(|| program.table("", written)) else {
+        let versions = program.table_versions(game, &name);
+        let found = program.table(game, &name).or(versions.last().copied()).or_else(|| program.table("", written));
+        let Some(table) = found else {
             let near = program.tables().iter().filter(|table| table.game == game).map(|table| &*table.name);
             return Err(Diagnostic::error(span, format!("unknown data table `{}`", abridge(written)))
                 .help("a table has the name of its file, without `.csv`")
                 .maybe_help(did_you_mean(&name, near))
                 .into());
         };
-        self.uses.push(Uses { tables: vec![table.index], ..Uses::default() });
+        let versions = program.table_versions(&table.game, &table.name);
+        if let Some(error) = versions.iter().find_map(|table| table.error.clone()) {
+            return Err(error.into());
+        }
+        let (tables, version) =
+            (versions.iter().map(|table| table.index).collect(), versions.iter().any(|table| table.since.is_some()));
+        self.uses.push(Uses { tables, version, ..Uses::default() });
         let columns = table.column_names();
         let selection = self.selection(spec, &columns.iter().map(String::as_str).collect::<Vec<_>>())?;
         Ok(ResolvedData { table: (table.game.clone(), table.name.clone()), span, columns, selection })

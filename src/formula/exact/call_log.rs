@@ -85,7 +85,11 @@ impl Evaluator<'_> {
     /// The call's arguments are on the stack from `frame` on.
     #[inline]
     pub(super) fn note_call(&mut self, definition: &Definition, frame: usize) {
-        if self.store.recorder.is_some() && definition.parameters.iter().any(|parameter| parameter.domain.is_none()) {
+        // The browser never logs, and so its module need not carry the code.
+        if cfg!(feature = "site")
+            && self.store.recorder.is_some()
+            && definition.parameters.iter().any(|parameter| parameter.domain.is_none())
+        {
             self.record_call(definition, frame);
         }
     }

@@ -21,6 +21,8 @@ struct Gathered {
     odds: Option<Odds>,
     /// The certain items that follow those of `odds` in a list, kept apart so that adding one copies nothing.
     tail: Vec<Value>,
+    /// The values in `tail`, with those inside them.
+    size: u64,
 }
 
 struct Folding<'c> {
@@ -75,7 +77,7 @@ impl Evaluator<'_> {
                     let taken = self.settle(folding, taken)?;
                     Ok(Gathered {
                         odds: Some(self.store.branch(holds, taken, skipped).at(folding.span)?),
-                        tail: Vec::new(),
+                        ..Gathered::default()
                     })
                 }
             },
@@ -138,7 +140,7 @@ impl Evaluator<'_> {
                 let odds = this.settle(folding, gathered.clone())?;
                 mixture.add(&mut this.store, &odds, weight).at(span)?;
             }
-            Ok(Gathered { odds: Some(mixture.finish(&mut this.store).at(span)?), tail: Vec::new() })
+            Ok(Gathered { odds: Some(mixture.finish(&mut this.store).at(span)?), ..Gathered::default() })
         })
     }
 
@@ -169,7 +171,7 @@ impl Evaluator<'_> {
             let odds = self.settle(folding, result)?;
             mixture.add(&mut self.store, &odds, &weight).at(span)?;
         }
-        Ok(Gathered { odds: Some(mixture.finish(&mut self.store).at(span)?), tail: Vec::new() })
+        Ok(Gathered { odds: Some(mixture.finish(&mut self.store).at(span)?), ..Gathered::default() })
     }
 
     fn for_each_value(
@@ -253,18 +255,19 @@ impl Evaluator<'_> {
     fn append(&mut self, folding: &Folding, mut gathered: Gathered, item: Odds) -> Folded {
         if let Some(value) = item.constant() {
             gathered.tail.push(value.clone());
+            gathered.size += 1 + value.contents().filter(|inner| inner.bytes() > 0).map_or(0, |inner| inner.size());
             let most = if folding.comprehension.fold == Fold::Pick { 2 * MAX_ITEMS } else { MAX_ITEMS };
-            return if gathered.tail.len() > most { Err(too_large().at(folding.span)) } else { Ok(gathered) };
+            return if gathered.size > most as u64 { Err(too_large().at(folding.span)) } else { Ok(gathered) };
         }
         Store::require_lists(std::slice::from_ref(&item), || "[…]").at(folding.span)?;
         let lists = self.settle(folding, gathered)?;
         let longer =
             self.store.each(&[lists, item], |store, pair| lists::append(pair, &mut store.budget).map(Odds::Constant));
-        Ok(Gathered { odds: Some(longer.at(folding.span)?), tail: Vec::new() })
+        Ok(Gathered { odds: Some(longer.at(folding.span)?), ..Gathered::default() })
     }
 
     /// The value of the fold, were it to end here.
-    fn settle(&mut self, folding: &Folding, Gathered { odds, tail }: Gathered) -> Evaluated {
+    fn settle(&mut self, folding: &Folding, Gathered { odds, tail, .. }: Gathered) -> Evaluated {
         let settled = match (odds, folding.comprehension.fold) {
             (Some(odds), _) if tail.is_empty() => Ok(odds),
             (Some(lists), _) => {

@@ -108,7 +108,13 @@ impl<'p> SharedCache<'p> {
     }
 }
 
-impl Evaluator<'_> {
+impl<'p> Evaluator<'p> {
+    /// The browser never shares, and so its module need not carry the code.
+    #[inline(always)]
+    fn sharing(&self) -> Option<&Evaluators<'p>> {
+        if cfg!(feature = "site") { self.sharing.as_ref() } else { None }
+    }
+
     /// The call whose arguments start at `frame`, if it may be shared.
     fn shareable_call(&self, definition: &Definition, frame: usize) -> Option<Call> {
         if self.calls.len() > MOST_CALLS_AROUND || self.calls.contains(&definition.id) {
@@ -122,7 +128,7 @@ impl Evaluator<'_> {
     /// Notes a call that this page has just made, at a cost of `steps`.
     #[inline]
     pub(super) fn offer_to_share(&self, definition: &Definition, frame: usize, steps: u64) {
-        if let Some(Evaluators { cache, .. }) = self.sharing.as_ref().filter(|_| steps > WORTH_SHARING)
+        if let Some(Evaluators { cache, .. }) = self.sharing().filter(|_| steps > WORTH_SHARING)
             && let Some(call) = self.shareable_call(definition, frame)
             && cache.has_room(BYTES_PER_CALL)
         {
@@ -134,7 +140,7 @@ impl Evaluator<'_> {
     /// The result of a call that another page has made.
     #[inline]
     pub(super) fn take_shared(&mut self, definition: &Definition, frame: usize) -> Option<Odds> {
-        let is_expensive = self.sharing.as_ref()?.cache.is_expensive[definition.id.0 as usize].load(Ordering::Relaxed);
+        let is_expensive = self.sharing()?.cache.is_expensive[definition.id.0 as usize].load(Ordering::Relaxed);
         let is_as_measured = || !self.is_approximate() && self.store.accuracy == Accuracy::default();
         if is_expensive && is_as_measured() { self.take_expensive(definition, frame) } else { None }
     }

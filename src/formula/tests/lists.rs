@@ -62,7 +62,7 @@ fn a_fold_never_lists_the_outcomes_of_its_list() {
 fn huge_lists_meet_a_limit() {
     for (expression, limit) in [
         ("len(sorted([i for i in 1..200000]))", "100000 items"),
-        ("len([[i for i in 1..1000] for j in 1..1000][0])", "100000 items"),
+        ("len([[i for i in 1..90000] for j in 1..90000][0])", "100000 items"),
         ("sum(1 for i in 0..9223372036854775807)", "work limit"),
         ("sum(1 for i in 0..1 step 1e-12)", "work limit"),
         ("choose(100000000, 50000000)", "limit"),

@@ -117,6 +117,11 @@ impl Computation {
         self.routes.pages().iter().flat_map(|page| Published::on(&self.resolved.loaded, page, &self.contents[page.id]))
     }
 
+    /// What `{…}` gives in each page's headings.
+    pub(crate) fn filled_headings(&self) -> impl Iterator<Item = (&Page, &[String])> {
+        self.routes.pages().iter().map(|page| (page, &self.contents[page.id].layout.fills[..]))
+    }
+
     /// Whether there is an error other than an overturned claim, so that some numbers are not known.
     pub(super) fn has_mistakes(&self) -> bool {
         self.resolved.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() > self.overturned
