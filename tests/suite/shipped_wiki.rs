@@ -22,7 +22,7 @@ fn html(page: &str) -> &'static str {
 
 /// What a reader sees of a page such as `ivan/whips`, on one line.
 pub(crate) fn text(page: &str) -> String {
-    let html = html(page).replace("</t", " </t").replace("</d", " </d");
+    let html = html(page).replace("</t", " </t");
     let outside_tags: String = html.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect();
     outside_tags.split_whitespace().collect::<Vec<_>>().join(" ")
 }
