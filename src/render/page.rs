@@ -13,6 +13,7 @@ use super::widgets::{Place, Widgets};
 use super::{Input, Renderer, Sink, search};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Kind, Link, fingerprint};
+use crate::formula::RowId;
 use crate::wiki::links::encode;
 use crate::wiki::markdown::{Directive, DirectiveKind, Placed, SectionKind};
 use crate::wiki::routes::{Page, Target};
@@ -63,8 +64,13 @@ impl Renderer<'_> {
         let hrefs = RefCell::<Option<Arc<FxHashMap<_, Option<String>>>>>::default();
         let href = |definition| self.references.href(definition, page);
         let link = |link: &Link| hrefs.borrow().as_ref()?.get(link)?.clone();
+        let title = |link: &Link| {
+            let &Link::Row { table, row } = link else { return None };
+            let own_page = self.input.routes.of_row(RowId { table, position: row }, page.id)?;
+            Some(self.navigation.title(Target::Page(own_page)).to_owned())
+        };
         let widgets = |is_repeat| {
-            let place = Place { href: &href, link: &link, root: &root, version, is_repeat };
+            let place = Place { href: &href, link: &link, title: &title, root: &root, version, is_repeat };
             Widgets::new(&self.theme, program, &wiki.config, &self.publisher, place)
         };
         let (widgets, repeats) = (widgets(false), widgets(true));
@@ -79,7 +85,7 @@ impl Renderer<'_> {
                     let html = placed.result.rendered.as_ref().map_or_else(make, |rendered| {
                         let calls = computed.uses().into_iter().flat_map(|uses| &uses.calls);
                         let formulas: Vec<_> = calls.map(|&(_, called)| href(called)).collect();
-                        let links: Vec<_> = computed.links().into_iter().map(|(_, to)| link(to)).collect();
+                        let links: Vec<_> = computed.links().into_iter().map(|(_, to)| (link(to), title(to))).collect();
                         rendered.get_or_make(fingerprint((self.theme_fingerprint(), in_link, formulas, links)), make)
                     });
                     (html, computed.text())

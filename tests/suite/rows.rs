@@ -66,6 +66,13 @@ fn a_written_page_takes_the_place_of_its_row_and_keys_lead_to_both() {
 }
 
 #[test]
+fn a_row_as_a_link_shows_the_title_of_its_page() {
+    let wiki = with_item_page("---\neach: item in items\ntitle: \"{item.kind} for {item.price}\"\n---\n");
+    wiki.write("content/moss/shop.md", "Buy a `= items[\"Rope\"] as link`.").build();
+    assert_has(&wiki.read("site/moss/shop.html"), "href=\"items/rope.html\">Tool for 8</a>");
+}
+
+#[test]
 fn each_without_its_table_is_ordinary_front_matter() {
     let wiki = with_item_page("---\neach: day in june\ntitle: \"{day}\"\n---\nText.");
     wiki.write("templates/footer.html", "{{ page?.extra?.each or \"\" }}");

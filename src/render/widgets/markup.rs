@@ -51,7 +51,9 @@ impl Widgets<'_> {
         let Some(link) = link else { return plain };
         match (link, (self.place.link)(link)) {
             (Link::Image(_), Some(src)) => image(text, src),
-            (Link::Page(_) | Link::Row { .. } | Link::Key { .. }, Some(href)) => Piece { href: Some(href), ..plain },
+            (Link::Page(_) | Link::Row { .. } | Link::Key { .. }, Some(href)) => {
+                Piece::link((self.place.title)(link).unwrap_or(plain.text), href)
+            }
             (Link::Page(_) | Link::Image(_), None) => Piece { is_dead: true, ..plain },
             (Link::Row { .. } | Link::Key { .. }, None) => plain,
         }

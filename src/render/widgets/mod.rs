@@ -37,6 +37,8 @@ pub(super) struct Place<'a> {
     pub(super) href: &'a dyn Fn(DefId) -> String,
     /// The address of a page or an image, from this page, if there is one.
     pub(super) link: &'a dyn Fn(&Link) -> Option<String>,
+    /// The title of a row's page, if it has one.
+    pub(super) title: &'a dyn Fn(&Link) -> Option<String>,
     pub(super) root: &'a str,
     /// The version of the game whose citations are shown.
     pub(super) version: Option<&'a str>,

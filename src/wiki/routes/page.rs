@@ -137,10 +137,6 @@ impl Page {
 pub(crate) struct ByPage<T>(pub(super) Vec<T>);
 
 impl<T> ByPage<T> {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (PageId, &T)> {
-        (0..).map(PageId).zip(&self.0)
-    }
-
     pub(crate) fn into_values(self) -> impl Iterator<Item = T> {
         self.0.into_iter()
     }
