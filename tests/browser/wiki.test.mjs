@@ -1,16 +1,26 @@
-// Every page of the project's own wiki, as a reader meets it.
+// The project's own wiki, as a reader meets it.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { LOOKS, PROJECT, accessibilityFaults, browse, build, host } from "./support.mjs";
 
 const site = build(PROJECT);
 const isRedirect = (name) => /http-equiv="refresh"/.test(fs.readFileSync(`${site}/${name}`, "utf8"));
-const pages = fs
-  .readdirSync(site, { recursive: true })
-  .filter((name) => name.endsWith(".html") && !isRedirect(name))
-  .sort();
+
+/** Every page of the top folders, and two of each other folder: row pages and other versions are all alike. */
+function samplePages() {
+  const seen = new Map();
+  const isSampled = (name) => {
+    const folder = path.dirname(name);
+    seen.set(folder, (seen.get(folder) ?? 0) + 1);
+    return !/[/@]/.test(folder) || seen.get(folder) <= (folder.includes("@") ? 1 : 2);
+  };
+  const names = fs.readdirSync(site, { recursive: true }).sort();
+  return names.filter((name) => name.endsWith(".html") && !isRedirect(name) && isSampled(name));
+}
+const pages = samplePages();
 
 // Each theme and each width is seen once, since a pass of axe takes seconds for a page.
 for (const [look, options] of process.env.ALL_LOOKS ? LOOKS : [LOOKS[0], LOOKS.at(-1)]) {

@@ -20,6 +20,7 @@ pub(super) struct Item<T> {
     pub(super) fingerprint: u64,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a file has one for each of its few sections")]
 pub(super) enum Header {
     If(Condition),
     For(Each),
@@ -80,11 +81,13 @@ impl<'w> Parts<'w> {
     }
 }
 
+type Resolution = (Arc<ResolvedFile>, Vec<Diagnostic>);
+
 /// A file is resolved once for each list of names that it is given.
 pub(super) struct Files<'w> {
     wiki: &'w Loaded,
     program: &'w Program,
-    resolved: Mutex<FxHashMap<(FileId, Vec<String>), (Arc<ResolvedFile>, Vec<Diagnostic>)>>,
+    resolved: Mutex<FxHashMap<(FileId, Vec<String>), Resolution>>,
 }
 
 impl<'w> Files<'w> {

@@ -295,10 +295,10 @@ fn folders(pages: &[Page]) -> Vec<Folder> {
             *index = Some(page.id);
         }
     }
-    let folder = |(id, ((path, _), (version, index))): (u32, ((&str, _), (Option<&Arc<Version>>, _)))| {
+    let folder = |id, path: &str, version: Option<&Arc<Version>>, index| {
         let output = within(path, "index.html");
         let output = version.map(|version| version.output(&output)).unwrap_or(output);
         Folder { id: FolderId(id), path: path.to_owned(), version: version.cloned(), output, index }
     };
-    (0..).zip(found).map(folder).collect()
+    (0..).zip(found).map(|(id, ((path, _), (version, index)))| folder(id, path, version, index)).collect()
 }

@@ -119,7 +119,8 @@ pub(super) fn tries(store: &mut Store, source: &Odds, total: &Value) -> Result<O
 
 /// One of the parts at least is endless.
 pub(super) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, EvalError> {
-    let (mut tails, mut listed): (Vec<(Tail, RBig)>, Vec<(Odds, RBig)>) = Default::default();
+    let mut tails: Vec<(Tail, RBig)> = Vec::new();
+    let mut listed: Vec<(Odds, RBig)> = Vec::new();
     for (odds, weight) in parts {
         let Odds::Endless(endless) = &odds else {
             if !odds.can_list() {

@@ -339,8 +339,10 @@ impl Evaluator<'_> {
     }
 }
 
+type Functions = SmallVec<[(Function, Span); 4]>;
+
 /// For `sorted(unique(append(list, x)))`: the functions, the outermost first, and the operands of the last.
-fn pipeline(mut node: &Node) -> Option<(SmallVec<[(Function, Span); 4]>, &[Node])> {
+fn pipeline(mut node: &Node) -> Option<(Functions, &[Node])> {
     let (mut functions, mut operands) = (SmallVec::new(), None);
     while let Kind::Apply(function @ (Function::Pure(_) | Function::List), own) = &node.kind {
         functions.push((*function, node.span));
