@@ -20,7 +20,9 @@ mod sample;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
+#[cfg(feature = "site")]
+pub(crate) use exact::CallLog;
+pub(crate) use exact::{Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub(crate) use resolve::{
     Block, DefId, Definition, DomainSyntax, Expression, GameVersions, Prelude, Program, Query, Selection, Uses,
     builtin_signatures,

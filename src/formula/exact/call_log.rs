@@ -1,4 +1,5 @@
 //! A sample of the calls that some evaluators make, from which `verify` takes arguments.
+//! The browser never logs, so its module leaves this out.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
@@ -85,11 +86,7 @@ impl Evaluator<'_> {
     /// The call's arguments are on the stack from `frame` on.
     #[inline]
     pub(super) fn note_call(&mut self, definition: &Definition, frame: usize) {
-        // The browser never logs, and so its module need not carry the code.
-        if cfg!(feature = "site")
-            && self.store.recorder.is_some()
-            && definition.parameters.iter().any(|parameter| parameter.domain.is_none())
-        {
+        if self.store.recorder.is_some() && definition.parameters.iter().any(|parameter| parameter.domain.is_none()) {
             self.record_call(definition, frame);
         }
     }

@@ -238,6 +238,7 @@ impl Evaluator<'_> {
     /// The call's arguments are the top of the stack, before and after.
     #[inline]
     fn invoke(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
+        #[cfg(feature = "site")]
         self.note_call(definition, frame);
         let operation = self.call_operation(definition);
         if let Kind::Constant(value) = &definition.body.root.kind {

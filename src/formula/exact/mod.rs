@@ -3,6 +3,7 @@
 mod approx;
 mod bindings;
 mod blend;
+#[cfg(feature = "site")]
 mod call_log;
 mod calls;
 mod comprehensions;
@@ -28,6 +29,7 @@ mod traps;
 mod versions;
 mod walk;
 
+#[cfg(feature = "site")]
 pub(crate) use call_log::CallLog;
 use calls::Postponements;
 use loops::LoopCache;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::approx::Accuracy;
 use super::blend::Blend;
+#[cfg(feature = "site")]
 use super::call_log::CallRecorder;
 use super::odds::{Lease, Meter};
 use super::{MeteredDist, Odds, endless, real};
@@ -45,6 +46,7 @@ type Results = FxHashMap<Box<[Odds]>, Odds>;
 pub(super) struct Store {
     pub(super) budget: Budget,
     pub(super) accuracy: Accuracy,
+    #[cfg(feature = "site")]
     pub(super) recorder: Option<Box<CallRecorder>>,
     /// By operation and precision. A result that met an `approx` is kept under its precision, so
     /// an exact evaluation never finds it.
@@ -58,6 +60,7 @@ impl Store {
         Self {
             budget,
             accuracy: Accuracy::default(),
+            #[cfg(feature = "site")]
             recorder: None,
             cache: FxHashMap::default(),
             cached_operands: 0,

@@ -287,6 +287,7 @@ impl Evaluator<'_> {
         let takes_state = |odds: &Odds| odds.constant() == Some(explorer.graph.borrow().value(explorer.state));
         let is_new = !is_random && explorer.moves.is_empty() && self.stack[frame..].iter().any(takes_state);
         let followed = if is_new && !self.is_under_way(definition) {
+            #[cfg(feature = "site")]
             self.note_call(definition, frame);
             self.in_call(definition, frame, span, |this| this.follow(explorer, &definition.body.root, share))
         } else {

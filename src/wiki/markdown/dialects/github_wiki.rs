@@ -11,7 +11,8 @@ pub(in crate::wiki::markdown) fn rewrite_links(source: &mut Source) {
     if !source.text().contains("[[") {
         return;
     }
-    let links = source.ranges(|event| matches!(event, Event::Start(Tag::Link { link_type: LinkType::WikiLink { .. }, .. })));
+    let links =
+        source.ranges(|event| matches!(event, Event::Start(Tag::Link { link_type: LinkType::WikiLink { .. }, .. })));
     let edits = links.0.into_iter().filter_map(|bytes| link(source.text(), bytes)).flatten().collect();
     source.apply(edits);
 }
@@ -32,7 +33,10 @@ fn link(text: &str, bytes: Range<usize>) -> Option<[Edit; 2]> {
         let alt = option("alt").or(Some(second).filter(|words| !words.contains('='))).unwrap_or_default();
         let sizes = ["width", "height"].into_iter().filter_map(|key| Some(format!("{key}={} ", option(key)?)));
         let sizes = Some(sizes.collect::<String>()).filter(|list| !list.is_empty()).map(|list| format!("{{{list}}}"));
-        around(format!("![{}](<", alt.replace('[', "\\[").replace(']', "\\]")), format!(">){}", sizes.unwrap_or_default()))
+        around(
+            format!("![{}](<", alt.replace('[', "\\[").replace(']', "\\]")),
+            format!(">){}", sizes.unwrap_or_default()),
+        )
     } else if scheme(target).is_some() && (target.contains("://") || target.starts_with("mailto:")) {
         around("[".into(), format!("](<{target}>)"))
     } else if target == "_TOC_" {
