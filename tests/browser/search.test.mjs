@@ -152,7 +152,7 @@ test("a first query on 10,000 pages downloads under 300 KB", async (context) => 
       assert(bytes < 300_000, `${query} took ${bytes} bytes`);
       if (query === "tag9876x") return expectText(first(page).locator(".search-title"), "Entry 9876");
       await page.getByRole("option", { name: "More results" }).click();
-      await page.getByRole("option").nth(16).waitFor();
+      await page.getByRole("option").nth(12).waitFor();
     });
   }
 });

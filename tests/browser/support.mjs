@@ -133,6 +133,8 @@ export const expectText = (locator, expected) =>
 
 /** What is wrong with the page as it stands, a line for each fault. */
 export async function accessibilityFaults(page) {
+  // A result is dimmed while the next one is computed.
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
   await page.evaluate(axe.source);
   return page.evaluate(async () => {
     const { violations } = await window.axe.run({ resultTypes: ["violations"] });

@@ -5,7 +5,7 @@
   const shared = window.sourcedive;
   const searching = (shared.searching ??= /** @type {Searching} */ ({}));
 
-  const RESULTS_AT_ONCE = 8;
+  const RESULTS_AT_ONCE = 6;
   /** Long enough that a word typed in one go loads nothing for its first letters. */
   const PAUSE_MS = 140;
   const MOST_WORDS = 12;
