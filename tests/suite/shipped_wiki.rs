@@ -1,4 +1,4 @@
-//! The wiki in `content/`, and its IVAN pages. Expected numbers are worked out from the game's code.
+//! The wiki in `content/`, and its pages' text. Expected numbers are worked out from the game's code.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -46,6 +46,9 @@ fn value(expression: &str) -> String {
 fn the_pages_open_with_the_right_numbers() {
     assert_pages_say(&[
         ("index", "the 14.3% chance"),
+        ("elin/duel", "strikes first wins 59% of short fights"),
+        ("elin/resistances", "A resistance of 20 makes you immune"),
+        ("elin@23.42/casting", "Cites the code of EA 23.53 Nightly"),
         ("ivan/weapons", "on 50% of its rolls. Mjolak and the weeping blade follow at 33.3%, and 5 weapons share 20%"),
         ("ivan/whips", "steals on 10% of its rolls when Cleptia is indifferent to you, and on 20%"),
         ("ivan/whips", "5%, rising to 7.14%"),
