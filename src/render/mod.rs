@@ -18,6 +18,7 @@ mod widgets;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::body::Bodies;
@@ -32,6 +33,9 @@ use crate::formula::{Program, Uses};
 use crate::wiki::markdown::Layout;
 use crate::wiki::routes::{ByPage, Page, Routes};
 use crate::wiki::{Loaded, PageContent, Shown};
+
+/// One batch is indexed for search while the next is rendered.
+const PAGES_AT_ONCE: usize = 512;
 
 /// What the earlier phases made of a wiki that has no errors.
 #[derive(Clone, Copy)]
@@ -55,18 +59,22 @@ pub(crate) fn site(input: &Input, sink: Sink) -> Vec<Diagnostic> {
         Ok(renderer) => renderer,
         Err(diagnostic) => return vec![diagnostic],
     };
-    let (mut documents, mut diagnostics) = (Vec::new(), Vec::new());
-    for page in input.routes.par_by_page(|page| renderer.page(page, sink)).into_values() {
-        match page {
-            Ok(document) => documents.extend(document),
-            Err(diagnostic) => diagnostics.push(diagnostic),
+    let (mut index, mut documents, mut diagnostics) = (search::Index::new(sink), Vec::new(), Vec::new());
+    for batch in input.routes.pages().chunks(PAGES_AT_ONCE) {
+        let render = || batch.par_iter().with_max_len(8).map(|page| renderer.page(page, sink)).collect::<Vec<_>>();
+        let ((), pages) = rayon::join(|| index.add(std::mem::take(&mut documents)), render);
+        for page in pages {
+            match page {
+                Ok(document) => documents.extend(document),
+                Err(diagnostic) => diagnostics.push(diagnostic),
+            }
         }
     }
-    let (generated, ()) = rayon::join(
-        || renderer.generated(sink),
-        || search::write(&documents, &|path: String, bytes| sink(&path, bytes)),
-    );
-    diagnostics.extend(generated);
+    let finish_index = || {
+        index.add(documents);
+        index.finish();
+    };
+    diagnostics.extend(rayon::join(finish_index, || renderer.generated(sink)).1);
     renderer.theme.write_assets(sink);
     // Every page meets the same mistake in a template, each in slightly other words.
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);

@@ -16,6 +16,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHasher;
 use serde::Serialize;
 
+use super::Sink;
+
 const TERM_FILE_BYTES: usize = 8_000;
 const SPELLING_FILE_BYTES: usize = 12_000;
 
@@ -54,32 +56,58 @@ struct Manifest {
     page_counts: Vec<usize>,
 }
 
-/// Hands each file of the index to `sink`, with its path in the site. Equal matches rank in the
-/// order of `documents`.
-pub(crate) fn write(documents: &[Document], sink: &(impl Fn(String, Vec<u8>) + Sync + ?Sized)) {
-    let emit = |(path, script): (String, Vec<u8>)| {
-        let mut hasher = FxHasher::default();
-        hasher.write(&script);
-        sink(path, script);
-        hasher.finish()
-    };
-    let emit_list = |name: &str, list: &[Listed], file_bytes: usize| {
-        let files = runs(list, file_bytes, |(key, listed)| key.len() + listed.len() + r#"["",""],"#.len());
-        let scripts = files.par_iter().enumerate().map(|(n, file)| script(&format!("{name}-{n}"), file));
-        let hash = scripts.map(emit).reduce(|| 0, u64::wrapping_add);
-        (files.iter().map(|file| file[0].0.clone()).collect(), hash)
-    };
-    let terms = terms::collect(documents);
-    let ((first_terms, terms_hash), (first_spellings, _)) = rayon::join(
-        || emit_list("terms", &terms, TERM_FILE_BYTES),
-        || emit_list("spellings", &spellings::collect(&terms), SPELLING_FILE_BYTES),
-    );
-    let chunks = pages::chunks(documents);
-    let page_files =
-        chunks.par_iter().enumerate().map(|(n, chunk)| script(&format!("pages-{n}"), &pages::records(chunk)));
-    let version = page_files.map(emit).reduce(|| 0, u64::wrapping_add).wrapping_add(terms_hash);
-    let page_counts = chunks.iter().map(|chunk| chunk.len()).collect();
-    emit(script("manifest", &Manifest { version: format!("{version:x}"), first_terms, first_spellings, page_counts }));
+/// Takes the pages a batch at a time, so that their text is not held until the end.
+pub(crate) struct Index<'a> {
+    sink: Sink<'a>,
+    terms: terms::Index,
+    /// Indexed, and too few so far to fill a file.
+    unwritten: Vec<Document>,
+    page_counts: Vec<usize>,
+    /// Of the files of pages so far.
+    hash: u64,
+}
+
+impl<'a> Index<'a> {
+    pub(crate) fn new(sink: Sink<'a>) -> Self {
+        Self { sink, terms: terms::Index::default(), unwritten: Vec::new(), page_counts: Vec::new(), hash: 0 }
+    }
+
+    /// Equal matches rank in the order in which their pages are added.
+    pub(crate) fn add(&mut self, documents: Vec<Document>) {
+        documents.iter().for_each(|document| self.terms.add(document));
+        self.unwritten.extend(documents);
+        self.write_pages(false);
+    }
+
+    pub(crate) fn finish(mut self) {
+        self.write_pages(true);
+        let Self { sink, terms, page_counts, hash, .. } = self;
+        let write_list = |name: &str, list: &[Listed], file_bytes: usize| {
+            let files = runs(list, file_bytes, |(key, listed)| key.len() + listed.len() + r#"["",""],"#.len());
+            let hashes = files.par_iter().enumerate().map(|(n, file)| write(&format!("{name}-{n}"), file, sink));
+            (files.iter().map(|file| file[0].0.clone()).collect(), hashes.reduce(|| 0, u64::wrapping_add))
+        };
+        let terms = terms.into_listed();
+        let ((first_terms, terms_hash), (first_spellings, _)) = rayon::join(
+            || write_list("terms", &terms, TERM_FILE_BYTES),
+            || write_list("spellings", &spellings::collect(&terms), SPELLING_FILE_BYTES),
+        );
+        let version = format!("{:x}", hash.wrapping_add(terms_hash));
+        write("manifest", &Manifest { version, first_terms, first_spellings, page_counts }, sink);
+    }
+
+    /// The last file waits for more pages, unless it `is_final`.
+    fn write_pages(&mut self, is_final: bool) {
+        let mut chunks = pages::chunks(&self.unwritten);
+        chunks.pop_if(|_| !is_final);
+        let (first, sink) = (self.page_counts.len(), self.sink);
+        let write_chunk =
+            |(n, chunk): (usize, &&[Document])| write(&format!("pages-{}", first + n), &pages::records(chunk), sink);
+        let hash = chunks.par_iter().enumerate().map(write_chunk).reduce(|| 0, u64::wrapping_add);
+        self.hash = self.hash.wrapping_add(hash);
+        self.page_counts.extend(chunks.iter().map(|chunk| chunk.len()));
+        self.unwritten.drain(..self.page_counts[first..].iter().sum::<usize>());
+    }
 }
 
 /// Sorts as JavaScript compares strings: by UTF-16, where the characters from U+E000 to
@@ -91,11 +119,15 @@ fn script_order(key: &str) -> (u128, Vec<u8>) {
     (u128::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))), bytes.collect())
 }
 
-fn script(name: &str, data: &impl Serialize) -> (String, Vec<u8>) {
+/// Gives the file's hash.
+fn write(name: &str, data: &impl Serialize, sink: Sink) -> u64 {
     let mut script = format!("sourcedive.searchData(\"{name}\",").into_bytes();
     serde_json::to_writer(&mut script, data).expect("strings and numbers can be written to memory");
     script.extend_from_slice(b");\n");
-    (format!("special/search/{name}.js"), script)
+    let mut hasher = FxHasher::default();
+    hasher.write(&script);
+    sink(&format!("special/search/{name}.js"), script);
+    hasher.finish()
 }
 
 /// Cuts `items` into runs of at most `limit` bytes. A larger item has a run to itself.

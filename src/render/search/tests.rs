@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Document, script_order, words, write};
+use super::{Document, Index, script_order, words};
 
-fn files(documents: &[Document]) -> BTreeMap<String, String> {
+fn files(batches: impl IntoIterator<Item = Vec<Document>>) -> BTreeMap<String, String> {
     let files = Mutex::new(BTreeMap::new());
-    write(documents, &|path, bytes| {
-        files.lock().unwrap().insert(path.to_owned(), String::from_utf8(bytes).unwrap());
-    });
+    let sink = |path: &str, bytes| _ = files.lock().unwrap().insert(path.to_owned(), String::from_utf8(bytes).unwrap());
+    let mut index = Index::new(&sink);
+    batches.into_iter().for_each(|batch| index.add(batch));
+    index.finish();
     files.into_inner().unwrap()
 }
 
@@ -47,7 +48,7 @@ fn keys_are_ordered_as_in_utf_16() {
 #[test]
 fn a_spoiler_is_indexed_but_not_quoted() {
     let (text, description) = ("Petrus dies".into(), "How it ends".into());
-    let files = files(&[Document { text, description, spoiler: true, ..Document::default() }]);
+    let files = files([vec![Document { text, description, spoiler: true, ..Document::default() }]]);
     assert!(files["special/search/terms-0.js"].contains("petrus"));
     let shown = &files["special/search/pages-0.js"];
     assert!(!shown.contains("Petrus") && shown.contains("How it ends"), "{shown}");
@@ -60,12 +61,14 @@ fn files_stay_small_in_a_large_wiki_with_long_pages() {
         text: (0..if n.is_multiple_of(100) { 20_000 } else { 20 }).map(|word| format!("語{} ", n + word)).collect(),
         ..Document::default()
     };
-    for (path, script) in files(&(0..1_500).map(page).collect::<Vec<_>>()) {
+    let at_once = files([(0..1_500).map(page).collect()]);
+    assert!(at_once == files([0..1, 1..1, 1..777, 777..1_500].map(|batch| batch.map(page).collect())));
+    for (path, script) in at_once {
         assert!(script.len() < 21_000, "{path} has {} bytes", script.len());
     }
 }
 
 #[test]
 fn an_empty_wiki_has_only_a_manifest() {
-    assert_eq!(files(&[]).into_keys().collect::<Vec<_>>(), ["special/search/manifest.js"]);
+    assert_eq!(files([]).into_keys().collect::<Vec<_>>(), ["special/search/manifest.js"]);
 }

@@ -137,10 +137,6 @@ impl Page {
 pub(crate) struct ByPage<T>(pub(super) Vec<T>);
 
 impl<T> ByPage<T> {
-    pub(crate) fn into_values(self) -> impl Iterator<Item = T> {
-        self.0.into_iter()
-    }
-
     pub(crate) fn zip<U>(self, others: ByPage<U>) -> ByPage<(T, U)> {
         ByPage(self.0.into_iter().zip(others.0).collect())
     }
@@ -153,7 +149,8 @@ impl<T> ByPage<T> {
     where
         T: Sync,
     {
-        ByPage(self.0.par_iter().map(convert).collect())
+        // Pages differ much in cost, and a long task would leave the other threads idle at the end.
+        ByPage(self.0.par_iter().with_max_len(8).map(convert).collect())
     }
 }
 
