@@ -124,7 +124,7 @@ impl Axis {
     pub(super) fn value_at(&self, share: f64) -> f64 {
         let [start, end] = [self.range.start, self.range.end].map(|number| self.straightened(number));
         let at = start + share * (end - start);
-        if self.scale == Scale::Log { libm::exp10(at) } else { at }
+        if self.scale == Scale::Log { power_of_ten(at) } else { at }
     }
 
     fn straightened(&self, value: f64) -> f64 {
@@ -234,7 +234,7 @@ impl Step {
     }
 
     fn times(self, count: i64) -> f64 {
-        let (digits, ten) = ((count * self.digit) as f64, libm::exp10(f64::from(self.power.abs())));
+        let (digits, ten) = ((count * self.digit) as f64, power_of_ten(f64::from(self.power.abs())));
         if self.power < 0 { digits / ten } else { digits * ten }
     }
 
@@ -258,6 +258,11 @@ pub(super) fn with_point(digits: &str, places: usize) -> String {
     text.insert(text.len() - places, '.');
     text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
     text
+}
+
+/// `exp10` would add a table of 4 KB to the browser's download.
+fn power_of_ten(exponent: f64) -> f64 {
+    libm::pow(10.0, exponent)
 }
 
 #[cfg(test)]
