@@ -6,7 +6,7 @@ use super::ranges::{self, Key, Point, Points};
 use super::rules::Rules;
 use super::{Difference, Status, domains};
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::directive::{Calculator, Input, LineResult, fingerprint, nearest_in};
+use crate::directive::{Calculator, Input, Line, LineResult, fingerprint, nearest_in};
 use crate::distribution::budget::MAX_STEPS;
 use crate::formula::{Domain, Evaluator, Program, Value};
 use crate::wiki::routes::Version;
@@ -39,6 +39,7 @@ pub(super) struct Live<'a> {
     pub(super) program: &'a Program,
     pub(super) version: Option<&'a Version>,
     pub(super) calculator: &'a Calculator,
+    pub(super) line: &'a Line,
     pub(super) result: &'a LineResult,
 }
 
@@ -179,7 +180,7 @@ impl<'a> Trial<'a> {
             values[places[place]].clone()
         });
         let results = [(old, old_values), (new, Ok(values.clone()))]
-            .map(|(side, values)| side.live.result.line.evaluate(&mut side.evaluator, &values?));
+            .map(|(side, values)| side.live.line.evaluate(&mut side.evaluator, &values?));
         let is_limit = |error: &Diagnostic| [Cause::WorkLimit, Cause::SizeLimit].contains(&error.cause);
         self.is_certain &= !results.iter().any(|result| result.as_ref().is_err_and(is_limit));
         // A setting that the old range lacks is told of with that range.

@@ -8,7 +8,7 @@ use super::outcome::{Outcome, fingerprint_of};
 use super::ranges::{Gap, Key, Point, PointRow, Points};
 use crate::diagnostic::{Sources, Span};
 use crate::directive::{
-    Axis, Bars, Body, Computed, Figure, Formatted, Kind, Line, LineResult, Run, Series, Tally, fingerprint,
+    Axis, Bars, Body, Computed, Figure, Formatted, Kind, LineResult, LineText, Run, Series, Tally, fingerprint,
     format_number, format_range,
 };
 use crate::formula::{Program, Value};
@@ -56,7 +56,7 @@ pub(super) fn items<'a>(side: &Side<'a>) -> Vec<Item<'a>> {
                         .strip_prefix(&line.label)
                         .is_none_or(|rest| !rest.is_empty() && !rest.starts_with(" as "));
                     let label = is_own.then_some(line.label.as_str());
-                    (line.expression.text.whole(), label, expression)
+                    (line.span, label, expression)
                 }
                 Name::Words(words) => (published.directive.span, None, words.to_owned()),
             };
@@ -97,7 +97,7 @@ fn scope(published: Published, program: &Program) -> String {
 }
 
 enum Name<'a> {
-    Line(&'a Line),
+    Line(&'a LineText),
     Words(&'a str),
 }
 
@@ -118,9 +118,11 @@ fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Option<&'
         Computed::Table(figure) => (Kind::Table, figure.title.as_deref(), figure_parts(figure)),
         Computed::Chart(figure) => (Kind::Chart, figure.title.as_deref(), figure_parts(figure)),
         Computed::Calculator(calculator) => {
-            let live = |result| Live { program, version: published.page.version.as_deref(), calculator, result };
-            let part = |result: &'a LineResult| (Name::Line(&result.line), Results::Calculator(live(result)));
-            (Kind::Calculator, calculator.title.as_deref(), calculator.results.iter().map(part).collect())
+            let version = published.page.version.as_deref();
+            let parts = calculator.form.lines().zip(&calculator.results).map(|(line, result)| {
+                (Name::Line(&result.line), Results::Calculator(Live { program, version, calculator, line, result }))
+            });
+            (Kind::Calculator, calculator.title.as_deref(), parts.collect())
         }
     }
 }

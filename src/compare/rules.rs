@@ -21,8 +21,7 @@ impl Rules {
 
     /// Of all that a line's results depend on. Comments, spacing and the order of definitions play no part.
     pub(super) fn of_line(&self, live: &Live) -> u64 {
-        let expression = &live.result.line.expression;
-        self.fingerprint(live, [&expression.uses], (&live.result.line.source, &["let"]))
+        self.fingerprint(live, [&live.line.text.uses], (&live.line.text.source, &["let"]))
     }
 
     /// Of all that the ranges of a calculator's inputs depend on.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{FileId, Span};
 
 /// Quote marks, indentation and `\|` lie between the pieces of a formula in its page.
@@ -10,12 +12,12 @@ pub(crate) struct Excerpt {
     text: String,
     file: FileId,
     /// Where each piece starts, in `text` and in the file.
-    pieces: Vec<(usize, usize)>,
+    pieces: SmallVec<[(usize, usize); 1]>,
 }
 
 impl Excerpt {
     pub(crate) fn new(file: FileId, offset: usize, text: &str) -> Self {
-        Self { text: text.to_owned(), file, pieces: vec![(0, offset)] }
+        Self { text: text.to_owned(), file, pieces: smallvec![(0, offset)] }
     }
 
     /// Finds `text` in `written`, which starts at `offset` and may hold quotes, escapes and line breaks besides.

@@ -19,4 +19,4 @@ pub(crate) use format::{
     Formatted, Link, Markup, Name, fingerprint, format_chance, format_number, format_range, group_thousands,
 };
 pub(crate) use parse::{Include, Kind, Tally, words};
-pub(crate) use resolve::{Bindings, Compiled, Condition, Each, Form, Line, Scope, Template};
+pub(crate) use resolve::{Bindings, Compiled, Condition, Each, Form, Line, LineText, Scope, Template};

@@ -24,13 +24,13 @@ pub(crate) mod tests;
 pub(crate) use exact::CallLog;
 pub(crate) use exact::{Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub(crate) use resolve::{
-    Block, DefId, Definition, DomainSyntax, Expression, GameVersions, Prelude, Program, Query, Selection, Uses,
+    Block, Context, DefId, Definition, DomainSyntax, Expression, GameVersions, Program, Query, Selection, Uses,
     builtin_signatures,
 };
 #[cfg(feature = "site")]
 pub(crate) use sample::verify;
 pub(crate) use syntax::{Citation, Token, TokenKind, label_literal, tokens};
-pub(crate) use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, Value, identifier};
+pub(crate) use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, Value, identifier, parse_decimal};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.
 #[cfg(feature = "site")]

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::{Error, Report, Resolved, Wiki, with_stack};
 use crate::diagnostic::{Diagnostic, Excerpt, LocatedDiagnostic, abridge};
-use crate::formula::{self, Evaluator, Expression};
+use crate::formula::{self, Context, Evaluator, Expression};
 
 /// Stands where a diagnostic has a file's path.
 const PATH: &str = "<expression>";
@@ -167,7 +167,7 @@ impl Attempt {
     fn new(mut resolved: Resolved, text: &str) -> Self {
         let text = Excerpt::new(resolved.loaded.sources.add(PATH, text), 0, text);
         let mut diagnostics = Vec::new();
-        let expression = resolved.program.compile("", &text, &[], &mut diagnostics);
+        let expression = resolved.program.compile(&text, Context::default(), &mut diagnostics);
         Self { resolved, text, expression, diagnostics }
     }
 

@@ -163,7 +163,10 @@ impl Wiki {
         let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();
         diagnostics.par_extend(loaded.assets.par_iter().filter_map(copy));
         computation.resolved.diagnostics.append(&mut diagnostics);
-        computation.resolved.verdict(self.strict).map(|()| computation.resolved.report())
+        let report = computation.resolved.verdict(self.strict).map(|()| computation.resolved.report());
+        // Freeing a large wiki takes a twentieth of its build, and nobody need wait for that.
+        rayon::spawn(move || drop(computation));
+        report
     }
 }
 

@@ -4,11 +4,16 @@ use serde::Serialize;
 
 use super::{DataFile, Publisher, json};
 use crate::browser::bundle::BundledTable;
-use crate::formula::{Definition, Program, builtin_signatures, identifier};
+use crate::formula::{Definition, Program, Table, builtin_signatures, identifier};
 
 /// More than this of names is cut into files of about this size, in the order of the names.
 const PART_BYTES: usize = 64_000;
 const LONGEST_DOC: usize = 100;
+
+enum Named<'a> {
+    Formula(&'a Definition),
+    Table(&'a Table),
+}
 
 #[derive(Serialize)]
 struct WikiName<'a> {
@@ -28,22 +33,24 @@ enum Meaning<'a> {
 /// The JSON of the index, and the files that it names.
 pub(super) fn index(publisher: &Publisher) -> (String, Vec<DataFile>) {
     let program = publisher.program;
-    let entry = |name: &str, game: &str, meaning| {
-        (format!("{} {game}", name.to_lowercase()), json(&WikiName { name, game, meaning }))
-    };
-    let formulas = program.definitions().iter().map(|def| entry(&def.name, &def.game, formula(program, def)));
+    let formulas = program.definitions().iter().map(|def| (def.name.clone(), &*def.game, Named::Formula(def)));
     let tables = program.tables().iter().filter(|table| table.error.is_none());
-    let tables = tables
-        .map(|table| entry(&identifier(&table.name), &table.game, Meaning::Table { table: publisher.whole(table) }));
-    let mut entries: Vec<(String, String)> = formulas.chain(tables).collect();
+    let tables = tables.map(|table| (identifier(&table.name), &*table.game, Named::Table(table)));
+    let mut entries: Vec<_> = formulas.chain(tables).collect();
+    let key = |name: &str, game: &str| format!("{} {game}", name.to_lowercase());
     // As JavaScript compares them.
-    entries.sort_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16()));
+    entries.sort_by_cached_key(|(name, game, _)| key(name, game).encode_utf16().collect::<Vec<_>>());
 
     let mut parts: Vec<(String, String)> = Vec::new();
-    for (key, json) in entries {
+    for (name, game, named) in entries {
+        let meaning = match named {
+            Named::Formula(definition) => formula(program, definition),
+            Named::Table(table) => Meaning::Table { table: publisher.whole(table) },
+        };
+        let json = json(&WikiName { name: &name, game, meaning });
         match parts.last_mut().filter(|(_, part)| part.len() < PART_BYTES) {
             Some((_, part)) => part.extend([",", &json]),
-            None => parts.push((key, json)),
+            None => parts.push((key(&name, game), json)),
         }
     }
     let inline = if parts.len() == 1 { parts.remove(0).1 } else { String::new() };

@@ -133,6 +133,11 @@ impl Axis {
         matches!(self.points, Points::Range { .. })
     }
 
+    /// Whether the points are a range with none left out.
+    pub(super) fn is_whole_range(&self) -> bool {
+        matches!(self.points, Points::Range { kept: None, .. })
+    }
+
     /// Whether a point follows the one before it in a range, with none left out between.
     pub(crate) fn continues(&self, point: usize) -> bool {
         let Points::Range { kept, .. } = &self.points else { return false };
@@ -146,7 +151,7 @@ impl Axis {
     }
 
     /// Some neighbouring points in words: `5`, `0–199`, `−200 to −1`.
-    pub(crate) fn format_number(&self, points: ops::Range<usize>) -> String {
+    pub(crate) fn name_of_run(&self, points: ops::Range<usize>) -> String {
         let first = self.name(points.start);
         if points.len() > 1 { format_range(&first, &self.name(points.end - 1)) } else { first }
     }

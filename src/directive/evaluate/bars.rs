@@ -171,7 +171,7 @@ impl Weights {
             chances.push(line.charged(chance, evaluator)?);
             last_weight = Some(weight);
         }
-        Ok(Bars { line, tally, chances })
+        Ok(Bars { line: line.text.clone(), tally, chances })
     }
 }
 
@@ -283,7 +283,7 @@ fn cut(
 fn unlisted(lines: &[Weights], is_told: impl Fn(&&Weights) -> bool) -> Option<String> {
     let share = |line: &Weights| match lines.len() {
         1 => line.unlisted(),
-        _ => format!("{} for {}", line.unlisted(), abridge(&line.line.label)),
+        _ => format!("{} for {}", line.unlisted(), abridge(&line.line.text.label)),
     };
     let mut shares: Vec<String> = lines.iter().filter(is_told).map(share).collect();
     shares.dedup();

@@ -32,8 +32,7 @@ impl Form {
         let inputs = self.inputs_with(true, evaluator, &outer, &mut |_, input| input.start.clone())?;
         let (names, values) = (self.names(), starts(&inputs));
         let results = all(self.lines.iter().enumerate().map(|(place, y)| {
-            self.answer(place, evaluator, &inputs, &outer)
-                .map_err(|error| blame(error, &y.line.expression, &names, &values))
+            self.answer(place, evaluator, &inputs, &outer).map_err(|error| blame(error, y.line.span(), &names, &values))
         }))?;
         Ok(Calculator {
             versions: evaluator.versions(),
@@ -82,7 +81,8 @@ impl Form {
         let input = &inputs[*swept];
         let label = optional_text(label.as_ref(), evaluator, outer)?.unwrap_or_else(|| input.label.clone());
         let x = Axis::sampled(label, &input.variable, &input.domain, MOST_CURVE_POINTS, self.thousands);
-        let lines = self.lines.iter().map(|y| Ok(Series { line: y.filled(evaluator, outer)?, runs: Vec::new() }));
+        let lines =
+            self.lines.iter().map(|y| Ok(Series { line: y.filled(evaluator, outer)?.text.clone(), runs: Vec::new() }));
         let mut series: Vec<Series> = lines.collect::<Result<_, Diagnostic>>()?;
         for point in 0..x.len() {
             let wanted = |place: usize, domain: &Domain| match &inputs[place] {
@@ -91,7 +91,7 @@ impl Form {
                 held => held.start.clone(),
             };
             let values = unless_failed(self.setting(inputs, wanted, evaluator, outer))?;
-            for Series { line, runs } in &mut series {
+            for (line, Series { runs, .. }) in self.lines().zip(&mut series) {
                 let formatted =
                     values.as_ref().map_or(Ok(None), |values| unless_failed(line.evaluate(evaluator, values)));
                 sweep::extend(runs, &x, point, formatted?.filter(is_drawable).unwrap_or_else(Formatted::missing));

@@ -15,8 +15,8 @@ use crate::formula::{Evaluator, Odds, Query, Value};
 
 impl ResolvedClaim {
     pub(super) fn evaluate(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Claim, Diagnostic> {
-        let (line, (evidence, span)) = (self.value.clone(), &self.evidence);
-        let blame = |error| blame(error, &line.expression, &[], &[]);
+        let (line, (evidence, span)) = (&self.value, &self.evidence);
+        let blame = |error| blame(error, line.span(), &[], &[]);
         let odds = line.odds(evaluator, outer).map_err(blame)?;
         let formatted = line.format(&odds, evaluator, outer).map_err(blame)?;
         let lowest = formatted.endless.then(|| evaluator.query(Query::Lowest, &odds, line.span())).transpose()?;
@@ -24,9 +24,9 @@ impl ResolvedClaim {
         if formatted.value.is_blank() && !is_blank_stated {
             evaluator.query(Query::Mean, &Odds::Constant(formatted.value.clone()), line.span())?;
         }
-        let mut computed = LineResult { line, formatted, spread: None };
+        let mut computed = LineResult { line: line.text.clone(), formatted, spread: None };
         let (reported, p_value, holds) = match *evidence {
-            Evidence::Stated(ref text) => stated::judge(text, *span, &mut computed, lowest.as_ref())
+            Evidence::Stated(ref text) => stated::judge(text, *span, line, &mut computed.formatted, lowest.as_ref())
                 .map(|(reported, holds)| (reported, None, holds))?,
             Evidence::Observed { seen, tries } => judge_observation(seen, tries, *span, &computed, evaluator)?,
         };
@@ -59,8 +59,9 @@ fn judge_observation(
     let chance = computed.formatted.value.decimal().filter(|_| !computed.formatted.is_random_number());
     let Some(chance) = chance.filter(|chance| (RBig::ZERO..=RBig::ONE).contains(chance)) else {
         let message = format!("an observed count is held against a chance, not {}", abridge(&computed.formatted.text));
-        return Err(Diagnostic::error(computed.line.expression.text.whole(), message)
-            .help("say what counts as a success, as in `d6 >= 5`"));
+        return Err(
+            Diagnostic::error(computed.line.span, message).help("say what counts as a success, as in `d6 >= 5`")
+        );
     };
     charge(binomial::cost(tries), span, evaluator)?;
     let p_value = binomial::two_sided(seen, tries, &chance);

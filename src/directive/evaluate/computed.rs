@@ -7,7 +7,7 @@ use super::sweep::Series;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::directive::format::{Formatted, Link};
 use crate::directive::parse::Tally;
-use crate::directive::resolve::{Form, Line};
+use crate::directive::resolve::{Form, LineText};
 use crate::formula::{Domain, Uses, Value};
 
 pub(crate) enum Computed {
@@ -21,7 +21,7 @@ pub(crate) enum Computed {
 
 /// A line that has one result.
 pub(crate) struct LineResult {
-    pub(crate) line: Arc<Line>,
+    pub(crate) line: Arc<LineText>,
     pub(crate) formatted: Formatted,
     /// The chances of a random result, in a calculator or the playground.
     pub(crate) spread: Option<Box<Figure>>,
@@ -67,8 +67,8 @@ pub(crate) enum Body {
     /// The cell of a row and a point of `x` is `cells[row * x.len() + point]`.
     Heat {
         x: Axis,
-        rows: Axis,
-        line: Arc<Line>,
+        rows: Box<Axis>,
+        line: Arc<LineText>,
         cells: Vec<Formatted>,
     },
     /// Never in a chart.
@@ -80,7 +80,7 @@ pub(crate) enum Body {
 
 /// A `distribution`, `at_least` or `at_most` line.
 pub(crate) struct Bars {
-    pub(crate) line: Arc<Line>,
+    pub(crate) line: Arc<LineText>,
     pub(crate) tally: Tally,
 
     /// One for each of the figure's outcomes.
@@ -147,7 +147,7 @@ impl Computed {
             Self::Table(figure) | Self::Chart(figure) => figure.uses.iter().collect(),
             Self::Calculator(calculator) => calculator.form.uses().iter().collect(),
             Self::Inline(_) | Self::Infobox(_) | Self::Claim(_) => {
-                self.results().iter().map(|result| &result.line.expression.uses).collect()
+                self.results().iter().map(|result| &result.line.uses).collect()
             }
         }
     }
@@ -176,19 +176,18 @@ impl Computed {
         match self {
             Self::Table(figure) => match &figure.body {
                 Body::Lines { x, series } => {
-                    let cells =
-                        series.iter().flat_map(|each| each.results().flat_map(|cell| of(each.line.span(), cell)));
+                    let cells = series.iter().flat_map(|each| each.results().flat_map(|cell| of(each.line.span, cell)));
                     keys(figure.span, x).chain(cells).collect()
                 }
                 Body::Heat { rows, line, cells, .. } => {
-                    keys(figure.span, rows).chain(cells.iter().flat_map(|cell| of(line.span(), cell))).collect()
+                    keys(figure.span, rows).chain(cells.iter().flat_map(|cell| of(line.span, cell))).collect()
                 }
                 Body::Data { rows, .. } => rows.iter().flatten().flat_map(|cell| of(figure.span, cell)).collect(),
                 Body::Distributions { .. } => Vec::new(),
             },
             Self::Chart(_) | Self::Calculator(_) => Vec::new(),
             Self::Inline(_) | Self::Infobox(_) | Self::Claim(_) => {
-                self.results().iter().flat_map(|result| of(result.line.span(), &result.formatted)).collect()
+                self.results().iter().flat_map(|result| of(result.line.span, &result.formatted)).collect()
             }
         }
     }
@@ -223,7 +222,7 @@ impl Figure {
         }
     }
 
-    pub(crate) fn lines(&self) -> Vec<&Line> {
+    pub(crate) fn lines(&self) -> Vec<&LineText> {
         match &self.body {
             Body::Lines { series, .. } => series.iter().map(|series| &*series.line).collect(),
             Body::Distributions { series, .. } => series.iter().map(|bars| &*bars.line).collect(),

@@ -82,14 +82,14 @@ impl Calculator {
         if !tried.insert(values.clone()) {
             return Ok(());
         }
-        for line in self.results.iter().map(|result| &result.line) {
+        for line in self.form.lines() {
             // Bars can only fail at the work limit, which a quick trial does not look for.
             let tried = match self.form.is_repeated {
                 true => without_spread(line, evaluator, &values).map(drop),
                 false => with_spread(line.clone(), false, evaluator, &values).map(drop),
             };
             tried.map_err(|failure| {
-                let mut failure = blame(failure, &line.expression, &[], &[]);
+                let mut failure = blame(failure, line.span(), &[], &[]);
                 if failure.related.as_ref().is_some_and(|related| related.0 == line.span()) {
                     // The formula may be right, and the input's range too wide.
                     let at_line = Diagnostic::error(line.span(), failure.message.clone()).with_cause(failure.cause);

@@ -54,7 +54,7 @@ impl Drawing<'_> {
                 if !self.can_show(&line, &cells)? {
                     cells.clear();
                 }
-                self.figure(Body::Heat { x, rows, line, cells })
+                self.figure(Body::Heat { x, rows: Box::new(rows), line: line.text.clone(), cells })
             }
             ResolvedBody::Distributions(distributions) => self.distributions(distributions, evaluator)?,
             ResolvedBody::Data(data) => self.figure(self.data(data, evaluator)?),
@@ -76,8 +76,9 @@ impl Drawing<'_> {
 
     fn series(&self, x: Axis, lines: Vec<Instance>, evaluator: &mut Evaluator) -> Checked<Figure> {
         let series = all(lines.into_iter().map(|Instance { line, variables, values, .. }| {
-            let series = Series { runs: sweep::runs(&line, &x, &variables, &values, evaluator)?, line };
-            self.can_show(&series.line, series.results()).map(|can_show| can_show.then_some(series))
+            let runs = sweep::runs(&line, &x, &variables, &values, evaluator)?;
+            let series = Series { line: line.text.clone(), runs };
+            self.can_show(&line, series.results()).map(|can_show| can_show.then_some(series))
         }))?;
         Ok(self.figure(Body::Lines { x, series: series.into_iter().flatten().collect() }))
     }
@@ -186,8 +187,7 @@ fn check_log(body: &Body, log: Log) -> Result<(), Diagnostic> {
                 for run in runs.iter().filter(|run| !run.formatted.value.is_blank()) {
                     let lowest = run.formatted.range.as_ref().map_or(&run.formatted.value, |ends| &ends.0);
                     let at = [x.value(run.points.start)];
-                    check_positive(lowest, span)
-                        .map_err(|error| blame(error, &line.expression, &[&x.variable], &at))?;
+                    check_positive(lowest, span).map_err(|error| blame(error, line.span, &[&x.variable], &at))?;
                 }
             }
             Ok(())

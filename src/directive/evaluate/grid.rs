@@ -4,7 +4,7 @@ use super::axis::Axis;
 use super::computed::{Body, Computed, Figure};
 use super::sweep::Series;
 use crate::directive::format::{Formatted, Link, format_grouped, format_range};
-use crate::directive::resolve::Line;
+use crate::directive::resolve::LineText;
 use crate::formula::Value;
 
 pub(crate) struct Grid<'a> {
@@ -17,7 +17,7 @@ pub(crate) struct Grid<'a> {
 pub(crate) struct GridColumn<'a> {
     pub(crate) label: String,
     /// What computed the cells. A data table's columns have none.
-    pub(crate) line: Option<&'a Line>,
+    pub(crate) line: Option<&'a LineText>,
 }
 
 pub(crate) struct GridRow<'a> {
@@ -137,7 +137,7 @@ impl Computed {
 }
 
 impl<'a> GridColumn<'a> {
-    fn of(line: &'a Line) -> Self {
+    fn of(line: &'a LineText) -> Self {
         Self { label: line.label.clone(), line: Some(line) }
     }
 }
@@ -164,7 +164,7 @@ fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Ve
     }
     let ends: Vec<usize> = kept.iter().skip(1).map(|row| row.0).chain([axis.len()]).collect();
     let row = |((start, cells), end)| GridRow {
-        head: axis.format_number(start..end),
+        head: axis.name_of_run(start..end),
         link: axis.link(start),
         order: axis.value(start).to_f64(),
         cells,

@@ -20,7 +20,7 @@ impl Line {
     }
 
     pub(super) fn span(&self) -> Span {
-        self.expression.text.whole()
+        self.text.span
     }
 
     pub(super) fn odds(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Odds, Diagnostic> {
@@ -52,7 +52,7 @@ impl Line {
             return self.show(odds, evaluator);
         };
         if let Value::Label(_) = value {
-            let markup = self.source.ends_with(".source").then(|| Arc::new(Markup::Source));
+            let markup = self.text.source.ends_with(".source").then(|| Arc::new(Markup::Source));
             return Ok(Formatted { markup, ..self.show(odds, evaluator)? });
         }
         match evaluator.typed(&self.expression, values) {
@@ -146,7 +146,7 @@ impl Line {
         Ok(Formatted {
             percent: format.is_percent(&low) && format.is_percent(&high),
             fingerprint: if format == Format::Range { fingerprint((low.canonical(), high.canonical())) } else { whole },
-            range: Some((low, high)),
+            range: Some(Box::new((low, high))),
             ..Formatted::new(text, evaluator.query(Query::Mean, odds, span)?)
         })
     }
@@ -220,8 +220,9 @@ pub(super) fn certain(
     evaluator: &mut Evaluator,
     values: &[Value],
 ) -> Result<Value, Diagnostic> {
-    let odds =
-        evaluator.eval_value(expression, values).map_err(|diagnostic| blame(diagnostic, expression, &[], &[]))?;
+    let odds = evaluator
+        .eval_value(expression, values)
+        .map_err(|diagnostic| blame(diagnostic, expression.text.whole(), &[], &[]))?;
     odds.constant().cloned().ok_or_else(|| {
         Diagnostic::error(expression.text.whole(), format!("{subject} cannot be random"))
             .help("ask about its chance or its mean, as in `p(…) > 0`")
@@ -229,16 +230,12 @@ pub(super) fn certain(
 }
 
 /// Adds the directive and its inputs to an error, which may lie in a formula on another page.
-pub(super) fn blame(
-    mut diagnostic: Diagnostic,
-    expression: &Expression,
-    variables: &[&str],
-    values: &[Value],
-) -> Diagnostic {
+/// `whole` is the place of the expression that was evaluated.
+pub(super) fn blame(mut diagnostic: Diagnostic, whole: Span, variables: &[&str], values: &[Value]) -> Diagnostic {
     if !variables.is_empty() {
         diagnostic = diagnostic.note(setting(variables, values));
     }
-    let (whole, at) = (expression.text.whole(), diagnostic.span);
+    let at = diagnostic.span;
     let is_inside = at.file == whole.file && whole.start <= at.start && at.end <= whole.end;
     // The error of a blank cell already points to the cell.
     if is_inside || (diagnostic.cause == Cause::BlankCell && diagnostic.related.is_some()) {

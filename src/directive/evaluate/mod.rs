@@ -65,9 +65,8 @@ impl Compiled {
         let drawing = |resolved, is_chart| Drawing { resolved, is_chart, thousands: self.thousands, outer };
         Ok(match &self.content {
             Content::Inline(line) => {
-                let formatted =
-                    line.evaluate(evaluator, outer).map_err(|error| blame(error, &line.expression, &[], &[]))?;
-                Computed::Inline(LineResult { line: line.clone(), formatted, spread: None })
+                let formatted = line.evaluate(evaluator, outer).map_err(|error| blame(error, line.span(), &[], &[]))?;
+                Computed::Inline(LineResult { line: line.text.clone(), formatted, spread: None })
             }
             Content::Table(figure) => Computed::Table(drawing(figure, false).evaluate(title, evaluator)?),
             Content::Chart(figure) => Computed::Chart(drawing(figure, true).evaluate(title, evaluator)?),
@@ -77,7 +76,7 @@ impl Compiled {
                     let formatted = formatted
                         .map_err(|error| each.blame(error, evaluator.program()))?
                         .unwrap_or_else(Formatted::missing);
-                    Ok::<_, Diagnostic>(LineResult { line: each.line, formatted, spread: None })
+                    Ok::<_, Diagnostic>(LineResult { line: each.line.text.clone(), formatted, spread: None })
                 }))?;
                 Computed::Infobox(Infobox { title, results })
             }

@@ -45,7 +45,7 @@ impl Selection {
             }
             let key = match &self.order {
                 Some(order) => unless_blank(sort_key(order, evaluator, &values)).map_err(|diagnostic| {
-                    blame(diagnostic, order, variables, &rows_by_key(&values, evaluator.program()))
+                    blame(diagnostic, order.text.whole(), variables, &rows_by_key(&values, evaluator.program()))
                 })?,
                 None => None,
             };
@@ -109,7 +109,7 @@ impl Bindings {
 impl Each {
     pub(crate) fn values(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Vec<Value>, Diagnostic> {
         let items = evaluator.rows(&self.source, outer);
-        let items = items.map_err(|diagnostic| blame(diagnostic, &self.source.expression, &[], &[]))?;
+        let items = items.map_err(|diagnostic| blame(diagnostic, self.source.expression.text.whole(), &[], &[]))?;
         let Some(filter) = &self.filter else { return Ok(items) };
         let mut kept = Vec::new();
         for item in items {
@@ -147,7 +147,7 @@ pub(super) struct Instance<'a> {
 
 impl Instance<'_> {
     pub(super) fn blame(&self, diagnostic: Diagnostic, program: &Program) -> Diagnostic {
-        blame(diagnostic, &self.line.expression, &self.variables, &rows_by_key(&self.values, program))
+        blame(diagnostic, self.line.span(), &self.variables, &rows_by_key(&self.values, program))
     }
 }
 
@@ -181,7 +181,7 @@ pub(super) fn instances<'a>(
                     .map_err(|error| error.note(setting(&variables, &rows_by_key(&values, evaluator.program()))))?,
                 None if lines.len() == 1 => line.relabelled(name),
                 Some(Some(label)) => line.relabelled(format!("{label} ({name})")),
-                None => line.relabelled(format!("{} ({name})", line.line.label)),
+                None => line.relabelled(format!("{} ({name})", line.line.text.label)),
             };
             instances.push(Instance { place, line, variables: variables.clone(), values: values.clone() });
         }

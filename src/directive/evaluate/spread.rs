@@ -32,7 +32,7 @@ pub(super) fn with_spread(
         Some(Err(diagnostic)) if diagnostic.cause == Cause::WorkLimit => return Err(diagnostic),
         spread => spread.and_then(Result::ok).flatten().map(Box::new),
     };
-    Ok(LineResult { line, formatted, spread })
+    Ok(LineResult { line: line.text.clone(), formatted, spread })
 }
 
 pub(super) fn without_spread(

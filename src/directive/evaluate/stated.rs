@@ -3,10 +3,10 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::computed::LineResult;
 use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::directive::format::{Format, Formatted, group_thousands, number};
 use crate::directive::parse::plain_spaces;
+use crate::directive::resolve::Line;
 use crate::formula::Value;
 
 const LONGEST_FIGURE: usize = 80;
@@ -26,14 +26,15 @@ enum Stated {
     Fraction(RBig),
 }
 
-/// The statement as the page spells it, and whether it holds. `computed` takes on the statement's form.
+/// The statement as the page spells it, and whether it holds. `formatted` takes on the statement's form.
 pub(super) fn judge(
     text: &str,
     span: Span,
-    computed: &mut LineResult,
+    line: &Line,
+    formatted: &mut Formatted,
     lowest: Option<&Value>,
 ) -> Result<(String, bool), Diagnostic> {
-    let (formatted, thousands) = (&mut computed.formatted, computed.line.thousands);
+    let thousands = line.thousands;
     if let Value::Label(_) = formatted.value {
         let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
         return Ok((stated.to_owned(), stated == plain_spaces(&formatted.text)));
@@ -62,7 +63,7 @@ pub(super) fn judge(
         .help("state a range, or take the value's `mean`, `lowest` or `highest`"));
     }
     let holds = stated.holds(formatted, lowest);
-    if computed.line.format == Format::Auto && !formatted.is_random_number() {
+    if line.format == Format::Auto && !formatted.is_random_number() {
         // A cell keeps its own digits, unless it is stated in another form.
         let is_bound = formatted.approximate && formatted.text.starts_with(['<', '>']);
         let is_alike = matches!(&stated, Stated::Figure(figure) if figure.percent == formatted.percent);
@@ -71,7 +72,7 @@ pub(super) fn judge(
         }
     }
     let spelled = match &stated {
-        Stated::Range(low, high) => number::range(&low.format_number(), &high.format_number()),
+        Stated::Range(low, high) => number::range(&low.spelled(), &high.spelled()),
         Stated::Figure(_) | Stated::OrMore(_) | Stated::Odds(_) | Stated::Fraction(_) => {
             ungrouped(text, thousands).replace('-', "−")
         }
@@ -118,7 +119,7 @@ impl Stated {
     /// `lowest` is that of a count with no end.
     fn holds(&self, formatted: &Formatted, lowest: Option<&Value>) -> bool {
         let fits = |figure: &Figure, value: &Value| value.decimal().is_some_and(|number| figure.fits(number));
-        match (self, &formatted.range) {
+        match (self, formatted.range.as_deref()) {
             (Self::OrMore(low), _) => lowest.is_some_and(|lowest| fits(low, lowest)),
             _ if formatted.endless => false,
             (Self::Range(low, high), Some(ends)) => fits(low, &ends.0) && fits(high, &ends.1),
@@ -161,7 +162,7 @@ impl Figure {
         scaled.round() == self.digits || scaled.trunc() == self.digits
     }
 
-    fn format_number(&self) -> String {
+    fn spelled(&self) -> String {
         number::pointed(&self.digits, self.places) + if self.percent { "%" } else { "" }
     }
 }

@@ -1,4 +1,4 @@
-//! A line's results along an axis. Every point is computed, so no breakpoint is missed.
+//! A line's results along an axis. Each point is computed or proved equal to the one before, so no breakpoint is missed.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,14 +9,14 @@ use super::line::{blame, joined, unless_blank};
 use super::names::rows_by_key;
 use crate::diagnostic::Diagnostic;
 use crate::directive::format::Formatted;
-use crate::directive::resolve::Line;
+use crate::directive::resolve::{Line, LineText};
 use crate::formula::{Evaluator, Odds, Plateaus, Value};
 
 /// With fewer points, looking for plateaus could cost more than it saves.
 const LONG_SWEEP: usize = 64;
 
 pub(crate) struct Series {
-    pub(crate) line: Arc<Line>,
+    pub(crate) line: Arc<LineText>,
     /// In order, and covering every point of the axis.
     pub(crate) runs: Vec<Run>,
 }
@@ -65,7 +65,7 @@ pub(super) fn runs(
     held: &[Value],
     evaluator: &mut Evaluator,
 ) -> Result<Vec<Run>, Diagnostic> {
-    let mut runs: Vec<Run> = Vec::new();
+    let mut runs: Vec<Run> = Vec::with_capacity(if x.is_range() { 0 } else { x.len() });
     if x.len() == 0 {
         return Ok(runs);
     }
@@ -76,15 +76,17 @@ pub(super) fn runs(
     let steps = cost::POINT + plateaus.as_ref().map_or(0, Plateaus::cost);
     charge(x.len() as u64 * steps, line.span(), evaluator)?;
     let mut previous: Option<Odds> = None;
-    for point in 0..x.len() {
+    let mut points = 0..x.len();
+    while let Some(point) = points.next() {
         values[0] = x.item(point);
         let mut open = runs.last_mut().filter(|_| x.continues(point));
         let is_level = plateaus.as_mut().is_some_and(|plateaus| plateaus.continues(&values[0]));
-        if let Some(run) = open.as_mut().filter(|_| is_level) {
-            run.points.end += 1;
+        if let Some((run, plateaus)) = open.as_mut().zip(plateaus.as_mut()).filter(|_| is_level) {
+            run.points.end = if x.is_whole_range() { plateau_end(plateaus, x, point) } else { point + 1 };
+            points.start = run.points.end;
             continue;
         }
-        let blame = |diagnostic| blame(diagnostic, &line.expression, &variables, &rows_by_key(&values, program));
+        let blame = |diagnostic| blame(diagnostic, line.span(), &variables, &rows_by_key(&values, program));
         let odds = unless_blank(line.odds(evaluator, &values)).map_err(blame)?;
         // Equal cells may be typed differently.
         if let Some(run) = open.as_mut().filter(|run| odds == previous && !run.formatted.typed) {
@@ -98,6 +100,18 @@ pub(super) fn runs(
     }
     runs.shrink_to_fit();
     Ok(runs)
+}
+
+/// The first point after `last` that may have another result. The strides double and then halve.
+fn plateau_end(plateaus: &mut Plateaus, x: &Axis, mut last: usize) -> usize {
+    let (mut stride, mut is_growing) = (1, true);
+    while stride > 0 {
+        let is_level = last + stride < x.len() && plateaus.reaches(&x.value(last + stride));
+        last += if is_level { stride } else { 0 };
+        is_growing &= is_level;
+        stride = if is_growing { stride * 2 } else { stride / 2 };
+    }
+    last + 1
 }
 
 pub(super) fn extend(runs: &mut Vec<Run>, x: &Axis, point: usize, formatted: Formatted) {

@@ -7,7 +7,7 @@ use super::names::names;
 use crate::diagnostic::Diagnostic;
 use crate::directive::format::{Format, Formatted};
 use crate::directive::parse::Piece;
-use crate::directive::resolve::{LabelledLine, Line, Template};
+use crate::directive::resolve::{LabelledLine, Line, LineText, Template};
 use crate::formula::{Evaluator, Value};
 
 impl Template {
@@ -56,14 +56,14 @@ fn fill(line: &Line, evaluator: &mut Evaluator, values: &[Value]) -> Result<Vec<
             Some(_) => Ok(vec![line.format(&odds, evaluator, values)?.text]),
         }
     };
-    texts(evaluator).map_err(|diagnostic| blame(diagnostic, &line.expression, &[], &[]))
+    texts(evaluator).map_err(|diagnostic| blame(diagnostic, line.span(), &[], &[]))
 }
 
 impl LabelledLine {
     /// Pages share the line unless its label differs between them.
     pub(super) fn filled(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Arc<Line>, Diagnostic> {
         match &self.label {
-            Some(label) if label.constant() != Some(&self.line.label) => {
+            Some(label) if label.constant() != Some(&self.line.text.label) => {
                 Ok(self.relabelled(label.text(evaluator, values)?))
             }
             _ => Ok(self.line.clone()),
@@ -71,6 +71,7 @@ impl LabelledLine {
     }
 
     pub(super) fn relabelled(&self, label: String) -> Arc<Line> {
-        Arc::new(Line { label, ..Line::clone(&self.line) })
+        let text = Arc::new(LineText { label, ..LineText::clone(&self.line.text) });
+        Arc::new(Line { text, ..Line::clone(&self.line) })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use super::number::{self, Format, group_thousands};
-use crate::formula::Value;
+use crate::formula::{Value, parse_decimal};
 
 /// Of a value from `approx`.
 const KNOWN_DIGITS: usize = 10;
@@ -17,7 +17,7 @@ pub(crate) struct Formatted {
     /// The value itself, a bool's chance, or a random number's mean.
     pub(crate) value: Value,
     /// The lowest and highest outcomes of a random number.
-    pub(crate) range: Option<(Value, Value)>,
+    pub(crate) range: Option<Box<(Value, Value)>>,
     /// Whether it belongs on an axis of percentages.
     pub(crate) percent: bool,
     /// Whether it is a count with no highest outcome. It then has a mean, and no `range`.
@@ -67,7 +67,7 @@ impl Formatted {
     }
 
     pub(crate) fn band(&self) -> Option<(f64, f64)> {
-        let (low, high) = self.range.as_ref()?;
+        let (low, high) = self.range.as_deref()?;
         low.to_f64().zip(high.to_f64())
     }
 
@@ -83,7 +83,7 @@ impl Formatted {
 
     /// The unrounded value: `1/5`, or `5..10` for a range.
     pub(crate) fn exact(&self) -> String {
-        match &self.range {
+        match self.range.as_deref() {
             Some((low, high)) => format!("{low}..{high}"),
             None if self.endless => self.text.clone(),
             None => match self.number().filter(|_| self.approximate) {
@@ -174,8 +174,9 @@ impl Formatted {
     }
 }
 
+/// The standard library's parser would add 12 KB to the browser's download.
 fn to_known_digits(number: f64) -> f64 {
-    format!("{number:.*e}", KNOWN_DIGITS - 1).parse().unwrap_or(number)
+    parse_decimal(&format!("{number:.*e}", KNOWN_DIGITS - 1)).map_or(number, |rounded| rounded.to_f64().value())
 }
 
 /// Comparable within one run only.

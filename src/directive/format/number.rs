@@ -207,7 +207,11 @@ fn rounded(number: &RBig, places: usize) -> IBig {
 }
 
 pub(crate) fn pointed(digits: &IBig, places: usize) -> String {
-    let mut text = format!("{:0>width$}", digits.unsigned_abs().to_string(), width = places + 1);
+    let size = digits.unsigned_abs();
+    let mut text = u64::try_from(&size).map_or_else(|_| size.to_string(), |small| small.to_string());
+    if text.len() <= places {
+        text.insert_str(0, &"0".repeat(places + 1 - text.len()));
+    }
     if places > 0 {
         text.insert(text.len() - places, '.');
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::resolver::{LabelledLine, Resolver, Scope, Template, Variable};
+use super::resolver::{LabelledLine, Line, Resolver, Scope, Template, Variable};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::directive::errors::{Checked, all, both, report};
 use crate::directive::parse::{CalculatorSpec, ContentSpec, Kind, Spec};
@@ -34,6 +34,11 @@ pub(crate) struct ResolvedInput {
 }
 
 impl Form {
+    /// The `y` lines, in the order of a calculator's results.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Arc<Line>> {
+        self.lines.iter().map(|y| &y.line)
+    }
+
     pub(crate) fn compile(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let spec = report(Spec::parse(Kind::Calculator, text), diagnostics)?;
         let ContentSpec::Calculator(calculator) = &spec.content else { return None };

@@ -10,7 +10,7 @@ pub(crate) use calculator::Form;
 pub(super) use calculator::ResolvedInput;
 pub(super) use figure::{Repeat, ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure};
 use resolver::Resolver;
-pub(crate) use resolver::{Each, Line, Scope, Template};
+pub(crate) use resolver::{Each, Line, LineText, Scope, Template};
 pub(super) use resolver::{LabelledLine, Selection, Variable};
 
 use super::errors::{Checked, all, both, report};

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::errors::{Checked, Errors, all, both, report};
 use crate::directive::format::Format;
 use crate::directive::parse::{self, EachSpec, LetSpec, LineSpec, Piece, SelectionSpec, VariableSpec, names_read};
-use crate::formula::{self, DefId, DomainSyntax, Expression, Prelude, Program, Uses};
+use crate::formula::{self, Context, DefId, DomainSyntax, Expression, Program, Uses};
 
 /// What the names in a directive may mean.
 #[derive(Clone, Copy)]
@@ -23,15 +23,24 @@ pub(crate) struct Scope<'a> {
 /// An expression with its label and its `as` suffix.
 #[derive(Clone)]
 pub(crate) struct Line {
-    /// The author's label, or else the expression.
-    pub(crate) label: String,
-    /// The expression as written, with its suffix.
-    pub(crate) source: String,
+    pub(crate) text: Arc<LineText>,
     pub(crate) expression: Arc<Expression>,
     pub(in crate::directive) format: Format,
     /// Whether it stands in a chart or a calculator, which write out no long fraction.
     pub(in crate::directive) is_drawn: bool,
     pub(in crate::directive) thousands: Option<char>,
+}
+
+/// What a result keeps of its line, so that the expression's tree can be freed.
+#[derive(Clone)]
+pub(crate) struct LineText {
+    /// The author's label, or else the expression.
+    pub(crate) label: String,
+    /// The expression as written, with its suffix.
+    pub(crate) source: String,
+    /// Of the expression alone.
+    pub(crate) span: Span,
+    pub(crate) uses: Uses,
 }
 
 /// A line whose label may still have to be filled in.
@@ -153,9 +162,9 @@ impl<'a> Resolver<'a> {
             Some(label) => label.text().to_owned(),
             None => spec.expression.text().split_whitespace().collect::<Vec<_>>().join(" "),
         };
+        let (span, uses) = (expression.text.whole(), expression.uses.clone());
         Ok(Line {
-            label,
-            source: spec.source.clone(),
+            text: Arc::new(LineText { label, source: spec.source.clone(), span, uses }),
             expression,
             format: spec.format,
             is_drawn: self.is_drawn,
@@ -241,7 +250,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn shown_expression(&mut self, text: &Excerpt, own: &[&str], format: Format) -> Checked<Expression> {
-        let expression = self.compile(text, own, format.shows_a_share(), Program::compile_with)?;
+        let expression = self.compile(text, own, format.shows_a_share(), Program::compile)?;
         self.uses.push(expression.uses.clone());
         Ok(expression)
     }
@@ -251,7 +260,7 @@ impl<'a> Resolver<'a> {
         text: &Excerpt,
         own: &[&str],
         is_fraction: bool,
-        compile: impl FnOnce(&Program, &str, &Excerpt, &[&str], &Prelude, &mut Vec<Diagnostic>) -> Option<T>,
+        compile: impl FnOnce(&Program, &Excerpt, Context, &mut Vec<Diagnostic>) -> Option<T>,
     ) -> Checked<T> {
         let mut lets = Vec::new();
         if !self.lets.is_empty() {
@@ -267,7 +276,8 @@ impl<'a> Resolver<'a> {
         let outer = self.outer.iter().map(|name| if own.contains(name) { "" } else { name });
         let variables: Vec<&str> = own.iter().copied().chain(outer).collect();
         let mut found = Vec::new();
-        let compiled = compile(program, game, text, &variables, &Prelude { lets: &lets, is_fraction }, &mut found);
+        let compiled =
+            compile(program, text, Context { game, variables: &variables, lets: &lets, is_fraction }, &mut found);
         let mut errors = Errors::default();
         errors.extend(found.extract_if(.., |diagnostic| diagnostic.is_error()));
         self.warnings.extend(found);

@@ -361,6 +361,7 @@ impl Evaluator<'_> {
 mod tests {
     use super::*;
     use crate::diagnostic::{Excerpt, FileId};
+    use crate::formula::Context;
     use crate::formula::tests::program;
 
     const RULES: &str = "
@@ -373,7 +374,8 @@ mod tests {
     fn on_a_small_stack(expression: &'static str) -> Result<String, Cause> {
         let evaluate = move || {
             let program = program(RULES);
-            let compiled = program.compile("", &Excerpt::new(FileId(1), 0, expression), &[], &mut Vec::new()).unwrap();
+            let compiled =
+                program.compile(&Excerpt::new(FileId(1), 0, expression), Context::default(), &mut Vec::new()).unwrap();
             let mut evaluator = Evaluator::new(&program);
             evaluator.postponements.native_depth = 60;
             let odds = evaluator.eval(&compiled, &[]).map_err(|diagnostic| diagnostic.cause)?;

@@ -4,7 +4,7 @@
 //! int is followed through calls and `let`s for as long as it only meets other ints. Where such a
 //! value meets anything else, it is an *outlet*. The result depends on the swept int through the
 //! outlets alone, so two points with equal outlets have one result. Computing the outlets is a few
-//! machine operations.
+//! machine operations, and their bounds over a stretch of points show when all of it is level.
 
 use crate::formula::resolve::tree::{Body, Kind, Node};
 use crate::formula::syntax::DomainForm;
@@ -20,6 +20,7 @@ type Register = usize;
 /// What each slot of a frame holds, where that is known to be a register.
 type Frame = [Option<Register>];
 
+#[derive(Default)]
 pub(crate) struct Plateaus {
     registers: Vec<i64>,
     /// The operator, its operands, and where its result goes.
@@ -27,12 +28,14 @@ pub(crate) struct Plateaus {
     /// Each with its value at the last point.
     outlets: Vec<(Register, i64)>,
     has_last_point: bool,
+    /// Room for the lowest and highest value of each register.
+    bounds: Vec<[i64; 2]>,
 }
 
 impl Plateaus {
     /// The first variable is swept and the others stay. Gives nothing where no point could be spared.
     pub(crate) fn of(program: &Program, expression: &Expression, variables: &[Value]) -> Option<Self> {
-        let plateaus = Self { registers: vec![0], steps: Vec::new(), outlets: Vec::new(), has_last_point: false };
+        let plateaus = Self { registers: vec![0], ..Self::default() };
         let mut tracer = Tracer { program, plateaus, visits: 0 };
         let mut arguments = vec![Some(0)];
         arguments.extend(variables.iter().skip(1).map(|value| tracer.constant(value)));
@@ -56,12 +59,9 @@ impl Plateaus {
         let Value::Int(int) = *point else { return false };
         self.registers[0] = int;
         for &(operator, left, right, result) in &self.steps {
-            self.registers[result] = match on_ints(operator, self.registers[left], self.registers[right]) {
-                Some(Value::Int(int)) => int,
-                Some(Value::Bool(truth)) => truth.into(),
-                // Only the evaluator knows whether this step is taken, and so whether it is an error.
-                _ => return false,
-            };
+            // Only the evaluator knows whether a step that fails is taken, and so whether it is an error.
+            let Some(int) = step(operator, self.registers[left], self.registers[right]) else { return false };
+            self.registers[result] = int;
         }
         self.has_last_point = true;
         let mut is_same = had_last_point;
@@ -70,6 +70,50 @@ impl Plateaus {
         }
         is_same
     }
+
+    /// Whether every int from the last point to `end` is sure to have the last point's result.
+    pub(crate) fn reaches(&mut self, end: &Value) -> bool {
+        let (&Value::Int(end), true) = (end, self.has_last_point) else { return false };
+        self.bounds.clear();
+        self.bounds.extend(self.registers.iter().map(|&int| [int, int]));
+        self.bounds[0] = [end.min(self.registers[0]), end.max(self.registers[0])];
+        for &(operator, left, right, result) in &self.steps {
+            let Some(bounds) = bounds(operator, self.bounds[left], self.bounds[right]) else { return false };
+            self.bounds[result] = bounds;
+        }
+        self.outlets.iter().all(|&(register, last)| self.bounds[register] == [last, last])
+    }
+}
+
+fn step(operator: Operator, left: i64, right: i64) -> Option<i64> {
+    on_ints(operator, left, right)?.int()
+}
+
+/// Gives nothing where some operands within these bounds may fail, or the result is hard to bound.
+fn bounds(operator: Operator, left: [i64; 2], right: [i64; 2]) -> Option<[i64; 2]> {
+    use Operator::*;
+    if left[0] == left[1] && right[0] == right[1] {
+        return step(operator, left[0], right[0]).map(|int| [int, int]);
+    }
+    let has_zero = |[low, high]: [i64; 2]| low <= 0 && 0 <= high;
+    let may_cross_zero = |ends: [i64; 2]| has_zero(ends) && ends != [0, 0];
+    match operator {
+        Remainder | BitAnd | BitOr => return None,
+        Divide if has_zero(right) => return None,
+        Equal | Unequal if left[0] <= right[1] && right[0] <= left[1] => return Some([0, 1]),
+        And | Or if may_cross_zero(left) || may_cross_zero(right) => return Some([0, 1]),
+        // Each of these moves one way as one operand grows, so its extremes lie at the corners.
+        Multiply | Divide | Add | Subtract | ShiftLeft | ShiftRight | Min | Max => {}
+        Less | AtMost | Greater | AtLeast | Equal | Unequal | And | Or => {}
+    }
+    let mut found = [i64::MAX, i64::MIN];
+    for &right in &right[usize::from(right[0] == right[1])..] {
+        for left in left {
+            let int = step(operator, left, right)?;
+            found = [found[0].min(int), found[1].max(int)];
+        }
+    }
+    Some(found)
 }
 
 struct Tracer<'p> {
@@ -192,7 +236,7 @@ impl Tracer<'_> {
 mod tests {
     use super::*;
     use crate::diagnostic::{Excerpt, FileId};
-    use crate::formula::{Evaluator, tests::program};
+    use crate::formula::{Context, Evaluator, tests::program};
 
     const RULES: &str = "
         def step() = 10
@@ -204,7 +248,9 @@ mod tests {
     fn evaluated(expression: &str) -> usize {
         let program = program(RULES);
         let text = Excerpt::new(FileId(1), 0, expression);
-        let compiled = program.compile("", &text, &["x", "row"], &mut Vec::new()).unwrap();
+        let compiled = program
+            .compile(&text, Context { variables: &["x", "row"], ..Context::default() }, &mut Vec::new())
+            .unwrap();
         let mut plateaus = Plateaus::of(&program, &compiled, &[Value::Int(-20), Value::Int(30)]);
         let mut evaluator = Evaluator::new(&program);
         let (mut count, mut last) = (0, None);
@@ -217,6 +263,32 @@ mod tests {
             last = result;
         }
         count
+    }
+
+    #[test]
+    fn bounds_hold_every_result_between_them() {
+        use Operator::*;
+        let operators = [Multiply, Divide, Remainder, Add, Subtract, ShiftLeft, ShiftRight, BitAnd, BitOr, Min, Max];
+        let stretches = || (-4..=4).flat_map(|low| (low..=4).map(move |high| [low, high]));
+        for operator in operators.into_iter().chain([Less, AtMost, Greater, AtLeast, Equal, Unequal, And, Or]) {
+            for (left, right) in stretches().flat_map(|left| stretches().map(move |right| (left, right))) {
+                let Some([low, high]) = bounds(operator, left, right) else { continue };
+                for (a, b) in (left[0]..=left[1]).flat_map(|a| (right[0]..=right[1]).map(move |b| (a, b))) {
+                    let is_within = step(operator, a, b).is_some_and(|int| (low..=high).contains(&int));
+                    assert!(is_within, "{a} {} {b}, within {left:?} and {right:?}", operator.symbol());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_stair_is_known_to_be_level_without_its_points() {
+        let (program, text) = (program(RULES), Excerpt::new(FileId(1), 0, "steals(x)"));
+        let compiled =
+            program.compile(&text, Context { variables: &["x"], ..Context::default() }, &mut Vec::new()).unwrap();
+        let mut plateaus = Plateaus::of(&program, &compiled, &[Value::Int(0)]).unwrap();
+        plateaus.continues(&Value::Int(11));
+        assert_eq!([19, 20].map(|end| plateaus.reaches(&Value::Int(end))), [true, false]);
     }
 
     #[test]

@@ -16,13 +16,13 @@ use crate::formula::value::functions::Function;
 impl Resolver<'_> {
     pub(super) fn call(
         &mut self,
-        game: Option<Name>,
+        game: Option<&Name>,
         name: &Name,
         arguments: Vec<Argument>,
         span: Span,
     ) -> Result<Kind, Diagnostic> {
         let catalog = self.catalog;
-        let (within, is_qualified) = game.as_ref().map_or((self.game, false), |game| (&game.text, true));
+        let (within, is_qualified) = game.map_or((self.game, false), |game| (&game.text, true));
         let own = catalog.definition(within, is_qualified, &name.text);
         let is_reserved = builtin::is_reserved(&name.text);
         if let Some(signature) = builtin::find(&name.text).filter(|_| !is_qualified && (is_reserved || own.is_none())) {
@@ -31,7 +31,7 @@ impl Resolver<'_> {
         }
         let Some(id) = own else {
             self.report_only(arguments);
-            return Err(match &game {
+            return Err(match game {
                 Some(game) if !catalog.is_game(&game.text) => catalog.unknown_game(game),
                 _ => catalog.unknown_formula(within, is_qualified, name),
             });

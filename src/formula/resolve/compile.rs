@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::definition::{DomainSyntax, Expression, Prelude, Selection};
+use super::definition::{Context, DomainSyntax, Expression, Selection};
 use super::program::Program;
 use super::resolver::{Findings, Resolver};
 use super::traps::{self, Use};
@@ -18,56 +18,40 @@ const TYPED: Function = Function::Pure(&Pure { name: "a cell", gives: Gives::NoF
 impl Program {
     pub(crate) fn compile(
         &self,
-        game: &str,
         text: &Excerpt,
-        variables: &[&str],
+        context: Context,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Expression> {
-        self.compile_with(game, text, variables, &Prelude::default(), diagnostics)
-    }
-
-    pub(crate) fn compile_with(
-        &self,
-        game: &str,
-        text: &Excerpt,
-        variables: &[&str],
-        prelude: &Prelude,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Expression> {
-        let syntax = parser::expression(text).and_then(|syntax| after_lets(prelude, text, syntax));
-        let used = if prelude.is_fraction { Use::ShownAsFraction } else { Use::Plain };
-        self.expression(game, text, variables, (syntax, used), diagnostics)
+        let syntax = parser::expression(text).and_then(|syntax| after_lets(context.lets, text, syntax));
+        let used = if context.is_fraction { Use::ShownAsFraction } else { Use::Plain };
+        self.expression(text, context, (syntax, used), diagnostics)
     }
 
     /// `text` is `x in source if condition`.
     pub(crate) fn compile_source(
         &self,
-        game: &str,
         text: &Excerpt,
-        variables: &[&str],
-        prelude: &Prelude,
+        context: Context,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Selection> {
         let clauses = parser::selection(text).map_err(|error| diagnostics.push(error)).ok()?;
         let Some(ClauseSyntax::For(name, _)) = clauses.first() else { return None };
         let item = Syntax { form: Form::Name(name.text.clone()), span: name.span };
         let syntax = after_lets(
-            prelude,
+            context.lets,
             text,
             Syntax { form: Form::Comprehension(Box::new(item), clauses), span: text.whole() },
         );
-        Some(Selection { expression: self.expression(game, text, variables, (syntax, Use::Plain), diagnostics)? })
+        Some(Selection { expression: self.expression(text, context, (syntax, Use::Plain), diagnostics)? })
     }
 
     pub(crate) fn compile_domain(
         &self,
-        game: &str,
         text: &Excerpt,
-        variables: &[&str],
-        prelude: &Prelude,
+        context: Context,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<DomainSyntax> {
-        let part = |syntax| after_lets(prelude, text, syntax);
+        let part = |syntax| after_lets(context.lets, text, syntax);
         let syntax = parser::domain(text).and_then(|(form, span)| {
             let form = match form {
                 DomainForm::Bool => DomainForm::Bool,
@@ -78,21 +62,20 @@ impl Program {
             };
             Ok((form, span))
         });
-        let mut resolver = Resolver::new(&self.catalog, game);
-        let domain = resolver.domain(syntax.map_err(|error| diagnostics.push(error)).ok()?, variables);
+        let mut resolver = Resolver::new(&self.catalog, context.game);
+        let domain = resolver.domain(syntax.map_err(|error| diagnostics.push(error)).ok()?, context.variables);
         Some(DomainSyntax { uses: self.accept(resolver.findings, diagnostics)?.uses, ..domain })
     }
 
     fn expression(
         &self,
-        game: &str,
         text: &Excerpt,
-        variables: &[&str],
+        context: Context,
         (syntax, used): (Result<Syntax, Diagnostic>, Use),
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Expression> {
-        let mut resolver = Resolver::new(&self.catalog, game);
-        let body = resolver.body(syntax.map_err(|error| diagnostics.push(error)).ok()?, variables, used);
+        let mut resolver = Resolver::new(&self.catalog, context.game);
+        let body = resolver.body(syntax.map_err(|error| diagnostics.push(error)).ok()?, context.variables, used);
         let Findings { uses, passes, .. } = self.accept(resolver.findings, diagnostics)?;
         let typed = typed_cell(&body.root).map(|root| Body::new(root, body.slots));
         let parts = |id: DefId| {
@@ -109,16 +92,16 @@ impl Program {
 
 /// Puts the `let` lines that `text` names, directly or not, before its syntax. The others are left
 /// out, so that a blank cell or a draw in one of them costs only the lines that need it.
-fn after_lets(prelude: &Prelude, text: &Excerpt, syntax: Syntax) -> Result<Syntax, Diagnostic> {
+fn after_lets(lets: &[Excerpt], text: &Excerpt, syntax: Syntax) -> Result<Syntax, Diagnostic> {
     fn words(text: &Excerpt) -> impl Iterator<Item = &str> {
         let words: Vec<_> = tokens(text).into_iter().map(|token| &text.text()[token.bytes]).collect();
         (0..words.len()).filter_map(move |at| (at == 0 || words[at - 1] != ".").then_some(words[at]))
     }
-    if prelude.lets.is_empty() {
+    if lets.is_empty() {
         return Ok(syntax);
     }
     let (mut named, mut bindings): (FxHashSet<_>, Vec<_>) = (words(text).collect(), Vec::new());
-    for line in prelude.lets.iter().rev() {
+    for line in lets.iter().rev() {
         if words(line).next().is_some_and(|name| named.remove(name)) {
             named.extend(words(line).skip(1));
             bindings.push(parser::binding(line)?);

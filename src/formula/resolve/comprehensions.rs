@@ -69,7 +69,7 @@ impl Resolver<'_> {
             let Argument { name: Some(name), value, second: Some((Link::Dots, last)), clauses } = first else {
                 return None;
             };
-            let range = ClauseSyntax::For(name, SourceSyntax::Range(vec![value, last]));
+            let range = ClauseSyntax::For(name, SourceSyntax::Range(vec![value, *last]));
             return clauses.is_empty().then(|| self.comprehension(fold, vec![range], vec![term]));
         }
         let operator =
@@ -122,7 +122,7 @@ fn branches(arguments: Vec<Argument>) -> Option<(Vec<ClauseSyntax>, Vec<Syntax>)
             return None;
         };
         all_clauses = (is_alone || clauses.is_empty()).then_some(clauses)?;
-        pairs.extend([value, second]);
+        pairs.extend([value, *second]);
     }
     (!pairs.is_empty()).then_some((all_clauses, pairs))
 }

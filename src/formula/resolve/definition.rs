@@ -76,9 +76,11 @@ pub(crate) struct DomainSyntax {
     pub(crate) span: Span,
 }
 
-/// What a block adds to each of its expressions.
+/// What stands around an expression on a page.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Prelude<'a> {
+pub(crate) struct Context<'a> {
+    pub(crate) game: &'a str,
+    pub(crate) variables: &'a [&'a str],
     /// Each is `name = expression`. Only those that the expression needs are computed.
     pub(crate) lets: &'a [Excerpt],
     /// Whether the result is shown as a percentage, odds, a fraction or a decimal.

@@ -47,7 +47,7 @@ impl Program {
                 diagnostics.extend(catalog.add_definition(&block.game, syntax).err());
             }
         }
-        let mut definitions = Vec::new();
+        let mut definitions = Vec::with_capacity(catalog.declarations.len());
         let (mut drawn_by, mut called_by, mut idle_queries) = (Vec::new(), Vec::new(), Vec::new());
         let mut errors = FxHashMap::<FileId, usize>::default();
         for block in blocks {
@@ -189,7 +189,7 @@ fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, reso
 }
 
 fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Resolver) -> (Vec<Parameter>, Body) {
-    let mut parameters: Vec<Parameter> = Vec::new();
+    let mut parameters: Vec<Parameter> = Vec::with_capacity(written.len());
     for ParameterSyntax { name, domain, default } in written {
         if parameters.iter().any(|earlier| earlier.name == name.text) {
             resolver
@@ -198,8 +198,8 @@ fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Res
                 .push(Diagnostic::error(name.span, format!("two parameters are named `{}`", name.text)));
         }
         let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
-        let domain =
-            domain.or(is_flag.then_some((DomainForm::Bool, name.span))).map(|domain| resolver.domain(domain, &[]));
+        let domain = domain.map(|domain| *domain).or(is_flag.then_some((DomainForm::Bool, name.span)));
+        let domain = domain.map(|domain| resolver.domain(domain, &[]));
         let default = default.map(|default| resolver.body(default, &[], Use::Plain));
         parameters.push(Parameter { name: name.text, domain, default, read_once: false });
     }

@@ -198,7 +198,7 @@ impl<'a> Resolver<'a> {
                 (wanted, SourceSyntax::Range(ends)) => Kind::Apply(IN_RANGE, [vec![wanted], self.nodes(ends)].concat()),
             },
             Form::Field(base, name) => self.field(*base, &name)?,
-            Form::Call { game, name, arguments } => self.call(game, &name, arguments, span)?,
+            Form::Call { game, name, arguments } => self.call(game.as_deref(), &name, arguments, span)?,
         })
     }
 

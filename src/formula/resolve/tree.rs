@@ -24,7 +24,8 @@ pub(crate) struct Body {
 
 impl Body {
     pub(crate) fn new(root: Node, slots: usize) -> Self {
-        Self { height: root.height(), root, slots }
+        // Unlike the tree as it grew, a copy has no spare room in its lists. That room is most of its memory.
+        Self { height: root.height(), root: root.clone(), slots }
     }
 }
 

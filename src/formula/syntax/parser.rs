@@ -214,6 +214,8 @@ impl<'a> Parser<'a> {
             items.push(item(self)?);
             self.separator(closer)?;
         }
+        // The syntax of all a wiki's formulas is held at once.
+        items.shrink_to_fit();
         Ok(items)
     }
 
@@ -236,7 +238,7 @@ impl<'a> Parser<'a> {
         let name = self.name("a parameter's name")?;
         let domain = self.eat(":").then(|| self.domain()).transpose()?;
         let default = self.eat("=").then(|| self.expression()).transpose()?;
-        Ok(ParameterSyntax { name, domain, default })
+        Ok(ParameterSyntax { name, domain: domain.map(Box::new), default })
     }
 
     fn domain(&mut self) -> Parsed<(DomainForm<Syntax>, Span)> {
@@ -285,7 +287,8 @@ impl<'a> Parser<'a> {
         let start = self.here();
         let outer = self.nesting;
         let (mut first, mut rest) = (self.prefix()?, Vec::new());
-        let joined = |first, rest: Vec<_>, span| {
+        let joined = |first, mut rest: Vec<_>, span| {
+            rest.shrink_to_fit();
             if rest.is_empty() { first } else { Syntax { form: Form::Chain(Box::new(first), rest), span } }
         };
         loop {
@@ -449,7 +452,7 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, is_qualified: bool) -> Parsed<Form> {
-        let game = is_qualified.then(|| self.name("a game")).transpose()?;
+        let game = is_qualified.then(|| self.name("a game").map(Box::new)).transpose()?;
         self.eat(".");
         let name = self.name("a formula's name")?;
         self.expect("(")?;
@@ -462,7 +465,7 @@ impl<'a> Parser<'a> {
         self.next += usize::from(is_named);
         let value = self.expression()?;
         let link = if self.eat("=>") { Some(Link::Arrow) } else { self.eat("..").then_some(Link::Dots) };
-        let second = link.map(|link| self.expression().map(|second| (link, second))).transpose()?;
+        let second = link.map(|link| self.expression().map(|second| (link, Box::new(second)))).transpose()?;
         Ok(Argument { name, value, second, clauses: self.clauses()? })
     }
 }

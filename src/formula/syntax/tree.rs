@@ -36,7 +36,7 @@ pub(crate) enum Form {
     If(Vec<(Syntax, Syntax)>, Box<Syntax>),
     Let(Vec<(Name, Syntax)>, Box<Syntax>),
     Call {
-        game: Option<Name>,
+        game: Option<Box<Name>>,
         name: Name,
         arguments: Vec<Argument>,
     },
@@ -61,7 +61,7 @@ pub(crate) enum SourceSyntax {
 pub(crate) struct Argument {
     pub(crate) name: Option<Name>,
     pub(crate) value: Syntax,
-    pub(crate) second: Option<(Link, Syntax)>,
+    pub(crate) second: Option<(Link, Box<Syntax>)>,
     pub(crate) clauses: Vec<ClauseSyntax>,
 }
 
@@ -99,7 +99,7 @@ pub(crate) enum DomainForm<T> {
 #[derive(Debug)]
 pub(crate) struct ParameterSyntax {
     pub(crate) name: Name,
-    pub(crate) domain: Option<(DomainForm<Syntax>, Span)>,
+    pub(crate) domain: Option<Box<(DomainForm<Syntax>, Span)>>,
     pub(crate) default: Option<Syntax>,
 }
 

@@ -3,11 +3,12 @@
 use super::{evaluate, program};
 use crate::diagnostic::{Excerpt, FileId};
 use crate::distribution::Budget;
-use crate::formula::Evaluator;
+use crate::formula::{Context, Evaluator};
 
 fn steps(definitions: &str, expression: &str) -> u64 {
     let program = program(definitions);
-    let expression = program.compile("", &Excerpt::new(FileId(1), 0, expression), &[], &mut Vec::new()).unwrap();
+    let expression =
+        program.compile(&Excerpt::new(FileId(1), 0, expression), Context::default(), &mut Vec::new()).unwrap();
     let mut evaluator = Evaluator::with_budget(&program, Budget::new(u64::MAX));
     evaluator.eval(&expression, &[]).unwrap();
     u64::MAX - evaluator.budget().left()

@@ -3,7 +3,7 @@
 use super::evaluate;
 use crate::diagnostic::{Excerpt, FileId, Span};
 use crate::distribution::Budget;
-use crate::formula::{Block, Cell, Evaluator, Program, TableData, Value};
+use crate::formula::{Block, Cell, Context, Evaluator, Program, TableData, Value};
 
 /// The value of an expression and its steps, with a table `t` whose rows are `"k0"`, `"k1"` and so on.
 fn on_table(groups: &[Value], expression: &str) -> (Value, u64) {
@@ -19,7 +19,8 @@ fn on_table(groups: &[Value], expression: &str) -> (Value, u64) {
         vec![TableData { name: "t".into(), columns, rows, ..TableData::default() }],
         &mut Vec::new(),
     );
-    let compiled = program.compile("", &Excerpt::new(FileId(1), 0, expression), &[], &mut Vec::new()).unwrap();
+    let compiled =
+        program.compile(&Excerpt::new(FileId(1), 0, expression), Context::default(), &mut Vec::new()).unwrap();
     let mut evaluator = Evaluator::with_budget(&program, Budget::new(u64::MAX));
     let value = evaluator.eval(&compiled, &[]).unwrap().constant().unwrap().clone();
     (value, u64::MAX - evaluator.budget().left())

@@ -12,7 +12,7 @@ mod properties;
 mod sharing;
 mod traps;
 
-use super::{Block, Evaluator, Program};
+use super::{Block, Context, Evaluator, Program};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 
 pub(crate) fn program(definitions: &str) -> Program {
@@ -33,7 +33,7 @@ fn evaluate(definitions: &str, expression: &str) -> Result<String, Diagnostic> {
         let mut diagnostics = Vec::new();
         let program = program_with(definitions, &mut diagnostics);
         let text = Excerpt::new(FileId(1), 0, expression);
-        let compiled = program.compile("", &text, &[], &mut diagnostics);
+        let compiled = program.compile(&text, Context::default(), &mut diagnostics);
         let mut evaluator = Evaluator::new(&program);
         for definition in program.definitions() {
             program.check(definition, &mut evaluator, &mut diagnostics);

@@ -9,7 +9,7 @@ use super::{generated, program_with};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId};
 use crate::distribution::Budget;
 use crate::formula::verify::Effort;
-use crate::formula::{Block, CallLog, Definition, Evaluator, GameVersions, Program, Value, verify};
+use crate::formula::{Block, CallLog, Context, Definition, Evaluator, GameVersions, Program, Value, verify};
 
 const QUICK_ROLLS: u64 = 2000;
 
@@ -161,8 +161,8 @@ proptest! {
             let mut diagnostics = Vec::new();
             let program = program_with(&text, &mut diagnostics);
             let excerpt = Excerpt::new(FileId(0), 0, &text);
-            program.compile_domain("", &excerpt, &[], &crate::formula::Prelude::default(), &mut diagnostics);
-            if let Some(expression) = program.compile("", &excerpt, &[], &mut diagnostics) {
+            program.compile_domain(&excerpt, Context::default(), &mut diagnostics);
+            if let Some(expression) = program.compile(&excerpt, Context::default(), &mut diagnostics) {
                 diagnostics.extend(Evaluator::with_budget(&program, Budget::new(100_000)).eval(&expression, &[]).err());
             }
             for diagnostic in diagnostics {

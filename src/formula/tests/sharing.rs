@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::program;
 use crate::diagnostic::{Excerpt, FileId};
 use crate::distribution::budget::MAX_STEPS;
-use crate::formula::{Program, SharedCache, Value};
+use crate::formula::{Context, Program, SharedCache, Value};
 
 const RULES: &str = "def siege(n) = p(repeat(n, max(d12 - d6, 0)) > 3 * n + 1 / n)";
 
@@ -16,7 +16,8 @@ fn page<'p>(
     expression: &str,
     steps: u64,
 ) -> (Option<Value>, usize, u32) {
-    let compiled = program.compile("", &Excerpt::new(FileId(1), 0, expression), &[], &mut Vec::new()).unwrap();
+    let compiled =
+        program.compile(&Excerpt::new(FileId(1), 0, expression), Context::default(), &mut Vec::new()).unwrap();
     let runs = Cell::new(0);
     let (value, diagnostics) = cache.run(|evaluators| {
         runs.set(runs.get() + 1);

@@ -2,7 +2,7 @@
 
 use super::program;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
-use crate::formula::{Evaluator, Prelude};
+use crate::formula::{Context, Evaluator};
 
 const RULES: &str = "
     def share(part, whole = 3) = if whole == 0 then 0 else part / whole
@@ -11,7 +11,7 @@ const RULES: &str = "
 
 fn warnings(expression: &str, is_fraction: bool) -> Vec<Diagnostic> {
     let (program, text) = (program(RULES), Excerpt::new(FileId(1), 0, expression));
-    let compiled = program.compile_with("", &text, &[], &Prelude { lets: &[], is_fraction }, &mut Vec::new()).unwrap();
+    let compiled = program.compile(&text, Context { is_fraction, ..Context::default() }, &mut Vec::new()).unwrap();
     let mut evaluator = Evaluator::new(&program);
     evaluator.eval(&compiled, &[]).unwrap();
     evaluator.take_warnings()

@@ -20,7 +20,7 @@ use dashu_ratio::RBig;
 pub(crate) use self::container::{Cell, List, Record, RowId, Shape};
 pub(crate) use self::domain::{Domain, Range};
 use self::label::Label;
-use self::literal::parse_decimal;
+pub(crate) use self::literal::parse_decimal;
 pub(crate) use self::table::{Table, TableData, identifier};
 use crate::diagnostic::Span;
 
@@ -147,7 +147,7 @@ impl Value {
     pub(crate) fn to_f64(&self) -> Option<f64> {
         match self {
             Self::Bool(_) | Self::Int(_) => self.int().map(|int| int as f64),
-            Self::Ratio(exact) | Self::Chance(exact) => Some(exact.to_f64().value()),
+            Self::Ratio(exact) | Self::Chance(exact) => Some(nearest_double(exact)),
             Self::Float(float) => Some(f64::from(*float)),
             Self::Double(double) => Some(*double),
             Self::Label(_) | Self::List(_) | Self::Record(_) | Self::Table(_) => None,
@@ -240,6 +240,14 @@ fn percent_source(exact: &RBig) -> String {
         format!("{short}%")
     } else {
         format!("({}00% / {}00%)", exact.numerator(), exact.denominator())
+    }
+}
+
+fn nearest_double(ratio: &RBig) -> f64 {
+    match (i32::try_from(ratio.numerator()), u32::try_from(ratio.denominator())) {
+        // Both are exact as doubles, and a division rounds once.
+        (Ok(numerator), Ok(denominator)) => f64::from(numerator) / f64::from(denominator),
+        _ => ratio.to_f64().value(),
     }
 }
 

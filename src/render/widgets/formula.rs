@@ -7,22 +7,16 @@ use super::markup::Piece;
 use super::{WidgetError, Widgets, anchor};
 use crate::diagnostic::Span;
 use crate::formula::{Citation, Definition, TokenKind, tokens};
+use crate::wiki::text::escape;
 
 #[derive(Serialize)]
 struct DefinitionView<'a> {
     name: &'a str,
     id: Option<String>,
     doc: &'a str,
-    code: Vec<Code<'a>>,
+    /// In HTML.
+    code: String,
     sources: Vec<Source<'a>>,
-}
-
-/// A stretch of code in one colour.
-#[derive(Serialize)]
-struct Code<'a> {
-    text: &'a str,
-    class: Option<&'static str>,
-    href: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,12 +53,11 @@ impl Widgets<'_> {
         }
     }
 
-    fn code<'a>(&self, definition: &'a Definition) -> Vec<Code<'a>> {
+    fn code(&self, definition: &Definition) -> String {
         let text = definition.text.text().trim_end();
-        let plain = |text| Code { text, class: None, href: None };
         let mut calls = definition.uses.calls.clone();
         calls.sort_by_key(|(span, _)| span.start);
-        let mut pieces = Vec::new();
+        let mut html = String::with_capacity(4 * text.len());
         let mut written = 0;
         for token in tokens(&definition.text) {
             let call = calls[..calls.partition_point(|(span, _)| span.start <= token.span.start)].last();
@@ -78,15 +71,24 @@ impl Widgets<'_> {
                 _ => continue,
             };
             let end = token.bytes.end.min(text.len());
-            pieces.push(plain(&text[written..token.bytes.start]));
-            pieces.push(Code {
-                text: &text[token.bytes.start..end],
-                class: Some(class),
-                href: called.map(self.place.href),
-            });
+            let (plain, coloured) = (escape(&text[written..token.bytes.start]), escape(&text[token.bytes.start..end]));
+            match called.map(self.place.href) {
+                Some(href) => {
+                    html.extend([
+                        &*plain,
+                        "<a class=\"",
+                        class,
+                        "\" href=\"",
+                        &escape(&href),
+                        "\">",
+                        &coloured,
+                        "</a>",
+                    ]);
+                }
+                None => html.extend([&*plain, "<span class=\"", class, "\">", &coloured, "</span>"]),
+            }
             written = end;
         }
-        pieces.push(plain(&text[written..]));
-        pieces
+        html + &escape(&text[written..])
     }
 }

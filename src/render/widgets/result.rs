@@ -49,7 +49,7 @@ impl Widgets<'_> {
     }
 
     fn number<'a>(&'a self, LineResult { line, formatted, .. }: &'a LineResult, in_link: bool) -> Number<'a> {
-        let formulas = self.formulas([&line.expression.uses]);
+        let formulas = self.formulas([&line.uses]);
         let is_cell = matches!(&formatted.value, Value::Label(label) if label.cell.is_some());
         Number {
             label: &line.label,

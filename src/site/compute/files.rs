@@ -1,7 +1,7 @@
-//! Each file's directives, parsed and resolved once, however many pages show them.
+//! Each file's directives, parsed and resolved for all the pages that show them.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -81,25 +81,29 @@ impl<'w> Parts<'w> {
     }
 }
 
-type Resolution = (Arc<ResolvedFile>, Vec<Diagnostic>);
+/// What is known of a file with one list of names.
+struct Resolution {
+    /// From the second time that it is asked for, since most files make one page and their trees are large.
+    kept: Option<Arc<ResolvedFile>>,
+    other_uses: Vec<Uses>,
+    diagnostics: Vec<Diagnostic>,
+}
 
-/// A file is resolved once for each list of names that it is given.
+type Resolutions = FxHashMap<(FileId, Vec<String>), Resolution>;
+
 pub(super) struct Files<'w> {
     wiki: &'w Loaded,
     program: &'w Program,
-    resolved: Mutex<FxHashMap<(FileId, Vec<String>), Resolution>>,
+    resolutions: Mutex<Resolutions>,
 }
 
 impl<'w> Files<'w> {
     pub(super) fn new(wiki: &'w Loaded, program: &'w Program) -> Self {
-        Self { wiki, program, resolved: Mutex::default() }
+        Self { wiki, program, resolutions: Mutex::default() }
     }
 
-    /// Resolves at once all that is known to be needed, so that what no page shows is checked too.
-    /// `variables` has the name of each file's row.
-    pub(super) fn resolve_all(&self, parts: &Parts, variables: &FxHashMap<FileId, String>) {
-        let pages = self.wiki.files.par_iter().filter(|file| !parts.contains(file.file));
-        pages.for_each(|file| _ = self.get(file, Vec::from_iter(variables.get(&file.file).cloned())));
+    /// Comes before the pages, so that a part's mistakes can say where it is included.
+    pub(super) fn check_parts(&self, parts: &Parts) {
         for (include, part) in parts.inclusions() {
             if let Some(parsed) = Include::parse(&include.text, &mut Vec::new()) {
                 let names = parsed.names().into_iter().map(str::to_owned).collect();
@@ -109,6 +113,17 @@ impl<'w> Files<'w> {
                 });
             }
         }
+    }
+
+    /// Resolves the files that no page has asked for. `variables` has the name of each file's row.
+    pub(super) fn check_rest(&self, parts: &Parts, variables: &FxHashMap<FileId, String>) {
+        self.wiki.files.par_iter().filter(|file| !parts.contains(file.file)).for_each(|file| {
+            let key = (file.file, Vec::from_iter(variables.get(&file.file).cloned()));
+            let is_checked = self.resolutions().contains_key(&key);
+            if !is_checked {
+                self.get(file, key.1);
+            }
+        });
     }
 
     pub(super) fn get(&self, file: &PageFile, names: Vec<String>) -> Arc<ResolvedFile> {
@@ -121,24 +136,29 @@ impl<'w> Files<'w> {
         names: Vec<String>,
         explain: impl Fn(Diagnostic) -> Diagnostic,
     ) -> Arc<ResolvedFile> {
-        let lock = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (file.file, names);
-        if let Some((resolved, _)) = lock().get(&key) {
-            return resolved.clone();
+        if let Some(kept) = self.resolutions().get(&key).and_then(|known| known.kept.clone()) {
+            return kept;
         }
         let mut resolver = Resolver { files: self, file, diagnostics: Vec::new(), errors: 0 };
         let resolved = Arc::new(resolver.file(&key.1));
         let diagnostics = resolver.diagnostics.into_iter().map(explain).collect();
-        lock().entry(key).or_insert((resolved, diagnostics)).0.clone()
+        let first = Resolution { kept: None, other_uses: resolved.other_uses().cloned().collect(), diagnostics };
+        self.resolutions().entry(key).and_modify(|known| known.kept = Some(resolved.clone())).or_insert(first);
+        resolved
+    }
+
+    fn resolutions(&self) -> MutexGuard<'_, Resolutions> {
+        self.resolutions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds to `uses` what each file's sections and includes name.
     pub(super) fn finish(self, uses: &mut FxHashMap<FileId, Vec<Uses>>, diagnostics: &mut Vec<Diagnostic>) {
-        let mut all = Vec::from_iter(self.resolved.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let mut all = Vec::from_iter(self.resolutions().drain());
         all.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        for ((file, _), (resolved, found)) in all {
-            resolved.other_uses().for_each(|used| uses.entry(file).or_default().push(used.clone()));
-            diagnostics.extend(found);
+        for ((file, _), resolution) in all {
+            resolution.other_uses.into_iter().for_each(|used| uses.entry(file).or_default().push(used));
+            diagnostics.extend(resolution.diagnostics);
         }
     }
 }

@@ -71,12 +71,12 @@ impl Computation {
         let Pages { pages, variables, uses: mut other_uses } =
             pages::pages(wiki, engine, parts, memory.as_deref_mut(), diagnostics);
         let files = Files::new(wiki, program);
-        let (routes, ()) =
-            rayon::join(|| Routes::new(wiki, pages, diagnostics), || files.resolve_all(parts, &variables));
+        let (routes, ()) = rayon::join(|| Routes::new(wiki, pages, diagnostics), || files.check_parts(parts));
         let links = &Links::new(wiki, &routes);
 
         let site = Site { wiki, engine, routes: &routes, links, parts, files: &files, variables: &variables };
         let mut computed = compute_pages(&site, memory.zip(moves), room, page_done);
+        files.check_rest(parts, &variables);
         files.finish(&mut other_uses, diagnostics);
         let (mut findings, mut claims) = (Findings::default(), Findings::default());
         for page in routes.pages() {

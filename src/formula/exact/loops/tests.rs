@@ -6,12 +6,14 @@ use proptest::test_runner::RngSeed;
 use crate::diagnostic::{Excerpt, FileId};
 use crate::distribution::budget::MAX_STEPS;
 use crate::formula::tests::program;
-use crate::formula::{Evaluator, Program, Value};
+use crate::formula::{Context, Evaluator, Program, Value};
 
 /// `None` for an error.
 fn outcomes(evaluator: &mut Evaluator, program: &Program, expression: &str, n: i64) -> Option<String> {
     let (text, mut diagnostics) = (Excerpt::new(FileId(1), 0, expression), Vec::new());
-    let compiled = program.compile("", &text, &["n"], &mut diagnostics).unwrap_or_else(|| panic!("{diagnostics:?}"));
+    let compiled = program
+        .compile(&text, Context { variables: &["n"], ..Context::default() }, &mut diagnostics)
+        .unwrap_or_else(|| panic!("{diagnostics:?}"));
     let odds = evaluator.eval(&compiled, &[Value::Int(n)]).ok()?;
     let outcomes = evaluator.outcomes(&odds, text.whole()).ok()?;
     Some(outcomes.iter().map(|(value, chance)| format!("{value}:{chance} ")).collect())
