@@ -28,7 +28,7 @@ impl DecodeError {
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub(super) fn unicode(bytes: &[u8]) -> Result<String, DecodeError> {
     let (text, encoding, is_damaged) = UTF_8.decode(bytes);
-    match text.find(|c| c == '\0' || (is_damaged && c == char::REPLACEMENT_CHARACTER)) {
+    match if is_damaged { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') } {
         None => Ok(line_feeds(text.trim_start_matches('\u{feff}'))),
         Some(at) => Err(DecodeError::new(&text, at, format!("this file is not {} text", encoding.name()))),
     }

@@ -8,6 +8,8 @@ mod tests;
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
+
 use self::cell::Locale;
 use self::sheet::{Sheet, SheetRow};
 use super::page::game_of;
@@ -28,17 +30,18 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, diagnostics: &mut Vec<
     let mut found = Vec::new();
     check_header(header, &mut found);
     let locale = Locale::of(sheet.separator, body.iter().flat_map(|row| &row.cells).map(String::as_str));
-    let mut rows = Vec::new();
-    for row in body {
-        let spans = row.cell_spans(text, sheet.separator);
+    let read_row = |row: &SheetRow| {
+        let (spans, mut found) = (row.cell_spans(text, sheet.separator), Vec::new());
         let mut cells: Vec<_> =
             row.cells.iter().zip(spans).map(|(cell, span)| read_cell(&locale, cell, span, &mut found)).collect();
         if let Some(diagnostic) = misshapen(header, row) {
             found.push(diagnostic);
             cells.resize(header.cells.len(), Cell::new(Value::label_at("", row.span)));
         }
-        rows.push((row.span, cells));
-    }
+        ((row.span, cells), found)
+    };
+    let (rows, in_rows): (Vec<_>, Vec<_>) = body.par_iter().map(read_row).unzip();
+    found.extend(in_rows.into_iter().flatten());
     found.sort_by_key(|diagnostic| diagnostic.severity);
     diagnostics.extend(found.into_iter().take(MOST_DIAGNOSTICS));
     Some(TableData { span: header.span, columns: header.cells.clone(), rows, ..named_for(path) })

@@ -74,8 +74,7 @@ struct Candidate {
 
 /// Gives the markers in the order of the text.
 pub(super) fn rewrite(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Vec<Marker> {
-    let text = source.text();
-    if ![":::", "!!!", "???", "=== ", "===+", "===!", "[!"].iter().any(|mark| text.contains(mark)) {
+    if !may_have_markers(source.text().as_bytes()) {
         return Vec::new();
     }
     let mut candidates = candidates(source);
@@ -92,6 +91,14 @@ pub(super) fn rewrite(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) ->
     drop_stray_ends(&mut candidates, diagnostics);
     source.apply(edits(&candidates));
     candidates.into_iter().map(|found| found.marker).collect()
+}
+
+/// Looks for `:::`, `!!!`, `???`, `===` and `[!`. A fold does not stop early, so it can test many bytes at once.
+fn may_have_markers(text: &[u8]) -> bool {
+    text.windows(3).fold(false, |found, three| {
+        let is_mark = (three[0] == b':') | (three[0] == b'!') | (three[0] == b'?') | (three[0] == b'=');
+        found | is_mark & (three[0] == three[1]) & (three[1] == three[2]) | (three[0] == b'[') & (three[1] == b'!')
+    })
 }
 
 /// Colons that close nothing stay text. On a page that opens nothing with them, they are an ornament.
