@@ -94,7 +94,7 @@ impl Outline {
         let Tree { mut pieces, sections, footnotes, .. } = tree;
         let outline = Self { sections, ..Self::default() };
         let mut reader = Reader { outline, title_level, ..Reader::default() };
-        let mut definitions = footnotes.into_iter();
+        let mut definitions = footnotes.iter().copied();
         for at in 0..pieces.len() {
             reader.size += PIECE_SIZE;
             // What comes later is still needed whole, and what came before is not.
@@ -127,13 +127,18 @@ impl Outline {
                     reader.mark(at, MarkKind::Include(reader.outline.includes.len()));
                     reader.outline.includes.push(*include);
                 }
-                Piece::Footnote(note) => _ = reader.mark(at, MarkKind::Footnote(note)),
+                Piece::Footnote(note) => {
+                    reader.mark(at, MarkKind::Footnote(note));
+                    diagnostics.extend(reader.check_reference(footnotes[note]));
+                }
             }
         }
         if reader.outline.notes.is_empty() {
             reader.mark(pieces.len(), MarkKind::End);
         }
         reader.outline.marks.shrink_to_fit();
+        reader.outline.links.shrink_to_fit();
+        reader.outline.directives.shrink_to_fit();
         reader.outline
     }
 }
@@ -232,6 +237,22 @@ impl Reader {
                 MarkKind::Include(_) | MarkKind::Footnote(_) | MarkKind::End => {}
             }
         }
+    }
+
+    /// A note's text is computed and shown with the section that it is written in, so it cannot be used outside.
+    fn check_reference(&self, definition: Definition) -> Option<Diagnostic> {
+        let Outline { marks, notes, sections, .. } = &self.outline;
+        let branch = self.open.iter().rfind(|open| open.name == BRANCH).map(|open| &marks[open.waiting[0]].kind);
+        let innermost = match branch {
+            Some(&MarkKind::Branch { section, .. }) => Some(section),
+            _ => notes.last().and_then(|note| note.definition.section),
+        };
+        let home = definition.section?;
+        let is_within = std::iter::successors(innermost, |&section| sections[section].parent).any(|it| it == home);
+        (!is_within).then(|| {
+            Diagnostic::error(definition.span, "this footnote is written within a section, and used outside it")
+                .help("move it below the `:::`")
+        })
     }
 
     fn start_note(&mut self, definition: Option<Definition>, at: usize, within: &[Piece]) {

@@ -73,6 +73,20 @@ fn footnotes_follow_what_is_shown() {
 }
 
 #[test]
+fn a_footnote_of_a_section_cannot_be_used_outside_it() {
+    for header in ["if 1 > 2", "for n in 1..2"] {
+        let text = format!("A[^a][^a]\n\n:::{header}\n[^a]: Secret.\n:::\n");
+        let report = report(&[("content/a.md", &text)]);
+        assert_has(
+            &report,
+            "error: this footnote is written within a section, and used outside it\n --> content/a.md:4:1",
+        );
+        assert_eq!(report.matches("error").count(), 1, "{report}");
+    }
+    assert_has(&super::page(":::if 1 < 2\n:::if 2 < 3\nA[^a]\n:::\n\n[^a]: B[^b]\n[^b]: Inner.\n:::"), "Inner.");
+}
+
+#[test]
 fn a_hidden_heading_is_no_title_and_no_anchor() {
     let page = ("content/a.md", ":::if 1 > 2\n# Secret\n:::\nText.");
     assert_lacks(&TestWiki::with(&[page]).build().read("site/a.html"), "Secret");

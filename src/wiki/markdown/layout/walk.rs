@@ -48,6 +48,8 @@ impl<R> Layout<R> {
         };
         walk.marks(0, 0, 0, &mut Window::Whole);
         let of_footnotes = walk.footnotes();
+        walk.layout.runs.shrink_to_fit();
+        walk.layout.directives.shrink_to_fit();
         Self { anchors: Anchors::new(walk.anchors, of_footnotes, walk.written_ids), ..walk.layout }
     }
 }
@@ -340,9 +342,9 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
         while let Some((_, outer)) = self.frames[frame].round.filter(|&(section, _)| Some(section) != home) {
             frame = outer;
         }
+        // The outline has reported it, and the note's text would lack the round's names.
         if home.is_some() && self.frames[frame].round.is_none() {
-            let message = "this footnote is written within a `:::for`, and used outside it";
-            return self.diagnostics.push(Diagnostic::error(definition.span, message).help("move it below the `:::`"));
+            return;
         }
         let number = *self.note_numbers.entry((frame, note)).or_insert_with(|| {
             self.notes.push(UsedNote { frame, note, references: 0, chain: self.chain.clone() });
