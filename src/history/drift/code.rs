@@ -5,6 +5,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::directive::fingerprint;
+
 /// Longest first. `a + ++b` and `a++ + b` differ only in these.
 const OPERATORS: &str = ">>>= <<= >>= >>> === !== <=> ... **= //= ??= &&= ||= ->* ++ -- && || == != <= >= += -= *= /= \
     %= &= |= ^= << >> -> => :: := ~= <> <- ** // /* */ ?? ?. .. ##";
@@ -49,6 +51,12 @@ impl Line {
         self.text.contains(char::is_alphanumeric)
     }
 
+    /// The first two words after a `#` that starts the line.
+    fn directive(&self) -> [&str; 2] {
+        let mut words = self.key.strip_prefix('#').unwrap_or_default().split(GAP).skip(1);
+        [(); 2].map(|()| words.next().unwrap_or_default())
+    }
+
     fn indent(&self) -> usize {
         self.text.len() - self.text.trim_start().len()
     }
@@ -80,7 +88,10 @@ impl Code {
     pub(super) fn new(path: &str, text: &str) -> Self {
         let (layout, mut within) = (Layout::of(path), Within::Code);
         let text = text.trim_start_matches('\u{feff}');
-        let lines: Vec<Line> = text.lines().map(|line| read_line(line, layout, &mut within)).collect();
+        let mut lines: Vec<Line> = text.lines().map(|line| read_line(line, layout, &mut within)).collect();
+        if layout == Layout::Free {
+            add_conditions(&mut lines);
+        }
         let mut counts = HashMap::new();
         lines.iter().for_each(|line| *counts.entry(line.key.clone()).or_default() += 1);
         Self { lines, counts }
@@ -123,6 +134,31 @@ impl Code {
         });
         let headers: Vec<&Line> = opens_block.then_some(first).into_iter().chain(outer).collect();
         headers.iter().rfind(|line| line.opens_function()).or(headers.first()).copied()
+    }
+}
+
+/// Code that a preprocessor's `#if` has come to enclose may be switched off, and so is not the same code.
+fn add_conditions(lines: &mut [Line]) {
+    // A fingerprint for each open `#if`, of it and those around it. A header's guard has none.
+    let mut open: Vec<Option<u64>> = Vec::new();
+    for at in 0..lines.len() {
+        let around = open.last().copied().flatten();
+        match lines[at].directive() {
+            ["ifndef", name]
+                if open.is_empty() && lines.get(at + 1).is_some_and(|next| next.directive() == ["define", name]) =>
+            {
+                open.push(None);
+            }
+            ["if" | "ifdef" | "ifndef", _] => open.push(Some(fingerprint((around, &lines[at].key)))),
+            ["else" | "elif" | "elifdef" | "elifndef", _] if open.pop().is_some() => {
+                open.push(Some(fingerprint((around, &lines[at].key))));
+            }
+            ["endif", _] => _ = open.pop(),
+            _ => {}
+        }
+        if let Some(condition) = around.filter(|_| !lines[at].key.is_empty()) {
+            lines[at].key += &format!("{condition:x}{GAP}");
+        }
     }
 }
 
@@ -208,6 +244,26 @@ mod tests {
     fn same(path: &str, a: &str, b: &str) -> bool {
         let tokens = |text| Some(Code::new(path, text)).map(|code| code.tokens(0..code.lines.len()));
         tokens(a) == tokens(b)
+    }
+
+    #[test]
+    fn a_line_under_another_condition_is_other_code() {
+        let key = |around: &str| {
+            let lines = Code::new("a.cpp", &around.replace("LINE", "hit();")).lines;
+            lines.into_iter().find(|line| line.text == "hit();").unwrap().key
+        };
+        for (a, b) in [("LINE", "#if 0\n#endif\nLINE"), ("LINE", "#ifndef A_H\n#define A_H\nLINE\n#endif")] {
+            assert_eq!(key(a), key(b), "{b}");
+        }
+        assert_eq!(key("#if A\nLINE\n#endif"), key("f();\n# if  A\nLINE\n#endif"));
+        for (a, b) in [
+            ("LINE", "#if 0\nLINE\n#endif"),
+            ("#if A\nLINE", "#if A\n#else\nLINE"),
+            ("#if A\n#else\nLINE", "#if B\n#else\nLINE"),
+            ("#if A\nLINE", "#if 0\n#if A\nLINE"),
+        ] {
+            assert_ne!(key(a), key(b), "{b}");
+        }
     }
 
     #[test]
