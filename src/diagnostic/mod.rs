@@ -69,6 +69,8 @@ pub(crate) enum Cause {
     /// A number is needed from a cell that has none.
     BlankCell,
     DeadLink,
+    /// A `[[link]]` fits several pages.
+    AmbiguousLink,
     Other,
 }
 

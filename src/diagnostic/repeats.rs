@@ -38,15 +38,18 @@ fn kind(diagnostic: &LocatedDiagnostic) -> (Severity, Cause, String) {
 }
 
 fn repeats(first: &LocatedDiagnostic, count: usize) -> Repeats {
-    let setting = match (first.cause == Cause::DeadLink, first.severity) {
-        (true, Severity::Error) => {
+    let setting = match (first.cause, first.severity) {
+        (Cause::DeadLink, Severity::Error) => {
             "in sourcedive.toml, `dead_links = \"warn\"` publishes the wiki with them, and a `dialect` reads links \
              as Obsidian, GitHub's wiki or Docusaurus does; "
         }
-        (true, Severity::Warning) => {
+        (Cause::DeadLink, Severity::Warning) => {
             "in sourcedive.toml, a `dialect` reads links as Obsidian, GitHub's wiki or Docusaurus does; "
         }
-        (false, _) => "",
+        (Cause::AmbiguousLink, Severity::Error) => {
+            "in sourcedive.toml, `dialect = \"obsidian\"` lets such a link take the nearest page; "
+        }
+        _ => "",
     };
     let (rest, level, example) = (count - EXAMPLES, first.level(), &first.message);
     Repeats {

@@ -72,7 +72,9 @@ impl LinkError {
                 let [first, second] = pages.map(|page| &routes[page].path);
                 let message = format!("`{written}` names several pages, such as `{first}` and `{second}`");
                 let new = if is_guessed { Diagnostic::warning } else { Diagnostic::error };
-                new(link.span, message).help(format!("give the path: {}", by_path(pages[0])))
+                new(link.span, message)
+                    .with_cause(Cause::AmbiguousLink)
+                    .help(format!("give the path: {}", by_path(pages[0])))
             }
             Self::TitleAndFile { titled, filed } => {
                 let [title, file] = [titled, filed].map(|page| &routes[page].path);

@@ -45,7 +45,7 @@ impl<'w> Paths<'w> {
     fn find_as_dialect(&self, origin: Origin, written: &str) -> Option<Target> {
         let config = &self.wiki.config;
         match config.dialect {
-            Dialect::Plain => self.find_as_mkdocs(origin, written),
+            Dialect::Plain => self.find_as_mkdocs(origin, written).or_else(|| self.find_as_vitepress(origin, written)),
             Dialect::Obsidian => self.find_by_end(origin, written),
             // Every page of GitHub's wiki is at the top of its addresses, whatever its folder.
             Dialect::GithubWiki => self
@@ -70,6 +70,12 @@ impl<'w> Paths<'w> {
         let written = written.strip_prefix("../").filter(|path| !path.ends_with(".md") && !origin.file.is_index())?;
         let [path, _] = readings(&self.wiki.config, origin.file.folder(), &format!("./{written}"));
         self.get(&path.filter(|_| !written.is_empty())?, origin)
+    }
+
+    /// VitePress publishes the files of `public/` at the top of its site.
+    fn find_as_vitepress(&self, origin: Origin, written: &str) -> Option<Target> {
+        let path = within("public", &normal(written.strip_prefix('/')?)?);
+        self.routes.find(&path, origin.page.id).filter(|target| matches!(target, Target::Asset(_)))
     }
 
     /// Docusaurus leaves the numbers that order pages out of their addresses: `01-basics/02-combat.md`.

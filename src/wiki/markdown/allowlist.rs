@@ -7,17 +7,19 @@ use crate::diagnostic::{Diagnostic, Span, abridge};
 pub(crate) const ELEMENTS: &[&str] = &[
     "a", "abbr", "audio", "b", "bdi", "bdo", "blockquote", "br", "caption", "center", "cite", "code", "col",
     "colgroup", "dd", "del", "details", "dfn", "div", "dl", "dt", "em", "figcaption", "figure", "h1", "h2", "h3",
-    "h4", "h5", "h6", "hr", "i", "img", "ins", "kbd", "li", "mark", "ol", "p", "picture", "pre", "q", "rp", "rt",
-    "ruby", "s", "samp", "section", "small", "source", "span", "strike", "strong", "sub", "summary", "sup", "table",
-    "tbody", "td", "tfoot", "th", "thead", "time", "tr", "tt", "u", "ul", "var", "video", "wbr",
+    "h4", "h5", "h6", "hr", "i", "img", "ins", "kbd", "label", "li", "mark", "meter", "ol", "p", "picture", "pre",
+    "progress", "q", "rp", "rt", "ruby", "s", "samp", "section", "small", "source", "span", "strike", "strong", "sub",
+    "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead", "time", "tr", "tt", "u", "ul", "var", "video",
+    "wbr",
 ];
 
 /// Those that hold no address.
 #[rustfmt::skip]
 pub(crate) const ATTRIBUTES: &[&str] = &[
     "abbr", "align", "alt", "aria-describedby", "aria-hidden", "aria-label", "aria-labelledby", "border", "class",
-    "colspan", "controls", "datetime", "dir", "headers", "height", "id", "lang", "loop", "media", "muted", "open",
-    "reversed", "role", "rowspan", "scope", "span", "start", "title", "type", "valign", "value", "width",
+    "colspan", "controls", "datetime", "dir", "headers", "height", "high", "id", "lang", "loop", "low", "max", "media",
+    "min", "muted", "open", "optimum", "reversed", "role", "rowspan", "scope", "span", "start", "title", "type",
+    "valign", "value", "width",
 ];
 
 pub(crate) const SCHEMES: &[&str] =

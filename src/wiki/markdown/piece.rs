@@ -188,8 +188,9 @@ pub(crate) fn is_inline(name: &str) -> bool {
     matches!(
         name,
         "a" | "abbr" | "audio" | "b" | "bdi" | "bdo" | "br" | "cite" | "code" | "del" | "dfn" | "em" | "i" | "img"
-            | "input" | "ins" | "kbd" | "mark" | "picture" | "q" | "rp" | "rt" | "ruby" | "s" | "samp" | "small"
-            | "source" | "span" | "strike" | "strong" | "sub" | "sup" | "time" | "tt" | "u" | "var" | "video" | "wbr"
+            | "input" | "ins" | "kbd" | "label" | "mark" | "meter" | "picture" | "progress" | "q" | "rp" | "rt" | "ruby"
+            | "s" | "samp" | "small" | "source" | "span" | "strike" | "strong" | "sub" | "sup" | "time" | "tt" | "u"
+            | "var" | "video" | "wbr"
             | super::footnotes::REFERENCE
     )
 }

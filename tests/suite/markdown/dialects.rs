@@ -52,6 +52,14 @@ fn obsidian_finds_a_file_by_the_end_of_its_path() {
 }
 
 #[test]
+fn many_links_that_fit_several_pages_lead_to_the_dialect() {
+    let links = "[[Troll]]\n\n".repeat(60);
+    let files = [("content/a/troll.md", ""), ("content/b/troll.md", ""), ("content/index.md", &links)];
+    assert_has(&report(&files), "`dialect = \"obsidian\"` lets such a link take the nearest page");
+    TestWiki::with(&files).write(OBSIDIAN.0, OBSIDIAN.1).run(&["check"]).succeeds();
+}
+
+#[test]
 fn obsidians_admonition_fences_are_asides() {
     let html = body_in(&[OBSIDIAN], "```ad-note\ntitle: A\nicon: x\n*B*\n```\n^name");
     let aside = "<div class=\"alert alert-note\"><p class=\"alert-title\">A</p><p><em>B</em></p></div>";

@@ -8,6 +8,20 @@ fn aside(title: &str, html: &str) -> String {
 }
 
 #[test]
+fn an_image_from_the_top_is_also_found_in_vitepresss_public_folder() {
+    let files = [("content/public/img/a.png", ""), ("content/public/img/b.png", ""), ("content/img/b.png", "")];
+    let html = body_in(&files, "![a](/img/a.png) ![b](/img/b.png)");
+    assert_has(&html, "src=\"public/img/a.png\"");
+    assert_has(&html, "src=\"img/b.png\"");
+}
+
+#[test]
+fn a_meter_keeps_its_value_and_its_scale() {
+    let html = "<meter max=\"5\" min=\"1\" value=\"3\"></meter> <label>Speed</label>";
+    assert_eq!(body(html), format!("<p>{html}</p>"));
+}
+
+#[test]
 fn every_spelling_of_an_aside_gives_the_same() {
     for text in [
         ":::note A *b* #\nC\n:::",
