@@ -36,6 +36,8 @@ interface Sourcedive {
   recall(name: string): Map<string, string>;
   remember(name: string, input: string, text: string | null): void;
   calculatorField(element: Element, edited: () => void): Field;
+  /** Gives a function that copies the results again. */
+  calculatorSummary(calculator: Element): () => void;
   calculatorPin(calculator: Element, fields: Field[]): { button: HTMLButtonElement; update(): void };
 
   /** Set by `special/playground.js`. */

@@ -43,6 +43,11 @@ const site = build(
         'y "Weaker foes": sum(1 for foe in foes if foe.hp < level)',
       ),
     ].join("\n"),
+    "content/moss/sheet.md": block(
+      "calculator",
+      ...Array.from({ length: 30 }, (_, n) => `input "Stat ${n}": s${n} = 0..9`),
+      'y "Share": ratio(s0 + s15, 8 - s15)',
+    ),
     "content/moss/slow.md": block(
       "calculator",
       'input "Dice": n = 1..100',
@@ -56,6 +61,19 @@ const { base, log } = await host(site);
 
 const value = (page, name, expected) =>
   eventually(async () => assert.equal(await number(page, name).inputValue(), expected));
+
+testBothWays("a long calculator keeps its result in sight, and never a stale one", site, async (page) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.goto("moss/sheet.html");
+  const summary = page.locator(".calculator-summary b");
+  await number(page, "Stat 15").fill("4");
+  await expectText(summary, "1");
+  const { y } = await summary.boundingBox();
+  assert.ok(y >= 0 && y < 100, `it stands at ${y}`);
+  assert.ok((await shown(page, "Share").boundingBox()).y > 640);
+  await number(page, "Stat 15").fill("8");
+  await expectText(summary, "–");
+});
 
 testBothWays("a bound follows an earlier input", site, async (page) => {
   await page.goto("moss/potion.html");

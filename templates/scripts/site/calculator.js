@@ -38,6 +38,7 @@
       this.ownsAddress = false;
 
       this.pin = shared.calculatorPin(element, this.fields);
+      this.updateSummary = shared.calculatorSummary(element);
       this.reset = shared.element("button", "", "Reset");
       this.reset.type = "button";
       this.reset.disabled = true;
@@ -155,6 +156,7 @@
         shared.showAnswer(answer, reply.answers?.[n] ?? { text: "–", error: n === 0 ? reply.error : null });
       }
       this.pin.update();
+      this.updateSummary();
       this.element.removeAttribute("aria-busy");
     }
 
