@@ -42,6 +42,7 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, diagnostics: &mut Vec<
     };
     let (rows, in_rows): (Vec<_>, Vec<_>) = body.par_iter().map(read_row).unzip();
     found.extend(in_rows.into_iter().flatten());
+    found.extend(row_of_units(&rows));
     found.sort_by_key(|diagnostic| diagnostic.severity);
     diagnostics.extend(found.into_iter().take(MOST_DIAGNOSTICS));
     Some(TableData { span: header.span, columns: header.cells.clone(), rows, ..named_for(path) })
@@ -105,6 +106,17 @@ fn misshapen(header: &SheetRow, row: &SheetRow) -> Option<Diagnostic> {
     } else {
         None
     }
+}
+
+/// A key may be blank, so such a row would be counted and drawn like any other.
+fn row_of_units(rows: &[(Span, Vec<Cell>)]) -> Option<Diagnostic> {
+    let [(span, first), (_, second), ..] = rows else { return None };
+    let is_number = |cell: &Cell| cell.value.to_f64().is_some();
+    let names_unit = |(above, below): (&Cell, &Cell)| is_number(below) && !above.value.is_blank();
+    (first[0].value.is_blank() && !first.iter().any(is_number) && first.iter().zip(second).any(names_unit)).then(|| {
+        Diagnostic::warning(*span, "this row looks like the units of the columns, and is read as data")
+            .help("remove it, and put the units into the columns' names")
+    })
 }
 
 fn read_cell(locale: &Locale, text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Cell {

@@ -34,6 +34,7 @@ fn narrow_tables_keep_their_header() {
     assert_eq!(read(",kg\nwhip,2\n").0, "|kg / whip|2");
     assert_eq!(read(",slot\n\nhood,head\n").0, "|slot / hood|head");
     assert_eq!(read("Gear\n\n,slot,set\n\nhood,head,grey\n").0, "|slot|set / hood|head|grey");
+    assert_eq!(read("drop,weight\n,5\nwhip,1\n"), ("drop|weight / |5 / whip|1".into(), vec![]));
     assert_eq!(read("name;kg\nwhip;1,125\nmace;2,5\n").0, "name|kg / whip|1.125 / mace|2.5");
 }
 
@@ -48,6 +49,7 @@ fn what_could_be_misread_is_reported() {
         ("name,g,g\nwhip,1,2\n", "1: two columns are named `g`"),
         ("name,g\nwhip,(0.5)\n", "2: `(0.5)` is read as a label"),
         ("name,g\nwhip,1\nTotal,1\n", "3: this row looks like a total"),
+        ("name,g\n,kg\nwhip,1\n", "2: this row looks like the units"),
         ("name,g\nwhip,1\nname,g\n", "3: this row repeats the header"),
     ] {
         let diagnostics = read(text).1;
