@@ -80,6 +80,7 @@ impl Site<'_, '_> {
             page,
             answers,
             evaluators: Vec::new(),
+            files: FxHashMap::default(),
             diagnostics: Vec::new(),
             steps: Vec::new(),
             linked: Vec::new(),
@@ -124,6 +125,8 @@ struct Run<'w, 'l, 'm> {
     new_evaluator: NewEvaluator<'m, 'w>,
     /// An embedded page is computed in its own version.
     evaluators: Vec<(Option<&'w Version>, Evaluator<'w>)>,
+    /// The evaluator knows a loop by its tree. One tree for each text keeps the page's cost apart from other pages.
+    files: FxHashMap<(FileId, Vec<String>), Arc<ResolvedFile>>,
     diagnostics: Vec<Diagnostic>,
     steps: Vec<Step>,
     linked: Vec<PageId>,
@@ -137,11 +140,12 @@ struct Run<'w, 'l, 'm> {
 
 impl<'w> Run<'w, '_, '_> {
     /// `file` is the page's own, which reads its row, or a part that the page includes.
-    fn scope_of(&self, page: &'w Page, file: &PageFile, names: &[String], values: &[Value]) -> Scope<'w> {
+    fn scope_of(&mut self, page: &'w Page, file: &PageFile, names: &[String], values: &[Value]) -> Scope<'w> {
         let row = page.row.as_ref().filter(|_| file.file == page.file.file);
         let own_name = row.and_then(|_| self.site.variables.get(&file.file));
+        let known = self.files.entry((file.file, own_name.into_iter().chain(names).cloned().collect()));
         Scope {
-            file: self.site.files.get(file, own_name.into_iter().chain(names).cloned().collect()),
+            file: known.or_insert_with_key(|(_, names)| self.site.files.get(file, names.clone())).clone(),
             values: row.map(|row| &row.value).into_iter().chain(values).cloned().collect(),
             page,
             embedded_at: self.embedded_at,
