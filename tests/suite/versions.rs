@@ -70,9 +70,7 @@ fn lists_search_and_links_from_outside_have_one_version_of_a_page() {
 fn the_changes_are_the_numbers_that_differ_between_neighbours() {
     let wiki = wiki();
     let changes = shown(wiki.build(), "special/changes/moss.html");
-    insta::assert_snapshot!(changes, @r#"
-    Wiki moss: what changed Every number that differs between neighbouring versions of the game. The newest come first. From 2 to 3 Club Number23 bite()2030 Wolf Number23 bite()2030 New in 3: Pike From 1 to 2 Club Number12 arm.price56 bite()1020 Wolf Number12 bite()1020 Gone in 2: Flail
-    "#);
+    insta::assert_snapshot!(changes, @"Wiki moss: what changed Every number that differs between neighbouring versions of the game. The newest come first. From 2 to 3 Club Number23 bite()2030 Wolf Number23 bite()2030 New in 3: Pike From 1 to 2 Club Number12 arm.price56 bite()1020 Wolf Number12 bite()1020 Gone in 2: Flail");
 }
 
 #[test]
