@@ -24,8 +24,7 @@ pub(crate) mod tests;
 pub(crate) use exact::CallLog;
 pub(crate) use exact::{Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub(crate) use resolve::{
-    Block, Context, DefId, Definition, DomainSyntax, Expression, GameVersions, Program, Query, Selection, Uses,
-    builtin_signatures,
+    Block, Context, DefId, Definition, DomainSyntax, Expression, GameVersions, Program, Query, Uses, builtin_signatures,
 };
 #[cfg(feature = "site")]
 pub(crate) use sample::verify;

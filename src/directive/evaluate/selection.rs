@@ -109,7 +109,7 @@ impl Bindings {
 impl Each {
     pub(crate) fn values(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Vec<Value>, Diagnostic> {
         let items = evaluator.rows(&self.source, outer);
-        let items = items.map_err(|diagnostic| blame(diagnostic, self.source.expression.text.whole(), &[], &[]))?;
+        let items = items.map_err(|diagnostic| blame(diagnostic, self.source.text.whole(), &[], &[]))?;
         let Some(filter) = &self.filter else { return Ok(items) };
         let mut kept = Vec::new();
         for item in items {

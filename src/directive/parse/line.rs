@@ -120,7 +120,6 @@ pub(crate) struct EachSpec {
     pub(crate) text: Excerpt,
     /// `x in source`.
     pub(crate) unfiltered: Excerpt,
-
     pub(crate) condition: Option<Excerpt>,
 }
 

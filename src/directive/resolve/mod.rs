@@ -108,7 +108,7 @@ impl Each {
     }
 
     pub(crate) fn uses(&self) -> Vec<&Uses> {
-        vec![&self.source.expression.uses]
+        vec![&self.source.uses]
     }
 }
 

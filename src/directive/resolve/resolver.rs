@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::errors::{Checked, Errors, all, both, report};
 use crate::directive::format::Format;
 use crate::directive::parse::{self, EachSpec, LetSpec, LineSpec, Piece, SelectionSpec, VariableSpec, names_read};
-use crate::formula::{self, Context, DefId, DomainSyntax, Expression, Program, Uses};
+use crate::formula::{Context, DefId, DomainSyntax, Expression, Program, Uses};
 
 /// What the names in a directive may mean.
 #[derive(Clone, Copy)]
@@ -66,7 +66,8 @@ pub(crate) struct Variable {
 pub(crate) struct Each {
     pub(in crate::directive) name: String,
     pub(in crate::directive) span: Span,
-    pub(in crate::directive) source: formula::Selection,
+    /// Gives the list of the values that x takes.
+    pub(in crate::directive) source: Expression,
     /// A condition that `source` cannot hold, since it reads `x` through a `let`.
     pub(in crate::directive) filter: Option<Expression>,
 }
@@ -219,8 +220,7 @@ impl<'a> Resolver<'a> {
         let text = if filter.is_some() { &spec.unfiltered } else { &spec.text };
         let source = self.compile(text, &[], false, Program::compile_source);
         let (source, filter) = both(source, self.optional(filter, &[&spec.name]))?;
-        self.uses.push(source.expression.uses.clone());
-
+        self.uses.push(source.uses.clone());
         Ok(Each { name: spec.name.clone(), span: spec.text.whole(), source, filter })
     }
 

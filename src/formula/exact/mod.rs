@@ -48,7 +48,7 @@ use crate::distribution::budget::MAX_STEPS;
 use crate::distribution::{Budget, Dist};
 use crate::formula::resolve::tree::{Body, Node};
 use crate::formula::value::error::At;
-use crate::formula::{DefId, Domain, Expression, Program, Selection, Value};
+use crate::formula::{DefId, Domain, Expression, Program, Value};
 
 /// What a second look at an error may cost, to find the outcomes that led to it.
 const TRACING_STEPS: u64 = MAX_STEPS / 100;
@@ -159,10 +159,10 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The values that a selection's name takes. One whose condition needs a blank cell is left out.
-    pub(crate) fn rows(&mut self, selection: &Selection, variables: &[Value]) -> Result<Vec<Value>, Diagnostic> {
-        let span = selection.expression.text.whole();
+    pub(crate) fn rows(&mut self, selection: &Expression, variables: &[Value]) -> Result<Vec<Value>, Diagnostic> {
+        let span = selection.text.whole();
         self.selection = Some(span);
-        let rows = self.eval_value(&selection.expression, variables);
+        let rows = self.eval_value(selection, variables);
         self.selection = None;
         let Odds::Constant(Value::List(rows)) = rows? else {
             return Err(Diagnostic::error(span, "which rows are chosen cannot be random")

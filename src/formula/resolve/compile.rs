@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::definition::{Context, DomainSyntax, Expression, Selection};
+use super::definition::{Context, DomainSyntax, Expression};
 use super::program::Program;
 use super::resolver::{Findings, Resolver};
 use super::traps::{self, Use};
@@ -27,13 +27,13 @@ impl Program {
         self.expression(text, context, (syntax, used), diagnostics)
     }
 
-    /// `text` is `x in source if condition`.
+    /// `text` is `x in source if condition`. The expression gives the list of the values that x takes.
     pub(crate) fn compile_source(
         &self,
         text: &Excerpt,
         context: Context,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Selection> {
+    ) -> Option<Expression> {
         let clauses = parser::selection(text).map_err(|error| diagnostics.push(error)).ok()?;
         let Some(ClauseSyntax::For(name, _)) = clauses.first() else { return None };
         let item = Syntax { form: Form::Name(name.text.clone()), span: name.span };
@@ -42,7 +42,7 @@ impl Program {
             text,
             Syntax { form: Form::Comprehension(Box::new(item), clauses), span: text.whole() },
         );
-        Some(Selection { expression: self.expression(text, context, (syntax, Use::Plain), diagnostics)? })
+        self.expression(text, context, (syntax, Use::Plain), diagnostics)
     }
 
     pub(crate) fn compile_domain(

@@ -87,13 +87,6 @@ pub(crate) struct Context<'a> {
     pub(crate) is_fraction: bool,
 }
 
-/// `x in source if condition`.
-#[derive(Clone, Debug)]
-pub(crate) struct Selection {
-    /// Gives the list of the values that x takes.
-    pub(crate) expression: Expression,
-}
-
 /// An expression whose variables get their values from a directive.
 #[derive(Clone, Debug)]
 pub(crate) struct Expression {

@@ -14,7 +14,7 @@ pub(crate) mod tree;
 mod versions;
 
 pub(crate) use builtin::builtin_signatures;
-pub(crate) use definition::{Block, Context, Definition, DomainSyntax, Expression, Selection, Uses};
+pub(crate) use definition::{Block, Context, Definition, DomainSyntax, Expression, Uses};
 pub(crate) use program::Program;
 pub(crate) use tree::{DefId, Query};
 pub(crate) use versions::{GameVersions, VersionChoice};
