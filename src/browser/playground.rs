@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::answer::{Answer, Message, Reply};
 use super::bundle::{Bundle, evaluator};
-use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 use crate::directive::{Line, Scope, answer, words};
 use crate::formula::{Block, Program, TokenKind};
 
@@ -89,8 +89,7 @@ fn message(diagnostic: &Diagnostic, typed: &str) -> Message {
         let (before, after) = (typed.get(..start)?.rsplit('\n').next()?, typed.get(end..)?.split('\n').next()?);
         (diagnostic.span.file == TYPED).then_some([before, typed.get(start..end)?, after].map(str::to_owned))
     };
-    let is_limit = matches!(diagnostic.cause, Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit);
-    let details = diagnostic.notes.first().filter(|_| !is_limit).into_iter().chain(&diagnostic.help);
+    let details = diagnostic.notes.first().filter(|_| !diagnostic.cause.is_limit()).into_iter().chain(&diagnostic.help);
     Message { details: details.cloned().collect(), place: place(), ..Message::new(&diagnostic.message) }
 }
 

@@ -5,7 +5,7 @@ use super::outcome::Outcome;
 use super::ranges::{self, Key, Point, Points};
 use super::rules::Rules;
 use super::{Difference, Status, domains};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::directive::{Calculator, Input, Line, LineResult, fingerprint, nearest_in};
 use crate::distribution::budget::MAX_STEPS;
 use crate::formula::{Domain, Evaluator, Program, Value};
@@ -181,8 +181,8 @@ impl<'a> Trial<'a> {
         });
         let results = [(old, old_values), (new, Ok(values.clone()))]
             .map(|(side, values)| side.live.line.evaluate(&mut side.evaluator, &values?));
-        let is_limit = |error: &Diagnostic| [Cause::WorkLimit, Cause::SizeLimit].contains(&error.cause);
-        self.is_certain &= !results.iter().any(|result| result.as_ref().is_err_and(is_limit));
+        self.is_certain &=
+            !results.iter().any(|result| result.as_ref().is_err_and(|error| error.cause.is_too_costly()));
         // A setting that the old range lacks is told of with that range.
         let is_new = |(input, &place): (&Input, &usize)| {
             nearest_in(&input.domain, &values[place]).canonical() != values[place].canonical() && !input.is_dependent

@@ -74,6 +74,17 @@ pub(crate) enum Cause {
     Other,
 }
 
+impl Cause {
+    /// The formula may be right, and only takes too much work or room.
+    pub(crate) fn is_too_costly(self) -> bool {
+        matches!(self, Self::WorkLimit | Self::SizeLimit)
+    }
+
+    pub(crate) fn is_limit(self) -> bool {
+        self.is_too_costly() || self == Self::RecursionLimit
+    }
+}
+
 /// Something wrong at a span. It becomes a `LocatedDiagnostic` once its lines are looked up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Diagnostic(Box<Details>);

@@ -82,9 +82,9 @@ impl Evaluator<'_> {
                     let reserve = self.store.budget.left() / 2;
                     let finer = self.store.budget.spend(reserve).map(|()| attempt(self, 4 * precision));
                     self.store.budget.refund(reserve);
-                    let is_limit = |error: &Diagnostic| matches!(error.cause, Cause::WorkLimit | Cause::SizeLimit);
+                    let is_too_costly = |error: &Diagnostic| error.cause.is_too_costly();
                     let is_settled = |finer: &Evaluated| {
-                        self.store.accuracy.shortfall.is_some() || !finer.as_ref().is_err_and(is_limit)
+                        self.store.accuracy.shortfall.is_some() || !finer.as_ref().is_err_and(is_too_costly)
                     };
                     finer.ok().filter(is_settled).unwrap_or_else(|| attempt(self, CONTENT_PRECISION))
                 }

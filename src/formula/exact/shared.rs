@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::approx::Accuracy;
 use super::{Evaluator, MeteredDist, Odds};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::distribution::budget::MAX_STEPS;
 use crate::distribution::{Budget, Dist};
 use crate::formula::resolve::{DefId, Definition, Program, VersionChoice};
@@ -87,9 +87,7 @@ impl<'p> SharedCache<'p> {
     pub(crate) fn run<T>(&'p self, page: impl Fn(&Evaluators<'p>) -> (T, Vec<Diagnostic>)) -> (T, Vec<Diagnostic>) {
         let evaluators = Evaluators { cache: self, is_sharing: true, has_shared: Rc::default() };
         let result = page(&evaluators);
-        let is_limit =
-            |error: &Diagnostic| matches!(error.cause, Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit);
-        if evaluators.has_shared.get() && result.1.iter().any(is_limit) {
+        if evaluators.has_shared.get() && result.1.iter().any(|error| error.cause.is_limit()) {
             return page(&Evaluators { is_sharing: false, ..evaluators });
         }
         result

@@ -107,7 +107,7 @@ impl FirstExcess {
     }
 
     pub(super) fn record(&self, row: usize, found: &mut [Diagnostic]) {
-        let is_excess = |it: &&mut Diagnostic| it.is_error() && matches!(it.cause, Cause::WorkLimit | Cause::SizeLimit);
+        let is_excess = |it: &&mut Diagnostic| it.is_error() && it.cause.is_too_costly();
         if let Some(excess) = found.iter_mut().find(is_excess) {
             *excess = excess.clone().note("the later rows are not checked");
             self.0.fetch_min(row, Ordering::Relaxed);

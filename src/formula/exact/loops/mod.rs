@@ -16,7 +16,7 @@ use self::moves::Explorer;
 use super::blend::Blend;
 use super::store::Store;
 use super::{Evaluated, Evaluator, Odds, endless};
-use crate::diagnostic::{Cause, Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, bits};
 use crate::distribution::chain::{Start, State, Walk};
 use crate::distribution::cost::evaluator as cost;
@@ -235,9 +235,9 @@ fn never_ends(looped: &Loop, graph: &SharedGraph, state: State, span: Span) -> D
 #[cold]
 fn with_growth(diagnostic: Diagnostic, looped: &Loop, graph: &SharedGraph, span: Span) -> Diagnostic {
     let graph = graph.borrow();
-    let is_limit = matches!(diagnostic.cause, Cause::WorkLimit | Cause::SizeLimit);
+    let is_too_costly = diagnostic.cause.is_too_costly();
     let is_explained = graph.len() > MAX_STATES;
-    if !is_limit || is_explained || graph.len() < MANY_STATES || graph.chain.is_fully_explored() {
+    if !is_too_costly || is_explained || graph.len() < MANY_STATES || graph.chain.is_fully_explored() {
         return diagnostic;
     }
     let growth = growth::describe(&looped.variable.name, graph.values());
