@@ -32,7 +32,7 @@ pub(super) fn charge(steps: u64, span: Span, evaluator: &mut Evaluator) -> Resul
 impl Line {
     pub(super) fn charged(&self, formatted: Formatted, evaluator: &mut Evaluator) -> Result<Formatted, Diagnostic> {
         let per_word = if self.is_drawn { ROUNDED_WORD } else { SPELLED_WORD };
-        charge(result(&formatted, per_word), self.expression.text.whole(), evaluator).map(|()| formatted)
+        charge(result(&formatted, per_word), self.span(), evaluator).map(|()| formatted)
     }
 }
 

@@ -36,10 +36,7 @@ impl Selection {
             charge(cost::SELECTED_VALUE * variables.len() as u64, first.text.whole(), evaluator)?;
             if let Some(condition) = &self.condition {
                 let holds = unless_blank(holds(condition, "`where`", evaluator, &values));
-                if holds.map_err(|diagnostic| {
-                    diagnostic.note(setting(variables, &rows_by_key(&values, evaluator.program())))
-                })? != Some(true)
-                {
+                if holds.map_err(|error| note_row(error, variables, &values, evaluator.program()))? != Some(true) {
                     continue;
                 }
             }
@@ -63,6 +60,11 @@ impl Selection {
             None => Ok(()),
         }
     }
+}
+
+/// Says at which row an error came up.
+fn note_row(error: Diagnostic, variables: &[&str], values: &[Value], program: &Program) -> Diagnostic {
+    error.note(setting(variables, &rows_by_key(values, program)))
 }
 
 fn row_limit(limit: &Expression, evaluator: &mut Evaluator, outer: &[Value]) -> Result<usize, Diagnostic> {
@@ -116,9 +118,7 @@ impl Each {
             charge(cost::SELECTED_VALUE, self.span, evaluator)?;
             let values = joined([&item], outer);
             let holds = unless_blank(holds(filter, "the `if` of a `for`", evaluator, &values));
-            let holds = holds.map_err(|diagnostic| {
-                diagnostic.note(setting(&[&self.name], &rows_by_key(&values, evaluator.program())))
-            })?;
+            let holds = holds.map_err(|error| note_row(error, &[&self.name], &values, evaluator.program()))?;
             kept.extend(holds.is_some_and(|holds| holds).then_some(item));
         }
         Ok(kept)
@@ -178,7 +178,7 @@ pub(super) fn instances<'a>(
             let line = match line.label.as_ref().map(|label| label.constant()) {
                 Some(None) => line
                     .filled(evaluator, &values)
-                    .map_err(|error| error.note(setting(&variables, &rows_by_key(&values, evaluator.program()))))?,
+                    .map_err(|error| note_row(error, &variables, &values, evaluator.program()))?,
                 None if lines.len() == 1 => line.relabelled(name),
                 Some(Some(label)) => line.relabelled(format!("{label} ({name})")),
                 None => line.relabelled(format!("{} ({name})", line.line.text.label)),
