@@ -133,12 +133,12 @@ fn a_sweep_gives_what_each_point_does_alone() {
 #[test]
 fn a_sweep_takes_little_more_work_than_its_last_point() {
     let program = program(SWEPT);
-    for (expression, last) in [("wins(n)", 30), ("pulls() <= n", 100)] {
+    for (expression, last, times) in [("wins(n)", 30, 3), ("pulls() <= n", 100, 4)] {
         let work = |first| {
             let mut evaluator = Evaluator::new(&program);
             (first..=last).for_each(|n| assert!(outcomes(&mut evaluator, &program, expression, n).is_some()));
             MAX_STEPS - evaluator.budget().left()
         };
-        assert!(work(1) < 4 * work(last), "{expression}: {} against {}", work(1), work(last));
+        assert!(work(1) < times * work(last), "{expression}: {} against {}", work(1), work(last));
     }
 }
