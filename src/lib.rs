@@ -13,43 +13,25 @@
 //! # Ok::<(), sourcedive::Error>(())
 //! ```
 
-// The browser's build uses only a part of the engine.
-#![cfg_attr(not(feature = "site"), allow(dead_code, unreachable_pub, unused_imports))]
+#![warn(missing_docs, unreachable_pub)]
+
+use sourcedive_engine::{browser, chart, directive, distribution, formula};
 
 // A module uses only those above it.
 mod diagnostic;
 
-mod distribution;
-
-mod formula;
-
-mod directive;
-
-mod chart;
-
-mod browser;
-
-#[cfg(feature = "site")]
 mod wiki;
 
-#[cfg(feature = "site")]
 mod compare;
 
-#[cfg(feature = "site")]
 mod render;
 
-#[cfg(feature = "site")]
 mod site;
 
-#[cfg(feature = "site")]
 mod history;
 
-#[cfg(feature = "site")]
 mod cli;
 
-#[cfg(feature = "site")]
-pub use {
-    cli::run,
-    diagnostic::{LocatedDiagnostic as Diagnostic, Severity},
-    site::{Distribution, Error, Probability, Report, Value, Wiki},
-};
+pub use cli::run;
+pub use diagnostic::{LocatedDiagnostic as Diagnostic, Severity};
+pub use site::{Distribution, Error, Probability, Report, Value, Wiki};

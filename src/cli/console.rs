@@ -107,7 +107,7 @@ fn notice(severity: Severity, message: &str, help: Option<&str>, color: bool) ->
     };
     let message = match severity {
         Severity::Error => line("error", ERROR, message),
-        Severity::Warning => line("warning", WARNING, message),
+        _ => line("warning", WARNING, message),
     };
     message + &help.map(|help| format!("\n{}", line("help", HELP, help))).unwrap_or_default()
 }

@@ -184,7 +184,7 @@ impl LocatedDiagnostic {
     pub(crate) fn level(&self) -> &'static str {
         match self.severity {
             Severity::Error => "error",
-            Severity::Warning => "warning",
+            _ => "warning",
         }
     }
 

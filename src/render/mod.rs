@@ -1,6 +1,7 @@
 //! Turns a computed wiki into the files of its site, without touching the disk.
 
 mod body;
+mod browser_data;
 mod categories;
 mod changes;
 mod generated;
@@ -22,12 +23,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::body::Bodies;
+use self::browser_data::Publisher;
 use self::categories::Categories;
 use self::menu::MenuItems;
 use self::navigation::Navigation;
 use self::references::References;
 use self::theme::Theme;
-use crate::browser::Publisher;
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::formula::{Program, Uses};
 use crate::wiki::markdown::Layout;

@@ -1,22 +1,17 @@
 //! Answers requests from the files in memory, as GitHub Pages would. It never reads the disk.
 
-use std::convert::Infallible;
-use std::io;
+use std::io::{self, Write};
 use std::net::TcpListener;
 use std::sync::Arc;
+use std::thread;
 
-use axum::Router;
-use axum::body::Bytes;
-use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, LOCATION};
-use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::sse::{Event, Sse};
-use axum::response::{IntoResponse, Response};
-use axum::routing::get;
 use percent_encoding::percent_decode_str;
 use serde_json::json;
+use tiny_http::{Header, Request, Server};
 
 use super::preview::{Preview, Snapshot};
+
+type Response = tiny_http::Response<io::Cursor<Vec<u8>>>;
 
 /// No file of a site is hidden, so these cannot collide with one.
 const EVENTS: &str = "/.sourcedive/events";
@@ -26,24 +21,30 @@ const SCRIPT: &str = "/.sourcedive/reload.js";
 const BLANK: &[u8] = b"<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>sourcedive</title>";
 
 pub(super) fn spawn(listener: TcpListener, preview: Arc<Preview>) -> io::Result<()> {
-    listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    let router = Router::new().fallback(get(answer)).with_state(preview);
-    std::thread::Builder::new().spawn(move || runtime.block_on(async { axum::serve(listener, router).await }))?;
-    Ok(())
+    let server = Server::from_listener(listener, None).map_err(io::Error::other)?;
+    let serve = move || {
+        for request in server.incoming_requests() {
+            let preview = Arc::clone(&preview);
+            // A browser that has gone away needs no answer.
+            thread::spawn(move || answer(request, &preview).ok());
+        }
+    };
+    thread::Builder::new().spawn(serve).map(drop)
 }
 
-async fn answer(State(preview): State<Arc<Preview>>, uri: Uri, headers: HeaderMap) -> Response {
+fn answer(request: Request, preview: &Preview) -> io::Result<()> {
     // Any web site can point a name of its own at 127.0.0.1, and would then read the preview.
-    if !headers.get(HOST).is_none_or(|host| host.to_str().is_ok_and(is_local)) {
-        return (StatusCode::FORBIDDEN, "Open this preview at localhost or 127.0.0.1.\n").into_response();
+    if request.headers().iter().any(|header| header.field.equiv("host") && !is_local(header.value.as_str())) {
+        let refusal = Response::from_string("Open this preview at localhost or 127.0.0.1.\n");
+        return request.respond(refusal.with_status_code(403));
     }
-    match uri.path() {
-        EVENTS => events(&preview),
-        SCRIPT => ([(CONTENT_TYPE, "text/javascript")], include_str!("reload.js")).into_response(),
-        _ => find(&preview.current(), &uri),
-    }
+    let (path, query) = request.url().split_at(request.url().find('?').unwrap_or(request.url().len()));
+    let response = match path {
+        EVENTS => return send_events(request.into_writer(), preview),
+        SCRIPT => file(SCRIPT, include_bytes!("reload.js").into(), &preview.current()),
+        _ => find(&preview.current(), path, query),
+    };
+    request.respond(response.with_chunked_threshold(usize::MAX))
 }
 
 fn is_local(host: &str) -> bool {
@@ -51,40 +52,44 @@ fn is_local(host: &str) -> bool {
     matches!(name.as_str(), "127.0.0.1" | "localhost" | "[::1]") || name.ends_with(".localhost")
 }
 
-fn events(preview: &Preview) -> Response {
-    let states = futures_util::stream::unfold(preview.subscribe(), |mut receiver| async move {
-        receiver.changed().await.ok()?;
-        let Snapshot { version, error, .. } = receiver.borrow_and_update().clone();
-        let state = json!({ "version": version.to_string(), "error": error.as_deref() });
-        Some((Ok::<_, Infallible>(Event::default().data(state.to_string())), receiver))
-    });
-    Sse::new(states).into_response()
+fn send_events(mut stream: impl Write, preview: &Preview) -> io::Result<()> {
+    write!(stream, "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")?;
+    let mut seen = 0;
+    loop {
+        let (build, Snapshot { version, error, .. }) = preview.after(seen);
+        write!(stream, "data: {}\n\n", json!({ "version": version.to_string(), "error": error.as_deref() }))?;
+        stream.flush()?;
+        seen = build;
+    }
 }
 
-fn find(site: &Snapshot, uri: &Uri) -> Response {
-    let path = percent_decode_str(uri.path().strip_prefix('/').unwrap_or_default()).decode_utf8_lossy();
+fn find(site: &Snapshot, address: &str, query: &str) -> Response {
+    let path = percent_decode_str(address.strip_prefix('/').unwrap_or_default()).decode_utf8_lossy();
     let is_folder = path.is_empty() || path.ends_with('/');
     let names =
         if is_folder { vec![format!("{path}index.html")] } else { vec![path.to_string(), format!("{path}.html")] };
     if let Some((name, bytes)) = names.iter().find_map(|name| site.files.get_key_value(name)) {
-        file(StatusCode::OK, name, bytes.clone(), site)
+        file(name, bytes.clone(), site)
     } else if site.files.contains_key(&format!("{path}/index.html")) {
-        let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-        (StatusCode::FOUND, [(LOCATION, format!("{}/{query}", uri.path()))]).into_response()
+        with_header(Response::from_data([]).with_status_code(302), "location", &format!("{address}/{query}"))
     } else {
-        let page = site.files.get("404.html").cloned().unwrap_or(Bytes::from_static(BLANK));
-        file(StatusCode::NOT_FOUND, "404.html", page, site)
+        let page = site.files.get("404.html").cloned().unwrap_or(BLANK.into());
+        file("404.html", page, site).with_status_code(404)
     }
 }
 
-fn file(status: StatusCode, name: &str, mut bytes: Bytes, site: &Snapshot) -> Response {
+fn file(name: &str, mut bytes: Vec<u8>, site: &Snapshot) -> Response {
     if name.ends_with(".html") {
         // A browser moves what follows `</html>` into the body, so any template will do.
-        let script = format!("<script src=\"{SCRIPT}\" data-version=\"{}\"></script>\n", site.version);
-        bytes = [&bytes[..], script.as_bytes()].concat().into();
+        bytes.extend(format!("<script src=\"{SCRIPT}\" data-version=\"{}\"></script>\n", site.version).bytes());
     }
     let kind = mime_guess::from_path(name).first_or_octet_stream();
     let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
-    (status, [(CONTENT_TYPE, format!("{kind}{charset}")), (CACHE_CONTROL, "no-store".to_owned())], bytes)
-        .into_response()
+    let response = with_header(Response::from_data(bytes), "content-type", &format!("{kind}{charset}"));
+    with_header(response, "cache-control", "no-store")
+}
+
+fn with_header(mut response: Response, name: &str, value: &str) -> Response {
+    Header::from_bytes(name, value).into_iter().for_each(|header| response.add_header(header));
+    response
 }

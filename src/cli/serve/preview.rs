@@ -1,13 +1,10 @@
 //! The last good site, and the state of the latest build.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use axum::body::Bytes;
-use tokio::sync::watch;
-
-pub(super) type Files = HashMap<String, Bytes>;
+pub(super) type Files = HashMap<String, Vec<u8>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Snapshot {
@@ -18,33 +15,43 @@ pub(super) struct Snapshot {
     pub(super) error: Option<Arc<str>>,
 }
 
-pub(super) struct Preview(watch::Sender<Snapshot>);
+pub(super) struct Preview {
+    /// With the number of builds so far.
+    state: Mutex<(u64, Snapshot)>,
+    changed: Condvar,
+}
 
 impl Preview {
     pub(super) fn new() -> Self {
         // Starting from the clock makes the pages of an earlier server reload.
         let version = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
-        Self(watch::Sender::new(Snapshot { version, ..Snapshot::default() }))
+        Self { state: Mutex::new((0, Snapshot { version, ..Snapshot::default() })), changed: Condvar::new() }
     }
 
     pub(super) fn succeed(&self, files: Files) {
         let last = self.current();
         let version = last.version + u128::from(*last.files != files);
-        self.0.send_replace(Snapshot { files: Arc::new(files), version, error: None });
+        self.set(Snapshot { files: Arc::new(files), version, error: None });
     }
 
     pub(super) fn fail(&self, error: String) {
-        self.0.send_modify(|snapshot| snapshot.error = Some(error.into()));
+        self.set(Snapshot { error: Some(error.into()), ..self.current() });
+    }
+
+    fn set(&self, snapshot: Snapshot) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        *state = (state.0 + 1, snapshot);
+        self.changed.notify_all();
     }
 
     pub(super) fn current(&self) -> Snapshot {
-        self.0.borrow().clone()
+        self.after(0).1
     }
 
-    /// The current snapshot counts as the first change.
-    pub(super) fn subscribe(&self) -> watch::Receiver<Snapshot> {
-        let mut receiver = self.0.subscribe();
-        receiver.mark_changed();
-        receiver
+    /// Waits for a later build than `seen`.
+    pub(super) fn after(&self, seen: u64) -> (u64, Snapshot) {
+        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_old = |state: &mut (u64, Snapshot)| seen > 0 && state.0 == seen;
+        self.changed.wait_while(state, is_old).unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -11,8 +11,8 @@ use tera::{Context, ErrorKind, Tera};
 
 use self::budget::Budgeted;
 use super::Sink;
-use crate::browser::module_script;
 use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::render::browser_data::module_script;
 use crate::wiki::links::encode;
 use crate::wiki::{Loaded, ThemeFile};
 

@@ -12,11 +12,11 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Theme;
-use crate::browser::Publisher;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::directive::{Computed, Link};
 use crate::distribution::Budget;
 use crate::formula::{DefId, Program, Uses};
+use crate::render::browser_data::Publisher;
 use crate::wiki::Config;
 
 /// What the directives of one page are rendered with.

@@ -1,0 +1,122 @@
+//! Results and messages, as text that is ready to show.
+
+use serde::Serialize;
+
+use super::field::Field;
+use crate::chart::live_chart;
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::directive::{Formatted, LineResult, format_number};
+use crate::formula::Value;
+
+/// A longer exact value is left out beside a calculator's result, where it would be clutter.
+const LONGEST_EXACT_FOR_PLAYERS: usize = 16;
+const LONGEST_EXACT_FOR_AUTHORS: usize = 2_000;
+
+#[derive(Default, Serialize)]
+pub(super) struct Reply {
+    pub(super) answers: Vec<Answer>,
+    pub(super) fields: Vec<Field>,
+    /// Which inputs gave way to their bounds.
+    pub(super) notes: Vec<String>,
+    /// In HTML.
+    pub(super) curve: String,
+    /// Why there are no answers, or no curve.
+    pub(super) error: Option<Message>,
+    /// The input that the error is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) wrong: Option<usize>,
+}
+
+impl Reply {
+    pub(super) fn failed(error: Message) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Answer {
+    /// As an inline directive shows it.
+    text: String,
+    /// The unrounded value or the mean, where that says more than `text`.
+    exact: String,
+    /// The chances of a random result, in HTML.
+    chart: String,
+    pub(super) error: Option<Message>,
+    pub(super) warnings: Vec<Message>,
+}
+
+impl Answer {
+    /// For a calculator, whose reader never sees its expressions.
+    pub fn for_player(result: &LineResult) -> Self {
+        let formatted = &result.formatted;
+        let is_fraction = matches!(formatted.value, Value::Ratio(_) | Value::Chance(_));
+        let exact = || exactly(formatted, LONGEST_EXACT_FOR_PLAYERS).filter(|_| is_fraction);
+        Self::new(result, formatted.mean().map(|mean| format!("mean {mean}")).or_else(exact))
+    }
+
+    /// For the playground.
+    pub(super) fn for_author(result: &LineResult) -> Self {
+        let formatted = &result.formatted;
+        let mean = formatted
+            .mean()
+            .map(|rounded| format!("mean {}", in_full(formatted, LONGEST_EXACT_FOR_AUTHORS).unwrap_or(rounded)));
+        Self::new(result, mean.or_else(|| exactly(formatted, LONGEST_EXACT_FOR_AUTHORS)))
+    }
+
+    pub(super) fn failed(error: Message) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    fn new(result: &LineResult, exact: Option<String>) -> Self {
+        let chart = result.spread.as_deref().map(|spread| live_chart(spread, None)).unwrap_or_default();
+        Self { text: result.formatted.text.clone(), exact: exact.unwrap_or_default(), chart, ..Self::default() }
+    }
+}
+
+fn in_full(formatted: &Formatted, longest: usize) -> Option<String> {
+    let is_exact = formatted.number().is_some() && !formatted.approximate && !formatted.typed;
+    is_exact
+        .then(|| formatted.value.to_string())
+        .filter(|exact| exact.len() <= longest)
+        .map(|exact| exact.replace('-', "−"))
+}
+
+fn exactly(formatted: &Formatted, longest: usize) -> Option<String> {
+    let exact = in_full(formatted, longest)?;
+    let shown: String = formatted.text.chars().filter(|letter| !", '\u{a0}\u{202f}".contains(*letter)).collect();
+    let says_more = exact != shown && (exact.contains('/') || format_number(&formatted.value) != shown);
+    // A word such as Yes or "never" is exact as it is.
+    let has_digits = shown.contains(|letter: char| letter.is_ascii_digit());
+    (says_more && has_digits).then(|| format!("exactly {exact}"))
+}
+
+/// An error or a warning.
+#[derive(Default, Serialize)]
+pub(super) struct Message {
+    pub(super) message: String,
+    pub(super) details: Vec<String>,
+    /// In the playground, the line before the fault, the fault, and the rest of the line.
+    pub(super) place: Option<[String; 3]>,
+    /// Whether the text could not be compiled, which more of the wiki's names might explain.
+    pub(super) unresolved: bool,
+}
+
+impl Message {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+
+    /// One sentence, with nothing of the calls that led to the error.
+    pub(super) fn for_player(diagnostic: &Diagnostic) -> Self {
+        Self::new(match diagnostic.cause {
+            Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit => {
+                "These inputs take too much work to compute. Try smaller numbers.".to_owned()
+            }
+            Cause::DivisionByZero => "These inputs have no result, because the formula divides by zero.".to_owned(),
+            Cause::BlankCell => "These inputs have no result, because the wiki lacks a figure for them.".to_owned(),
+            Cause::DeadLink | Cause::AmbiguousLink | Cause::Other => {
+                format!("These inputs have no result: {}.", diagnostic.message)
+            }
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! The part of a wiki's formulas and data that is sent to the browser.
+
+use serde::{Deserialize, Serialize};
+
+use super::datum;
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
+use crate::formula::{Block, Evaluator, GameVersions, Program, TableData};
+
+/// The file of all that a bundle holds. What is typed into the playground is in another.
+pub const BUNDLED: FileId = FileId(1);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bundle {
+    /// The game and the text of each.
+    pub definitions: Vec<(String, String)>,
+    pub tables: Vec<BundledTable>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub games: Vec<GameVersions>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thousands: Option<char>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calculator: Option<BundledCalculator>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BundledCalculator {
+    pub game: String,
+    /// The block as written.
+    pub text: String,
+    /// The page's variables that it reads, such as a row.
+    pub outer: Vec<(String, Vec<String>)>,
+    /// The place of the page's version of each of the bundle's games.
+    pub versions: Vec<usize>,
+    /// The input that its curve runs along.
+    pub x: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BundledTable {
+    pub game: String,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_optional: bool,
+    pub columns: Vec<String>,
+    /// The words of all cells, row after row.
+    pub rows: Vec<String>,
+    /// The shared file that has the rows, which a script puts in their place.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+}
+
+impl Bundle {
+    /// `own` are a reader's formulas, and `diagnostics` gets what is wrong with them.
+    pub fn program(&self, own: Option<Block>, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+        let found = &mut Vec::new();
+        let mut offset = 0;
+        let blocks = self.definitions.iter().map(|(game, text)| {
+            let excerpt = Excerpt::new(BUNDLED, offset, text);
+            offset += text.len() + 1;
+            Block::parse(game, excerpt, found)
+        });
+        let blocks = blocks.chain(own).collect();
+        let tables = self.tables.iter().map(BundledTable::read).collect::<Option<_>>()?;
+        let program = Program::with_versions(blocks, tables, self.games.clone(), found);
+        let is_sound = !found.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.span.file == BUNDLED);
+        diagnostics.extend(found.drain(..).filter(|diagnostic| diagnostic.span.file != BUNDLED));
+        is_sound.then_some(program)
+    }
+}
+
+/// `versions` has a place among its versions for each game that has some.
+pub fn evaluator<'p>(program: &'p Program, versions: &[usize]) -> Evaluator<'p> {
+    let mut evaluator = Evaluator::new(program);
+    for (game, &version) in program.versions().iter().zip(versions).filter(|(game, at)| **at < game.versions.len()) {
+        evaluator.set_version(&game.game, version);
+    }
+    evaluator
+}
+
+impl BundledTable {
+    fn read(&self) -> Option<TableData> {
+        let (span, words) = (Span::new(BUNDLED, 0..0), &mut self.rows.iter());
+        let mut rows = Vec::new();
+        while words.len() > 0 && !self.columns.is_empty() {
+            rows.push((span, self.columns.iter().map(|_| datum::read(words, &[])).collect::<Option<_>>()?));
+        }
+        Some(TableData {
+            name: self.name.clone(),
+            game: self.game.clone(),
+            since: self.since.clone(),
+            is_optional: self.is_optional,
+            error: None,
+            span,
+            columns: self.columns.clone(),
+            rows,
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! A figure as rows and columns: a table's body, and a chart's text alternative.
+
+use super::axis::Axis;
+use super::computed::{Body, Computed, Figure};
+use super::sweep::Series;
+use crate::directive::format::{Formatted, Link, format_grouped, format_range};
+use crate::directive::resolve::LineText;
+use crate::formula::Value;
+
+pub struct Grid<'a> {
+    /// The heading above the rows' own headings.
+    pub corner: String,
+    pub columns: Vec<GridColumn<'a>>,
+    pub rows: Vec<GridRow<'a>>,
+}
+
+pub struct GridColumn<'a> {
+    pub label: String,
+    /// What computed the cells. A data table's columns have none.
+    pub line: Option<&'a LineText>,
+}
+
+pub struct GridRow<'a> {
+    /// One input or a merged run of them: `Mjolak`, `0–199`.
+    pub head: String,
+    pub link: Option<&'a Link>,
+    /// The first of those inputs, where it is a number.
+    pub order: Option<f64>,
+    pub cells: Vec<&'a Formatted>,
+}
+
+impl Figure {
+    pub fn grid(&self) -> Grid<'_> {
+        match &self.body {
+            Body::Lines { x, series } => Grid {
+                corner: x.label.clone(),
+                columns: series.iter().map(|series| GridColumn::of(&series.line)).collect(),
+                rows: merged(x, changes(x, series), |point| series.iter().map(|series| series.at(point)).collect()),
+            },
+            Body::Heat { x, rows, line, cells } => Grid {
+                corner: format!("{} \\ {}", rows.label, x.label),
+                columns: (0..x.len()).map(|point| GridColumn { label: x.name(point), line: Some(line) }).collect(),
+                rows: merged(rows, (0..rows.len()).collect(), |row| cells[row * x.len()..][..x.len()].iter().collect()),
+            },
+            Body::Distributions { label, outcomes, series } => Grid {
+                corner: label.clone(),
+                columns: series
+                    .iter()
+                    .map(|bars| GridColumn { label: bars.heading(), line: Some(&bars.line) })
+                    .collect(),
+                rows: (outcomes.iter().enumerate())
+                    .map(|(at, outcome)| GridRow {
+                        head: self.outcome_name(at, outcome),
+                        link: None,
+                        order: outcome.to_f64(),
+                        cells: series.iter().map(|bars| &bars.chances[at]).collect(),
+                    })
+                    .collect(),
+            },
+            Body::Data { columns, rows } => Grid {
+                corner: columns.first().cloned().unwrap_or_default(),
+                columns: columns.iter().skip(1).map(|label| GridColumn { label: label.clone(), line: None }).collect(),
+                rows: (rows.iter().filter_map(|row| row.split_first()))
+                    .map(|(key, cells)| GridRow {
+                        head: key.text.clone(),
+                        link: key.names().first().and_then(|name| name.link.as_ref()),
+                        order: key.number(),
+                        cells: cells.iter().collect(),
+                    })
+                    .collect(),
+            },
+        }
+    }
+
+    /// Under `as range`, inputs share a row when their ranges agree, whatever their means.
+    pub fn rows_have_one_mean(&self) -> bool {
+        let agree = |a: &Formatted, b: &Formatted| a.fingerprint != b.fingerprint || a.number() == b.number();
+        match &self.body {
+            Body::Lines { x, series } => {
+                let mut neighbours = series.iter().flat_map(|series| series.runs.windows(2));
+                !x.is_range() || neighbours.all(|pair| agree(&pair[0].formatted, &pair[1].formatted))
+            }
+            Body::Heat { x, rows, cells, .. } => {
+                !rows.is_range() || cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
+            }
+            Body::Distributions { .. } | Body::Data { .. } => true,
+        }
+    }
+
+    fn outcome_name(&self, at: usize, outcome: &Value) -> String {
+        let spell = |value| format_grouped(value, self.thousands);
+        match self.bins.get(at) {
+            Some((low @ Value::Int(_), high @ Value::Int(_))) if low != high => format_range(&spell(low), &spell(high)),
+            Some((low, high)) if low != high => format!("{} to under {}", spell(low), spell(high)),
+            Some((only, _)) => spell(only),
+            None => spell(outcome),
+        }
+    }
+}
+
+impl Computed {
+    /// The words that a search should find. A chart's numbers are left out, since they are many and say little.
+    pub fn text(&self) -> String {
+        let titled = |title: &Option<String>, rest: Vec<String>, separator| {
+            title.iter().cloned().chain(rest).collect::<Vec<_>>().join(separator)
+        };
+        match self {
+            _ if self.is_empty() => String::new(),
+            Self::Inline(result) => result.formatted.text.clone(),
+            Self::Claim(claim) => claim.says.clone(),
+            Self::Chart(chart) => {
+                titled(&chart.title, chart.lines().iter().map(|line| line.label.clone()).collect(), " · ")
+            }
+            Self::Calculator(calculator) => {
+                titled(&calculator.title, calculator.results.iter().map(|y| y.line.label.clone()).collect(), " · ")
+            }
+            Self::Infobox(infobox) => {
+                let lines = infobox.results.iter().map(|y| format!("{} {}", y.line.label, y.formatted.text));
+                titled(&infobox.title, lines.collect(), "\n")
+            }
+            Self::Table(table) => {
+                let grid = table.grid();
+                let line = |head: &str, cells: Vec<&str>| {
+                    table.has_heads.then_some(head).into_iter().chain(cells).collect::<Vec<_>>().join(" ")
+                };
+                let mut lines = vec![line(&grid.corner, grid.columns.iter().map(|column| &*column.label).collect())];
+                if let Body::Heat { line, .. } = &table.body {
+                    lines.insert(0, line.label.clone());
+                }
+                lines.extend(
+                    grid.rows.iter().map(|row| line(&row.head, row.cells.iter().map(|cell| &*cell.text).collect())),
+                );
+                titled(&table.title, lines, "\n")
+            }
+        }
+    }
+}
+
+impl<'a> GridColumn<'a> {
+    fn of(line: &'a LineText) -> Self {
+        Self { label: line.label.clone(), line: Some(line) }
+    }
+}
+
+/// The points at which a new row may begin.
+fn changes(x: &Axis, series: &[Series]) -> Vec<usize> {
+    if !x.is_range() {
+        return (0..x.len()).collect();
+    }
+    let mut starts: Vec<usize> = series.iter().flat_map(|series| &series.runs).map(|run| run.points.start).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    starts
+}
+
+fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Vec<&'a Formatted>) -> Vec<GridRow<'a>> {
+    let mut kept: Vec<(usize, Vec<&Formatted>)> = Vec::new();
+    for start in starts {
+        let cells = cells_at(start);
+        let same = |last: &[&Formatted]| last.iter().zip(&cells).all(|(a, b)| a.fingerprint == b.fingerprint);
+        if !(axis.continues(start) && kept.last().is_some_and(|(_, last)| same(last))) {
+            kept.push((start, cells));
+        }
+    }
+    let ends: Vec<usize> = kept.iter().skip(1).map(|row| row.0).chain([axis.len()]).collect();
+    let row = |((start, cells), end)| GridRow {
+        head: axis.name_of_run(start..end),
+        link: axis.link(start),
+        order: axis.value(start).to_f64(),
+        cells,
+    };
+    kept.into_iter().zip(ends).map(row).collect()
+}

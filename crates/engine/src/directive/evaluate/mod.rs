@@ -1,0 +1,100 @@
+//! The third step: a resolved directive and the values of its outer variables give the data that a page shows.
+
+mod axis;
+mod bars;
+mod binomial;
+mod calculator;
+mod claim;
+mod computed;
+mod corners;
+mod cost;
+mod figure;
+mod grid;
+mod line;
+mod names;
+mod selection;
+mod spread;
+mod stated;
+mod sweep;
+mod template;
+mod variable;
+
+use std::sync::Arc;
+
+pub use axis::Axis;
+pub use computed::{Bars, Body, Calculator, Claim, Computed, Figure, Infobox, Input, LineResult};
+use figure::Drawing;
+pub use grid::{Grid, GridRow};
+use line::{blame, unless_blank};
+use selection::instances;
+pub use sweep::{Run, Series};
+use template::optional_text;
+pub use variable::nearest_in;
+
+use super::errors::{Checked, all, report};
+use super::format::Formatted;
+use super::resolve::{Compiled, Content, Line, Scope};
+use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::formula::{Evaluator, Value};
+
+impl Compiled {
+    /// `values` are those of the scope's variables. `None` comes with an error.
+    /// An overturned claim is an error and still a result, which `diff` lists.
+    pub fn evaluate(
+        &self,
+        evaluator: &mut Evaluator,
+        values: &[Value],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Computed> {
+        let computed = report(self.compute(evaluator, values), diagnostics);
+        let mut warnings = evaluator.take_warnings();
+        if let Some(Computed::Calculator(calculator)) = &computed {
+            for warning in calculator.try_corners(evaluator) {
+                if warnings.iter().all(|known| known.span != warning.span || known.cause != warning.cause) {
+                    warnings.push(warning);
+                }
+            }
+        }
+        diagnostics.extend(warnings);
+        diagnostics.extend(computed.as_ref().and_then(Computed::overturned).cloned());
+        computed
+    }
+
+    fn compute(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Checked<Computed> {
+        let title = optional_text(self.title.as_ref(), evaluator, outer)?;
+        let drawing = |resolved, is_chart| Drawing { resolved, is_chart, thousands: self.thousands, outer };
+        Ok(match &self.content {
+            Content::Inline(line) => {
+                let formatted = line.evaluate(evaluator, outer).map_err(|error| blame(error, line.span(), &[], &[]))?;
+                Computed::Inline(LineResult { line: line.text.clone(), formatted, spread: None })
+            }
+            Content::Table(figure) => Computed::Table(drawing(figure, false).evaluate(title, evaluator)?),
+            Content::Chart(figure) => Computed::Chart(drawing(figure, true).evaluate(title, evaluator)?),
+            Content::Infobox { repeat, lines } => {
+                let results = all(instances(lines, repeat.as_deref(), evaluator, outer)?.into_iter().map(|each| {
+                    let formatted = unless_blank(each.line.evaluate(evaluator, &each.values));
+                    let formatted = formatted
+                        .map_err(|error| each.blame(error, evaluator.program()))?
+                        .unwrap_or_else(Formatted::missing);
+                    Ok::<_, Diagnostic>(LineResult { line: each.line.text.clone(), formatted, spread: None })
+                }))?;
+                Computed::Infobox(Infobox { title, results })
+            }
+            Content::Calculator(form) => Computed::Calculator(Box::new(form.evaluate(title, evaluator, outer)?)),
+            Content::Claim(claim) => Computed::Claim(Box::new(claim.evaluate(evaluator, outer)?)),
+        })
+    }
+}
+
+/// What the playground shows for an expression with its suffix. `scope` has no variables.
+pub fn answer(
+    text: &Excerpt,
+    scope: Scope,
+    evaluator: &mut Evaluator,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<LineResult> {
+    let line = Arc::new(Line::new(text, scope, diagnostics)?);
+    let result = report(spread::with_spread(line, true, evaluator, &[]), diagnostics);
+    diagnostics.extend(evaluator.take_warnings());
+    result
+}

@@ -1,0 +1,112 @@
+//! The kinds of directive, and the keys that their blocks take.
+
+/// Every directive but `formula`, whose blocks make up the `Program`, and `include`, which has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Inline,
+    Table,
+    Chart,
+    Infobox,
+    Calculator,
+    Claim,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Inline => "inline value",
+            Self::Table => "table",
+            Self::Chart => "chart",
+            Self::Infobox => "infobox",
+            Self::Calculator => "calculator",
+            Self::Claim => "claim",
+        }
+    }
+}
+
+/// The blocks that have lines.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum BlockKind {
+    Computed(Kind),
+    Include,
+}
+
+impl BlockKind {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Computed(kind) => kind.name(),
+            Self::Include => "include",
+        }
+    }
+
+    pub(super) fn keys(self) -> impl Iterator<Item = &'static Key> {
+        KEYS.iter().filter(move |key| key.blocks.contains(&self))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Key {
+    pub(super) name: &'static str,
+    blocks: &'static [BlockKind],
+    traits: &'static [Trait],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trait {
+    Labelled,
+    Repeated,
+    MayBeEmpty,
+    /// Wikis that are older than the key may start an indented line of a title or an expression with its name.
+    GivesWay,
+}
+
+impl Key {
+    pub(super) fn is(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+}
+
+const TABLE: BlockKind = BlockKind::Computed(Kind::Table);
+const CHART: BlockKind = BlockKind::Computed(Kind::Chart);
+const INFOBOX: BlockKind = BlockKind::Computed(Kind::Infobox);
+const CALCULATOR: BlockKind = BlockKind::Computed(Kind::Calculator);
+const CLAIM: BlockKind = BlockKind::Computed(Kind::Claim);
+const INCLUDE: BlockKind = BlockKind::Include;
+
+/// Makes a constant of each entry, and the list of them all.
+macro_rules! keys {
+    ($($constant:ident = $name:literal in [$($block:ident),+] $($trait:ident)*;)+) => {
+        $(pub(super) const $constant: Key = Key { name: $name, blocks: &[$($block),+], traits: &[$(Trait::$trait),*] };)+
+        const KEYS: &[Key] = &[$($constant),+];
+    };
+}
+
+keys! {
+    TITLE = "title" in [TABLE, CHART, INFOBOX, CALCULATOR];
+    INPUT = "input" in [CALCULATOR] Labelled Repeated;
+    X = "x" in [TABLE, CHART] Labelled MayBeEmpty;
+    Y = "y" in [TABLE, CHART, INFOBOX, CALCULATOR] Labelled Repeated;
+    CURVE = "x" in [CALCULATOR] Labelled GivesWay;
+    REMEMBER = "remember" in [CALCULATOR] GivesWay;
+    AXIS = "axis" in [TABLE, CHART];
+    LOG = "log" in [CHART] GivesWay;
+    ROWS = "rows" in [TABLE, CHART] Labelled;
+    HEAT = "heat" in [TABLE, CHART] Labelled;
+    DISTRIBUTION = "distribution" in [TABLE, CHART] Labelled Repeated;
+    AT_LEAST = "at_least" in [TABLE, CHART] Labelled Repeated;
+    AT_MOST = "at_most" in [TABLE, CHART] Labelled Repeated GivesWay;
+    BIN = "bin" in [TABLE, CHART] GivesWay;
+    DATA = "data" in [TABLE, CHART];
+    FOR = "for" in [TABLE, CHART, INFOBOX] GivesWay;
+    WHERE = "where" in [TABLE, CHART];
+    SORT = "sort" in [TABLE, CHART];
+    LIMIT = "limit" in [TABLE, CHART] GivesWay;
+    SAYS = "says" in [CLAIM];
+    SOURCE = "source" in [CLAIM];
+    VALUE = "value" in [CLAIM];
+    STATED = "stated" in [CLAIM];
+    OBSERVED = "observed" in [CLAIM];
+    VERDICT = "verdict" in [CLAIM];
+    PAGE = "page" in [INCLUDE];
+    LET = "let" in [TABLE, CHART, INFOBOX, CALCULATOR, CLAIM, INCLUDE] Repeated GivesWay;
+}

@@ -1,0 +1,90 @@
+//! The first step: a directive's text becomes a typed spec. No name is looked up yet.
+
+mod block;
+mod calculator;
+mod claim;
+mod figure;
+mod keys;
+mod line;
+mod template;
+
+use block::Block;
+pub(super) use calculator::CalculatorSpec;
+pub(super) use claim::{ClaimSpec, Evidence, plain_spaces};
+pub use figure::Tally;
+pub(super) use figure::{BodySpec, DistributionsSpec, FigureSpec, Log, SelectionSpec};
+use keys::BlockKind;
+pub use keys::Kind;
+pub use line::words;
+pub(super) use line::{EachSpec, LetSpec, LineSpec, VariableSpec, names_read};
+pub(super) use template::{Piece, template};
+
+use super::errors::{Checked, all, both, report};
+use crate::diagnostic::{Diagnostic, Excerpt};
+
+pub(super) struct Spec {
+    pub(super) title: Option<Excerpt>,
+    pub(super) lets: Vec<LetSpec>,
+    pub(super) content: ContentSpec,
+}
+
+pub(super) enum ContentSpec {
+    Inline(LineSpec),
+    Table(FigureSpec),
+    Chart(FigureSpec),
+    Infobox { each: Option<EachSpec>, lines: Vec<LineSpec> },
+    Calculator(CalculatorSpec),
+    Claim(ClaimSpec),
+}
+
+impl Spec {
+    /// `text` is a block's body, or a span's text with or without its `= `.
+    pub(super) fn parse(kind: Kind, text: &Excerpt) -> Checked<Self> {
+        let content: fn(Block) -> Checked<ContentSpec> = match kind {
+            Kind::Inline => {
+                return Ok(Self { title: None, lets: Vec::new(), content: ContentSpec::Inline(inline(text)?) });
+            }
+            Kind::Table => |block| figure::figure(Kind::Table, block).map(ContentSpec::Table),
+            Kind::Chart => |block| figure::figure(Kind::Chart, block).map(ContentSpec::Chart),
+            Kind::Infobox => infobox,
+            Kind::Calculator => |block| calculator::calculator(block).map(ContentSpec::Calculator),
+            Kind::Claim => |block| claim::claim(block).map(ContentSpec::Claim),
+        };
+        let mut block = Block::parse(BlockKind::Computed(kind), text)?;
+        let title = block.take(keys::TITLE).map(|line| line.text());
+        let (lets, content) = both(lets(&mut block), content(block))?;
+        Ok(Self { title, lets, content })
+    }
+}
+
+pub(super) fn inline(text: &Excerpt) -> Result<LineSpec, Diagnostic> {
+    let is_marked = text.text().strip_prefix('=').is_some_and(|rest| rest.starts_with(char::is_whitespace));
+    LineSpec::parse(&text.slice(usize::from(is_marked)..text.text().len()))
+}
+
+fn infobox(mut block: Block) -> Checked<ContentSpec> {
+    let lines = all(block.require_all(keys::Y, "2d6")?.into_iter().map(LineSpec::of));
+    let (each, lines) = both(figure::each(&mut block), lines)?;
+    Ok(ContentSpec::Infobox { each, lines })
+}
+
+fn lets(block: &mut Block) -> Checked<Vec<LetSpec>> {
+    all(block.take_all(&[keys::LET]).into_iter().map(LetSpec::of))
+}
+
+/// The names that an `include` block gives. Its `page` is a link, which the Markdown reader follows.
+pub struct Include {
+    pub(super) lets: Vec<LetSpec>,
+}
+
+impl Include {
+    pub fn parse(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        let mut block = report(Block::parse(BlockKind::Include, text), diagnostics)?;
+        let (_, lets) = report(both(block.require(keys::PAGE, "_drops.md"), lets(&mut block)), diagnostics)?;
+        Some(Self { lets })
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.lets.iter().map(|binding| binding.name.text()).collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! Charts and tables, resolved.
+
+use std::sync::Arc;
+
+use super::resolver::{Each, LabelledLine, Resolver, Selection, Template, Variable};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
+use crate::directive::errors::{Checked, all, both};
+use crate::directive::parse::{
+    BodySpec, DistributionsSpec, EachSpec, FigureSpec, LineSpec, Log, SelectionSpec, Tally, VariableSpec,
+};
+use crate::formula::{DomainSyntax, Expression, Uses, identifier};
+
+pub struct ResolvedFigure {
+    pub span: Span,
+    pub axis: Option<Template>,
+    pub log: Log,
+    pub body: ResolvedBody,
+    pub uses: Arc<[Uses]>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "there is one for each block, inside a box")]
+pub enum ResolvedBody {
+    /// The lines read `x` and then the repeat's variable.
+    Lines {
+        x: Variable,
+        selection: Selection,
+        repeat: Option<Repeat>,
+        lines: Vec<LabelledLine>,
+    },
+    Items {
+        label: Option<Template>,
+        items: Repeat,
+        lines: Vec<LabelledLine>,
+    },
+    Heat {
+        x: Variable,
+        rows: Variable,
+        line: LabelledLine,
+    },
+    Distributions(ResolvedDistributions),
+    Data(ResolvedData),
+}
+
+/// A `for` line, with the lines that keep and order its items.
+pub struct Repeat {
+    pub each: Each,
+    pub selection: Selection,
+}
+
+pub struct ResolvedDistributions {
+    pub label: Option<Template>,
+    pub window: Option<(DomainSyntax, Span)>,
+    pub bin: Option<Expression>,
+    pub repeat: Option<Repeat>,
+    pub lines: Vec<LabelledLine>,
+    /// One for each line.
+    pub tallies: Vec<Tally>,
+}
+
+pub struct ResolvedData {
+    /// Its game and name, since which file that is depends on the version.
+    pub table: (String, String),
+    pub span: Span,
+    /// The variables of `selection`.
+    pub columns: Vec<String>,
+    pub selection: Selection,
+}
+
+impl Resolver<'_> {
+    pub(super) fn figure(&mut self, spec: &FigureSpec) -> Checked<ResolvedFigure> {
+        let axis = self.text(spec.axis.as_ref(), &[]);
+        let body = match &spec.body {
+            BodySpec::Lines { x, each, selection, lines } => self.along_x(x, each.as_ref(), selection, lines),
+            BodySpec::Items { label, each, selection, lines } => {
+                let (items, label) = (self.repeat(each, selection), self.text(label.as_ref(), &[]));
+                both(both(items, label), self.lines(lines, &[&each.name], &[]))
+                    .map(|((items, label), lines)| ResolvedBody::Items { label, items, lines })
+            }
+            BodySpec::Heat { x, rows, line } => self.heat(x, rows, line),
+            BodySpec::Distributions(spec) => self.distributions(spec).map(ResolvedBody::Distributions),
+            BodySpec::Data { table, selection } => self.data(table, selection).map(ResolvedBody::Data),
+        };
+        let (axis, body) = both(axis, body)?;
+        Ok(ResolvedFigure { span: spec.span, axis, log: spec.log, body, uses: self.uses.as_slice().into() })
+    }
+
+    /// From here on, the block's labels are filled in.
+    pub(super) fn repeat(&mut self, each: &EachSpec, selection: &SelectionSpec) -> Checked<Repeat> {
+        self.fills_in = true;
+        let (each, selection) = both(self.each(each), self.selection(selection, &[&each.name]))?;
+        Ok(Repeat { each, selection })
+    }
+
+    fn along_x(
+        &mut self,
+        x: &VariableSpec,
+        each: Option<&EachSpec>,
+        selection: &SelectionSpec,
+        lines: &[LineSpec],
+    ) -> Checked<ResolvedBody> {
+        // Beside a `for`, a `where` or `sort` that reads `x` is about the axis, and all else about the repeats.
+        let split = |text: &Option<Excerpt>| match text.as_ref().is_some_and(|text| self.reads(text, &x.name)) {
+            true => (text.clone(), None),
+            false => (None, text.clone()),
+        };
+        let (condition, order) = (split(&selection.condition), split(&selection.order));
+        let of_axis = SelectionSpec { condition: condition.0, order: order.0, limit: None };
+        let of_repeat = SelectionSpec { condition: condition.1, order: order.1, limit: selection.limit.clone() };
+        let repeat = each.map(|each| self.repeat(each, &of_repeat)).transpose();
+
+        let own: Vec<&str> = [&*x.name].into_iter().chain(each.map(|each| &*each.name)).collect();
+        let (variable, lines) = (self.variable(x, &[]), self.lines(lines, &own, &own[1..]));
+        let selection = self.selection(if each.is_some() { &of_axis } else { selection }, &own[..1]);
+        let ((x, lines), (selection, repeat)) = both(both(variable, lines), both(selection, repeat))?;
+        Ok(ResolvedBody::Lines { x: x.passed_by(&lines, 0), selection, repeat, lines })
+    }
+
+    fn heat(&mut self, x: &VariableSpec, rows: &VariableSpec, line: &LineSpec) -> Checked<ResolvedBody> {
+        let variables = both(self.variable(x, &[]), self.variable(rows, &[]));
+        let ((x, rows), line) = both(variables, self.labelled(line, &[&x.name, &rows.name], &[]))?;
+        let lines = std::slice::from_ref(&line);
+        Ok(ResolvedBody::Heat { x: x.passed_by(lines, 0), rows: rows.passed_by(lines, 1), line })
+    }
+
+    fn distributions(&mut self, spec: &DistributionsSpec) -> Checked<ResolvedDistributions> {
+        let repeat = spec.each.as_ref().map(|(each, selection)| self.repeat(each, selection)).transpose();
+        let own: Vec<&str> = spec.each.iter().map(|(each, _)| &*each.name).collect();
+        let lines = all(spec.lines.iter().map(|(_, line)| self.labelled(line, &own, &own)));
+        let window = spec.window.as_ref().map(|text| self.domain(text, &[]).map(|domain| (domain, text.whole())));
+        let grouping = both(window.transpose(), self.optional(spec.bin.as_ref(), &[]));
+        let label = self.text(spec.label.as_ref(), &[]);
+        let (((window, bin), label), (repeat, lines)) = both(both(grouping, label), both(repeat, lines))?;
+        let tallies = spec.lines.iter().map(|line| line.0).collect();
+        Ok(ResolvedDistributions { label, window, bin, repeat, lines, tallies })
+    }
+
+    fn data(&mut self, text: &Excerpt, spec: &SelectionSpec) -> Checked<ResolvedData> {
+        let (program, written, span) = (self.scope.program, text.text(), text.whole());
+        let (game, name) = written.split_once('.').unwrap_or((self.scope.game, written));
+        let name = identifier(name);
+        let versions = program.table_versions(game, &name);
+        let found = program.table(game, &name).or(versions.last().copied()).or_else(|| program.table("", written));
+        let Some(table) = found else {
+            let near = program.tables().iter().filter(|table| table.game == game).map(|table| &*table.name);
+            return Err(Diagnostic::error(span, format!("unknown data table `{}`", abridge(written)))
+                .help("a table has the name of its file, without `.csv`")
+                .maybe_help(did_you_mean(&name, near))
+                .into());
+        };
+        let versions = program.table_versions(&table.game, &table.name);
+        if let Some(error) = versions.iter().find_map(|table| table.error.clone()) {
+            return Err(error.into());
+        }
+        let (tables, version) =
+            (versions.iter().map(|table| table.index).collect(), versions.iter().any(|table| table.since.is_some()));
+        self.uses.push(Uses { tables, version, ..Uses::default() });
+        let columns = table.column_names();
+        let selection = self.selection(spec, &columns.iter().map(String::as_str).collect::<Vec<_>>())?;
+        Ok(ResolvedData { table: (table.game.clone(), table.name.clone()), span, columns, selection })
+    }
+}

@@ -1,0 +1,213 @@
+//! The exact evaluator: walks a tree and gives its distribution.
+
+mod approx;
+mod bindings;
+mod blend;
+#[cfg(feature = "native")]
+mod call_log;
+mod calls;
+mod comprehensions;
+mod draws;
+mod endless;
+mod long_sum;
+mod loops;
+mod named;
+mod odds;
+mod operators;
+mod outcomes;
+mod parameters;
+mod pick;
+mod plateau;
+mod pools;
+mod queries;
+mod real;
+mod records;
+mod shared;
+mod store;
+mod sums;
+mod traps;
+mod versions;
+mod walk;
+
+#[cfg(feature = "native")]
+pub use call_log::CallLog;
+use calls::Postponements;
+use loops::LoopCache;
+use named::Names;
+pub use odds::{MeteredDist, Odds};
+pub use outcomes::spell_apart;
+pub use plateau::Plateaus;
+use rustc_hash::{FxHashMap, FxHashSet};
+use shared::Evaluators;
+pub use shared::SharedCache;
+use store::{Operation, Store};
+use versions::Versions;
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::distribution::budget::MAX_STEPS;
+use crate::distribution::{Budget, Dist};
+use crate::formula::resolve::tree::{Body, Node};
+use crate::formula::value::error::At;
+use crate::formula::{DefId, Domain, Expression, Program, Value};
+
+/// What a second look at an error may cost, to find the outcomes that led to it.
+const TRACING_STEPS: u64 = MAX_STEPS / 100;
+
+type Evaluated = Result<Odds, Diagnostic>;
+
+/// One budget and one cache, for expressions that are evaluated in a fixed order.
+pub struct Evaluator<'p> {
+    program: &'p Program,
+    store: Store,
+    /// The frames of the calls under way.
+    stack: Vec<Odds>,
+    /// Where the current frame starts.
+    base: usize,
+    calls: Vec<DefId>,
+    /// For each of those calls, what it is remembered as, and where its frame starts.
+    frames: Vec<(Operation, usize)>,
+    postponements: Postponements,
+    names: Names,
+    loops: LoopCache,
+    /// The heights of the trees under way, which bound the native stack.
+    depth: usize,
+    /// Whether every name is held to one outcome at a time, so that an error can name it.
+    is_tracing: bool,
+    has_skipped_outcomes: bool,
+    /// By definition, parameter and choice of versions.
+    domains: FxHashMap<(DefId, usize, u32), Domain>,
+    versions: Versions,
+    /// The comprehension that chooses the rows of a block or a page.
+    selection: Option<Span>,
+    sharing: Option<Evaluators<'p>>,
+    has_paid_margin: bool,
+    warnings: Vec<Diagnostic>,
+    warned: FxHashSet<Span>,
+}
+
+impl<'p> Evaluator<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        Self::with_budget(program, Budget::default())
+    }
+
+    pub fn with_budget(program: &'p Program, budget: Budget) -> Self {
+        Self {
+            program,
+            store: Store::new(budget),
+            stack: Vec::new(),
+            base: 0,
+            calls: Vec::new(),
+            frames: Vec::new(),
+            postponements: Postponements::default(),
+            names: Names::default(),
+            loops: LoopCache::default(),
+            depth: 0,
+            is_tracing: false,
+            has_skipped_outcomes: false,
+            domains: FxHashMap::default(),
+            versions: Versions::defaults(program),
+            selection: None,
+            sharing: None,
+            has_paid_margin: false,
+            warnings: Vec::new(),
+            warned: FxHashSet::default(),
+        }
+    }
+
+    /// An evaluator in the same versions, with nothing cached.
+    pub fn fresh(&self, budget: Budget) -> Self {
+        let mut fresh = Self::with_budget(self.program, budget);
+        fresh.versions.choose(self.versions.choice().clone());
+        fresh
+    }
+
+    pub fn program(&self) -> &'p Program {
+        self.program
+    }
+
+    pub fn budget(&mut self) -> &mut Budget {
+        &mut self.store.budget
+    }
+
+    /// Every outcome is a bool, a number or a label.
+    pub fn eval(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
+        let (mut odds, span) = (self.eval_value(expression, variables)?, expression.body.root.span);
+        if matches!(odds, Odds::Deferred(_) | Odds::Real(_)) && odds.can_list() {
+            odds = self.store.listed(&odds).at(span)?;
+        }
+        showable(odds, span)
+    }
+
+    /// As `eval`, and an outcome may be a list or a record.
+    pub fn eval_value(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
+        self.has_skipped_outcomes = false;
+        let odds = match self.precisely(|this| this.run(&expression.body, variables)) {
+            Err(diagnostic) if self.has_skipped_outcomes => Err(self.trace(expression, variables, diagnostic)),
+            result => result,
+        }?;
+        if let Some(probe) = &expression.probe {
+            // It is the same computation, so it has no error of its own to report.
+            _ = self.run(probe, variables);
+        }
+        Ok(odds)
+    }
+
+    /// Where the expression is only a cell that holds a number or a bool, how that shows.
+    pub fn typed(&mut self, expression: &Expression, variables: &[Value]) -> Option<String> {
+        let typed = self.run(expression.typed.as_ref()?, variables).ok()?;
+        typed.constant()?.as_label().filter(|text| !text.is_empty()).map(str::to_owned)
+    }
+
+    /// The values that a selection's name takes. One whose condition needs a blank cell is left out.
+    pub fn rows(&mut self, selection: &Expression, variables: &[Value]) -> Result<Vec<Value>, Diagnostic> {
+        let span = selection.text.whole();
+        self.selection = Some(span);
+        let rows = self.eval_value(selection, variables);
+        self.selection = None;
+        let Odds::Constant(Value::List(rows)) = rows? else {
+            return Err(Diagnostic::error(span, "which rows are chosen cannot be random")
+                .help("ask a query such as `p(…) > 50%` in place of a draw"));
+        };
+        Ok(rows.items().to_vec())
+    }
+
+    #[cold]
+    fn trace(&mut self, expression: &Expression, variables: &[Value], diagnostic: Diagnostic) -> Diagnostic {
+        let steps = TRACING_STEPS.min(self.store.budget.left());
+        let mut tracer = Self { is_tracing: true, selection: self.selection, ..self.fresh(Budget::new(steps)) };
+        let traced = tracer.run(&expression.body, variables).err();
+        let is_paid = self.store.budget.spend(steps - tracer.store.budget.left()).is_ok();
+        traced
+            .filter(|traced| is_paid && (traced.span, &traced.message) == (diagnostic.span, &diagnostic.message))
+            .unwrap_or(diagnostic)
+    }
+
+    pub(super) fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
+        self.run_node(&body.root, body.slots, body.height, variables)
+    }
+
+    /// Evaluates in a frame of its own, and leaves the stack as it was, after an error too.
+    pub(super) fn run_node(&mut self, node: &Node, slots: usize, height: usize, variables: &[Value]) -> Evaluated {
+        let (base, calls) = (self.stack.len(), self.calls.len());
+        self.stack.extend(variables.iter().cloned().map(Odds::Constant));
+        let result = self.in_frame((base, slots, height), node.span, |this| this.node(node));
+        self.stack.truncate(base);
+        self.calls.truncate(calls);
+        result
+    }
+}
+
+fn showable(odds: Odds, span: Span) -> Evaluated {
+    let last = if let Odds::Many(dist) = &odds { Some(Dist::highest(dist)) } else { odds.constant() };
+    let Some(last) = last else { return Ok(odds) };
+    let help = if last.is_plain() {
+        return Ok(odds);
+    } else if let Value::List(_) = last {
+        "take one item, as in `[5, 10, 20][i]`, or fold it with `sum`, `min`, `max` or `len`"
+    } else if last.row().is_some() || matches!(last, Value::Table(_)) {
+        "take one cell, as in `weapons[\"Mjolak\"].weight`"
+    } else {
+        "take one field, as in `{hp = 20}.hp`"
+    };
+    Err(Diagnostic::error(span, format!("{} cannot be a result", last.kind())).help(help))
+}

@@ -1,0 +1,275 @@
+//! Where distributions are made, counted, and remembered by what they were made from.
+
+use std::rc::Rc;
+
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+
+use super::approx::Accuracy;
+use super::blend::Blend;
+#[cfg(feature = "native")]
+use super::call_log::CallRecorder;
+use super::odds::{Lease, Meter};
+use super::{MeteredDist, Odds, endless, real};
+use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
+use crate::distribution::cost::store as cost;
+use crate::distribution::{Budget, Dist, Limit, Mixture};
+use crate::formula::resolve::tree::{Draw, Query, Redraw};
+use crate::formula::value::arithmetic::{Operator, handling_cost};
+use crate::formula::value::error::EvalError;
+use crate::formula::value::functions::Function;
+use crate::formula::{DefId, Value};
+
+/// The cache is emptied when it holds this many operands.
+const MAX_CACHED: usize = 1 << 20;
+
+/// What was done to the operands of a cached result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    List,
+    /// A long sum, listed up to so many places.
+    Capped(u64),
+    Truth,
+    Branch,
+    Binary(Operator),
+    Apply(Function),
+    Draw(Draw),
+    Redraw(Redraw),
+    Query(Query),
+    /// With the choice of versions, which is 0 for a definition that has none.
+    Call(DefId, u32),
+}
+
+/// By operands.
+type Results = FxHashMap<Box<[Odds]>, Odds>;
+
+pub(super) struct Store {
+    pub(super) budget: Budget,
+    pub(super) accuracy: Accuracy,
+    #[cfg(feature = "native")]
+    pub(super) recorder: Option<Box<CallRecorder>>,
+    /// By operation and precision. A result that met an `approx` is kept under its precision, so
+    /// an exact evaluation never finds it.
+    cache: FxHashMap<(Operation, Option<u64>), Results>,
+    cached_operands: usize,
+    meter: Rc<Meter>,
+}
+
+impl Store {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self {
+            budget,
+            accuracy: Accuracy::default(),
+            #[cfg(feature = "native")]
+            recorder: None,
+            cache: FxHashMap::default(),
+            cached_operands: 0,
+            meter: Rc::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn recall(&mut self, operation: Operation, key: &[Odds]) -> Result<Option<Odds>, Limit> {
+        let size: u64 = key.iter().filter_map(Odds::constant).map(handling_cost).sum();
+        self.budget.spend(cost::recall(self.cached_operands) + size + cost::KEY_OPERAND * key.len() as u64)?;
+        Ok(self.cache.get(&(operation, self.budget.precision())).and_then(|results| results.get(key)).cloned())
+    }
+
+    pub(super) fn keep(&mut self, operation: Operation, key: &[Odds], result: &Odds) -> Result<(), Limit> {
+        self.budget.spend(cost::KEEP + cost::KEEP_OPERAND * key.len() as u64)?;
+        if self.cached_operands > MAX_CACHED {
+            self.forget();
+        }
+        self.cached_operands += 1 + key.len();
+        self.cache.entry((operation, self.budget.precision())).or_default().insert(key.into(), result.clone());
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn remember(
+        &mut self,
+        operation: Operation,
+        key: &[Odds],
+        compute: impl FnOnce(&mut Self, &[Odds]) -> Result<Odds, EvalError>,
+    ) -> Result<Odds, EvalError> {
+        if let Some(known) = self.recall(operation, key)? {
+            return Ok(known);
+        }
+        let result = compute(self, key)?;
+        self.keep(operation, key, &result)?;
+        Ok(result)
+    }
+
+    fn forget(&mut self) {
+        self.cache.clear();
+        self.cached_operands = 0;
+    }
+
+    pub(super) fn hold(&mut self, dist: Dist<Value>) -> Result<Odds, EvalError> {
+        if dist.len() == 1 {
+            return Ok(Odds::Constant(dist.lowest().clone()));
+        }
+        let bytes = MeteredDist::bytes_of(&dist);
+        self.budget.spend(cost::HOLD + dist.bytes() / cost::HELD_BYTES)?;
+        self.make_room(bytes)?;
+        Ok(Odds::Many(MeteredDist::new(dist, &self.meter)))
+    }
+
+    pub(super) fn lease(&mut self, bytes: u64) -> Result<Lease, Limit> {
+        self.make_room(bytes)?;
+        let mut lease = Lease::empty(&self.meter);
+        lease.resize(bytes).map(|()| lease)
+    }
+
+    fn make_room(&mut self, bytes: u64) -> Result<(), Limit> {
+        if self.meter.bytes.get().saturating_add(bytes) > MAX_BYTES / 2 {
+            self.budget.spend_each(self.cached_operands, 1)?;
+            self.forget();
+        }
+        if self.meter.bytes.get().saturating_add(bytes) > MAX_BYTES { Err(Limit::Memory) } else { Ok(()) }
+    }
+
+    pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, EvalError> {
+        let dist = Dist::from_unsorted(entries, &mut self.budget)?;
+        self.hold(dist)
+    }
+
+    pub(super) fn finish(&mut self, mixture: Mixture<Value>) -> Result<Odds, EvalError> {
+        let dist = mixture.finish(&mut self.budget)?;
+        self.hold(dist)
+    }
+
+    /// From the weights of false and true.
+    pub(super) fn flip(&mut self, [no, yes]: [UBig; 2]) -> Result<Odds, EvalError> {
+        self.hold_entries(vec![(Value::Bool(false), no), (Value::Bool(true), yes)])
+    }
+
+    /// Every outcome with its weight.
+    pub(super) fn list(&mut self, odds: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
+        if let Odds::Many(held) = odds {
+            Ok(held.clone())
+        } else if let Odds::Constant(value) = odds {
+            self.budget.spend(cost::LIST_CONSTANT)?;
+            Ok(MeteredDist::new(Dist::certain(value.clone()), &self.meter))
+        } else {
+            let listed = self.listed(odds)?;
+            self.list(&listed)
+        }
+    }
+
+    /// The same odds, as a constant or a list.
+    pub(super) fn listed(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
+        let key = std::slice::from_ref(odds);
+        match odds {
+            Odds::Constant(_) | Odds::Many(_) => Ok(odds.clone()),
+            &Odds::Uniform(low, high) => self.remember(Operation::List, key, |store, _| {
+                check_size(high.abs_diff(low).saturating_add(1), 64)?;
+                store.hold_entries((low..=high).map(|int| (Value::Int(int), UBig::ONE)).collect())
+            }),
+            Odds::Deferred(deferred) => deferred.list(self),
+            Odds::LongSum(sum) => self.remember(Operation::List, key, |store, _| store.list_long_sum(sum)),
+            Odds::Real(real) => self.list_real(real),
+            Odds::Endless(_) => Err(endless::refuse("a result")),
+        }
+    }
+
+    /// Refuses an operand that has no list of outcomes, in the name of the operation that needs one.
+    #[inline]
+    pub(super) fn require_lists(operands: &[Odds], name: impl FnOnce() -> &'static str) -> Result<(), EvalError> {
+        let Some(odds) = operands.iter().find(|odds| !odds.can_list()) else { return Ok(()) };
+        let operation = format!("`{}`", name());
+        Err(if odds.is_endless() { endless::refuse(&operation) } else { real::refuse(&operation) })
+    }
+
+    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
+        if let Odds::Constant(value) = odds {
+            self.budget.spend(cost::HANDLINGS * handling_cost(value))?;
+            Ok(mixture.add(value.clone(), weight, &mut self.budget)?)
+        } else {
+            let dist = self.list(odds)?;
+            self.budget.spend_each(dist.len(), cost::HANDLINGS * handling_cost(dist.highest()))?;
+            Ok(mixture.add_dist(&dist, weight, &mut self.budget)?)
+        }
+    }
+
+    pub(super) fn map(
+        &mut self,
+        odds: &Odds,
+        mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, EvalError>,
+    ) -> Result<Odds, EvalError> {
+        if let Odds::Deferred(deferred) = odds
+            && let Some(mapped) = deferred.map(self, &mut change)?
+        {
+            return Ok(mapped);
+        }
+        let dist = self.list(odds)?;
+        self.budget.spend(3 * dist.pass_cost())?;
+        let mut outcomes = Vec::with_capacity(dist.len());
+        for outcome in dist.outcomes() {
+            let changed = change(outcome, &mut self.budget)?;
+            self.budget.spend(cost::HANDLINGS * handling_cost(&changed))?;
+            outcomes.push(changed);
+        }
+        let changed = dist.relabelled(outcomes, &mut self.budget)?;
+        self.hold(changed)
+    }
+
+    /// Draws each operand once, and mixes what `then` makes of every combination.
+    pub(super) fn each(
+        &mut self,
+        operands: &[Odds],
+        mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, EvalError>,
+    ) -> Result<Odds, EvalError> {
+        if let Some(values) =
+            operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<smallvec::SmallVec<[_; 4]>>>()
+        {
+            return then(self, &values);
+        }
+        let mut combinations = self.combinations(operands)?;
+        let mut blend = Blend::new();
+        while let Some((values, weight)) = combinations.next(&mut self.budget)? {
+            let result = then(self, values)?;
+            blend.add(self, &result, &weight)?;
+        }
+        blend.finish(self)
+    }
+
+    pub(super) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, EvalError> {
+        let dists = operands.iter().map(|odds| self.list(odds)).collect::<Result<Vec<_>, _>>()?;
+        let left = dists.iter().fold(1u64, |count, dist| count.saturating_mul(dist.len() as u64));
+        let size = dists.iter().map(|dist| words(dist.total())).sum::<u64>().saturating_sub(dists.len() as u64) + 1;
+        let step = dists.iter().map(|dist| cost::COMBINED_OPERAND + product_cost(size, words(dist.total()))).sum();
+        if left.saturating_mul(step + cost::LEAST_USE) > self.budget.left() {
+            return Err(Limit::Work.into());
+        }
+        Ok(Combinations { dists, left, step, values: Vec::new() })
+    }
+}
+
+/// One outcome from each of some distributions, in every way. The highest come first: a larger
+/// count or size tends to have the larger denominator, and a mixture then rescales less.
+pub(super) struct Combinations {
+    dists: Vec<Rc<MeteredDist>>,
+    left: u64,
+    step: u64,
+    values: Vec<Value>,
+}
+
+impl Combinations {
+    pub(super) fn next(&mut self, budget: &mut Budget) -> Result<Option<(&[Value], UBig)>, Limit> {
+        if self.left == 0 {
+            return Ok(None);
+        }
+        budget.spend(self.step)?;
+        self.left -= 1;
+        self.values.clear();
+        let (mut code, mut weight) = (self.left, UBig::ONE);
+        for dist in &self.dists {
+            let (value, own) = &dist.entries()[(code % dist.len() as u64) as usize];
+            code /= dist.len() as u64;
+            self.values.push(value.clone());
+            weight *= own;
+        }
+        Ok(Some((&self.values, weight)))
+    }
+}

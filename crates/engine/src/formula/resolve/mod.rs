@@ -1,0 +1,20 @@
+//! From syntax to a tree whose names are bound, and from all of a wiki's formulas to one program.
+
+pub mod builtin;
+mod calls;
+mod catalog;
+mod compile;
+mod comprehensions;
+mod definition;
+mod narrow;
+mod program;
+mod resolver;
+pub mod traps;
+pub mod tree;
+mod versions;
+
+pub use builtin::builtin_signatures;
+pub use definition::{Block, Context, Definition, DomainSyntax, Expression, Uses};
+pub use program::Program;
+pub use tree::{DefId, Query};
+pub use versions::{GameVersions, VersionChoice};

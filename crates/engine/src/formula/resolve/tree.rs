@@ -1,0 +1,331 @@
+//! A formula with its names resolved, as the exact evaluator and the sampler read it.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Span;
+use crate::formula::value::Value;
+use crate::formula::value::arithmetic::Operator;
+use crate::formula::value::container::{FieldName, Shape};
+use crate::formula::value::functions::Function;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefId(pub u32);
+
+/// The place of a parameter or bound name in its formula's frame.
+pub type Slot = usize;
+
+/// A tree with the frame that it runs in. Parameters take the first slots.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub root: Node,
+    pub slots: usize,
+    pub height: usize,
+}
+
+impl Body {
+    pub fn new(root: Node, slots: usize) -> Self {
+        // Unlike the tree as it grew, a copy has no spare room in its lists. That room is most of its memory.
+        Self { height: root.height(), root: root.clone(), slots }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Constant(Value),
+    Local(Slot),
+    Chain(Box<Node>, Vec<(Operator, Node)>),
+    If(Vec<(Node, Node)>, Box<Node>),
+    Let(Vec<Binding>, Box<Node>),
+    /// One argument for each parameter; a missing one takes its default.
+    Call(DefId, Vec<Option<Node>>),
+    Apply(Function, Vec<Node>),
+    Field(Box<Node>, FieldName),
+    /// The values are in the order of the shape.
+    Record(Arc<Shape>, Vec<Node>),
+    /// `{...s, hp = 1}`: the record and then a new value for each name.
+    Replace(Vec<FieldName>, Vec<Node>),
+    Draw(Draw, Vec<Node>),
+    /// The expression that is drawn anew, then the other arguments.
+    Redraw(Redraw, Box<Node>, Vec<Node>),
+    Query(Query, Box<Node>, Vec<Node>),
+    Pick {
+        weights: Vec<Node>,
+        branches: Vec<Node>,
+    },
+    Given {
+        variable: Variable,
+        source: Box<Node>,
+        condition: Box<Node>,
+    },
+    Comprehension(Box<Comprehension>),
+    Loop(Box<Loop>),
+    Approx(Box<Node>),
+    /// One node for each version of a game, which is given by its place in the program.
+    ByVersion(usize, Vec<Node>),
+    /// A version, by its place among those of all the games, and what is computed in it.
+    InVersion(Box<Node>, Box<Node>),
+    /// Has the value of the node, which may not be what its writer meant.
+    Watched(Trap, Box<Node>),
+    /// Stands for a mistake that is reported already.
+    Broken,
+}
+
+/// Reads one outcome of each argument, then draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Draw {
+    Rand,
+    Between,
+    Dice,
+    OneIn,
+    Chance,
+    Uniform,
+    Parse,
+    /// Takes the number of cards, and one list of a count, its card, the next count and so on.
+    Deal,
+}
+
+/// Draws one argument as often as it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Redraw {
+    Repeat,
+    Best,
+    Worst,
+    KeepHighest,
+    KeepLowest,
+    Explode,
+    /// Has no limit where only the total follows.
+    Tries,
+    Pool,
+}
+
+/// Sums over the draws in one argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Query {
+    Chance,
+    Mean,
+    Variance,
+    Stdev,
+    Median,
+    Quantile,
+    Lowest,
+    Highest,
+    MeanTries,
+    TriesFor,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub slot: Slot,
+}
+
+/// One of a run of `let`s.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub variable: Variable,
+    pub value: Node,
+    /// The earlier bindings of this run that `value` reads, by position.
+    pub reads: Vec<usize>,
+    /// The position of the last binding that reads this one. The body comes after them all.
+    pub last_reader: usize,
+    /// A name that is read just once can hold a whole distribution, as if it were written there.
+    pub read_once: bool,
+}
+
+/// Each time that all the clauses are passed, the items are drawn anew and folded in.
+#[derive(Clone, Debug)]
+pub struct Comprehension {
+    pub fold: Fold,
+    pub clauses: Vec<Clause>,
+    pub items: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    List,
+    Count,
+    Sum,
+    Product,
+    Min,
+    Max,
+    Any,
+    All,
+    /// The items are a weight and its branch.
+    Pick,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Variable, Source),
+    If(Node),
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// A list or a table. With a `lookup`, the condition that follows holds only for rows with that value in that column.
+    Items { items: Node, lookup: Option<(FieldName, Node)> },
+    /// The two ends, and perhaps a step.
+    Range(Vec<Node>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub form: LoopForm,
+    pub variable: Variable,
+    pub start: Node,
+    pub next: Node,
+    /// Only `iterate` has a count, and only it has no `done`.
+    pub count: Option<Node>,
+    pub done: Option<Node>,
+    pub cost: Option<Node>,
+    /// The names from outside the loop that `done`, `next` and `cost` read.
+    pub captures: Vec<Slot>,
+    /// Tells a cache which loop a chain came from.
+    pub identity: Arc<()>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LoopForm {
+    Iterate,
+    Until,
+    Steps,
+    MeanCost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trap {
+    /// The node is one division, which warns where it drops a remainder that matters.
+    Division(Division),
+    /// `is_named` tells whether the middle operand can be written twice without being drawn twice.
+    ChainedComparison {
+        is_named: bool,
+    },
+    FloatBound(Draw),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Division {
+    OfLiterals,
+    ShownAsFraction,
+    RoundedBy(Function),
+    FloatInC,
+}
+
+/// Lists a node's children, and whether each is drawn anew while a name around it stays fixed.
+/// It is a macro so that one list serves both for reading and for changing.
+macro_rules! children {
+    ($name:ident, $iter:ident $(, $mut:tt)?) => {
+        pub fn $name(&$($mut)? self) -> Vec<(&$($mut)? Node, bool)> {
+            let (mut once, mut anew): (Vec<&$($mut)? Node>, Vec<&$($mut)? Node>) = (Vec::new(), Vec::new());
+            match &$($mut)? self.kind {
+                Kind::Constant(_) | Kind::Local(_) | Kind::Broken => {}
+                Kind::Chain(first, rest) => {
+                    once.push(first);
+                    once.extend(rest.$iter().map(|(_, next)| next));
+                }
+                Kind::If(arms, otherwise) => {
+                    once.extend(arms.$iter().flat_map(|(condition, then)| [condition, then]));
+                    once.push(otherwise);
+                }
+                Kind::Let(bindings, body) => {
+                    once.extend(bindings.$iter().map(|Binding { value, .. }| value));
+                    once.push(body);
+                }
+                Kind::Call(_, arguments) => once.extend(arguments.$iter().flatten()),
+                Kind::Apply(_, nodes) | Kind::Draw(_, nodes) | Kind::ByVersion(_, nodes) => once.extend(nodes),
+                Kind::Record(_, nodes) | Kind::Replace(_, nodes) => once.extend(nodes),
+                Kind::Field(node, _) | Kind::Approx(node) | Kind::Watched(_, node) => once.push(node),
+                Kind::InVersion(version, node) => {
+                    once.push(version);
+                    anew.push(node);
+                }
+                Kind::Redraw(_, source, operands) | Kind::Query(_, source, operands) => {
+                    once.extend(operands);
+                    anew.push(source);
+                }
+                Kind::Pick { weights, branches } => once.extend(weights.$iter().chain(branches)),
+                Kind::Given { source, condition, .. } => {
+                    anew.push(source);
+                    anew.push(condition);
+                }
+                Kind::Comprehension(comprehension) => {
+                    let Comprehension { clauses, items, .. } = &$($mut)? **comprehension;
+                    let is_plain_list = clauses.is_empty();
+                    for (position, clause) in clauses.$iter().enumerate() {
+                        let nodes = if position == 0 { &mut once } else { &mut anew };
+                        match clause {
+                            Clause::If(condition) => nodes.push(condition),
+                            Clause::For(_, Source::Range(ends)) => nodes.extend(ends),
+                            Clause::For(_, Source::Items { items, lookup }) => {
+                                nodes.push(items);
+                                anew.extend(lookup.$iter().map(|(_, wanted)| wanted));
+                            }
+                        }
+                    }
+                    if is_plain_list { once.extend(items) } else { anew.extend(items) }
+                }
+                Kind::Loop(inner) => {
+                    let Loop { form, start, next, count, done, cost, .. } = &$($mut)? **inner;
+                    once.extend(count);
+                    if *form == LoopForm::MeanCost { anew.push(start) } else { once.push(start) }
+                    anew.extend(done.$iter().chain([next]).chain(cost));
+                }
+            }
+            once.into_iter().map(|node| (node, false)).chain(anew.into_iter().map(|node| (node, true))).collect()
+        }
+    };
+}
+
+impl Node {
+    children!(children, iter);
+    children!(children_mut, iter_mut, mut);
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let Kind::Constant(value) = &self.kind { Some(value) } else { None }
+    }
+
+    /// Leaves a placeholder behind, for the node to be put back inside another.
+    pub fn take(&mut self) -> Self {
+        Self { kind: std::mem::replace(&mut self.kind, Kind::Broken), span: self.span }
+    }
+
+    pub fn reads(&self, slot: Slot) -> bool {
+        matches!(self.kind, Kind::Local(read) if read == slot)
+            || self.children().iter().any(|child| child.0.reads(slot))
+    }
+
+    /// The levels of the native stack that evaluating it takes.
+    fn height(&self) -> usize {
+        let clauses = if let Kind::Comprehension(inner) = &self.kind { 2 + 2 * inner.clauses.len() } else { 0 };
+        1 + clauses + self.children().iter().map(|child| child.0.height()).max().unwrap_or(0)
+    }
+
+    /// Moves every name to a later slot, so that the tree can run inside another frame.
+    pub fn shift_slots(&mut self, by: usize) {
+        let slots: Vec<&mut Slot> = match &mut self.kind {
+            Kind::Local(slot) | Kind::Given { variable: Variable { slot, .. }, .. } => vec![slot],
+            Kind::Let(bindings, _) => bindings.iter_mut().map(|binding| &mut binding.variable.slot).collect(),
+            Kind::Loop(inner) => inner.captures.iter_mut().chain([&mut inner.variable.slot]).collect(),
+            Kind::Comprehension(inner) => (inner.clauses.iter_mut())
+                .filter_map(
+                    |clause| if let Clause::For(variable, _) = clause { Some(&mut variable.slot) } else { None },
+                )
+                .collect(),
+            Kind::Constant(_) | Kind::Chain(..) | Kind::If(..) | Kind::Call(..) | Kind::Apply(..) => Vec::new(),
+            Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Draw(..) | Kind::Redraw(..) => Vec::new(),
+            Kind::Query(..) | Kind::Pick { .. } | Kind::Approx(_) | Kind::ByVersion(..) => Vec::new(),
+            Kind::InVersion(..) | Kind::Watched(..) | Kind::Broken => Vec::new(),
+        };
+        slots.into_iter().for_each(|slot| *slot += by);
+        if let Kind::Loop(inner) = &mut self.kind {
+            inner.identity = Arc::new(());
+        }
+        self.children_mut().into_iter().for_each(|(child, _)| child.shift_slots(by));
+    }
+}

@@ -1,0 +1,114 @@
+//! A formula as it was written, before its names are resolved.
+
+use crate::diagnostic::Span;
+use crate::formula::value::Value;
+use crate::formula::value::arithmetic::Operator;
+use crate::formula::value::functions::Function;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Syntax {
+    pub form: Form,
+    pub span: Span,
+}
+
+/// Runs of operators, of `else if` and of `let` are flat, so that their length costs no stack.
+#[derive(Debug)]
+pub enum Form {
+    Literal(Value),
+    Name(String),
+    /// Applied from left to right. Operators that bind more tightly are inside the operands.
+    Chain(Box<Syntax>, Vec<(Operator, Syntax)>),
+    /// `!`, `-`, indexing or a list.
+    Apply(Function, Vec<Syntax>),
+    /// An index that is a number with a point, and that number as it was typed.
+    NumberedRow(Box<Syntax>, Box<Syntax>, String),
+    Field(Box<Syntax>, Name),
+    /// The record after `...`, if there is one, and the fields.
+    Record(Option<Box<Syntax>>, Vec<(Name, Syntax)>),
+    Comprehension(Box<Syntax>, Vec<ClauseSyntax>),
+    In(Box<Syntax>, Box<SourceSyntax>),
+    If(Vec<(Syntax, Syntax)>, Box<Syntax>),
+    Let(Vec<(Name, Syntax)>, Box<Syntax>),
+    Call {
+        game: Option<Box<Name>>,
+        name: Name,
+        arguments: Vec<Argument>,
+    },
+}
+
+#[derive(Debug)]
+pub enum ClauseSyntax {
+    For(Name, SourceSyntax),
+    If(Syntax),
+}
+
+/// What follows an `in`.
+#[derive(Debug)]
+pub enum SourceSyntax {
+    Items(Syntax),
+    /// The two ends, and perhaps a step.
+    Range(Vec<Syntax>),
+}
+
+/// `value`, `name = value`, `value => second` or `name = value..second`, perhaps with a `for` after it.
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Syntax,
+    pub second: Option<(Link, Box<Syntax>)>,
+    pub clauses: Vec<ClauseSyntax>,
+}
+
+impl Argument {
+    /// Its two sides, if it is `name = value`.
+    pub fn named(mut self) -> Option<(Name, Syntax)> {
+        self.name.take().zip(self.plain())
+    }
+
+    /// Its value, if that is all that it has.
+    pub fn plain(self) -> Option<Syntax> {
+        (self.name.is_none() && self.second.is_none() && self.clauses.is_empty()).then_some(self.value)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Arrow,
+    Dots,
+}
+
+/// A domain whose parts are syntax, or resolved, or values.
+#[derive(Clone, Debug)]
+pub enum DomainForm<T> {
+    Bool,
+    Range {
+        low: T,
+        high: T,
+        step: Option<T>,
+    },
+    /// A list or a data table.
+    Choices(T),
+}
+
+#[derive(Debug)]
+pub struct ParameterSyntax {
+    pub name: Name,
+    pub domain: Option<Box<(DomainForm<Syntax>, Span)>>,
+    pub default: Option<Syntax>,
+}
+
+#[derive(Debug)]
+pub struct DefinitionSyntax {
+    pub name: Name,
+    /// Each `///` line, and the whole definition, in the block's text.
+    pub doc: Vec<std::ops::Range<usize>>,
+    pub bytes: std::ops::Range<usize>,
+    /// Missing after a mistake, which is reported already. The name stays known to its callers.
+    pub parts: Option<(Vec<ParameterSyntax>, Syntax)>,
+}

@@ -1,0 +1,216 @@
+//! Data tables as formulas read them: rows by position, by key, and by the value in a column.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Value;
+use super::container::{Cell, FieldName, RowId, Shape};
+use super::error::{EvalError, nearest_label, quote};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// A data table as it was read. Column 0 holds the keys, and every row has a cell for each column.
+#[derive(Clone, Debug, Default)]
+pub struct TableData {
+    pub name: String,
+    pub game: String,
+    /// The version of the game from which it replaces the table of the same name.
+    pub since: Option<String>,
+    /// Whether it gives way to anything else of its name, and is no table until something names it.
+    pub is_optional: bool,
+    /// What is wrong with an optional table, to be reported when something names it.
+    pub error: Option<Diagnostic>,
+    pub span: Span,
+    pub columns: Vec<String>,
+    pub rows: Vec<(Span, Vec<Cell>)>,
+}
+
+/// The name under which formulas know a folder, a file or a column.
+pub fn identifier(name: &str) -> String {
+    name.replace(|c: char| c == '-' || c.is_whitespace(), "_")
+}
+
+/// The positions of the rows that have each value.
+type Index = FxHashMap<Value, SmallVec<[u32; 2]>>;
+
+#[derive(Debug)]
+pub struct Table {
+    /// Its place in the program.
+    pub index: usize,
+    pub name: String,
+    pub game: String,
+    pub since: Option<String>,
+    pub is_optional: bool,
+    pub error: Option<Diagnostic>,
+    pub span: Span,
+    /// As they were written, in the file's order.
+    pub columns: Vec<String>,
+    shape: Arc<Shape>,
+    /// The field of each column.
+    fields: Vec<usize>,
+    rows: Vec<Value>,
+    row_spans: Vec<Span>,
+    /// By field, each made when it is first asked.
+    indexes: Vec<OnceLock<Index>>,
+    keys: OnceLock<Result<Arc<[Value]>, EvalError>>,
+}
+
+impl Table {
+    pub fn new(index: usize, data: TableData) -> Self {
+        let TableData { name, game, since, is_optional, error, span, mut columns, rows } = data;
+        columns.resize(columns.len().max(1), String::new());
+        let names = field_names(&columns);
+        let layout = Shape::new(&names.iter().map(String::as_str).collect::<Vec<_>>(), Some(&name));
+        let (row_spans, rows) = (rows.into_iter().enumerate())
+            .map(|(position, (span, cells))| {
+                (span, Value::record_of_cells(&layout, cells, Some(RowId { table: index, position })))
+            })
+            .unzip();
+        let (shape, fields) = layout;
+        let (indexes, keys) = (vec![OnceLock::new(); fields.len()], OnceLock::new());
+        Self {
+            index,
+            name,
+            game,
+            since,
+            is_optional,
+            error,
+            span,
+            columns,
+            shape,
+            fields,
+            rows,
+            row_spans,
+            indexes,
+            keys,
+        }
+    }
+
+    /// Records, in the file's order.
+    pub fn rows(&self) -> &[Value] {
+        &self.rows
+    }
+
+    pub fn row_span(&self, row: usize) -> Span {
+        self.row_spans[row]
+    }
+
+    /// What formulas call the columns, in the file's order.
+    pub fn column_names(&self) -> Vec<String> {
+        field_names(&self.columns)
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    fn contents(&self, row: usize) -> &super::container::Contents {
+        self.rows[row].contents().expect("a row is a record")
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &Value {
+        &self.contents(row).values()[self.fields[column]]
+    }
+
+    /// A number as it was typed, or a bool as Yes or No.
+    pub fn typed(&self, row: usize, column: usize) -> Option<String> {
+        self.contents(row).typed(self.fields[column])
+    }
+
+    /// A row's cells as they were read.
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = Cell> {
+        self.fields.iter().map(move |&field| self.contents(row).cell(field))
+    }
+
+    /// Whether it is a column whose cells may cite a game's code.
+    pub fn is_source(&self, column: usize) -> bool {
+        self.columns[column].eq_ignore_ascii_case("source")
+    }
+
+    /// A row's key as a page shows it.
+    pub fn key_text(&self, row: usize) -> String {
+        self.typed(row, 0).unwrap_or_else(|| self.cell(row, 0).to_string())
+    }
+
+    fn rows_with(&self, field: usize, value: &Value) -> &[u32] {
+        let index = self.indexes[field].get_or_init(|| {
+            let mut index = Index::default();
+            for row in 0..self.rows.len() {
+                index.entry(self.contents(row).values()[field].canonical_number()).or_default().push(row as u32);
+            }
+            index
+        });
+        index.get(&value.canonical_number()).map_or(&[], |rows| rows)
+    }
+
+    /// The rows whose `column` equals `value`, or nothing where only a look at each row can tell.
+    pub fn rows_where(&self, column: &FieldName, value: &Value) -> Option<&[u32]> {
+        // A larger int may equal a float by rounding.
+        let is_exact = matches!(value, Value::Label(_)) || value.int().is_some_and(|int| int.unsigned_abs() < 1 << 24);
+        Some(self.rows_with(self.shape.position(column).ok().filter(|_| is_exact)?, value))
+    }
+
+    /// The rows with a key. A label also finds the number that was typed so, which tells `1.1` from `1.10`.
+    pub fn rows_of_key(&self, key: &Value) -> SmallVec<[u32; 2]> {
+        let rows = self.rows_with(self.fields[0], key);
+        if let (Value::Label(text), []) = (key, rows)
+            && let Some(number) = Value::literal(text)
+        {
+            let equal = self.rows_with(self.fields[0], &number).iter().copied();
+            return equal.filter(|&row| self.typed(row as usize, 0).as_deref() == Some(text)).collect();
+        }
+        rows.into()
+    }
+
+    /// The position of the one row that has a key.
+    pub fn position(&self, key: &Value) -> Result<usize, EvalError> {
+        match self.rows_of_key(key)[..] {
+            _ if key.is_blank() => Err(super::operand::unexpected(key, "a key")),
+            [row] => Ok(row as usize),
+            [] => Err(EvalError::new(format!("the table `{}` has no row {}", self.name, quote(key)))
+                .maybe_help(nearest_label(key, (0..self.rows.len()).map(|row| self.cell(row, 0))))),
+            [first, second, ..] => Err(self.repeated_key(first as usize, second as usize)),
+        }
+    }
+
+    fn repeated_key(&self, first: usize, second: usize) -> EvalError {
+        let (key, other) = (self.key_text(first), self.key_text(second));
+        let error = if key == other {
+            let column = &self.column_names()[0];
+            EvalError::new(format!("the key {} is repeated in the table `{}`", quote(self.cell(first, 0)), self.name))
+                .help(format!("take all its rows with `for row in {} if row.{column} == …`", self.name))
+        } else {
+            EvalError::new(format!("this number fits the keys `{key}` and `{other}` of the table `{}`", self.name))
+                .help(format!("write the key as a label, as in `{}[\"{other}\"]`", self.name))
+        };
+        error.related(self.row_spans[second], "the second row with this key")
+    }
+
+    /// For each row, a value that finds it and no other.
+    pub fn keys(&self) -> Result<Arc<[Value]>, EvalError> {
+        let key = |row: usize| {
+            let mut key = self.cell(row, 0).clone();
+            if key.is_blank() {
+                let message = format!("the table `{}` has a row without a key", self.name);
+                return Err(EvalError::new(message).related(self.row_spans[row], "this row"));
+            } else if key.numeric().is_some() && self.rows_of_key(&key).len() > 1 {
+                key = self
+                    .typed(row, 0)
+                    .filter(|_| !matches!(key, Value::Bool(_)))
+                    .map_or(key, |text| Value::label(&text));
+            }
+            self.position(&key).map(|_| key)
+        };
+        self.keys.get_or_init(|| (0..self.rows.len()).map(key).collect()).clone()
+    }
+}
+
+/// An unnamed key column is `key`, unless another is.
+fn field_names(columns: &[String]) -> Vec<String> {
+    let mut names: Vec<_> = columns.iter().map(|column| identifier(column)).collect();
+    if names[0].is_empty() && !names.iter().any(|name| name == "key") {
+        names[0] = "key".to_owned();
+    }
+    names
+}

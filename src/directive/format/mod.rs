@@ -1,8 +1,0 @@
-//! Values as the text that a reader sees. Nothing here evaluates.
-
-mod formatted;
-pub(super) mod number;
-
-pub(crate) use formatted::{Formatted, Link, Markup, Name, fingerprint};
-pub(super) use number::{Format, format_grouped};
-pub(crate) use number::{format_chance, format_number, format_percent, group_thousands, range as format_range};
