@@ -11,7 +11,11 @@ use super::{Severity, printable, printable_line, without_commands};
 impl LocatedDiagnostic {
     /// The message with its line underlined, without a final line break.
     pub(crate) fn human(&self, color: bool) -> String {
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Note => Level::NOTE,
+            _ => Level::WARNING,
+        };
         let mut group =
             Group::with_title(level.primary_title(printable_line(&self.message))).element(quoted(&self.place, None));
         if let Some((place, label)) = &self.related {
@@ -46,7 +50,8 @@ impl LocatedDiagnostic {
         lines.extend(self.help.iter().map(|help| format!("help: {help}")));
         // The log shows only the message, so it repeats the place.
         let message = escape(&printable(&format!("{path}:{line}:{column}: {}", lines.join("\n"))));
-        format!("::{} file={file},line={line},endLine={end_line}{columns}::{message}", self.level())
+        let command = if self.severity == Severity::Note { "notice" } else { self.level() };
+        format!("::{command} file={file},line={line},endLine={end_line}{columns}::{message}")
     }
 
     pub(crate) fn json(&self) -> serde_json::Value {

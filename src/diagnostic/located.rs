@@ -184,6 +184,7 @@ impl LocatedDiagnostic {
     pub(crate) fn level(&self) -> &'static str {
         match self.severity {
             Severity::Error => "error",
+            Severity::Note => "note",
             _ => "warning",
         }
     }

@@ -114,7 +114,7 @@ impl Message {
             }
             Cause::DivisionByZero => "These inputs have no result, because the formula divides by zero.".to_owned(),
             Cause::BlankCell => "These inputs have no result, because the wiki lacks a figure for them.".to_owned(),
-            Cause::DeadLink | Cause::AmbiguousLink | Cause::Other => {
+            _ => {
                 format!("These inputs have no result: {}.", diagnostic.message)
             }
         })

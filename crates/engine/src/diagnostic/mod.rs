@@ -39,6 +39,8 @@ pub enum Severity {
     Error,
     /// The site is published, unless the build is strict.
     Warning,
+    /// Nothing is known to be wrong, so even a strict build publishes the site.
+    Note,
 }
 
 /// What a diagnostic is about, for code that treats some of them apart.
@@ -52,6 +54,8 @@ pub enum Cause {
     DivisionByZero,
     /// A number is needed from a cell that has none.
     BlankCell,
+    /// A formula computes something else than its writer must have meant.
+    Trap,
     DeadLink,
     /// A `[[link]]` fits several pages.
     AmbiguousLink,
