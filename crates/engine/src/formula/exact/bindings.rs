@@ -2,10 +2,9 @@
 
 use dashu_int::UBig;
 
-use super::blend::Blend;
 use super::calls::with_inputs;
 use super::named::Branches;
-use super::{Evaluated, Evaluator, Odds};
+use super::{Blend, Evaluated, Evaluator, MapFailure, Odds};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES, bits};
 use crate::distribution::cost::evaluator as cost;
@@ -185,7 +184,7 @@ impl Evaluator<'_> {
             self.stack[self.base + variable.slot] = Odds::Constant(value.clone());
         }
         evaluate(self)
-            .map_err(|diagnostic| with_named(diagnostic, values.map(|(variable, value)| (&*variable.name, value))))
+            .map_failure(|diagnostic| with_named(diagnostic, values.map(|(variable, value)| (&*variable.name, value))))
     }
 
     #[inline(never)]

@@ -23,23 +23,28 @@ mod queries;
 mod real;
 mod records;
 mod shared;
+mod stop;
 mod store;
 mod sums;
 mod traps;
 mod versions;
 mod walk;
 
+use bindings::Run;
+use blend::Blend;
 #[cfg(feature = "native")]
 pub use call_log::CallLog;
 use calls::Postponements;
 use loops::LoopCache;
 use named::Names;
+use odds::Lease;
 pub use odds::{MeteredDist, Odds};
 pub use outcomes::spell_apart;
 pub use plateau::Plateaus;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shared::Evaluators;
 pub use shared::SharedCache;
+use stop::{At, MapFailure, Stop};
 use store::{Operation, Store};
 use versions::Versions;
 
@@ -47,13 +52,12 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::MAX_STEPS;
 use crate::distribution::{Budget, Dist};
 use crate::formula::resolve::tree::{Body, Node};
-use crate::formula::value::error::At;
 use crate::formula::{DefId, Domain, Expression, Program, Value};
 
 /// What a second look at an error may cost, to find the outcomes that led to it.
 const TRACING_STEPS: u64 = MAX_STEPS / 100;
 
-type Evaluated = Result<Odds, Diagnostic>;
+type Evaluated = Result<Odds, Stop>;
 
 /// One budget and one cache, for expressions that are evaluated in a fixed order.
 pub struct Evaluator<'p> {
@@ -160,7 +164,7 @@ impl<'p> Evaluator<'p> {
 
     /// The values that a selection's name takes. One whose condition needs a blank cell is left out.
     pub fn rows(&mut self, selection: &Expression, variables: &[Value]) -> Result<Vec<Value>, Diagnostic> {
-        let span = selection.text.whole();
+        let span = selection.span();
         self.selection = Some(span);
         let rows = self.eval_value(selection, variables);
         self.selection = None;

@@ -5,9 +5,8 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::Odds;
-use super::odds::Lease;
 use super::store::Store;
+use super::{Lease, Odds};
 use crate::distribution::Standing;
 use crate::distribution::cost::store as cost;
 use crate::distribution::fraction::{self, whole_weights};

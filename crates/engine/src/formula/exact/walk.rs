@@ -2,9 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::bindings::Run;
 use super::named::Branches;
-use super::{Evaluated, Evaluator, Odds, endless};
+use super::{Evaluated, Evaluator, Odds, Run, endless};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::formula::Value;

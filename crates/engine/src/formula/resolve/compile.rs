@@ -7,7 +7,7 @@ use super::program::Program;
 use super::resolver::{Findings, Resolver};
 use super::traps::{self, Use};
 use super::tree::{Body, DefId, Kind, Node};
-use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::formula::syntax::{ClauseSyntax, DomainForm, Form, Syntax, parser, tokens};
 use crate::formula::value::functions::{Function, Gives, Pure};
 use crate::formula::value::{Value, lists};
@@ -20,6 +20,30 @@ impl Program {
         let syntax = parser::expression(text).and_then(|syntax| after_lets(context.lets, text, syntax));
         let used = if context.is_fraction { Use::ShownAsFraction } else { Use::Plain };
         self.expression(text, context, (syntax, used), diagnostics)
+    }
+
+    /// As `compile`, for a part of a directive's line.
+    pub fn resolve(&self, syntax: Syntax, context: Context, diagnostics: &mut Vec<Diagnostic>) -> Option<Expression> {
+        let used = if context.is_fraction { Use::ShownAsFraction } else { Use::Plain };
+        self.expression(&Excerpt::default(), context, (Ok(syntax), used), diagnostics)
+    }
+
+    pub fn resolve_domain(
+        &self,
+        syntax: (DomainForm<Syntax>, Span),
+        context: Context,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<DomainSyntax> {
+        let mut resolver = Resolver::new(&self.catalog, context.game);
+        let domain = resolver.domain(syntax, context.variables);
+        Some(DomainSyntax { uses: self.accept(resolver.findings, diagnostics)?.uses, ..domain })
+    }
+
+    /// The places of those of the context's variables that an expression reads, whatever mistakes it has.
+    pub fn variables_read(&self, syntax: Syntax, context: Context) -> Vec<usize> {
+        let mut resolver = Resolver::new(&self.catalog, context.game);
+        resolver.body(syntax, context.variables, Use::Plain);
+        resolver.read_log.into_iter().filter(|&slot| slot < context.variables.len()).collect()
     }
 
     /// `text` is `x in source if condition`. The expression gives the list of the values that x takes.

@@ -1,5 +1,6 @@
 //! Definitions and expressions, with what pages need to know of them.
 
+use super::reads::Reads;
 use super::tree::{Body, DefId};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, parser};
@@ -64,6 +65,8 @@ pub struct Uses {
     pub tables: Vec<usize>,
     /// Whether the text itself asks for a game's version, or names a table that has versions.
     pub version: bool,
+    /// What it reads of records and rows.
+    pub reads: Reads,
     /// Whether it has a built-in name that a wiki's own would take the place of.
     pub yielding_name: bool,
 }
@@ -102,6 +105,10 @@ pub struct Expression {
 }
 
 impl Expression {
+    pub fn span(&self) -> Span {
+        self.body.root.span
+    }
+
     /// The parameters that get this variable as their whole argument.
     pub fn passed_to(&self, variable: usize) -> Vec<(DefId, usize)> {
         self.passes.iter().filter(|pass| pass.0 == variable).map(|&(_, id, position)| (id, position)).collect()

@@ -86,6 +86,7 @@ impl<'a> Resolver<'a> {
             self.bind(name);
         }
         let mut root = self.node(syntax);
+        self.findings.uses.reads.add(&root);
         traps::watch(&mut root, used);
         Body::new(root, self.locals.len())
     }

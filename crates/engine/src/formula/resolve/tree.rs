@@ -29,13 +29,13 @@ impl Body {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub kind: Kind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Constant(Value),
     Local(Slot),
@@ -119,14 +119,14 @@ pub enum Query {
     TriesFor,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: String,
     pub slot: Slot,
 }
 
 /// One of a run of `let`s.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Binding {
     pub variable: Variable,
     pub value: Node,
@@ -139,7 +139,7 @@ pub struct Binding {
 }
 
 /// Each time that all the clauses are passed, the items are drawn anew and folded in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Comprehension {
     pub fold: Fold,
     pub clauses: Vec<Clause>,
@@ -160,13 +160,13 @@ pub enum Fold {
     Pick,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
     For(Variable, Source),
     If(Node),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// A list or a table. With a `lookup`, the condition that follows holds only for rows with that value in that column.
     Items { items: Node, lookup: Option<(FieldName, Node)> },
@@ -174,7 +174,7 @@ pub enum Source {
     Range(Vec<Node>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Loop {
     pub form: LoopForm,
     pub variable: Variable,

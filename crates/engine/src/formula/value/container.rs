@@ -170,6 +170,12 @@ pub struct Shape {
     table: Option<String>,
 }
 
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_same(other)
+    }
+}
+
 impl Shape {
     /// Also gives, for each name as it was listed, its position in the shape. No name may repeat.
     pub fn new(names: &[&str], table: Option<&str>) -> (Arc<Self>, Vec<usize>) {
@@ -216,7 +222,7 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    pub fn is_same(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || self.names == other.names
     }
 
