@@ -19,7 +19,7 @@ pub struct TableData {
     pub since: Option<String>,
     /// Whether it gives way to anything else of its name, and is no table until something names it.
     pub is_optional: bool,
-    /// What is wrong with an optional table, to be reported when something names it.
+    /// What is wrong with it, to be reported when something names it.
     pub error: Option<Diagnostic>,
     pub span: Span,
     pub columns: Vec<String>,
@@ -103,6 +103,11 @@ impl Table {
 
     pub fn shape(&self) -> &Shape {
         &self.shape
+    }
+
+    /// The place of the key column in the shape.
+    pub fn key_field(&self) -> usize {
+        self.fields[0]
     }
 
     fn contents(&self, row: usize) -> &super::container::Contents {
