@@ -5,8 +5,12 @@
 
 // The browser's build uses only a part of it.
 #![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
+// `clippy.toml` holds the library to that promise. Its tests read the manual, and need a thread with a deep stack.
+#![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
 
 // A module uses only those above it.
+pub mod hash;
+
 pub mod diagnostic;
 
 pub mod distribution;
