@@ -29,6 +29,8 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       SUFFIX: ${{ matrix.suffix }}
+      # A fresh Windows lacks Microsoft's C runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
       # What `sourcedive init` writes into a wiki's workflow.
       SOURCEDIVE_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       SOURCEDIVE_REVISION: ${{ github.event.release.tag_name }}
@@ -48,12 +50,15 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-          cargo +1.95 build --release --locked --target "$TARGET"
+          cargo +1.95 build --profile dist --locked --package sourcedive --target "$TARGET"
       - name: Try it
         if: matrix.target != 'x86_64-apple-darwin'
-        run: target/"$TARGET"/release/sourcedive check --strict starter
+        run: target/"$TARGET"/dist/sourcedive check --strict starter
+      - name: Check that it needs no C runtime
+        if: runner.os == 'Windows'
+        run: test "$(grep -aciE 'vcruntime[0-9_]*\.dll|api-ms-win-crt-' "target/$TARGET/dist/sourcedive.exe")" = 0
       - name: Pack
-        run: tar -czf "sourcedive-$TAG-$TARGET.tar.gz" README.md LICENSE-* -C "target/$TARGET/release" "sourcedive$SUFFIX"
+        run: tar -czf "sourcedive-$TAG-$TARGET.tar.gz" README.md LICENSE-* -C "target/$TARGET/dist" "sourcedive$SUFFIX"
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}

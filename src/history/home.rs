@@ -6,6 +6,8 @@ use crate::wiki::Config;
 pub(crate) struct Home {
     pub(crate) address: Option<String>,
     pub(crate) branch: String,
+    /// Whether `branch` is `main` because GitHub tells the owner of a new repository to rename `master` so.
+    pub(crate) awaits_renaming: bool,
     /// From the repository's root, and empty for the root itself.
     pub(crate) folder: String,
 }
@@ -35,7 +37,10 @@ impl Repository {
         let local =
             || current.clone().filter(|name| usual.contains(name)).or(usual.iter().find(|name| exists(name)).cloned());
         let branch = remote.or_else(local).or(current)?;
-        Some(Home { address: line(&["remote", "get-url", "origin"]).and_then(|url| web_address(&url)), branch, folder })
+        let awaits_renaming = branch == "master" && line(&["for-each-ref", "--count=1", "refs/remotes"]).is_none();
+        let branch = if awaits_renaming { "main".into() } else { branch };
+        let address = line(&["remote", "get-url", "origin"]).and_then(|url| web_address(&url));
+        Some(Home { address, branch, awaits_renaming, folder })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::WORKFLOW;
 use crate::history::{Home, web_address};
 
-/// Where this program's source is, as far as its build knew.
+/// Where this program's source is: what its build was told, or else the crate's repository and its version's tag.
 pub(super) struct Origin<'a> {
     repository: &'a str,
     revision: &'a str,
@@ -11,7 +11,10 @@ pub(super) struct Origin<'a> {
 
 impl Origin<'_> {
     pub(super) fn of_this_program() -> Self {
-        Self { repository: env!("SOURCEDIVE_REPOSITORY"), revision: env!("SOURCEDIVE_REVISION") }
+        Self {
+            repository: option_env!("SOURCEDIVE_REPOSITORY").unwrap_or(env!("CARGO_PKG_REPOSITORY")),
+            revision: option_env!("SOURCEDIVE_REVISION").unwrap_or(concat!("v", env!("CARGO_PKG_VERSION"))),
+        }
     }
 }
 
@@ -41,23 +44,17 @@ impl Workflow {
             Some(revision) => edits.push(("REVISION", revision.to_owned())),
             None => steps.push(format!("in {WORKFLOW}, fill in REVISION: a release's tag, or a commit, of sourcedive")),
         }
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
-        if let Some(home) = home {
-            let branch = if is_plain(&home.branch) && home.branch.starts_with(char::is_alphabetic) {
-                home.branch.clone()
-            } else {
-                quoted(&home.branch)
-            };
-            edits.push(("[main, master]", format!("[{branch}]")));
-        }
         if let Some(folder) = home.map(|home| &home.folder).filter(|folder| !folder.is_empty()) {
-            edits.push(("WIKI: .", format!("WIKI: {}", quoted(folder))));
+            edits.push(("WIKI: .", format!("WIKI: {}", serde_json::Value::from(folder.as_str()))));
             steps.push(format!("move {WORKFLOW} to the same place at the repository's root"));
         }
         if home.is_some_and(Home::is_forge_wiki) {
             steps.push("give the pages a repository of their own, since a repository's wiki runs no workflow".into());
         }
         steps.push("set the repository's Settings > Pages > Source to \"GitHub Actions\"".into());
+        if home.is_some_and(|home| home.awaits_renaming) {
+            steps.push("run `git branch -M main`, as GitHub advises: the pages' edit links lead there".into());
+        }
         steps.push(format!("push to the branch {}", home.map_or("main", |home| &home.branch)));
         Self { edits, steps }
     }

@@ -8,7 +8,6 @@ env:
 on:
   pull_request:
   push:
-    branches: [main, master]
   workflow_dispatch:
 
 permissions:
@@ -21,6 +20,8 @@ concurrency:
 
 jobs:
   build:
+    # GitHub is asked for the default branch, so that it can have any name and can be renamed.
+    if: github.event_name != 'push' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-24.04
     permissions:
       contents: read
@@ -54,13 +55,18 @@ jobs:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
         run: sourcedive build "$WIKI" ${BASE_URL:+--base-url "$BASE_URL"}
 
-      - name: Attach a preview
+      # GitHub takes no loose file with a name such as `Why me?.html`.
+      - name: Pack a preview
         if: github.event_name == 'pull_request'
-        uses: actions/upload-artifact@v6
+        working-directory: ${{ env.WIKI }}
+        run: tar -czf "$RUNNER_TEMP/preview.tar.gz" site
+
+      - name: Attach the preview
+        if: github.event_name == 'pull_request'
+        uses: actions/upload-artifact@v7
         with:
-          name: preview
-          path: ${{ env.WIKI }}/site
-          include-hidden-files: true
+          path: ${{ runner.temp }}/preview.tar.gz
+          archive: false
           retention-days: 14
 
       - if: github.event_name != 'pull_request'

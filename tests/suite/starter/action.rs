@@ -1,8 +1,10 @@
-//! The script of `action.yml`, against a release that is served from a local folder.
+//! What runs on GitHub: the workflows, and the script of `action.yml` against a release that a local folder serves.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
+
+use serde_json::Value as Json;
 
 use crate::support::{Run, TestWiki, assert_has, project_root};
 
@@ -108,7 +110,7 @@ fn only_a_missing_binary_is_compiled() {
     let path = format!("{}:{}", action.runner.path("tools").display(), std::env::var("PATH").unwrap());
     let root = action.runner.path("sourcedive");
     let run = action.step("compile", &[("PATH", &path)]).succeeds();
-    run.stdout_has(&format!("cargo install --locked --root {} --path", root.display()));
+    run.stdout_has(&format!("cargo install --locked --profile dist --root {} --path", root.display()));
 }
 
 #[test]
@@ -118,4 +120,69 @@ fn every_system_that_the_script_knows_is_released() {
     let targets: Vec<_> = script.lines().filter_map(|line| line.split_once(") echo ")?.1.strip_suffix(" ;;")).collect();
     assert_eq!(targets.len(), 5);
     targets.iter().for_each(|target| assert_has(&release, &format!("target: {target}")));
+}
+
+#[test]
+fn the_windows_release_holds_its_c_runtime() {
+    let release = std::fs::read_to_string(project_root().join(".github/workflows/release.yml")).unwrap();
+    let job = serde_saphyr::from_str::<Json>(&release).unwrap()["jobs"]["binary"].take();
+    assert_eq!(job["env"]["CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS"], "-C target-feature=+crt-static");
+
+    let check = job["steps"].as_array().unwrap().iter().find(|step| step["if"] == "runner.os == 'Windows'").unwrap();
+    let check = |imports: &str| {
+        let runner = TestWiki::with(&[("target/windows/dist/sourcedive.exe", imports)]);
+        Run::of(runner.command("bash").args(["-e", "-c", check["run"].as_str().unwrap()]).env("TARGET", "windows"))
+    };
+    check("KERNEL32.dll\0").succeeds();
+    check("KERNEL32.dll\0VCRUNTIME140.dll\0").fails();
+}
+
+fn workflow_of(wiki: &TestWiki) -> Json {
+    serde_saphyr::from_str(&wiki.read(".github/workflows/wiki.yml")).unwrap()
+}
+
+fn repository_on_master() -> TestWiki {
+    let wiki = TestWiki::new();
+    wiki.git(&["init", "--quiet", "--initial-branch=master"]);
+    wiki.git(&["remote", "add", "origin", "https://example.org/owner/notes.git"]);
+    wiki
+}
+
+#[test]
+fn a_new_repository_deploys_and_links_its_editor_after_master_is_renamed() {
+    let wiki = repository_on_master();
+    wiki.run(&["init", "."]).succeeds().stderr_has("git branch -M main");
+    wiki.commit();
+    wiki.git(&["branch", "-M", "main"]);
+    assert_has(&wiki.build().read("site/index.html"), "/notes/edit/main/content/index.md");
+
+    let workflow = workflow_of(&wiki);
+    assert_eq!(workflow["on"].get("push"), Some(&Json::Null), "a push to any branch must start the workflow");
+    for job in ["build", "deploy"] {
+        let condition = workflow["jobs"][job]["if"].as_str().unwrap();
+        assert_has(condition, "github.ref_name == github.event.repository.default_branch");
+    }
+}
+
+#[test]
+fn a_master_that_was_pushed_keeps_its_name() {
+    let wiki = repository_on_master();
+    wiki.git(&["update-ref", "refs/remotes/origin/master", &wiki.commit()]);
+    wiki.run(&["init", "."]).succeeds().stderr_has("push to the branch master");
+    assert_has(&wiki.build().read("site/index.html"), "/notes/edit/master/content/index.md");
+}
+
+#[test]
+fn a_preview_is_one_archive_that_holds_any_name() {
+    let (wiki, runner) = (TestWiki::new(), TestWiki::new());
+    wiki.run(&["init", "."]).succeeds();
+    wiki.write("content/Why me?.md", "Bad luck.").run(&["build"]).succeeds();
+    let workflow = workflow_of(&wiki);
+    let step = |name| workflow["jobs"]["build"]["steps"].as_array().unwrap().iter().find(|step| step["name"] == name);
+    let pack = step("Pack a preview").unwrap()["run"].as_str().unwrap();
+    Run::of(wiki.command("bash").args(["-e", "-c", pack]).env("RUNNER_TEMP", runner.root())).succeeds();
+
+    let attached = step("Attach the preview").unwrap()["with"]["path"].as_str().unwrap();
+    Run::of(runner.command("tar").args(["-xzf", &attached.replace("${{ runner.temp }}", ".")])).succeeds();
+    assert_has(&runner.read("site/Why me?.html"), "Bad luck.");
 }
