@@ -171,17 +171,22 @@ fn nested_loops_in_a_template_meet_a_limit() {
     let wiki = TestWiki::with(&[("content/a.md", "A"), ("content/b.md", "B")]);
     let loops = "{% for n in range(end=100000) %}\n".repeat(3) + "{{ n }}" + &"{% endfor %}".repeat(3);
     wiki.write("templates/footer.html", loops);
-    insta::assert_snapshot!(wiki.run(&["build"]).fails().stderr, @r"
-    error: this template takes more than 2000000 steps for one page
-     --> templates/footer.html:3:1
-      |
-    3 | {% for n in range(end=100000) %}
-      | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-      |
-      = help: loops inside loops multiply, and so do includes and components: make them shorter or fewer
+    let run = wiki.run(&["build"]).fails().stderr_has("`range` gives more than 1000000 numbers for one page");
+    run.stderr_has("templates/footer.html:3:13").stderr_has("Failed with 1 error");
+}
 
-    Failed with 1 error
-    ");
+#[test]
+fn each_page_has_the_whole_limit_of_range() {
+    let wiki = TestWiki::with(&[("content/a.md", "A"), ("content/b.md", "B"), ("content/c.md", "C")]);
+    wiki.write("templates/page.html", "{{ range(end=1000000) | last }}");
+    assert_eq!(wiki.build().read("site/c.html"), "999999");
+}
+
+#[test]
+fn a_template_that_writes_without_end_meets_a_limit() {
+    let wiki = TestWiki::with(&[("content/a.md", "A"), ("templates/footer.html", "")]);
+    wiki.write("templates/page.html", format!("{{% for n in range(end=1001) %}}{}{{% endfor %}}", "x".repeat(100_000)));
+    wiki.run(&["check"]).fails().stderr_has("more than 100 MB for one page").stderr_has("templates/page.html");
 }
 
 #[test]
@@ -197,8 +202,9 @@ fn a_folder_of_scripts_becomes_one_asset() {
 }
 
 #[test]
-fn only_a_site_with_mathematics_has_its_font() {
-    let wiki = TestWiki::with(&[("content/a.md", "Write `<math>`.")]);
-    assert!(!wiki.build().exists("site/special/theme/math.otf"));
-    assert!(wiki.write("content/b.md", "$x$").build().exists("site/special/theme/math.otf"));
+fn the_font_for_mathematics_comes_with_its_licence() {
+    let wiki = TestWiki::with(&[("content/a.md", "$x$")]);
+    assert_has(&wiki.build().read("site/special/theme/site.css"), "url(static/math-font.woff2)");
+    assert!(wiki.exists("site/special/theme/static/math-font.woff2"));
+    assert_has(&wiki.read("site/special/theme/static/math-font-licence.txt"), "SIL OPEN FONT LICENSE");
 }

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 
 use html5gum::{Token, Tokenizer};
@@ -16,7 +17,7 @@ use wasmi::{Engine, Instance, Linker, Module, Store};
 use sourcedive_engine::browser::Engine as NativeEngine;
 use sourcedive_engine::formula::STACK_BYTES;
 
-const COMMITTED_MODULE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/templates/scripts/engine/engine.wasm.lzma");
+const COMMITTED_MODULE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/templates/scripts/engine/engine.wasm.gz");
 
 struct Engines {
     store: Store<()>,
@@ -31,7 +32,7 @@ impl Engines {
         let mut store = Store::new(&engine, ());
         let mut bytes = Vec::new();
         let packed = std::fs::read(std::env::var_os("ENGINE_MODULE").unwrap_or(COMMITTED_MODULE.into())).unwrap();
-        lzma_rs::lzma_decompress(&mut &*packed, &mut bytes).unwrap();
+        flate2::read::GzDecoder::new(&*packed).read_to_end(&mut bytes).unwrap();
         let module = Module::new(&engine, bytes).unwrap();
         let instance = Linker::new(&engine).instantiate_and_start(&mut store, &module).unwrap();
         Self { store, instance }

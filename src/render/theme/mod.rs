@@ -1,15 +1,14 @@
 //! The theme: the built-in `templates/`, over which a wiki lays its own files one by one.
 
-mod budget;
-mod counted;
+mod limits;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::marker::PhantomData;
 
 use include_dir::{Dir, DirEntry, include_dir};
+use sourcedive_engine::hash::content_hash;
 use tera::{Context, ErrorKind, Tera};
 
-use self::budget::Budgeted;
 use super::Sink;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::render::browser_data::module_script;
@@ -21,62 +20,51 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 /// Where the theme's files are in the site.
 const FOLDER: &str = "special/theme";
 
-pub(super) struct Theme<'a> {
+/// Depends only on the wiki's `templates/` and on the variable `site`. Rendering does not change it.
+pub(crate) struct Theme<'a> {
     tera: Tera,
-    /// Renders in the place of `tera` where the wiki's own templates could run away.
-    budgeted: Option<Budgeted>,
-    overrides: &'a BTreeMap<String, ThemeFile>,
+    /// The file and the text of each template that is the wiki's own.
+    own: BTreeMap<String, (FileId, String)>,
     /// The style sheet, the scripts and the static files, by their path under [`FOLDER`].
     assets: BTreeMap<String, Vec<u8>>,
-    /// Whether a page has needed the font of `styles/math.css`, which is large.
-    has_math: AtomicBool,
+    lifetime: PhantomData<&'a ()>,
 }
 
-impl<'a> Theme<'a> {
+impl Theme<'_> {
     /// `site` is the template variable of that name.
-    pub(super) fn load(wiki: &'a Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
+    pub(crate) fn load(wiki: &Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
         let files = Files::of(&wiki.templates);
-        let (overrides, assets) = (&wiki.templates, files.assets());
-        let mut theme = Self { tera: Tera::new(), budgeted: None, overrides, assets, has_math: false.into() };
+        let own = wiki.templates.iter().filter(|(path, _)| is_template(path));
+        let own = own.map(|(path, own)| (path.clone(), (own.file, text(&own.bytes)))).collect();
+        let mut theme = Self { tera: Tera::new(), own, assets: files.assets(), lifetime: PhantomData };
         let addresses: BTreeMap<String, String> = theme
             .assets
             .iter()
-            .map(|(path, bytes)| (path.clone(), format!("{FOLDER}/{}?v={:08x}", encode(path), fingerprint(bytes))))
+            .map(|(path, bytes)| {
+                (path.clone(), format!("{FOLDER}/{}?v={:08x}", encode(path), content_hash(bytes) as u32))
+            })
             .collect();
         theme.tera.global_context().insert_value("assets", addresses.into());
         theme.tera.global_context().insert_value("site", site);
-        let templates: Vec<_> = files.templates().collect();
-        let sources = templates.iter().map(|(path, source)| (*path, source.as_str()));
-        theme.tera.add_raw_templates(sources.clone()).map_err(|error| theme.diagnostic(&error))?;
-        let sources = sources.map(|(path, source)| (path, source, theme.overrides.get(path).map(|own| own.file)));
-        theme.budgeted = Budgeted::new(sources, theme.tera.global_context().clone());
+        theme.tera.register_function("range", limits::range);
+        theme.tera.add_raw_templates(files.templates()).map_err(|error| theme.diagnostic(&error))?;
         Ok(theme)
     }
 
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
-        let budgeted = self.budgeted.as_ref().map_or(Ok(None), |budgeted| budgeted.render(template, context))?;
-        let text = match budgeted {
-            Some(text) => text,
-            None => self.tera.render(template, context).map_err(|error| self.diagnostic(&error))?,
-        };
-        if text.contains("<math") {
-            self.has_math.store(true, Ordering::Relaxed);
-        }
-        Ok(text)
+        // The built-in templates call no `range`, and write what they are given once.
+        let render = if self.own.is_empty() { Tera::render } else { limits::render };
+        render(&self.tera, template, context).map_err(|error| self.diagnostic(&error))
     }
 
-    /// Comes after all pages are rendered.
-    pub(super) fn write_assets(&self, sink: Sink) {
-        if self.has_math.load(Ordering::Relaxed) {
-            sink(&format!("{FOLDER}/math.otf"), latex_rust::STIX_TWO_MATH_OTF.to_vec());
-        }
+    pub(crate) fn write_assets(&self, sink: Sink) {
         for (path, bytes) in &self.assets {
             sink(&format!("{FOLDER}/{path}"), bytes.clone());
         }
     }
 
     /// Points into the wiki's own template, since only that can be mended.
-    pub(super) fn diagnostic(&self, error: &tera::Error) -> Diagnostic {
+    fn diagnostic(&self, error: &tera::Error) -> Diagnostic {
         if let ErrorKind::Msg(report) = error.kind()
             && let Some(diagnostic) = self.first_reported(report)
         {
@@ -91,13 +79,14 @@ impl<'a> Theme<'a> {
             | ErrorKind::CircularInclude { tpl: name, .. } => (error.to_string(), name.as_str(), 0..0),
             _ => (error.to_string(), "", 0..0),
         };
-        if let Some(own) = self.overrides.get(template) {
-            return Diagnostic::error(Span::new(own.file, bytes), message);
+        if let Some((file, _)) = self.own.get(template) {
+            return Diagnostic::error(Span::new(*file, bytes), message);
         }
-        let templates = || self.overrides.iter().filter(|(path, _)| is_template(path));
-        let suspect = templates().find(|(path, _)| message.contains(*path)).or_else(|| templates().next());
-        let diagnostic =
-            Diagnostic::error(Span::new(suspect.map_or(FileId::default(), |(_, own)| own.file), 0..0), message);
+        // Tera names no place, so the likeliest one does: a template that the message names, or else one with a loop.
+        let suspect =
+            self.own.iter().min_by_key(|(path, (_, text))| (!message.contains(*path), !text.contains("endfor")));
+        let file = suspect.map_or(FileId::default(), |(_, (file, _))| *file);
+        let diagnostic = Diagnostic::error(Span::new(file, 0..0), message);
         if template.is_empty() { diagnostic } else { diagnostic.note(format!("in the built-in template {template}")) }
     }
 
@@ -107,11 +96,10 @@ impl<'a> Theme<'a> {
         let message = lines.next()?.strip_prefix("error: ")?;
         let mut place = lines.next()?.trim().strip_prefix("--> ")?.rsplitn(3, ':');
         let (column, line): (usize, usize) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
-        let own = self.overrides.get(place.next()?)?;
-        let text = std::str::from_utf8(&own.bytes).ok()?;
+        let (file, text) = self.own.get(place.next()?)?;
         let line_start: usize = text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
         let start = line_start + text[line_start..].char_indices().nth(column.checked_sub(1)?)?.0;
-        Some(Diagnostic::error(Span::new(own.file, start..start), message))
+        Some(Diagnostic::error(Span::new(*file, start..start), message))
     }
 }
 
@@ -148,7 +136,7 @@ impl<'a> Files<'a> {
         let statics = self.0.iter().filter(|(path, _)| path.starts_with("static/"));
         let mut assets: BTreeMap<_, _> = statics.map(|&(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
         let engine =
-            module_script(&text(&self.joined("scripts/engine/", ".js")), self.get("scripts/engine/engine.wasm.lzma"));
+            module_script(&text(&self.joined("scripts/engine/", ".js")), self.get("scripts/engine/engine.wasm.gz"));
         assets.insert("engine.js".into(), engine.into_bytes());
         assets.insert("site.css".into(), self.joined("styles/", ".css"));
         let folders = self.0.iter().filter_map(|(path, _)| Some(path.strip_prefix("scripts/")?.split_once('/')?.0));
@@ -176,11 +164,3 @@ fn is_template(path: &str) -> bool {
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).replace("\r\n", "\n")
 }
-
-/// FNV-1a, which is the same on every platform. It only has to change when the file does.
-fn fingerprint(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
-#[cfg(test)]
-mod tests;

@@ -1,9 +1,8 @@
-// Runs the formula engine off the main thread. The first message is the packed module in Base64.
+// Runs the formula engine off the main thread. The first message is the gzipped module in Base64.
 // Each later one is a request in JSON, and gets a reply in JSON, or null if the engine broke down.
-/* global unpackLzma */
 
 /**
- * The exports of `src/browser/exports.rs`.
+ * The exports of `crates/wasm`.
  * @typedef {object} Engine
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} reserve
@@ -21,7 +20,8 @@ async function compile(encoded) {
   const text = atob(encoded);
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  return WebAssembly.compile(unpackLzma(packed));
+  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
 /**
