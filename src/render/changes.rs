@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use tera::Value;
 
 use super::generated::{Written, first_error, special};
+use super::lists::Parts;
 use super::variables::{list, object};
 use super::{Input, Renderer, Sink};
 use crate::compare::{Change, Difference, Status, between_versions};
@@ -26,7 +27,6 @@ impl Renderer<'_> {
     }
 
     fn changes_of(&self, game: &str, labels: &[String], sink: Sink) -> Written {
-        const TEMPLATE: &str = "changes.html";
         let Input { wiki, program, routes, contents, .. } = self.input;
         let pages = |number: usize| {
             let is_in =
@@ -64,7 +64,7 @@ impl Renderer<'_> {
             ])
         };
         let steps = |entries: Range<usize>| list(sections[entries].chunk_by(|a, b| a.newer == b.newer).map(step));
-        self.write_list(TEMPLATE, frame, self.parts(&output, &[TEMPLATE], entries), ("steps", steps), sink)
+        self.write_list("changes.html", frame, Parts::new(&output, entries), ("steps", steps), sink)
     }
 
     /// The section's page in the older and in the newer version.

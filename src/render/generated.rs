@@ -13,6 +13,7 @@ use super::{Renderer, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::encode;
+use crate::wiki::path::file_name;
 use crate::wiki::routes::{Page, Target};
 
 /// Search engines read no more of one file.
@@ -48,7 +49,15 @@ impl Renderer<'_> {
     ) -> Written {
         let mut context = self.context(&frame);
         variables.into_iter().for_each(|(name, value)| context.insert_value(name, value));
-        self.theme.render(template, &context).map(|text| sink(frame.output, text.into_bytes()))
+        let mut html = self.theme.render(template, &context)?;
+        // Where a wiki's own template knows nothing of parts, the rest of its list could not be reached.
+        if frame.other_part.is_some_and(|other| !html.contains(&encode(file_name(other)))) {
+            let end = html.rfind("</main>").or_else(|| html.rfind("</body>")).unwrap_or(html.len());
+            let [parts, turn] = ["parts.html", "turn.html"].map(|links| self.theme.render(links, &context));
+            html.insert_str(end, &(parts? + &turn?));
+        }
+        sink(frame.output, html.into_bytes());
+        Ok(())
     }
 
     /// Writes each part of a list, with its entries in the variable `name`.
@@ -56,13 +65,13 @@ impl Renderer<'_> {
         &self,
         template: &str,
         frame: Frame,
-        Parts { parts, links }: Parts,
+        parts: Parts,
         (name, entries): (&'static str, impl Fn(Range<usize>) -> Value + Sync),
         sink: Sink,
     ) -> Written {
-        first_error(parts.into_par_iter().map(|part| {
-            let variables = [(name, entries(part.entries)), ("parts", links.clone())];
-            self.write(template, Frame { output: &part.output, ..frame }, variables, sink)
+        first_error(parts.parts.par_iter().enumerate().map(|(nth, part)| {
+            let variables = [(name, entries(part.entries.clone())), ("parts", parts.links.clone())];
+            self.write(template, parts.frame(nth, frame), variables, sink)
         }))
     }
 
@@ -98,7 +107,7 @@ impl Renderer<'_> {
         let mut sitemaps = Vec::new();
         for (nth, urls) in urls.chunks(LONGEST_SITEMAP).enumerate() {
             // A sitemap may list only what lies below it, so these stand at the top too.
-            let output = routes.free_output(format!("sitemap-{}", nth + 1), "xml");
+            let output = format!("sitemap-{}.xml", nth + 1);
             write("sitemap.xml", &output, urls)?;
             sitemaps.push(output.into());
         }
@@ -122,13 +131,13 @@ impl Renderer<'_> {
 
     fn page_list(&self, template: &str, frame: Frame, pages: &[Target], sink: Sink) -> Written {
         let links = |entries: Range<usize>| self.navigation.links(pages[entries].iter().copied());
-        self.write_list(template, frame, self.parts_of_pages(frame.output, template, pages), ("pages", links), sink)
+        self.write_list(template, frame, self.parts_of_pages(frame.output, pages), ("pages", links), sink)
     }
 
     fn category_list(&self, sink: Sink) -> Written {
         let frame = special("special/categories.html", "Categories", "The wiki's pages by subject.");
         let all = &self.categories.all;
-        let parts = self.parts(frame.output, &["categories.html"], all.iter().map(|category| (category.name, 1)));
+        let parts = Parts::new(frame.output, all.iter().map(|category| (category.name, 1)));
         let links = |entries: Range<usize>| list(all[entries].iter().map(Category::link));
         self.write_list("categories.html", frame, parts, ("categories", links), sink)
     }
@@ -145,11 +154,9 @@ impl Renderer<'_> {
 
     /// Every formula, under the page that defines it.
     fn formula_list(&self, sink: Sink) -> Written {
-        const TEMPLATE: &str = "formulas.html";
         let frame =
             special("special/formulas.html", "Formulas", "Every formula of the wiki, and the pages that use it.");
         let callers = self.references.callers();
-        let most_callers = if self.shows_parts(&[TEMPLATE]) { MOST_BACKLINKS } else { usize::MAX };
         let formula = |definition: &&Definition| {
             let parameters = definition.parameters.iter().map(|parameter| parameter.name.as_str().into());
             let callers = callers.get(&definition.id).map_or(&[][..], Vec::as_slice);
@@ -158,8 +165,8 @@ impl Renderer<'_> {
                 ("id", self.references.anchor(definition).unwrap_or_default().into()),
                 ("parameters", list(parameters)),
                 ("doc", definition.doc.as_str().into()),
-                ("used_on", self.navigation.links(callers.iter().take(most_callers).map(|&page| Target::Page(page)))),
-                ("more", callers.len().saturating_sub(most_callers).into()),
+                ("used_on", self.navigation.links(callers.iter().take(MOST_BACKLINKS).map(|&page| Target::Page(page)))),
+                ("more", callers.len().saturating_sub(MOST_BACKLINKS).into()),
             ])
         };
         let defined = |page: &Page| self.references.defined_on(page.id);
@@ -173,14 +180,14 @@ impl Renderer<'_> {
             ])
         };
         let pages: Vec<&Page> = self.input.routes.pages().iter().filter(|page| !defined(page).is_empty()).collect();
-        let parts = self.parts(frame.output, &[TEMPLATE], pages.iter().map(|page| (title(page), defined(page).len())));
+        let parts = Parts::new(frame.output, pages.iter().map(|page| (title(page), defined(page).len())));
         let sections = |entries: Range<usize>| list(pages[entries].iter().map(section));
-        self.write_list(TEMPLATE, frame, parts, ("sections", sections), sink)
+        self.write_list("formulas.html", frame, parts, ("sections", sections), sink)
     }
 }
 
 pub(super) fn special<'a>(output: &'a str, title: &'a str, description: &'a str) -> Frame<'a> {
-    Frame { output, title, description, place: None }
+    Frame { output, title, description, ..Frame::default() }
 }
 
 /// The first in their order, whichever thread is first to fail.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tera::Value;
 
 use super::Renderer;
-use super::variables::{list, object};
+use super::variables::{Frame, list, object};
 use crate::wiki::links::encode;
 use crate::wiki::routes::Target;
 
@@ -25,51 +25,41 @@ pub(super) struct Parts {
     pub(super) links: Value,
 }
 
-impl Renderer<'_> {
-    /// `entries` gives the title of each entry, and how much of the page it takes. The first part is at `output`.
-    pub(super) fn parts<'t>(
-        &self,
-        output: &str,
-        templates: &[&str],
-        entries: impl Iterator<Item = (&'t str, usize)>,
-    ) -> Parts {
+impl Parts {
+    /// `entries` gives the title of each entry, and how much of the page it takes. The first part is at `first`.
+    pub(super) fn new<'t>(first: &str, entries: impl Iterator<Item = (&'t str, usize)>) -> Self {
         let (titles, sizes): (Vec<_>, Vec<_>) = entries.unzip();
-        let ranges = cut(&sizes, if self.shows_parts(templates) { LONGEST_LIST } else { usize::MAX });
-        let part = |(nth, entries)| Part { output: self.part_output(output, nth), entries };
-        let parts: Vec<Part> = ranges.into_iter().enumerate().map(part).collect();
+        let output = |nth| match nth {
+            0 => first.to_owned(),
+            _ => format!("{}.{}.html", first.trim_end_matches(".html"), nth + 1),
+        };
+        let part = |(nth, entries)| Part { output: output(nth), entries };
+        let parts: Vec<Part> = cut(&sizes).into_iter().enumerate().map(part).collect();
         let link = |Part { output, entries }: &Part| {
             let (first, last) = (titles[entries.start], titles[entries.end - 1]);
             object([("first", first.into()), ("last", last.into()), ("url", encode(output).into())])
         };
-        Parts { links: list(parts.iter().filter(|_| parts.len() > 1).map(link)), parts }
+        Self { links: list(parts.iter().filter(|_| parts.len() > 1).map(link)), parts }
     }
 
-    /// `template` shows the pages through `cards.html`.
-    pub(super) fn parts_of_pages(&self, output: &str, template: &str, pages: &[Target]) -> Parts {
-        let entries = pages.iter().map(|&page| (self.navigation.title(page), 1));
-        self.parts(output, &[template, "cards.html"], entries)
+    /// That of one part, from that of the whole list.
+    pub(super) fn frame<'a>(&'a self, nth: usize, whole: Frame<'a>) -> Frame<'a> {
+        let other = self.parts.get(nth + 1).or_else(|| self.parts.get(nth.checked_sub(1)?));
+        Frame { output: &self.parts[nth].output, other_part: other.map(|part| part.output.as_str()), ..whole }
     }
+}
 
-    /// A wiki's own template that knows nothing of parts gets the whole list, or the rest could not be reached.
-    pub(super) fn shows_parts(&self, templates: &[&str]) -> bool {
-        let own = templates.iter().filter_map(|&name| self.input.wiki.templates.get(name));
-        own.map(|file| String::from_utf8_lossy(&file.bytes))
-            .all(|text| text.contains("parts") || text.contains("cards.html"))
-    }
-
-    fn part_output(&self, first: &str, nth: usize) -> String {
-        if nth == 0 {
-            return first.to_owned();
-        }
-        self.input.routes.free_output(format!("{}.{}", first.trim_end_matches(".html"), nth + 1), "html")
+impl Renderer<'_> {
+    pub(super) fn parts_of_pages(&self, first: &str, pages: &[Target]) -> Parts {
+        Parts::new(first, pages.iter().map(|&page| (self.navigation.title(page), 1)))
     }
 }
 
 /// There is always a range, and none is empty unless the list is.
-fn cut(sizes: &[usize], limit: usize) -> Vec<Range<usize>> {
+fn cut(sizes: &[usize]) -> Vec<Range<usize>> {
     let (mut ranges, mut start, mut filled) = (Vec::new(), 0, 0);
     for (at, size) in sizes.iter().enumerate() {
-        if at > start && filled + size > limit {
+        if at > start && filled + size > LONGEST_LIST {
             ranges.push(start..at);
             (start, filled) = (at, 0);
         }

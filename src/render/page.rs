@@ -34,12 +34,17 @@ impl Renderer<'_> {
         let spoiler = page.file.front.spoiler.is_some();
         let summary = if spoiler { String::new() } else { shorten(&body.summary) };
         let description = page.description.as_deref().unwrap_or(&summary);
-        let frame = Frame { output: &page.output, title, description, place: Some(place) };
-        let mut context = self.context(&frame);
-        let (children, parts) = self.children(page, frame, sink)?;
-        context.insert_value("page", self.page_variable(page, &body, &infoboxes, children));
-        context.insert_value("parts", parts);
-        sink(&page.output, self.theme.render("page.html", &context)?.into_bytes());
+        let frame = Frame { output: &page.output, title, description, place: Some(place), other_part: None };
+        let children = self.unlinked_children(page);
+        let parts = self.parts_of_pages(&page.output, &children);
+        for (nth, part) in parts.parts.iter().enumerate() {
+            let pages = self.navigation.links(children[part.entries.clone()].iter().copied());
+            let (template, variable) = match nth {
+                0 => ("page.html", ("page", self.page_variable(page, &body, &infoboxes, pages))),
+                _ => ("listing.html", ("pages", pages)),
+            };
+            self.write(template, parts.frame(nth, frame), [variable, ("parts", parts.links.clone())], sink)?;
+        }
 
         Ok(self.input.routes.is_listed(page.id).then(|| search::Document {
             url: encode(&page.output),
@@ -146,21 +151,13 @@ impl Renderer<'_> {
     }
 
     /// An index page lists what its author left out, so that every page can be reached.
-    /// Gives the first part of that list and the links to all, and writes the others.
-    fn children(&self, page: &Page, frame: Frame, sink: Sink) -> Result<(Value, Value), Diagnostic> {
+    fn unlinked_children(&self, page: &Page) -> Vec<Target> {
         let children = self.navigation.children(Target::Page(page.id));
         if children.is_empty() {
-            return Ok((list([]), list([])));
+            return Vec::new();
         }
         let linked: FxHashSet<Target> = self.input.contents[page.id].linked_pages().map(Target::Page).collect();
-        let unlinked: Vec<Target> = children.iter().copied().filter(|child| !linked.contains(child)).collect();
-        let parts = self.parts_of_pages(&page.output, "page.html", &unlinked);
-        for part in &parts.parts[1..] {
-            let pages = self.navigation.links(unlinked[part.entries.clone()].iter().copied());
-            let frame = Frame { output: &part.output, ..frame };
-            self.write("listing.html", frame, [("pages", pages), ("parts", parts.links.clone())], sink)?;
-        }
-        Ok((self.navigation.links(unlinked[parts.parts[0].entries.clone()].iter().copied()), parts.links))
+        children.iter().copied().filter(|child| !linked.contains(child)).collect()
     }
 
     /// The pinned code that the page's numbers rest on, through however many formulas.

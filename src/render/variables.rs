@@ -39,6 +39,8 @@ pub(super) struct Frame<'a> {
     pub(super) description: &'a str,
     /// Its place in the navigation, which special pages lack.
     pub(super) place: Option<Target>,
+    /// In a long list, the output of a part that the page must link to.
+    pub(super) other_part: Option<&'a str>,
 }
 
 impl Renderer<'_> {

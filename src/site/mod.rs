@@ -160,8 +160,12 @@ impl Wiki {
         let mut diagnostics = computation.with_recomputing(|recompute| {
             render::site(&render::Input { wiki: loaded, program, routes, contents, other_uses, recompute }, &counted)
         });
-        let copy = |asset: &wiki::Asset| asset.bytes().map(|bytes| sink(&asset.path, bytes.into_owned())).err();
-        diagnostics.par_extend(loaded.assets.par_iter().filter_map(copy));
+        let copy = |asset: &wiki::Asset| {
+            let mut found = Vec::new();
+            asset.bytes(&mut found).into_iter().for_each(|bytes| sink(&asset.path, bytes));
+            found
+        };
+        diagnostics.par_extend(loaded.assets.par_iter().flat_map_iter(copy));
         computation.resolved.diagnostics.append(&mut diagnostics);
         let report = computation.resolved.verdict(self.strict).map(|()| computation.resolved.report());
         // Freeing a large wiki takes a twentieth of its build, and nobody need wait for that.

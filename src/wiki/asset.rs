@@ -1,6 +1,5 @@
-//! Files that are published beside the pages.
+//! The files beside the pages. What is wrong with one matters only where it is published.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -15,8 +14,9 @@ pub(crate) struct Asset {
 pub(super) enum Content {
     /// Images can be large, and only a build needs them.
     OnDisk(PathBuf),
-    /// What was checked is what is published.
-    Checked(Vec<u8>),
+    /// What was checked is what is published. It comes with what the check dropped.
+    Checked(String, Vec<Diagnostic>),
+    Refused(Diagnostic),
 }
 
 impl Asset {
@@ -30,12 +30,16 @@ impl Asset {
             && start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"oid "))
     }
 
-    pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
-        match &self.content {
-            Content::OnDisk(path) => {
-                super::walk::read(path, super::walk::LARGEST_ASSET, Span::new(self.file, 0..0)).map(Cow::Owned)
+    /// What to publish, unless there is an error.
+    pub(crate) fn bytes(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<u8>> {
+        let bytes = match &self.content {
+            Content::OnDisk(path) => super::walk::read(path, super::walk::LARGEST_ASSET, Span::new(self.file, 0..0)),
+            Content::Checked(text, dropped) => {
+                diagnostics.extend_from_slice(dropped);
+                Ok(text.clone().into_bytes())
             }
-            Content::Checked(bytes) => Ok(Cow::Borrowed(bytes)),
-        }
+            Content::Refused(error) => Err(error.clone()),
+        };
+        bytes.map_err(|error| diagnostics.push(error)).ok()
     }
 }

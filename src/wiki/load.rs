@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
-use super::page::{PageFile, is_home, is_sidebar_or_footer, syntax_of};
+use super::page::{PageFile, is_home, syntax_of};
+use super::path::stem;
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Dialect, Loaded, ThemeFile, data, markdown, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -47,6 +48,7 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
         match item {
             Item::Nothing => {}
             Item::Config(config) => wiki.config = *config,
+            Item::Withheld(path) => _ = wiki.withheld.insert(stem(&path).to_lowercase()),
             Item::Page(page) => wiki.files.push(page),
             Item::Asset(asset, table) => {
                 wiki.assets.push(asset);
@@ -58,8 +60,19 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
         }
     }
     wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
+    diagnostics.extend(unexplained_mark(&wiki));
     diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));
     wiki
+}
+
+/// A vault whose author marks some pages has others that they never meant to publish.
+fn unexplained_mark(wiki: &Loaded) -> Option<Diagnostic> {
+    let mark = wiki.files.iter().find_map(|file| file.front.mark).filter(|_| wiki.config.pages.is_none())?;
+    let help = "in sourcedive.toml, write `pages = \"marked\"` to publish only such pages, or `pages = \"all\"`";
+    Some(
+        Diagnostic::error(mark, "this page is marked to be published, so those without a mark may be private")
+            .help(help),
+    )
 }
 
 /// Why a file is read.
@@ -73,14 +86,18 @@ enum Role {
 }
 
 fn find(root: &Path, config: &Config) -> Vec<(Role, Found)> {
-    let content = walk::content(root, config);
+    let (mut content, mut theme) = (walk::find(root, &config.content, config), walk::find(root, "templates", config));
+    if config.content.is_empty() {
+        content.retain(|found| !walk::is_of_theme(&found.path, config));
+        theme.retain(|found| walk::is_of_theme(&found.path, config) || found.location.is_err());
+    }
     let is_static = |found: &Found| config.within_content(&found.path).is_some_and(|path| path.starts_with("static/"));
     let has_static = config.dialect == Dialect::Docusaurus && !content.iter().any(is_static);
     let roles = [
-        (Role::Config, walk::find(root, CONFIG)),
+        (Role::Config, walk::find(root, CONFIG, config)),
         (Role::Content, content),
-        (Role::Theme, walk::find(root, "templates")),
-        (Role::Static, if has_static { walk::find(root, "static") } else { Vec::new() }),
+        (Role::Theme, theme),
+        (Role::Static, if has_static { walk::find(root, "static", config) } else { Vec::new() }),
     ];
     roles.into_iter().flat_map(|(role, found)| found.into_iter().map(move |found| (role, found))).collect()
 }
@@ -89,6 +106,8 @@ enum Item {
     Nothing,
     Config(Box<Config>),
     Page(Arc<PageFile>),
+    /// The path of a page that is left out.
+    Withheld(String),
     Asset(Asset, Option<TableData>),
     Theme(String, ThemeFile),
 }
@@ -115,30 +134,22 @@ impl Reader<'_> {
             Role::Config => Err(Diagnostic::error(self.start(), format!("`{CONFIG}` must be a file"))),
             Role::Content => self.content(self.config.within_content(&found.path).ok_or(no_folder)?, location),
             Role::Theme => self.theme_file(found.path.strip_prefix("templates/").ok_or(no_folder)?, location),
-            Role::Static if syntax_of(&found.path, self.config.dialect).is_some() => Ok(Item::Nothing),
+            Role::Static if syntax_of(&found.path).is_some() => Ok(Item::Nothing),
             Role::Static => self.asset(&found.path, location),
         }
     }
 
     fn content(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
-        let dialect = self.config.dialect;
-        if syntax_of(path, dialect).is_some() {
-            return Ok(if is_sidebar_or_footer(path, dialect) { Item::Nothing } else { self.page(path, location) });
-        }
-        if walk::extension(path) == "mdx" {
-            let copied = Diagnostic::warning(self.start(), "this `.mdx` file is copied as it is, and makes no page");
-            self.diagnostics.push(copied.help("set `dialect = \"docusaurus\"` in sourcedive.toml to read it as one"));
-        }
-        self.asset(path, location)
+        if syntax_of(path).is_some() { Ok(self.page(path, location)) } else { self.asset(path, location) }
     }
 
     /// A page that cannot be read still exists, so that links to it are not reported as well.
     fn page(&mut self, path: &str, location: &Path) -> Item {
         let unreadable = self.read_prose(location).err();
         let mut found = Vec::new();
-        let page = PageFile::parse(self.file, path, self.text.clone(), self.config.dialect, self.has_home, &mut found);
+        let page = PageFile::parse(self.file, path, self.text.clone(), self.config, self.has_home, &mut found);
         self.diagnostics.extend(unreadable.map_or(found, |diagnostic| vec![diagnostic]));
-        page.map_or(Item::Nothing, |page| Item::Page(Arc::new(page)))
+        page.map_or_else(|| Item::Withheld(path.to_owned()), |page| Item::Page(Arc::new(page)))
     }
 
     fn asset(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
@@ -153,29 +164,26 @@ impl Reader<'_> {
                 Content::OnDisk(location.to_owned())
             }
             "json" | "yaml" | "yml" => {
-                walk::open(location, LARGEST_ASSET, self.start())?;
                 let text = self.read_text(location).map(|()| &*self.text);
                 table = Some(data::parse_structured(self.file, path, text));
                 Content::OnDisk(location.to_owned())
             }
             extension if svg::cannot_be_cleaned(extension) => {
-                let message = format!("a `.{extension}` file could run a script, so it is not published");
-                return Err(Diagnostic::warning(self.start(), message));
+                let message = format!("a `.{extension}` file could run a script, so it cannot be published");
+                Content::Refused(Diagnostic::error(self.start(), message))
             }
             extension if svg::is_xml(extension) => {
-                self.read_text(location)?;
-                Content::Checked(svg::clean(self.file, &self.text, &mut self.diagnostics)?.into_bytes())
+                let mut dropped = Vec::new();
+                let cleaned = self.read_text(location).and_then(|()| svg::clean(self.file, &self.text, &mut dropped));
+                cleaned.map_or_else(Content::Refused, |text| Content::Checked(text, dropped))
             }
-            _ => {
-                walk::open(location, LARGEST_ASSET, self.start())?;
-                Content::OnDisk(location.to_owned())
-            }
+            _ => Content::OnDisk(location.to_owned()),
         };
         Ok(Item::Asset(Asset { file: self.file, path: path.to_owned(), content }, table))
     }
 
     fn theme_file(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
-        let bytes = if matches!(walk::extension(path).as_str(), "html" | "xml" | "css" | "js") {
+        let bytes = if walk::is_theme_text(path) {
             self.read_text(location)?;
             self.text.as_bytes().to_vec()
         } else {

@@ -17,15 +17,15 @@ mod svg;
 pub(crate) mod text;
 mod walk;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect};
 pub(crate) use load::load;
-pub(crate) use page::PageFile;
+pub(crate) use page::{PageFile, is_markdown, is_marked};
 pub(crate) use published::{PageContent, Published, Rendered, Shown};
-pub(crate) use walk::is_skipped;
+pub(crate) use walk::{holds_markdown, is_skipped};
 
 use crate::diagnostic::{FileId, Sources};
 use crate::formula::TableData;
@@ -37,7 +37,9 @@ pub(crate) struct Loaded {
     pub(crate) sources: Sources,
     /// In the order of their paths. Drafts are left out.
     pub(crate) files: Vec<Arc<PageFile>>,
-    /// Every other published file of `content/`, data tables included, in the order of their paths.
+    /// The drafts and the pages that lack their mark, by their paths in lower case and without the extension.
+    pub(crate) withheld: BTreeSet<String>,
+    /// Every other file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
     /// The path and the text of each file that is no page or theme file. A file that is only copied has no text.
     pub(crate) texts: Vec<(FileId, String, Arc<str>)>,

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Dialect;
+use super::config::PageChoice;
 use super::front_matter::FrontMatter;
 use super::markdown::{Document, Syntax};
 use super::path::{file_name, folder_and_name, folder_of, stem};
-use crate::diagnostic::{Diagnostic, FileId};
+use super::walk::extension;
+use super::{Config, Dialect};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::identifier;
 
 pub(crate) struct PageFile {
@@ -24,22 +26,34 @@ pub(crate) struct PageFile {
 }
 
 impl PageFile {
-    /// Gives nothing for a draft, whose text is not even checked.
+    /// Gives nothing for a draft or a page that lacks its mark, whose text is not even checked.
     pub(super) fn parse(
         file: FileId,
         path: &str,
         text: Arc<str>,
-        dialect: Dialect,
+        config: &Config,
         has_home: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let mut found = Vec::new();
         let (front, body_start) = FrontMatter::parse(file, &text, &mut found);
-        if front.draft {
+        let needs_mark = config.pages == Some(PageChoice::Marked) && !is_part(path);
+        if front.draft || needs_mark && front.mark.is_none() && !front.is_mark_in_doubt {
+            return None;
+        }
+        let (syntax, dialect) = (syntax_of(path)?, config.dialect);
+        if dialect != Dialect::Docusaurus && extension(path) == "mdx" {
+            let left_out =
+                Diagnostic::warning(Span::new(file, 0..0), "this `.mdx` file makes no page, and is left out");
+            diagnostics.push(left_out.help("set `dialect = \"docusaurus\"` in sourcedive.toml to read it as one"));
             return None;
         }
         diagnostics.append(&mut found);
-        let document = Document::read(file, text, body_start, syntax_of(path, dialect)?, dialect, diagnostics);
+        if let Some(each) = front.each.as_ref().filter(|_| is_part(path) && !is_part(folder_of(path))) {
+            let idle = Diagnostic::warning(each.whole(), "a file whose name starts with `_` makes no pages");
+            diagnostics.push(idle.help("rename it, to give each row a page"));
+        }
+        let document = Document::read(file, text, body_start, syntax, dialect, diagnostics);
         let (folder, name) = folder_and_name(path);
         let stem = stem(name);
         let is_index = match folder {
@@ -59,6 +73,11 @@ impl PageFile {
         folder_of(&self.path)
     }
 
+    /// Whether it makes no page, and only holds formulas and text for pages to include.
+    pub(crate) fn is_part(&self) -> bool {
+        is_part(&self.path)
+    }
+
     /// Whether this is its folder's `index.html`.
     pub(crate) fn is_index(&self) -> bool {
         file_name(&self.output) == "index.html"
@@ -66,24 +85,34 @@ impl PageFile {
 }
 
 /// An HTML file is a page like any other, so that it passes the same allowlist.
-pub(super) fn syntax_of(path: &str, dialect: Dialect) -> Option<Syntax> {
-    match super::walk::extension(path).as_str() {
-        "md" | "markdown" => Some(Syntax::Markdown),
-        "mdx" if dialect == Dialect::Docusaurus => Some(Syntax::Markdown),
+pub(super) fn syntax_of(path: &str) -> Option<Syntax> {
+    match extension(path).as_str() {
+        "md" | "markdown" | "mdown" | "mkd" | "mkdn" | "mdx" => Some(Syntax::Markdown),
         "html" | "htm" => Some(Syntax::Html),
         _ => None,
     }
 }
 
-/// Whether this is the front page of a wiki from GitHub.
-pub(super) fn is_home(path: &str, dialect: Dialect) -> bool {
-    dialect == Dialect::GithubWiki && stem(path).eq_ignore_ascii_case("home") && syntax_of(path, dialect).is_some()
+pub(crate) fn is_markdown(path: &str) -> bool {
+    syntax_of(path) == Some(Syntax::Markdown)
 }
 
-/// Whether GitHub shows this file around each page of a wiki, as the theme does here.
-pub(super) fn is_sidebar_or_footer(path: &str, dialect: Dialect) -> bool {
-    let name = stem(file_name(path));
-    dialect == Dialect::GithubWiki && ["_Sidebar", "_Footer"].iter().any(|part| name.eq_ignore_ascii_case(part))
+/// Whether a page's file says `publish: true`.
+pub(crate) fn is_marked(bytes: &[u8]) -> bool {
+    let text = super::decode::unicode(bytes).unwrap_or_default();
+    let (front, _) = FrontMatter::parse(FileId::default(), &text, &mut Vec::new());
+    front.mark.is_some() && !front.draft
+}
+
+/// Whether this is the front page of a wiki from GitHub.
+pub(super) fn is_home(path: &str, dialect: Dialect) -> bool {
+    dialect == Dialect::GithubWiki && stem(path).eq_ignore_ascii_case("home") && syntax_of(path).is_some()
+}
+
+pub(super) fn is_part(path: &str) -> bool {
+    let (folder, name) = folder_and_name(path);
+    folder.split('/').any(|name| name.starts_with('_'))
+        || name.starts_with('_') && !stem(name).eq_ignore_ascii_case("_index")
 }
 
 pub(super) fn game_of(path: &str) -> String {

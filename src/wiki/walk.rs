@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::decode::composed;
+use super::page::is_markdown;
+use super::path::file_name;
 use super::{Asset, Config, Dialect};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
@@ -20,8 +22,6 @@ const MOST_LINKS: usize = 10_000;
 pub(crate) const WELL_KNOWN: &str = ".well-known";
 /// Lists the files that builds have written, and so marks a folder as a site.
 pub(crate) const MANIFEST: &str = ".sourcedive-files.json";
-/// What stands beside the pages where the wiki's root is their folder.
-const NOT_CONTENT: [&str; 4] = ["sourcedive.toml", "templates", "site", "node_modules"];
 
 pub(super) struct Found {
     /// From the wiki's root: `content/ivan/whips.md`.
@@ -79,37 +79,59 @@ impl Config {
         ["sourcedive.toml", "templates"].contains(&name)
             || self.dialect == Dialect::Docusaurus && name == "static"
             || self.content.split('/').next() == Some(name)
-            || self.content.is_empty() && !is_skipped(name) && !NOT_CONTENT.contains(&name)
+            || self.content.is_empty() && !is_skipped(name) && name != "node_modules"
     }
 }
 
-/// All files in the folder of pages, in the order of their paths. `root` is canonical.
-pub(super) fn content(root: &Path, config: &Config) -> Vec<Found> {
-    if !config.content.is_empty() {
-        return find(root, &config.content);
-    }
-    let mut walk = Walk { root, found: Vec::new(), links: 0 };
-    walk.descend(root, "", &[]);
-    walk.sorted()
+/// Whether a folder has pages, apart from the files that a theme publishes as they are.
+pub(crate) fn holds_markdown(folder: &Path) -> bool {
+    let is_searched = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(is_skipped(&name) || entry.path().ends_with("special/theme"))
+    };
+    let entries = WalkDir::new(folder).into_iter().filter_entry(is_searched).flatten();
+    entries.map(|entry| extension(&entry.file_name().to_string_lossy())).any(|it| it == "md" || it == "markdown")
 }
 
-/// The file `name`, or all files in the folder `name`, in the order of their paths. `root` is canonical.
-pub(super) fn find(root: &Path, name: &str) -> Vec<Found> {
-    let start = root.join(name);
-    if start.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-        // Windows and macOS would find it, so the site would differ from one machine to the next.
-        let names = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let miscased = names.filter(|other| other.eq_ignore_ascii_case(name)).min();
-        let location = Err(format!("rename this to `{name}`, in lower case"));
-        return Vec::from_iter(miscased.map(|other| Found { path: other.to_string_lossy().into_owned(), location }));
+/// Whether a file at this path from the wiki's root is the theme's, though it may lie among the pages.
+pub(super) fn is_of_theme(path: &str, config: &Config) -> bool {
+    path.strip_prefix("templates/")
+        .is_some_and(|path| !config.content.is_empty() || path.starts_with("static/") || is_theme_text(path))
+}
+
+pub(super) fn is_theme_text(path: &str) -> bool {
+    matches!(extension(path).as_str(), "html" | "xml" | "css" | "js")
+}
+
+/// The file `name`, or all files in the folder `name`, in the order of their paths. `root` is canonical, and an empty
+/// name is its own.
+pub(super) fn find(root: &Path, name: &str, config: &Config) -> Vec<Found> {
+    let mut walk = Walk { root, config, found: Vec::new(), links: 0 };
+    let names = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let names = names.map(|name| composed(name.to_string_lossy().into_owned()));
+    let namesakes: Vec<_> = names.filter(|other| other.eq_ignore_ascii_case(name)).collect();
+    if name.is_empty() {
+        walk.descend(root, "", &[]);
+    } else if name.contains('/') || namesakes.iter().any(|other| other == name) {
+        walk.follow(&root.join(name), name.to_owned(), &[]);
+    } else if let Some(other) = namesakes.into_iter().min() {
+        // Windows and macOS would find it, so the site would differ from one machine to the next. But a vault's
+        // `Templates/` holds notes, and no theme.
+        let is_theme = |found: Found| is_theme_text(&found.path) || found.path.contains("/static/");
+        let is_meant = name != "templates" || {
+            let files = find(root, &other, config);
+            !files.iter().any(|found| is_markdown(&found.path)) && files.into_iter().any(is_theme)
+        };
+        if is_meant {
+            walk.refuse(other, format!("rename this to `{name}`, in lower case"));
+        }
     }
-    let mut walk = Walk { root, found: Vec::new(), links: 0 };
-    walk.follow(&start, name.to_owned(), &[]);
     walk.sorted()
 }
 
 struct Walk<'a> {
     root: &'a Path,
+    config: &'a Config,
     found: Vec<Found>,
     links: usize,
 }
@@ -155,13 +177,9 @@ impl Walk<'_> {
                 path
             })
         };
-        let is_wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            let is_site = || entry.file_type().is_dir() && entry.path().join(MANIFEST).exists();
-            let is_beside_pages = || entry.depth() == 1 && NOT_CONTENT.contains(&&*name) || is_site();
-            entry.depth() == 0 || !(is_skipped(&name) || prefix.is_empty() && is_beside_pages())
-        };
-        for entry in WalkDir::new(start).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        let is_wanted = |entry: &DirEntry| entry.depth() == 0 || self.wants(entry, &shown(entry.path()));
+        let entries: Vec<_> = WalkDir::new(start).sort_by_file_name().into_iter().filter_entry(is_wanted).collect();
+        for entry in entries {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -186,29 +204,36 @@ impl Walk<'_> {
         }
     }
 
+    /// `path` is from the wiki's root.
+    fn wants(&self, entry: &DirEntry, path: &str) -> bool {
+        let is_folder = entry.file_type().is_dir() || entry.path_is_symlink() && entry.path().is_dir();
+        // Where the root is the folder of pages, other things stand among them.
+        let is_beside_pages = || match path {
+            "sourcedive.toml" | "node_modules" => true,
+            _ if is_folder && entry.path().join(MANIFEST).exists() => true,
+            _ => path == "site" && !holds_markdown(entry.path()),
+        };
+        let is_excluded = |within| self.config.exclude.matches(within, is_folder);
+        let is_of_theme = || is_of_theme(path, self.config) || is_folder && path.split('/').next() == Some("templates");
+        !(is_skipped(file_name(path))
+            || self.config.content.is_empty() && is_beside_pages()
+            || self.config.within_content(path).is_some_and(is_excluded) && !is_of_theme())
+    }
+
     fn refuse(&mut self, path: String, reason: impl Into<String>) {
         self.found.push(Found { path, location: Err(reason.into()) });
     }
 }
 
-/// Checks that a file can be published, without reading a large one.
-pub(super) fn open(location: &Path, limit: u64, span: Span) -> Result<(), Diagnostic> {
-    read_start(location, limit, Asset::TELLING_BYTES, span).map(drop)
-}
-
+/// A file that is no larger than `limit`.
 pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
-    read_start(location, limit, limit, span)
-}
-
-/// The first `wanted` bytes of a file that is no larger than `limit`.
-fn read_start(location: &Path, limit: u64, wanted: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
     let file = File::open(location).map_err(|error| unreadable(span, &error))?;
     let size = file.metadata().map_err(|error| unreadable(span, &error))?.len();
     if size > limit {
         return Err(Diagnostic::error(span, format!("this file is larger than the limit of {} MiB", limit >> 20)));
     }
-    let mut bytes = Vec::with_capacity(size.min(wanted) as usize);
-    file.take(size.min(wanted)).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
     if Asset::is_lfs_pointer(&bytes) {
         return Err(Diagnostic::error(span, "this is a Git LFS pointer, and not the file that it stands for")
             .help("run `git lfs pull`, or in a workflow give actions/checkout `lfs: true`"));

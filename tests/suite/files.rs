@@ -49,7 +49,8 @@ fn two_things_cannot_share_an_output() {
         ("content/a.md", "---\naliases: [/Index.html]\n---\n", "`content/index.md` and an alias of `content/a.md`"),
         ("content/index.html/a.md", "", "as a file and as a folder"),
         ("content/ivan/a.md", "---\naliases: [/ivan/]\n---\n", "already the index of a folder"),
-        ("content/special/formulas.md", "", "kept for the pages that the build generates"),
+        ("content/Special/attacks.md", "", "kept for the pages that the build generates"),
+        ("content/a/index.2.md", "", "kept for the pages that the build generates"),
     ] {
         home().write(path, text).run(&["check"]).fails().stderr_has(expected);
     }
@@ -72,14 +73,15 @@ fn drafts_and_leftovers_are_neither_checked_nor_published() {
 fn no_file_publishes_a_script() {
     let wiki = home();
     let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg" onload="steal()"><circle r="1"/></svg>"#;
-    wiki.write("content/a.SVG", drawing).write("content/b.xml", drawing).write("content/c.svgz", drawing);
-    wiki.write("content/d.html", "<p>Old notes</p><script>steal()</script>");
-    wiki.run(&["build"]).succeeds().stderr_has("a.SVG:1:41").stderr_has("c.svgz");
+    wiki.write("content/a.SVG", drawing).write("content/b.xml", drawing);
+    wiki.write("content/d.html", "<p>Old notes</p><img src='a.SVG'><a href='b.xml'>b</a><script>steal()</script>");
+    wiki.run(&["build"]).succeeds().stderr_has("a.SVG:1:41");
     for (path, kept) in [("site/a.SVG", "<circle"), ("site/b.xml", "<circle"), ("site/d.html", "Old notes")] {
         assert_has(&wiki.read(path), kept);
         assert_lacks(&wiki.read(path), "steal()");
     }
-    assert!(!wiki.exists("site/c.svgz"));
+    wiki.write("content/c.svgz", drawing).write("content/e.md", "![](c.svgz)");
+    wiki.run(&["build"]).fails().stderr_has("a `.svgz` file could run a script");
 }
 
 #[test]
@@ -161,4 +163,63 @@ fn where_the_root_holds_the_pages_no_site_becomes_one() {
         ["public", "site", "templates", "sourcedive.toml"].iter().all(|name| !wiki.exists(&format!("site/{name}")))
     );
     wiki.run(&["build", "--out", "gear"]).fails().stderr_has("inside the folder of pages");
+}
+
+#[test]
+fn where_the_root_holds_the_pages_a_folder_of_markdown_is_pages_whatever_its_name() {
+    for folder in ["Templates", "templates", "site"] {
+        let wiki = TestWiki::with(&[("sourcedive.toml", "content = '.'"), (&format!("{folder}/Ruins.md"), "Stones.")]);
+        wiki.run(&["build", "--out", "public"]).succeeds();
+        assert_has(&wiki.read(&format!("public/{folder}/Ruins.html")), "Stones.");
+    }
+    let wiki = TestWiki::with(&[("sourcedive.toml", "content = '.'"), ("templates/footer.html", "Own foot")]);
+    wiki.write("templates/Note.md", "").write("templates/static/LICENSE.md", "");
+    assert_has(&wiki.build().build().read("site/templates/Note.html"), "Own foot");
+    wiki.write("site/Ruins.md", "").run(&["build"]).fails().stderr_has("inside the folder of pages");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_theme_in_the_wrong_letter_case_is_not_ignored() {
+    home().write("Templates/footer.html", "").run(&["check"]).fails().stderr_has("rename this to `templates`");
+}
+
+#[test]
+fn a_name_that_starts_with_an_underscore_holds_parts_and_makes_no_page() {
+    let wiki = TestWiki::with(&[
+        ("content/index.md", "![[_twist#End]]\n\n![[price]]\n\n`= half(8)`"),
+        ("content/story/_twist.md", "Unseen.\n\n## End\n\nThe guide did it."),
+        ("content/_parts/price.mkd", "It costs nothing."),
+        ("content/_rules.md", "```formula\ndef half(n) = n / 2\n```"),
+        ("content/_drafts/index.md", "`= unknown`"),
+        ("content/fen/_index.md", "A wet land."),
+    ]);
+    assert_has(&crate::rows::shown(wiki.build(), "index.html"), "End The guide did it. It costs nothing. 4");
+    assert_has(&wiki.read("site/fen/index.html"), "A wet land.");
+    assert!(["story", "_parts", "_rules.html", "_drafts"].iter().all(|path| !wiki.exists(&format!("site/{path}"))));
+    wiki.write("content/a.md", "[rules](_rules.md)").run(&["check"]).fails().stderr_has("starts with `_`");
+}
+
+#[test]
+fn a_mark_on_one_page_stops_the_build_until_the_others_are_decided() {
+    let wiki = TestWiki::with(&[("content/index.md", "---\ndg-publish: true\n---\n"), ("content/diary.md", "Dear")]);
+    wiki.run(&["build"]).fails().stderr_has("index.md:2:13").stderr_has("pages = \"marked\"");
+    assert!(wiki.write("sourcedive.toml", "pages = 'all'").build().exists("site/diary.html"));
+    wiki.write("content/notes.md", "---\ntitle: a: b\n---\n`= unknown`");
+    assert!(!wiki.write("sourcedive.toml", "pages = 'marked'").build().exists("site/diary.html"));
+    for doubtful in ["pubish: true", "publish: ture", "publish: true\ntitle: a: b"] {
+        wiki.write("content/notes.md", format!("---\n{doubtful}\n---\n"))
+            .run(&["check"])
+            .fails()
+            .stderr_has("notes.md");
+    }
+}
+
+#[test]
+fn what_is_excluded_is_not_read() {
+    let wiki = home();
+    wiki.write("sourcedive.toml", "exclude = ['staff/', '*.private.md']").write("content/staff.md", "It is oak.");
+    wiki.write("content/a/Staff/bans.md", b"\xff").write("content/a/b.private.md", "```formula\ndef f() = 1\n```");
+    assert!(wiki.build().exists("site/staff.html") && !wiki.exists("site/a"));
+    wiki.run(&["eval", "a.f()"]).fails();
 }

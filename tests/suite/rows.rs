@@ -73,12 +73,25 @@ fn a_row_as_a_link_shows_the_title_of_its_page() {
 }
 
 #[test]
-fn each_without_its_table_is_ordinary_front_matter() {
-    let wiki = with_item_page("---\neach: day in june\ntitle: \"{day}\"\n---\nText.");
-    wiki.write("templates/footer.html", "{{ page?.extra?.each or \"\" }}");
-    wiki.run(&["build"]).succeeds().stderr_has("item.md:2:14").stderr_has("there is no data table `june`");
-    assert_has(&shown(&wiki, "moss/items/item.html"), "{day} Text.");
-    assert_has(&wiki.read("site/moss/items/item.html"), "day in june");
+fn each_always_makes_rows_or_an_error() {
+    for (each, expected) in [
+        ("item in itmes", "did you mean `items`?"),
+        ("items", "as in `each: item in items`"),
+        ("[a, b]", "as in `each: item in items`"),
+        ("n in 1..3", "needs the rows of a data table"),
+    ] {
+        let errors = errors(&with_item_page(&format!("---\neach: {each}\n---\nText.")));
+        assert_has(&errors, "item.md:2:");
+        assert_has(&errors, expected);
+    }
+}
+
+#[test]
+fn a_draft_in_the_place_of_a_row_hides_its_page() {
+    let wiki = with_item_page("---\neach: item in items\n---\n");
+    wiki.write("content/moss/items/Rope.md", "---\ndraft: true\n---\n").build();
+    let pages: Vec<String> = files_under(&wiki.path("site/moss/items")).into_keys().collect();
+    assert_eq!(pages, ["club-oaken.html", "index.html", "pebble.html"]);
 }
 
 #[test]
@@ -217,7 +230,7 @@ fn a_part_has_only_the_names_that_it_is_given() {
         .write("content/index.md", "![[Rope]]\n\n`= moss.tax(1)`");
     assert_has(&shown(wiki.build(), "moss/items/rope.html"), "Ten cost 81.");
     assert_has(&shown(&wiki, "index.html"), "Ten cost 81.");
-    assert!(wiki.exists("site/moss/_notes.html") && !wiki.exists("site/moss/_cost.html"));
+    assert!(!wiki.exists("site/moss/_notes.html") && !wiki.exists("site/moss/_cost.html"));
     wiki.replace("content/moss/_cost.md", "tax(ten)", "item.price");
     assert_has(&errors(&wiki), "_cost.md:1:13");
 }
@@ -245,9 +258,11 @@ fn a_long_list_is_cut_into_parts_that_reach_every_page() {
 }
 
 #[test]
-fn a_template_that_knows_nothing_of_parts_gets_the_whole_list() {
+fn a_long_list_is_cut_and_linked_under_templates_that_know_nothing_of_parts() {
     let wiki = many_pages();
-    wiki.write("templates/cards.html", "{{ pages | length }} pages").build();
-    assert_has(&shown(&wiki, "moss/items/index.html"), "520 pages");
-    assert!(!wiki.exists("site/moss/items/index.2.html"));
+    wiki.write("templates/cards.html", "{{ pages | length }} pages ");
+    wiki.write("templates/base.html", "<main>{% block content %}{% endblock %}</main>").build();
+    assert_has(&shown(&wiki, "moss/items/index.html"), "500 pages Part 1 of 2");
+    assert_has(&wiki.read("site/moss/items/index.html"), "rel=\"next\" href=\"../../moss/items/index.2.html\"");
+    assert_has(&shown(&wiki, "moss/items/index.2.html"), "20 pages Part 2 of 2");
 }

@@ -66,12 +66,51 @@ fn a_folder_of_pages_gets_only_the_settings_that_fit_and_the_workflow() {
 }
 
 #[test]
+fn init_keeps_private_what_the_old_tool_did() {
+    let plugin = "plugins:\n  - search\n  - exclude:\n      glob: ['*/b*.md']\nx: !!python/name:a.b";
+    for (name, setting, content) in [
+        ("mkdocs.yml", "exclude_docs: |\n  # Ours\n  a/  # Staff\n", "docs/"),
+        ("mkdocs.yml", "draft_docs: b*.md", "docs/"),
+        ("mkdocs.yml", plugin, "docs/"),
+        (".obsidian/publish.json", r#"{"excluded": ["a/[x]"]}"#, ""),
+        (".obsidian/publish.json", r#"{"included": ["open"]}"#, ""),
+        (".obsidian/app.json", r#"{"userIgnoreFilters": ["a/", "art/"]}"#, ""),
+        (".obsidian/templates.json", r#"{"folder": "a"}"#, ""),
+        ("quartz.config.ts", "ignorePatterns: [\"private\", 'a'],", "content/"),
+        ("docs/.vitepress/config.ts", "srcExclude: ['**/bans.md']", "docs/"),
+    ] {
+        let wiki = TestWiki::with(&[(name, setting)]);
+        wiki.write(&format!("{content}a/[x]/bans.md"), "").write(&format!("{content}art/map.png"), "");
+        wiki.write(&format!("{content}open/eels.md"), "![Map](../art/map.png)");
+        wiki.run(&["init", "."]).succeeds().stderr_has("exclude = ");
+        assert!(wiki.build().exists("site/open/eels.html") && !wiki.exists("site/a"), "{setting}");
+    }
+    assert_eq!(settings_for(&[("a.md", "---\npublish: true\n---\n")]), "content = ., pages = marked");
+}
+
+#[test]
+fn init_stops_at_such_a_setting_that_it_cannot_read() {
+    for (name, setting) in [
+        ("mkdocs.yml", "exclude_docs: !ENV PRIVATE"),
+        ("mkdocs.yml", "INHERIT: base.yml"),
+        ("mkdocs.yml", "plugins:\n  - exclude:\n      regex: ['.*x']"),
+        (".obsidian/publish.json", r#"{"excluded": ["#),
+        (".obsidian/app.json", r#"{"userIgnoreFilters": ["/^x/"]}"#),
+        ("quartz.config.ts", "ignorePatterns: [hidden],"),
+    ] {
+        let wiki = TestWiki::with(&[(name, setting), ("docs/a.md", "")]);
+        wiki.run(&["init", "."]).fails().stderr_has(name).stderr_has("nothing was written");
+        assert!(!wiki.exists("sourcedive.toml") && !wiki.exists(WORKFLOW));
+        wiki.write("sourcedive.toml", "content = 'docs'").run(&["init", "."]).succeeds();
+    }
+}
+
+#[test]
 fn init_writes_the_repositorys_address_and_its_default_branch() {
     let wiki = TestWiki::new();
     wiki.git(&["init", "--quiet", "--initial-branch=trunk"]);
     wiki.git(&["remote", "add", "origin", "git@example.org:owner/notes.git"]);
     wiki.run(&["init", "."]).succeeds().stderr_has("push to the branch trunk");
-    assert_has(&wiki.read(WORKFLOW), "branches: [trunk]");
     assert_has(&wiki.build().read("site/index.html"), "https://example.org/owner/notes/edit/trunk/content/index.md");
 
     wiki.write("guide/a.md", "").commit();

@@ -1,5 +1,6 @@
 //! `sourcedive init`: writes the starter wiki, or sets up a folder that already has pages.
 
+mod exclusions;
 mod survey;
 mod workflow;
 
@@ -73,7 +74,7 @@ impl Folder<'_> {
             let message = format!("a wiki already exists in `{}`, so nothing was written", self.root.display());
             return Err(Failure::new(message).help("name a new folder, or remove the file that you want written anew"));
         }
-        let mut settings = survey.settings();
+        let mut settings = if self.root.join(CONFIG).exists() { Vec::new() } else { survey.settings(self.root)? };
         settings.extend(home.map(repository_settings).into_iter().flatten());
         let text = |settings: &[Setting]| settings.iter().map(|setting| setting.line() + "\n").collect::<String>();
         if self.write_new(CONFIG, &text(&settings))? {
@@ -142,17 +143,17 @@ fn starter_files(folder: &'static Dir) -> Vec<(String, &'static str)> {
 /// A line of the configuration, and the reason for it.
 struct Setting {
     key: &'static str,
-    value: String,
+    value: toml::Value,
     why: String,
 }
 
 impl Setting {
-    fn new(key: &'static str, value: impl Into<String>, why: impl Into<String>) -> Self {
+    fn new(key: &'static str, value: impl Into<toml::Value>, why: impl Into<String>) -> Self {
         Self { key, value: value.into(), why: why.into() }
     }
 
     fn line(&self) -> String {
-        format!("{} = {}", self.key, toml::Value::from(self.value.as_str()))
+        format!("{} = {}", self.key, self.value)
     }
 }
 
@@ -162,9 +163,12 @@ fn repository_settings(home: &Home) -> Vec<Setting> {
         .address
         .as_ref()
         .filter(|_| !home.is_forge_wiki())
-        .map(|address| Setting::new("repository", address, "git's `origin`"));
-    let branch = Setting::new("branch", branch.trim_end_matches('/'), "the repository's default branch");
-    repository.into_iter().chain(Some(branch).filter(|it| Config::is_revision(&it.value))).collect()
+        .map(|address| Setting::new("repository", address.as_str(), "git's `origin`"));
+    let branch = Some(branch.trim_end_matches('/')).filter(|branch| Config::is_revision(branch));
+    repository
+        .into_iter()
+        .chain(branch.map(|it| Setting::new("branch", it, "the repository's default branch")))
+        .collect()
 }
 
 /// Puts a setting in the place of its example in the starter's configuration.

@@ -6,9 +6,10 @@ use std::path::Path;
 use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Setting;
-use crate::wiki::is_skipped;
-use crate::wiki::path::{file_name, folder_of, within};
+use super::exclusions::Exclusions;
+use super::{Failure, Setting};
+use crate::wiki::path::{file_name, folder_of, stem, within};
+use crate::wiki::{is_markdown, is_marked, is_skipped};
 
 /// Any repository may have these at its root, without being a wiki.
 const ABOUT_A_REPOSITORY: [&str; 7] =
@@ -18,8 +19,11 @@ const MOST_PAGES_READ: usize = 200;
 
 pub(super) struct Survey {
     title: Setting,
-    content: Setting,
+    /// The folder of pages, and why.
+    content: (String, &'static str),
     dialect: Option<Setting>,
+    /// Whether a page says `publish: true`.
+    are_marked: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,15 +50,19 @@ impl Survey {
             Some(title) => Setting::new("title", title, "as in mkdocs.yml"),
             None => Setting::new("title", name.trim_end_matches(".wiki").replace(['-', '_'], " "), "the folder's name"),
         };
-        Some(Self {
-            title,
-            content: Setting::new("content", if content.is_empty() { "." } else { &content }, why),
-            dialect,
-        })
+        let is_marked = |path: &String| fs::read(root.join(path)).is_ok_and(|bytes| is_marked(&bytes));
+        let are_marked = pages.under(&content).any(is_marked);
+        Some(Self { title, content: (content, why), dialect, are_marked })
     }
 
-    pub(super) fn settings(self) -> Vec<Setting> {
-        [self.title, self.content].into_iter().chain(self.dialect).collect()
+    pub(super) fn settings(self, root: &Path) -> Result<Vec<Setting>, Failure> {
+        let (content, why) = &self.content;
+        let Exclusions { patterns, files, .. } = Exclusions::find(root, content, self.are_marked)?;
+        let exclude =
+            (!patterns.is_empty()).then(|| Setting::new("exclude", patterns, format!("as in {}", files.join(", "))));
+        let pages = self.are_marked.then(|| Setting::new("pages", "marked", "some pages say `publish: true`"));
+        let content = Setting::new("content", if content.is_empty() { "." } else { content }, *why);
+        Ok([self.title, content].into_iter().chain(self.dialect).chain(pages).chain(exclude).collect())
     }
 }
 
@@ -72,11 +80,7 @@ impl<'a> Pages<'a> {
         let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_searched).flatten();
         let files = entries.filter(|entry| entry.file_type().is_file());
         let paths = files.filter_map(|file| Some(file.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/")));
-        let is_page = |path: &String| {
-            path.to_lowercase().rsplit_once('.').is_some_and(|(stem, extension)| {
-                ["md", "markdown", "mdx"].contains(&extension) && !ABOUT_A_REPOSITORY.contains(&stem)
-            })
-        };
+        let is_page = |path: &String| is_markdown(path) && !ABOUT_A_REPOSITORY.contains(&&*stem(path).to_lowercase());
         Self { root, paths: paths.filter(is_page).collect() }
     }
 

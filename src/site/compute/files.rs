@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS};
 use crate::directive::{Bindings, Compiled, Condition, Each, Include, Scope, Template, fingerprint};
 use crate::formula::{Program, Uses};
-use crate::wiki::markdown::{self, DirectiveKind, SectionKind};
-use crate::wiki::path::file_name;
+use crate::wiki::markdown::{DirectiveKind, SectionKind};
 use crate::wiki::{Loaded, PageFile};
 
 /// Something that a page can evaluate. It is `None` where it has an error, which is reported already.
@@ -48,39 +47,6 @@ impl ResolvedFile {
     }
 }
 
-/// The files whose names start with `_` and that some file includes. They make no page.
-pub(super) struct Parts<'w> {
-    wiki: &'w Loaded,
-    /// The files with such a name, by path.
-    candidates: FxHashMap<&'w str, &'w PageFile>,
-    included: Vec<FileId>,
-}
-
-impl<'w> Parts<'w> {
-    pub(super) fn new(wiki: &'w Loaded) -> Self {
-        let hidden = wiki.files.iter().filter(|file| file_name(&file.path).starts_with('_'));
-        let candidates = hidden.map(|file| (file.path.as_str(), &**file)).collect();
-        let mut parts = Self { wiki, candidates, included: Vec::new() };
-        parts.included = parts.inclusions().map(|(_, part)| part.file).collect();
-        parts.included.sort_unstable();
-        parts
-    }
-
-    pub(super) fn contains(&self, file: FileId) -> bool {
-        self.included.binary_search(&file).is_ok()
-    }
-
-    fn inclusions(&self) -> impl Iterator<Item = (&'w markdown::Include, &'w PageFile)> {
-        self.wiki.files.iter().flat_map(move |file| {
-            file.document
-                .outline
-                .includes
-                .iter()
-                .filter_map(move |include| Some((include, *self.candidates.get(include.path(&file.path)?.as_str())?)))
-        })
-    }
-}
-
 /// What is known of a file with one list of names.
 struct Resolution {
     /// From the second time that it is asked for, since most files make one page and their trees are large.
@@ -103,9 +69,13 @@ impl<'w> Files<'w> {
     }
 
     /// Comes before the pages, so that a part's mistakes can say where it is included.
-    pub(super) fn check_parts(&self, parts: &Parts) {
-        for (include, part) in parts.inclusions() {
-            if let Some(parsed) = Include::parse(&include.text, &mut Vec::new()) {
+    pub(super) fn check_parts(&self) {
+        let parts = self.wiki.files.iter().filter(|file| file.is_part());
+        let parts: FxHashMap<&str, &PageFile> = parts.map(|file| (file.path.as_str(), &**file)).collect();
+        for file in &self.wiki.files {
+            for include in &file.document.outline.includes {
+                let Some(part) = include.path(&file.path).and_then(|path| parts.get(path.as_str())) else { continue };
+                let Some(parsed) = Include::parse(&include.text, &mut Vec::new()) else { continue };
                 let names = parsed.names().into_iter().map(str::to_owned).collect();
                 self.resolve(part, names, |diagnostic| match diagnostic.related {
                     Some(_) => diagnostic,
@@ -116,8 +86,8 @@ impl<'w> Files<'w> {
     }
 
     /// Resolves the files that no page has asked for. `variables` has the name of each file's row.
-    pub(super) fn check_rest(&self, parts: &Parts, variables: &FxHashMap<FileId, String>) {
-        self.wiki.files.par_iter().filter(|file| !parts.contains(file.file)).for_each(|file| {
+    pub(super) fn check_rest(&self, variables: &FxHashMap<FileId, String>) {
+        self.wiki.files.par_iter().filter(|file| !file.is_part()).for_each(|file| {
             let key = (file.file, Vec::from_iter(variables.get(&file.file).cloned()));
             let is_checked = self.resolutions().contains_key(&key);
             if !is_checked {

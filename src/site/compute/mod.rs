@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::files::{Files, Parts};
+use self::files::Files;
 use self::findings::{Findings, FirstExcess, Origin};
 pub(crate) use self::memory::Memory;
 use self::memory::Moves;
@@ -62,21 +62,21 @@ impl Computation {
         let Resolved { loaded: wiki, program, diagnostics, call_log, .. } = &mut resolved;
         let wiki = &*wiki;
         let moves = memory.as_mut().map(|memory| memory.start(wiki));
-        let (engine, parts) = (&Engine::new(program, call_log.clone()), &Parts::new(wiki));
+        let engine = &Engine::new(program, call_log.clone());
         if !memory.as_ref().is_some_and(|memory| memory.are_formulas_sound) {
             let found = check_formulas(wiki, engine);
             memory.iter_mut().for_each(|memory| memory.are_formulas_sound = found.is_empty());
             diagnostics.extend(found);
         }
         let Pages { pages, variables, uses: mut other_uses } =
-            pages::pages(wiki, engine, parts, memory.as_deref_mut(), diagnostics);
+            pages::pages(wiki, engine, memory.as_deref_mut(), diagnostics);
         let files = Files::new(wiki, program);
-        let (routes, ()) = rayon::join(|| Routes::new(wiki, pages, diagnostics), || files.check_parts(parts));
+        let (routes, ()) = rayon::join(|| Routes::new(wiki, pages, diagnostics), || files.check_parts());
         let links = &Links::new(wiki, &routes);
 
-        let site = Site { wiki, engine, routes: &routes, links, parts, files: &files, variables: &variables };
+        let site = Site { wiki, engine, routes: &routes, links, files: &files, variables: &variables };
         let mut computed = compute_pages(&site, memory.zip(moves), room, page_done);
-        files.check_rest(parts, &variables);
+        files.check_rest(&variables);
         files.finish(&mut other_uses, diagnostics);
         let (mut findings, mut claims) = (Findings::default(), Findings::default());
         for page in routes.pages() {
@@ -107,8 +107,8 @@ impl Computation {
     pub(super) fn with_recomputing<T>(&self, work: impl FnOnce(&(dyn Fn(&Page) -> Layout<Shown> + Sync)) -> T) -> T {
         let Self { resolved: Resolved { loaded: wiki, program, .. }, routes, variables, .. } = self;
         let (engine, links) = (&Engine::new(program, None), &Links::new(wiki, routes));
-        let (parts, files) = (&Parts::new(wiki), &Files::new(wiki, program));
-        let site = Site { wiki, engine, routes, links, parts, files, variables };
+        let files = &Files::new(wiki, program);
+        let site = Site { wiki, engine, routes, links, files, variables };
         work(&|page| site.page(page, Answers::Fresh(false)).layout)
     }
 

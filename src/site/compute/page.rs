@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::{Files, Header, Item, Parts, ResolvedFile};
+use super::files::{Files, Header, Item, ResolvedFile};
 use super::memory::{Answer, Moves, Step, moved};
 use super::{Engine, NewEvaluator};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
@@ -21,7 +21,6 @@ pub(super) struct Site<'w, 'l> {
     pub(super) engine: &'w Engine<'w>,
     pub(super) routes: &'w Routes,
     pub(super) links: &'w Links<'l>,
-    pub(super) parts: &'w Parts<'w>,
     pub(super) files: &'w Files<'w>,
     /// The name under which each file with `each` knows its row.
     pub(super) variables: &'w FxHashMap<FileId, String>,
@@ -269,7 +268,7 @@ impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
             is_adopted: false,
         };
         if directive.is_formula() {
-            shown.is_adopted = self.site.parts.contains(file) && self.adopted.insert((file, number));
+            shown.is_adopted = self.site.wiki.file(file).is_part() && self.adopted.insert((file, number));
             return shown;
         }
         let is_kept = matches!(self.answers, Answers::Fresh(true));
@@ -310,11 +309,11 @@ impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
     }
 
     fn embed(&mut self, file: FileId, link: &Link) -> Option<Embedded<'w, Scope<'w>>> {
-        let (page, heading) = self.site.links.embedded(self.page.id, file, link)?;
+        let Included { file: part, page, heading } = self.site.links.embedded(self.page.id, file, link)?;
         self.enter(file, link.span);
-        let page = &self.site.routes[page];
-        let scope = self.scope_of(page, &page.file, &[], &[]);
-        Some(Embedded { document: &page.file.document, page: Some(page.id), heading, scope })
+        let part = self.site.wiki.file(part);
+        let scope = self.scope_of(page.map_or(self.page, |page| &self.site.routes[page]), part, &[], &[]);
+        Some(Embedded { document: &part.document, page, heading, scope })
     }
 
     fn include(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> Option<Embedded<'w, Scope<'w>>> {

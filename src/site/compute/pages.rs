@@ -6,15 +6,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Engine;
-use super::files::Parts;
 use super::findings::{Findings, Origin};
 use super::memory::Memory;
 use super::rows::{Filled, Found, MOST_ROW_PAGES, RowFile};
-use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge};
 use crate::formula::{Program, Uses};
+use crate::wiki::Loaded;
 use crate::wiki::path::within;
 use crate::wiki::routes::{Page, PageAlias, Version, Versions};
-use crate::wiki::{Loaded, PageFile};
 
 /// Of a row's page, in bytes. A file system allows 255.
 const LONGEST_NAME: usize = 200;
@@ -31,15 +30,15 @@ pub(super) struct Pages {
 pub(super) fn pages(
     wiki: &Loaded,
     engine: &Engine,
-    parts: &Parts,
     mut memory: Option<&mut Memory>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Pages {
     let games = Versions::new(&wiki.config);
     let (mut made, mut row_files) = (Pages::default(), Vec::new());
-    for file in wiki.files.iter().filter(|file| !parts.contains(file.file)) {
-        match rows_of(file, engine, diagnostics) {
-            Some((each, variable)) => {
+    for file in wiki.files.iter().filter(|file| !file.is_part()) {
+        match &file.front.each {
+            Some(each) => {
+                let variable = each.split_whitespace().next().unwrap_or_default().to_owned();
                 row_files.extend(RowFile::new(wiki, engine, file, each, &variable, diagnostics));
                 made.variables.insert(file.file, variable);
             }
@@ -51,7 +50,8 @@ pub(super) fn pages(
     }
 
     let written = made.pages.iter().enumerate().map(|(at, page)| (page.output.to_lowercase(), at)).collect();
-    let mut names = Names { written, rows: FxHashMap::default(), pages: &mut made.pages, program: engine.program };
+    let mut names =
+        Names { written, rows: FxHashMap::default(), pages: &mut made.pages, wiki, program: engine.program };
     let mut room = MOST_ROW_PAGES;
     for row_file in &row_files {
         made.uses.insert(row_file.file.file, row_file.uses());
@@ -86,26 +86,6 @@ pub(super) fn pages(
     made
 }
 
-/// A file's `each` and its variable, if that names a table. Any other `each` is the author's own key.
-fn rows_of<'f>(
-    file: &'f PageFile,
-    engine: &Engine,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<(&'f Excerpt, String)> {
-    let each = file.front.each.as_ref()?;
-    let mut words = each.split_whitespace();
-    let (variable, table) = (words.next()?, words.nth(1)?);
-    if engine.program.table(&file.game, table).is_some() {
-        return Some((each, variable.to_owned()));
-    }
-    let at = table.as_ptr().addr() - each.as_ptr().addr();
-    let message = format!("there is no data table `{}`, so `each` makes no pages", abridge(table));
-    let tables = engine.program.tables().iter().map(|table| table.name.as_str());
-    diagnostics
-        .push(Diagnostic::warning(each.span(at..at + table.len()), message).maybe_help(did_you_mean(table, tables)));
-    None
-}
-
 /// Why a row gets no page. Each kind is reported once for a file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Misnamed {
@@ -119,6 +99,7 @@ enum Misnamed {
 
 /// Gives each row its place among the pages.
 struct Names<'a> {
+    wiki: &'a Loaded,
     program: &'a Program,
     pages: &'a mut Vec<Page>,
     /// The places in `pages`, by output in lower case.
@@ -167,6 +148,8 @@ impl Names<'_> {
             );
         } else if let Some(&written) = self.written.get(&output.to_lowercase()) {
             self.pages[written].stands_for.push(row.id);
+            return Ok(());
+        } else if self.wiki.withheld.contains(&within(file.folder(), name).to_lowercase()) {
             return Ok(());
         } else if name == "index" {
             return refuse(Misnamed::Index, format!("the row `{}` would take the place of its folder's index", key()));

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::manifest;
 use crate::site::Error;
-use crate::wiki::Config;
+use crate::wiki::{Config, holds_markdown};
 
 /// The real path of `output`, unless writing there would mix the site with the wiki's own files.
 pub(in crate::site) fn resolve(wiki: &Path, output: &Path) -> Result<PathBuf, Error> {
@@ -38,7 +38,7 @@ pub(in crate::site) fn resolve(wiki: &Path, output: &Path) -> Result<PathBuf, Er
     if wiki.join(&content).starts_with(&real) {
         Err(Error::refused(output, "it holds the wiki itself; give the site a folder of its own"))
     } else if is_among_pages {
-        Err(Error::refused(output, "it is inside the folder of pages; give the site a folder of its own"))
+        Err(Error::refused(output, "it is inside the folder of pages; give the site a folder of its own with `--out`"))
     } else if is_inside("templates") {
         Err(Error::refused(output, "it is inside `templates/`; give the site a folder of its own"))
     } else {
@@ -51,6 +51,7 @@ fn has_pages(output: &Path, wiki: &Path) -> bool {
     let Ok(inside) = output.strip_prefix(wiki) else { return false };
     let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
     let mut names = fs::read_dir(output).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    !(inside.starts_with("site") || inside.iter().any(is_hidden) || output.join(manifest::NAME).exists())
-        && names.any(|name| !is_hidden(&name) && name != "CNAME")
+    let is_site = inside.starts_with("site") || output.join(manifest::NAME).exists();
+    !inside.iter().any(is_hidden)
+        && if is_site { holds_markdown(output) } else { names.any(|name| !is_hidden(&name) && name != "CNAME") }
 }

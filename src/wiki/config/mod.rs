@@ -1,6 +1,7 @@
 //! `sourcedive.toml`.
 
 mod forge;
+mod patterns;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use self::forge::Forge;
+use self::patterns::Patterns;
 pub(super) use self::read::toml_error;
 use super::path::within;
 use crate::diagnostic::Severity;
@@ -26,12 +28,27 @@ pub(crate) struct Config {
     /// The folder of pages, from the wiki's root. Empty where it is the root itself.
     pub(crate) content: String,
     pub(crate) dialect: Dialect,
+    /// `None` until the wiki's owner has chosen, which a page with a mark forces them to.
+    pub(crate) pages: Option<PageChoice>,
+    /// The files that are published though nothing uses them.
+    pub(crate) copy: Patterns,
+    /// The files and folders that are never read.
+    pub(crate) exclude: Patterns,
+    /// Multiplies the limits on a whole wiki's work and memory.
+    pub(crate) effort: u32,
     /// What groups the digits of large numbers.
     pub(crate) thousands: Option<char>,
     /// By the name that a citation uses: `ivan`, or `ivan@0.59` for the code of one version.
     pub(crate) sources: BTreeMap<String, GameSource>,
     /// The games that have versions, by the name that formulas use.
     pub(crate) games: BTreeMap<String, Game>,
+}
+
+/// Whether a page needs `publish: true` to be published.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PageChoice {
+    All,
+    Marked,
 }
 
 /// The tool that the pages were written for, where it reads Markdown in its own way.
@@ -78,6 +95,10 @@ impl Default for Config {
             dead_links: Severity::Error,
             content: "content".into(),
             dialect: Dialect::Plain,
+            pages: None,
+            copy: Patterns::default(),
+            exclude: Patterns::default(),
+            effort: 1,
             thousands: None,
             sources: BTreeMap::new(),
             games: BTreeMap::new(),

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 use toml::{Spanned, Value};
 
-use super::{Config, Dialect, Forge, Game, GameSource};
+use super::patterns::{Patterns, pattern};
+use super::{Config, Dialect, Forge, Game, GameSource, PageChoice};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge, did_you_mean};
 use crate::formula::identifier;
 use crate::wiki::text::setting;
@@ -16,7 +17,7 @@ use crate::wiki::{decode, walk};
 /// A game's pages are built once for each.
 const MOST_VERSIONS: usize = 64;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 16] = [
     "title",
     "base_url",
     "repository",
@@ -26,6 +27,10 @@ const KEYS: [&str; 12] = [
     "dead_links",
     "content",
     "dialect",
+    "pages",
+    "copy",
+    "exclude",
+    "effort",
     "thousands",
     "sources",
     "games",
@@ -47,6 +52,12 @@ struct Settings {
     dead_links: Setting,
     content: Setting,
     dialect: Setting,
+    pages: Setting,
+    #[serde(default)]
+    copy: Vec<Spanned<Value>>,
+    #[serde(default)]
+    exclude: Vec<Spanned<Value>>,
+    effort: Setting,
     thousands: Setting,
     #[serde(default)]
     sources: BTreeMap<Spanned<String>, SourceSettings>,
@@ -128,6 +139,7 @@ impl Reader<'_> {
         let default = Config::default();
         let repository = self.get("repository", &settings.repository, repository);
         let guess = repository.as_deref().map(Forge::of);
+        let content = self.get("content", &settings.content, content).unwrap_or(default.content);
         let mut config = Config {
             title: self.get("title", &settings.title, words).unwrap_or(default.title),
             base_url: self.get("base_url", &settings.base_url, Config::parse_base_url),
@@ -136,7 +148,11 @@ impl Reader<'_> {
             branch: self.get("branch", &settings.branch, revision).unwrap_or(default.branch),
             language: self.get("language", &settings.language, language).unwrap_or(default.language),
             dead_links: self.get("dead_links", &settings.dead_links, severity).unwrap_or(default.dead_links),
-            content: self.get("content", &settings.content, content).unwrap_or(default.content),
+            pages: self.get("pages", &settings.pages, pages),
+            copy: self.patterns("copy", &settings.copy, &content),
+            exclude: self.patterns("exclude", &settings.exclude, &content),
+            content,
+            effort: self.get("effort", &settings.effort, effort).unwrap_or(default.effort),
             dialect: self.get("dialect", &settings.dialect, dialect).unwrap_or_default(),
             thousands: settings.thousands.and_then(|value| self.untrimmed("thousands", &value, thousands)),
             sources: BTreeMap::new(),
@@ -154,6 +170,15 @@ impl Reader<'_> {
         config
     }
 
+    fn patterns(&mut self, key: &str, values: &[Spanned<Value>], content: &str) -> Patterns {
+        let read = |value| self.untrimmed(key, value, |text| pattern(text.trim(), content));
+        let lines: Vec<String> = values.iter().filter_map(read).collect();
+        Patterns::new(lines.iter().map(String::as_str)).unwrap_or_else(|| {
+            self.diagnostics.push(Diagnostic::error(self.span(&values[0]), format!("`{key}` has too many patterns")));
+            Patterns::default()
+        })
+    }
+
     fn source(&mut self, name: &Spanned<String>, settings: &SourceSettings, config: &Config) -> GameSource {
         let is_listed = |label: &str| config.games.values().any(|game| game.versions.iter().any(|it| it == label));
         let parts = name.get_ref().split_once('@');
@@ -168,7 +193,7 @@ impl Reader<'_> {
         let repository = self.get("repository", &settings.repository, repository);
         let repository = repository.or_else(|| Some(base?.repository.clone())).unwrap_or_default();
         let forge = self.get("forge", &settings.forge, forge).or(base.map(|base| base.forge));
-        let commit = self.get("commit", &settings.commit, revision).unwrap_or_default();
+        let commit = self.get("commit", &settings.commit, pin).unwrap_or_default();
         let version = self.get("version", &settings.version, words).or(of_version.map(|(_, label)| label.to_owned()));
         GameSource {
             forge: forge.unwrap_or_else(|| Forge::of(&repository)),
@@ -248,21 +273,34 @@ impl Reader<'_> {
     }
 }
 
-/// These end up in links, where `javascript:` would run.
-fn web_address(text: &str) -> Result<&str, &'static str> {
+/// These end up in links, where `javascript:` would run and a password would show.
+fn web_address(text: &str) -> Result<String, &'static str> {
     let address = text.trim().trim_end_matches('/');
-    let rest = address.strip_prefix("https://").or_else(|| address.strip_prefix("http://"));
-    if rest.is_none() {
-        Err("must be a web address that starts with `https://` or `http://`")
+    let parts = address.split_once("://").filter(|(scheme, _)| matches!(*scheme, "https" | "http"));
+    let (scheme, rest) = parts.ok_or("must be a web address that starts with `https://` or `http://`")?;
+    let user = rest.split('/').next().and_then(|host| host.rsplit_once('@')).map(|(user, _)| user);
+    if user.is_some_and(|user| user.contains(':')) {
+        Err("holds a password, which every page would show; remove all from `//` to the `@`")
     } else if address.contains(|c: char| c.is_whitespace() || c.is_control() || "?#\"<>\\".contains(c)) {
         Err("must be a web address without spaces, quotes, `?` or `#`")
     } else {
-        Ok(address)
+        // A user's name is no use to a reader, and may be a token.
+        Ok(format!("{scheme}://{}", &rest[user.map_or(0, |user| user.len() + 1)..]))
     }
 }
 
 fn repository(text: &str) -> Result<String, &'static str> {
-    web_address(text).map(|address| address.strip_suffix(".git").unwrap_or(address).to_owned())
+    web_address(text).map(|address| address.strip_suffix(".git").unwrap_or(&address).to_owned())
+}
+
+/// Only git can tell any other branch from a tag, which `drift` asks it to.
+fn pin(text: &str) -> Result<String, &'static str> {
+    let is_moving = ["main", "master", "HEAD", "@"].iter().any(|name| text.eq_ignore_ascii_case(name))
+        || ["refs/heads/", "refs/remotes/", "heads/", "origin/"].iter().any(|branches| text.starts_with(branches));
+    if is_moving {
+        return Err("must be a commit's hash or a tag, since a branch moves away from the lines that are cited");
+    }
+    revision(text)
 }
 
 fn revision(text: &str) -> Result<String, &'static str> {
@@ -305,6 +343,18 @@ fn dialect(text: &str) -> Result<Dialect, &'static str> {
         "docusaurus" => Ok(Dialect::Docusaurus),
         _ => Err("must be \"obsidian\", \"github-wiki\" or \"docusaurus\"; other Markdown needs none"),
     }
+}
+
+fn pages(text: &str) -> Result<PageChoice, &'static str> {
+    match text {
+        "all" => Ok(PageChoice::All),
+        "marked" => Ok(PageChoice::Marked),
+        _ => Err("must be \"marked\" or \"all\""),
+    }
+}
+
+fn effort(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|effort| (1..=1000).contains(effort)).ok_or("must be a whole number from 1 to 1000")
 }
 
 fn thousands(text: &str) -> Result<char, &'static str> {

@@ -97,3 +97,38 @@ fn links_have_the_shape_of_their_forge() {
     https://example.org/o/r/-/blob/abcdef12/a%20b.c#L3-9
     ");
 }
+
+#[test]
+fn an_address_keeps_no_secret() {
+    for key in ["base_url", "repository", "[sources.a]\ncommit = 'v1'\nrepository"] {
+        assert!(read(&format!("{key} = 'https://a:b@example.org/o'")).1.contains("holds a password"), "{key}");
+    }
+    let repository = |address| valid(&format!("repository = '{address}'")).repository.unwrap();
+    assert_eq!(repository("https://token@example.org:8443/o.git"), "https://example.org:8443/o");
+    assert_eq!(repository("https://example.org/a:b@c"), "https://example.org/a:b@c");
+}
+
+#[test]
+fn a_pin_does_not_move() {
+    let mistakes = |commit| read(&format!("[sources.a]\nrepository = 'https://example.org/a'\ncommit = '{commit}'")).1;
+    for branch in ["main", "Master", "HEAD", "origin/stable", "refs/heads/next"] {
+        assert!(mistakes(branch).starts_with("3:10: `commit` must be a commit's hash or a tag"), "{branch}");
+    }
+    assert_eq!(["v1.2", "0123abc", "mainline-2", "refs/tags/main"].map(mistakes).concat(), "");
+}
+
+#[test]
+fn patterns_match_as_in_gitignore_and_those_that_cannot_match_are_refused() {
+    let exclude = valid("exclude = ['staff/', '*.private.md', '/top.md', '!a/b.private.md']").exclude;
+    let paths = ["Staff/a.md", "a/staff/b/c.png", "a/x.private.md", "top.md", "a/top.md", "staff", "a/b.private.md"];
+    assert_eq!(paths.map(|path| exclude.matches(path, false)), [true, true, true, true, false, false, false]);
+    for wrong in ["'./staff'", r"'staff\notes'", "'content/staff'", "'a{b'", "true"] {
+        assert!(read(&format!("exclude = [{wrong}]")).1.starts_with("1:12: `exclude` "), "{wrong}");
+    }
+}
+
+#[test]
+fn effort_has_bounds() {
+    assert_eq!(["", "effort = 4", "effort = 1000"].map(|text| valid(text).effort), [1, 4, 1000]);
+    assert!(["0", "1001", "-1"].iter().all(|wrong| read(&format!("effort = {wrong}")).1.contains("from 1 to 1000")));
+}

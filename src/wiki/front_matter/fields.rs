@@ -25,7 +25,7 @@ pub(super) struct Fields<V> {
     pub(super) draft: V,
 }
 
-const FIELDS: [&str; 7] = ["title", "description", "order", "categories", "aliases", "spoiler", "draft"];
+pub(super) const FIELDS: [&str; 7] = ["title", "description", "order", "categories", "aliases", "spoiler", "draft"];
 
 /// All the keys of one front matter.
 #[derive(Default)]

@@ -1,15 +1,17 @@
 //! The settings at the top of a page.
 
 mod alias;
+mod fence;
 mod fields;
+mod slips;
 #[cfg(test)]
 mod tests;
 pub(super) mod value;
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
 
 pub(crate) use self::alias::Alias;
+use self::fence::{Fenced, has_keys};
 use self::fields::Keys;
 use self::value::{Placed, Value};
 use super::text::{one_line, setting};
@@ -29,22 +31,31 @@ pub(crate) struct FrontMatter {
     /// The text of the warning, which is empty for `spoiler: true`.
     pub(crate) spoiler: Option<String>,
     pub(super) draft: bool,
-    /// Only in the form `x in ...`.
+    /// Where it says `publish: true`.
+    pub(super) mark: Option<Span>,
+    /// Whether a mistake may have hidden such a mark.
+    pub(super) is_mark_in_doubt: bool,
+    pub(crate) unlisted: bool,
     pub(crate) each: Option<Excerpt>,
     /// Only beside `each`.
     pub(crate) slug: Option<Excerpt>,
-    /// For the templates: the keys that have no meaning, and those that have one only in a certain form.
+    /// For the templates: all keys but those of `Fields`.
     pub(crate) extra: BTreeMap<String, serde_json::Value>,
 }
 
 impl FrontMatter {
     /// Also gives the offset at which the page's body starts.
     pub(super) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> (Self, usize) {
-        let Some(Fenced { fence, opening, inside, end }) = Fenced::find(text) else { return (Self::default(), 0) };
+        let Some(Fenced { fence, opening, inside, end, is_below_comment }) = Fenced::find(text) else {
+            return (Self::default(), 0);
+        };
         let opening = Span::new(file, opening);
         let (block, offset) = (&text[inside.clone()], inside.start);
         let mut reader = Reader { file, block, offset, diagnostics };
         let front = match end {
+            None if is_below_comment => return (Self::default(), 0),
+            _ if is_below_comment => Err(Diagnostic::error(opening, "front matter must stand at the top of its file")
+                .help("move the comment below it")),
             None => {
                 Err(Diagnostic::error(opening, "this front matter never ends").help(format!("add a line `{fence}`")))
             }
@@ -55,11 +66,15 @@ impl FrontMatter {
             _ if fence == "+++" => fields::toml(file, block, offset).map(|keys| reader.front_matter(keys)),
             _ => fields::yaml(file, block, offset).map(|keys| reader.front_matter(keys)),
         };
-        // `---` is also a rule in Markdown, and what follows one need not be YAML.
-        if front.is_err() && fence == "---" && !starts_with_key(block) {
-            return (Self::default(), 0);
+        match front {
+            Ok(front) => (front, end.unwrap_or(offset)),
+            Err(_) if fence == "---" && !has_keys(block) => (Self::default(), 0),
+            Err(error) => {
+                diagnostics.push(error);
+                let is_mark_in_doubt = block.to_lowercase().contains("publish");
+                (Self { is_mark_in_doubt, ..Self::default() }, end.unwrap_or(offset))
+            }
         }
-        (front.map_err(|error| diagnostics.push(error)).unwrap_or_default(), end.unwrap_or(offset))
     }
 }
 
@@ -79,9 +94,16 @@ impl Reader<'_> {
             self.report(key, &abridge(&name(key)), "is given twice");
         }
         let other = |key: &str| others.iter().find(|it| name(&it.0).eq_ignore_ascii_case(key)).map(|it| &it.1);
-        let is_off = |key| other(key).is_some_and(|it| it.text(block) != Some("") && self.flag(it) == Ok(false));
-        let is_unpublished = is_off("published") || is_off("publish");
-        let each = other("each").and_then(|it| self.line(it).ok()?).filter(|line| is_each(line));
+        let reported = self.diagnostics.len();
+        others.iter().for_each(|(key, value)| self.check_slip(&name(key), value));
+        let marks = ["publish", "dg-publish"].map(|key| {
+            let value = other(key).filter(|value| value.text(block) != Some(""))?;
+            self.check(key, value, |reader, value| reader.flag(value).map(Some)).map(|is_on| (is_on, self.span(value)))
+        });
+        let is_mark_in_doubt = self.diagnostics.len() > reported;
+        let is_unpublished = marks.iter().flatten().any(|(is_on, _)| !is_on)
+            | other("published").is_some_and(|value| self.check("published", value, Self::is_withheld));
+        let each = other("each").and_then(|value| self.check("each", value, Self::each));
         let names = self.lines("aliases", &fields.aliases.into());
         // On a row's page, an alias is checked once its expressions are filled in.
         let fixed = names.iter().filter(|name| each.is_none() || !name.contains('{'));
@@ -94,22 +116,43 @@ impl Reader<'_> {
             names,
             spoiler: self.check("spoiler", &fields.spoiler.into(), Self::spoiler),
             draft: self.check("draft", &fields.draft.into(), Self::flag) || is_unpublished,
-            slug: other("slug").filter(|_| each.is_some()).and_then(|it| self.line(it).ok()?),
+            mark: marks.into_iter().flatten().next().map(|(_, span)| span),
+            is_mark_in_doubt,
+            unlisted: other("unlisted").is_some_and(|value| self.check("unlisted", value, Self::flag)),
+            slug: other("slug").filter(|_| each.is_some()).and_then(|value| self.check("slug", value, Self::line)),
             each,
             extra: others.iter().map(|(key, value)| (name(key), value.json(block))).collect(),
         }
     }
 
-    /// Warns where `title: Patch #3` means more than YAML reads.
-    fn prose(&mut self, key: &str, value: &Value) -> Option<Excerpt> {
-        let line = self.check(key, value, Self::line)?;
-        let (before, after) = self.block.split_at_checked(value.bytes.end).unwrap_or_default();
-        let is_cut = after.strip_prefix(" #").is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-        if is_cut && !before.ends_with(['"', '\'']) {
-            let message = format!("YAML ends the {key} here, since `#` starts a comment");
-            self.diagnostics.push(Diagnostic::warning(self.span(value), message).help("put the whole text in quotes"));
+    /// Only a key that is switched on or off can be a slip: `drafts: 3` counts something.
+    fn check_slip(&mut self, key: &str, value: &Value) {
+        let is_switch = value.text(self.block) != Some("") && self.flag(value).is_ok();
+        if let Some(meant) = is_switch.then(|| slips::meant_by(&key.to_lowercase())).flatten() {
+            let error = Diagnostic::error(self.span(value), format!("`{key}` looks like a slip for `{meant}`"));
+            self.diagnostics.push(error.help(format!("write `{meant}`, or give the key a name that is less like it")));
         }
-        Some(line)
+    }
+
+    /// Refuses `title: Patch #3` and `title: #1 sword`, which mean more than YAML reads.
+    fn prose(&mut self, key: &str, value: &Value) -> Option<Excerpt> {
+        let line = self.check(key, value, Self::line);
+        let after = match &line {
+            Some(_) => self.block.split_at_checked(value.bytes.end).filter(|it| !it.0.ends_with(['"', '\'', '\n'])),
+            None => {
+                self.block.lines().filter_map(|line| line.split_once(':')).find(|it| it.0.eq_ignore_ascii_case(key))
+            }
+        };
+        if let Some(comment) = after.and_then(|(_, after)| after.trim_start_matches([' ', '\t']).strip_prefix('#'))
+            && (comment.starts_with(char::is_alphanumeric)
+                || comment.trim_start_matches(' ').starts_with(char::is_numeric))
+        {
+            let at = self.offset + comment.as_ptr().addr() - self.block.as_ptr().addr();
+            let message = format!("YAML ends the {key} here, since `#` starts a comment");
+            let error = Diagnostic::error(Span::new(self.file, at - 1..at), message);
+            self.diagnostics.push(error.help("put the whole text in quotes"));
+        }
+        line
     }
 
     fn categories(&mut self, categories: &Value, tags: Option<&Value>) -> Vec<Excerpt> {
@@ -154,6 +197,21 @@ impl Reader<'_> {
         }
     }
 
+    /// Other tools also keep a date in `published`.
+    fn is_withheld(&self, value: &Value) -> Result<bool, &'static str> {
+        match value.text(self.block).unwrap_or_default() {
+            "" => Ok(false),
+            text if slips::is_slip(&text.to_lowercase(), "false") => Err("must be `true`, `false` or a date"),
+            _ => Ok(self.flag(value) == Ok(false)),
+        }
+    }
+
+    fn each(&self, value: &Value) -> Result<Option<Excerpt>, &'static str> {
+        let line = self.line(value).ok().flatten().filter(|line| line.split_whitespace().nth(1) == Some("in"));
+        line.map(Some)
+            .ok_or("makes a page for each row, as in `each: item in items`; give a key of your own another name")
+    }
+
     fn spoiler(&self, value: &Value) -> Result<Option<String>, &'static str> {
         let warning = |_| Ok(self.line(value)?.map(|line| line.text().to_owned()));
         self.flag(value).map(|on| on.then(String::new)).or_else(warning)
@@ -171,47 +229,4 @@ impl Reader<'_> {
     fn span(&self, value: &Value) -> Span {
         Span::new(self.file, self.offset + value.bytes.start..self.offset + value.bytes.end)
     }
-}
-
-/// Whether this has the form `x in ...`.
-fn is_each(line: &str) -> bool {
-    let words: Vec<&str> = line.split_whitespace().take(3).collect();
-    let is_name =
-        |word: &str| word.chars().all(|c| c.is_alphanumeric() || c == '_') && !word.starts_with(char::is_numeric);
-    matches!(words[..], [name, "in", _] if is_name(name))
-}
-
-struct Fenced {
-    fence: &'static str,
-    opening: Range<usize>,
-    inside: Range<usize>,
-    /// Just past the closing fence, if there is one.
-    end: Option<usize>,
-}
-
-impl Fenced {
-    fn find(text: &str) -> Option<Self> {
-        let start = text.len() - text.trim_start_matches([' ', '\t', '\n']).len();
-        let mut lines = text[start..].split_inclusive('\n');
-        let first = lines.next()?;
-        let fence = ["---", "+++"].into_iter().find(|&fence| first.trim_end() == fence)?;
-        let mut inside = start + first.len()..start + first.len();
-        let closing = lines.find(|line| {
-            let closes = line.trim_end() == fence || fence == "---" && line.trim_end() == "...";
-            inside.end += if closes { 0 } else { line.len() };
-            closes
-        });
-        Some(Self {
-            fence,
-            opening: start..start + fence.len(),
-            end: closing.map(|line| inside.end + line.len()),
-            inside,
-        })
-    }
-}
-
-fn starts_with_key(block: &str) -> bool {
-    let mut lines = block.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let key = lines.next().and_then(|line| line.split_once([':', '='])).map(|(key, _)| key.trim_end());
-    key.is_some_and(|key| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_-\"'".contains(c)))
 }

@@ -28,8 +28,13 @@ fn yaml_and_toml_say_the_same() {
 
 #[test]
 fn a_rule_at_the_top_is_markdown() {
-    for text in ["---\n\nSome prose.\n", "---\nA heading\n---\n"] {
-        assert_eq!(read(text).1, text);
+    for text in [
+        "---\n\nSome prose.\n",
+        "---\nA heading\n---\n",
+        "---\n\nNote: it bites: twice.\n\n---\n",
+        "<!-- a -->\n\n---\n\nNote: it bites.\n\n---\n",
+    ] {
+        assert_eq!((read(text).1, read(text).2), (text, vec![]));
     }
 }
 
@@ -41,6 +46,18 @@ fn mistakes_name_their_lines() {
         ("---\nx: é\ntitle: A: B\n---\n", "3: invalid YAML"),
         ("---\ntitle: A\ntitle: B\n---\n", "3: `title` is given twice"),
         ("---\ntitle: Patch #3\n---\n", "2: YAML ends the title"),
+        ("---\n\nTitle: #1 sword\n---\n", "3: YAML ends the title"),
+        ("---\ndescription: Patch  # 3\n---\n", "2: YAML ends the description"),
+        ("---\ndate made: 1\nx: A: B\n---\n", "3: invalid YAML"),
+        ("---\n<% x %>\ndraft: true\n---\n", "3: invalid YAML"),
+        ("---\ndraft true\n---\n", "2: front matter must be lines"),
+        ("<!-- a -->\n%% b %%\n---\ndraft: true\n---\n", "3: front matter must stand at the top"),
+        ("---\ndarft: true\n---\n", "2: `darft` looks like a slip for `draft`"),
+        ("+++\nPubish = false\n+++\n", "2: `Pubish` looks like a slip for `publish`"),
+        ("---\ndg_publish: no\n---\n", "2: `dg_publish` looks like a slip for `dg-publish`"),
+        ("---\npublish: [no]\n---\n", "2: `publish` must be"),
+        ("---\npublished: flase\n---\n", "2: `published` must be"),
+        ("---\neach: week\n---\n", "2: `each` makes a page for each row"),
         ("---\ndraft: ture\n---\n", "2: `draft` must be"),
         ("+++\n\norder = nan\n+++\n", "3: `order` must be a number"),
     ] {
@@ -92,17 +109,25 @@ fn values_stay_as_they_were_typed() {
 }
 
 #[test]
-fn later_keys_have_a_meaning_only_in_their_form() {
+fn the_keys_of_other_tools_are_read_and_reach_the_templates() {
     let front = |lines: &str| read(&format!("---\n{lines}\n---\n")).0;
     assert!(front("published: false").draft && front("Publish: no").draft);
-    assert!(!front("published:").draft && !front("published: 2020-01-01").draft && !front("publish: [no]").draft);
+    assert!(!front("published:").draft && !front("published: 2020-01-01").draft);
     assert_eq!(texts(&front("tags: ['#a', b, a]").categories), ["a", "b"]);
     assert_eq!(texts(&front("tags: a\ncategories: b").categories), ["b"]);
     assert!(front("tags: [a, {b: c}]").categories.is_empty());
-    let old = front("each: week\nslug: a\ntags: b");
-    assert!(old.each.is_none() && old.slug.is_none());
-    assert_eq!(json!(old.extra), json!({ "each": "week", "slug": "a", "tags": "b" }));
+    let old = front("slug: a\ntags: b");
+    assert!(old.slug.is_none());
+    assert_eq!(json!(old.extra), json!({ "slug": "a", "tags": "b" }));
     assert_eq!(front("each: x in items\nslug: '{x.id}'").slug.as_deref(), Some("{x.id}"));
+}
+
+#[test]
+fn what_only_looks_like_a_mistake_is_none() {
+    let keys = "craft: true\ndrift: no\ndrafts: 3\npublisher: yes\npublish:\npublished: 2021-04-09\ntags: #a #b";
+    for title in ["'Patch #3' #4", "C# notes", "Patch # of the spring", "|\n  Patch\n#3"] {
+        assert_eq!(read(&format!("---\ntitle: {title}\n{keys}\n---\n")).2, [""; 0], "{title}");
+    }
 }
 
 #[test]

@@ -5,8 +5,11 @@ use percent_encoding::percent_decode_str;
 use super::{Links, Origin, relative};
 use crate::diagnostic::{Cause, Diagnostic, Span, abridge, did_you_mean, nearest};
 use crate::wiki::markdown::{DeadEmbed, Include, Link, LinkKind, slug};
+use crate::wiki::page::{is_markdown, is_part};
 use crate::wiki::path::{file_name, stem};
 use crate::wiki::routes::PageId;
+
+const PARTS: &str = "a file or folder whose name starts with `_` only holds text for pages to include: rename it";
 
 pub(super) enum LinkError {
     /// The path is under `content/`.
@@ -44,6 +47,12 @@ impl LinkError {
         let dead = |reason: String| links.dead(link.span, format!("dead {what}: {reason}"));
         let by_path = |page: PageId| format!("`[[/{}]]`", stem(&routes[page].path));
         let diagnostic = match self {
+            Self::NoFile(path) if is_part(&path) && is_markdown(&path) => {
+                dead(format!("`{}` makes no page", abridge(&config.content_path(&path)))).help(PARTS)
+            }
+            Self::Unwritten if links.paths.find_part(origin, link.target.split('#').next().unwrap_or("")).is_some() => {
+                Diagnostic::warning(link.span, format!("`{written}` makes no page")).help(PARTS)
+            }
             Self::NoFile(path) => {
                 dead(format!("`{}` does not exist, or is not published", abridge(&config.content_path(&path))))
                     .maybe_help(suggest.and_then(|_| suggest_file(&path, origin, links, links.paths.sources())))

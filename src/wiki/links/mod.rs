@@ -39,7 +39,7 @@ impl Destination {
     }
 }
 
-/// What an `include` block names.
+/// What an embed or an `include` block names.
 pub(crate) struct Included {
     pub(crate) file: FileId,
     /// A file whose name starts with `_` makes no page.
@@ -86,11 +86,18 @@ impl<'w> Links<'w> {
         Self { wiki, routes, paths, names, definitions: Definitions::new(wiki) }
     }
 
-    /// The page and heading that `![[…]]` in `file` names. [`resolve`](Self::resolve) reports one that names nothing.
-    pub(crate) fn embedded(&self, on: PageId, file: FileId, link: &Link) -> Option<(PageId, Option<String>)> {
-        let found = self.find(self.origin(on, file, None), link).ok()?;
-        let Target::Page(page) = found.target else { return None };
-        Some((page, Some(found.anchor).filter(|anchor| !anchor.is_empty())))
+    /// What `![[…]]` in `file` embeds. [`resolve`](Self::resolve) reports one that names nothing.
+    pub(crate) fn embedded(&self, on: PageId, file: FileId, link: &Link) -> Option<Included> {
+        let origin = self.origin(on, file, None);
+        let (file, page, anchor) = match self.find(origin, link) {
+            Ok(Found { target: Target::Page(page), anchor, .. }) => (self.routes[page].file.file, Some(page), anchor),
+            Ok(_) => return None,
+            Err(_) => {
+                let (name, anchor) = link.target.split_once('#').unwrap_or((&link.target, ""));
+                (self.paths.find_part(origin, name.trim())?, None, anchor.trim().to_owned())
+            }
+        };
+        Some(Included { file, page, heading: Some(anchor).filter(|anchor| !anchor.is_empty()) })
     }
 
     pub(crate) fn included(&self, on: PageId, file: FileId, include: &Include) -> Result<Included, Diagnostic> {

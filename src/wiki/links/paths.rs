@@ -8,6 +8,7 @@ use super::names::fold_path;
 use super::{LinkError, Origin, href};
 use crate::diagnostic::FileId;
 use crate::wiki::markdown::Include;
+use crate::wiki::page::{game_of, is_markdown};
 use crate::wiki::path::{file_name, folder_of, stem, within};
 use crate::wiki::routes::{Page, PageId, Routes, Target};
 use crate::wiki::{Config, Dialect, Loaded};
@@ -22,12 +23,14 @@ pub(super) struct Paths<'w> {
     unnumbered: OnceLock<FxHashMap<String, &'w str>>,
     /// Every Markdown and HTML file, also those that make no page.
     files: OnceLock<FxHashMap<&'w str, FileId>>,
+    /// The files that make no page, by a folded name without its extension.
+    parts: OnceLock<FxHashMap<String, Vec<&'w str>>>,
 }
 
 impl<'w> Paths<'w> {
     pub(super) fn new(wiki: &'w Loaded, routes: &'w Routes) -> Self {
-        let (by_name, by_folded_name, unnumbered, files) = Default::default();
-        Self { wiki, routes, by_name, by_folded_name, unnumbered, files }
+        let (by_name, by_folded_name, unnumbered, files, parts) = Default::default();
+        Self { wiki, routes, by_name, by_folded_name, unnumbered, files, parts }
     }
 
     pub(super) fn find(&self, origin: Origin, written: &str) -> Result<Target, LinkError> {
@@ -112,17 +115,32 @@ impl<'w> Paths<'w> {
 
     /// The file that an `include` block names, and its page.
     pub(super) fn find_file(&self, origin: Origin, written: &str) -> Result<(FileId, Option<PageId>), LinkError> {
-        let files =
-            self.files.get_or_init(|| self.wiki.files.iter().map(|file| (file.path.as_str(), file.file)).collect());
         match self.find(origin, written) {
             Ok(Target::Page(page)) => Ok((self.routes[page].file.file, Some(page))),
             Ok(Target::Asset(_) | Target::Folder(_) | Target::Special(_)) => Err(LinkError::NoText),
-            Err(error) => {
-                let paths = readings(&self.wiki.config, origin.file.folder(), written).into_iter().flatten();
-                let file = paths.flat_map(with_extension).find_map(|path| files.get(path.as_str()));
-                file.map(|&file| (file, None)).ok_or(error)
-            }
+            Err(error) => self.file_at(origin, written).map(|file| (file, None)).ok_or(error),
         }
+    }
+
+    /// The file without a page that `![[…]]` names: by its path, or else by the end of it, in the link's game if it can.
+    pub(super) fn find_part(&self, origin: Origin, written: &str) -> Option<FileId> {
+        let parts = self.parts.get_or_init(|| {
+            let parts = self.wiki.files.iter().filter(|file| file.is_part());
+            group(parts.map(|file| (fold_path(file_name(stem(&file.path))), file.path.as_str())))
+        });
+        let end = fold_path(if is_markdown(written) { stem(written) } else { written });
+        let fits = |path: &&&str| format!("/{}", fold_path(stem(path))).ends_with(&format!("/{end}"));
+        let namesakes = parts.get(file_name(&end))?.iter().filter(fits);
+        let nearest = namesakes.min_by_key(|path| (game_of(path) != origin.file.game, path.matches('/').count()));
+        let beside = self.file_at(origin, written).filter(|&file| self.wiki.file(file).is_part());
+        beside.or_else(|| self.file_at(origin, &format!("/{}", nearest?)))
+    }
+
+    fn file_at(&self, origin: Origin, written: &str) -> Option<FileId> {
+        let files =
+            self.files.get_or_init(|| self.wiki.files.iter().map(|file| (file.path.as_str(), file.file)).collect());
+        let paths = readings(&self.wiki.config, origin.file.folder(), written).into_iter().flatten();
+        paths.flat_map(with_extension).find_map(|path| files.get(path.as_str())).copied()
     }
 
     pub(super) fn named(&self, name: &str) -> &[&'w str] {

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Page, PageId, Routes};
 use crate::diagnostic::{Diagnostic, Span, abridge};
+use crate::wiki::path::file_name;
 use crate::wiki::{Dialect, Loaded};
 
-/// What the build writes in `special/`. A wiki's own pages may stand beside these.
-const GENERATED: [&str; 7] =
-    ["categories", "categories.html", "formulas.html", "playground.html", "playground.js", "search", "theme"];
+const RESERVED: &str =
+    "choose another name: `special/`, `sitemap.xml` and numbered names such as `index.2.html` are taken";
 
 /// A file of the output, and the page, asset or alias that asks for it.
 #[derive(Clone, Copy)]
@@ -105,9 +105,9 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
             Entry::Occupied(first) => {
                 diagnostics.push(clash(*first.get(), claim, format!("are both written to `{}`", claim.output)));
             }
-            Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias) || routes.special.contains(free.key()) => {
+            Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias) => {
                 let message = format!("`{}` is kept for the pages that the build generates", claim.output);
-                diagnostics.push(Diagnostic::error(claim.span, message).help("choose another name"));
+                diagnostics.push(Diagnostic::error(claim.span, message).help(RESERVED));
             }
             Entry::Vacant(free) => {
                 free.insert(claim);
@@ -140,13 +140,14 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
     }
 }
 
-/// A wiki may write its own `404.md`.
+/// `output` is in lower case. A wiki may write its own `404.md`.
 fn is_reserved(output: &str, is_alias: bool) -> bool {
-    let mut names = output.split('/');
-    match names.next() {
-        Some("sitemap.xml") => true,
-        Some("special") => names.next().is_none_or(|name| GENERATED.contains(&name)),
-        Some("404.html") => is_alias || output.contains('/'),
-        _ => false,
+    let is_numbered = |name: &str, before: &str, after: &str| {
+        name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).is_some_and(|n| n.parse::<u32>().is_ok())
+    };
+    match output.split('/').next().unwrap_or_default() {
+        "special" | "sitemap.xml" => true,
+        "404.html" => is_alias || output.contains('/'),
+        top => is_numbered(top, "sitemap-", ".xml") || is_numbered(file_name(output), "index.", ".html"),
     }
 }

@@ -138,17 +138,6 @@ impl Routes {
         }
     }
 
-    /// An output for a generated file, which gives way to a file of the wiki with that name.
-    pub(crate) fn free_output(&self, mut stem: String, extension: &str) -> String {
-        loop {
-            let output = format!("{stem}.{extension}");
-            if !self.paths.contains_key(&output) && !self.versioned.contains_key(&output) {
-                return output;
-            }
-            stem.push('_');
-        }
-    }
-
     pub(crate) fn output(&self, target: Target) -> &str {
         match target {
             Target::Page(page) => &self[page].output,
