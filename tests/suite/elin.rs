@@ -1,37 +1,19 @@
 //! The Elin pages' formulas, against figures worked out from the game's code.
 
-use crate::support::{TestWiki, project_root};
-
-/// Each outcome as `value:chance`, or a certain value alone.
-fn outcomes(expression: &str) -> String {
-    let root = project_root().to_str().unwrap();
-    let run = TestWiki::new().run(&["eval", expression, "--wiki", root, "--json"]).succeeds();
-    let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
-    let spell = |outcome: &serde_json::Value| match (outcome["value"].as_str().unwrap(), outcome["p"].as_str()) {
-        (value, Some("1" | "1/1")) => value.to_owned(),
-        (value, chance) => format!("{value}:{}", chance.unwrap()),
-    };
-    json["outcomes"].as_array().unwrap().iter().map(spell).collect::<Vec<_>>().join(" ")
-}
-
-fn check(cases: &[(&str, &str)]) {
-    for (expression, expected) in cases {
-        assert_eq!(outcomes(expression), *expected, "{expression}");
-    }
-}
+use crate::shipped_wiki::assert_values;
 
 #[test]
 fn canes_and_force_weapon_swap_the_skills_but_not_for_a_throw() {
-    check(&[
-        (r#"elin.weapon_skill_used("cane")"#, "magic_device"),
-        (r#"elin.combat_skill_used("ranged", force_weapon = true)"#, "casting"),
-        (r#"elin.weapon_skill_used("thrown", force_weapon = true)"#, "throwing"),
+    assert_values(&[
+        (r#"elin.weapon_skill_used("cane")"#, r#""magic_device""#),
+        (r#"elin.combat_skill_used("ranged", force_weapon = true)"#, r#""casting""#),
+        (r#"elin.weapon_skill_used("thrown", force_weapon = true)"#, r#""throwing""#),
     ]);
 }
 
 #[test]
 fn accuracy_and_spell_power_follow_the_curve() {
-    check(&[
+    assert_values(&[
         // 100 becomes 50 + 37 = 87, then 75 + 9 = 84.
         ("elin.curve(100, 50, 25)", "84"),
         ("elin.accuracy(0, 0, 100)", "134"),
@@ -43,34 +25,34 @@ fn accuracy_and_spell_power_follow_the_curve() {
 
 #[test]
 fn to_hit_is_rolled_against_evasion() {
-    check(&[
+    assert_values(&[
         // Evasion 4 rolls 0 to 4, and to-hit 2 wins 3 of 10 pairs: 1/20 + (19/20)² × 3/10.
-        ("p(elin.hits(2, 4))", "1283/4000"),
-        ("elin.attack(0, 500, asleep = true)", "crit"),
+        ("p(elin.hits(2, 4))", "ratio(1283, 4000)"),
+        ("elin.attack(0, 500, asleep = true)", r#""crit""#),
         // 100 × 100 / (115 + 15 + 100).
         (r#"elin.final_to_hit(100, "dual_wield", hand = 1)"#, "43"),
         // 1 − 99/100 × 198/200, since the root of 2 passes 0 and 1.
-        ("p(elin.critical_roll(0, eye_of_mind = 2))", "199/10000"),
+        ("p(elin.critical_roll(0, eye_of_mind = 2))", "ratio(199, 10000)"),
     ]);
 }
 
 #[test]
 fn damage_is_multiplied_in_32_bits_and_a_critical_shot_loses_the_ammunitions_bonus() {
-    check(&[
-        ("elin.damage_multiplier(30, 20, 10)", "1.6"),
+    assert_values(&[
+        ("elin.damage_multiplier(30, 20, 10)", "1.6f"),
         // The float nearest to 2.1 lies below it.
         ("elin.raw_damage(1, 30, 0, 2.1f, crit = true)", "62"),
         ("elin.raw_damage(1, 1, ammo_count = 1, ammo_bonus = 5)", "7"),
         ("elin.raw_damage(1, 1, crit = true, ammo_count = 1, ammo_bonus = 5)", "2"),
-        ("elin.lucky_roll(1, 2, luck = 100)", "1:1/4 2:3/4"),
+        ("p(elin.lucky_roll(1, 2, luck = 100) == 2)", "ratio(3, 4)"),
     ]);
 }
 
 #[test]
 fn armor_takes_a_share_and_a_roll_and_a_kill_takes_one_point_more_than_the_hp() {
-    check(&[
+    assert_values(&[
         // 26 of 52 pierce. The rest becomes 26 × 100 / 104 = 25, less 1d2.
-        ("elin.after_armor(52, 4, 50)", "49:1/2 50:1/2"),
+        ("[p(elin.after_armor(52, 4, 50) == left) for left in [49, 50]]", "[50%, 50%]"),
         // Each hit deals 1 + 5 − 1.
         ("elin.hits_to_kill(9, 1, 1, 5)", "2"),
         ("elin.hits_to_kill(10, 1, 1, 5)", "3"),
@@ -80,13 +62,13 @@ fn armor_takes_a_share_and_a_roll_and_a_kill_takes_one_point_more_than_the_hp() 
 #[test]
 fn the_sheet_keeps_every_digit_of_the_multiplier_and_resists_the_whole_hit() {
     let immune = r#"elin.armament(sides = 9, element = "fire", conversion = 1), elin.opponent(resistance = 20)"#;
-    check(&[
+    assert_values(&[
         // 0.6f + 2.6f is the float just below 3.2, so a roll of 5 gives 15.
         (r#"elin.sheet_roll(elin.fighter(60, 60, 40), elin.armament("melee", 1, 1, damage = 4))"#, "15"),
         // Accuracy 55 at the best range is 55 × 115 / 100, and a shot gains nothing from two hands.
         (r#"elin.sheet_to_hit(elin.fighter(style = "two_hand"), elin.armament("ranged"), distance = 3)"#, "63"),
         (&format!("elin.sheet_damage(elin.fighter(), {immune})"), "0"),
-        (&format!("elin.sheet_answer(elin.fighter(), {immune}, 1)"), "never"),
+        (&format!("elin.sheet_answer(elin.fighter(), {immune}, 1)"), r#""never""#),
         // 90 / 3 = 30, then × 100 / 150 = 20, then × 150 / 100.
         (r#"elin.after_resistance(90, 14, 10, "lightning", wet = true)"#, "30"),
         // The root of 16 times 2.5 is a cut of 10 percent.
@@ -95,8 +77,22 @@ fn the_sheet_keeps_every_digit_of_the_multiplier_and_resists_the_whole_hit() {
 }
 
 #[test]
+fn the_sheet_counts_the_damage_that_the_last_blow_wastes() {
+    let answer = |dice: &str, hp: u32| {
+        let arms = format!(r#"elin.armament("melee", {dice}, damage = 1800, penetration = 10)"#);
+        format!("elin.sheet_answer(elin.fighter(30, 25, 20, 25, 20), {arms}, elin.opponent({hp}, 10, 60, 20), 3)")
+    };
+    assert_values(&[
+        // No hit kills and any two do, and 9403 attacks in 22000 land.
+        (&answer("2, 7", 3000), "4.679"),
+        // A table over all 30,001 hit points gives 21.24.
+        (&answer("4, 200", 30000), r#""about 21.2""#),
+    ]);
+}
+
+#[test]
 fn burden_lowers_the_casting_chance_and_a_failure_costs_its_mana() {
-    check(&[
+    assert_values(&[
         // 90 + 4 − 10 × 6 × (20 + 5) / 50.
         (r#"elin.casting_chance(4, 4, 10, 6, heavy = true, hands = "shield")"#, "64"),
         (r#"elin.casting_chance(99, 4, 0, 0, heavy = true, hands = "shield", heavy_casting = 2)"#, "96"),
@@ -110,10 +106,10 @@ fn burden_lowers_the_casting_chance_and_a_failure_costs_its_mana() {
 fn two_rules_change_between_the_versions() {
     let ally = r#"elin.spell_power(1, caster = "ally", attribute = 50)"#;
     let skill = r#"elin.weapon_skill_used("martial", force_weapon = true)"#;
-    check(&[
+    assert_values(&[
         (&format!(r#"in_version("23.42", {ally})"#), "58"),
         (&format!(r#"in_version("23.43", {ally})"#), "230"),
-        (&format!(r#"in_version("23.43", {skill})"#), "martial"),
-        (&format!(r#"in_version("23.44", {skill})"#), "magic_device"),
+        (&format!(r#"in_version("23.43", {skill})"#), r#""martial""#),
+        (&format!(r#"in_version("23.44", {skill})"#), r#""magic_device""#),
     ]);
 }

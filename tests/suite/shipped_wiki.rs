@@ -1,9 +1,9 @@
-//! The wiki in `content/`, and its pages' text. Expected numbers are worked out from the game's code.
+//! The wiki in `content/`: its addresses, and IVAN's numbers. Expected numbers are worked out from the game's code.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::support::{BINARY, Run, TestWiki, assert_has, assert_lacks, files_under, project_root};
+use crate::support::{BINARY, Run, TestWiki, files_under, project_root};
 
 /// The wiki has over a thousand pages, so the tests share one build.
 static SITE: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| build("7"));
@@ -16,94 +16,113 @@ fn build(threads: &str) -> BTreeMap<String, Vec<u8>> {
     files_under(&scratch.path("out"))
 }
 
-fn html(page: &str) -> &'static str {
-    std::str::from_utf8(&SITE[&format!("{page}.html")]).unwrap()
-}
-
-/// What a reader sees of a page such as `ivan/whips`, on one line.
-pub(crate) fn text(page: &str) -> String {
-    let html = html(page).replace("</t", " </t");
-    let outside_tags: String = html.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect();
-    outside_tags.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn assert_pages_say(sentences: &[(&str, &str)]) {
-    for (page, sentence) in sentences {
-        assert_has(&text(page), sentence);
-    }
-}
-
-/// The value of an expression that has only one.
-fn value(expression: &str) -> String {
-    let root = project_root().to_str().unwrap();
-    let run = TestWiki::new().run(&["eval", expression, "--wiki", root, "--json"]).succeeds();
+/// Each case is an expression and its one value, as an expression too. A number may be off by half a unit of its last
+/// decimal place. One run takes all the cases, since each run loads the wiki.
+pub(crate) fn assert_values(cases: &[(&str, &str)]) {
+    let verdicts = cases.iter().enumerate().map(|(index, (expression, expected))| {
+        let holds = match expected.split_once('.').filter(|_| expected.parse::<f64>().is_ok()) {
+            Some((_, decimals)) => format!("abs(({expression}) - {expected}) <= 0.5e-{}", decimals.len()),
+            None => format!("({expression}) == ({expected})"),
+        };
+        format!(r#"p({holds}) == 1 ? "" : "{index} ""#)
+    });
+    let all = format!(r#"concat("", {})"#, verdicts.collect::<Vec<_>>().join(", "));
+    let run = TestWiki::new().run(&["eval", &all, "--wiki", project_root().to_str().unwrap(), "--json"]).succeeds();
     let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
-    let [outcome] = json["outcomes"].as_array().unwrap().as_slice() else { panic!("{expression} is random") };
-    outcome["value"].as_str().unwrap().to_owned()
+    let failed = json["outcomes"][0]["value"].as_str().unwrap().split_whitespace();
+    let failed: Vec<_> = failed.map(|index| cases[index.parse::<usize>().unwrap()]).collect();
+    assert!(failed.is_empty(), "these have another value: {failed:#?}");
 }
 
 #[test]
-fn the_pages_open_with_the_right_numbers() {
-    assert_pages_say(&[
-        ("index", "the 14.3% chance"),
-        ("elin/duel", "strikes first wins 59% of short fights"),
-        ("elin/resistances", "A resistance of 20 makes you immune"),
-        ("elin@23.42/casting", "Cites the code of EA 23.53 Nightly"),
-        ("ivan/weapons", "on 50% of its rolls. Mjolak and the weeping blade follow at 33.3%, and 5 weapons share 20%"),
-        ("ivan/whips", "steals on 10% of its rolls when Cleptia is indifferent to you, and on 20%"),
-        ("ivan/whips", "5%, rising to 7.14%"),
-        ("ivan/whips", "0–199 10% 1 in 10 200–399 11.1% 1 in 9"),
-        ("ivan/favor", "a theft earns +15 favor with Cleptia and a polymorph +23"),
-        ("ivan/triggers", "you hit 52.4% of the time, and with three times as much, 76.1%"),
-        ("ivan/explosions", "deals 100 at its center, 50 on the next square and 32 on the diagonal"),
-        ("ivan/polymorph", "lasts 100–499 ticks"),
-        ("ivan/reading", "takes 0.6 turns to read, a holy book 10.1 and a scroll of wishing 25.1"),
-        ("ivan/training", "takes 559 of those actions, and the step from 16 to 17 takes 4291"),
-        ("ivan/wands", "on 9 squares"),
-        ("ivan/item-values", "costs you 910 in an ordinary shop and sells for 275"),
-        ("ivan/xinroch", "on 1 in 625 of its actions"),
-        // The damage is 3.81, so a blow runs from int(2.86) to int(4.76) + 1.
-        ("ivan/damage", "An iron long sword deals 2–5 damage"),
-        ("ivan/prayer", "the timer runs for 2.5 hours of the game"),
-        ("ivan/encounters", "a danger between 10 and 250"),
-        ("ivan/golems", "An iron golem has a strength of 100 and 250 hit points"),
+#[should_panic(expected = "these have another value")]
+fn a_wrong_last_digit_fails() {
+    assert_values(&[("1", "1"), ("ratio(2, 3)", "0.666")]);
+}
+
+#[test]
+fn special_weapons_trigger_and_explode() {
+    assert_values(&[
+        ("p(ivan.cleptia_steals(640))", "ratio(1, 7)"),
+        ("p(ivan.scabies_polymorphs(1000))", "ratio(1, 14)"),
+        (r#"ivan.favor_gain("Scabies", 0)"#, "23"),
+        ("ivan.explosion_damage(100, 1, 1)", "32"),
+        // Each of the seven body parts rounds its share down.
+        ("highest(ivan.humanoid_blast(ivan.turox_strength(), 1))", "48"),
+        ("p(ivan.attack_hits(10, 10))", "0.524"),
     ]);
 }
 
 #[test]
-fn a_blast_is_shared_among_body_parts_and_the_staff_is_worth_its_ruby() {
-    assert_pages_say(&[
-        ("ivan/weapons", "you take 0–48 damage before resistance. If you strike diagonally, you take 0–28"),
-        ("ivan/item-values", "Staff of wondrous smells 640 640 640 640"),
-        ("ivan@0.59/item-values", "Staff of wondrous smells 770 770 770"),
+fn a_weapon_has_the_handle_that_it_is_found_with() {
+    assert_values(&[
+        // The damage is 3.81, so a blow reaches int(4.76) + 1.
+        (r#"highest(ivan.blow_damage(ivan.weapon_damage("Long sword", "iron")))"#, "5"),
+        // 130 + 45 cm³ at 5 g each, and then with a hilt at 8.3 g.
+        (r#"ivan.weapon_weight("Long sword", "mithril")"#, "875"),
+        (r#"ivan.weapon_weight("Long sword", "mithril", "bronze")"#, "650 + 373"),
+        (r#"ivan.weapon_to_hit("Long sword", "iron")"#, "2.916667"),
+        (r#"ivan.weapon_value("Two-handed sword", "mithril")"#, "1275"),
+        // 2500 grams, 150 cm: 1.25e-10 × 375000² is 17.6.
+        (r#"ivan.least_strength("Two-handed sword", "mithril")"#, "18"),
+        (r#"in_version("0.59", ivan.weapon_handle("Long sword", "obsidian"))"#, r#""ebony wood""#),
+        // Neither is found in valpurium, so a scroll made them.
+        (r#"ivan.weapon_handle("Long sword", "valpurium")"#, r#""valpurium""#),
+        (r#"ivan.weapon_handle("Axe", "valpurium")"#, r#""pine wood""#),
+        (r#"in_version("0.59", min(found.share for found in ivan.weapon_materials) > 0)"#, "true"),
     ]);
 }
 
-/// The fights' figures come from a table over hit points, filled in from every draw of `character::TakeHit`.
+/// The counts agree with fights that were rolled blow by blow after `character::TakeHit`.
 #[test]
-fn processes_with_loops_end_as_the_code_has_it() {
-    assert_pages_say(&[
-        ("ivan/fights", "needs 5.99 swings on average to kill a jackal, 21.2 for a wolf and 78.4 for a black bear"),
-        ("ivan/prayer", "From −100 that works 99% of the time, and from −300 it works 34.8%"),
-        // 345 in 527.
-        ("ivan/encounters", "It leaves them alone 65.5% of the time"),
+fn a_fight_follows_the_rules_of_its_beast_and_weapon() {
+    let sword = r#"ivan.weapon_to_hit("Long sword", "iron")"#;
+    assert_values(&[
+        (r#"ivan.starting_swings("Jackal")"#, "5.97"),
+        (r#"ivan.starting_swings("Genetrix vesana")"#, "103.8"),
+        (r#"in_version("0.59", ivan.starting_swings("Giant carnivorous plant"))"#, "72.8"),
+        (r#"in_version("0.59", ivan.starting_swings("Giant carnivorous plant", "Sickle"))"#, "49.3"),
+        (r#"in_version("0.59", ivan.starting_swings("Skeleton puppy", "Hammer"))"#, "5.53"),
+        (r#"ivan.starting_swings("Large cat")"#, "91.6"),
+        (r#"ivan.starting_swings("Floating eye")"#, "14.7"),
+        (r#"ivan.starting_swings("Invisible stalker")"#, "57.3"),
+        (r#"ivan.starting_swings("Chameleon")"#, r#""It changes form after your first swing""#),
+        (r#"ivan.starting_swings("Wolf", "Halberd")"#, r#""You cannot use this weapon""#),
+        (&format!(r#"p(ivan.hits_beast("Floating eye", {sword}))"#), "0.136"),
+        (&format!(r#"p(ivan.hits_beast("Invisible stalker", {sword}))"#), "0.172"),
+        (&format!(r#"p(ivan.hits_beast("Invisible stalker", {sword}, seen = true))"#), "0.268"),
+        // The short way to the mean, against the loop. Some of these blows would kill at once.
+        (r#"ivan.mean_swings("Large cat", 6, 20) - mean(ivan.swings_to_kill("Large cat", 6, 20))"#, "0.000000"),
     ]);
 }
 
 #[test]
-fn rows_have_pages_in_the_versions_that_have_them() {
-    assert_pages_say(&[
-        ("ivan/materials/meteoric-steel", "has a hardness of 150"),
-        ("ivan@0.59/materials/meteoric-steel", "has a hardness of 175"),
-        // 5000 grams, 100 cm: 1.25e-10 × 500000² is 31.25.
-        ("ivan/all-weapons/neerc-se-ulb", "an Arm Strength of 32 to use it in one hand"),
-        ("ivan/monsters/wolf", "has 20 hit points, a dodge of 12.5"),
-        ("ivan/monsters/sherarax", "Players call her Sherry"),
-        // Seven steps away: (2 − 7) × 10 and (2 − 7) × 20, each × 100 ÷ 110.
-        ("ivan/gods/cleptia", "Valpurus −45 −90"),
+fn random_monsters_grow_with_the_days() {
+    assert_values(&[
+        // 40000 cm³ × Endurance² / 200000, with an Endurance of 10, 11 and 20.
+        (r#"[ivan.beast_hp("Wolf", day) for day in [13, 14, 50]]"#, "[20, 24, 80]"),
+        // A black bear has 70% of a bear's Endurance of 20.
+        (r#"[ivan.beast_hp("Black bear", day) for day in [1, 30]]"#, "[147, 270]"),
+        (r#"ivan.beast_hp("Elpuri", 50)"#, "2000"),
+        (r#"in_version("0.59", ivan.appears_at_random("Aranea spider"))"#, "false"),
+        ("p(ivan.danger_shift() == 0)", "ratio(345, 527)"),
+        (r#"ivan.has_golem("acidous blood") ? ivan.golem_hp("acidous blood") : 0"#, "562"),
+        (r#"in_version("0.59", sum(m.kind == "gas" && ivan.has_golem(m.name) for m in ivan.materials))"#, "5"),
     ]);
-    assert!(SITE.contains_key("ivan@0.59/all-weapons/katana.html"));
-    assert!(!SITE.contains_key("ivan/all-weapons/katana.html"));
+}
+
+#[test]
+fn prices_and_prayers_round_as_the_code_does() {
+    assert_values(&[
+        ("[ivan.buy_price(1000), ivan.sell_price(1000)]", "[910, 275]"),
+        // Bone spoils, and 2500 grams of gold are worth more than the wand.
+        (r#"ivan.wand_value("necromancy")"#, "100"),
+        (r#"in_version("0.59", ivan.wand_value("lightning", empty = true))"#, "375"),
+        (r#"ivan.weapon_price("Staff of wondrous smells")"#, "640"),
+        // Seven steps away: (2 − 7) × 20 × 100 ÷ 110.
+        (r#"[ivan.prayer_spillover("angered", distance) for distance in [2, 7]]"#, "[0, -90]"),
+        ("p(ivan.wins_god_back(-300))", "0.348"),
+    ]);
 }
 
 /// `weapons` repeats figures that follow from `all_weapons` and `materials`.
@@ -116,19 +135,24 @@ fn the_special_weapons_table_agrees_with_the_full_tables() {
           && w.main_weight == ivan.main_weight(w.name, m.name) && w.weight == ivan.weapon_weight(w.name, m.name)
           && w.base_plus == row.base_plus && w.base_price == row.base_price
           && w.material_value == ivan.material_price(m.price_modifier, w.main_weight)
-            + ivan.material_price(ivan.materials[row.handle].price_modifier, ivan.handle_weight(w.name))
+            + ivan.material_price(ivan.materials[row.handle].price_modifier, ivan.handle_weight(w.name, m.name))
         for w in ivan.weapons)";
-    assert_eq!(value(&format!(r#"concat({agreeing}, " and ", in_version("0.59", {agreeing}))"#)), "10 and 10");
+    assert_values(&[(agreeing, "10"), (&format!(r#"in_version("0.59", {agreeing})"#), "10")]);
 }
 
 #[test]
-fn formulas_lead_to_the_code_of_their_version() {
-    let old = "/blob/3e507676261e9c1d6e08f257dd205e94cf0e35c6/Main/Source/gear.cpp#L335-L349";
-    let new = "/blob/e764773fbbaf76ae8470838a2a296a1d61675e64/Main/Source/gear.cpp#L407-L421";
-    assert_has(html("ivan/whips"), old);
-    assert_has(html("ivan/whips"), "0.50 CVS");
-    assert_has(html("ivan@0.59/whips"), new);
-    assert_lacks(html("ivan@0.59/whips"), old);
+fn addresses_anchors_and_formula_names_are_kept() {
+    // The last has a title that is not its key.
+    let rows = "ivan/all-weapons/neerc-se-ulb.html\nivan/gods/cleptia.html\nivan/materials/meteoric-steel.html\n\
+        ivan/monsters@0.59.csv\nivan@0.59/all-weapons/katana.html\nivan@0.59/monsters/siren-siren-blue-siren.html";
+    let mut lost = Vec::new();
+    for line in include_str!("../fixtures/release-1-addresses.txt").lines().chain(rows.lines()) {
+        let mut words = line.split(' ');
+        let path = words.next().unwrap();
+        let page = String::from_utf8_lossy(SITE.get(path).unwrap_or_else(|| panic!("{path} is gone")));
+        lost.extend(words.filter(|id| !page.contains(&format!("id=\"{id}\""))).map(|id| format!("{path}#{id}")));
+    }
+    assert_eq!(lost, [""; 0]);
 }
 
 #[test]
