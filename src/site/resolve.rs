@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Error, Report};
-use crate::diagnostic::{Diagnostic, LocatedDiagnostic, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, LocatedDiagnostic, Severity, abridge, did_you_mean};
 use crate::formula::{Block, CallLog, GameVersions, Program};
 use crate::wiki::{Config, Loaded, PageFile};
 
@@ -62,7 +62,8 @@ impl Resolved {
 
     /// Fails if the diagnostics so far stop the run.
     pub(super) fn verdict(&self, strict: bool) -> Result<(), Error> {
-        let fails = self.diagnostics.iter().any(|diagnostic| strict || diagnostic.is_error());
+        let mildest_fault = if strict { Severity::Warning } else { Severity::Error };
+        let fails = self.diagnostics.iter().any(|diagnostic| diagnostic.severity <= mildest_fault);
         if fails { Err(Error::Invalid(self.report())) } else { Ok(()) }
     }
 

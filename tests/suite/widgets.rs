@@ -81,3 +81,32 @@ fn a_row_of_several_means_states_none() {
     let html = chart("x: n = 1..3\ny: best(n, d6) as range");
     assert_has(&html, "1–3</th><td>1–6</td>");
 }
+
+#[test]
+fn a_label_tells_the_browser_its_number_and_doubtful_dates_cannot_be_sorted() {
+    let table = "name,rate,seen,added\nRat,1/8,2024-02-11,12/01/2023\nBat,rare,2023-12-01,2/11/2024\n";
+    let wiki = TestWiki::with(&[("content/beasts.csv", table), ("content/index.md", "```table\ndata: beasts\n```")]);
+    let html = wiki.build().read("site/index.html");
+    assert_has(&html, "data-value=\"0.125\">1/8<");
+    assert_has(&html, "data-value=\"20240211");
+    assert_has(&html, "data-unsortable>added<");
+    assert_eq!(html.matches("data-unsortable").count(), 1);
+}
+
+#[test]
+fn a_long_drop_down_is_not_written_into_each_row_page_and_a_check_that_stops_passes_a_strict_build() {
+    let items: String = (0..101).map(|n| format!("i{n},{n}\n")).collect();
+    let block = |start| format!("```calculator\ninput: other = items at {start}\ny: items[other].price\n```\n");
+    let wiki = TestWiki::with(&[
+        ("content/items.csv", &format!("name,price\n{items}")),
+        ("content/item.md", &format!("---\neach: it in items\n---\n{}", block("it.name"))),
+        ("content/index.md", &block("\"i3\"")),
+    ]);
+    let told = wiki.run(&["build", "--strict"]).succeeds().stderr;
+    assert_eq!(told.matches("note: the check of this calculator stopped").count(), 1, "{told}");
+    assert_has(
+        &wiki.read("site/i7.html"),
+        "data-unlisted autocomplete=\"off\"><option value=\"i7\" selected>i7</option></select>",
+    );
+    assert_eq!(wiki.read("site/index.html").matches("<option").count(), 101);
+}

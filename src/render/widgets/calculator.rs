@@ -38,7 +38,7 @@ pub(super) fn render(widgets: &Widgets, calculator: &Calculator) -> Result<Strin
         title: calculator.title.as_deref(),
         remember: calculator.remember.as_deref(),
         bundle,
-        fields: inputs.iter().map(Field::of).collect(),
+        fields: inputs.iter().map(|input| Field::of(input, calculator.is_repeated())).collect(),
         results: results.iter().map(|y| Labelled { label: &y.line.label, answer: Answer::for_player(y) }).collect(),
         curve: calculator.x.map(|x| curve_html(curve.as_ref(), &inputs[x], results)),
     };

@@ -207,6 +207,8 @@
         if (!entries.some((entry) => entry.isIntersecting)) return;
         watcher.disconnect();
         if (this.wanted.some(Boolean) || this.element.hasAttribute("aria-busy")) return;
+        // A long drop-down of a row's page gets its choices from the first reply.
+        if (this.element.querySelector("[data-unlisted]")) return void this.update();
         this.askResults(this.bundle, { results: this.wanted });
         if (this.curve) this.askCurve(this.bundle, { curve: this.wanted });
       });

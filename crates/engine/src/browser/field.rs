@@ -8,6 +8,8 @@ use crate::formula::{Domain, Range, Value};
 
 /// A number field cannot hold thirds, so a range of them is a drop-down up to this length.
 const MOST_LISTED_FRACTIONS: u64 = 1_000;
+/// A longer drop-down is not written into each of many pages.
+const MOST_REPEATED_CHOICES: u64 = 100;
 
 #[derive(Default, Serialize)]
 pub struct Field {
@@ -23,17 +25,19 @@ pub struct Field {
     step: String,
     unit: &'static str,
     is_signed: bool,
+    /// Where a page lacks them, its script asks the engine.
     choices: Option<Vec<String>>,
 }
 
 impl Field {
-    pub fn of(input: &Input) -> Self {
-        Self::new(input, true)
+    /// `is_repeated` says that the calculator stands on many pages.
+    pub fn of(input: &Input, is_repeated: bool) -> Self {
+        Self::new(input, !is_repeated || input.domain.count() <= MOST_REPEATED_CHOICES)
     }
 
-    /// Without the choices, unless they may have changed.
+    /// Without the choices, unless they may have changed or the page may lack them.
     pub(super) fn changing(input: &Input) -> Self {
-        Self::new(input, input.is_dependent)
+        Self::new(input, input.is_dependent || input.domain.count() > MOST_REPEATED_CHOICES)
     }
 
     fn new(input: &Input, with_choices: bool) -> Self {

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::answer::{Answer, Message, Reply};
 use super::bundle::{Bundle, evaluator};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
-use crate::directive::{Line, Scope, answer, words};
+use crate::directive::{Line, Scope, answer};
+use crate::formula::syntax::words;
 use crate::formula::{Block, Program, TokenKind};
 
 const TYPED: FileId = FileId(0);

@@ -25,6 +25,14 @@ impl Extend<Diagnostic> for Errors {
     }
 }
 
+impl FromIterator<Diagnostic> for Errors {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(diagnostics: I) -> Self {
+        let mut errors = Self::default();
+        errors.extend(diagnostics);
+        errors
+    }
+}
+
 impl IntoIterator for Errors {
     type Item = Diagnostic;
     type IntoIter = std::vec::IntoIter<Diagnostic>;

@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 use super::cost::check_points;
 use super::names::{key, key_of_row};
 use super::template::optional_text;
+use super::variable::table_of;
 use crate::diagnostic::Diagnostic;
 use crate::directive::format::{Link, Name, format_grouped, format_range};
 use crate::directive::resolve::{Selection, Variable};
@@ -16,6 +17,8 @@ pub struct Axis {
     pub label: String,
     pub variable: String,
     points: Points,
+    /// Whether points with equal results may share a row. With a step, that would speak for the values between them.
+    merges: bool,
     thousands: Option<char>,
 }
 
@@ -52,12 +55,13 @@ impl Axis {
         })?;
         let own = |place: usize| vec![domain.nth(place as u64)];
         let kept = (!selection.is_empty())
-            .then(|| selection.apply(&[name], domain.count() as usize, own, evaluator, outer))
+            .then(|| selection.apply(&[name], domain.count() as usize, table_of(&domain), own, evaluator, outer))
             .transpose()?;
         kept.iter().try_for_each(|kept| selection.check_kept(kept, outer))?;
         let label = optional_text(variable.label.as_ref(), evaluator, outer)?.unwrap_or_else(|| name.clone());
         let points = Points::of(domain, kept, selection.order.is_some(), thousands);
-        Ok(Self { label, variable: name.clone(), points, thousands })
+        let merges = points.has_every_int() && !variable.has_step(evaluator.program());
+        Ok(Self { label, variable: name.clone(), points, merges, thousands })
     }
 
     /// The items of a `for`. Keys link to their rows' pages only if they `are_shown`.
@@ -74,7 +78,7 @@ impl Axis {
             Category { item, key, name: Name { link: name.link.filter(|_| are_shown), ..name } }
         };
         let points = Points::Categories(items.into_iter().map(category).collect());
-        Self { label, variable: variable.to_owned(), points, thousands }
+        Self { label, variable: variable.to_owned(), points, merges: false, thousands }
     }
 
     /// At most `most` points, spread evenly over a domain with both its ends.
@@ -95,7 +99,7 @@ impl Axis {
                 Points::of(domain.clone(), Some(kept.collect()), false, thousands)
             }
         };
-        Self { label, variable: variable.to_owned(), points, thousands }
+        Self { label, variable: variable.to_owned(), merges: points.has_every_int(), points, thousands }
     }
 
     pub fn len(&self) -> usize {
@@ -133,6 +137,10 @@ impl Axis {
         matches!(self.points, Points::Range { .. })
     }
 
+    pub(super) fn merges_rows(&self) -> bool {
+        self.merges
+    }
+
     /// Whether the points are a range with none left out.
     pub(super) fn is_whole_range(&self) -> bool {
         matches!(self.points, Points::Range { kept: None, .. })
@@ -165,13 +173,16 @@ impl Axis {
 }
 
 impl Points {
+    fn has_every_int(&self) -> bool {
+        matches!(self, Self::Range { domain: Domain::Range(Range { step: Value::Int(1), .. }), .. })
+    }
+
     fn of(domain: Domain, kept: Option<Vec<usize>>, is_sorted: bool, thousands: Option<char>) -> Self {
         let count = kept.as_ref().map_or_else(|| domain.count() as usize, Vec::len);
-        let table = match &domain {
-            Domain::Range(_) if !is_sorted => return Self::Range { domain, count, kept },
-            Domain::Choices(choices) => choices.table(),
-            Domain::Range(_) | Domain::Bool => None,
-        };
+        if matches!(domain, Domain::Range(_)) && !is_sorted {
+            return Self::Range { domain, count, kept };
+        }
+        let table = table_of(&domain);
         let category = |point: usize| {
             let place = kept.as_ref().map_or(point, |kept| kept[point]);
             let item = domain.nth(place as u64);

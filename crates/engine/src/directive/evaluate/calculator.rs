@@ -153,9 +153,8 @@ impl Form {
                     let odds = evaluator.eval(start, &joined(&earlier, outer))?;
                     let nearest = |value| (!is_strict).then(|| nearest_in(&domain, value));
                     let value = odds.constant().and_then(|value| member(&domain, value).or_else(|| nearest(value)));
-                    value.ok_or_else(|| {
-                        Diagnostic::error(start.text.whole(), "an input starts at one value of its domain")
-                    })?
+                    value
+                        .ok_or_else(|| Diagnostic::error(start.span(), "an input starts at one value of its domain"))?
                 }
                 None => {
                     let defaults = variable.parameters.iter().map(|&(id, at)| evaluator.parameter_default(id, at));
@@ -179,10 +178,10 @@ fn starts(inputs: &[Input]) -> Vec<Value> {
     inputs.iter().map(|input| input.start.clone()).collect()
 }
 
-/// Past the work limit every later point would fail too.
+/// Past the work limit every later point would fail too, and a trap is a mistake wherever it lies.
 fn unless_failed<T>(result: Result<T, Diagnostic>) -> Result<Option<T>, Diagnostic> {
     match result {
-        Err(diagnostic) if diagnostic.cause == Cause::WorkLimit => Err(diagnostic),
+        Err(diagnostic) if matches!(diagnostic.cause, Cause::WorkLimit | Cause::Trap) => Err(diagnostic),
         other => Ok(other.ok()),
     }
 }

@@ -104,6 +104,13 @@ pub struct Calculator {
     pub remember: Option<String>,
 }
 
+impl Calculator {
+    /// Whether its block makes a calculator for each of many rows.
+    pub fn is_repeated(&self) -> bool {
+        self.form.is_repeated
+    }
+}
+
 pub struct Input {
     pub label: String,
     pub variable: String,

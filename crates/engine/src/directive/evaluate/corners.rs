@@ -40,29 +40,43 @@ const LOW: Position = Position::Nth(0);
 const HIGH: Position = Position::Nth(u64::MAX);
 
 impl Calculator {
-    /// Warnings: the first setting that fails, and the traps that other settings than the start run into.
-    pub(super) fn try_corners(&self, page: &mut Evaluator) -> Vec<Diagnostic> {
+    /// Gives the first setting that fails, or a note if the check stops before its last. Nothing means that it passed.
+    pub(super) fn try_corners(&self, page: &mut Evaluator) -> Option<Diagnostic> {
         let effort = if self.form.is_repeated { QUICK } else { THOROUGH };
         let outer: Vec<Value> = self.outer.iter().map(|(_, value)| value.clone()).collect();
-        let (mut warnings, mut spent, mut tried) = (Vec::new(), 0, FxHashSet::default());
+        let (mut spent, mut tried) = (0, FxHashSet::default());
         tried.insert(self.inputs.iter().map(|input| &input.start).chain(&outer).cloned().collect());
-        for positions in self.positions().take(effort.settings) {
-            if spent > effort.steps || page.budget().left() < MAX_STEPS / 2 {
-                break;
+        for (done, positions) in self.positions().enumerate() {
+            let stopped = |reason: String| Some(self.stopped(done, reason));
+            if page.budget().left() < MAX_STEPS / 2 {
+                return stopped("its page has used half of its work limit".to_owned());
+            } else if tried.len() > effort.settings {
+                return stopped(format!("it may try {} that differ", effort.settings));
+            } else if spent > effort.steps {
+                return stopped(format!("it may take {} steps of work", effort.steps));
             }
             let mut evaluator = page.fresh(Budget::new(effort.steps_per_setting));
             let failure = self.try_setting(&positions, &mut tried, &mut evaluator, &outer).err();
             let steps = effort.steps_per_setting - evaluator.budget().left();
             spent += steps;
-            warnings.extend(evaluator.take_warnings());
-            let is_paid = page.budget().spend(steps / PAID_ONE_IN).is_ok();
-            if failure.is_some() || !is_paid {
-                let is_real = |failure: &Diagnostic| failure.cause != Cause::WorkLimit || !self.form.is_repeated;
-                warnings.extend(failure.filter(is_real));
-                break;
+            // The page has half of its budget left, which covers a tenth of any setting.
+            _ = page.budget().spend(steps / PAID_ONE_IN);
+            match failure {
+                Some(failure) if failure.cause == Cause::WorkLimit && self.form.is_repeated => {
+                    return stopped(format!("it may take {} steps of work", effort.steps));
+                }
+                Some(failure) => return Some(reachable(failure)),
+                None => {}
             }
         }
-        warnings
+        None
+    }
+
+    fn stopped(&self, done: usize, reason: String) -> Diagnostic {
+        let message = format!("the check of this calculator stopped after {done} settings, since {reason}");
+        Diagnostic::error(self.form.inputs[0].variable.span, message)
+            .with_severity(Severity::Note)
+            .help("none of those failed, and a reader who finds one that does gets a message in place of a result")
     }
 
     fn try_setting(
@@ -78,7 +92,7 @@ impl Calculator {
             (Position::Start, input) if input.is_dependent => nearest_in(domain, &input.start),
             (Position::Start, input) => input.start.clone(),
         };
-        let values = self.form.setting(&self.inputs, wanted, evaluator, outer).map_err(reachable)?;
+        let values = self.form.setting(&self.inputs, wanted, evaluator, outer)?;
         if !tried.insert(values.clone()) {
             return Ok(());
         }
@@ -95,7 +109,7 @@ impl Calculator {
                     let at_line = Diagnostic::error(line.span(), failure.message.clone()).with_cause(failure.cause);
                     failure = at_line.related(failure.span, "it fails here");
                 }
-                reachable(failure.note(setting(&self.form.names(), &values)))
+                failure.note(setting(&self.form.names(), &values))
             })?;
         }
         Ok(())
@@ -133,7 +147,11 @@ impl Calculator {
     }
 }
 
+/// A reader would be told of such a failure, so it is a warning. A trap is a mistake at any setting.
 fn reachable(failure: Diagnostic) -> Diagnostic {
+    if failure.cause == Cause::Trap {
+        return failure;
+    }
     let message = format!("a reader can make this calculator fail: {}", failure.message);
     let mut warning =
         Diagnostic::error(failure.span, message).with_severity(Severity::Warning).with_cause(failure.cause);

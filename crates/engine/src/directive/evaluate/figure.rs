@@ -109,15 +109,15 @@ impl Drawing<'_> {
 
     fn grouping(&self, resolved: &ResolvedDistributions, evaluator: &mut Evaluator) -> Result<Grouping, Diagnostic> {
         let mut grouping = Grouping::default();
-        if let Some((syntax, span)) = &resolved.window {
+        if let Some(syntax) = &resolved.window {
             let Domain::Range(range) = evaluator.domain_at(syntax, self.outer)? else {
-                return Err(Diagnostic::error(*span, "a window is a range, such as `0..200`"));
+                return Err(Diagnostic::error(syntax.span, "a window is a range, such as `0..200`"));
             };
             grouping.window = Some((range.low, range.high));
         }
         if let Some(bin) = &resolved.bin {
             let size = certain(bin, "`bin`", evaluator, self.outer)?.decimal().filter(|size| *size > 0.into());
-            let refusal = || Diagnostic::error(bin.text.whole(), "`bin` takes a number above 0, as in `bin: 10`");
+            let refusal = || Diagnostic::error(bin.span(), "`bin` takes a number above 0, as in `bin: 10`");
             grouping.bin = Some(size.ok_or_else(refusal)?);
         }
         Ok(grouping)
@@ -135,7 +135,7 @@ impl Drawing<'_> {
             places.iter().map(cell).collect()
         };
         let names: Vec<&str> = columns.iter().map(String::as_str).collect();
-        let kept = selection.apply(&names, table.rows().len(), own, evaluator, self.outer)?;
+        let kept = selection.apply(&names, table.rows().len(), Some(&table), own, evaluator, self.outer)?;
         selection.check_kept(&kept, self.outer)?;
         check_points(kept.len() as u64, table.columns.len(), *span)
             .map_err(|diagnostic| diagnostic.help("keep fewer rows with `where`"))?;

@@ -78,10 +78,10 @@ impl Figure {
         match &self.body {
             Body::Lines { x, series } => {
                 let mut neighbours = series.iter().flat_map(|series| series.runs.windows(2));
-                !x.is_range() || neighbours.all(|pair| agree(&pair[0].formatted, &pair[1].formatted))
+                !x.merges_rows() || neighbours.all(|pair| agree(&pair[0].formatted, &pair[1].formatted))
             }
             Body::Heat { x, rows, cells, .. } => {
-                !rows.is_range() || cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
+                !rows.merges_rows() || cells.iter().zip(&cells[x.len()..]).all(|(cell, next)| agree(cell, next))
             }
             Body::Distributions { .. } | Body::Data { .. } => true,
         }
@@ -144,7 +144,7 @@ impl<'a> GridColumn<'a> {
 
 /// The points at which a new row may begin.
 fn changes(x: &Axis, series: &[Series]) -> Vec<usize> {
-    if !x.is_range() {
+    if !x.merges_rows() {
         return (0..x.len()).collect();
     }
     let mut starts: Vec<usize> = series.iter().flat_map(|series| &series.runs).map(|run| run.points.start).collect();
@@ -158,7 +158,7 @@ fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Ve
     for start in starts {
         let cells = cells_at(start);
         let same = |last: &[&Formatted]| last.iter().zip(&cells).all(|(a, b)| a.fingerprint == b.fingerprint);
-        if !(axis.continues(start) && kept.last().is_some_and(|(_, last)| same(last))) {
+        if !(axis.merges_rows() && axis.continues(start) && kept.last().is_some_and(|(_, last)| same(last))) {
             kept.push((start, cells));
         }
     }

@@ -222,9 +222,9 @@ pub(super) fn certain(
 ) -> Result<Value, Diagnostic> {
     let odds = evaluator
         .eval_value(expression, values)
-        .map_err(|diagnostic| blame(diagnostic, expression.text.whole(), &[], &[]))?;
+        .map_err(|diagnostic| blame(diagnostic, expression.span(), &[], &[]))?;
     odds.constant().cloned().ok_or_else(|| {
-        Diagnostic::error(expression.text.whole(), format!("{subject} cannot be random"))
+        Diagnostic::error(expression.span(), format!("{subject} cannot be random"))
             .help("ask about its chance or its mean, as in `p(…) > 0`")
     })
 }

@@ -47,15 +47,9 @@ impl Compiled {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Computed> {
         let computed = report(self.compute(evaluator, values), diagnostics);
-        let mut warnings = evaluator.take_warnings();
         if let Some(Computed::Calculator(calculator)) = &computed {
-            for warning in calculator.try_corners(evaluator) {
-                if warnings.iter().all(|known| known.span != warning.span || known.cause != warning.cause) {
-                    warnings.push(warning);
-                }
-            }
+            diagnostics.extend(calculator.try_corners(evaluator));
         }
-        diagnostics.extend(warnings);
         diagnostics.extend(computed.as_ref().and_then(Computed::overturned).cloned());
         computed
     }
@@ -94,7 +88,5 @@ pub fn answer(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<LineResult> {
     let line = Arc::new(Line::new(text, scope, diagnostics)?);
-    let result = report(spread::with_spread(line, true, evaluator, &[]), diagnostics);
-    diagnostics.extend(evaluator.take_warnings());
-    result
+    report(spread::with_spread(line, true, evaluator, &[]), diagnostics)
 }

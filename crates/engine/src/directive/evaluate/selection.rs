@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::cost::{self, charge};
 use super::line::{blame, certain, joined, setting, unless_blank};
 use super::names::{key, rows_by_key};
-use crate::diagnostic::Diagnostic;
-use crate::directive::resolve::{Bindings, Condition, Each, LabelledLine, Line, Repeat, Selection};
-use crate::formula::{Evaluator, Expression, Odds, Program, Query, Value};
+use crate::diagnostic::{Diagnostic, abridge};
+use crate::directive::format::SortOrder;
+use crate::directive::resolve::{Bindings, Condition, Each, LabelledLine, Line, Lookup, Repeat, Selection};
+use crate::formula::{Evaluator, Expression, FieldName, Odds, Program, Query, Table, Value};
 
 const MOST_REPEATED_LINES: usize = 1000;
 
@@ -17,10 +18,12 @@ impl Selection {
     }
 
     /// The rows that are kept, in order. Ties stay as they were. `own` gives a row's values for `variables`.
+    /// `table` is the one that has these rows, if any does.
     pub(super) fn apply(
         &self,
         variables: &[&str],
         rows: usize,
+        table: Option<&Table>,
         own: impl Fn(usize) -> Vec<Value>,
         evaluator: &mut Evaluator,
         outer: &[Value],
@@ -29,11 +32,12 @@ impl Selection {
         let Some(first) = self.condition.as_ref().or(self.order.as_ref()) else {
             return Ok((0..rows.min(limit)).collect());
         };
+        let found = self.lookup.as_ref().zip(table).and_then(|(lookup, table)| lookup.rows(table, evaluator, outer));
         let mut kept = Vec::new();
-        for row in 0..rows {
+        for row in found.unwrap_or_else(|| (0..rows).collect()) {
             let mut values = own(row);
             values.extend_from_slice(outer);
-            charge(cost::SELECTED_VALUE * variables.len() as u64, first.text.whole(), evaluator)?;
+            charge(cost::SELECTED_VALUE * variables.len() as u64, first.span(), evaluator)?;
             if let Some(condition) = &self.condition {
                 let holds = unless_blank(holds(condition, "`where`", evaluator, &values));
                 if holds.map_err(|error| note_row(error, variables, &values, evaluator.program()))? != Some(true) {
@@ -42,23 +46,40 @@ impl Selection {
             }
             let key = match &self.order {
                 Some(order) => unless_blank(sort_key(order, evaluator, &values)).map_err(|diagnostic| {
-                    blame(diagnostic, order.text.whole(), variables, &rows_by_key(&values, evaluator.program()))
+                    blame(diagnostic, order.span(), variables, &rows_by_key(&values, evaluator.program()))
                 })?,
                 None => None,
             };
-            let key = key.filter(|key| !key.is_blank());
-            kept.push((key.is_none(), key, row));
+            kept.push((row, key.unwrap_or_else(|| Value::label(""))));
         }
-        kept.sort();
-        Ok(kept.into_iter().take(limit).map(|(_, _, row)| row).collect())
+        if let Some(order) = &self.order {
+            let sorting = SortOrder::of(kept.iter().map(|(_, key)| key)).map_err(|date| {
+                let message = format!("the day and the month of dates such as `{}` could be swapped", abridge(date));
+                Diagnostic::error(order.span(), message).help("write them with the year first, as in 2024-12-31")
+            })?;
+            kept.sort_by_cached_key(|(_, key)| sorting.key(key));
+        }
+        Ok(kept.into_iter().take(limit).map(|(row, _)| row).collect())
     }
 
     /// On a page of its own, a `where` that keeps nothing is a mistake. Among many rows' pages it is to be expected.
     pub(super) fn check_kept(&self, kept: &[usize], outer: &[Value]) -> Result<(), Diagnostic> {
         match self.condition.as_ref().filter(|_| kept.is_empty() && outer.is_empty() && self.limit.is_none()) {
-            Some(condition) => Err(Diagnostic::error(condition.text.whole(), "`where` keeps no row")),
+            Some(condition) => Err(Diagnostic::error(condition.span(), "`where` keeps no row")),
             None => Ok(()),
         }
+    }
+}
+
+impl Lookup {
+    /// The only rows that can pass the condition, where the index can tell. An error is left for the condition to meet.
+    fn rows(&self, table: &Table, evaluator: &mut Evaluator, outer: &[Value]) -> Option<Vec<usize>> {
+        let wanted = evaluator.eval_value(&self.wanted, outer).ok()?;
+        let (wanted, places) = (wanted.constant()?, |rows: &[u32]| rows.iter().map(|&row| row as usize).collect());
+        let column = self.column.clone().unwrap_or_else(|| table.column_names().swap_remove(0));
+        let rows = table.rows_where(&FieldName::new(&column), wanted)?;
+        // A key may also be a number that is known by how it was typed.
+        Some(if self.column.is_some() { places(rows) } else { places(&table.rows_of_key(wanted)) })
     }
 }
 
@@ -70,7 +91,7 @@ fn note_row(error: Diagnostic, variables: &[&str], values: &[Value], program: &P
 fn row_limit(limit: &Expression, evaluator: &mut Evaluator, outer: &[Value]) -> Result<usize, Diagnostic> {
     match certain(limit, "`limit`", evaluator, outer)? {
         Value::Int(count @ 0..) => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
-        _ => Err(Diagnostic::error(limit.text.whole(), "`limit` takes a whole number of rows, as in `limit: 10`")),
+        _ => Err(Diagnostic::error(limit.span(), "`limit` takes a whole number of rows, as in `limit: 10`")),
     }
 }
 
@@ -80,7 +101,7 @@ fn holds(
     evaluator: &mut Evaluator,
     values: &[Value],
 ) -> Result<bool, Diagnostic> {
-    let (value, span) = (certain(condition, subject, evaluator, values)?, condition.text.whole());
+    let (value, span) = (certain(condition, subject, evaluator, values)?, condition.span());
     if value.is_blank() {
         evaluator.query(Query::Mean, &Odds::Constant(value.clone()), span)?;
     }
@@ -92,7 +113,7 @@ fn sort_key(order: &Expression, evaluator: &mut Evaluator, values: &[Value]) -> 
     let odds = evaluator.eval_value(order, values)?;
     Ok(match odds.constant() {
         Some(value @ (Value::Label(_) | Value::List(_))) => value.clone(),
-        _ => evaluator.query(Query::Mean, &odds, order.text.whole())?.canonical(),
+        _ => evaluator.query(Query::Mean, &odds, order.span())?.canonical(),
     })
 }
 
@@ -110,18 +131,7 @@ impl Bindings {
 
 impl Each {
     pub fn values(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Vec<Value>, Diagnostic> {
-        let items = evaluator.rows(&self.source, outer);
-        let items = items.map_err(|diagnostic| blame(diagnostic, self.source.text.whole(), &[], &[]))?;
-        let Some(filter) = &self.filter else { return Ok(items) };
-        let mut kept = Vec::new();
-        for item in items {
-            charge(cost::SELECTED_VALUE, self.span, evaluator)?;
-            let values = joined([&item], outer);
-            let holds = unless_blank(holds(filter, "the `if` of a `for`", evaluator, &values));
-            let holds = holds.map_err(|error| note_row(error, &[&self.name], &values, evaluator.program()))?;
-            kept.extend(holds.is_some_and(|holds| holds).then_some(item));
-        }
-        Ok(kept)
+        evaluator.rows(&self.source, outer).map_err(|diagnostic| blame(diagnostic, self.span, &[], &[]))
     }
 }
 
@@ -129,7 +139,7 @@ impl Repeat {
     pub(super) fn items(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Vec<Value>, Diagnostic> {
         let items = self.each.values(evaluator, outer)?;
         let own = |row: usize| vec![items[row].clone()];
-        let kept = self.selection.apply(&[&self.each.name], items.len(), own, evaluator, outer)?;
+        let kept = self.selection.apply(&[&self.each.name], items.len(), None, own, evaluator, outer)?;
         Ok(kept.into_iter().map(|row| items[row].clone()).collect())
     }
 }

@@ -118,7 +118,10 @@ impl Stated {
 
     /// `lowest` is that of a count with no end.
     fn holds(&self, formatted: &Formatted, lowest: Option<&Value>) -> bool {
-        let fits = |figure: &Figure, value: &Value| value.decimal().is_some_and(|number| figure.fits(number));
+        let fits = |figure: &Figure, value: &Value| {
+            let is_chance = figure.percent || matches!(value, Value::Chance(_));
+            value.decimal().is_some_and(|number| figure.fits(number, is_chance))
+        };
         match (self, formatted.range.as_deref()) {
             (Self::OrMore(low), _) => lowest.is_some_and(|lowest| fits(low, lowest)),
             _ if formatted.endless => false,
@@ -126,7 +129,7 @@ impl Stated {
             (Self::Range(low, high), None) => fits(low, &formatted.value) && fits(high, &formatted.value),
             (Self::Figure(figure), _) => fits(figure, &formatted.value),
             (Self::Odds(tries), _) => {
-                formatted.value.decimal().is_some_and(|p| !p.is_zero() && tries.fits(RBig::ONE / p))
+                formatted.value.decimal().is_some_and(|p| !p.is_zero() && tries.fits(RBig::ONE / p, true))
             }
             (Self::Fraction(fraction), _) => formatted.value.decimal().as_ref() == Some(fraction),
         }
@@ -157,8 +160,13 @@ impl Figure {
         Some(Self { digits: format!("{whole}{fraction}").parse().ok()?, places: fraction.len(), percent })
     }
 
-    fn fits(&self, number: RBig) -> bool {
-        let scaled = number * RBig::from(number::power_of_ten(self.places + if self.percent { 2 } else { 0 }));
+    /// As a chance or as odds, 0 and 1 say "never" and "always", which no rounding makes true.
+    fn fits(&self, number: RBig, is_chance: bool) -> bool {
+        let one = IBig::from(number::power_of_ten(self.places + if self.percent { 2 } else { 0 }));
+        let scaled = number * RBig::from(one.clone());
+        if is_chance && (self.digits.is_zero() || self.digits == one) {
+            return scaled == RBig::from(self.digits.clone());
+        }
         scaled.round() == self.digits || scaled.trunc() == self.digits
     }
 

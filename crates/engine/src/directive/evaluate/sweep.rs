@@ -98,6 +98,11 @@ pub(super) fn runs(
         extend(&mut runs, x, point, formatted);
         previous = odds;
     }
+    if !x.merges_rows() {
+        // Each point of a run is written out as a row of its own.
+        let repeats = runs.iter().map(|run| (run.points.len() as u64 - 1) * cost::cell(&run.formatted));
+        charge(repeats.sum(), line.span(), evaluator)?;
+    }
     runs.shrink_to_fit();
     Ok(runs)
 }

@@ -2,7 +2,8 @@
 
 use crate::diagnostic::{Diagnostic, abridge};
 use crate::directive::resolve::Variable;
-use crate::formula::{DefId, Domain, Evaluator, Value};
+use crate::formula::syntax::DomainForm;
+use crate::formula::{DefId, Domain, Evaluator, Program, Table, Value};
 
 impl Variable {
     /// `values` are those that its bounds may read.
@@ -17,6 +18,13 @@ impl Variable {
                 .help("run over positions or keys, and look the rest up with `[…]`"));
         }
         Ok(domain)
+    }
+
+    /// Whether its domain is written with a `step`, in place or on a parameter.
+    pub(super) fn has_step(&self, program: &Program) -> bool {
+        let of_parameter = |&(id, place): &(DefId, usize)| program.definition(id).parameters[place].domain.as_ref();
+        let written = self.domain.as_ref().or_else(|| self.parameters.iter().find_map(of_parameter));
+        written.is_some_and(|domain| matches!(domain.form, DomainForm::Range { step: Some(_), .. }))
     }
 
     fn inferred_domain(&self, evaluator: &mut Evaluator) -> Result<Domain, Diagnostic> {
@@ -39,8 +47,16 @@ impl Variable {
     }
 }
 
+/// The table whose keys a domain is.
+pub(super) fn table_of(domain: &Domain) -> Option<&Table> {
+    if let Domain::Choices(choices) = domain { choices.table().map(|table| &**table) } else { None }
+}
+
 /// The domain's own form of a value, so that the page and the browser compute with the same type.
 pub(super) fn member(domain: &Domain, value: &Value) -> Option<Value> {
+    if let Some(&[row]) = table_of(domain).map(|table| table.rows_of_key(value)).as_deref() {
+        return Some(domain.nth(row.into()));
+    }
     let Domain::Range(range) = domain else {
         let same = |choice: &Value| choice == value || choice.decimal().is_some_and(|n| Some(n) == value.decimal());
         return (0..domain.count()).map(|place| domain.nth(place)).find(same);

@@ -123,7 +123,11 @@ impl Formatted {
         Ok(Self { percent: format.is_percent(&value), ..Self::new(number::format(&value, format)?, value) })
     }
 
-    pub(in crate::directive) fn cell(typed: String, value: Value) -> Self {
+    pub(in crate::directive) fn cell(mut typed: String, value: Value) -> Self {
+        // The `f` of `2.1f` gives its type, which means nothing to a reader.
+        if matches!(value, Value::Float(_) | Value::Double(_)) && !typed.contains(['x', 'X']) {
+            typed.truncate(typed.trim_end_matches('f').trim_end_matches('.').len());
+        }
         let typed = if typed.contains('-') { typed.replace('-', "−") } else { typed };
         let (percent, fingerprint) = (matches!(value, Value::Chance(_)), fingerprint((value.canonical(), &typed)));
         Self { percent, fingerprint, typed: true, ..Self::new(typed, value) }

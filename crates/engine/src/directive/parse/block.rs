@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::keys::{BlockKind, Key, Trait};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
 use crate::directive::errors::{Checked, all};
+use crate::formula::syntax::without_comments;
 
 const MOST_LINES: usize = 200;
 
@@ -14,13 +15,16 @@ pub(super) struct BlockLine {
     pub(super) span: Span,
     pub(super) label: Option<Excerpt>,
     pub(super) value: Excerpt,
+    /// The key, the label and the colon, as bytes of the block.
+    head: Range<usize>,
 }
 
 impl BlockLine {
     /// The value as one line of plain text.
     pub(super) fn text(&self) -> Excerpt {
         let mut joined = self.value.slice(0..0);
-        for bytes in trimmed_lines(self.value.text()) {
+        let text = self.value.text();
+        for bytes in trimmed_lines(text).filter(|bytes| bytes.start == 0 || !text[bytes.clone()].starts_with("//")) {
             if !joined.text().is_empty() {
                 joined.push(joined.whole().end as usize, " ");
             }
@@ -47,8 +51,19 @@ impl Block {
             return Err(Diagnostic::error(text.span(extra.clone()), message).into());
         }
         let mut block = Self { kind, span: text.span(lines.first().cloned().unwrap_or(0..0)), lines: Vec::new() };
-        all(lines.into_iter().map(|bytes| block.line(&text.slice(bytes)).map(|line| block.lines.push(line))))?;
+        all(lines
+            .into_iter()
+            .map(|bytes| block.line(&text.slice(bytes.clone()), bytes.start).map(|line| block.lines.push(line))))?;
         Ok(block)
+    }
+
+    /// The block without its comments, which are not published. `text` is what it was parsed from.
+    pub(super) fn without_comments(&self, text: &str) -> String {
+        let value = |line: &BlockLine| match line.key.is(Trait::Prose) {
+            true => line.text().text().to_owned(),
+            false => without_comments(line.value.text()),
+        };
+        self.lines.iter().map(|line| format!("{} {}\n", &text[line.head.clone()], value(line))).collect()
     }
 
     pub(super) fn first_of(&self, keys: &[Key]) -> Option<&BlockLine> {
@@ -86,7 +101,8 @@ impl Block {
             .help(format!("add one, such as `{}: {example}`", key.name))
     }
 
-    fn line(&self, line: &Excerpt) -> Result<BlockLine, Diagnostic> {
+    /// `start` is where the line starts in the block.
+    fn line(&self, line: &Excerpt, start: usize) -> Result<BlockLine, Diagnostic> {
         let text = line.text();
         let name = first_word(text);
         let span = line.span(0..name.len());
@@ -94,7 +110,12 @@ impl Block {
         let rest = text[name.len()..].trim_start();
         let Some(&key) = self.kind.keys().find(|key| key.name == name) else {
             if name.is_empty() || !rest.starts_with([':', '"']) {
-                return Err(malformed().help("to go on with the line above, indent this one"));
+                return Err(malformed().help(match self.kind {
+                    BlockKind::Include => {
+                        "name the part as in `page: _drops.md`, or give a block of code another language"
+                    }
+                    BlockKind::Computed(_) => "to go on with the line above, indent this one",
+                }));
             }
             let names: Vec<&str> = self.kind.keys().map(|key| key.name).collect();
             let message = format!("unknown key `{}` in this {}", abridge(name), self.kind.name());
@@ -111,6 +132,7 @@ impl Block {
             None => (None, rest),
         };
         let value = rest.strip_prefix(':').ok_or_else(malformed)?;
+        let head = start..start + text.len() - value.len();
         let value = line.slice(text.len() - value.len()..text.len()).trimmed();
         if label.is_some() && !key.is(Trait::Labelled) {
             return Err(Diagnostic::error(span, format!("`{name}` takes no label")).help(format!("write `{name}: …`")));
@@ -122,7 +144,7 @@ impl Block {
             let message = format!("this {} already has a `{name}` line", self.kind.name());
             return Err(Diagnostic::error(span, message).related(first.span, "the first is here"));
         }
-        Ok(BlockLine { key, span, label, value })
+        Ok(BlockLine { key, span, label, value, head })
     }
 }
 
@@ -130,11 +152,11 @@ fn first_word(text: &str) -> &str {
     text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '-')).next().unwrap_or("")
 }
 
-/// The key that a line starts with, if its label or its colon follows.
-fn key_of(line: &str, kind: BlockKind) -> Option<Key> {
+/// Whether a line starts with a key, and its label or its colon.
+fn has_key(line: &str, kind: BlockKind) -> bool {
     let (name, rest) = line.split_at(first_word(line).len());
     let is_labelled = rest.strip_prefix(char::is_whitespace).is_some_and(|rest| rest.starts_with('"'));
-    kind.keys().find(|key| key.name == name && (is_labelled || rest.starts_with(':'))).copied()
+    (is_labelled || rest.starts_with(':')) && kind.keys().any(|key| key.name == name)
 }
 
 fn trimmed_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -148,25 +170,19 @@ fn trimmed_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// The bytes of each line with those that go on with it, without blank lines and comments between them.
 fn logical_lines(text: &str, kind: BlockKind) -> Vec<Range<usize>> {
     let mut lines: Vec<Range<usize>> = Vec::new();
-    let (mut open_indent, mut open_gives_way) = (0, false);
+    let mut open_indent = 0;
     for bytes in trimmed_lines(text) {
         let content = &text[bytes.clone()];
         if content.is_empty() || content.starts_with("//") {
             continue;
         }
         let indent = text[..bytes.start].chars().rev().take_while(|&letter| letter != '\n').count();
-        let key = key_of(content, kind);
-        let gives_way = key.is_some_and(|key| key.is(Trait::GivesWay));
         // A stray space before a key must not turn its line into part of a title.
-        let goes_on = match key {
-            Some(_) => gives_way && !open_gives_way && indent > open_indent + 1,
-            None => indent > open_indent,
-        };
-        match lines.last_mut().filter(|_| goes_on) {
+        match lines.last_mut().filter(|_| indent > open_indent && !has_key(content, kind)) {
             Some(last) => last.end = bytes.end,
             None => {
                 lines.push(bytes);
-                (open_indent, open_gives_way) = (indent, gives_way);
+                open_indent = indent;
             }
         }
     }
@@ -187,6 +203,7 @@ fn label(line: &Excerpt, start: usize, skips_braces: bool) -> Option<(Excerpt, &
                 append(&mut label, line, copied..at);
                 copied = letters.next()?.0;
             }
+            '{' if depth == 0 && rest.starts_with('{') => _ = letters.next(),
             '{' if skips_braces => depth += 1,
             '}' => depth = depth.saturating_sub(1),
             '"' if depth == 0 && rest.trim_start().starts_with(':') => {

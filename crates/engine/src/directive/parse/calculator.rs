@@ -2,46 +2,45 @@
 
 use super::block::{Block, BlockLine};
 use super::keys;
-use super::line::{LineSpec, VariableSpec, after, words};
+use super::line::{LineSpec, VariableSpec, or_help};
 use crate::diagnostic::{Diagnostic, Excerpt, abridge, did_you_mean};
 use crate::directive::errors::{Checked, all, both};
+use crate::formula::syntax::{Syntax, line};
 
 pub struct CalculatorSpec {
+    /// The block without its comments.
+    pub text: String,
     /// Each with what follows its `at`.
-    pub inputs: Vec<(VariableSpec, Option<Excerpt>)>,
+    pub inputs: Vec<(VariableSpec, Option<Syntax>)>,
     pub lines: Vec<LineSpec>,
     /// The place of the input that `x` names, and the label of that line.
     pub x: Option<(usize, Option<Excerpt>)>,
     pub remember: Option<String>,
 }
 
-pub(super) fn calculator(mut block: Block) -> Checked<CalculatorSpec> {
+pub(super) fn calculator(mut block: Block, text: String) -> Checked<CalculatorSpec> {
     let (inputs, lines) =
         both(block.require_all(keys::INPUT, "level = 1..20"), block.require_all(keys::Y, "dice(level, 6)"))?;
     let (inputs, lines) = both(all(inputs.into_iter().map(input)), all(lines.into_iter().map(LineSpec::of)))?;
-    let names: Vec<&str> = inputs.iter().map(|(variable, _)| &*variable.name).collect();
+    let names: Vec<&str> = inputs.iter().map(|(variable, _)| variable.name()).collect();
     if let Some(again) = (1..names.len()).find(|&place| names[..place].contains(&names[place])) {
         let message = format!("there is already an input `{}`", abridge(names[again]));
-        return Err(Diagnostic::error(inputs[again].0.span, message).into());
+        return Err(Diagnostic::error(inputs[again].0.syntax.span, message).into());
     }
     let x = block.take(keys::CURVE).map(|line| curve(line, &names)).transpose()?;
     let remember = block.take(keys::REMEMBER).map(|line| line.text().text().to_owned());
-    Ok(CalculatorSpec { inputs, lines, x, remember })
+    Ok(CalculatorSpec { text, inputs, lines, x, remember })
 }
 
-/// Splits `favor = 0..1000 at 600` into the variable and its start.
-fn input(mut line: BlockLine) -> Result<(VariableSpec, Option<Excerpt>), Diagnostic> {
-    let at = words(&line.value).into_iter().skip(1).find(|(word, _)| *word == "at").map(|(_, token)| token);
-    let start = at.as_ref().map(|at| after(&line.value, at));
-    if let Some(at) = at {
-        line.value = line.value.slice(0..at.bytes.start);
-    }
-    Ok((VariableSpec::of(line)?, start))
+fn input(BlockLine { label, value, .. }: BlockLine) -> Result<(VariableSpec, Option<Syntax>), Diagnostic> {
+    let example = "write `input: level`, `input: level = 1..20` or `input: level = 1..20 at 5`";
+    let (syntax, start) = line::input(&value).map_err(|error| or_help(error, example))?;
+    Ok((VariableSpec { label, syntax }, start))
 }
 
 fn curve(line: BlockLine, names: &[&str]) -> Result<(usize, Option<Excerpt>), Diagnostic> {
-    let place = match &words(&line.value)[..] {
-        [(word, _)] => names.iter().position(|name| name == word),
+    let place = match line::names(&line.value).as_deref() {
+        Ok([only]) => names.iter().position(|name| *name == only.text),
         _ => None,
     };
     place.map(|place| (place, line.label)).ok_or_else(|| {

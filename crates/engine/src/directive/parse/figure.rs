@@ -2,10 +2,12 @@
 
 use super::block::{Block, BlockLine};
 use super::keys::{self, Kind};
-use super::line::{EachSpec, LineSpec, VariableSpec, words};
+use super::line::{self, LineSpec, VariableSpec, expression};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::errors::{Checked, all, both};
 use crate::directive::format::Format;
+use crate::formula::syntax::line::{EachSyntax, names, variable};
+use crate::formula::syntax::{DomainForm, Syntax, parser};
 
 pub struct FigureSpec {
     /// The block's first line.
@@ -26,14 +28,14 @@ pub enum BodySpec {
     /// `each` repeats the lines.
     Lines {
         x: VariableSpec,
-        each: Option<EachSpec>,
+        each: Option<EachSyntax>,
         selection: SelectionSpec,
         lines: Vec<LineSpec>,
     },
     /// `each` gives the rows or bars, and `label` names them.
     Items {
         label: Option<Excerpt>,
-        each: EachSpec,
+        each: EachSyntax,
         selection: SelectionSpec,
         lines: Vec<LineSpec>,
     },
@@ -51,9 +53,9 @@ pub enum BodySpec {
 
 pub struct DistributionsSpec {
     pub label: Option<Excerpt>,
-    pub window: Option<Excerpt>,
-    pub bin: Option<Excerpt>,
-    pub each: Option<(EachSpec, SelectionSpec)>,
+    pub window: Option<(DomainForm<Syntax>, Span)>,
+    pub bin: Option<Syntax>,
+    pub each: Option<(EachSyntax, SelectionSpec)>,
     pub lines: Vec<(Tally, LineSpec)>,
 }
 
@@ -68,9 +70,9 @@ pub enum Tally {
 /// The `where`, `sort` and `limit` lines.
 #[derive(Default)]
 pub struct SelectionSpec {
-    pub condition: Option<Excerpt>,
-    pub order: Option<Excerpt>,
-    pub limit: Option<Excerpt>,
+    pub condition: Option<Syntax>,
+    pub order: Option<Syntax>,
+    pub limit: Option<Syntax>,
 }
 
 const TALLIES: [(keys::Key, Tally); 3] =
@@ -101,9 +103,8 @@ pub(super) fn figure(kind: Kind, mut block: Block) -> Checked<FigureSpec> {
 
 fn lines(block: &mut Block) -> Checked<BodySpec> {
     let lines = all(block.take_all(&[keys::Y]).into_iter().map(LineSpec::of));
-    let selection = selection(block);
     let x = block.take(keys::X);
-    let (each, lines) = both(each(block), lines)?;
+    let ((each, selection), lines) = both(both(each(block), selection(block)), lines)?;
     match (x, each) {
         (None, None) => Err(block.missing(keys::X, "level = 1..20").into()),
         (None, Some(each)) => Ok(BodySpec::Items { label: None, each, selection, lines }),
@@ -112,8 +113,8 @@ fn lines(block: &mut Block) -> Checked<BodySpec> {
         }
         (Some(x), each) => {
             let x = VariableSpec::of(x)?;
-            if let Some(each) = each.as_ref().filter(|each| each.name == x.name) {
-                return Err(Diagnostic::error(each.text.whole(), "`x` and `for` need different names").into());
+            if let Some(each) = each.as_ref().filter(|each| each.name.text == x.name()) {
+                return Err(Diagnostic::error(each.span, "`x` and `for` need different names").into());
             }
             Ok(BodySpec::Lines { x, each, selection, lines })
         }
@@ -124,14 +125,14 @@ fn heat(block: &mut Block) -> Checked<BodySpec> {
     let mut variable = |key| block.require(key, "level = 1..20").and_then(VariableSpec::of);
     let variables = both(variable(keys::X), variable(keys::ROWS));
     let ((x, rows), line) = both(variables, block.require(keys::HEAT, "2d6").and_then(LineSpec::of))?;
-    if x.name == rows.name {
-        return Err(Diagnostic::error(rows.span, "`x` and `rows` need different names").into());
+    if x.name() == rows.name() {
+        return Err(Diagnostic::error(rows.syntax.span, "`x` and `rows` need different names").into());
     }
     Ok(BodySpec::Heat { x, rows, line })
 }
 
 fn data(kind: Kind, block: &mut Block) -> Checked<BodySpec> {
-    let (selection, data) = (selection(block), block.require(keys::DATA, "weapons")?);
+    let (selection, data) = both(selection(block), block.require(keys::DATA, "weapons"))?;
     if kind == Kind::Chart {
         return Err(Diagnostic::error(data.span, "a chart cannot draw a whole data table")
             .help("use a `table` block, or `for: row in NAME` with `y` lines")
@@ -143,9 +144,10 @@ fn data(kind: Kind, block: &mut Block) -> Checked<BodySpec> {
 fn distributions(block: &mut Block) -> Checked<BodySpec> {
     let lines = all(block.take_all(&TALLIES.map(|tally| tally.0)).into_iter().map(tallied_line));
     let (label, window) = block.take(keys::X).map_or((None, Ok(None)), |x| (x.label, window(x.value)));
-    let bin = block.take(keys::BIN).map(|line| line.value);
-    let selection = block.first_of(&[keys::FOR]).is_some().then(|| selection(block));
-    let ((window, each), lines) = both(both(window, each(block)), lines)?;
+    let bin = expression(block.take(keys::BIN));
+    let selection = block.first_of(&[keys::FOR]).is_some().then(|| selection(block)).transpose();
+    let (((window, bin), (each, selection)), lines) =
+        both(both(both(window, bin), both(each(block), selection)), lines)?;
     Ok(BodySpec::Distributions(DistributionsSpec { label, window, bin, each: each.zip(selection), lines }))
 }
 
@@ -153,38 +155,39 @@ fn tallied_line(line: BlockLine) -> Result<(Tally, LineSpec), Diagnostic> {
     let tally = TALLIES.iter().find(|tally| tally.0 == line.key).map_or(Tally::Exactly, |tally| tally.1);
     let line = LineSpec::of(line)?;
     if line.format != Format::Auto && !line.format.shows_a_share() {
-        return Err(Diagnostic::error(line.expression.whole(), "a suffix here sets how the chances show")
+        return Err(Diagnostic::error(line.expression.span, "a suffix here sets how the chances show")
             .help("use `as percent`, `as decimal`, `as odds` or `as fraction`, or none"));
     }
     Ok((tally, line))
 }
 
-fn window(text: Excerpt) -> Result<Option<Excerpt>, Diagnostic> {
-    match &words(&text)[..] {
-        [] => Ok(None),
-        [_, (second, _), ..] if *second != "=" && text.text().contains("..") => Ok(Some(text)),
+fn window(text: Excerpt) -> Result<Option<(DomainForm<Syntax>, Span)>, Diagnostic> {
+    match parser::domain(&text) {
+        _ if names(&text).is_ok_and(|names| names.is_empty()) => Ok(None),
+        Ok(range @ (DomainForm::Range { .. }, _)) => Ok(Some(range)),
+        Err(error) if variable(&text).is_err() => Err(error),
         _ => Err(Diagnostic::error(text.whole(), "the outcomes of a distribution are its `x`")
             .help("give only a label, `x \"Damage\":`, or a window too, `x \"Damage\": 0..200`")),
     }
 }
 
-pub(super) fn each(block: &mut Block) -> Result<Option<EachSpec>, Diagnostic> {
-    block.take(keys::FOR).map(|line| EachSpec::parse(&line.value)).transpose()
+pub(super) fn each(block: &mut Block) -> Result<Option<EachSyntax>, Diagnostic> {
+    block.take(keys::FOR).map(|line| line::each(&line.value)).transpose()
 }
 
-fn selection(block: &mut Block) -> SelectionSpec {
-    let [condition, order, limit] = [keys::WHERE, keys::SORT, keys::LIMIT].map(|key| Some(block.take(key)?.value));
-    SelectionSpec { condition, order, limit }
+fn selection(block: &mut Block) -> Checked<SelectionSpec> {
+    let [condition, order, limit] = [keys::WHERE, keys::SORT, keys::LIMIT].map(|key| expression(block.take(key)));
+    let ((condition, order), limit) = both(both(condition, order), limit)?;
+    Ok(SelectionSpec { condition, order, limit })
 }
 
 fn log(text: &Excerpt) -> Result<Log, Diagnostic> {
-    let mut log = Log::default();
-    for (word, token) in words(text) {
-        match word {
-            "x" => log.x = Some(token.span),
-            "y" => log.y = Some(token.span),
-            "," => {}
-            _ => return Err(Diagnostic::error(token.span, "`log` takes `x`, `y` or `x y`")),
+    let (mut log, refusal) = (Log::default(), |span| Diagnostic::error(span, "`log` takes `x`, `y` or `x y`"));
+    for name in names(text).map_err(|error| refusal(error.span))? {
+        match &*name.text {
+            "x" => log.x = Some(name.span),
+            "y" => log.y = Some(name.span),
+            _ => return Err(refusal(name.span)),
         }
     }
     Ok(log)

@@ -56,8 +56,8 @@ pub(super) enum Trait {
     Labelled,
     Repeated,
     MayBeEmpty,
-    /// Wikis that are older than the key may start an indented line of a title or an expression with its name.
-    GivesWay,
+    /// Its value is words, in which `//` starts no comment.
+    Prose,
 }
 
 impl Key {
@@ -82,31 +82,31 @@ macro_rules! keys {
 }
 
 keys! {
-    TITLE = "title" in [TABLE, CHART, INFOBOX, CALCULATOR];
+    TITLE = "title" in [TABLE, CHART, INFOBOX, CALCULATOR] Prose;
     INPUT = "input" in [CALCULATOR] Labelled Repeated;
     X = "x" in [TABLE, CHART] Labelled MayBeEmpty;
     Y = "y" in [TABLE, CHART, INFOBOX, CALCULATOR] Labelled Repeated;
-    CURVE = "x" in [CALCULATOR] Labelled GivesWay;
-    REMEMBER = "remember" in [CALCULATOR] GivesWay;
-    AXIS = "axis" in [TABLE, CHART];
-    LOG = "log" in [CHART] GivesWay;
+    CURVE = "x" in [CALCULATOR] Labelled;
+    REMEMBER = "remember" in [CALCULATOR] Prose;
+    AXIS = "axis" in [TABLE, CHART] Prose;
+    LOG = "log" in [CHART];
     ROWS = "rows" in [TABLE, CHART] Labelled;
     HEAT = "heat" in [TABLE, CHART] Labelled;
     DISTRIBUTION = "distribution" in [TABLE, CHART] Labelled Repeated;
     AT_LEAST = "at_least" in [TABLE, CHART] Labelled Repeated;
-    AT_MOST = "at_most" in [TABLE, CHART] Labelled Repeated GivesWay;
-    BIN = "bin" in [TABLE, CHART] GivesWay;
+    AT_MOST = "at_most" in [TABLE, CHART] Labelled Repeated;
+    BIN = "bin" in [TABLE, CHART];
     DATA = "data" in [TABLE, CHART];
-    FOR = "for" in [TABLE, CHART, INFOBOX] GivesWay;
+    FOR = "for" in [TABLE, CHART, INFOBOX];
     WHERE = "where" in [TABLE, CHART];
     SORT = "sort" in [TABLE, CHART];
-    LIMIT = "limit" in [TABLE, CHART] GivesWay;
-    SAYS = "says" in [CLAIM];
-    SOURCE = "source" in [CLAIM];
+    LIMIT = "limit" in [TABLE, CHART];
+    SAYS = "says" in [CLAIM] Prose;
+    SOURCE = "source" in [CLAIM] Prose;
     VALUE = "value" in [CLAIM];
-    STATED = "stated" in [CLAIM];
+    STATED = "stated" in [CLAIM] Prose;
     OBSERVED = "observed" in [CLAIM];
     VERDICT = "verdict" in [CLAIM];
-    PAGE = "page" in [INCLUDE];
-    LET = "let" in [TABLE, CHART, INFOBOX, CALCULATOR, CLAIM, INCLUDE] Repeated GivesWay;
+    PAGE = "page" in [INCLUDE] Prose;
+    LET = "let" in [TABLE, CHART, INFOBOX, CALCULATOR, CLAIM, INCLUDE] Repeated;
 }

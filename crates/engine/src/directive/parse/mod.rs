@@ -15,12 +15,12 @@ pub use figure::Tally;
 pub(super) use figure::{BodySpec, DistributionsSpec, FigureSpec, Log, SelectionSpec};
 use keys::BlockKind;
 pub use keys::Kind;
-pub use line::words;
-pub(super) use line::{EachSpec, LetSpec, LineSpec, VariableSpec, names_read};
+pub(super) use line::{LetSpec, LineSpec, VariableSpec, each};
 pub(super) use template::{Piece, template};
 
 use super::errors::{Checked, all, both, report};
 use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::formula::syntax::line::EachSyntax;
 
 pub(super) struct Spec {
     pub(super) title: Option<Excerpt>,
@@ -32,7 +32,7 @@ pub(super) enum ContentSpec {
     Inline(LineSpec),
     Table(FigureSpec),
     Chart(FigureSpec),
-    Infobox { each: Option<EachSpec>, lines: Vec<LineSpec> },
+    Infobox { each: Option<EachSyntax>, lines: Vec<LineSpec> },
     Calculator(CalculatorSpec),
     Claim(ClaimSpec),
 }
@@ -40,19 +40,20 @@ pub(super) enum ContentSpec {
 impl Spec {
     /// `text` is a block's body, or a span's text with or without its `= `.
     pub(super) fn parse(kind: Kind, text: &Excerpt) -> Checked<Self> {
-        let content: fn(Block) -> Checked<ContentSpec> = match kind {
+        let content: fn(Block, String) -> Checked<ContentSpec> = match kind {
             Kind::Inline => {
                 return Ok(Self { title: None, lets: Vec::new(), content: ContentSpec::Inline(inline(text)?) });
             }
-            Kind::Table => |block| figure::figure(Kind::Table, block).map(ContentSpec::Table),
-            Kind::Chart => |block| figure::figure(Kind::Chart, block).map(ContentSpec::Chart),
-            Kind::Infobox => infobox,
-            Kind::Calculator => |block| calculator::calculator(block).map(ContentSpec::Calculator),
-            Kind::Claim => |block| claim::claim(block).map(ContentSpec::Claim),
+            Kind::Table => |block, _| figure::figure(Kind::Table, block).map(ContentSpec::Table),
+            Kind::Chart => |block, _| figure::figure(Kind::Chart, block).map(ContentSpec::Chart),
+            Kind::Infobox => |block, _| infobox(block),
+            Kind::Calculator => |block, sent| calculator::calculator(block, sent).map(ContentSpec::Calculator),
+            Kind::Claim => |block, _| claim::claim(block).map(ContentSpec::Claim),
         };
         let mut block = Block::parse(BlockKind::Computed(kind), text)?;
+        let sent = if kind == Kind::Calculator { block.without_comments(text) } else { String::new() };
         let title = block.take(keys::TITLE).map(|line| line.text());
-        let (lets, content) = both(lets(&mut block), content(block))?;
+        let (lets, content) = both(lets(&mut block), content(block, sent))?;
         Ok(Self { title, lets, content })
     }
 }
@@ -69,7 +70,7 @@ fn infobox(mut block: Block) -> Checked<ContentSpec> {
 }
 
 fn lets(block: &mut Block) -> Checked<Vec<LetSpec>> {
-    all(block.take_all(&[keys::LET]).into_iter().map(LetSpec::of))
+    all(block.take_all(&[keys::LET]).into_iter().map(line::binding))
 }
 
 /// The names that an `include` block gives. Its `page` is a link, which the Markdown reader follows.
@@ -85,6 +86,6 @@ impl Include {
     }
 
     pub fn names(&self) -> Vec<&str> {
-        self.lets.iter().map(|binding| binding.name.text()).collect()
+        self.lets.iter().map(|(name, _)| &*name.text).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::line::LineSpec;
 use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::formula::syntax::closing_brace;
 
 pub enum Piece<L> {
     Text(String),
@@ -29,19 +30,4 @@ pub fn template(excerpt: &Excerpt) -> Result<Vec<Piece<LineSpec>>, Diagnostic> {
     }
     pieces.extend((!plain.is_empty()).then_some(Piece::Text(plain)));
     Ok(pieces)
-}
-
-/// Passes over records, and over braces inside labels.
-fn closing_brace(text: &str) -> Option<usize> {
-    let (mut depth, mut in_label, mut is_escaped) = (0, false, false);
-    text.bytes().position(|byte| {
-        match byte {
-            b'"' if !is_escaped => in_label = !in_label,
-            b'{' if !in_label => depth += 1,
-            b'}' if !in_label => depth -= 1,
-            _ => {}
-        }
-        is_escaped = in_label && byte == b'\\' && !is_escaped;
-        depth == 0
-    })
 }

@@ -9,7 +9,7 @@ use crate::directive::parse::{CalculatorSpec, ContentSpec, Kind, Spec};
 use crate::formula::{Expression, Uses};
 
 pub struct Form {
-    /// The block as written.
+    /// The block without its comments.
     pub text: String,
     pub(in crate::directive) game: String,
     pub(in crate::directive) thousands: Option<char>,
@@ -42,7 +42,7 @@ impl Form {
     pub fn compile(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let spec = report(Spec::parse(Kind::Calculator, text), diagnostics)?;
         let ContentSpec::Calculator(calculator) = &spec.content else { return None };
-        Resolver::run(scope, &spec.lets, diagnostics, |resolver| resolver.calculator(calculator, text))
+        Resolver::run(scope, &spec.lets, diagnostics, |resolver| resolver.calculator(calculator))
     }
 
     pub fn uses(&self) -> &Arc<[Uses]> {
@@ -56,14 +56,14 @@ impl Form {
 }
 
 impl Resolver<'_> {
-    pub(super) fn calculator(&mut self, spec: &CalculatorSpec, text: &Excerpt) -> Checked<Form> {
+    pub(super) fn calculator(&mut self, spec: &CalculatorSpec) -> Checked<Form> {
         self.is_drawn = true;
         // A page sends the browser the value of each outer variable, so those that cannot be read are dropped.
         let scope = self.scope;
-        let named = scope.variables.iter().zip(0..).filter(|(name, _)| text.text().contains(**name));
+        let named = scope.variables.iter().zip(0..).filter(|(name, _)| spec.text.contains(**name));
         let (names, places): (Vec<&str>, Vec<usize>) = named.unzip();
         let uses_before = self.uses.len();
-        let own: Vec<&str> = spec.inputs.iter().map(|(variable, _)| &*variable.name).collect();
+        let own: Vec<&str> = spec.inputs.iter().map(|(variable, _)| variable.name()).collect();
         let (inputs, (lines, x)) = self.with_outer(names.clone(), |resolver| {
             let inputs = all((0..own.len()).map(|place| resolver.input(spec, &own[..place])));
             let x = spec.x.as_ref().map(|(place, label)| resolver.text(label.as_ref(), &[]).map(|text| (*place, text)));
@@ -77,7 +77,7 @@ impl Resolver<'_> {
             ResolvedInput { variable, ..input }
         };
         Ok(Form {
-            text: text.text().to_owned(),
+            text: spec.text.clone(),
             game: scope.game.to_owned(),
             thousands: scope.thousands,
             outer: names.into_iter().map(str::to_owned).zip(places).collect(),
@@ -96,7 +96,10 @@ impl Resolver<'_> {
         let Scope { program, game, .. } = self.scope;
         let earlier: Vec<&str> =
             earlier.iter().map(|name| if program.table(game, name).is_some() { "" } else { name }).collect();
-        let is_dependent = variable.domain.iter().any(|text| earlier.iter().any(|name| self.reads(text, name)));
+        let mut is_dependent = false;
+        if let Some((form, _)) = &variable.syntax.domain {
+            form.map(|part| is_dependent |= self.reads(part, &earlier));
+        }
         let (variable, start) = both(self.variable(variable, &earlier), self.optional(start.as_ref(), &earlier))?;
         Ok(ResolvedInput { variable, start, is_dependent })
     }

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::resolver::{Each, LabelledLine, Resolver, Selection, Template, Variable};
+use super::resolver::{LabelledLine, Resolver, Template, Variable};
+use super::selection::{Repeat, Selection};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
 use crate::directive::errors::{Checked, all, both};
 use crate::directive::parse::{
-    BodySpec, DistributionsSpec, EachSpec, FigureSpec, LineSpec, Log, SelectionSpec, Tally, VariableSpec,
+    BodySpec, DistributionsSpec, FigureSpec, LineSpec, Log, SelectionSpec, Tally, VariableSpec,
 };
+use crate::formula::syntax::line::EachSyntax;
+use crate::formula::syntax::{DomainForm, Syntax};
 use crate::formula::{DomainSyntax, Expression, Uses, identifier};
 
 pub struct ResolvedFigure {
@@ -41,15 +44,9 @@ pub enum ResolvedBody {
     Data(ResolvedData),
 }
 
-/// A `for` line, with the lines that keep and order its items.
-pub struct Repeat {
-    pub each: Each,
-    pub selection: Selection,
-}
-
 pub struct ResolvedDistributions {
     pub label: Option<Template>,
-    pub window: Option<(DomainSyntax, Span)>,
+    pub window: Option<DomainSyntax>,
     pub bin: Option<Expression>,
     pub repeat: Option<Repeat>,
     pub lines: Vec<LabelledLine>,
@@ -73,7 +70,7 @@ impl Resolver<'_> {
             BodySpec::Lines { x, each, selection, lines } => self.along_x(x, each.as_ref(), selection, lines),
             BodySpec::Items { label, each, selection, lines } => {
                 let (items, label) = (self.repeat(each, selection), self.text(label.as_ref(), &[]));
-                both(both(items, label), self.lines(lines, &[&each.name], &[]))
+                both(both(items, label), self.lines(lines, &[&each.name.text], &[]))
                     .map(|((items, label), lines)| ResolvedBody::Items { label, items, lines })
             }
             BodySpec::Heat { x, rows, line } => self.heat(x, rows, line),
@@ -84,49 +81,56 @@ impl Resolver<'_> {
         Ok(ResolvedFigure { span: spec.span, axis, log: spec.log, body, uses: self.uses.as_slice().into() })
     }
 
-    /// From here on, the block's labels are filled in.
-    pub(super) fn repeat(&mut self, each: &EachSpec, selection: &SelectionSpec) -> Checked<Repeat> {
-        self.fills_in = true;
-        let (each, selection) = both(self.each(each), self.selection(selection, &[&each.name]))?;
-        Ok(Repeat { each, selection })
-    }
-
     fn along_x(
         &mut self,
         x: &VariableSpec,
-        each: Option<&EachSpec>,
+        each: Option<&EachSyntax>,
         selection: &SelectionSpec,
         lines: &[LineSpec],
     ) -> Checked<ResolvedBody> {
         // Beside a `for`, a `where` or `sort` that reads `x` is about the axis, and all else about the repeats.
-        let split = |text: &Option<Excerpt>| match text.as_ref().is_some_and(|text| self.reads(text, &x.name)) {
-            true => (text.clone(), None),
-            false => (None, text.clone()),
+        let split = |line: &Option<Syntax>| match line.as_ref().is_some_and(|line| self.reads(line, &[x.name()])) {
+            true => (line.clone(), None),
+            false => (None, line.clone()),
         };
         let (condition, order) = (split(&selection.condition), split(&selection.order));
         let of_axis = SelectionSpec { condition: condition.0, order: order.0, limit: None };
         let of_repeat = SelectionSpec { condition: condition.1, order: order.1, limit: selection.limit.clone() };
         let repeat = each.map(|each| self.repeat(each, &of_repeat)).transpose();
 
-        let own: Vec<&str> = [&*x.name].into_iter().chain(each.map(|each| &*each.name)).collect();
+        let own: Vec<&str> = [x.name()].into_iter().chain(each.map(|each| &*each.name.text)).collect();
         let (variable, lines) = (self.variable(x, &[]), self.lines(lines, &own, &own[1..]));
-        let selection = self.selection(if each.is_some() { &of_axis } else { selection }, &own[..1]);
+        let of_axis = if each.is_some() { &of_axis } else { selection };
+        let selection = self.selection(of_axis, &own[..1], |resolver, cell| resolver.column_along(x, cell));
         let ((x, lines), (selection, repeat)) = both(both(variable, lines), both(selection, repeat))?;
         Ok(ResolvedBody::Lines { x: x.passed_by(&lines, 0), selection, repeat, lines })
     }
 
+    /// With `x: k = items`, `k` is the key, and `items[k].kind` a cell of the column `kind`.
+    fn column_along(&self, x: &VariableSpec, cell: &Syntax) -> Option<Option<String>> {
+        let is_key = |syntax| self.plain_name(syntax) == Some(x.name());
+        if is_key(cell) {
+            return Some(None);
+        }
+        let Some((DomainForm::Choices(domain), _)) = &x.syntax.domain else { return None };
+        let (row, column) = cell.as_field()?;
+        let (table, key) = row.as_item()?;
+        let is_domain = !is_key(table) && self.plain_name(table)? == self.plain_name(domain)?;
+        (is_domain && is_key(key)).then(|| Some(column.to_owned()))
+    }
+
     fn heat(&mut self, x: &VariableSpec, rows: &VariableSpec, line: &LineSpec) -> Checked<ResolvedBody> {
         let variables = both(self.variable(x, &[]), self.variable(rows, &[]));
-        let ((x, rows), line) = both(variables, self.labelled(line, &[&x.name, &rows.name], &[]))?;
+        let ((x, rows), line) = both(variables, self.labelled(line, &[x.name(), rows.name()], &[]))?;
         let lines = std::slice::from_ref(&line);
         Ok(ResolvedBody::Heat { x: x.passed_by(lines, 0), rows: rows.passed_by(lines, 1), line })
     }
 
     fn distributions(&mut self, spec: &DistributionsSpec) -> Checked<ResolvedDistributions> {
         let repeat = spec.each.as_ref().map(|(each, selection)| self.repeat(each, selection)).transpose();
-        let own: Vec<&str> = spec.each.iter().map(|(each, _)| &*each.name).collect();
+        let own: Vec<&str> = spec.each.iter().map(|(each, _)| &*each.name.text).collect();
         let lines = all(spec.lines.iter().map(|(_, line)| self.labelled(line, &own, &own)));
-        let window = spec.window.as_ref().map(|text| self.domain(text, &[]).map(|domain| (domain, text.whole())));
+        let window = spec.window.as_ref().map(|window| self.domain(window, &[]));
         let grouping = both(window.transpose(), self.optional(spec.bin.as_ref(), &[]));
         let label = self.text(spec.label.as_ref(), &[]);
         let (((window, bin), label), (repeat, lines)) = both(both(grouping, label), both(repeat, lines))?;
@@ -155,7 +159,10 @@ impl Resolver<'_> {
             (versions.iter().map(|table| table.index).collect(), versions.iter().any(|table| table.since.is_some()));
         self.uses.push(Uses { tables, version, ..Uses::default() });
         let columns = table.column_names();
-        let selection = self.selection(spec, &columns.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let own: Vec<&str> = columns.iter().map(String::as_str).collect();
+        let selection = self.selection(spec, &own, |resolver, cell| {
+            resolver.plain_name(cell).filter(|name| own.contains(name)).map(|name| Some(name.to_owned()))
+        })?;
         Ok(ResolvedData { table: (table.game.clone(), table.name.clone()), span, columns, selection })
     }
 }

@@ -3,19 +3,23 @@
 mod calculator;
 mod figure;
 mod resolver;
+mod selection;
 
 use std::sync::Arc;
 
 pub use calculator::Form;
 pub(super) use calculator::ResolvedInput;
-pub(super) use figure::{Repeat, ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure};
+pub(super) use figure::{ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure};
 use resolver::Resolver;
-pub use resolver::{Each, Line, LineText, Scope, Template};
-pub(super) use resolver::{LabelledLine, Selection, Variable};
+pub(super) use resolver::{LabelledLine, Variable};
+pub use resolver::{Line, LineText, Scope, Template};
+pub use selection::Each;
+pub(super) use selection::{Lookup, Repeat, Selection};
 
 use super::errors::{Checked, all, both, report};
-use super::parse::{self, ClaimSpec, ContentSpec, EachSpec, Evidence, Include, Kind, Piece, SelectionSpec, Spec};
+use super::parse::{self, ClaimSpec, ContentSpec, Evidence, Include, Kind, Piece, SelectionSpec, Spec};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::formula::syntax::parser;
 use crate::formula::{Expression, Uses};
 
 /// A directive that is ready to be evaluated, for any values of its scope's variables.
@@ -23,6 +27,7 @@ pub struct Compiled {
     pub(super) title: Option<Template>,
     pub(super) content: Content,
     pub(super) thousands: Option<char>,
+    uses: Vec<Uses>,
 }
 
 pub(super) enum Content {
@@ -48,14 +53,19 @@ impl Compiled {
     pub fn new(kind: Kind, text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let Spec { title, lets, content } = report(Spec::parse(kind, text), diagnostics)?;
         Resolver::run(scope, &lets, diagnostics, |resolver| {
-            let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content, text))?;
-            Ok(Self { title, content, thousands: scope.thousands })
+            let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content))?;
+            Ok(Self { title, content, thousands: scope.thousands, uses: std::mem::take(&mut resolver.uses) })
         })
+    }
+
+    /// All that the directive names, in its title and its `for` too.
+    pub fn uses(&self) -> &[Uses] {
+        &self.uses
     }
 }
 
 impl Resolver<'_> {
-    fn content(&mut self, spec: ContentSpec, text: &Excerpt) -> Checked<Content> {
+    fn content(&mut self, spec: ContentSpec) -> Checked<Content> {
         self.is_drawn = matches!(spec, ContentSpec::Chart(_));
         Ok(match spec {
             ContentSpec::Inline(line) => Content::Inline(Arc::new(self.line(&line, &[])?)),
@@ -63,11 +73,11 @@ impl Resolver<'_> {
             ContentSpec::Chart(figure) => Content::Chart(Box::new(self.figure(&figure)?)),
             ContentSpec::Infobox { each, lines } => {
                 let repeat = each.as_ref().map(|each| self.repeat(each, &SelectionSpec::default())).transpose();
-                let own: Vec<&str> = each.iter().map(|each| &*each.name).collect();
+                let own: Vec<&str> = each.iter().map(|each| &*each.name.text).collect();
                 let (repeat, lines) = both(repeat, self.lines(&lines, &own, &own))?;
                 Content::Infobox { repeat: repeat.map(Box::new), lines }
             }
-            ContentSpec::Calculator(calculator) => Content::Calculator(Arc::new(self.calculator(&calculator, text)?)),
+            ContentSpec::Calculator(calculator) => Content::Calculator(Arc::new(self.calculator(&calculator)?)),
             ContentSpec::Claim(claim) => Content::Claim(Box::new(self.claim(claim)?)),
         })
     }
@@ -100,7 +110,7 @@ impl Template {
 
 impl Each {
     pub fn new(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
-        Resolver::run(scope, &[], diagnostics, |resolver| resolver.each(&EachSpec::parse(text)?))
+        Resolver::run(scope, &[], diagnostics, |resolver| resolver.each(&parse::each(text)?, None))
     }
 
     pub fn variable(&self) -> &str {
@@ -117,7 +127,9 @@ pub struct Condition(pub(super) Expression);
 
 impl Condition {
     pub fn new(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
-        Resolver::run(scope, &[], diagnostics, |resolver| resolver.expression(text, &[]).map(Self))
+        Resolver::run(scope, &[], diagnostics, |resolver| {
+            resolver.expression(&parser::expression(text)?, &[]).map(Self)
+        })
     }
 
     pub fn uses(&self) -> Vec<&Uses> {
@@ -131,8 +143,7 @@ pub struct Bindings(pub(super) Vec<Expression>);
 impl Include {
     pub fn resolve(&self, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Bindings> {
         Resolver::run(scope, &self.lets, diagnostics, |resolver| {
-            let value =
-                |place: usize| resolver.before_let(place, |before| before.expression(&self.lets[place].value, &[]));
+            let value = |place: usize| resolver.before_let(place, |before| before.expression(&self.lets[place].1, &[]));
             all((0..self.lets.len()).map(value)).map(Bindings)
         })
     }

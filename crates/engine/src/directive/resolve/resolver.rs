@@ -2,12 +2,14 @@
 //!
 //! An expression's variables are the block's own, such as its `x`, and then those of the scope around it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::errors::{Checked, Errors, all, both, report};
 use crate::directive::format::Format;
-use crate::directive::parse::{self, EachSpec, LetSpec, LineSpec, Piece, SelectionSpec, VariableSpec, names_read};
+use crate::directive::parse::{self, LetSpec, LineSpec, Piece, VariableSpec};
+use crate::formula::syntax::{DomainForm, Form, Syntax};
 use crate::formula::{Context, DefId, DomainSyntax, Expression, Program, Uses};
 
 /// What the names in a directive may mean.
@@ -62,28 +64,8 @@ pub struct Variable {
     pub parameters: Vec<(DefId, usize)>,
 }
 
-/// `x in source if condition`.
-pub struct Each {
-    pub(in crate::directive) name: String,
-    pub(in crate::directive) span: Span,
-    /// Gives the list of the values that x takes.
-    pub(in crate::directive) source: Expression,
-    /// A condition that `source` cannot hold, since it reads `x` through a `let`.
-    pub(in crate::directive) filter: Option<Expression>,
-}
-
-/// The `where`, `sort` and `limit` lines.
-#[derive(Default)]
-pub struct Selection {
-    pub condition: Option<Expression>,
-    pub order: Option<Expression>,
-    pub limit: Option<Expression>,
-}
-
 pub(super) struct Resolver<'a> {
     pub(super) scope: Scope<'a>,
-    /// Whether `{…}` in a title or label is an expression.
-    pub(super) fills_in: bool,
     pub(super) is_drawn: bool,
     pub(super) uses: Vec<Uses>,
     /// The scope's variables, or those of them that a calculator keeps.
@@ -102,19 +84,10 @@ impl<'a> Resolver<'a> {
         diagnostics: &mut Vec<Diagnostic>,
         resolve: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Option<T> {
-        let (fills_in, is_let_read) = (!scope.variables.is_empty(), vec![false; lets.len()]);
+        let is_let_read = vec![false; lets.len()];
         let (uses, own, warnings) = Default::default();
-        let mut resolver = Self {
-            scope,
-            fills_in,
-            is_drawn: false,
-            uses,
-            outer: scope.variables.to_vec(),
-            lets,
-            is_let_read,
-            own,
-            warnings,
-        };
+        let mut resolver =
+            Self { scope, is_drawn: false, uses, outer: scope.variables.to_vec(), lets, is_let_read, own, warnings };
         let resolved = both(resolve(&mut resolver), resolver.check_unread_lets());
         diagnostics.extend(resolver.warnings);
         report(resolved, diagnostics).map(|(resolved, ())| resolved)
@@ -123,7 +96,7 @@ impl<'a> Resolver<'a> {
     /// Each `let` line's value, for what it passes to formulas. A mistake in one is reported where it is read.
     pub(super) fn let_values(&mut self, own: &[&str]) -> Vec<Expression> {
         let lets = self.lets;
-        let value = |place: usize| self.before_let(place, |before| before.expression(&lets[place].value, own)).ok();
+        let value = |place: usize| self.before_let(place, |before| before.expression(&lets[place].1, own)).ok();
         (0..lets.len()).filter_map(value).collect()
     }
 
@@ -143,16 +116,17 @@ impl<'a> Resolver<'a> {
         resolved
     }
 
-    pub(super) fn expression(&mut self, text: &Excerpt, own: &[&str]) -> Checked<Expression> {
-        self.shown_expression(text, own, Format::Auto)
+    pub(super) fn expression(&mut self, syntax: &Syntax, own: &[&str]) -> Checked<Expression> {
+        self.shown_expression(syntax, own, Format::Auto)
     }
 
-    pub(super) fn optional(&mut self, text: Option<&Excerpt>, own: &[&str]) -> Checked<Option<Expression>> {
-        text.map(|text| self.expression(text, own)).transpose()
+    pub(super) fn optional(&mut self, syntax: Option<&Syntax>, own: &[&str]) -> Checked<Option<Expression>> {
+        syntax.map(|syntax| self.expression(syntax, own)).transpose()
     }
 
-    pub(super) fn domain(&mut self, text: &Excerpt, own: &[&str]) -> Checked<DomainSyntax> {
-        let domain = self.compile(text, own, false, Program::compile_domain)?;
+    pub(super) fn domain(&mut self, (form, span): &(DomainForm<Syntax>, Span), own: &[&str]) -> Checked<DomainSyntax> {
+        let (program, form) = (self.scope.program, form.map(|part| self.after_lets(part, own)));
+        let domain = self.checked(own, |context, found| program.resolve_domain((form, *span), context, found))?;
         self.uses.push(domain.uses.clone());
         Ok(domain)
     }
@@ -161,9 +135,9 @@ impl<'a> Resolver<'a> {
         let expression = Arc::new(self.shown_expression(&spec.expression, own, spec.format)?);
         let label = match &spec.label {
             Some(label) => label.text().to_owned(),
-            None => spec.expression.text().split_whitespace().collect::<Vec<_>>().join(" "),
+            None => spec.expression_text.split_whitespace().collect::<Vec<_>>().join(" "),
         };
-        let (span, uses) = (expression.text.whole(), expression.uses.clone());
+        let (span, uses) = (spec.expression.span, expression.uses.clone());
         Ok(Line {
             text: Arc::new(LineText { label, source: spec.source.clone(), span, uses }),
             expression,
@@ -190,11 +164,12 @@ impl<'a> Resolver<'a> {
 
     /// A title or a label.
     pub(super) fn text(&mut self, text: Option<&Excerpt>, own: &[&str]) -> Checked<Option<Template>> {
-        match text {
-            Some(text) if self.fills_in => self.template(text, own).map(Some),
-            Some(text) => Ok(Some(Template(vec![Piece::Text(text.text().to_owned())]))),
-            None => Ok(None),
-        }
+        let explain = |error: Diagnostic| match error.help.as_deref().is_some_and(|help| help.contains("{{")) {
+            true => error,
+            false => error.note("`{…}` in a title or a label is filled in, and `{{` shows a brace"),
+        };
+        let template = text.map(|text| self.template(text, own)).transpose();
+        template.map_err(|errors| errors.into_iter().map(explain).collect())
     }
 
     pub(super) fn template(&mut self, text: &Excerpt, own: &[&str]) -> Checked<Template> {
@@ -207,88 +182,89 @@ impl<'a> Resolver<'a> {
 
     /// Its domain reads `earlier`. Its `parameters` are for `Variable::passed_by` to find.
     pub(super) fn variable(&mut self, spec: &VariableSpec, earlier: &[&str]) -> Checked<Variable> {
-        let domain = spec.domain.as_ref().map(|text| self.domain(text, earlier)).transpose();
+        let domain = spec.syntax.domain.as_ref().map(|domain| self.domain(domain, earlier)).transpose();
         let (domain, label) = both(domain, self.text(spec.label.as_ref(), &[]))?;
-        Ok(Variable { name: spec.name.clone(), label, span: spec.span, domain, parameters: Vec::new() })
+        Ok(Variable { name: spec.name().to_owned(), label, span: spec.syntax.span, domain, parameters: Vec::new() })
     }
 
-    pub(super) fn each(&mut self, spec: &EachSpec) -> Checked<Each> {
-        let reads_let = |condition: &&Excerpt| {
-            self.needs(condition).0.into_iter().any(|at| self.reads(&self.lets[at].value, &spec.name))
-        };
-        let filter = spec.condition.as_ref().filter(reads_let);
-        let text = if filter.is_some() { &spec.unfiltered } else { &spec.text };
-        let source = self.compile(text, &[], false, Program::compile_source);
-        let (source, filter) = both(source, self.optional(filter, &[&spec.name]))?;
-        self.uses.push(source.uses.clone());
-        Ok(Each { name: spec.name.clone(), span: spec.text.whole(), source, filter })
+    /// Whether an expression reads any of `own`, by itself or through `let` lines.
+    pub(super) fn reads(&self, syntax: &Syntax, own: &[&str]) -> bool {
+        self.needs(syntax, own).first().is_some_and(|&place| place < own.len())
     }
 
-    pub(super) fn selection(&mut self, spec: &SelectionSpec, own: &[&str]) -> Checked<Selection> {
-        let (condition, order) = (self.optional(spec.condition.as_ref(), own), self.optional(spec.order.as_ref(), own));
-        let ((condition, order), limit) = both(both(condition, order), self.optional(spec.limit.as_ref(), &[]))?;
-        Ok(Selection { condition, order, limit })
+    /// The name that an expression is, unless a `let` line takes its place.
+    pub(super) fn plain_name<'s>(&self, syntax: &'s Syntax) -> Option<&'s str> {
+        syntax.as_name().filter(|name| self.lets.iter().all(|(bound, _)| bound.text != *name))
     }
 
-    /// Whether an expression may read a variable, by itself or through `let` lines.
-    pub(super) fn reads(&self, text: &Excerpt, variable: &str) -> bool {
-        self.needs(text).1.contains(&variable)
-    }
-
-    /// The places of the `let` lines that an expression reads, in order, and the other names that it and they read.
+    /// Puts the `let` lines that an expression needs before it.
     /// The rest are left out, so that one which needs a blank cell or a later input does no harm.
-    fn needs<'t>(&'t self, text: &'t Excerpt) -> (Vec<usize>, Vec<&'t str>) {
-        let (mut places, mut names) = (Vec::new(), names_read(text));
-        for (place, binding) in self.lets.iter().enumerate().rev() {
-            if names.contains(&binding.name.text()) {
-                names.retain(|name| *name != binding.name.text());
-                names.extend(names_read(&binding.value));
-                places.insert(0, place);
+    pub(super) fn after_lets(&mut self, syntax: &Syntax, own: &[&str]) -> Syntax {
+        if self.lets.is_empty() {
+            return syntax.clone();
+        }
+        let unseen: Vec<&&str> = own.iter().filter(|name| !self.own.iter().any(|seen| seen == *name)).collect();
+        self.own.extend(unseen.into_iter().map(|name| (*name).to_owned()));
+        let (first, mut bindings) = (own.len() + self.outer.len(), Vec::new());
+        for place in self.needs(syntax, own).split_off(&first) {
+            self.is_let_read[place - first] = true;
+            bindings.push(self.lets[place - first].clone());
+        }
+        match bindings.is_empty() {
+            true => syntax.clone(),
+            false => Syntax { form: Form::Let(bindings, Box::new(syntax.clone())), span: syntax.span },
+        }
+    }
+
+    /// What an expression reads, directly or not, as places among its variables and then the `let` lines.
+    fn needs(&self, syntax: &Syntax, own: &[&str]) -> BTreeSet<usize> {
+        let mut names = self.variables(own);
+        let first = names.len();
+        names.extend(self.lets.iter().map(|(name, _)| &*name.text));
+        let read = |syntax: &Syntax, variables| {
+            let context = Context { game: self.scope.game, variables, ..Context::default() };
+            self.scope.program.variables_read(syntax.clone(), context)
+        };
+        let mut needed = BTreeSet::from_iter(read(syntax, &names));
+        for place in (first..names.len()).rev() {
+            if needed.contains(&place) {
+                needed.extend(read(&self.lets[place - first].1, &names[..place]));
             }
         }
-        (places, names)
+        needed
     }
 
-    fn shown_expression(&mut self, text: &Excerpt, own: &[&str], format: Format) -> Checked<Expression> {
-        let expression = self.compile(text, own, format.shows_a_share(), Program::compile)?;
+    /// A hidden variable keeps its place, under a name that nothing can read.
+    fn variables<'s>(&'s self, own: &[&'s str]) -> Vec<&'s str> {
+        own.iter().copied().chain(self.outer.iter().map(|name| if own.contains(name) { "" } else { name })).collect()
+    }
+
+    fn shown_expression(&mut self, syntax: &Syntax, own: &[&str], format: Format) -> Checked<Expression> {
+        let (program, syntax, is_fraction) = (self.scope.program, self.after_lets(syntax, own), format.shows_a_share());
+        let expression =
+            self.checked(own, |context, found| program.resolve(syntax, Context { is_fraction, ..context }, found))?;
         self.uses.push(expression.uses.clone());
         Ok(expression)
     }
 
-    fn compile<T>(
+    fn checked<T>(
         &mut self,
-        text: &Excerpt,
         own: &[&str],
-        is_fraction: bool,
-        compile: impl FnOnce(&Program, &Excerpt, Context, &mut Vec<Diagnostic>) -> Option<T>,
+        resolve: impl FnOnce(Context, &mut Vec<Diagnostic>) -> Option<T>,
     ) -> Checked<T> {
-        let mut lets = Vec::new();
-        if !self.lets.is_empty() {
-            for place in self.needs(text).0 {
-                self.is_let_read[place] = true;
-                lets.push(self.lets[place].text.clone());
-            }
-            let unseen: Vec<&&str> = own.iter().filter(|name| !self.own.iter().any(|seen| seen == *name)).collect();
-            self.own.extend(unseen.into_iter().map(|name| (*name).to_owned()));
-        }
-        let Scope { program, game, .. } = self.scope;
-        // A hidden variable keeps its place, under a name that nothing can read.
-        let outer = self.outer.iter().map(|name| if own.contains(name) { "" } else { name });
-        let variables: Vec<&str> = own.iter().copied().chain(outer).collect();
-        let mut found = Vec::new();
-        let compiled =
-            compile(program, text, Context { game, variables: &variables, lets: &lets, is_fraction }, &mut found);
-        let mut errors = Errors::default();
-        errors.extend(found.extract_if(.., |diagnostic| diagnostic.is_error()));
+        let (variables, mut found) = (self.variables(own), Vec::new());
+        let resolved =
+            resolve(Context { game: self.scope.game, variables: &variables, ..Context::default() }, &mut found);
+        let errors = found.extract_if(.., |diagnostic| diagnostic.is_error()).collect();
         self.warnings.extend(found);
-        compiled.ok_or(errors)
+        resolved.ok_or(errors)
     }
 
     fn check_unread_lets(&mut self) -> Checked<()> {
         let (own, lets) = (self.own.clone(), self.lets);
         let own: Vec<&str> = own.iter().map(String::as_str).collect();
         let unread: Vec<usize> = (0..lets.len()).filter(|&place| !self.is_let_read[place]).collect();
-        let check = |place: usize| self.before_let(place, |resolver| resolver.expression(&lets[place].value, &own));
+        let check = |place: usize| self.before_let(place, |resolver| resolver.expression(&lets[place].1, &own));
         all(unread.into_iter().map(check)).map(drop)
     }
 }

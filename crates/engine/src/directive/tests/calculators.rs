@@ -1,6 +1,8 @@
 //! Calculators: bounds that move, the curve, the bars beside a result, and the trial of their corners.
 
 use super::*;
+use crate::diagnostic::Severity;
+use crate::distribution::Budget;
 
 fn calculator(text: &str) -> Box<Calculator> {
     let Computed::Calculator(calculator) = run(Kind::Calculator, text).unwrap() else { unreachable!() };
@@ -61,6 +63,23 @@ fn among_many_inputs_every_pair_meets_at_its_corners() {
     for (a, b) in [(0, 8), (11, 1), (9, 10)] {
         assert_eq!(failing(&format!("{inputs}y: 7 / (n{a} - n{b} - 8)")).len(), 1);
     }
+}
+
+#[test]
+fn a_check_that_stops_early_leaves_a_note_and_one_that_passes_nothing() {
+    let told = |choices: u32| evaluate(Kind::Calculator, &format!("input: n = [i for i in 1..{choices}]\ny: n")).1;
+    assert_eq!(told(400), []);
+    let [note] = &told(600)[..] else { panic!("one note") };
+    assert!(note.severity == Severity::Note && note.message.contains("stopped after"), "{note:?}");
+}
+
+#[test]
+fn a_check_on_a_page_with_little_budget_left_says_so() {
+    let (program, found) = (Program::default(), &mut Vec::new());
+    let scope = Scope { program: &program, game: "", variables: &[], thousands: None };
+    let compiled = Compiled::new(Kind::Calculator, &Excerpt::new(FileId(0), 0, "input: n = 1..9\ny: n"), scope, found);
+    compiled.unwrap().evaluate(&mut Evaluator::with_budget(&program, Budget::new(1_000_000)), &[], found);
+    assert!(found[0].message.contains("after 0 settings, since its page"), "{found:?}");
 }
 
 #[test]

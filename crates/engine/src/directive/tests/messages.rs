@@ -38,10 +38,3 @@ fn mistakes_in_keys() {
     .map(|(kind, text)| told(kind, text));
     insta::assert_snapshot!(told.join("\n"));
 }
-
-#[test]
-fn an_int_division_warns_only_where_a_share_is_shown() {
-    let warns = |suffix: &str| !told(Kind::Table, &format!("x: n = 2..3\ny: (n + 1) / n {suffix}")).is_empty();
-    assert!(["as percent", "as decimal(2)", "as fraction", "as odds"].into_iter().all(warns));
-    assert!(!["", "as signed", "as mean"].into_iter().any(warns));
-}

@@ -4,6 +4,7 @@ mod calculators;
 mod distributions;
 mod inexact;
 mod messages;
+mod selections;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -128,9 +129,48 @@ fn a_no_break_space_is_a_space() {
 }
 
 #[test]
-fn a_newer_key_gives_way_to_an_indented_line_that_starts_with_its_name() {
-    assert_eq!(run(Kind::Infobox, "title: Good\n  for: nothing\ny: 1").unwrap().text(), "Good for: nothing\n1 1");
-    assert_eq!(table("x: limit = 1..2\ny: limit > 1 ?\n  limit: 7"), ["1 | 7", "2 | 2"]);
+fn a_key_starts_a_line_however_far_it_is_indented() {
+    assert_eq!(table("x: n = 1..3\ny: n\n    limit: 2"), ["1 | 1", "2 | 2"]);
+}
+
+#[test]
+fn a_line_is_read_by_the_grammar_of_formulas() {
+    let kept = ["1 | 1 | 2", "2 | 2 | 4", "3 | 3 | 6"];
+    for condition in ["any(n == k for n in [1, 2])", "let n = 2; k <= n", "sum(n = 1..2, n) > k", "{n = 2}.n >= k"] {
+        assert_eq!(table(&format!("x: n = 1..3\nfor: k in 1..4\nwhere: {condition}\ny: n * k")), kept, "{condition}");
+    }
+    assert_eq!(table("for: n in 1..if true then 2 else 3 if n > 1\ny: n"), ["2 | 2"]);
+    assert_eq!(table("x: n = 1..1\nlet: a = 1 / (n - 1)\ny: sum(a for a in [2, 3])"), ["1 | 5"]);
+    assert!(run(Kind::Calculator, "input: at = 1..3 at 2\ninput: step = 1..at at at\ny: step").is_ok());
+}
+
+#[test]
+fn a_keyword_is_a_name_only_after_a_dot() {
+    for word in ["for", "in", "as"] {
+        assert!(errors(Kind::Inline, &format!("let {word} = 1; 2"))[0].help.as_ref().unwrap().contains("keywords"));
+        assert!(errors(Kind::Inline, &format!("weapons[\"Axe\"].{word}"))[0].message.contains("has no column"));
+    }
+}
+
+#[test]
+fn every_title_and_label_is_filled_in() {
+    let text = "title: To {2 * 6}\nx \"{{{1}\": n = 1..1\ny \"At {\"}\"}\": n\ny \"A {{brace\": n > 0 ? \"}}\" : \"\"";
+    assert_eq!(run(Kind::Table, text).unwrap().text(), "To 12\n{1 At } A {brace\n1 1 }}");
+    assert!(errors(Kind::Infobox, "title: The set {a}\ny: 1")[0].notes[0].contains("`{{` shows a brace"));
+}
+
+#[test]
+fn comments_are_in_no_label_and_not_in_the_text_for_the_browser() {
+    let text = "// a\ntitle: See https://x\n  // b\n  too\ninput: n = 1..2 // c\ny: n + // d\n  1 // e";
+    let Computed::Calculator(calculator) = run(Kind::Calculator, text).unwrap() else { unreachable!() };
+    assert_eq!(calculator.form.text, "title: See https://x too\ninput: n = 1..2\ny: n +\n  1\n");
+    assert_eq!(calculator.results[0].line.label, "n + 1");
+}
+
+#[test]
+fn a_float_shows_without_its_f_and_a_hexadecimal_number_keeps_its_own() {
+    assert_eq!(Formatted::cell("0.60f".to_owned(), Value::Float(0.6)).text, "0.60");
+    assert_eq!(Formatted::cell("0xff".to_owned(), Value::Double(255.0)).text, "0xff");
 }
 
 #[test]
@@ -152,6 +192,14 @@ fn rows_merge_where_every_result_is_exactly_the_same() {
     assert_eq!(table("x: n = 1..2\ny: best(n, d6)"), ["1 | 1–6", "2 | 1–6"]);
     assert_eq!(table("x: n = 1..2\ny: best(n, d6) as range"), ["1–2 | 1–6"]);
     assert_eq!(table("x: n = 1..2\ny: n == 1 ? d2 : pick(1 => 1, 1 => 2)"), ["1–2 | 1–2"]);
+}
+
+#[test]
+fn rows_do_not_merge_over_values_that_were_not_computed() {
+    assert_eq!(table("x: n = 0..20 step 10\ny: n % 10"), ["0 | 0", "10 | 0", "20 | 0"]);
+    assert_eq!(table("x: n = 0..1 step 1\ny: 7").len(), 2);
+    assert_eq!(table("x: n = 0.0..2.0\ny: 7").len(), 21);
+    assert_eq!(table("x: a = 1..1\nrows: b = 0..4 step 2\nheat: b % 2").len(), 3);
 }
 
 #[test]
@@ -208,6 +256,18 @@ fn a_claim_builds_only_with_the_right_verdict() {
         ("!one_in(3)", "stated: 2/3", true),
         ("one_in(5)", "stated: 1 in 5", true),
         ("one_in(5)", "stated: 1 in 4", false),
+        ("one_in(120)", "stated: 0%", false),
+        ("one_in(12000)", "stated: 0.0%", false),
+        ("one_in(120)", "stated: 0", false),
+        ("one_in(120)", "stated: 1%", true),
+        ("!one_in(250)", "stated: 100%", false),
+        ("!one_in(250)", "stated: 99%", true),
+        ("chance(80%)", "stated: 1 in 1", false),
+        ("pick(1 => 0.1%, 1 => 20%)", "stated: 0-20%", false),
+        ("d6 > 6", "stated: 0%", true),
+        ("d6 > 0", "stated: 100.0%", true),
+        ("d6 > 0", "stated: 1 in 1", true),
+        ("1.2", "stated: 1", true),
         ("-2.75", "stated: −2.7", true),
         ("0.7f", "stated: 0.70", true),
         ("5", "stated: +5", true),

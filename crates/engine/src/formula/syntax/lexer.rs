@@ -8,7 +8,9 @@ use crate::formula::value::error::EvalError;
 use crate::formula::value::label::with_plain_spaces;
 use crate::formula::value::literal::{DiceNotation, number_length, starts_number};
 
-const KEYWORDS: [&str; 10] = ["def", "let", "if", "then", "else", "not", "and", "or", "true", "false"];
+/// After a dot each is a name, since a table's columns may be called anything.
+const KEYWORDS: [&str; 13] =
+    ["def", "let", "if", "then", "else", "not", "and", "or", "true", "false", "for", "in", "as"];
 const PAIRS: [&str; 10] = ["<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "=>", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,16 +42,46 @@ impl Token {
 }
 
 pub fn tokens(excerpt: &Excerpt) -> Vec<Token> {
-    let text = excerpt.text();
-    let mut tokens = Vec::new();
-    let mut rest = text.trim_start();
-    while !rest.is_empty() {
-        let start = text.len() - rest.len();
-        let (kind, length) = first_token(rest);
-        tokens.push(Token { kind, bytes: start..start + length, span: excerpt.span(start..start + length) });
-        rest = rest[length..].trim_start();
+    scan(excerpt.text()).map(|(kind, bytes)| Token { kind, span: excerpt.span(bytes.clone()), bytes }).collect()
+}
+
+/// The tokens without the comments, each with its text.
+pub fn words(text: &Excerpt) -> Vec<(&str, Token)> {
+    let code = tokens(text).into_iter().filter(|token| !token.is_comment());
+    code.map(|token| (&text.text()[token.bytes.clone()], token)).collect()
+}
+
+/// Code as it was typed, less each comment and the space before it.
+pub fn without_comments(text: &str) -> String {
+    let (mut code, mut copied) = (String::new(), 0);
+    if text.contains("//") {
+        for (_, bytes) in scan(text).filter(|(kind, _)| matches!(kind, TokenKind::Comment | TokenKind::Doc)) {
+            code.push_str(text[copied..bytes.start].trim_end());
+            copied = bytes.end;
+        }
     }
-    tokens
+    code + &text[copied..]
+}
+
+/// Where the brace that `text` starts with is closed.
+pub fn closing_brace(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    scan(text).map(|(_, bytes)| bytes).find_map(|bytes| {
+        let word = &text[bytes.clone()];
+        depth += i32::from(word == "{") - i32::from(word == "}");
+        (depth == 0).then_some(bytes.start)
+    })
+}
+
+fn scan(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
+    let (mut rest, mut follows_dot) = (text, false);
+    std::iter::from_fn(move || {
+        rest = Some(rest.trim_start()).filter(|rest| !rest.is_empty())?;
+        let (start, (kind, length)) = (text.len() - rest.len(), first_token(rest));
+        let kind = if follows_dot && kind == TokenKind::Keyword { TokenKind::Name } else { kind };
+        (follows_dot, rest) = (&rest[..length] == ".", &rest[length..]);
+        Some((kind, start..start + length))
+    })
 }
 
 fn is_name_part(c: char) -> bool {

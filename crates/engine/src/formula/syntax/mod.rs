@@ -1,12 +1,13 @@
-//! From a formula's text to its tree.
+//! From a formula's text, or a directive's line, to its tree.
 
 mod citation;
 mod lexer;
+pub mod line;
 pub mod parser;
 mod tree;
 
 pub use citation::{Citation, read_doc};
-pub use lexer::{Token, TokenKind, label as label_literal, tokens};
+pub use lexer::{Token, TokenKind, closing_brace, label as label_literal, tokens, without_comments, words};
 pub use tree::{
     Argument, ClauseSyntax, DefinitionSyntax, DomainForm, Form, Link, Name, ParameterSyntax, SourceSyntax, Syntax,
 };

@@ -17,7 +17,7 @@
 //! argument   = [name "="] expression [("=>" | "..") expression] [clauses]
 //! ```
 //!
-//! `for`, `in` and `step` are keywords only where no name could stand, so they are names too.
+//! `step` is a keyword only where no name could stand, so it is a name too. `line` has the rules for directives.
 
 use super::lexer::{self, Token, TokenKind};
 use super::tree::{
@@ -33,20 +33,20 @@ use crate::formula::value::{Value, literal};
 const RELATION: u8 = 5;
 pub const MAX_NESTING: usize = 256;
 
-type Parsed<T> = Result<T, Diagnostic>;
+pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
 pub fn expression(text: &Excerpt) -> Parsed<Syntax> {
-    Parser::new(text, lexer::tokens(text)).all(Parser::expression)
+    Parser::of(text).all(Parser::expression)
 }
 
 pub fn domain(text: &Excerpt) -> Parsed<(DomainForm<Syntax>, Span)> {
-    Parser::new(text, lexer::tokens(text)).all(Parser::domain)
+    Parser::of(text).all(Parser::domain)
 }
 
 /// `x in source if condition`, as a block or a page writes it.
 pub fn selection(text: &Excerpt) -> Parsed<Vec<ClauseSyntax>> {
-    Parser::new(text, lexer::tokens(text)).all(|parser| {
-        let mut clauses = vec![parser.for_clause()?];
+    Parser::of(text).all(|parser| {
+        let mut clauses = vec![parser.for_clause().map(|(name, source)| ClauseSyntax::For(name, source))?];
         clauses.extend(parser.eat("if").then(|| parser.expression().map(ClauseSyntax::If)).transpose()?);
         Ok(clauses)
     })
@@ -54,7 +54,7 @@ pub fn selection(text: &Excerpt) -> Parsed<Vec<ClauseSyntax>> {
 
 /// `name = expression`.
 pub fn binding(text: &Excerpt) -> Parsed<(Name, Syntax)> {
-    Parser::new(text, lexer::tokens(text)).all(Parser::binding)
+    Parser::of(text).all(Parser::binding)
 }
 
 /// Goes on at the next `def` after a mistake.
@@ -109,7 +109,7 @@ fn operator(text: &str) -> Option<(Operator, u8)> {
     })
 }
 
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     text: &'a Excerpt,
     tokens: Vec<Token>,
     next: usize,
@@ -117,12 +117,16 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    pub(super) fn of(text: &'a Excerpt) -> Self {
+        Self::new(text, lexer::tokens(text))
+    }
+
     fn new(text: &'a Excerpt, mut tokens: Vec<Token>) -> Self {
         tokens.retain(|token| !token.is_comment());
         Self { text, tokens, next: 0, nesting: 0 }
     }
 
-    fn all<T>(&mut self, parse: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub(super) fn all<T>(&mut self, parse: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let parsed = parse(self)?;
         if self.next < self.tokens.len() { Err(self.unexpected("an operator or the end")) } else { Ok(parsed) }
     }
@@ -131,7 +135,7 @@ impl<'a> Parser<'a> {
         self.tokens.get(at).map_or("", |token| &self.text.text()[token.bytes.clone()])
     }
 
-    fn peek(&self) -> &'a str {
+    pub(super) fn peek(&self) -> &'a str {
         self.word(self.next)
     }
 
@@ -146,11 +150,16 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.next).or(self.tokens.last()).map_or_else(|| self.text.whole(), |token| token.span)
     }
 
-    fn since(&self, start: Span) -> Span {
+    pub(super) fn since(&self, start: Span) -> Span {
         start.to(self.tokens[self.next - 1].span)
     }
 
-    fn eat(&mut self, word: &str) -> bool {
+    /// The text of the tokens that are read so far, without the comments between them.
+    pub(super) fn text_read(&self) -> String {
+        lexer::without_comments(&self.text.text()[self.tokens[0].bytes.start..self.tokens[self.next - 1].bytes.end])
+    }
+
+    pub(super) fn eat(&mut self, word: &str) -> bool {
         let found = self.peek() == word;
         self.next += usize::from(found);
         found
@@ -164,15 +173,20 @@ impl<'a> Parser<'a> {
         let (found, before) = (self.peek(), self.word(self.next.wrapping_sub(1)));
         let is_invalid = self.tokens.get(self.next).is_some_and(|token| token.kind == TokenKind::Invalid);
         let starts_operand = found.starts_with(|c: char| c.is_alphanumeric() || c == '(');
+        let is_name_next = self.is_name(self.next + 1);
         let help = match found {
             _ if is_invalid && found.starts_with('"') => Some("this label has no closing quote"),
             _ if starts_operand && before.len() > 1 && before.ends_with('%') => {
                 Some("a `%` that touches a number is a percentage; for a remainder put spaces around it, as in `7 % 2`")
             }
             "*" if before == "*" => Some("for a power, write `pow(x, y)`"),
-            "=" => Some("compare with `==`"),
+            "=" if wanted != "`in`" => Some("compare with `==`"),
             "for" if self.word(self.next + 2) == "in" => {
                 Some("a comprehension stands in square brackets, as in `[x * x for x in 1..6]`")
+            }
+            "as" if is_name_next => Some("one suffix ends a line that is shown, and covers the whole expression"),
+            "for" | "in" | "as" if !wanted.contains('`') => {
+                Some("`for`, `in` and `as` are keywords: choose another name, or read such a column as in `row.in`")
             }
             "^" => Some("for a power, write `pow(x, y)`; for C's exclusive or, write `xor(x, y)`"),
             "'" | "“" | "”" | "‘" | "’" => Some("a label stands between straight double quotes"),
@@ -186,7 +200,7 @@ impl<'a> Parser<'a> {
         Diagnostic::error(self.here(), format!("expected {wanted}, but {found}")).maybe_help(help.map(str::to_owned))
     }
 
-    fn name(&mut self, wanted: &str) -> Parsed<Name> {
+    pub(super) fn name(&mut self, wanted: &str) -> Parsed<Name> {
         if !self.is_name(self.next) {
             return Err(self.unexpected(wanted));
         }
@@ -241,7 +255,7 @@ impl<'a> Parser<'a> {
         Ok(ParameterSyntax { name, domain: domain.map(Box::new), default })
     }
 
-    fn domain(&mut self) -> Parsed<(DomainForm<Syntax>, Span)> {
+    pub(super) fn domain(&mut self) -> Parsed<(DomainForm<Syntax>, Span)> {
         let start = self.here();
         if self.eat("bool") {
             return Ok((DomainForm::Bool, start));
@@ -256,7 +270,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Gathers every `if … else` and `… ? … :` in a row into one list of arms.
-    fn expression(&mut self) -> Parsed<Syntax> {
+    pub(super) fn expression(&mut self) -> Parsed<Syntax> {
         let start = self.here();
         let mut arms = Vec::new();
         let otherwise = loop {
@@ -318,10 +332,10 @@ impl<'a> Parser<'a> {
         Ok(SourceSyntax::Range(ends))
     }
 
-    fn for_clause(&mut self) -> Parsed<ClauseSyntax> {
+    pub(super) fn for_clause(&mut self) -> Parsed<(Name, SourceSyntax)> {
         let name = self.name("a name, as in `x in 1..6`")?;
         self.expect("in")?;
-        Ok(ClauseSyntax::For(name, self.source(Self::nested)?))
+        Ok((name, self.source(Self::nested)?))
     }
 
     /// None, unless a `for` comes next.
@@ -329,7 +343,8 @@ impl<'a> Parser<'a> {
         let (outer, mut clauses) = (self.nesting, Vec::new());
         loop {
             if self.eat("for") {
-                clauses.push(self.for_clause()?);
+                let (name, source) = self.for_clause()?;
+                clauses.push(ClauseSyntax::For(name, source));
             } else if !clauses.is_empty() && self.eat("if") {
                 clauses.push(ClauseSyntax::If(self.expression()?));
             } else {

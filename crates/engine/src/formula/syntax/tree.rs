@@ -11,14 +11,55 @@ pub struct Name {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Syntax {
     pub form: Form,
     pub span: Span,
 }
 
+impl Syntax {
+    pub fn as_name(&self) -> Option<&str> {
+        if let Form::Name(name) = &self.form { Some(name) } else { None }
+    }
+
+    /// The two sides of `name.field`.
+    pub fn as_field(&self) -> Option<(&Self, &str)> {
+        if let Form::Field(record, field) = &self.form { Some((record, &field.text)) } else { None }
+    }
+
+    /// The two parts of `list[index]`.
+    pub fn as_item(&self) -> Option<(&Self, &Self)> {
+        if let Form::Apply(Function::Index, parts) = &self.form { Some((&parts[0], &parts[1])) } else { None }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        self.joined(Operator::And, other)
+    }
+
+    pub fn equals(self, other: Self) -> Self {
+        self.joined(Operator::Equal, other)
+    }
+
+    fn joined(self, operator: Operator, other: Self) -> Self {
+        Self { span: other.span, form: Form::Chain(Box::new(self), vec![(operator, other)]) }
+    }
+
+    /// The sides of each `==` without which this condition cannot hold, both ways round.
+    pub fn equalities(&self) -> Vec<(&Self, &Self)> {
+        let Form::Chain(first, rest) = &self.form else { return Vec::new() };
+        let (leading, conjuncts) = rest.split_at(rest.iter().take_while(|next| next.0 != Operator::And).count());
+        let own = match leading {
+            _ if conjuncts.iter().any(|next| next.0 != Operator::And) => return Vec::new(),
+            [] => first.equalities(),
+            [(Operator::Equal, second)] => vec![(&**first, second), (second, &**first)],
+            _ => Vec::new(),
+        };
+        own.into_iter().chain(conjuncts.iter().flat_map(|next| next.1.equalities())).collect()
+    }
+}
+
 /// Runs of operators, of `else if` and of `let` are flat, so that their length costs no stack.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Form {
     Literal(Value),
     Name(String),
@@ -42,14 +83,14 @@ pub enum Form {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ClauseSyntax {
     For(Name, SourceSyntax),
     If(Syntax),
 }
 
 /// What follows an `in`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum SourceSyntax {
     Items(Syntax),
     /// The two ends, and perhaps a step.
@@ -57,7 +98,7 @@ pub enum SourceSyntax {
 }
 
 /// `value`, `name = value`, `value => second` or `name = value..second`, perhaps with a `for` after it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Argument {
     pub name: Option<Name>,
     pub value: Syntax,
@@ -94,6 +135,18 @@ pub enum DomainForm<T> {
     },
     /// A list or a data table.
     Choices(T),
+}
+
+impl<T> DomainForm<T> {
+    pub fn map<U>(&self, mut part: impl FnMut(&T) -> U) -> DomainForm<U> {
+        match self {
+            Self::Bool => DomainForm::Bool,
+            Self::Range { low, high, step } => {
+                DomainForm::Range { low: part(low), high: part(high), step: step.as_ref().map(part) }
+            }
+            Self::Choices(choices) => DomainForm::Choices(part(choices)),
+        }
+    }
 }
 
 #[derive(Debug)]
