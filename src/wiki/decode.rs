@@ -1,7 +1,7 @@
 //! From a file's bytes to text with line feeds.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -27,29 +27,23 @@ impl DecodeError {
 
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub(super) fn unicode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let (text, encoding, is_damaged) = UTF_8.decode(bytes);
+    decode(UTF_8, bytes)
+}
+
+/// Spreadsheets save in their system's encoding.
+pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, DecodeError> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(bytes, true);
+    decode(detector.guess(None, Utf8Detection::Allow), bytes)
+}
+
+/// A byte order mark overrules `encoding`.
+fn decode(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, DecodeError> {
+    let (text, encoding, is_damaged) = encoding.decode(bytes);
     match if is_damaged { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') } {
         None => Ok(line_feeds(text.trim_start_matches('\u{feff}'))),
         Some(at) => Err(DecodeError::new(&text, at, format!("this file is not {} text", encoding.name()))),
     }
-}
-
-/// Also reads Windows-1252, in which spreadsheets save, where the detector finds that encoding.
-pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, DecodeError> {
-    unicode(bytes).or_else(|error| {
-        if bytes.contains(&0) || Encoding::for_bom(bytes).is_some() {
-            return Err(error);
-        }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        let likely = detector.guess(None, Utf8Detection::Deny);
-        // Many encodings agree on a few accented letters, and then it does not matter which is named.
-        let western = WINDOWS_1252.decode(bytes).0;
-        if likely.decode(bytes).0 == western {
-            return Ok(line_feeds(&western));
-        }
-        Err(DecodeError { message: format!("this file is not UTF-8: it looks like {}", likely.name()), ..error })
-    })
 }
 
 /// Joins accents to their letters, so that labels which look the same are equal. Normalizing would
@@ -84,7 +78,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_spreadsheet_may_be_windows_1252() {
+    fn only_a_spreadsheet_may_have_another_encoding() {
         let bytes = b"name\r\n\xc9p\xe9e tr\xe8s l\xe9g\xe8re\r\n";
         assert_eq!(spreadsheet(bytes).unwrap(), "name\nÉpée très légère\n");
         let error = unicode(bytes).unwrap_err();
@@ -93,12 +87,15 @@ mod tests {
     }
 
     #[test]
-    fn other_encodings_are_named_and_refused() {
-        for (encoding, text) in
-            [(encoding_rs::SHIFT_JIS, "name\nつるぎ\n細剣の重さ\n"), (encoding_rs::WINDOWS_1251, "name\nдлинный меч\n")]
-        {
-            assert!(spreadsheet(&encoding.encode(text).0).unwrap_err().message.contains(encoding.name()));
+    fn a_spreadsheet_is_read_in_its_own_encoding() {
+        for (encoding, text) in [
+            (encoding_rs::SHIFT_JIS, "name\nつるぎ\n細剣の重さ\n"),
+            (encoding_rs::WINDOWS_1251, "name\nдлинный меч\n"),
+            (UTF_8, "name\nÉpée\n"),
+        ] {
+            assert_eq!(spreadsheet(&encoding.encode(text).0).unwrap(), text);
         }
+        assert_eq!(spreadsheet(b"\xff\xfe\xe9\0\r\0\n\0").unwrap(), "é\n");
         assert!(spreadsheet(b"a\0b\0").unwrap_err().message.contains("not UTF-8"));
     }
 }

@@ -1,6 +1,6 @@
 //! Data tables as formulas meet them: keys, blanks, JSON and YAML, and versions.
 
-use crate::support::{Run, TestWiki};
+use crate::support::{Run, TestWiki, assert_has};
 
 fn wiki(files: &[(&str, &str)]) -> TestWiki {
     let wiki = TestWiki::with(files);
@@ -74,14 +74,18 @@ fn json_and_yaml_give_the_same_table() {
 }
 
 #[test]
-fn a_json_file_is_a_table_only_where_it_is_named_and_the_name_is_free() {
-    let files =
-        [("content/a.json", "[{\"n\": 1},\n  {\"n\" 2}]"), ("content/game/b.json", "[]"), ("content/b.csv", "n\n5\n")];
-    let wiki = wiki(&files);
-    wiki.write("content/game/page.md", "`= len(b)` row").build();
-    assert!(wiki.read("site/game/page.html").contains(">1</data>"));
-    eval(&wiki, "len(a)").fails().stderr_has("a.json:2:8");
+fn a_json_files_errors_wait_until_it_is_named() {
+    let wiki = wiki(&[("content/a.json", "[{\"n\": 1},\n  {\"n\" 2}]")]);
+    eval(wiki.build(), "len(a)").fails().stderr_has("a.json:2:8");
     wiki.write("content/shown.md", "```table\ndata: a\n```").run(&["check"]).fails().stderr_has("a.json:2:8");
+}
+
+#[test]
+fn a_workbook_is_an_error_where_only_it_has_the_name() {
+    let wiki = wiki(&[("content/foes.xlsx", "PK"), ("content/arms.ods", "PK"), ("content/arms.csv", "name\nAxe\n")]);
+    assert_values(wiki.build(), &[("len(arms)", "1")]);
+    eval(&wiki, "len(foes)").fails().stderr_has("`foes.xlsx` is a workbook").stderr_has("as CSV");
+    wiki.write("content/shown.md", "```table\ndata: foes\n```").run(&["check"]).fails().stderr_has("foes.xlsx");
 }
 
 #[test]
@@ -118,4 +122,44 @@ fn a_table_and_a_cached_call_follow_the_version() {
     assert!(wiki.read("site/moor@c/list.html").contains(">One<"));
     eval(&wiki, "len(moor.late)").fails().stderr_has("version a has no table `late`");
     eval(&wiki, "in_version(\"d\", 1)").fails().stderr_has("the versions are \"a\", \"b\", \"c\"");
+}
+
+#[test]
+fn a_column_or_a_field_has_one_type_of_number() {
+    let json = r#"[{"name": "Rat", "delay": 1.5, "ranks": [1, 2.5], "skin": {"cut": 0.5}, "hp": 3},
+                   {"name": "Ogre", "delay": 2, "ranks": [2], "skin": {"cut": 2}, "hp": 2}]"#;
+    let csv = "name,delay,crit,aim,hp,boss\nRat,1.5,10%,0.5f,3,0.5\nOgre,2,2,2,2,true\n";
+    let wiki = wiki(&[("content/foes.json", json), ("content/beasts.csv", csv)]);
+    for cell in ["foes[\"Ogre\"].delay", "foes[\"Ogre\"].ranks[0]", "foes[\"Ogre\"].skin.cut", "beasts[\"Ogre\"].delay"]
+    {
+        assert_values(&wiki, &[(&format!("7 / {cell}"), "3.5")]);
+    }
+    assert_values(&wiki, &[("7 / beasts[\"Ogre\"].crit", "7/2"), ("7 / beasts[\"Ogre\"].aim", "3.5")]);
+    assert_values(&wiki, &[("7 / beasts[\"Ogre\"].hp", "3"), ("7 / foes[\"Ogre\"].hp", "3")]);
+    assert_values(&wiki, &[("beasts[\"Ogre\"].boss", "true")]);
+}
+
+#[test]
+fn grouped_digits_are_numbers_that_show_as_typed() {
+    let wiki = wiki(&[("content/foes.csv", "name,hp\nWyrm,\"12,000\"\nOgre,\"1,250\"\nRat,900\n")]);
+    assert_values(&wiki, &[("sum(foe.hp for foe in foes)", "14150")]);
+    let html = wiki.write("content/ogre.md", "`= foes[\"Ogre\"].hp`").build().read("site/ogre.html");
+    assert_has(&html, "<data value=\"1250\">1,250</data>");
+}
+
+#[test]
+fn a_tables_errors_are_all_reported_once_something_names_it() {
+    let wiki = wiki(&[("content/foes.csv", "name,hp\nRat,1\nElk,#N/A\nBat,2\nTotal,3\n")]);
+    wiki.write("content/get.md", "[The sheet](foes.csv)").build();
+    eval(&wiki, "len(foes)").fails().stderr_has("foes.csv:3:5").stderr_has("line 5: this row is the sum");
+}
+
+#[test]
+fn a_comma_cannot_cut_a_number_in_yaml() {
+    let wiki = wiki(&[("content/levels.yaml", "- {name: Rat, 1: 5, 2: , 3: ~}\n")]);
+    assert_values(&wiki, &[("levels[\"Rat\"][\"1\"]", "5")]);
+    for number in ["1,250", "1,000", "4,5", "12,5%"] {
+        wiki.write("content/foes.yaml", format!("- {{name: Rat, hp: 9}}\n- {{name: Ogre, hp: {number}, mp: 1}}\n"));
+        eval(&wiki, "len(foes)").fails().stderr_has("foes.yaml:2:").stderr_has("without a value");
+    }
 }

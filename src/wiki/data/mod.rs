@@ -1,6 +1,9 @@
 //! Data tables, from files as spreadsheets save them and from JSON and YAML.
+//!
+//! A file may be only a download, so its errors wait in the table until something names it.
 
 mod cell;
+mod leftovers;
 mod sheet;
 mod structured;
 #[cfg(test)]
@@ -10,7 +13,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use self::cell::Locale;
+use self::cell::{Locale, WidestNumber};
 use self::sheet::{Sheet, SheetRow};
 use super::page::game_of;
 use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
@@ -19,65 +22,110 @@ use crate::formula::{Cell, TableData, Value, identifier};
 /// A file that is wrong throughout is explained by its first few rows.
 const MOST_DIAGNOSTICS: usize = 20;
 const MOST_CELLS: usize = 1_000_000;
+const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 
-/// A table with mistakes keeps its other rows, so that the formulas that read it are still checked.
-pub(super) fn parse(file: FileId, path: &str, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<TableData> {
-    let sheet = Sheet::read(file, text).map_err(|diagnostic| diagnostics.push(diagnostic)).ok()?;
-    let Some((header, body)) = sheet.rows.split_first() else {
-        diagnostics.push(Diagnostic::warning(Span::new(file, 0..0), "this data table is empty"));
-        return None;
+type Row = (Span, Vec<Cell>);
+
+/// Reads CSV or TSV.
+pub(super) fn parse(file: FileId, path: &str, text: &str, warnings: &mut Vec<Diagnostic>) -> Option<TableData> {
+    let table = named_for(file, path);
+    let sheet = match Sheet::read(file, text) {
+        Ok(sheet) => sheet,
+        Err(error) => return Some(TableData { error: Some(error), ..table }),
     };
-    let mut found = Vec::new();
-    check_header(header, &mut found);
-    let locale = Locale::of(sheet.separator, body.iter().flat_map(|row| &row.cells).map(String::as_str));
+    let (header, body) = (&sheet.rows[0], &sheet.rows[1..]);
+    let locale = Locale::of(sheet.separator, header.cells.len(), body);
     let read_row = |row: &SheetRow| {
-        let (spans, mut found) = (row.cell_spans(text, sheet.separator), Vec::new());
-        let mut cells: Vec<_> =
-            row.cells.iter().zip(spans).map(|(cell, span)| read_cell(&locale, cell, span, &mut found)).collect();
-        if let Some(diagnostic) = misshapen(header, row) {
-            found.push(diagnostic);
-            cells.resize(header.cells.len(), Cell::new(Value::label_at("", row.span)));
+        let mut found = Vec::from_iter(misshapen(header, row));
+        let mut cells = vec![Cell::new(Value::label_at("", row.span)); header.cells.len()];
+        let placed = row.cells.iter().zip(row.cell_spans(text, sheet.separator));
+        for (column, (cell, (text, span))) in cells.iter_mut().zip(placed).enumerate() {
+            match locale.cell(column, text, span) {
+                Ok(read) => *cell = read,
+                Err(error) => found.push(error),
+            }
+            found.extend(unread_number(cell, span));
         }
         ((row.span, cells), found)
     };
-    let (rows, in_rows): (Vec<_>, Vec<_>) = body.par_iter().map(read_row).unzip();
-    found.extend(in_rows.into_iter().flatten());
-    found.extend(row_of_units(&rows));
-    found.sort_by_key(|diagnostic| diagnostic.severity);
-    diagnostics.extend(found.into_iter().take(MOST_DIAGNOSTICS));
-    Some(TableData { span: header.span, columns: header.cells.clone(), rows, ..named_for(path) })
+    let (mut rows, in_rows): (Vec<Row>, Vec<_>) = body.par_iter().map(read_row).unzip();
+    for column in 0..header.cells.len() {
+        let mut widest = WidestNumber::default();
+        rows.iter().for_each(|(_, cells)| widest.note(&cells[column].value));
+        rows.iter_mut().for_each(|(_, cells)| widest.widen(&mut cells[column]));
+    }
+    let (errors, doubts): (Vec<_>, Vec<_>) = in_rows.into_iter().flatten().partition(Diagnostic::is_error);
+    warnings.extend(doubts.into_iter().take(MOST_DIAGNOSTICS));
+    let error = as_one(text, header_errors(header).chain(errors).chain(leftovers::errors(&rows)));
+    Some(TableData { span: header.span, columns: header.cells.clone(), rows, error, ..table })
 }
 
-/// A JSON or YAML file is no table until something names it, so its mistakes wait in the table.
+/// Reads JSON or YAML.
 pub(super) fn parse_structured(file: FileId, path: &str, text: Result<&str, Diagnostic>) -> TableData {
-    let is_json = super::walk::extension(path) == "json";
-    let document = text.map(|text| structured::Document { file, text });
-    let table = TableData { is_optional: true, span: Span::new(file, 0..0), ..named_for(path) };
-    match document.and_then(|document| if is_json { document.json() } else { document.yaml() }) {
-        Ok((columns, rows)) => TableData { columns, rows, ..table },
+    let table = TableData { is_optional: true, ..named_for(file, path) };
+    let read = |text| {
+        let document = structured::Document { file, text };
+        let (columns, rows) = if super::walk::extension(path) == "json" { document.json() } else { document.yaml() }?;
+        Ok((as_one(text, leftovers::errors(&rows)), columns, rows))
+    };
+    match text.and_then(read) {
+        Ok((error, columns, rows)) => TableData { error, columns, rows, ..table },
         Err(error) => TableData { error: Some(error), ..table },
     }
 }
 
-/// An empty table with the name, the version and the game that a path such as `ivan/weapons@0.59.csv` gives.
-fn named_for(path: &str) -> TableData {
-    let file = super::path::file_name(path);
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let (name, since) = stem.split_once('@').map_or((stem, None), |(name, since)| (name, Some(since.to_owned())));
-    TableData { name: identifier(name), since, game: game_of(path), ..TableData::default() }
-}
-
-fn check_header(header: &SheetRow, diagnostics: &mut Vec<Diagnostic>) {
-    let mut names = HashSet::new();
-    for (index, name) in header.cells.iter().enumerate() {
-        if name.is_empty() && index > 0 {
-            let diagnostic = Diagnostic::error(header.span, format!("column {} has no name", index + 1));
-            diagnostics
-                .push(diagnostic.note("this row is read as the header; leave a blank row between it and any title"));
-        } else if !names.insert(identifier(name)) {
-            diagnostics.push(Diagnostic::error(header.span, format!("two columns are named `{}`", abridge(name))));
+/// A workbook cannot be read. Where no table has its name, it stands for one, whose error says what to do.
+pub(super) fn workbooks<'a>(files: impl Iterator<Item = (FileId, &'a str)>, tables: &[TableData]) -> Vec<TableData> {
+    let mut found: Vec<TableData> = Vec::new();
+    for (file, path) in files.filter(|(_, path)| WORKBOOKS.contains(&&*super::walk::extension(path))) {
+        let own = named_for(file, path);
+        let has_name = |other: &TableData| {
+            other.name == own.name
+                && (other.game == own.game || other.game.is_empty())
+                && (other.since == own.since || own.since.is_none())
+        };
+        if !tables.iter().chain(&found).any(has_name) {
+            let message = format!("`{}` is a workbook, which formulas cannot read", super::path::file_name(path));
+            let error = Diagnostic::error(own.span, message).help("save its sheet as CSV, under the same name");
+            found.push(TableData { error: Some(error), ..own });
         }
     }
+    found
+}
+
+/// The first error, with a note for each of the next.
+fn as_one(text: &str, mut errors: impl Iterator<Item = Diagnostic>) -> Option<Diagnostic> {
+    let first = errors.next()?;
+    Some(errors.take(MOST_DIAGNOSTICS - 1).fold(first, |first, next| {
+        let line = 1 + text.bytes().take(next.span.start as usize).filter(|&byte| byte == b'\n').count();
+        first.note(format!("also in line {line}: {}", next.message))
+    }))
+}
+
+/// An empty table with the name, the version and the game that a path such as `ivan/weapons@0.59.csv` gives.
+fn named_for(file: FileId, path: &str) -> TableData {
+    let file_name = super::path::file_name(path);
+    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
+    let (name, since) = stem.split_once('@').map_or((stem, None), |(name, since)| (name, Some(since.to_owned())));
+    TableData {
+        name: identifier(name),
+        since,
+        game: game_of(path),
+        span: Span::new(file, 0..0),
+        ..TableData::default()
+    }
+}
+
+fn header_errors(header: &SheetRow) -> impl Iterator<Item = Diagnostic> {
+    let mut names = HashSet::new();
+    header.cells.iter().enumerate().filter_map(move |(index, name)| {
+        if name.is_empty() && index > 0 {
+            let error = Diagnostic::error(header.span, format!("column {} has no name", index + 1));
+            return Some(error.note("this row is read as the header; leave a blank row between it and any title"));
+        }
+        let is_repeated = !names.insert(identifier(name));
+        is_repeated.then(|| Diagnostic::error(header.span, format!("two columns are named `{}`", abridge(name))))
+    })
 }
 
 fn misshapen(header: &SheetRow, row: &SheetRow) -> Option<Diagnostic> {
@@ -93,11 +141,6 @@ fn misshapen(header: &SheetRow, row: &SheetRow) -> Option<Diagnostic> {
         )
     } else if row.cells == header.cells {
         Some(Diagnostic::error(row.span, "this row repeats the header").help("remove it"))
-    } else if ["total", "totals", "sum"].iter().any(|word| row.cells[0].eq_ignore_ascii_case(word)) {
-        Some(
-            Diagnostic::warning(row.span, "this row looks like a total, and is read as data")
-                .help("remove or rename it"),
-        )
     } else if columns > 2 && row.filled() == 1 && !row.cells[0].is_empty() {
         Some(
             Diagnostic::warning(row.span, "this row has a key and no values")
@@ -108,29 +151,16 @@ fn misshapen(header: &SheetRow, row: &SheetRow) -> Option<Diagnostic> {
     }
 }
 
-/// A key may be blank, so such a row would be counted and drawn like any other.
-fn row_of_units(rows: &[(Span, Vec<Cell>)]) -> Option<Diagnostic> {
-    let [(span, first), (_, second), ..] = rows else { return None };
-    let is_number = |cell: &Cell| cell.value.to_f64().is_some();
-    let names_unit = |(above, below): (&Cell, &Cell)| is_number(below) && !above.value.is_blank();
-    (first[0].value.is_blank() && !first.iter().any(is_number) && first.iter().zip(second).any(names_unit)).then(|| {
-        Diagnostic::warning(*span, "this row looks like the units of the columns, and is read as data")
-            .help("remove it, and put the units into the columns' names")
+/// For a label that may be meant as a number: `(0.5)`, `3-`, `1,25,000` or `１２`.
+fn unread_number(cell: &Cell, span: Span) -> Option<Diagnostic> {
+    let label = cell.value.as_label()?;
+    let digits = label.trim_matches(['-', '−', '(', ')', '%']);
+    // `0.50.1` is a version.
+    let is_version = label.chars().all(|c| c.is_ascii_digit() || c == '.');
+    let is_digit = |c: char| c.is_ascii_digit() || ('０'..='９').contains(&c);
+    let is_numeric = digits.chars().all(|c| is_digit(c) || c.is_whitespace() || ".,'’．".contains(c));
+    (digits.starts_with(is_digit) && is_numeric && !is_version).then(|| {
+        Diagnostic::warning(span, format!("`{}` is read as a label, not as a number", abridge(label)))
+            .help("if it is a number, write it as `-1234.5`")
     })
-}
-
-fn read_cell(locale: &Locale, text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Cell {
-    let Ok(cell) = locale.cell(text, span) else {
-        let message = format!("the mark in `{}` could stand for thousands or for decimals", abridge(text));
-        diagnostics.push(
-            Diagnostic::error(span, message).help("leave out a thousands separator, or add a zero to the decimals"),
-        );
-        return Cell::new(Value::Int(1));
-    };
-    if cell.value.as_label().is_some_and(cell::looks_numeric) {
-        let message = format!("`{}` is read as a label, not as a number", abridge(text));
-        diagnostics
-            .push(Diagnostic::warning(span, message).help("write it as `-1234.5`, without thousands separators"));
-    }
-    cell
 }

@@ -36,7 +36,7 @@ impl SheetRow {
 
 pub(super) struct Sheet {
     pub(super) separator: u8,
-    /// The header, then the data.
+    /// The header, which is always there, and then the data.
     pub(super) rows: Vec<SheetRow>,
 }
 
@@ -57,6 +57,9 @@ impl Sheet {
                 .help("write `\"\"` for a quote in a cell"));
         }
         rows.drain(..header_index(&rows));
+        if rows.is_empty() {
+            return Err(Diagnostic::error(Span::new(file, 0..0), "this data table is empty"));
+        }
         drop_empty_columns(&mut rows);
         Ok(Self { separator, rows })
     }

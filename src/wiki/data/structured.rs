@@ -8,7 +8,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_saphyr::{MessageFormatter, NonFiniteFloatPolicy, UserMessageFormatter};
 
-use super::MOST_CELLS;
+use super::cell::WidestNumber;
+use super::{MOST_CELLS, Row};
 use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
 use crate::formula::{Cell, Shape, Value, identifier};
 use crate::wiki::decode::composed;
@@ -16,20 +17,18 @@ use crate::wiki::front_matter::value::{Kind, Value as Item, Yaml};
 
 const MOST_LEVELS: usize = 32;
 
-type Rows = Vec<(Span, Vec<Cell>)>;
-
 pub(super) struct Document<'t> {
     pub(super) file: FileId,
     pub(super) text: &'t str,
 }
 
 impl Document<'_> {
-    pub(super) fn json(&self) -> Result<(Vec<String>, Rows), Diagnostic> {
+    pub(super) fn json(&self) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
         let root = serde_json::from_str(self.text).map_err(|error| self.json_error(&error, 0))?;
         self.table(self.json_item(root, 0)?)
     }
 
-    pub(super) fn yaml(&self) -> Result<(Vec<String>, Rows), Diagnostic> {
+    pub(super) fn yaml(&self) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
         let options = serde_saphyr::options! {
             non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
             with_snippet: false,
@@ -99,7 +98,7 @@ impl Document<'_> {
         Span::new(self.file, item.bytes.clone())
     }
 
-    fn table(&self, root: Item) -> Result<(Vec<String>, Rows), Diagnostic> {
+    fn table(&self, root: Item) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
         let objects = match root.kind {
             Kind::List(items) => items,
             Kind::Map(entries) => entries.into_iter().map(|(key, object)| self.with_key(key, object)).collect(),
@@ -144,6 +143,11 @@ impl Document<'_> {
         let mut cells = vec![None; layout.fields.len()];
         for (key, item) in if let Kind::Map(fields) = &object.kind { &fields[..] } else { &[] } {
             let name = self.name(key);
+            if self.is_rest_of_number(key, item) {
+                let message = format!("`{}` is read as a field of its own, without a value", abridge(&name));
+                return Err(Diagnostic::error(self.span(key), message)
+                    .help("between `{` and `}` a comma ends a field, so write `1250` or `4.5`"));
+            }
             let position = layout.positions[&identifier(&name)];
             if cells[position].replace(self.cell(item, &layout.fields[position].1, room)?).is_some() {
                 return Err(Diagnostic::error(self.span(key), format!("two fields are named `{}`", abridge(&name))));
@@ -153,17 +157,30 @@ impl Document<'_> {
         Ok(cells.into_iter().map(|cell| cell.unwrap_or_else(|| blank.clone())).collect())
     }
 
+    /// The `250` of `{hp: 1,250}`.
+    fn is_rest_of_number(&self, key: &Item, item: &Item) -> bool {
+        let is_digits = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        let has_colon = || self.text.get(key.bytes.end..).is_some_and(|rest| rest.trim_start().starts_with(':'));
+        self.text.get(key.bytes.clone()).is_some_and(is_digits) && !has_colon() && item.text(self.text).is_some()
+    }
+
+    /// A number, a bool, a date or nothing.
+    fn bare(&self, item: &Item) -> Cell {
+        let typed = item.text(self.text).filter(|typed| !["null", "Null", "NULL"].contains(typed)).unwrap_or_default();
+        match Value::literal(&typed.to_ascii_lowercase()).or_else(|| large_number(typed)) {
+            Some(value) => Cell::typed(value, typed),
+            None => Cell::new(Value::label_at(typed, self.span(item))),
+        }
+    }
+
     fn cell(&self, item: &Item, layout: &Layout, room: &mut usize) -> Result<Cell, Diagnostic> {
-        let label = |text: &str| Cell::new(Value::label_at(text, self.span(item)));
         Ok(match &item.kind {
-            Kind::Text(text) => label(&composed(text.clone())),
-            Kind::Absent | Kind::Bare => match item.text(self.text).unwrap_or_default() {
-                "null" | "Null" | "NULL" => label(""),
-                typed => match Value::literal(&typed.to_ascii_lowercase()).or_else(|| large_number(typed)) {
-                    Some(value) => Cell::typed(value, typed),
-                    None => label(typed),
-                },
-            },
+            Kind::Text(text) => Cell::new(Value::label_at(&composed(text.clone()), self.span(item))),
+            Kind::Absent | Kind::Bare => {
+                let mut cell = self.bare(item);
+                layout.widest.widen(&mut cell);
+                cell
+            }
             Kind::List(items) => {
                 self.take_room(item, items.len(), room)?;
                 Cell::new(Value::list_of_cells(
@@ -196,13 +213,16 @@ struct Layout {
     /// In the order in which they were first met.
     fields: Vec<(String, Layout)>,
     positions: FxHashMap<String, usize>,
+    /// Of the values at this place, and of the items of its lists.
+    widest: WidestNumber,
     shape: OnceLock<(Arc<Shape>, Vec<usize>)>,
 }
 
 impl Layout {
     fn learn(&mut self, item: &Item, document: &Document) {
         match &item.kind {
-            Kind::Absent | Kind::Text(_) | Kind::Bare => {}
+            Kind::Absent | Kind::Text(_) => {}
+            Kind::Bare => self.widest.note(&document.bare(item).value),
             Kind::List(items) => items.iter().for_each(|item| self.learn(item, document)),
             Kind::Map(fields) => {
                 for (key, item) in fields {
