@@ -12,7 +12,9 @@ use crate::site::Wiki;
 use crate::wiki::Config;
 
 /// A rewritten file would otherwise bury the rest of the report.
-const LONGEST_PATCH: usize = 80;
+const LONGEST_PATCH: usize = 200;
+/// Of the lines that stay, go or come together. A longer run would keep the next from being shown.
+const LONGEST_RUN: usize = 40;
 
 /// List the formulas and table rows whose cited game code has changed since the pinned commit
 #[derive(clap::Args)]
@@ -59,14 +61,14 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         return Err(Failure::new(format!("sourcedive.toml has no `[sources.{}]`", args.name)).help(help));
     };
     let repository = Repository::open(&args.checkout)?;
-    let pinned = repository.commit(&game.commit)?;
+    let pinned = repository.pinned_commit(&game.commit)?;
     let target = repository.commit(args.to.as_deref().unwrap_or("HEAD"))?;
     if args.to.is_none() && repository.has_uncommitted_edits() {
         console.summary("note: the checkout has uncommitted edits, which are not compared");
     }
 
     let mut pins = Vec::new();
-    for (name, commit) in nearest_pins(config, (&args.name, &pinned), &target, &repository, console) {
+    for (name, commit) in nearest_pins(config, (&args.name, &pinned), &target, &repository, console)? {
         pins.push((name, Drift::new(&repository, commit, &target)?));
     }
     let (mut findings, mut rows) = (Vec::new(), 0);
@@ -122,22 +124,23 @@ fn nearest_pins<'a>(
     target: &Commit,
     repository: &Repository,
     console: &Console,
-) -> Vec<(&'a str, Commit)> {
+) -> Result<Vec<(&'a str, Commit)>, GitError> {
     let mut pins = vec![(name, pinned.clone())];
     let of_versions =
         config.sources.iter().filter(|(_, it)| it.of_version.as_ref().is_some_and(|(base, _)| base == name));
     for (other, source) in of_versions {
-        match repository.commit(&source.commit) {
+        match repository.pinned_commit(&source.commit) {
             Ok(commit) if commit == *target => pins.insert(0, (other, commit)),
             Ok(commit) if repository.is_ancestor(pinned, &commit) && repository.is_ancestor(&commit, target) => {
                 let place = pins.iter().position(|(_, earlier)| repository.is_ancestor(earlier, &commit));
                 pins.insert(place.unwrap_or(0), (other, commit));
             }
             Ok(_) => {}
+            Err(error @ GitError::MovingPin { .. }) => return Err(error),
             Err(error) => console.summary(&format!("note: the citations of `{other}` are not followed: {error}")),
         }
     }
-    pins
+    Ok(pins)
 }
 
 fn examine(citations: &[Citation], drift: &mut Drift) -> Result<(Status, String), GitError> {
@@ -156,6 +159,11 @@ fn examine(citations: &[Citation], drift: &mut Drift) -> Result<(Status, String)
                         format!("may have changed: {copy} is the same, but another place has `{header}`"),
                         vec![],
                     )
+                }
+                Finding::ChangedUnseen => {
+                    let text =
+                        "has changed, or other lines of its file have: with Git LFS installed, they are compared";
+                    (Status::Changed, text.into(), vec![])
                 }
                 Finding::Invalid(reason) => (Status::Changed, format!("is cited wrongly: {reason}"), vec![]),
                 Finding::Changed { place: None, patch } => {
@@ -177,9 +185,17 @@ fn place<Line: std::fmt::Display + PartialEq>(path: &str, (first, last): (Line, 
 }
 
 fn indented(patch: &[(char, String)]) -> String {
-    let mut text: String = patch.iter().take(LONGEST_PATCH).map(|(sign, line)| format!("    {sign}{line}\n")).collect();
-    if patch.len() > LONGEST_PATCH {
-        text += &format!("    and {}\n", counted(patch.len() - LONGEST_PATCH, "more line"));
+    let mut lines = Vec::new();
+    for run in patch.chunk_by(|a, b| a.0 == b.0) {
+        let mut shown: Vec<String> = run.iter().map(|(sign, line)| format!("    {sign}{line}\n")).collect();
+        if run.len() > LONGEST_RUN {
+            let ends = if run[0].0 == ' ' { 3 } else { LONGEST_RUN / 2 };
+            shown.splice(ends..run.len() - ends, [format!("    … {}\n", counted(run.len() - 2 * ends, "line"))]);
+        }
+        lines.append(&mut shown);
     }
-    text
+    if lines.len() > LONGEST_PATCH {
+        lines.splice(LONGEST_PATCH.., ["    … and more\n".to_owned()]);
+    }
+    lines.concat()
 }

@@ -62,7 +62,7 @@ impl From<GitError> for Failure {
             GitError::UnknownRevision(_) => {
                 failure.help("name a commit, branch or tag that `git log --all` shows, or run `git fetch` first")
             }
-            GitError::Failed(_) => failure,
+            GitError::MovingPin { .. } | GitError::Failed(_) => failure,
         }
     }
 }

@@ -6,6 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::wiki::Asset;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GitError {
     #[error("cannot run git: {0}")]
@@ -16,6 +18,8 @@ pub(crate) enum GitError {
     Shallow(String),
     #[error("the repository has no revision `{0}`")]
     UnknownRevision(String),
+    #[error("`{pin}` is neither a hash nor a tag, so it moves; pin the commit that was cited, which may be {now}")]
+    MovingPin { pin: String, now: String },
     #[error("git failed: {0}")]
     Failed(String),
 }
@@ -65,17 +69,47 @@ impl Repository {
         }
     }
 
+    /// As `commit`, for a hash or a tag alone. A branch would be compared with itself, and so never change.
+    pub(crate) fn pinned_commit(&self, pin: &str) -> Result<Commit, GitError> {
+        if let Ok(tagged) = self.commit(&format!("refs/tags/{}", pin.trim_start_matches("refs/tags/"))) {
+            return Ok(tagged);
+        }
+        let commit = self.commit(pin).or_else(|error| self.commit(&format!("origin/{pin}")).map_err(|_| error))?;
+        let is_hash = commit.0.starts_with(&pin.to_ascii_lowercase());
+        if is_hash { Ok(commit) } else { Err(GitError::MovingPin { pin: pin.to_owned(), now: commit.0 }) }
+    }
+
+    /// A file in Git LFS is its pointer where git cannot get its text.
+    ///
     /// A file that is not UTF-8 is read byte for byte, so that no two of its letters become the same.
     pub(super) fn file(&self, commit: &Commit, path: &str) -> Result<Option<String>, GitError> {
-        let decode = |bytes: Vec<u8>| {
-            let encoding = if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-            encoding.decode(&bytes).0.into_owned()
+        let read = |how| output_of(git_in(&self.folder).args(["cat-file", how, &commit.object(path)]));
+        let bytes = match read("blob") {
+            Ok(pointer) if Asset::is_lfs_pointer(&pointer) => read("--filters").unwrap_or(pointer),
+            Ok(bytes) => bytes,
+            Err(error) if self.holds(commit, path)? => return Err(error),
+            Err(_) => return Ok(None),
         };
-        match output_of(git_in(&self.folder).args(["cat-file", "blob", &commit.object(path)])) {
-            Ok(bytes) => Ok(Some(decode(bytes))),
-            Err(error) if self.holds(commit, path)? => Err(error),
-            Err(_) => Ok(None),
-        }
+        let encoding = if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+        Ok(Some(encoding.decode(&bytes).0.into_owned()))
+    }
+
+    /// Why a path holds no text of this repository, though something is there.
+    pub(super) fn why_no_file(&self, commit: &Commit, path: &str) -> Option<String> {
+        let on_the_way: Vec<&str> = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]).collect();
+        let listing =
+            self.text(&[&["ls-tree", "--full-tree", "-z", &commit.0, "--"], &on_the_way[..]].concat()).ok()?;
+        listing.split('\0').find_map(|entry| {
+            let (details, name) = entry.split_once('\t').filter(|(_, name)| on_the_way.contains(name))?;
+            match details.split(' ').collect::<Vec<_>>()[..] {
+                ["160000", _, hash] => Some(format!(
+                    "`{name}` is a submodule; pin that repository as a source of its own, at {hash}, and cite that"
+                )),
+                ["120000", ..] => Some(format!("`{name}` is a symbolic link; cite the file that it leads to")),
+                ["040000", ..] if name == path => Some("it is a folder".to_owned()),
+                _ => None,
+            }
+        })
     }
 
     /// The new path of each file that has been renamed.

@@ -158,3 +158,82 @@ fn the_citations_of_a_tables_rows_are_followed() {
     let run = project.drift(&[]).fails().stdout_has("changed: arms[\"Spear\"] (content/arms.csv:3)");
     run.stderr_has("2 formulas and 2 table rows").stderr_has("1 changed, 0 moved, 3 unchanged");
 }
+
+impl Project {
+    /// Commits the game as it stands, pins that, and cites only `cited`.
+    fn cite(&self, cited: &str) {
+        self.pin(&self.game.commit());
+        self.wiki.write("content/gear.md", format!("```formula\n/// source: game {cited}\ndef rule() = 1\n```\n"));
+    }
+
+    fn pin(&self, pin: &str) -> &Self {
+        let config = format!("[sources.game]\nrepository = \"https://example.org/game\"\ncommit = \"{pin}\"\n");
+        self.wiki.write("sourcedive.toml", config);
+        self
+    }
+}
+
+#[test]
+fn a_long_patch_shows_the_cited_lines_old_and_new() {
+    let project = Project::new();
+    let code = |is_edited: fn(usize) -> bool| -> String {
+        (1..=300).map(|n| format!("int hp{n} = {};\n", if is_edited(n) { 2 } else { 1 })).collect()
+    };
+    let (old, new) = (code(|_| false), code(|n| (20..=200).contains(&n)));
+    let padded = new.replace("int hp21 ", &("pad();\n".repeat(120) + "int hp21 "));
+    for (cited, new) in [
+        ("src/gear.c:150-151", &new),
+        ("src/gear.c:150-151", &padded),
+        ("src/gear.c", &code(|n| n == 150 || n == 151)),
+        ("src/gear.c:30-160", &code(|n| (30..=160).contains(&n))),
+    ] {
+        project.release(&[&old]).cite(cited);
+        let run = project.release(&[new]).drift(&[]).fails();
+        let run =
+            run.stdout_has("-int hp150 = 1;\n    -int hp151 = 1;").stdout_has("+int hp150 = 2;\n    +int hp151 = 2;");
+        assert_lacks(&run.stdout, "hp100");
+    }
+}
+
+#[test]
+fn a_file_in_git_lfs_is_compared_and_not_its_pointer() {
+    let project = Project::new();
+    let pointer = |oid: &str| format!("version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize 9\n");
+    project.game.write(".gitattributes", "*.dat filter=lfs\n").write("items.dat", pointer("aa"));
+    project.cite("items.dat:1");
+    project.drift(&[]).succeeds();
+    project.game.write("items.dat", pointer("bb")).commit();
+    project.drift(&[]).fails().stdout_has("changed: rule").stdout_has("Git LFS");
+
+    // Stands in for Git LFS: it gives a line of text for a pointer.
+    project.game.git(&["config", "filter.lfs.smudge", "sed -n 's/oid sha256:/price /p'"]);
+    project.drift(&[]).fails().stdout_has("-price aa\n    +price bb");
+}
+
+#[test]
+fn a_file_in_a_submodule_needs_a_pin_of_its_own() {
+    let (project, engine) = (Project::new(), TestWiki::with(&[("dice.c", WHIP)]));
+    let (hash, source) = (engine.commit(), engine.root().to_str().unwrap());
+    project.game.git(&["-c", "protocol.file.allow=always", "submodule", "--quiet", "add", source, "lib/engine"]);
+    project.cite("lib/engine/dice.c:3");
+    let run = project.drift(&[]).fails().stdout_has("`lib/engine` is a submodule; pin that repository");
+    run.stdout_has(&hash);
+    project.cite("src");
+    project.drift(&[]).fails().stdout_has("it is a folder");
+}
+
+#[test]
+fn a_pin_is_a_hash_or_a_tag() {
+    let project = Project::new();
+    let hash = project.game.commit();
+    project.game.git(&["tag", "--annotate", "--message", "One", "v1"]);
+    project.game.git(&["branch", "stable"]);
+    project.game.git(&["branch", "cafe"]);
+    project.game.git(&["update-ref", "refs/remotes/origin/next", "HEAD"]);
+    for pin in ["v1", &hash[..8]] {
+        project.pin(pin).drift(&[]).succeeds();
+    }
+    for pin in ["stable", "cafe", "next", "origin/next"] {
+        project.pin(pin).drift(&[]).fails().stderr_has("neither a hash nor a tag").stderr_has(&hash);
+    }
+}

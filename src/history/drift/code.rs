@@ -6,12 +6,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::directive::fingerprint;
+use crate::wiki::Asset;
 
 /// Longest first. `a + ++b` and `a++ + b` differ only in these.
 const OPERATORS: &str = ">>>= <<= >>= >>> === !== <=> ... **= //= ??= &&= ||= ->* ++ -- && || == != <= >= += -= *= /= \
     %= &= |= ^= << >> -> => :: := ~= <> <- ** // /* */ ?? ?. .. ##";
 /// These open a string that may span lines.
 const LONG_QUOTES: [&str; 3] = ["\"\"\"", "'''", "`"];
+const MOST_COMPARED_WORDS: usize = 40;
 /// Between two tokens of a key.
 const GAP: char = '\u{1f}';
 
@@ -51,6 +53,12 @@ impl Line {
         self.text.contains(char::is_alphanumeric)
     }
 
+    pub(super) fn shared_words(&self, other: &Self) -> usize {
+        let words = self.text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let theirs = || other.text.split(|c: char| !c.is_alphanumeric()).take(MOST_COMPARED_WORDS);
+        words.take(MOST_COMPARED_WORDS).filter(|word| theirs().any(|other| other == *word)).count()
+    }
+
     /// The first two words after a `#` that starts the line.
     fn directive(&self) -> [&str; 2] {
         let mut words = self.key.strip_prefix('#').unwrap_or_default().split(GAP).skip(1);
@@ -72,6 +80,8 @@ impl Line {
 #[derive(Default)]
 pub(super) struct Code {
     pub(super) lines: Vec<Line>,
+    /// Whether it is only what stands for a file in Git LFS.
+    pub(super) is_pointer: bool,
     counts: HashMap<String, usize>,
 }
 
@@ -94,7 +104,7 @@ impl Code {
         }
         let mut counts = HashMap::new();
         lines.iter().for_each(|line| *counts.entry(line.key.clone()).or_default() += 1);
-        Self { lines, counts }
+        Self { lines, is_pointer: Asset::is_lfs_pointer(text.as_bytes()), counts }
     }
 
     /// How many of its lines are the same code as `line`.

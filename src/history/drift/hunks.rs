@@ -1,8 +1,15 @@
 //! Follows a range of lines through the edits that git found. Lines count from 0 here.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::code::Line;
+
+/// The lines that are shown on each side of those that seem to have taken the cited ones' place.
+const MARGIN: usize = 5;
+/// How many of the cited lines are looked for in a long hunk, and how far from where they would stand.
+const SOUGHT_LINES: usize = 5;
+const FARTHEST: usize = 500;
 
 /// Old lines and the new lines that took their place. One of the two may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +22,23 @@ impl Hunk {
     /// Lines added just before or after a range are not in it.
     pub(super) fn touches(&self, lines: &Range<usize>) -> bool {
         self.old.start < lines.end && lines.start < self.old.end
+    }
+
+    /// Its part in the cited lines. Where it reaches past them, the new lines are those that read most alike.
+    pub(super) fn within(&self, cited: &Range<usize>, old: &[Line], new: &[Line]) -> Self {
+        let removed = self.old.start.max(cited.start)..self.old.end.min(cited.end);
+        if removed == self.old || self.new.len() <= removed.len() + 2 * MARGIN {
+            return Self { old: removed, new: self.new.clone() };
+        }
+        let expected = self.new.start + (removed.start - self.old.start) * self.new.len() / self.old.len();
+        let likeness = |start: usize| -> usize {
+            let pairs = old[removed.clone()].iter().zip(&new[start..self.new.end]).take(SOUGHT_LINES);
+            pairs.map(|(old, new)| old.shared_words(new)).sum()
+        };
+        let near = self.new.start.max(expected.saturating_sub(FARTHEST))..self.new.end.min(expected + FARTHEST);
+        let start = near.max_by_key(|&start| (likeness(start), Reverse(start.abs_diff(expected)))).unwrap_or(expected);
+        let new = self.new.start.max(start.saturating_sub(MARGIN))..self.new.end.min(start + removed.len() + MARGIN);
+        Self { old: removed, new }
     }
 }
 
@@ -47,21 +71,20 @@ pub(super) fn follow_range(hunks: &[Hunk], lines: &Range<usize>) -> Range<usize>
     start..holding(lines.end - 1).map_or_else(|| follow(hunks, lines.end - 1) + 1, |hunk| hunk.new.end)
 }
 
-/// The cited lines as a patch: each with ` ` or `-`, and what came in their place with `+`.
+/// The cited lines as a patch: each with ` ` or `-`, and what came in their place with `+`. The hunks lie `within` them.
 pub(super) fn show(hunks: &[Hunk], cited: &Range<usize>, old: &[Line], new: &[Line]) -> Vec<(char, String)> {
     let mut shown = Vec::new();
     let mut add = |sign: char, lines: &[Line], range: Range<usize>| {
         shown.extend(lines.get(range).unwrap_or_default().iter().map(|line| (sign, line.text.clone())));
     };
     let mut next = cited.start;
-    for hunk in hunks.iter().filter(|hunk| hunk.touches(cited)) {
-        let removed = hunk.old.start.max(cited.start)..hunk.old.end.min(cited.end);
-        add(' ', old, next..removed.start);
-        add('-', old, removed.clone());
+    for hunk in hunks {
+        add(' ', old, next..hunk.old.start);
+        add('-', old, hunk.old.clone());
         add('+', new, hunk.new.clone());
-        next = removed.end;
+        next = hunk.old.end;
     }
-    add(' ', old, next..cited.end.min(old.len()));
+    add(' ', old, next..cited.end);
     shown
 }
 

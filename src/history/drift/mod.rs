@@ -35,6 +35,8 @@ pub(crate) enum Finding {
         place: Option<(String, usize)>,
         patch: Vec<(char, String)>,
     },
+    /// The file is in Git LFS and differs, and its text is not to be had.
+    ChangedUnseen,
     /// The citation does not fit the pinned commit.
     Invalid(String),
 }
@@ -66,7 +68,8 @@ pub(crate) struct Drift<'a> {
     pinned: Commit,
     target: &'a Commit,
     renames: BTreeMap<String, String>,
-    files: BTreeMap<String, Option<Rc<FileHistory>>>,
+    /// Or why the path cannot be cited.
+    files: BTreeMap<String, Result<Rc<FileHistory>, String>>,
 }
 
 impl<'a> Drift<'a> {
@@ -77,9 +80,17 @@ impl<'a> Drift<'a> {
 
     /// Without `lines`, the whole file is cited.
     pub(crate) fn follow(&mut self, path: &str, lines: Option<(u32, u32)>) -> Result<Finding, GitError> {
-        let Some(file) = self.history(path)? else {
-            return Ok(Finding::Invalid("the pinned commit has no such file".to_owned()));
+        if !self.files.contains_key(path) {
+            self.files.insert(path.to_owned(), self.history(path)?.map(Rc::new));
+        }
+        let file = match self.files[path].clone() {
+            Ok(file) => file,
+            Err(reason) => return Ok(Finding::Invalid(reason)),
         };
+        if file.old.is_pointer || file.new.is_pointer {
+            let is_same = file.hunks.is_empty() && file.new_path.as_deref() == Some(path);
+            return Ok(if is_same { Finding::Unchanged } else { Finding::ChangedUnseen });
+        }
         let length = file.old.lines.len();
         let cited = lines.map_or(0..length, |(first, last)| first.saturating_sub(1) as usize..last as usize);
         if cited.is_empty() || cited.end > length {
@@ -97,9 +108,11 @@ impl<'a> Drift<'a> {
             (_, Some(_)) => self.find_elsewhere(&file, &cited, &edits)?,
         };
         let Some(found) = found.filter(|found| !found.lines.is_empty()) else {
-            let start = edits.first().map_or(followed.start, |hunk| followed.start.min(hunk.new.start));
-            let shown = if lines.is_none() { 0..length + 1 } else { cited };
-            let patch = hunks::show(&file.hunks, &shown, &file.old.lines, &file.new.lines);
+            let shown = file.hunks.iter().filter(|hunk| lines.is_none() || hunk.touches(&cited));
+            let shown: Vec<Hunk> = shown.map(|hunk| hunk.within(&cited, &file.old.lines, &file.new.lines)).collect();
+            let first = shown.first().filter(|hunk| hunk.old.start == cited.start);
+            let start = first.map_or(followed.start, |hunk| hunk.new.start);
+            let patch = hunks::show(&shown, &cited, &file.old.lines, &file.new.lines);
             return Ok(Finding::Changed { place: file.new_path.clone().map(|path| (path, start + 1)), patch });
         };
         let lines = (found.lines.start + 1, found.lines.end);
@@ -110,22 +123,20 @@ impl<'a> Drift<'a> {
         })
     }
 
-    fn history(&mut self, path: &str) -> Result<Option<Rc<FileHistory>>, GitError> {
-        if !self.files.contains_key(path) {
-            self.files.insert(path.to_owned(), self.read_history(path)?.map(Rc::new));
+    fn history(&self, path: &str) -> Result<Result<FileHistory, String>, GitError> {
+        if let Some(reason) = self.repository.why_no_file(&self.pinned, path) {
+            return Ok(Err(reason));
         }
-        Ok(self.files[path].clone())
-    }
-
-    fn read_history(&self, path: &str) -> Result<Option<FileHistory>, GitError> {
-        let Some(old) = self.code(&self.pinned, path)? else { return Ok(None) };
+        let Some(old) = self.code(&self.pinned, path)? else {
+            return Ok(Err("the pinned commit has no such file".to_owned()));
+        };
         let new_path = self.renames.get(path).map_or(path, String::as_str);
         let Some(new) = self.code(self.target, new_path)? else {
             let hunks = vec![Hunk { old: 0..old.lines.len(), new: 0..0 }];
-            return Ok(Some(FileHistory { old, new: Rc::default(), new_path: None, hunks }));
+            return Ok(Ok(FileHistory { old, new: Rc::default(), new_path: None, hunks }));
         };
         let hunks = hunks::parse(&git::patch(&old.keys(), &new.keys())?);
-        Ok(Some(FileHistory { old, new: Rc::new(new), new_path: Some(new_path.to_owned()), hunks }))
+        Ok(Ok(FileHistory { old, new: Rc::new(new), new_path: Some(new_path.to_owned()), hunks }))
     }
 
     fn code(&self, commit: &Commit, path: &str) -> Result<Option<Code>, GitError> {
