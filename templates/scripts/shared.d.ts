@@ -14,6 +14,9 @@ interface Sourcedive {
     ...children: (Node | string)[]
   ): HTMLElementTagNameMap[Tag];
 
+  /** A table's cell as plain text, without the marks of its footnotes. */
+  cellText(cell: HTMLTableCellElement): string;
+
   /** Lets a reader read out a chart's values, and save it. */
   connectChart(chart: Element): void;
   saveChart(chart: Element): void;

@@ -1,23 +1,40 @@
-// Sorts a table by the column whose heading is pressed: up, down, then as written.
+// Sorts a table by the column whose heading is pressed: up, down, then as written. Blanks come last both ways.
 (() => {
+  const shared = window.sourcedive;
+
   const collator = new Intl.Collator(undefined, { numeric: true });
 
   /**
-   * The numbers that a cell sorts by: its exact value, or those that its text starts with.
+   * Reads `1/512`, `1 in 200` and `5%` as `parse` does.
+   * @param {string} text
+   * @returns {number} not finite for any other text but a plain number
+   */
+  function figure(text) {
+    const [, above, below] = /^(-?[\d.]+) *(?:[/⁄]|in) *([\d.]+)$/i.exec(text) ?? [];
+    if (below) return Number(above) / Number(below);
+    return text.endsWith("%") ? Number(text.slice(0, -1) || NaN) / 100 : Number(text || NaN);
+  }
+
+  /**
+   * The numbers that a cell sorts by: its exact value, its figure, or those that its text starts with.
    * @param {HTMLTableCellElement} cell
+   * @param {string} shown
    * @returns {number[]} empty for a cell of words
    */
-  function numbers(cell) {
-    const exact = cell.dataset.value ?? cell.querySelector("data")?.value ?? "";
-    const fraction = /^(-?\d+)\/(\d+)$/.exec(exact);
-    const value = fraction ? Number(fraction[1]) / Number(fraction[2]) : Number(exact || NaN);
-    if (Number.isFinite(value)) return [value];
-    const text = (cell.textContent ?? "").trim().replaceAll("−", "-").replace(/(\d),(?=\d{3}\b)/g, "$1");
+  function numbers(cell, shown) {
+    const text = shown.replaceAll("−", "-").replace(/(\d)[,'’\s](?=\d{3}\b)/g, "$1");
+    const value = [cell.dataset.value ?? cell.querySelector("data")?.value ?? "", text].map(figure).find(Number.isFinite);
+    if (value !== undefined) return [value];
     if (!/^[-+]?\.?\d/.test(text)) return [];
-    return (text.match(/(?<!\d)-?\d*\.?\d+(?:e-?\d+)?/g) ?? []).map(Number);
+    // The sign in `10–20%` is that of both ends.
+    const scale = text.includes("%") ? 100 : 1;
+    return (text.match(/(?<!\d)-?\d*\.?\d+(?:e-?\d+)?/g) ?? []).map((digits) => Number(digits) / scale);
   }
 
   /** @typedef {{row: HTMLTableRowElement, numbers: number[], text: string}} SortKey */
+
+  /** @param {SortKey} key */
+  const isBlank = ({ text }) => /^[-–—]?$/.test(text);
 
   /**
    * Numbers come before words.
@@ -44,6 +61,7 @@
     headings.forEach((heading, column) => {
       // A button cannot hold a link, and needs a name.
       if (heading.tagName !== "TH" || heading.querySelector("a") || !heading.textContent?.trim()) return;
+      if ("unsortable" in heading.dataset) return;
       const button = document.createElement("button");
       button.type = "button";
       button.className = "sort";
@@ -54,11 +72,12 @@
         for (const other of headings) other.removeAttribute("aria-sort");
         const entries = written.map((row) => {
           const cell = row.cells[column];
-          return { row, numbers: numbers(cell), text: cell.textContent ?? "" };
+          const text = shared.cellText(cell);
+          return { row, numbers: numbers(cell, text), text };
         });
         if (before !== "descending") {
           heading.setAttribute("aria-sort", before ? "descending" : "ascending");
-          entries.sort(before ? (a, b) => compare(b, a) : compare);
+          entries.sort((a, b) => Number(isBlank(a)) - Number(isBlank(b)) || (before ? compare(b, a) : compare(a, b)));
         }
         for (const { row } of entries) body.append(row);
       });

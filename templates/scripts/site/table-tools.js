@@ -47,11 +47,11 @@
 
   /** @param {HTMLTableCellElement} cell */
   function csvField(cell) {
-    const shown = cell.innerText.trim() || [...cell.querySelectorAll("img")].map((image) => image.alt).join(" ");
-    let text = shown.replace(/[ \t]*\n\s*/g, "\n");
+    let text = shared.cellText(cell) || [...cell.querySelectorAll("img")].map((image) => image.alt).join(" ");
     // A spreadsheet reads no typographic minus, and would run any other text with such a start as a formula.
     if (/^[-+−]?\.?\d[\d.,]*(e[-+−]?\d+)?%?$/i.test(text)) text = text.replaceAll("−", "-");
-    else if (/^[=+\-@]./s.test(text)) text = `'${text}`;
+    // Pasted, or opened with another separator, the text is cut into cells whatever its quotes.
+    else text = text.replace(/(^|\n)(?="*[=+\-@].)/gs, "$1'").replace(/([,;])(?="*([=@]|[+-]\D))/g, "$1'");
     return /[",;\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   }
 
