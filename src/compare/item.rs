@@ -32,6 +32,13 @@ pub(super) struct Item<'a> {
     pub(super) fingerprint: u64,
 }
 
+impl Item<'_> {
+    /// What a block shows beside it.
+    pub(super) fn heading(&self) -> &str {
+        self.label.unwrap_or(&self.expression)
+    }
+}
+
 pub(super) enum Results<'a> {
     One(&'a Formatted),
     Words(String),
@@ -65,7 +72,7 @@ pub(super) fn items<'a>(side: &Side<'a>) -> Vec<Item<'a>> {
             Item { published, sources, span, kind, title, label, block: 0, expression, scope, results, fingerprint }
         });
         let mut items: Vec<Item> = items.collect();
-        let labels = items.iter().filter_map(|item| item.label).chain(axis_label(published.computed));
+        let labels = items.iter().map(Item::heading).chain(axis_label(published.computed));
         let block = labels.map(fingerprint).fold(0, u64::wrapping_add);
         items.iter_mut().for_each(|item| item.block = block);
         items

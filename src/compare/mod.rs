@@ -9,6 +9,7 @@ mod ranges;
 mod rules;
 mod surroundings;
 mod titles;
+mod versions;
 
 use rayon::prelude::*;
 
@@ -17,6 +18,7 @@ use self::item::{Item, Results};
 use self::outcome::Outcome;
 use self::pairing::Pair;
 use self::rules::Rules;
+pub(crate) use self::versions::MovedDefault;
 use crate::diagnostic::{Sources, Span};
 use crate::formula::Program;
 use crate::wiki::Published;
@@ -24,7 +26,8 @@ use crate::wiki::routes::Page;
 
 const MOST_STEPS: usize = 12;
 
-/// All that one revision or version publishes, in the order of its pages.
+/// What one revision or version publishes, in the order of its pages. A page that is the same on both sides may be
+/// left out of both.
 pub(crate) struct Side<'a> {
     pub(crate) program: &'a Program,
     pub(crate) sources: &'a Sources,
@@ -81,13 +84,19 @@ impl Difference {
     }
 }
 
+pub(crate) struct Comparison<'a> {
+    pub(crate) changes: Vec<Change<'a>>,
+    pub(crate) moved_defaults: Vec<MovedDefault<'a>>,
+}
+
 /// `old` is `None` for a wiki that did not exist.
-pub(crate) fn between_revisions<'a>(old: Option<Side<'a>>, new: Side<'a>) -> Vec<Change<'a>> {
+pub(crate) fn between_revisions<'a>(old: Option<Side<'a>>, new: Side<'a>) -> Comparison<'a> {
     let old = old.unwrap_or(Side { pages: Vec::new(), published: Vec::new(), headings: Vec::new(), ..new });
-    let (before, after) = (item::items(&old), item::items(&new));
-    let results = compare_all(pairing::across_edits(&before, &after), [&old, &new], Effort::THOROUGH);
-    let filled_in = titles::changes(&old, &new, |page| &page.output).into_iter().chain(titles::of_headings(&old, &new));
-    sorted(results, filled_in.collect())
+    let sides = [&old, &new];
+    let [before, after] = sides.map(item::items);
+    let results = compare_all(pairing::across_edits([&before, &after], sides), sides, Effort::THOROUGH);
+    let filled_in = titles::changes(sides, |page, side| versions::counterparts(page, side, &new));
+    Comparison { changes: sorted(results, filled_in), moved_defaults: versions::moved_defaults(&old, &new) }
 }
 
 /// `old` and `new` are the results of one game's pages in two of its versions.
@@ -101,9 +110,10 @@ pub(crate) fn between_versions<'a>(
         let pages = published.chunk_by(|a, b| a.page.id == b.page.id).map(|results| results[0].page).collect();
         Side { program, sources, pages, published, headings: Vec::new() }
     });
-    let (before, after) = (item::items(&old), item::items(&new));
-    let results = compare_all(pairing::in_same_text(&before, &after), [&old, &new], Effort::EVERY_BUILD);
-    sorted(results, titles::changes(&old, &new, |page| &page.path))
+    let sides = [&old, &new];
+    let [before, after] = sides.map(item::items);
+    let results = compare_all(pairing::in_same_text([&before, &after]), sides, Effort::EVERY_BUILD);
+    sorted(results, titles::changes(sides, |_, _| vec![None]))
 }
 
 /// In the order of pages and places.

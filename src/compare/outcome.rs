@@ -40,12 +40,12 @@ impl Outcome {
     pub(super) fn told_from(&self, other: Option<&Self>) -> String {
         let alike = other.filter(|other| other.text == self.text).and_then(|other| other.formatted.as_ref());
         let Some((ours, theirs)) = self.formatted.as_ref().zip(alike) else { return self.text.clone() };
-        let detail = if ours.value.canonical() == theirs.value.canonical() {
-            "the odds within it differ".to_owned()
-        } else {
-            let places = (1..=MOST_PLACES).find(|&places| rounded(ours, places) != rounded(theirs, places));
-            let number = places.and_then(|places| rounded(ours, places)).unwrap_or_else(|| ours.value.to_string());
-            if ours.is_random_number() { format!("mean {number}") } else { number }
+        let places = (1..=MOST_PLACES).find(|&places| rounded(ours, places) != rounded(theirs, places));
+        let detail = match places.and_then(|places| rounded(ours, places)) {
+            Some(number) if ours.is_random_number() => format!("mean {number}"),
+            Some(number) => number,
+            None if ours.value.canonical() == theirs.value.canonical() => "the odds within it differ".to_owned(),
+            None => format!("differs only past {MOST_PLACES} decimal places"),
         };
         format!("{} ({detail})", self.text)
     }

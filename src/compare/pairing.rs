@@ -4,172 +4,132 @@
 //! numbers that trade places have both changed. What is left is paired by its expression and its value, so that
 //! text can move and be reworded.
 
+use std::cmp::Reverse;
 use std::hash::Hash;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::item::Item;
-use super::surroundings::{Place, Surroundings, Words};
+use super::surroundings::{Surroundings, Vicinity, Words};
+use super::{Side, versions};
 use crate::diagnostic::{FileId, Span};
 use crate::directive::{Computed, fingerprint};
 
+/// Every item is in a pair. One that was added or removed has no partner.
 pub(super) type Pair<'i, 'a> = (Option<&'i Item<'a>>, Option<&'i Item<'a>>);
 
-/// Below this share of words, two sentences are not one that was reworded.
-const LEAST_LIKENESS: f64 = 0.5;
 /// Of one page's items that nothing surer has paired. Each is held against each.
 const MOST_COMPARISONS: usize = 250_000;
 
-/// All that is known of an item, as fingerprints. A field that it lacks is 0.
-#[derive(Clone, Copy, Default)]
-struct Marks {
-    /// Its kind, row and version, which no edit changes.
+#[derive(Clone)]
+struct Candidate<'i, 'a> {
+    item: &'i Item<'a>,
+    /// Of what no edit changes. Partners always have the same.
     identity: u64,
     page: u64,
-    scope: u64,
-    headings: u64,
-    lead_in: u64,
-    paragraph: u64,
-    block: u64,
-    /// Its title and label, or its sentence and its place there.
+    /// Of its title and label, or of its sentence and its place there.
     name: u64,
-    label: u64,
-    /// In a block, its title and its label, or the expression that stands for one.
-    shown: u64,
+    /// Of its name and all its vicinity.
+    spot: u64,
+    vicinity: Vicinity,
     expression: u64,
-    callee: u64,
     value: u64,
 }
 
-/// Gives nothing for an item that it does not apply to.
-type Likeness = fn(&Marks) -> Option<[u64; 6]>;
-
-/// From the surest to the loosest. Items that share one of these have the same meaning, whatever their values.
-const SAME_PLACE: [Likeness; 8] = [
-    |it| Some([it.page, it.scope, it.name, it.paragraph ^ it.block, it.headings, it.lead_in]),
-    // Moved to another heading, with the paragraph that leads to it.
-    |it| (it.lead_in != 0).then_some([it.page, it.scope, it.name, it.paragraph ^ it.block, it.value, it.lead_in]),
-    |it| (it.name != 0).then_some([it.page, it.scope, it.name, it.paragraph ^ it.block, it.headings, 0]),
-    |it| (it.paragraph != 0).then_some([it.page, it.scope, it.name, it.paragraph, 0, 0]),
-    // Its paragraph moved to another page.
-    |it| (it.paragraph != 0).then_some([it.expression, it.scope, it.name, it.paragraph, it.value, 0]),
-    |it| (it.name != 0).then_some([it.page, it.scope, it.name, 0, it.headings, it.lead_in]),
-    |it| (it.name != 0).then_some([it.page, it.scope, it.name, 0, it.headings, 0]),
-    |it| (it.shown != 0).then_some([it.page, it.scope, it.shown, 0, it.headings, 0]),
-];
-
-/// For what is left once similar words have been looked for.
-const SAME_NUMBER: [Likeness; 11] = [
-    |it| (it.label != 0).then_some([it.page, it.scope, it.label, it.value, 0, 0]),
-    |it| (it.label != 0).then_some([it.page, it.scope, it.label, it.expression, 0, 0]),
-    |it| (it.label != 0).then_some([it.page, it.scope, it.label, 0, 0, 0]),
-    |it| Some([it.page, it.scope, it.expression, it.value, 0, 0]),
-    // Moved to another page, or its page was renamed.
-    |it| Some([it.scope, it.name, it.headings, it.expression, it.value, 0]),
-    |it| Some([it.page, it.scope, it.expression, 0, 0, 0]),
-    |it| (it.name != 0).then_some([it.scope, it.name, it.paragraph, it.headings, it.lead_in, 0]),
-    |it| Some([it.scope, it.expression, it.value, 0, 0, 0]),
-    |it| Some([it.scope, it.expression, 0, 0, 0, 0]),
-    // Written another way, as after a formula is renamed.
-    |it| Some([it.page, it.scope, it.value, 0, 0, 0]),
-    // Its arguments were edited.
-    |it| (it.callee != 0).then_some([it.page, it.scope, it.callee, 0, 0, 0]),
-];
-
-/// Every item is in one pair. One that was added or removed has no partner.
-pub(super) fn across_edits<'i, 'a>(old: &'i [Item<'a>], new: &'i [Item<'a>]) -> Vec<Pair<'i, 'a>> {
-    let mut pairing = Pairing { sides: [old, new].map(candidates), pairs: Vec::new() };
-    for likeness in SAME_PLACE {
-        // Where several share a place, as bare values in a list do, the order does not say which is which.
-        let ties: [fn(&Marks) -> [u64; 2]; 5] = [
-            |it| [it.expression, it.value],
-            |it| [it.expression, 0],
-            |it| [it.value, 0],
-            |it| [it.callee, 0],
-            |_| [0, 0],
-        ];
-        for tie in ties {
-            pairing.by(|it| Some((likeness(&it.marks)?, tie(&it.marks))));
-        }
-    }
-    pairing.by_unique(|it| (it.marks.name != 0).then_some([it.marks.page, it.marks.scope, it.marks.name]));
-    pairing.by_words(|it| it.label);
-    pairing.by_words(|_| 0);
-    for likeness in SAME_NUMBER {
-        pairing.by(|it| likeness(&it.marks));
-    }
+pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Side; 2]) -> Vec<Pair<'i, 'a>> {
+    let sides = [candidates(items[0], old, new), candidates(items[1], new, new)];
+    let mut pairing = Pairing { sides, pairs: Vec::new() };
+    // In the same spot. Where several share one, as bare values in a list do, the order does not say which is which.
+    pairing.by(|it| Some((it.page, it.spot, it.expression, it.value)));
+    pairing.by(|it| Some((it.page, it.spot, it.expression)));
+    pairing.by(|it| Some((it.page, it.spot, it.value)));
+    pairing.by(|it| Some((it.page, it.spot, it.callee())));
+    pairing.by(|it| Some((it.page, it.spot)));
+    // Moved, with its paragraph or with the one that leads to it.
+    pairing.by(|it| {
+        let Vicinity { lead_in, paragraph, .. } = &it.vicinity;
+        (lead_in.id != 0).then_some((it.page, it.name, *paragraph, lead_in.id, it.value))
+    });
+    pairing.by_unique(|it| it.is_named().then_some((it.page, it.name, it.vicinity.paragraph)));
+    pairing.across_pages(|it| it.is_named().then_some((it.name, it.vicinity.paragraph, it.expression, it.value)));
+    pairing.by_unique(|it| it.is_named().then_some((it.page, it.name)));
+    pairing.by_words();
+    // By its number: on its own page, or on another, as after a file is renamed.
+    pairing.by(|it| Some((it.page, it.expression, it.value)));
+    pairing.by(|it| Some((it.spot, it.expression, it.value)));
+    pairing.by(|it| Some((it.page, it.expression)));
+    pairing.by(|it| it.is_named().then_some(it.spot));
+    pairing.by(|it| Some((it.expression, it.value)));
+    pairing.by(|it| Some(it.expression));
+    pairing.by(|it| Some((it.page, it.value)));
+    pairing.by(|it| Some((it.page, it.item.label.or(it.callee())?)));
     // The only one of its kind to leave a page was replaced by the only one to arrive.
-    pairing.by_unique(|it| Some([it.marks.page, it.marks.scope]));
+    pairing.by_unique(|it| Some(it.page));
     pairing.finish()
 }
 
 /// For two versions of a game, whose pages come from the same files.
-pub(super) fn in_same_text<'i, 'a>(old: &'i [Item<'a>], new: &'i [Item<'a>]) -> Vec<Pair<'i, 'a>> {
-    let candidate = |item: &'i Item<'a>| {
-        let published = &item.published;
-        let identity =
-            fingerprint((&published.page.path, published.embedded_at, &item.scope, item.span, &item.expression));
-        Candidate {
-            item,
-            marks: Marks { identity, label: id(item.label), ..Marks::default() },
-            place: Place::default(),
-        }
+pub(super) fn in_same_text<'i, 'a>(items: [&'i [Item<'a>]; 2]) -> Vec<Pair<'i, 'a>> {
+    let candidate = |item: &'i Item<'a>| Candidate {
+        identity: fingerprint((&item.published.page.path, item.published.embedded_at, &item.scope, item.span)),
+        ..Candidate::new(item, Vicinity::default())
     };
-    let mut pairing =
-        Pairing { sides: [old, new].map(|items| items.iter().map(candidate).collect()), pairs: Vec::new() };
-    pairing.by(|it| Some(it.marks.label));
-    pairing.by_unique(|_| Some(()));
+    let mut pairing = Pairing { sides: items.map(|items| items.iter().map(candidate).collect()), pairs: Vec::new() };
+    pairing.by(|it| Some((it.expression, it.item.label)));
+    pairing.by_unique(|it| Some(it.expression));
     pairing.finish()
 }
 
-struct Candidate<'i, 'a> {
-    item: &'i Item<'a>,
-    marks: Marks,
-    place: Place,
-}
-
-fn id(text: Option<&str>) -> u64 {
-    text.map_or(0, fingerprint)
-}
-
-fn candidates<'i, 'a>(items: &'i [Item<'a>]) -> Vec<Candidate<'i, 'a>> {
+/// One for each of the new side's versions that an item is compared with.
+fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side, new: &Side) -> Vec<Candidate<'i, 'a>> {
     let spans = |item: &Item| [Some(item.published.directive.span), item.published.embedded_at];
     let files: FxHashSet<FileId> = items.iter().flat_map(spans).flatten().map(|span| span.file).collect();
-    let read = |file| (file, Surroundings::of(items[0].sources.text(file)));
+    let read = |file| (file, Surroundings::of(side.sources.text(file)));
     let files: FxHashMap<FileId, Surroundings> = files.into_par_iter().map(read).collect();
     let at = |span: Option<Span>| span.and_then(|span| files[&span.file].at(span.start as usize));
-    let candidate = |item: &'i Item<'a>| {
-        let [own, host] = spans(item).map(at);
-        let mut place = own.cloned().unwrap_or_default();
+    let of_item = |item: &'i Item<'a>| {
+        let ([own, host], page) = (spans(item).map(at), item.published.page);
+        let mut vicinity = own.cloned().unwrap_or_default();
         if let Some(host) = host {
-            (place.headings, place.lead_in) = (place.headings.and(&host.headings), place.lead_in.and(&host.lead_in));
+            vicinity.headings = vicinity.headings.and(&host.headings);
+            vicinity.lead_in = vicinity.lead_in.and(&host.lead_in);
         }
-        Candidate { item, marks: marks(item, &place), place }
+        let candidate = Candidate::new(item, vicinity);
+        versions::counterparts(page, side, new).into_iter().map(move |version| Candidate {
+            identity: fingerprint((item.kind, page.row.as_ref().map(|row| &row.key), &item.scope, version)),
+            ..candidate.clone()
+        })
     };
-    items.par_iter().map(candidate).collect()
+    items.par_iter().flat_map_iter(of_item).collect()
 }
 
-fn marks(item: &Item, place: &Place) -> Marks {
-    let page = item.published.page;
-    // The default version is the one at the game's own address, which it also had before it had versions.
-    let version = page.version.as_ref().filter(|version| !version.is_default).map(|version| &version.label);
-    let is_inline = matches!(item.published.computed, Computed::Inline(_));
-    let name = [id(item.title), id(item.label), place.sentence.id];
-    Marks {
-        identity: fingerprint((item.kind, page.row.as_ref().map(|row| &row.key), version)),
-        page: fingerprint(&page.path),
-        scope: fingerprint(&item.scope),
-        headings: place.headings.id,
-        lead_in: place.lead_in.id,
-        paragraph: place.paragraph,
-        block: item.block,
-        name: if name == [0; 3] { 0 } else { fingerprint((name, place.nth)) },
-        label: id(item.label),
-        shown: if is_inline { 0 } else { fingerprint((item.title, item.label.unwrap_or(&item.expression))) },
-        expression: fingerprint(&item.expression),
-        callee: id(item.expression.split_once('(').map(|(callee, _)| callee)),
-        value: item.fingerprint,
+impl<'i, 'a> Candidate<'i, 'a> {
+    fn new(item: &'i Item<'a>, mut vicinity: Vicinity) -> Self {
+        let name = if matches!(item.published.computed, Computed::Inline(_)) {
+            fingerprint((vicinity.sentence.id, vicinity.nth))
+        } else {
+            vicinity = Vicinity { paragraph: item.block, sentence: Words::default(), ..vicinity };
+            fingerprint((item.title, item.heading()))
+        };
+        let spot = fingerprint((name, vicinity.paragraph, vicinity.headings.id, vicinity.lead_in.id));
+        let (page, expression) = (fingerprint(&item.published.page.path), fingerprint(&item.expression));
+        Self { item, identity: 0, page, name, spot, vicinity, expression, value: item.fingerprint }
+    }
+
+    fn is_named(&self) -> bool {
+        self.item.title.is_some() || self.item.label.is_some() || self.vicinity.sentence.id != 0
+    }
+
+    fn callee(&self) -> Option<&'i str> {
+        self.item.expression.split_once('(').map(|(callee, _)| callee)
+    }
+
+    /// The words that say most about it, and those further away.
+    fn words(&self) -> [Words; 2] {
+        let Vicinity { headings, lead_in, sentence, .. } = &self.vicinity;
+        let nearest_first = [sentence, &Words::of(self.item.title.unwrap_or_default()), headings, lead_in];
+        [nearest_first.into_iter().find(|words| words.id != 0).cloned().unwrap_or_default(), headings.and(lead_in)]
     }
 }
 
@@ -181,55 +141,38 @@ struct Pairing<'i, 'a> {
 
 impl<'i, 'a> Pairing<'i, 'a> {
     /// Pairs items that have the same key, in their order.
-    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&Candidate) -> Option<K>) {
+    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&Candidate<'i, 'a>) -> Option<K>) {
         let groups = self.groups(key);
         self.take(groups.into_iter().flat_map(|[old, new]| old.into_iter().zip(new)).collect());
     }
 
-    fn by_unique<K: Hash + Eq>(&mut self, key: impl Fn(&Candidate) -> Option<K>) {
+    fn by_unique<K: Hash + Eq>(&mut self, key: impl Fn(&Candidate<'i, 'a>) -> Option<K>) {
         let groups = self.groups(key).into_iter().filter(|[old, new]| old.len() == 1 && new.len() == 1);
         self.take(groups.map(|[old, new]| (old[0], new[0])).collect());
     }
 
-    /// Pairs the items of a page whose words are most alike, where they were reworded.
-    fn by_words(&mut self, key: fn(&Marks) -> u64) {
-        let groups = self.groups(|it| Some([it.marks.page, it.marks.scope, key(&it.marks)]));
-        let best = |[old, new]: [Vec<usize>; 2]| {
-            let described = |side: usize, all: &[usize]| -> Vec<_> {
-                all.iter().map(|&at| (at, &self.sides[side][at], self.sides[side][at].words())).collect()
-            };
-            let (old, new) = (described(0, &old), described(1, &new));
-            let mut scores = Vec::new();
-            for ((at, ours, words), (to, theirs, others)) in old.iter().flat_map(|a| new.iter().map(move |b| (a, b))) {
-                let own = words[0].likeness(&others[0]);
-                let bonus = |holds: bool, points: f64| if holds { points } else { 0.0 };
-                let score = own
-                    + 0.2 * words[1].likeness(&others[1])
-                    + bonus(ours.place.neighbours == theirs.place.neighbours, 0.15)
-                    + bonus(
-                        ours.marks.value == theirs.marks.value || ours.marks.expression == theirs.marks.expression,
-                        0.1,
-                    );
-                scores.extend((own >= LEAST_LIKENESS).then_some((score, *at, *to)));
-            }
-            scores.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let mut taken = FxHashSet::default();
-            scores.retain(|&(_, at, to)| !taken.contains(&(1, to)) && taken.insert((0, at)) && taken.insert((1, to)));
-            scores.into_iter().map(|(_, at, to)| (at, to))
-        };
-        let feasible =
-            groups.into_par_iter().filter(|[old, new]| (1..=MOST_COMPARISONS).contains(&(old.len() * new.len())));
-        let found = feasible.flat_map_iter(best).collect();
-        self.take(found);
+    /// As `by`, where the two are on different pages.
+    fn across_pages<K: Hash + Eq>(&mut self, key: impl Fn(&Candidate<'i, 'a>) -> Option<K>) {
+        let pairs = self.groups(key).into_iter().flat_map(|[old, new]| old.into_iter().zip(new));
+        self.take(pairs.filter(|&(old, new)| self.sides[0][old].page != self.sides[1][new].page).collect());
+    }
+
+    fn by_words(&mut self) {
+        let is_feasible = |[old, new]: &[Vec<usize>; 2]| (1..=MOST_COMPARISONS).contains(&(old.len() * new.len()));
+        let found = self.groups(|it| Some(it.page)).into_par_iter().filter(is_feasible).flat_map_iter(|places| {
+            let group = [0, 1].map(|side| places[side].iter().map(|&at| &self.sides[side][at]).collect());
+            reworded(group).into_iter().map(move |(old, new)| (places[0][old], places[1][new]))
+        });
+        self.take(found.collect());
     }
 
     /// The places of the old and the new items that have each key.
-    fn groups<K: Hash + Eq>(&self, key: impl Fn(&Candidate) -> Option<K>) -> Vec<[Vec<usize>; 2]> {
+    fn groups<K: Hash + Eq>(&self, key: impl Fn(&Candidate<'i, 'a>) -> Option<K>) -> Vec<[Vec<usize>; 2]> {
         let mut groups: FxHashMap<_, [Vec<usize>; 2]> = FxHashMap::default();
         for (side, candidates) in self.sides.iter().enumerate() {
             for (at, candidate) in candidates.iter().enumerate() {
                 if let Some(key) = key(candidate) {
-                    groups.entry((candidate.marks.identity, key)).or_default()[side].push(at);
+                    groups.entry((candidate.identity, key)).or_default()[side].push(at);
                 }
             }
         }
@@ -257,12 +200,41 @@ impl<'i, 'a> Pairing<'i, 'a> {
     }
 }
 
-impl Candidate<'_, '_> {
-    /// The words that say most about it, and those further away.
-    fn words(&self) -> [Words; 2] {
-        let Place { headings, lead_in, sentence, .. } = &self.place;
-        let (title, further) = (Words::of(self.item.title.unwrap_or_default()), headings.and(lead_in));
-        let own = [sentence.clone(), title, headings.clone(), lead_in.clone()].into_iter().find(|words| words.id != 0);
-        [own.unwrap_or_default(), further]
+/// Pairs the old and the new items of a page by their words.
+///
+/// A word that only one sentence on each side has, such as a monster's name, counts most. It may also be there by
+/// accident, so it pairs sentences that are otherwise unlike only where their numbers went round among such pairs.
+fn reworded([old, new]: [Vec<&Candidate>; 2]) -> Vec<(usize, usize)> {
+    let words = [&old, &new].map(|side| side.iter().map(|it| it.words()).collect::<Vec<_>>());
+    let sentences = words.each_ref().map(|side| {
+        let mut seen = FxHashSet::default();
+        side.iter().map(|[own, _]| own).filter(|own| seen.insert(own.id)).collect::<Vec<_>>()
+    });
+    let rare = sentences.each_ref().map(|side| Words::in_only_one(side));
+    let order = |side: usize, own: &Words| sentences[side].iter().position(|other| other.id == own.id);
+    let mut ranked = Vec::new();
+    for (at, to) in (0..old.len()).flat_map(|at| (0..new.len()).map(move |to| (at, to))) {
+        let (before, after, [ours, around], [theirs, further]) = (old[at], new[to], &words[0][at], &words[1][to]);
+        let telling = ours.shared(theirs).filter(|word| rare.iter().all(|side| side.contains(word))).count();
+        let is_alike = ours.is_like(theirs);
+        if is_alike || telling > 0 {
+            let in_words = (telling, ours.shared(theirs).count(), before.item.label == after.item.label);
+            let nearby = (before.vicinity.neighbours == after.vicinity.neighbours, around.shared(further).count());
+            let keeps_order = telling > 0 && order(0, ours) == order(1, theirs);
+            let in_number = (before.expression == after.expression, before.value == after.value);
+            ranked.push((Reverse((in_words, nearby, keeps_order, in_number)), at, to, is_alike));
+        }
+    }
+    ranked.sort_unstable();
+    let mut taken = FxHashSet::default();
+    ranked.retain(|&(_, at, to, _)| !taken.contains(&(1, to)) && taken.insert((0, at)) && taken.insert((1, to)));
+    loop {
+        let (count, values) = (ranked.len(), ranked.iter().map(|&(_, at, to, _)| (old[at].value, new[to].value)));
+        let (were, are): (FxHashSet<u64>, FxHashSet<u64>) = values.unzip();
+        ranked
+            .retain(|&(_, at, to, is_alike)| is_alike || are.contains(&old[at].value) && were.contains(&new[to].value));
+        if ranked.len() == count {
+            return ranked.into_iter().map(|(_, at, to, _)| (at, to)).collect();
+        }
     }
 }

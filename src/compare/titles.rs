@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Change, Difference, Side, Status};
-use crate::diagnostic::{Excerpt, Span};
+use crate::diagnostic::Span;
 use crate::wiki::routes::Page;
 
 /// Whether `{…}` filled in something else. Rewording moves no number, so an edited text counts only if its numbers differ.
@@ -19,67 +19,57 @@ pub(super) fn is_filled_in_otherwise([old_source, new_source]: [&str; 2], [old, 
     }
 }
 
-/// One change for each page whose headings are filled in with other values.
-pub(super) fn of_headings<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<Change<'a>> {
-    let earlier: FxHashMap<&str, &[String]> =
-        old.headings.iter().map(|&(page, fills)| (&*page.output, fills)).collect();
-    let change = |&(page, fills): &(&'a Page, &'a [String])| {
-        let before = earlier.get(&*page.output).filter(|before| **before != fills)?;
-        let span = Span::new(page.file.file, 0..0);
-        Some(Change {
+/// A text of a page that has no directive of its own.
+struct Filled<'a> {
+    page: &'a Page,
+    kind: &'static str,
+    span: Span,
+    source: &'a str,
+    text: String,
+}
+
+fn filled<'a>(side: &Side<'a>) -> impl Iterator<Item = Filled<'a>> {
+    let in_front_matter = side.pages.iter().filter(|page| page.row.is_some()).flat_map(|&page| {
+        let (front, description) = (&page.file.front, page.description.as_deref().unwrap_or_default());
+        let both = [("title", &front.title, page.title.as_str()), ("description", &front.description, description)];
+        both.into_iter().filter_map(move |(kind, source, text)| {
+            let source = source.as_ref()?;
+            Some(Filled { page, kind, span: source.whole(), source: source.text(), text: text.to_owned() })
+        })
+    });
+    in_front_matter.chain(side.headings.iter().map(|&(page, fills)| Filled {
+        page,
+        kind: "headings",
+        span: Span::new(page.file.file, 0..0),
+        source: "{…}",
+        text: fills.join(", "),
+    }))
+}
+
+/// Two pages are compared if they have the same path and one of their `versions` in common.
+pub(super) fn changes<'a>(
+    [old, new]: [&Side<'a>; 2],
+    versions: impl Fn(&'a Page, &Side<'a>) -> Vec<Option<&'a str>>,
+) -> Vec<Change<'a>> {
+    let mut earlier = FxHashMap::default();
+    for Filled { page, kind, source, text, .. } in filled(old) {
+        earlier.extend(versions(page, old).into_iter().map(|at| ((&page.path, kind, at), (source, text.clone()))));
+    }
+    let change = |Filled { page, kind, span, source, text }: Filled<'a>| {
+        let (old_source, old_text) = earlier.get(&(&page.path, kind, versions(page, new)[0]))?;
+        is_filled_in_otherwise([old_source, source], [old_text, &text]).then(|| Change {
             page,
             span,
             path: new.sources.path(span.file),
-            line: 1,
-            kind: "headings",
+            line: new.sources.line(span),
+            kind,
             title: None,
             label: None,
-            expression: "{…}".to_owned(),
+            expression: source.to_owned(),
             scope: String::new(),
             status: Status::Changed,
-            differences: vec![Difference::of_texts("", before.join(", "), fills.join(", "))],
+            differences: vec![Difference::of_texts("", old_text, text)],
         })
     };
-    new.headings.iter().filter_map(change).collect()
-}
-
-pub(super) fn changes<'a, K: std::hash::Hash + Eq>(
-    old: &Side<'a>,
-    new: &Side<'a>,
-    identity: fn(&'a Page) -> K,
-) -> Vec<Change<'a>> {
-    let earlier: FxHashMap<K, &Page> = old.pages.iter().map(|&page| (identity(page), page)).collect();
-    let mut changes = Vec::new();
-    for &page in new.pages.iter().filter(|page| page.row.is_some()) {
-        let Some(before) = earlier.get(&identity(page)) else { continue };
-        for ((kind, template, text), (_, old_template, old_text)) in texts(page).into_iter().zip(texts(before)) {
-            let (Some(old_template), Some(template)) = (old_template, template) else { continue };
-            if !is_filled_in_otherwise([old_template.text(), template.text()], [old_text, text]) {
-                continue;
-            }
-            let span = template.whole();
-            changes.push(Change {
-                page,
-                span,
-                path: new.sources.path(span.file),
-                line: new.sources.line(span),
-                kind,
-                title: None,
-                label: None,
-                expression: template.text().to_owned(),
-                scope: String::new(),
-                status: Status::Changed,
-                differences: vec![Difference::of_texts("", old_text, text)],
-            });
-        }
-    }
-    changes
-}
-
-fn texts(page: &Page) -> [(&'static str, Option<&Excerpt>, &str); 2] {
-    let front = &page.file.front;
-    [
-        ("title", front.title.as_ref(), &page.title),
-        ("description", front.description.as_ref(), page.description.as_deref().unwrap_or_default()),
-    ]
+    filled(new).filter_map(change).collect()
 }

@@ -256,3 +256,30 @@ fn each_version_is_compared_with_itself() {
         ],
     );
 }
+
+#[test]
+fn a_default_that_moves_changes_no_number() {
+    let page = "---\neach: it in items\ntitle: \"Axe {since('2') ? 5 : 4}\"\n---\nIt deals `= since(\"2\") ? 5 : 4`.\n";
+    let wiki = TestWiki::with(&[("sourcedive.toml", "[games.moss]\nversions = [1, 2]\n")]);
+    wiki.write("content/moss/items.csv", "name\nAxe\n").write("content/moss/a.md", page.replace("'", "\\\"")).commit();
+    wiki.replace("sourcedive.toml", "2]", "2]\ndefault = \"1\"");
+    let run = wiki.run(&["diff", "HEAD"]).succeeds().stderr_has("1 default version moved\n");
+    assert_eq!(run.stdout, "The default version of moss moved from 2 to 1.\n\n");
+    wiki.run(&["diff", "HEAD", "--format", "markdown"]).stdout_has("moved from `2` to `1`");
+}
+
+#[test]
+fn a_new_default_is_compared_with_the_old_one() {
+    let wiki = TestWiki::with(&[("sourcedive.toml", "[games.moss]\nversions = [1, 2]\n")]);
+    wiki.write("content/moss/a.md", "It deals `= 5`, and weighs `= 7`.\n").commit();
+    wiki.replace("sourcedive.toml", "2]", "2, 3]").replace("content/moss/a.md", "= 5", "= since(\"3\") ? 6 : 5");
+    let run = wiki.run(&["diff", "HEAD"]).succeeds().stdout_has("moved from 2 to 3").stdout_has("in version 3: 5 → 6");
+    run.stderr_has("1 result changed, 0 added and 0 removed");
+}
+
+#[test]
+fn a_long_fraction_is_not_written_out() {
+    let wiki = committed("`= ratio(1, 2) + p(best(400, d6) < 6)`\n");
+    let run = wiki.replace("content/page.md", "400", "401").run(&["diff", "HEAD"]).succeeds();
+    assert!(run.stdout_has("differs only past 12 decimal places").stdout.len() < 300);
+}

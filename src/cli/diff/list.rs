@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::cli::console::counted;
 use crate::cli::markdown::{MOST_BYTES, code};
-use crate::compare::{Change, Difference, Status};
+use crate::compare::{Change, Comparison, Difference, MovedDefault, Status};
 use crate::diagnostic::printable_line;
 
 /// Of the different ways in which one line changes on the pages that it makes.
@@ -12,7 +12,7 @@ const MOST_CASES: usize = 10;
 const MOST_NAMES: usize = 3;
 
 /// One line of a file, with its changes on all the rows' pages and versions that show it.
-pub(super) struct Group<'c, 'a> {
+struct Group<'c, 'a> {
     first: &'c Change<'a>,
     /// On how many pages.
     pages: usize,
@@ -21,16 +21,22 @@ pub(super) struct Group<'c, 'a> {
     left_out: usize,
 }
 
+pub(super) struct Listing<'c, 'a> {
+    moved_defaults: &'c [MovedDefault<'a>],
+    groups: Vec<Group<'c, 'a>>,
+}
+
 /// In the order of files and lines. Unless `all`, only the first cases of each are kept.
-pub(super) fn groups<'c, 'a>(changes: &'c [Change<'a>], all: bool) -> Vec<Group<'c, 'a>> {
+pub(super) fn groups<'c, 'a>(comparison: &'c Comparison<'a>, all: bool) -> Listing<'c, 'a> {
     let mut lines: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
-    for change in changes {
+    for change in &comparison.changes {
         let place = (change.path, change.line, change.span.start);
         // A row's page may fill in its own label.
         let label = change.label.filter(|_| change.page.row.is_none());
         lines.entry((place, change.status, &change.expression, label)).or_default().push(change);
     }
-    lines.into_values().map(|changes| group(&changes, all)).collect()
+    let groups = lines.into_values().map(|changes| group(&changes, all)).collect();
+    Listing { moved_defaults: &comparison.moved_defaults, groups }
 }
 
 fn group<'c, 'a>(changes: &[&'c Change<'a>], all: bool) -> Group<'c, 'a> {
@@ -81,19 +87,26 @@ fn pages<'c, 'a: 'c>(changes: impl Iterator<Item = &'c Change<'a>>) -> usize {
     changes.map(|change| &change.page.path).collect::<BTreeSet<_>>().len()
 }
 
-pub(super) fn summary(changes: &[Change]) -> String {
+pub(super) fn summary(Comparison { changes, moved_defaults }: &Comparison) -> String {
     let count = |status| changes.iter().filter(|change| change.status == status).count();
     let [changed, added, removed, sampled] =
         [Status::Changed, Status::Added, Status::Removed, Status::Sampled].map(count);
     let (results, pages) = (counted(changed, "result"), counted(pages(changes.iter()), "page"));
-    let sampled =
-        (sampled > 0).then(|| format!("{} may have changed outside the sample", counted(sampled, "calculator result")));
-    match sampled {
-        None if changes.is_empty() => "No published number changes".to_owned(),
-        None => format!("{results} changed, {added} added and {removed} removed, on {pages}"),
-        Some(sampled) if changed + added + removed == 0 => format!("{sampled}, on {pages}"),
-        Some(sampled) => format!("{results} changed, {added} added and {removed} removed, on {pages}; {sampled}"),
+    let mut parts = Vec::new();
+    if !moved_defaults.is_empty() {
+        parts.push(format!("{} moved", counted(moved_defaults.len(), "default version")));
     }
+    if changed + added + removed > 0 {
+        parts.push(format!("{results} changed, {added} added and {removed} removed, on {pages}"));
+    }
+    if sampled > 0 {
+        parts.push(format!("{} may have changed outside the sample", counted(sampled, "calculator result")));
+    }
+    if parts.is_empty() { "No published number changes".to_owned() } else { parts.join("; ") }
+}
+
+fn moved(MovedDefault { game, old, new }: &MovedDefault, quote: fn(&str) -> String) -> String {
+    format!("The default version of {} moved from {} to {}.", quote(game), quote(old), quote(new))
 }
 
 impl Group<'_, '_> {
@@ -110,8 +123,8 @@ impl Group<'_, '_> {
     }
 }
 
-pub(super) fn human(groups: &[Group]) -> String {
-    let mut lines = Vec::new();
+pub(super) fn human(Listing { moved_defaults, groups }: &Listing) -> String {
+    let mut lines: Vec<_> = moved_defaults.iter().flat_map(|it| [moved(it, str::to_owned), String::new()]).collect();
     for file in groups.chunk_by(|a, b| a.first.path == b.first.path) {
         lines.push(file[0].first.path.to_owned());
         for group in file {
@@ -135,8 +148,9 @@ pub(super) fn human(groups: &[Group]) -> String {
     lines.iter().map(|line| printable_line(line) + "\n").collect()
 }
 
-pub(super) fn markdown(groups: &[Group], summary: &str) -> String {
+pub(super) fn markdown(Listing { moved_defaults, groups }: &Listing, summary: &str) -> String {
     let mut text = format!("## Published numbers\n\n{summary}.\n");
+    text.extend(moved_defaults.iter().map(|it| format!("\n{}\n", moved(it, code))));
     for (index, group) in groups.iter().enumerate() {
         let Change { path, line, kind, label, expression, .. } = group.first;
         if index == 0 || groups[index - 1].first.path != *path {

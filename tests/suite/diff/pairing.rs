@@ -62,6 +62,23 @@ fn a_trade_is_seen_through_a_small_rewording_and_a_move() {
 }
 
 #[test]
+fn a_trade_is_seen_where_only_the_names_outlast_a_rewording() {
+    let old = "The rat has <A> hit points.\n\nAn ogre has <B> hit points.\n";
+    for new in [
+        "Rats start with <B> health.\n\nThe ogre's health is <A> at first.\n",
+        "You need <B> damage to kill a rat. For ogres, bring <A>.\n",
+        "- Rat: <B>\n- Ogre: <A>\n",
+    ] {
+        assert_eq!(changes(old, new), "1 → 2, 2 → 1", "{new}");
+        assert_eq!(changes(old, &new.replace("<A>", "<_>").replace("<B>", "<A>").replace('_', "B")), "", "{new}");
+    }
+    assert_eq!(changes(old, "Ogres start with <B> health.\n\nFor rats it is only <A>.\n"), "");
+    assert_eq!(changes(old, "Vermin start with <A> health.\n\nFor the giants it is <B>.\n"), "");
+    let tables = "## Rat\n\n[A]\n\n## Ogre\n\n[B]\n";
+    assert_eq!(changes(tables, "## How to fight a rat\n\n[B]\n\n## How to fight ogres\n\n[A]\n"), "1 → 2, 2 → 1");
+}
+
+#[test]
 fn text_that_moves_or_is_reworded_moves_no_number() {
     for (old, new) in [
         ("## Axe\n\n[A]\n\n## Bow\n\n[B]\n", "## Bow\n\n[B]\n\n## Axe\n\n[A]\n"),
