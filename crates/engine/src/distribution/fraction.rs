@@ -4,9 +4,24 @@ use dashu_int::ops::{Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::budget::{bits, check_size, power_bits, product_cost, words};
+use super::budget::{bits, check_size, gcd_cost, power_bits, product_cost, words};
 use super::cost::weights as cost;
 use super::{Budget, Limit};
+
+/// The least one.
+pub fn common_multiple(so_far: UBig, total: &UBig, budget: &mut Budget) -> Result<UBig, Limit> {
+    if so_far.is_one() {
+        return Ok(total.clone());
+    }
+    budget.spend(4 * product_cost(words(&so_far), words(total)))?;
+    let remainder = &so_far % total;
+    if remainder.is_zero() {
+        return Ok(so_far);
+    }
+    budget.spend(gcd_cost(words(total), words(total)))?;
+    check_size(1, bits(&so_far))?;
+    Ok(so_far * (total / remainder.gcd(total)))
+}
 
 /// The least number that makes every one of some fractions whole.
 pub fn common_denominator<'a>(

@@ -3,10 +3,10 @@
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
-use super::walk::common_multiple;
 use super::{Chain, Start, Walk};
 use crate::distribution::budget::{MAX_BYTES, bits, check_size, product_cost, words};
 use crate::distribution::cost::chain::REMEMBER_STEP;
+use crate::distribution::fraction::common_multiple;
 use crate::distribution::{Budget, Dist, Limit};
 
 /// The bits of a rough walk. After any number of steps its chances are off by less than 1e-30.

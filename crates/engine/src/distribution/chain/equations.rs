@@ -9,17 +9,20 @@ use std::rc::Rc;
 use dashu_int::ops::{DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig, Word};
 use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
 
-use super::lifting::{self, WholeEquation};
-use super::limbs::add_product;
+use super::lifting::{self, Fractions, WholeEquation};
+use super::limbs::{LIMBS_PER_WORD, add_products};
 use super::{Chain, Moves, Start, State, floating};
-use crate::distribution::budget::{MAX_BYTES, bits, check_size, gcd_cost, product_cost, words};
+use crate::distribution::budget::{MAX_BITS, MAX_BYTES, bits, check_size, gcd_cost, product_cost, words};
 use crate::distribution::cost::chain::{SOLVE_STATE, VISIT_MOVE, limb_product};
 use crate::distribution::{Budget, Limit};
 
 /// Values that nothing reads any more are kept for the next start, up to this size.
 const MOST_KEPT_BYTES: u64 = MAX_BYTES / 8;
 const MOST_REMEMBERED_GROWTHS: usize = 8;
+/// A larger component is lifted.
+const MOST_ELIMINATED: usize = 12;
 
 /// What a visit to a state gains on average, times the state's total weight.
 pub(super) type Gain<'a> = &'a dyn Fn(State) -> RBig;
@@ -76,6 +79,28 @@ impl Chain {
     }
 }
 
+/// Takes a multiple of `pivot` from a multiple of `row`, so that its first term is 0.
+fn cancel(row: &mut [IBig], pivot: &[IBig], budget: &mut Budget) -> Result<(), Limit> {
+    let share = std::mem::take(&mut row[0]);
+    if share.is_zero() {
+        return Ok(());
+    }
+    for (term, theirs) in row.iter_mut().zip(pivot).skip(1) {
+        budget.spend(3 * product_cost(words(term).max(words(theirs)), words(&share).max(words(&pivot[0]))))?;
+        *term = &*term * &pivot[0] - &share * theirs;
+    }
+    // Each round would double the length of the terms, if their common factor stayed in.
+    if row[..row.len() - 1].iter().any(|term| words(term) > 4) {
+        let mut common = UBig::ZERO;
+        for term in row.iter().filter(|term| !term.is_zero()) {
+            budget.spend(gcd_cost(words(&common), words(term)))?;
+            common = common.gcd(term);
+        }
+        row.iter_mut().for_each(|term| *term /= &common);
+    }
+    Ok(())
+}
+
 fn start_flags(chain: &Chain, start: &Start) -> Vec<bool> {
     let mut is_start = vec![false; chain.len()];
     start.states().for_each(|state| is_start[state as usize] = true);
@@ -127,23 +152,25 @@ struct Scaled {
 }
 
 /// Values over one denominator, `scale`, which grows only when a division leaves a remainder.
-/// So no fraction is reduced, and yet the numbers are as short as they can be.
+/// So no fraction is reduced, and yet the numbers are about as short as they can be.
 #[derive(Debug)]
 struct Solution {
     values: Vec<Option<Scaled>>,
     scale: Rc<UBig>,
     /// Some earlier scales, each with the factor from it to the present one.
     growths: Vec<(Rc<UBig>, UBig)>,
+    /// How often the scale has grown by each factor.
+    factor_uses: FxHashMap<UBig, usize>,
     keeps_all: bool,
     bytes: u64,
-    /// Room for the positive and the negative terms of a sum.
-    sums: [Vec<Word>; 2],
+    /// Room for a sum of products.
+    sum: Vec<Word>,
 }
 
 impl Default for Solution {
     fn default() -> Self {
-        let (values, growths, sums) = Default::default();
-        Self { values, scale: Rc::new(UBig::ONE), growths, keeps_all: false, bytes: 0, sums }
+        let (values, growths, factor_uses, sum) = Default::default();
+        Self { values, scale: Rc::new(UBig::ONE), growths, factor_uses, keeps_all: false, bytes: 0, sum }
     }
 }
 
@@ -160,9 +187,21 @@ impl Solution {
         budget.spend(chain.len() as u64)?;
         components.iter().flat_map(|&component| sources(component)).for_each(|to| readers[to as usize] += 1);
         for &component in components {
-            match *chain.components.members(component) {
-                [state] => self.solve_alone(system, state, budget)?,
-                _ => self.solve_together(system, component, &readers, budget)?,
+            let members = chain.components.members(component);
+            let gains: Vec<_> = members.iter().map(|&state| (system.gain)(state)).collect();
+            gains.iter().try_for_each(|gain| self.cover(gain.denominator(), budget))?;
+            // The product of the totals bounds the denominator.
+            let most_bits = bits(&self.scale) + members.iter().map(|&state| bits(chain.total(state))).sum::<u64>();
+            let keeps_all = self.keeps_all && members.len() as u64 * most_bits / 8 < MOST_KEPT_BYTES;
+            let mut equations = Vec::with_capacity(members.len());
+            for (&state, gain) in members.iter().zip(&gains) {
+                let is_wanted = keeps_all || readers[state as usize] > 0 || (system.is_wanted)(state);
+                equations.push(self.equation(system, state, gain, is_wanted, budget)?);
+            }
+            let is_large = members.len() > MOST_ELIMINATED;
+            match if is_large { lifting::solve(&equations, budget)? } else { None } {
+                Some(fractions) => self.set_fractions(members, fractions, budget)?,
+                None => self.eliminate(members, equations, budget)?,
             }
             self.keeps_all &= self.bytes < MOST_KEPT_BYTES;
             for source in sources(component) {
@@ -179,54 +218,69 @@ impl Solution {
         Ok(())
     }
 
-    /// A state that recurs only by staying where it is needs one division.
-    fn solve_alone(&mut self, system: &System, state: State, budget: &mut Budget) -> Result<(), Limit> {
-        let gain = (system.gain)(state);
-        self.cover(gain.denominator(), budget)?;
-        let given = self.given(system, state, &gain, budget)?;
-        let stays = system.moves.of(state).iter().filter(|step| step.to == state);
-        let leaving =
-            stays.fold(system.chain.total(state).clone(), |rest, step| rest - system.chain.weight(step.weight));
-        budget.spend(4 * product_cost(words(&given), words(&leaving)))?;
-        let (mut value, remainder) = (&given).div_rem(leaving.as_ibig());
-        if !remainder.is_zero() {
-            budget.spend(gcd_cost(words(&leaving), words(&leaving)))?;
-            let common = remainder.unsigned_abs().gcd(&leaving);
-            value = given / &common;
-            self.grow(&(leaving / common), budget)?;
+    /// Gauss's elimination in whole numbers. Few rows change where the members form a ring, as the turns of a fight do.
+    fn eliminate(
+        &mut self,
+        members: &[State],
+        equations: Vec<WholeEquation>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let size = members.len();
+        check_size((size as u64).pow(2), 1)?;
+        let mut rows = Vec::with_capacity(size);
+        for (member, equation) in equations.into_iter().enumerate() {
+            let mut row = vec![IBig::ZERO; size + 1];
+            row[member] += equation.total;
+            equation.moves.iter().for_each(|&(to, weight)| row[to as usize] -= weight);
+            row[size] = equation.given;
+            rows.push(row);
         }
-        self.set(state, Some(value));
+        for at in 0..size {
+            let (earlier, later) = rows.split_at_mut(at + 1);
+            later.iter_mut().try_for_each(|row| cancel(&mut row[at..], &earlier[at][at..], budget))?;
+        }
+        for at in (0..size).rev() {
+            let mut row = rows.swap_remove(at);
+            let mut given = std::mem::take(&mut row[size]);
+            for later in (at + 1..size).filter(|&later| !row[later].is_zero()) {
+                let value = self.current(members[later], budget)?.expect("the later members are solved");
+                budget.spend(2 * product_cost(words(value), words(&row[later])))?;
+                given -= value * &row[later];
+            }
+            let leaving = std::mem::take(&mut row[at]).unsigned_abs();
+            budget.spend(4 * product_cost(words(&given), words(&leaving)))?;
+            let (mut value, remainder) = (&given).div_rem(leaving.as_ibig());
+            if !remainder.is_zero() {
+                budget.spend(gcd_cost(words(&leaving), words(&leaving)))?;
+                let common = remainder.unsigned_abs().gcd(&leaving);
+                let needed = leaving / &common;
+                let spare = self.spare_growth(&needed);
+                let growth = needed * &spare;
+                budget.spend_each(at + 2, product_cost(words(&given), words(&growth)))?;
+                value = given / common * spare;
+                rows.iter_mut().for_each(|row| row[size] *= &growth);
+                self.grow(&growth, budget)?;
+            }
+            self.set(members[at], Some(value));
+        }
         Ok(())
     }
 
-    fn solve_together(
+    /// A fight needs one factor anew for each point of HP, and each growth makes every value that is still
+    /// to be read catch up. So the scale takes such a factor several times at once, a quarter of its uses so far.
+    fn spare_growth(&mut self, needed: &UBig) -> UBig {
+        let uses = self.factor_uses.entry(needed.clone()).or_default();
+        let spare = if bits(&self.scale) < MAX_BITS / 2 { *uses / 4 } else { 0 };
+        *uses += 1 + spare;
+        needed.pow(spare)
+    }
+
+    fn set_fractions(
         &mut self,
-        system: &System,
-        component: u32,
-        readers: &[u32],
+        members: &[State],
+        (numerators, denominator): Fractions,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let System { chain, moves, .. } = *system;
-        let members = chain.components.members(component);
-        let gains: Vec<_> = members.iter().map(|&state| (system.gain)(state)).collect();
-        gains.iter().try_for_each(|gain| self.cover(gain.denominator(), budget))?;
-        // The product of the totals bounds the denominator.
-        let most_bits = bits(&self.scale) + members.iter().map(|&state| bits(chain.total(state))).sum::<u64>();
-        let keeps_all = self.keeps_all && members.len() as u64 * most_bits / 8 < MOST_KEPT_BYTES;
-        let mut equations = Vec::with_capacity(members.len());
-        for (&state, gain) in members.iter().zip(&gains) {
-            let inner = moves
-                .of(state)
-                .iter()
-                .filter_map(|step| Some((chain.components.place_in(component, step.to)?, chain.weight(step.weight))));
-            equations.push(WholeEquation {
-                total: chain.total(state),
-                moves: inner.collect(),
-                given: self.given(system, state, gain, budget)?,
-                is_wanted: keeps_all || readers[state as usize] > 0 || (system.is_wanted)(state),
-            });
-        }
-        let (numerators, denominator) = lifting::solve(&equations, budget)?;
         let mut common = denominator.clone();
         for numerator in numerators.iter().flatten() {
             budget.spend(4 * product_cost(words(numerator), words(&common)))?;
@@ -245,32 +299,53 @@ impl Solution {
         Ok(())
     }
 
-    /// The state's gain and what its moves to other components bring, times the scale.
-    fn given(&mut self, system: &System, state: State, gain: &RBig, budget: &mut Budget) -> Result<IBig, Limit> {
+    /// Its right side is the state's gain and what its moves to other components bring, times the scale.
+    fn equation<'a>(
+        &mut self,
+        system: &System<'a>,
+        state: State,
+        gain: &RBig,
+        is_wanted: bool,
+        budget: &mut Budget,
+    ) -> Result<WholeEquation<'a>, Limit> {
         let System { chain, moves, .. } = *system;
-        let component = chain.components.of(state);
+        let (component, mut inner) = (chain.components.of(state), Vec::new());
         let mut steps = SOLVE_STATE + 2 * words(&*self.scale);
-        self.sums.iter_mut().for_each(Vec::clear);
-        for step in moves.of(state).iter().filter(|step| chain.components.of(step.to) != component) {
-            self.catch_up(step.to, budget)?;
-            let value = self.values[step.to as usize].as_ref().expect("a value is kept until its last reader");
-            let ((sign, long), weight) = (value.numerator.as_sign_words(), chain.weight(step.weight));
-            let sum = &mut self.sums[usize::from(sign == Sign::Negative)];
-            let room = long.len() + weight.as_words().len() + 1;
-            if sum.len() < room {
-                sum.resize(room, 0);
+        let (mut room, mut has_negative) = (0, false);
+        for step in moves.of(state) {
+            let weight = chain.weight(step.weight);
+            if let Some(place) = chain.components.place_in(component, step.to) {
+                inner.push((place, weight));
+                continue;
             }
-            add_product(sum, long, weight.as_words());
-            steps += limb_product(words(&value.numerator), words(weight));
+            let value = self.current(step.to, budget)?.expect("a value is kept until its last reader");
+            let (sign, long) = value.as_sign_words();
+            room = room.max(long.len() + weight.as_words().len() + 1);
+            has_negative |= sign == Sign::Negative;
+            steps += limb_product(long.len().div_ceil(LIMBS_PER_WORD) as u64, words(weight));
         }
         budget.spend(steps)?;
-        let mut given = IBig::from(UBig::from_words(&self.sums[0])) - UBig::from_words(&self.sums[1]);
+        let mut sum_of = |wanted: Sign| {
+            let pairs =
+                moves.of(state).iter().filter(|step| chain.components.of(step.to) != component).filter_map(|step| {
+                    let (sign, long) = self.values[step.to as usize].as_ref()?.numerator.as_sign_words();
+                    (sign == wanted && !long.is_empty()).then(|| (long, chain.weight(step.weight).as_words()))
+                });
+            self.sum.clear();
+            self.sum.resize(room, 0);
+            add_products(&mut self.sum, pairs);
+            UBig::from_words(&self.sum)
+        };
+        let mut given = IBig::from(sum_of(Sign::Positive));
+        if has_negative {
+            given -= sum_of(Sign::Negative);
+        }
         if !gain.is_zero() {
             budget
                 .spend(3 * product_cost(words(&*self.scale), words(gain.numerator()).max(words(gain.denominator()))))?;
             given += &*self.scale / gain.denominator() * gain.numerator();
         }
-        Ok(given)
+        Ok(WholeEquation { total: chain.total(state), moves: inner, given, is_wanted })
     }
 
     /// Makes the scale a multiple of `denominator`.
@@ -303,6 +378,7 @@ impl Solution {
         }
     }
 
+    #[inline(never)]
     fn rescale(&mut self, state: State, budget: &mut Budget) -> Result<(), Limit> {
         let Some(value) = &self.values[state as usize] else { return Ok(()) };
         let known = self.growths.iter().position(|(scale, _)| Rc::ptr_eq(scale, &value.scale));
@@ -326,6 +402,7 @@ impl Solution {
     }
 
     /// A value times the present scale.
+    #[inline]
     fn current(&mut self, state: State, budget: &mut Budget) -> Result<Option<&IBig>, Limit> {
         self.catch_up(state, budget)?;
         Ok(self.values[state as usize].as_ref().map(|value| &value.numerator))

@@ -1,6 +1,6 @@
-//! Solves the equations of one component in whole numbers over a common denominator.
+//! Solves the equations of a large component in whole numbers over a common denominator.
 //!
-//! A small component is solved directly. A large one is solved once modulo a prime, and that
+//! The component is solved once modulo a prime, and that
 //! solution is lifted digit by digit (Dixon's method). The digits of a random sum of the unknowns
 //! suggest a denominator, and the lifting starts again with the right side multiplied by it.
 //! Every digit is substituted into the equations, and an answer is given only when nothing at
@@ -16,7 +16,6 @@ use crate::distribution::budget::{MAX_BITS, MAX_BYTES, bits, check_size, product
 use crate::distribution::cost::chain::{LIFT_STATE, LIFT_TERM, PREPARE_TERM, change_of_base};
 use crate::distribution::{Budget, Limit};
 
-const MOST_SOLVED_DIRECTLY: usize = 12;
 /// No sum in a lifting has more terms than this, so none overflows.
 const MAX_TERMS: usize = 1 << 21;
 /// A random sum often hides a small factor of the denominator, so these are put in unasked.
@@ -33,45 +32,16 @@ pub(super) struct WholeEquation<'a> {
 /// The numerators, of the wanted members at least, and their denominator. Not in lowest terms.
 pub(super) type Fractions = (Vec<Option<IBig>>, UBig);
 
-pub(super) fn solve(equations: &[WholeEquation], budget: &mut Budget) -> Result<Fractions, Limit> {
-    if equations.len() > MOST_SOLVED_DIRECTLY {
-        for prime in Prime::all() {
-            if let Some(lifting) = Lifting::new(prime, equations, budget)?
-                && let Some(fractions) = lifting.solve(budget)?
-            {
-                return Ok(fractions);
-            }
+/// `None` if every prime fails.
+pub(super) fn solve(equations: &[WholeEquation], budget: &mut Budget) -> Result<Option<Fractions>, Limit> {
+    for prime in Prime::all() {
+        if let Some(lifting) = Lifting::new(prime, equations, budget)?
+            && let Some(fractions) = lifting.solve(budget)?
+        {
+            return Ok(Some(fractions));
         }
     }
-    solve_directly(equations, budget)
-}
-
-/// Gauss and Jordan's elimination, in Bareiss's form without fractions.
-fn solve_directly(equations: &[WholeEquation], budget: &mut Budget) -> Result<Fractions, Limit> {
-    let size = equations.len();
-    check_size((size as u64).pow(2), 1)?;
-    let mut rows = Vec::with_capacity(size);
-    for (member, equation) in equations.iter().enumerate() {
-        let mut row = vec![IBig::ZERO; size];
-        row[member] += equation.total;
-        equation.moves.iter().for_each(|&(to, weight)| row[to as usize] -= weight);
-        row.push(equation.given.clone());
-        rows.push(row);
-    }
-    let mut determinant = IBig::ONE;
-    for at in 0..size {
-        let pivot_row = std::mem::take(&mut rows[at]);
-        let pivot = &pivot_row[at];
-        for row in rows.iter_mut().filter(|row| !row.is_empty()) {
-            for column in at + 1..=size {
-                budget.spend(4 * product_cost(words(pivot), words(&row[column]).max(words(&pivot_row[column]))))?;
-                row[column] = (pivot * &row[column] - &row[at] * &pivot_row[column]) / &determinant;
-            }
-        }
-        determinant = pivot.clone();
-        rows[at] = pivot_row;
-    }
-    Ok((rows.into_iter().map(|mut row| row.pop()).collect(), determinant.into_parts().1))
+    Ok(None)
 }
 
 /// One digit of a coefficient on the left side.

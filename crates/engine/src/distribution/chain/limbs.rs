@@ -27,6 +27,42 @@ pub(super) fn add_product(sum: &mut [Word], long: &[Word], short: &[Word]) {
     }
 }
 
+/// As `add_product`, for many pairs. Four at a time share one carry, and are read from memory side by side.
+pub(super) fn add_products<'a>(sum: &mut [Word], pairs: impl Iterator<Item = (&'a [Word], &'a [Word])>) {
+    let (mut waiting, mut count) = ([(&[][..], 0); 4], 0);
+    for (long, short) in pairs {
+        match *short {
+            [factor] if factor <= Word::MAX / 4 => (waiting[count], count) = ((long, factor), (count + 1) % 4),
+            _ => {
+                add_product(sum, long, short);
+                continue;
+            }
+        }
+        if count == 0 {
+            add_four_products(sum, waiting);
+        }
+    }
+    waiting[..count].iter().for_each(|&(long, factor)| add_product(sum, long, &[factor]));
+}
+
+/// The factors must add up to less than a word.
+#[inline(never)]
+fn add_four_products(sum: &mut [Word], pairs: [(&[Word], Word); 4]) {
+    let length = pairs.iter().fold(sum.len(), |length, pair| length.min(pair.0.len()));
+    let ([a, b, c, d], (low, high)) = (pairs.map(|(long, factor)| (&long[..length], factor)), sum.split_at_mut(length));
+    let mut carry: Word = 0;
+    for (at, place) in low.iter_mut().enumerate() {
+        let product = |(long, factor): (&[Word], Word)| DoubleWord::from(long[at]) * DoubleWord::from(factor);
+        let all =
+            DoubleWord::from(*place) + product(a) + product(b) + product(c) + product(d) + DoubleWord::from(carry);
+        (*place, carry) = (all as Word, (all >> Word::BITS) as Word);
+    }
+    add_product(high, &[carry], &[1]);
+    for (long, factor) in pairs.into_iter().filter(|pair| pair.0.len() > length) {
+        add_product(high, &long[length..], &[factor]);
+    }
+}
+
 /// Without leading zeros.
 #[inline]
 pub(super) fn trimmed(limbs: &[Word]) -> &[Word] {

@@ -1,11 +1,12 @@
 //! The solvers, held to plain elimination and plain stepping in fractions, on generated chains.
 
 use dashu_int::ops::Abs;
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
 use dashu_ratio::RBig;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::limbs::add_products;
 use super::modular::Prime;
 use super::{Chain, Means, Reach, Start, State, StepCount, Walk};
 use crate::distribution::Budget;
@@ -99,6 +100,12 @@ fn rows(most: usize) -> impl Strategy<Value = Rows> {
     )
 }
 
+/// With the values at which a carry is largest.
+fn limbs(most: usize) -> impl Strategy<Value = Vec<Word>> {
+    let limb = prop_oneof![Just(Word::MAX), Just(Word::MAX / 4), 0..Word::MAX / 4, any::<Word>()];
+    prop::collection::vec(limb, 1..most)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Default::default() })]
 
@@ -146,6 +153,14 @@ proptest! {
                 prop_assert!(is_right);
             }
         }
+    }
+
+    #[test]
+    fn products_add_up_four_at_a_time_as_they_do_in_whole_numbers(pairs in prop::collection::vec((limbs(6), limbs(3)), 0..20)) {
+        let mut sum = [0; 9];
+        add_products(&mut sum, pairs.iter().map(|(long, short)| (&long[..], &short[..])));
+        let wanted: UBig = pairs.iter().map(|(long, short)| UBig::from_words(long) * UBig::from_words(short)).sum();
+        prop_assert_eq!(UBig::from_words(&sum), wanted);
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! Follows a chain step by step, in whole numbers over one denominator and without any gcd of them.
 
-use dashu_int::ops::{BitTest, Gcd};
+use dashu_int::ops::BitTest;
 use dashu_int::{UBig, Word};
 
 use super::limbs::{LIMBS_PER_WORD, add_product, trimmed};
 use super::{Chain, Start, State, WeightId};
-use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
+use crate::distribution::budget::{bits, check_size, product_cost, words};
 use crate::distribution::cost::chain::{WALK_STATE, WALK_STEP, limb_product};
+use crate::distribution::fraction::common_multiple;
 use crate::distribution::{Budget, Limit};
 
 const NOWHERE: u32 = u32::MAX;
@@ -259,20 +260,6 @@ impl Matrix {
         }
         Ok(Self { rows, scale })
     }
-}
-
-pub(super) fn common_multiple(so_far: UBig, total: &UBig, budget: &mut Budget) -> Result<UBig, Limit> {
-    budget.spend(4 * product_cost(words(&so_far), words(total)))?;
-    if so_far.is_one() {
-        return Ok(total.clone());
-    }
-    let remainder = &so_far % total;
-    if remainder.is_zero() {
-        return Ok(so_far);
-    }
-    budget.spend(gcd_cost(words(total), words(total)))?;
-    check_size(1, bits(&so_far))?;
-    Ok(so_far * (total / remainder.gcd(total)))
 }
 
 /// How many of the scale's low 64-bit words lie beyond the precision.
