@@ -1,22 +1,23 @@
 //! The states that a loop has reached, numbered, and the chain of moves between them.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::growth;
 use crate::diagnostic::Cause;
 use crate::distribution::chain::{Chain, Means, Reach, Start, State};
-use crate::distribution::cost::evaluator as cost;
+use crate::distribution::cost::{evaluator as cost, values};
 use crate::distribution::{Budget, Limit, fraction};
-use crate::formula::Value;
-use crate::formula::exact::odds::Lease;
-use crate::formula::exact::store::Store;
+use crate::formula::exact::{Lease, Store};
 use crate::formula::value::arithmetic::handling_cost;
 use crate::formula::value::error::EvalError;
+use crate::formula::{Shape, Value};
 
 /// The most states that one run of a loop may add.
 pub(in crate::formula) const MAX_STATES: usize = 500_000;
@@ -29,7 +30,8 @@ pub(in crate::formula::exact) type SharedGraph = Rc<RefCell<Graph>>;
 pub(in crate::formula::exact) struct Graph {
     pub(in crate::formula::exact) chain: Chain,
     values: Vec<Value>,
-    numbers: FxHashMap<Value, State>,
+    /// By hash, so that a record can be found before it is made. Of two with one hash, the later takes the next.
+    numbers: FxHashMap<u64, State>,
     value_bytes: u64,
     /// The number of states at which the present run has added too many.
     ceiling: usize,
@@ -107,18 +109,48 @@ impl Graph {
     #[inline]
     pub(in crate::formula::exact) fn number(&mut self, value: &Value, budget: &mut Budget) -> Result<State, Limit> {
         budget.spend(cost::find_state(self.len()) + handling_cost(value))?;
-        match self.numbers.get(value) {
-            Some(&state) => Ok(state),
-            None => self.add(value, budget),
-        }
+        let hash = if let Value::Record(record) = value {
+            FxBuildHasher.hash_one(record.values())
+        } else {
+            FxBuildHasher.hash_one(value)
+        };
+        self.find(hash, |known| known == value).or_else(|hash| self.add(hash, value.clone(), budget))
     }
 
-    fn add(&mut self, value: &Value, budget: &mut Budget) -> Result<State, Limit> {
+    /// As `number`, for the record that has these fields.
+    #[inline]
+    pub(super) fn number_of_record(
+        &mut self,
+        shape: &Arc<Shape>,
+        fields: &[Value],
+        budget: &mut Budget,
+    ) -> Result<State, EvalError> {
+        budget.spend(cost::find_state(self.len()) + values::INNER_VALUE * fields.len() as u64)?;
+        let is_it = |known: &Value| matches!(known, Value::Record(known) if known.values() == fields && known.shape().is_same(shape));
+        self.find(FxBuildHasher.hash_one(fields), is_it).or_else(|hash| {
+            budget.spend(values::container(fields.len()))?;
+            Ok(self.add(hash, Value::record(shape, fields.iter().cloned())?, budget)?)
+        })
+    }
+
+    /// The state, or else the hash that is free for it.
+    #[inline]
+    fn find(&self, mut hash: u64, is_it: impl Fn(&Value) -> bool) -> Result<State, u64> {
+        while let Some(&state) = self.numbers.get(&hash) {
+            if is_it(self.value(state)) {
+                return Ok(state);
+            }
+            hash = hash.wrapping_add(1);
+        }
+        Err(hash)
+    }
+
+    fn add(&mut self, hash: u64, value: Value, budget: &mut Budget) -> Result<State, Limit> {
         budget.spend(cost::NEW_STATE)?;
         let state = self.chain.add_state();
-        self.numbers.insert(value.clone(), state);
-        self.values.push(value.clone());
-        self.value_bytes += 64 + bytes_within(value);
+        self.numbers.insert(hash, state);
+        self.value_bytes += 64 + bytes_within(&value);
+        self.values.push(value);
         Ok(state)
     }
 

@@ -1,29 +1,27 @@
 //! `iterate`, `until`, `steps` and `mean_cost`: each state is evaluated once, to make a Markov chain.
 
 mod deferred;
+mod explore;
 mod graph;
 mod growth;
 mod moves;
-
-use std::sync::Arc;
+mod notes;
 
 use rustc_hash::FxHashMap;
 
 pub use self::deferred::Deferred;
+use self::explore::Explorer;
 use self::graph::MAX_STATES;
 pub(super) use self::graph::{Graph, SharedGraph};
-use self::moves::Explorer;
-use super::blend::Blend;
-use super::store::Store;
-use super::{Evaluated, Evaluator, Odds, endless};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, bits};
 use crate::distribution::chain::{Start, State, Walk};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::rounding::NOISE_BITS;
+use crate::formula::exact::{At, Blend, Evaluated, Evaluator, MapFailure, Odds, Stop, Store, endless};
 use crate::formula::resolve::tree::{Loop, LoopForm};
 use crate::formula::value::arithmetic::{self, convert};
-use crate::formula::value::error::{At, EvalError, quote};
+use crate::formula::value::error::{EvalError, quote};
 use crate::formula::value::{Numeric, operand};
 
 const MOST_KEPT_BYTES: u64 = MAX_BYTES / 4;
@@ -34,7 +32,8 @@ const MANY_STATES: usize = 100;
 /// Everything that a loop's moves depend on.
 #[derive(PartialEq, Eq, Hash)]
 struct Rule {
-    identity: *const (),
+    /// Where the loop is written, and its place among the trees that have come from there.
+    tree: (Span, usize),
     captures: Vec<Odds>,
     versions: u32,
     precision: Option<u64>,
@@ -42,8 +41,6 @@ struct Rule {
 
 /// What is known of a rule, for the next run of it.
 struct Explored {
-    /// Keeps the address in the rule from being used again.
-    _identity: Arc<()>,
     graph: SharedGraph,
     /// By start.
     results: FxHashMap<Odds, Odds>,
@@ -56,11 +53,20 @@ struct Explored {
 /// The loops that an evaluator has run.
 #[derive(Default)]
 pub(super) struct LoopCache {
+    trees: FxHashMap<Span, Vec<Loop>>,
     rules: FxHashMap<Rule, Explored>,
     bytes: u64,
 }
 
 impl LoopCache {
+    fn place_of(&mut self, looped: &Loop, span: Span) -> usize {
+        let trees = self.trees.entry(span).or_default();
+        trees.iter().position(|known| known == looped).unwrap_or_else(|| {
+            trees.push(looped.clone());
+            trees.len() - 1
+        })
+    }
+
     /// A run takes its rule out, so that one that fails leaves nothing half explored.
     fn take(&mut self, rule: &Rule) -> Option<Explored> {
         let explored = self.rules.remove(rule)?;
@@ -72,7 +78,7 @@ impl LoopCache {
         explored.bytes =
             2000 + explored.graph.borrow().bytes() + explored.walk.as_ref().map_or(0, |walk| walk.1.bytes());
         if self.bytes + explored.bytes > MOST_KEPT_BYTES {
-            *self = Self::default();
+            (self.rules, self.bytes) = Default::default();
         }
         // The type of a mean cost must not depend on the states that another start has reached.
         if explored.bytes <= 2 * MOST_KEPT_BYTES && explored.cost_type == Numeric::Ratio {
@@ -87,9 +93,9 @@ impl Evaluator<'_> {
     pub(super) fn run_loop(&mut self, looped: &Loop, span: Span) -> Evaluated {
         let counts = looped.count.as_ref().map(|count| self.node(count)).transpose()?;
         let start = self.node(&looped.start)?;
-        self.store.budget.spend(cost::RUN_LOOP + cost::NODE * looped.captures.len() as u64).at(span)?;
+        self.store.budget.spend(cost::RUN_LOOP + 2 * u64::from(span.end - span.start)).at(span)?;
         let mut rule = Rule {
-            identity: Arc::as_ptr(&looped.identity),
+            tree: (span, self.loops.place_of(looped, span)),
             captures: looped.captures.iter().map(|slot| self.stack[self.base + slot].clone()).collect(),
             versions: self.versions.id(),
             precision: self.store.budget.precision(),
@@ -97,7 +103,6 @@ impl Evaluator<'_> {
         let mut explored = match self.loops.take(&rule) {
             Some(explored) => explored,
             None => Explored {
-                _identity: looped.identity.clone(),
                 graph: Graph::new(&mut self.store).at(span)?,
                 results: FxHashMap::default(),
                 walk: None,
@@ -128,13 +133,14 @@ impl Evaluator<'_> {
         let start = self.start_in(graph, start).at(looped.start.span)?;
         let mut explorer = Explorer::new(looped, graph, span);
         while (state as usize) < graph.borrow().len() {
-            self.explore(&mut explorer, state).map_err(|diagnostic| with_growth(diagnostic, looped, graph, span))?;
+            self.explore(&mut explorer, state)
+                .map_failure(|diagnostic| with_growth(diagnostic, looped, graph, span))?;
             state += 1;
         }
         explored.cost_type = explorer.cost_type;
         let stuck = graph.borrow_mut().chain.sort(&mut self.store.budget).at(span)?;
         if let Some(state) = stuck {
-            return Err(never_ends(looped, graph, state, span));
+            return Err(Stop::from(never_ends(looped, graph, state, span)));
         }
         let store = &mut self.store;
         check_rounding(store, graph, &start).at(span)?;
@@ -176,7 +182,7 @@ impl Evaluator<'_> {
                 _ => Walk::new(&self.start_in(graph, start).at(looped.start.span)?, self.store.budget.precision()),
             };
             self.walk_to(&mut explorer, &mut walk, count)
-                .map_err(|diagnostic| with_growth(diagnostic, looped, graph, span))?;
+                .map_failure(|diagnostic| with_growth(diagnostic, looped, graph, span))?;
             self.store.budget.spend(walk.bytes()).at(span)?;
             let weights = walk.weights().into_iter();
             let entries = weights.map(|(state, weight)| (graph.borrow().value(state).clone(), weight)).collect();
@@ -191,7 +197,7 @@ impl Evaluator<'_> {
     }
 
     /// Only the states that a step leaves are explored, so an error in any other cannot happen.
-    fn walk_to(&mut self, explorer: &mut Explorer, walk: &mut Walk, count: u64) -> Result<(), Diagnostic> {
+    fn walk_to(&mut self, explorer: &mut Explorer, walk: &mut Walk, count: u64) -> Result<(), Stop> {
         let (graph, span) = (explorer.graph, explorer.span);
         while walk.steps() < count {
             if !graph.borrow().chain.is_fully_explored() {

@@ -37,6 +37,9 @@ fn next_state() -> impl Strategy<Value = String> {
         (number.clone(), number.clone()).prop_map(|(a, b)| format!("{{a = {a}, b = {b}}}")),
         number.clone().prop_map(|b| format!("{{...s, b = {b}}}")),
         number.clone().prop_map(|x| format!("(let x = {x}; let y = (x + x + d2) % 3; {{a = y, b = y * d2 % 4}})")),
+        (number.clone(), number.clone())
+            .prop_map(|(a, x)| format!("(let x = {x}; x > 1 ? {{a = {a}, b = x}} : {{a = x, b = 0}})")),
+        number.clone().prop_map(|a| format!("{{...swap(s), a = {a}}}")),
         Just("(let r = uniform(0, 1); r < 0.2 ? s : r < 0.7 ? swap(s) : {a = 0, b = 2})".to_owned()),
     ];
     leaf.prop_recursive(3, 8, 2, move |inner| {
@@ -102,6 +105,29 @@ proptest! {
             prop_assert_eq!(alone(&program, &format!("let x = {unlisted}; {body}")), expected);
         }
     }
+}
+
+#[test]
+fn records_with_the_same_values_under_other_names_are_other_states() {
+    let expression = "steps(s = {a = 1}, s == {b = 1}, s == {a = 1} ? {c = 1} : {b = 1})";
+    assert_eq!(alone(&program(""), expression).unwrap(), "2:1 ");
+}
+
+#[test]
+fn a_fight_by_turns_is_its_recursion_written_out() {
+    // In the recursion, a round of three misses is drawn again.
+    let program = program(
+        "def blow(sides) = one_in(3) ? 0 : max(0, dice(2, sides) - 2)
+         def fight(hp) = until(s = {hero = hp, foe = hp, clock = 0}, s.hero <= 0 || s.foe <= 0,
+           s.clock <= 0 ? {...s, foe = max(0, s.foe - blow(3)), clock = s.clock + 2}
+             : {...s, hero = max(0, s.hero - blow(2)), clock = s.clock - 1})
+         def wins(hero, foe) = p(
+           let round = given(r = [blow(3), blow(2) + blow(2)], r != [0, 0]);
+           foe <= round[0] || hero > round[1] && chance(wins(hero - round[1], foe - round[0])))",
+    );
+    let expected = alone(&program, "wins(14, 14)");
+    assert!(expected.is_some());
+    assert_eq!(alone(&program, "p(fight(14).foe <= 0)"), expected);
 }
 
 const SWEPT: &str = "
