@@ -54,7 +54,7 @@ fn second_header(rows: &[Row]) -> Option<Diagnostic> {
 /// `kg` or `%`, but not `?`, or a figure such as `2d6` or `1 in 8`.
 fn is_word(label: &str) -> bool {
     let is_figure = label.trim_start_matches(['d', 'D', '~', '<', '>', '-']).starts_with(|c: char| c.is_ascii_digit());
-    !is_figure && label.contains(|c: char| c.is_alphabetic() || c == '%')
+    !is_figure && label.contains(|c: char| c.is_alphabetic() || "%$€£¥°".contains(c))
 }
 
 /// Several totals may end a table, and notes may follow them.

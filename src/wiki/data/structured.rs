@@ -175,7 +175,7 @@ impl Document<'_> {
 
     fn cell(&self, item: &Item, layout: &Layout, room: &mut usize) -> Result<Cell, Diagnostic> {
         Ok(match &item.kind {
-            Kind::Text(text) => Cell::new(Value::label_at(&composed(text.clone()), self.span(item))),
+            Kind::Text(text) => Cell::new(Value::label_at(&composed(text.trim().to_owned()), self.span(item))),
             Kind::Absent | Kind::Bare => {
                 let mut cell = self.bare(item);
                 layout.widest.widen(&mut cell);

@@ -72,6 +72,7 @@ fn what_could_be_misread_is_reported() {
         ("name;g\nwhip;#DIV/0!\n", "2: `#DIV/0!` is a spreadsheet's mark"),
         ("name;g\nwhip;#WERT!\n", "2: `#WERT!` is a spreadsheet's mark"),
         ("name,g\n,kg\nwhip,1\n", "2: this row has words above"),
+        ("name,g,price\n,-,$\nwhip,1,2\n", "2: this row has words above"),
         ("Gear,Edge,Heft,Kind\nname,cut,kg,kind\nwhip,1,2,lash\n", "2: this row has words above"),
         ("name,g\nwhip,1\nTotal,1\n", "3: this row is the sum or mean"),
         ("id,name,g,kind\n1,whip,1,a\n2,mace,4,b\n,Grand total:,5,\n", "4: this row is the sum or mean"),

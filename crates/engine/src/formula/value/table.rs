@@ -9,6 +9,7 @@ use super::Value;
 use super::container::{Cell, FieldName, RowId, Shape};
 use super::error::{EvalError, nearest_label, quote};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::hash::fingerprint;
 
 /// A data table as it was read. Column 0 holds the keys, and every row has a cell for each column.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +35,13 @@ pub fn identifier(name: &str) -> String {
 /// The positions of the rows that have each value.
 type Index = FxHashMap<Value, SmallVec<[u32; 2]>>;
 
+/// What takes a look at a whole column to know.
+#[derive(Clone, Debug)]
+struct ColumnSummary {
+    fingerprint: u64,
+    has_only_labels: bool,
+}
+
 #[derive(Debug)]
 pub struct Table {
     /// Its place in the program.
@@ -53,6 +61,8 @@ pub struct Table {
     row_spans: Vec<Span>,
     /// By field, each made when it is first asked.
     indexes: Vec<OnceLock<Index>>,
+    /// By column, likewise.
+    summaries: Vec<OnceLock<ColumnSummary>>,
     keys: OnceLock<Result<Arc<[Value]>, EvalError>>,
 }
 
@@ -70,6 +80,7 @@ impl Table {
         let (shape, fields) = layout;
         let (indexes, keys) = (vec![OnceLock::new(); fields.len()], OnceLock::new());
         Self {
+            summaries: vec![OnceLock::new(); fields.len()],
             index,
             name,
             game,
@@ -126,6 +137,27 @@ impl Table {
     /// A row's cells as they were read.
     pub fn cells(&self, row: usize) -> impl Iterator<Item = Cell> {
         self.fields.iter().map(move |&field| self.contents(row).cell(field))
+    }
+
+    /// Of a column's cells in some rows, or in all: their values, types and spelling.
+    pub fn fingerprint(&self, column: usize, rows: Option<&[usize]>) -> u64 {
+        rows.map_or_else(|| self.summary(column).fingerprint, |rows| self.hash_cells(column, rows.iter().copied()))
+    }
+
+    pub fn has_only_label_keys(&self) -> bool {
+        self.summary(0).has_only_labels
+    }
+
+    fn summary(&self, column: usize) -> &ColumnSummary {
+        self.summaries[column].get_or_init(|| ColumnSummary {
+            fingerprint: self.hash_cells(column, 0..self.rows.len()),
+            has_only_labels: (0..self.rows.len()).all(|row| self.cell(row, column).as_label().is_some()),
+        })
+    }
+
+    fn hash_cells(&self, column: usize, rows: impl Iterator<Item = usize>) -> u64 {
+        let cells = rows.map(|row| self.contents(row).cell(self.fields[column]));
+        cells.fold(0, |earlier, Cell { value, typed }| fingerprint((earlier, value.kind(), value, typed)))
     }
 
     /// Whether it is a column whose cells may cite a game's code.
