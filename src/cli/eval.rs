@@ -39,7 +39,6 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         None => Wiki::open(".").ok(),
     };
     let distribution = Distribution::in_version(wiki.as_ref(), &args.expression, args.in_version.as_deref())?;
-    console.diagnostics(distribution.warnings());
     if args.json { console.print_json(&json(&distribution)) } else { console.print(&table(&distribution)) }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::{Error, Report, Resolved, Wiki, with_stack};
+use super::{Error, Report, Resolved, Wiki, in_pool, with_stack};
 use crate::diagnostic::{Diagnostic, Excerpt, LocatedDiagnostic, abridge};
 use crate::formula::{self, Context, Evaluator, Expression};
 
@@ -22,7 +22,6 @@ const LEAST_ANSWER: f64 = 1e-300;
 pub struct Distribution {
     outcomes: Vec<(Value, Probability)>,
     is_approximate: bool,
-    warnings: Vec<LocatedDiagnostic>,
 }
 
 impl Distribution {
@@ -58,9 +57,9 @@ impl Distribution {
         self.is_approximate
     }
 
-    /// What is doubtful in the expression.
+    /// Always empty, since what is doubtful in an expression is an error.
     pub fn warnings(&self) -> &[LocatedDiagnostic] {
-        &self.warnings
+        &[]
     }
 }
 
@@ -145,12 +144,11 @@ pub(super) fn eval(wiki: Option<&Wiki>, text: &str) -> Result<Distribution, Erro
 
 fn eval_in(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Distribution, Error> {
     with_stack(|| {
-        let mut attempt = Attempt::new(Resolved::empty(), text);
-        // What compiles alone, with no name that a wiki may take for itself, means the same in any
-        // wiki. It gets its answer at once, whatever the size and the state of the pages.
-        let stands_alone = attempt.expression.as_ref().is_some_and(|expression| !expression.uses.yielding_name);
-        if let Some(wiki) = wiki.filter(|_| !stands_alone || version.is_some()) {
-            attempt = Attempt::new(wiki.resolve()?, text);
+        let attempt = Attempt::new(wiki.map_or_else(Resolved::empty, |wiki| in_pool(|| wiki.resolve_names())), text);
+        // The mistakes of the wiki do not touch an expression that takes nothing from it.
+        let uses = attempt.expression.as_ref().map(|expression| &expression.uses);
+        if version.is_some() || uses.is_none_or(|uses| !uses.calls.is_empty() || !uses.tables.is_empty()) {
+            attempt.resolved.verdict(false)?;
         }
         attempt.evaluate(version)
     })
@@ -180,7 +178,6 @@ impl Attempt {
             odds.and_then(|odds| evaluator.outcomes(&odds, self.text.whole()))
         });
         let outcomes = outcomes.and_then(|outcomes| outcomes.map_err(|error| self.diagnostics.push(error)).ok());
-        self.diagnostics.extend(evaluator.take_warnings());
         // Paths stay as they are in the wiki, since the expression is in no folder.
         let diagnostics = self.resolved.loaded.sources.diagnose(self.diagnostics);
         let Some(outcomes) = outcomes else {
@@ -191,7 +188,7 @@ impl Attempt {
             let value = if is_approximate { approximate_value(value) } else { value };
             (Value(value), Probability { fraction, is_approximate })
         });
-        Ok(Distribution { outcomes: outcomes.collect(), is_approximate, warnings: diagnostics })
+        Ok(Distribution { outcomes: outcomes.collect(), is_approximate })
     }
 
     fn check_version(&self, version: &str) -> Result<(), Diagnostic> {

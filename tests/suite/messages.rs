@@ -34,8 +34,53 @@ fn each_trap_as_users_see_it() {
         "let x = 2; 2 == x == 2",
         "rand(1.0) < 0.3",
         "between(0, 2f)",
+        "let hp = 7; chance(hp / 9)",
+        "let x = d6; p(x > 3)",
+        "d100 <= 25%",
     ]
-    .map(|expression| eval(expression).unwrap().warnings().iter().map(ToString::to_string).collect::<String>());
-    assert!(shown.iter().all(|warning| warning.starts_with("warning")), "{shown:#?}");
+    .map(|expression| eval(expression).unwrap_err().to_string());
     insta::assert_snapshot!(shown.join("\n\n"));
+}
+
+const BEASTS: &str = "name,kind,hp,floor,boss,wild,crit\nRat,Vermin,5,1,No,true,25%\nOgre,Giant,,B1,Yes,false,0.5\n";
+
+fn beasts(page: &str) -> TestWiki {
+    TestWiki::with(&[("content/index.md", page), ("content/beasts.csv", BEASTS)])
+}
+
+#[test]
+fn a_comparison_that_no_row_can_meet_as_users_see_it() {
+    let folder = beasts("```formula\ndef count(kind) = sum(b.kind == kind for b in beasts)\n```");
+    let wiki = Wiki::open(folder.root()).unwrap();
+    let shown = [
+        r#"len([b for b in beasts if b.kind == "giant"])"#,
+        r#"count("GIANT")"#,
+        r#"sum(b.kind in ["Vermin", "giant"] for b in beasts)"#,
+        r#""ogre" in beasts"#,
+        r#"true != beasts["Rat"].boss"#,
+        r#"len([b for b in beasts if b.wild == "Yes"])"#,
+        r#"sum(b.floor == "1" for b in beasts)"#,
+        r#"d100 <= beasts["Rat"].crit"#,
+    ]
+    .map(|expression| wiki.eval(expression).unwrap_err().to_string());
+    insta::assert_snapshot!(shown.join("\n\n"));
+    for (condition, rows) in [
+        (r#"b.kind == "Dragon""#, 0),
+        (r#"b.hp == """#, 1),
+        ("b.hp == 999", 0),
+        (r#"b.floor == "B1""#, 1),
+        ("b.wild == 1", 1),
+    ] {
+        let counted = wiki.eval(&format!("len([b for b in beasts if {condition}])")).unwrap();
+        assert_eq!(counted.outcomes()[0].0.as_i64(), Some(rows), "{condition}");
+    }
+}
+
+#[test]
+fn eval_takes_the_names_of_the_wiki_before_the_builtins() {
+    let wiki = beasts("```formula\ndef rand(n) = n\ndef broken() = nothing\n```");
+    wiki.run(&["eval", "d1 + 1"]).succeeds();
+    wiki.run(&["eval", "rand(7)"]).fails().stderr_has("unknown name `nothing`");
+    let wiki = beasts("```formula\ndef rand(n) = n\n```");
+    wiki.run(&["eval", "rand(7)", "--json"]).succeeds().stdout_has(r#"{"value":"7","p":"1"}"#);
 }

@@ -269,7 +269,7 @@ impl Evaluator<'_> {
 
     #[inline]
     fn run_body(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
-        self.in_call(definition, frame, span, |this| this.node(&definition.body.root))
+        self.in_call(definition, frame, span, |this| this.node(&this.tree(&definition.body).root))
     }
 
     /// Evaluates in the frame of a call, whose arguments are the top of the stack, before and after.
@@ -293,7 +293,8 @@ impl Evaluator<'_> {
         }
         self.calls.push(definition.id);
         self.frames.push((operation, frame));
-        let result = self.in_frame((frame, definition.body.slots, definition.body.height), span, evaluate);
+        let body = self.tree(&definition.body);
+        let result = self.in_frame((frame, body.slots, body.height), span, evaluate);
         self.calls.pop();
         self.frames.pop();
         self.stack.truncate(top);

@@ -12,7 +12,7 @@ use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::container::{FieldName, MAX_ITEMS, too_large};
 use crate::formula::value::domain::Progression;
 use crate::formula::value::error::{At, EvalError};
-use crate::formula::value::{Value, lists, operand};
+use crate::formula::value::{Value, columns, lists, operand};
 
 /// What a fold has gathered.
 #[derive(Clone, Default)]
@@ -200,7 +200,13 @@ impl Evaluator<'_> {
         let wanted = self.node(wanted);
         self.stack.truncate(top);
         self.calls.truncate(calls);
-        table.rows_where(column, wanted.ok()?.constant()?)
+        let wanted = wanted.ok()?;
+        let rows = table.rows_where(column, wanted.constant()?)?;
+        if rows.is_empty() {
+            columns::check(table, table.shape().position(column).ok()?, wanted.constant()?, &mut self.store.budget)
+                .ok()?;
+        }
+        Some(rows)
     }
 
     fn take_items(&mut self, folding: &mut Folding, mut gathered: Gathered) -> Folded {

@@ -22,6 +22,7 @@ mod pools;
 mod queries;
 mod real;
 mod records;
+mod remainders;
 mod shared;
 mod stop;
 mod store;
@@ -41,7 +42,8 @@ use odds::Lease;
 pub use odds::{MeteredDist, Odds};
 pub use outcomes::spell_apart;
 pub use plateau::Plateaus;
-use rustc_hash::{FxHashMap, FxHashSet};
+use remainders::Remainders;
+use rustc_hash::FxHashMap;
 use shared::Evaluators;
 pub use shared::SharedCache;
 use stop::{At, MapFailure, Stop};
@@ -85,8 +87,9 @@ pub struct Evaluator<'p> {
     selection: Option<Span>,
     sharing: Option<Evaluators<'p>>,
     has_paid_margin: bool,
-    warnings: Vec<Diagnostic>,
-    warned: FxHashSet<Span>,
+    remainders: Remainders<'p>,
+    /// The steps that its budget began with.
+    allowance: u64,
 }
 
 impl<'p> Evaluator<'p> {
@@ -97,6 +100,7 @@ impl<'p> Evaluator<'p> {
     pub fn with_budget(program: &'p Program, budget: Budget) -> Self {
         Self {
             program,
+            allowance: budget.left(),
             store: Store::new(budget),
             stack: Vec::new(),
             base: 0,
@@ -113,8 +117,7 @@ impl<'p> Evaluator<'p> {
             selection: None,
             sharing: None,
             has_paid_margin: false,
-            warnings: Vec::new(),
-            warned: FxHashSet::default(),
+            remainders: Remainders::default(),
         }
     }
 
@@ -145,15 +148,13 @@ impl<'p> Evaluator<'p> {
     /// As `eval`, and an outcome may be a list or a record.
     pub fn eval_value(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
         self.has_skipped_outcomes = false;
-        let odds = match self.precisely(|this| this.run(&expression.body, variables)) {
-            Err(diagnostic) if self.has_skipped_outcomes => Err(self.trace(expression, variables, diagnostic)),
-            result => result,
-        }?;
-        if let Some(probe) = &expression.probe {
-            // It is the same computation, so it has no error of its own to report.
-            _ = self.run(probe, variables);
+        let suspects = self.remainders.suspects;
+        let result = self.precisely(|this| this.run(&expression.body, variables));
+        // A dropped remainder may be the cause of another error, so it comes first.
+        if !result.as_ref().is_err_and(|error| error.cause.is_limit()) {
+            self.follow_remainders(expression, variables, suspects)?;
         }
-        Ok(odds)
+        result.map_err(|error| if self.has_skipped_outcomes { self.trace(expression, variables, error) } else { error })
     }
 
     /// Where the expression is only a cell that holds a number or a bool, how that shows.
@@ -187,6 +188,7 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(super) fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
+        let body = self.tree(body);
         self.run_node(&body.root, body.slots, body.height, variables)
     }
 

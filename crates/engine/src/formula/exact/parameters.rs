@@ -72,7 +72,9 @@ impl Evaluator<'_> {
             Odds::Deferred(_) => true,
             Odds::Many(dist) => dist.highest().numeric().is_none(),
         };
-        if may_be_label || (matches!(syntax.form, DomainForm::Choices(_)) && odds.can_list()) {
+        let is_listed = matches!(syntax.form, DomainForm::Choices(_)) && odds.can_list();
+        // An int that carries its quotient was admitted without it.
+        if (may_be_label || is_listed) && !self.is_following() {
             return self.admit_each(id, position, syntax, odds, span);
         }
         Ok(())

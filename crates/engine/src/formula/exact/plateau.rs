@@ -6,7 +6,7 @@
 //! outlets alone, so two points with equal outlets have one result. Computing the outlets is a few
 //! machine operations, and their bounds over a stretch of points show when all of it is level.
 
-use crate::formula::resolve::tree::{Body, Kind, Node};
+use crate::formula::resolve::tree::{Body, Kind, Node, Trap};
 use crate::formula::syntax::DomainForm;
 use crate::formula::value::arithmetic::{Operator, on_ints};
 use crate::formula::{DefId, Expression, Program, Value};
@@ -41,9 +41,6 @@ impl Plateaus {
         arguments.extend(variables.iter().skip(1).map(|value| tracer.constant(value)));
         let result = tracer.body(&expression.body, arguments);
         tracer.let_out(result);
-        if expression.probe.is_some() {
-            return None;
-        }
         let is_useful = tracer.plateaus.outlets.iter().all(|&(register, _)| register != 0);
         (is_useful && tracer.visits <= MOST_VISITS).then_some(tracer.plateaus)
     }
@@ -156,7 +153,10 @@ impl Tracer<'_> {
                 }
                 return self.node(body, frame);
             }
-            Kind::Watched(_, inner) => {
+            Kind::Watched(Trap::Roll { .. } | Trap::Quotient(_) | Trap::Carry | Trap::Forget, inner) => {
+                return self.node(inner, frame);
+            }
+            Kind::Watched(Trap::Division(_), inner) => {
                 // A trap may lie in what a division drops, so the operands count and not only the quotient.
                 self.consume(inner.children().into_iter().map(|child| child.0), frame);
             }

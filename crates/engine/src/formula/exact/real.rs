@@ -256,7 +256,6 @@ impl Store {
             Function::Not
             | Function::Index
             | Function::List
-            | Function::Quotient
             | Function::Float
             | Function::Double
             | Function::RoundEven

@@ -46,7 +46,7 @@ struct Measured {
     outcomes: Outcomes,
     is_approximate: bool,
     steps: u64,
-    warnings: Vec<Diagnostic>,
+    suspects: u64,
 }
 
 enum Outcomes {
@@ -165,7 +165,7 @@ impl<'p> Evaluator<'p> {
         self.store.budget.spend(measured.steps + margin).ok()?;
         self.has_paid_margin = true;
         has_shared.set(true);
-        measured.warnings.iter().for_each(|warning| self.warn(warning.clone()));
+        self.remainders.suspects += measured.suspects;
         if measured.is_approximate {
             self.store.approximate();
         }
@@ -192,7 +192,7 @@ impl<'p> Evaluator<'p> {
             outcomes,
             is_approximate: alone.is_approximate(),
             steps: MAX_STEPS / 2 - alone.store.budget.left(),
-            warnings: alone.take_warnings(),
+            suspects: alone.remainders.suspects,
         }))
     }
 }

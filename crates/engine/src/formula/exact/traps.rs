@@ -1,70 +1,56 @@
-//! Warns where an outcome that can happen falls into one of the traps that the resolver marked.
+//! Stops where an outcome that can happen falls into one of the traps that the resolver marked, and at a
+//! comparison that cannot be what was meant.
 
 use dashu_ratio::RBig;
 
-use super::{Evaluated, Evaluator, Odds};
+use super::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::distribution::Budget;
 use crate::distribution::cost::values as cost;
-use crate::formula::resolve::traps::{at_sight, dropped_remainder};
-use crate::formula::resolve::tree::{Division, Kind, Node, Trap};
+use crate::formula::resolve::tree::{Division, Kind, Node, Sink, Trap};
 use crate::formula::value::arithmetic::Operator;
-use crate::formula::value::error::{At, EvalError};
-use crate::formula::value::{Value, functions};
+use crate::formula::value::error::{EvalError, quote};
+use crate::formula::value::functions::Function;
+use crate::formula::value::{Record, Table, Value, columns};
 
 /// Of a run of ints, a few in a row are enough to show a remainder, and both ends are tried.
 const TRIED_OF_A_RUN: i64 = 2048;
+const ON_PURPOSE: &str = "to drop the remainder on purpose, write `int(a / b)`";
 
-impl Evaluator<'_> {
-    /// The warnings since this was last called. Each place warns once in an evaluator's life.
+/// One side of a comparison. What stands before the operator may be no node of its own.
+pub(super) type Side<'a> = (Option<&'a Node>, &'a Odds);
+
+impl<'p> Evaluator<'p> {
+    /// There are none: every trap is an error.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.warnings)
-    }
-
-    pub(super) fn warn(&mut self, warning: Diagnostic) {
-        if self.warned.insert(warning.span) {
-            self.warnings.push(warning);
-        }
+        Vec::new()
     }
 
     #[inline(never)]
     pub(super) fn watched(&mut self, trap: Trap, node: &Node) -> Evaluated {
-        if self.warned.contains(&node.span) {
-            return self.node(node);
+        match trap {
+            Trap::Division(division) => self.divide(division, node),
+            Trap::Roll { .. } => self.node(node),
+            Trap::Quotient(sink) => self.quotient(sink, node),
+            Trap::Carry => self.carry(node),
+            Trap::Forget => self.forget(node),
         }
-        let (Trap::Division(division), Kind::Chain(left, rest)) = (trap, &node.kind) else {
-            let odds = self.node(node)?;
-            at_sight(trap, node.span).into_iter().for_each(|warning| self.warn(warning));
-            return Ok(odds);
-        };
-        let (left, right) = (self.node(left)?, self.node(&rest[0].1)?);
-        let quotient = self.binary(Operator::Divide, left.clone(), right.clone()).at(node.span)?;
-        let found = self.find_remainder(division, &left, &right, node.span).at(node.span)?;
-        found.into_iter().for_each(|warning| self.warn(warning));
-        Ok(quotient)
     }
 
-    fn find_remainder(
-        &mut self,
-        division: Division,
-        left: &Odds,
-        right: &Odds,
-        span: Span,
-    ) -> Result<Option<Diagnostic>, EvalError> {
-        let (dividends, divisors) = (self.ints(left), self.ints(right));
-        self.store.budget.spend_each(dividends.len() + divisors.len(), cost::TRAP_PAIR)?;
+    fn divide(&mut self, division: Division, node: &Node) -> Evaluated {
+        let Kind::Chain(left, rest) = &node.kind else { return self.node(node) };
+        let (left, right) = (self.node(left)?, self.node(&rest[0].1)?);
+        let (dividends, divisors) = (self.ints(&left), self.ints(&right));
+        let quotient = self.binary(Operator::Divide, left, right, node.span)?;
+        self.store.budget.spend_each(dividends.len() + divisors.len(), cost::TRAP_PAIR).at(node.span)?;
         for &b in &divisors {
-            self.store.budget.spend_each(dividends.len(), cost::TRAP_PAIR)?;
-            if let Some(&a) = dividends.iter().find(|&&a| matters(division, a, b)) {
-                let exact = Value::ratio(RBig::from(a) / RBig::from(b));
-                let meant = match division {
-                    Division::RoundedBy(function) => functions::apply(function, &[exact], &mut Budget::default())?,
-                    Division::OfLiterals | Division::ShownAsFraction | Division::FloatInC => exact,
-                };
-                return Ok(Some(dropped_remainder(division, (a, b), &meant, span)));
+            self.store.budget.spend_each(dividends.len(), cost::TRAP_PAIR).at(node.span)?;
+            let matters = |a: i64| division != Division::Floored || (a < 0) != (b < 0);
+            if let Some(&a) = dividends.iter().find(|&&a| a.checked_rem(b).is_some_and(|rest| rest != 0) && matters(a))
+            {
+                return Err(inexact_division(division, (a, b))).at(node.span);
             }
         }
-        Ok(None)
+        Ok(quotient)
     }
 
     /// The outcomes that are ints. What cannot be listed has none.
@@ -81,18 +67,126 @@ impl Evaluator<'_> {
             self.store.list(odds).map(|dist| dist.outcomes().filter_map(Value::int).collect()).unwrap_or_default()
         }
     }
+
+    #[inline(never)]
+    pub(super) fn check_comparison(
+        &mut self,
+        operator: Operator,
+        [left, right]: [Side; 2],
+        span: Span,
+    ) -> Result<(), Stop> {
+        let rolled = match right.0.map(|node| &node.kind) {
+            Some(Kind::Watched(Trap::Roll { is_left }, _)) => Some(*is_left),
+            _ => None,
+        };
+        for (own, other, is_left) in [(left, right, true), (right, left, false)] {
+            let is_named_roll = rolled == Some(is_left) && matches!(own.1, Odds::Constant(Value::Int(_)));
+            if (own.1.is_random() || is_named_roll)
+                && let Some(percentage) = self.percentage(other)?
+                && (is_named_roll || has_only_ints(own.1))
+            {
+                return Err(roll_against_percentage(percentage)).at(span);
+            } else if matches!(operator, Operator::Equal | Operator::Unequal)
+                && let Some(value) = other.1.constant()
+            {
+                self.check_column(own, std::slice::from_ref(value), span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the side is a cell, some row must be able to equal each of the values.
+    pub(super) fn check_column(&mut self, (node, odds): Side, values: &[Value], span: Span) -> Result<(), Stop> {
+        let Some(node) = node.filter(|node| matches!(node.kind, Kind::Field(..))) else { return Ok(()) };
+        let is_number = |value: &Value| value.numeric().is_some();
+        let is_clear = |value| odds.constant().is_some_and(|own| own == value || (is_number(own) && is_number(value)));
+        if values.iter().all(is_clear) {
+            return Ok(());
+        }
+        let Some((table, _, field)) = self.cell(node)? else { return Ok(()) };
+        values.iter().try_for_each(|value| columns::check(table, field, value, &mut self.store.budget)).at(span)
+    }
+
+    /// The table, the row and the field that a node reads, where it is quick to find the row again.
+    fn cell(&mut self, node: &Node) -> Result<Option<(&'p Table, std::sync::Arc<Record>, usize)>, Stop> {
+        if let Kind::Watched(Trap::Roll { .. }, inner) = &node.kind {
+            return self.cell(inner);
+        }
+        let Kind::Field(record, name) = &node.kind else { return Ok(None) };
+        let rows = if let Kind::Local(slot) = record.kind {
+            self.stack[self.base + slot].clone()
+        } else if matches!(record.kind, Kind::Apply(Function::Index, _)) && self.names.is_empty() {
+            self.node(record)?
+        } else {
+            return Ok(None);
+        };
+        let row = if let Odds::Many(rows) = &rows { Some(rows.lowest()) } else { rows.constant() };
+        let Some(Value::Record(row)) = row else { return Ok(None) };
+        let table = row.row().and_then(|id| self.program.tables().get(id.table));
+        Ok(table.and_then(|table| Some((&**table, row.clone(), table.shape().position(name).ok()?))))
+    }
+
+    /// An outcome that is a percentage, or a cell that was typed as one in a column of doubles.
+    fn percentage<'o>(&mut self, (node, odds): Side<'o>) -> Result<Option<&'o Value>, Stop> {
+        let is_chance = |value: &&Value| matches!(value, Value::Chance(_));
+        if let Odds::Many(dist) = odds {
+            return Ok([dist.lowest(), dist.highest()].into_iter().find(is_chance));
+        } else if let (Some(node), Some(value @ (Value::Float(_) | Value::Double(_)))) = (node, odds.constant()) {
+            return Ok(self.cell(node)?.is_some_and(|(_, row, field)| row.is_percentage(field)).then_some(value));
+        }
+        Ok(odds.constant().filter(is_chance))
+    }
 }
 
-/// Whether `a / b` in ints is not what was meant.
-fn matters(division: Division, a: i64, b: i64) -> bool {
-    use functions::Function;
-    let Some(remainder) = a.checked_rem(b).filter(|&remainder| remainder != 0) else { return false };
-    let Division::RoundedBy(function) = division else { return true };
-    let (is_negative, half) =
-        ((a < 0) != (b < 0), (2 * u128::from(remainder.unsigned_abs())).cmp(&b.unsigned_abs().into()));
-    if function == Function::Floor || function == Function::Ceil {
-        is_negative == (function == Function::Floor)
-    } else {
-        half.is_gt() || (half.is_eq() && (function == Function::Round || (a / b) % 2 != 0))
+fn has_only_ints(odds: &Odds) -> bool {
+    let is_int = |value: &Value| matches!(value, Value::Int(_));
+    match odds {
+        Odds::Uniform(..) => true,
+        Odds::Many(dist) => dist.outcomes().all(is_int),
+        Odds::LongSum(sum) => sum.ends.iter().all(is_int),
+        Odds::Deferred(deferred) => deferred.as_ending().is_none_or(|ending| ending.outcomes.iter().all(is_int)),
+        Odds::Constant(_) | Odds::Real(_) | Odds::Endless(_) => false,
     }
+}
+
+#[cold]
+fn roll_against_percentage(percentage: &Value) -> EvalError {
+    let exact = percentage.decimal().unwrap_or_default();
+    let (written, fraction) = (quote(&Value::chance(exact.clone())), quote(&Value::ratio(exact)));
+    EvalError::trap(format!("this compares a random whole number with {written}, which is the number {fraction}")).help(
+        "for a draw with that chance, write `chance(q)`; to roll against its number of percent, write `d100 <= 100 * q`",
+    )
+}
+
+#[cold]
+fn inexact_division(division: Division, (a, b): (i64, i64)) -> EvalError {
+    let exact = RBig::from(a) / RBig::from(b);
+    let (error, meant) = match division {
+        Division::OfLiterals => (
+            EvalError::trap("dividing ints drops the remainder")
+                .help(format!("for the exact fraction, write `ratio(a, b)`; {ON_PURPOSE}")),
+            exact,
+        ),
+        Division::FloatInC => (
+            EvalError::trap("this divides ints and drops the remainder, where C would divide floats")
+                .help(format!("to divide as C does, write `double(a) / b` or `float(a) / b`; {ON_PURPOSE}")),
+            exact,
+        ),
+        Division::Floored => (dropped_remainder(Sink::Rounding(Function::Floor)), exact.floor().into()),
+    };
+    error.note(format!("{a} / {b} gives {}, not {meant}", a / b))
+}
+
+#[cold]
+pub(super) fn dropped_remainder(sink: Sink) -> EvalError {
+    let exactly = || "for the exact fraction, write `ratio(a, b)`".to_owned();
+    let (message, help) = match sink {
+        Sink::Share => ("this is shown as a fraction, but dividing ints drops the remainder".to_owned(), exactly()),
+        Sink::Chance => ("this is a chance, but dividing ints drops the remainder".to_owned(), exactly()),
+        Sink::Rounding(function) => (
+            format!("dividing ints drops the remainder before `{}` can round it", function.name()),
+            format!("to round the true quotient, write `{}(ratio(a, b))`", function.name()),
+        ),
+    };
+    EvalError::trap(message).help(format!("{help}; {ON_PURPOSE}"))
 }

@@ -9,7 +9,7 @@ use crate::distribution::cost::evaluator as cost;
 use crate::formula::Value;
 use crate::formula::resolve::tree::{Draw, Kind, Node, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, on_ints};
-use crate::formula::value::error::{At, EvalError};
+use crate::formula::value::error::At;
 use crate::formula::value::functions::Function;
 use crate::formula::value::{lists, operand};
 
@@ -81,44 +81,50 @@ impl Evaluator<'_> {
             return Ok(Odds::Constant(value));
         }
         let mut left = self.node(first)?;
-        for (operator, next) in rest {
+        for (position, (operator, next)) in rest.iter().enumerate() {
             let span = first.span.to(next.span);
             left = if matches!(operator, Operator::And | Operator::Or) {
                 self.logic(*operator, &left, next, span)?
             } else {
                 let right = self.node(next)?;
-                self.binary(*operator, left, right).at(span)?
+                let are_ints =
+                    matches!((&left, &right), (Odds::Constant(Value::Int(_)), Odds::Constant(Value::Int(_))));
+                if !are_ints && operator.is_comparison() {
+                    let sides = [((position == 0).then_some(first), &left), (Some(next), &right)];
+                    self.check_comparison(*operator, sides, span)?;
+                }
+                self.binary(*operator, left, right, span)?
             };
         }
         Ok(left)
     }
 
     #[inline]
-    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, EvalError> {
+    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds, span: Span) -> Evaluated {
         if !self.names.is_empty()
-            && let Some(result) = self.named_binary(operator, &left, &right)?
+            && let Some(result) = self.named_binary(operator, &left, &right).at(span)?
         {
             Ok(result)
         } else if let (Odds::Deferred(deferred), Odds::Constant(_)) = (&left, &right)
             && let Some(count) = deferred.as_count().filter(|_| operator.is_comparison())
         {
-            endless::with_numbers(&mut self.store, operator, count, &right)
+            endless::with_numbers(&mut self.store, operator, count, &right).at(span)
         } else {
-            self.store.binary(operator, left, right)
+            self.store.binary(operator, left, right).at(span)
         }
     }
 
-    fn truth(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
+    fn truth(&mut self, odds: &Odds, span: Span) -> Evaluated {
         if self.names.has(odds) {
-            self.binary(Operator::Unequal, odds.clone(), Odds::ZERO)
+            self.binary(Operator::Unequal, odds.clone(), Odds::ZERO, span)
         } else {
-            self.store.truth(odds)
+            self.store.truth(odds).at(span)
         }
     }
 
     fn logic(&mut self, operator: Operator, left: &Odds, right: &Node, span: Span) -> Evaluated {
         let settled = if operator == Operator::And { Odds::FALSE } else { Odds::TRUE };
-        let left = self.truth(left).at(span)?;
+        let left = self.truth(left, span)?;
         if left == settled {
             return Ok(left);
         }
@@ -135,7 +141,7 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn condition(&mut self, node: &Node) -> Evaluated {
         let odds = self.node(node)?;
-        if let Odds::Constant(Value::Bool(_)) = odds { Ok(odds) } else { self.truth(&odds).at(node.span) }
+        if let Odds::Constant(Value::Bool(_)) = odds { Ok(odds) } else { self.truth(&odds, node.span) }
     }
 
     fn choose(&mut self, arms: &[(Node, Node)], otherwise: &Node, span: Span) -> Evaluated {
@@ -189,9 +195,14 @@ impl Evaluator<'_> {
                 self.store.each(&[index], |_, at| Ok(drawn[lists::position(&at[0], drawn.len())?].clone())).at(span)
             }
             _ => {
-                let operands = self.all(operands)?;
+                let (nodes, operands) = (operands, self.all(operands)?);
+                if let [wanted, Odds::Constant(Value::List(list))] = &operands[..]
+                    && function.name() == "in"
+                {
+                    self.check_column((Some(&nodes[0]), wanted), list.items(), span)?;
+                }
                 if operands.first().is_some_and(|first| first.is_endless() || self.names.has(first)) {
-                    return self.apply_to_unlisted(function, operands).at(span);
+                    return self.apply_to_unlisted(function, operands, span);
                 }
                 self.store.apply(function, &operands).at(span)
             }
@@ -200,17 +211,20 @@ impl Evaluator<'_> {
 
     /// `ratio` scales and `in` compares, so they go as the operators do, which follow a name.
     #[cold]
-    fn apply_to_unlisted(&mut self, function: Function, mut operands: Operands) -> Result<Odds, EvalError> {
+    fn apply_to_unlisted(&mut self, function: Function, mut operands: Operands, span: Span) -> Evaluated {
         let first = operands[0].clone();
-        if function.name() == "ratio" && operands[1].can_list() && endless::has_no_floats(&mut self.store, &first)? {
+        if function.name() == "ratio"
+            && operands[1].can_list()
+            && endless::has_no_floats(&mut self.store, &first).at(span)?
+        {
             operands[0] = Odds::Constant(Value::Int(1));
-            let factor = self.store.apply(function, &operands)?;
-            return self.binary(Operator::Multiply, first, factor);
+            let factor = self.store.apply(function, &operands).at(span)?;
+            return self.binary(Operator::Multiply, first, factor, span);
         } else if matches!(function.name(), "in" | "in a..b") && first.is_endless() {
-            let beyond = endless::beyond_all(&mut self.store, &operands[1..])?;
-            operands[0] = self.binary(Operator::Min, first, beyond)?;
+            let beyond = endless::beyond_all(&mut self.store, &operands[1..]).at(span)?;
+            operands[0] = self.binary(Operator::Min, first, beyond, span)?;
         }
-        self.store.apply(function, &operands)
+        self.store.apply(function, &operands).at(span)
     }
 
     #[inline(never)]

@@ -8,8 +8,6 @@ use crate::formula::value::lists;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
     Once,
-    /// Drawn once, and an error if it comes from dividing ints.
-    Chance,
     /// Drawn once, and may be left out.
     Optional,
     /// Drawn anew as often as needed.
@@ -39,7 +37,7 @@ impl Builtin {
     /// How a message names it.
     pub fn name(self) -> &'static str {
         let listed = if self == Self::Draw(Draw::Deal) { Self::Deal } else { self };
-        RESERVED.iter().chain(YIELDING).find(|entry| entry.builtin == listed).map_or("this", |entry| entry.name)
+        all().find(|entry| entry.builtin == listed).map_or("this", |entry| entry.name)
     }
 }
 
@@ -75,7 +73,7 @@ macro_rules! pure {
     };
 }
 
-use Passing::{Anew, Chance, More, Once, Optional, Special};
+use Passing::{Anew, More, Once, Optional, Special};
 
 const X: &[(&str, Passing)] = &[("x", Once)];
 const E: &[(&str, Passing)] = &[("e", Anew)];
@@ -86,13 +84,13 @@ const N_E: &[(&str, Passing)] = &[("n", Once), ("e", Anew)];
 const K_N_E: &[(&str, Passing)] = &[("k", Once), ("n", Once), ("e", Anew)];
 const UNTIL: &[(&str, Passing)] = &[("s = start", Special), ("done", Anew), ("next", Anew)];
 
-/// No definition may take one of these names. The list is closed, since a new name here would break wikis.
-const RESERVED: &[Signature] = &[
+/// Each gives way to a wiki's own definition of the same name, so a new one breaks no wiki.
+const BUILTINS: &[Signature] = &[
     entry("rand", &[("n", Once)], Builtin::Draw(Draw::Rand)),
     entry("between", A_B, Builtin::Draw(Draw::Between)),
     entry("dice", &[("n", Once), ("sides", Once)], Builtin::Draw(Draw::Dice)),
     entry("one_in", &[("n", Once)], Builtin::Draw(Draw::OneIn)),
-    entry("chance", &[("q", Chance)], Builtin::Draw(Draw::Chance)),
+    entry("chance", &[("q", Once)], Builtin::Draw(Draw::Chance)),
     entry("pick", &[("weight => e", Special), ("…", More)], Builtin::Fold(Fold::Pick)),
     entry("repeat", N_E, Builtin::Redraw(Redraw::Repeat)),
     entry("best", N_E, Builtin::Redraw(Redraw::Best)),
@@ -107,11 +105,11 @@ const RESERVED: &[Signature] = &[
     entry("variance", E, Builtin::Query(Query::Variance)),
     entry("stdev", E, Builtin::Query(Query::Stdev)),
     entry("median", E, Builtin::Query(Query::Median)),
-    entry("quantile", &[("e", Anew), ("q", Chance)], Builtin::Query(Query::Quantile)),
+    entry("quantile", &[("e", Anew), ("q", Once)], Builtin::Query(Query::Quantile)),
     entry("lowest", E, Builtin::Query(Query::Lowest)),
     entry("highest", E, Builtin::Query(Query::Highest)),
     entry("mean_tries", &[("e", Anew), ("total", Once)], Builtin::Query(Query::MeanTries)),
-    entry("tries_for", &[("e", Anew), ("q", Chance)], Builtin::Query(Query::TriesFor)),
+    entry("tries_for", &[("e", Anew), ("q", Once)], Builtin::Query(Query::TriesFor)),
     entry("min", A_B_MORE, Builtin::Fold(Fold::Min)),
     entry("max", A_B_MORE, Builtin::Fold(Fold::Max)),
     entry("sum", &[("i = a..b", Special), ("term", Anew)], Builtin::Fold(Fold::Sum)),
@@ -130,10 +128,6 @@ const RESERVED: &[Signature] = &[
     pure!("log", X, Float, |x, _| on_real(&x[0], libm::log)),
     pure!("exp", X, Float, |x, _| on_real(&x[0], libm::exp)),
     pure!("pow", &[("x", Once), ("y", Once)], Float, functions::pow),
-];
-
-/// These give way to a wiki's own definition of the same name. A new built-in goes here.
-const YIELDING: &[Signature] = &[
     entry("uniform", A_B, Builtin::Draw(Draw::Uniform)),
     entry("parse", &[("cell", Once)], Builtin::Draw(Draw::Parse)),
     entry("pool", N_E, Builtin::Redraw(Redraw::Pool)),
@@ -167,7 +161,7 @@ const YIELDING: &[Signature] = &[
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Signature> {
-    RESERVED.iter().chain(YIELDING)
+    BUILTINS.iter()
 }
 
 /// Each name, and how a call of it is written.
@@ -203,8 +197,4 @@ pub fn translation(name: &str) -> Option<String> {
         _ => return None,
     };
     Some(format!("write it as `{written}`"))
-}
-
-pub fn is_reserved(name: &str) -> bool {
-    RESERVED.iter().any(|signature| signature.name == name)
 }

@@ -24,9 +24,7 @@ impl Resolver<'_> {
         let catalog = self.catalog;
         let (within, is_qualified) = game.map_or((self.game, false), |game| (&game.text, true));
         let own = catalog.definition(within, is_qualified, &name.text);
-        let is_reserved = builtin::is_reserved(&name.text);
-        if let Some(signature) = builtin::find(&name.text).filter(|_| !is_qualified && (is_reserved || own.is_none())) {
-            self.findings.uses.yielding_name |= !is_reserved;
+        if let Some(signature) = builtin::find(&name.text).filter(|_| !is_qualified && own.is_none()) {
             return self.builtin(signature, arguments, span);
         }
         let Some(id) = own else {
@@ -156,11 +154,7 @@ impl Resolver<'_> {
                     drawn_anew = Some(self.queried(syntax, span))
                 }
                 Passing::Anew => drawn_anew = Some(self.redrawn(syntax)),
-                Passing::Chance if divides(&syntax) => {
-                    let span = syntax.span;
-                    drawn_once.push(Node { kind: Kind::Apply(Function::Quotient, vec![self.node(syntax)]), span });
-                }
-                Passing::Once | Passing::Chance | Passing::Optional | Passing::More | Passing::Special => {
+                Passing::Once | Passing::Optional | Passing::More | Passing::Special => {
                     drawn_once.push(self.node(syntax));
                 }
             }
@@ -307,16 +301,5 @@ fn positions(
     match parameters.iter().zip(is_given).find(|&(&(_, has_default), is_given)| !has_default && !is_given) {
         Some(((name, _), _)) => Err(Diagnostic::error(span, format!("`{callee}` needs an argument for `{name}`"))),
         None => Ok(positions),
-    }
-}
-
-/// Whether a division decides the value of this arithmetic.
-fn divides(syntax: &Syntax) -> bool {
-    if let Form::Chain(first, rest) = &syntax.form {
-        divides(first) || rest.iter().any(|(operator, next)| *operator == Operator::Divide || divides(next))
-    } else if let Form::If(arms, otherwise) = &syntax.form {
-        divides(otherwise) || arms.iter().any(|(_, then)| divides(then))
-    } else {
-        false
     }
 }

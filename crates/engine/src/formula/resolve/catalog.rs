@@ -17,7 +17,7 @@ const MOST_GAMES_SEARCHED: usize = 200;
 #[derive(Debug, Default)]
 struct Namespace {
     definitions: FxHashMap<String, DefId>,
-    /// Each name has a table for each version that replaces it, and perhaps tables that give way to those.
+    /// Each name has a table for each version that replaces it.
     tables: FxHashMap<String, Vec<usize>>,
 }
 
@@ -41,24 +41,27 @@ impl Catalog {
         Self { versions, ..Self::default() }
     }
 
+    /// A table's errors wait until something names it, but one for no version would never be named.
     pub(super) fn add_table(&mut self, mut data: TableData) -> Result<(), Diagnostic> {
-        let versions = self.versions_of(&data.game).map(|found| found.1);
-        if let Some(suffix) = data.since.take_if(|since| versions.and_then(|game| game.position(since)).is_none()) {
-            data.name = format!("{}@{}", data.name, identifier(&suffix));
+        let mut unlisted = None;
+        match (&data.since, self.versions_of(&data.game)) {
+            (Some(suffix), None) => (data.name, data.since) = (format!("{}@{}", data.name, identifier(suffix)), None),
+            (Some(suffix), Some((_, game))) if game.position(suffix).is_none() && data.error.is_none() => {
+                let message =
+                    format!("this table is named for version `{suffix}`, which `{}` does not have", game.game);
+                let help = format!("rename the file; the versions are {}", game.versions.join(", "));
+                unlisted = Some(Diagnostic::error(data.span, message).help(help));
+            }
+            _ => {}
         }
         let namesakes = self.games.entry(data.game.clone()).or_default().tables.entry(data.name.clone()).or_default();
-        let is_twin = |other: &&Arc<Table>| (other.is_optional, &other.since) == (data.is_optional, &data.since);
-        let twin = namesakes.iter().map(|&other| &self.tables[other]).find(is_twin);
-        let mut clash = twin.map(|twin| {
-            Diagnostic::error(data.span, format!("two data tables are named `{}`", data.name))
-                .related(twin.span, "the other one")
-        });
-        if data.is_optional {
-            data.error = clash.take().or(data.error);
+        if let Some(twin) = namesakes.iter().map(|&other| &self.tables[other]).find(|other| other.since == data.since) {
+            let clash = Diagnostic::error(data.span, format!("two data tables are named `{}`", data.name));
+            data.error = Some(clash.related(twin.span, "the other one").help("rename one of the files"));
         }
         namesakes.push(self.tables.len());
         self.tables.push(Arc::new(Table::new(self.tables.len(), data)));
-        clash.map_or(Ok(()), Err)
+        unlisted.map_or(Ok(()), Err)
     }
 
     /// A game's versions, and their place in the program.
@@ -72,11 +75,6 @@ impl Catalog {
             parameters.iter().map(|parameter| (parameter.name.text.clone(), parameter.default.is_some())).collect()
         });
         self.declarations.push(Declaration { span: name.span, parameters });
-        if builtin::is_reserved(&name.text) {
-            return Err(
-                Diagnostic::error(name.span, format!("`{}` is built in", name.text)).help("choose another name")
-            );
-        }
         match *self.games.entry(game.to_owned()).or_default().definitions.entry(name.text.clone()).or_insert(id) {
             first if first == id => Ok(()),
             first => Err(Diagnostic::error(name.span, format!("`{}` is defined twice", name.text))
@@ -95,12 +93,8 @@ impl Catalog {
 
     /// All the versions of the table that a name means.
     pub(super) fn table(&self, game: &str, is_qualified: bool, name: &str) -> Vec<&Arc<Table>> {
-        let namesakes = || self.visible(game, is_qualified).filter_map(|space| space.tables.get(name));
-        let is_required = |&index: &usize| !self.tables[index].is_optional;
-        let required = namesakes().find(|indexes| indexes.iter().any(is_required));
-        let Some(indexes) = required.or_else(|| namesakes().next()) else { return Vec::new() };
-        let is_meant = |table: &&Arc<Table>| required.is_none() || !table.is_optional;
-        indexes.iter().map(|&index| &self.tables[index]).filter(is_meant).collect()
+        let indexes = self.visible(game, is_qualified).find_map(|space| space.tables.get(name));
+        indexes.into_iter().flatten().map(|&index| &self.tables[index]).collect()
     }
 
     /// Of the versions of a table, the one that holds in a version of its game.

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::definition::{Context, DomainSyntax, Expression};
 use super::program::Program;
 use super::resolver::{Findings, Resolver};
-use super::traps::{self, Use};
-use super::tree::{Body, DefId, Kind, Node};
+use super::traps;
+use super::tree::{Body, Kind, Node};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::formula::syntax::{ClauseSyntax, DomainForm, Form, Syntax, parser, tokens};
 use crate::formula::value::functions::{Function, Gives, Pure};
@@ -18,14 +18,12 @@ const TYPED: Function = Function::Pure(&Pure { name: "a cell", gives: Gives::NoF
 impl Program {
     pub fn compile(&self, text: &Excerpt, context: Context, diagnostics: &mut Vec<Diagnostic>) -> Option<Expression> {
         let syntax = parser::expression(text).and_then(|syntax| after_lets(context.lets, text, syntax));
-        let used = if context.is_fraction { Use::ShownAsFraction } else { Use::Plain };
-        self.expression(text, context, (syntax, used), diagnostics)
+        self.expression(text, context, syntax, diagnostics)
     }
 
     /// As `compile`, for a part of a directive's line.
     pub fn resolve(&self, syntax: Syntax, context: Context, diagnostics: &mut Vec<Diagnostic>) -> Option<Expression> {
-        let used = if context.is_fraction { Use::ShownAsFraction } else { Use::Plain };
-        self.expression(&Excerpt::default(), context, (Ok(syntax), used), diagnostics)
+        self.expression(&Excerpt::default(), context, Ok(syntax), diagnostics)
     }
 
     pub fn resolve_domain(
@@ -42,7 +40,7 @@ impl Program {
     /// The places of those of the context's variables that an expression reads, whatever mistakes it has.
     pub fn variables_read(&self, syntax: Syntax, context: Context) -> Vec<usize> {
         let mut resolver = Resolver::new(&self.catalog, context.game);
-        resolver.body(syntax, context.variables, Use::Plain);
+        resolver.body(syntax, context.variables);
         resolver.read_log.into_iter().filter(|&slot| slot < context.variables.len()).collect()
     }
 
@@ -61,7 +59,7 @@ impl Program {
             text,
             Syntax { form: Form::Comprehension(Box::new(item), clauses), span: text.whole() },
         );
-        self.expression(text, context, (syntax, Use::Plain), diagnostics)
+        self.expression(text, context, syntax, diagnostics)
     }
 
     pub fn compile_domain(
@@ -90,22 +88,18 @@ impl Program {
         &self,
         text: &Excerpt,
         context: Context,
-        (syntax, used): (Result<Syntax, Diagnostic>, Use),
+        syntax: Result<Syntax, Diagnostic>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Expression> {
         let mut resolver = Resolver::new(&self.catalog, context.game);
-        let body = resolver.body(syntax.map_err(|error| diagnostics.push(error)).ok()?, context.variables, used);
+        let mut body = resolver.body(syntax.map_err(|error| diagnostics.push(error)).ok()?, context.variables);
         let Findings { uses, passes, .. } = self.accept(resolver.findings, diagnostics)?;
         let typed = typed_cell(&body.root).map(|root| Body::new(root, body.slots));
-        let parts = |id: DefId| {
-            let definition = self.definition(id);
-            let parameters =
-                definition.parameters.iter().map(|parameter| (&*parameter.name, parameter.default.as_ref()));
-            (&definition.body, parameters.collect())
-        };
-        let probe =
-            (used == Use::ShownAsFraction && !uses.calls.is_empty()).then(|| traps::probe(&body, &parts)).flatten();
-        Some(Expression { text: text.clone(), uses, body, typed, probe, passes })
+        if context.is_fraction {
+            traps::watch_share(&mut body.root);
+            body.height += 1;
+        }
+        Some(Expression { text: text.clone(), uses, body, typed, passes })
     }
 }
 

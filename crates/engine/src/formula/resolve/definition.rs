@@ -67,8 +67,6 @@ pub struct Uses {
     pub version: bool,
     /// What it reads of records and rows.
     pub reads: Reads,
-    /// Whether it has a built-in name that a wiki's own would take the place of.
-    pub yielding_name: bool,
 }
 
 /// A domain whose names are resolved, and whose ends are not yet computed.
@@ -98,8 +96,6 @@ pub struct Expression {
     pub body: Body,
     /// Where the expression is only a cell, this gives the cell as it was typed.
     pub typed: Option<Body>,
-    /// Is evaluated for its warnings alone.
-    pub probe: Option<Body>,
     /// A variable, and a definition and parameter that takes it unchanged.
     pub passes: Vec<(usize, DefId, usize)>,
 }

@@ -6,11 +6,12 @@ mod catalog;
 mod compile;
 mod comprehensions;
 mod definition;
+mod followed;
 mod narrow;
 mod program;
 mod reads;
 mod resolver;
-pub mod traps;
+mod traps;
 pub mod tree;
 mod versions;
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::Catalog;
 use super::definition::{Block, Definition, Parameter, Uses};
 use super::resolver::{Findings, Randomness, Resolver};
-use super::traps::{self, Use};
+use super::traps;
 use super::tree::{Body, DefId, Kind, Node};
 use super::versions::GameVersions;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
@@ -69,7 +69,6 @@ impl Program {
                 }
                 *errors += found.len();
                 diagnostics.append(found);
-                traps::warn_at_sight(&definition.body.root, diagnostics);
                 definitions.push(definition);
             }
         }
@@ -79,7 +78,7 @@ impl Program {
         let mut by_place: Vec<_> = definitions.iter().map(|definition| definition.id).collect();
         by_place.sort_by_key(|id| definitions[id.0 as usize].span);
         let program = Self { catalog, definitions, by_place };
-        program.warn_of_idle_queries(&idle_queries, diagnostics);
+        diagnostics.extend(program.idle_queries(&idle_queries));
         program
     }
 
@@ -146,19 +145,16 @@ impl Program {
 
     /// Gives nothing after an error, which may be one that was reported for a definition that is called.
     pub(super) fn accept(&self, mut findings: Findings, diagnostics: &mut Vec<Diagnostic>) -> Option<Findings> {
+        findings.diagnostics.extend(self.idle_queries(&findings.idle_queries));
         let is_sound =
             findings.diagnostics.is_empty() && findings.uses.calls.iter().all(|(_, id)| !self.definition(*id).broken);
         diagnostics.append(&mut findings.diagnostics);
-        self.warn_of_idle_queries(&findings.idle_queries, diagnostics);
         is_sound.then_some(findings)
     }
 
-    fn warn_of_idle_queries(&self, queries: &[(Span, Vec<DefId>)], diagnostics: &mut Vec<Diagnostic>) {
+    fn idle_queries(&self, queries: &[(Span, Vec<DefId>)]) -> impl Iterator<Item = Diagnostic> {
         let may_draw = |id: &DefId| self.definition(*id).random || self.definition(*id).broken;
-        diagnostics.extend(queries.iter().filter(|(_, calls)| !calls.iter().any(may_draw)).map(|(span, _)| {
-            Diagnostic::warning(*span, "nothing is drawn inside this query")
-                .help("a name holds one outcome, so move the draw inside, as in `p(let x = d6; x > 3)`")
-        }));
+        queries.iter().filter(move |(_, calls)| !calls.iter().any(may_draw)).map(|(span, _)| traps::idle_query(*span))
     }
 }
 
@@ -200,11 +196,11 @@ fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Res
         let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
         let domain = domain.map(|domain| *domain).or(is_flag.then_some((DomainForm::Bool, name.span)));
         let domain = domain.map(|domain| resolver.domain(domain, &[]));
-        let default = default.map(|default| resolver.body(default, &[], Use::Plain));
+        let default = default.map(|default| resolver.body(default, &[]));
         parameters.push(Parameter { name: name.text, domain, default, read_once: false });
     }
     let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let body = resolver.body(body, &names, Use::Plain);
+    let body = resolver.body(body, &names);
     for (slot, parameter) in parameters.iter_mut().enumerate() {
         parameter.read_once = resolver.is_read_once(slot);
     }

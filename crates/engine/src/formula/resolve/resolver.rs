@@ -6,9 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Catalog;
 use super::definition::{DomainSyntax, Uses};
-use super::traps::{self, Use};
 use super::tree::{Binding, Body, DefId, Draw, Fold, Kind, Node, Redraw, Slot, Variable};
-use super::{narrow, versions};
+use super::{narrow, traps, versions};
 use crate::diagnostic::{Diagnostic, MOST_ERRORS, Span, abridge};
 use crate::distribution::Budget;
 use crate::formula::syntax::{DomainForm, Form, Name, SourceSyntax, Syntax};
@@ -78,7 +77,7 @@ impl<'a> Resolver<'a> {
         Self { catalog, game, scope, locals: vec![], read_log: vec![], redraws: 0, shapes, narrowed: 0, findings }
     }
 
-    pub(super) fn body(&mut self, syntax: Syntax, variables: &[&str], used: Use) -> Body {
+    pub(super) fn body(&mut self, syntax: Syntax, variables: &[&str]) -> Body {
         self.scope.clear();
         self.locals.clear();
         self.narrowed = 0;
@@ -87,7 +86,7 @@ impl<'a> Resolver<'a> {
         }
         let mut root = self.node(syntax);
         self.findings.uses.reads.add(&root);
-        traps::watch(&mut root, used);
+        traps::watch(&mut root, &mut self.findings.diagnostics);
         Body::new(root, self.locals.len())
     }
 
@@ -97,7 +96,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn domain(&mut self, (form, span): (DomainForm<Syntax>, Span), variables: &[&str]) -> DomainSyntax {
-        let mut part = |syntax| self.body(syntax, variables, Use::Plain);
+        let mut part = |syntax| self.body(syntax, variables);
         let form = match form {
             DomainForm::Bool => DomainForm::Bool,
             DomainForm::Choices(choices) => DomainForm::Choices(part(choices)),
@@ -210,12 +209,8 @@ impl<'a> Resolver<'a> {
             self.read_log.push(slot);
             return Ok(Kind::Local(slot));
         }
-        let dice = DiceNotation::read(&name.text);
-        // Plain dice come before a table of their name, and all else that the language brings after it.
-        let is_plain_dice = dice.is_some_and(|dice| dice.keep.is_none()) && !name.text.contains('D');
-        if is_plain_dice || self.catalog.table(self.game, false, &name.text).is_empty() {
-            self.findings.uses.yielding_name |= !is_plain_dice;
-            if let Some(dice) = dice {
+        if self.catalog.table(self.game, false, &name.text).is_empty() {
+            if let Some(dice) = DiceNotation::read(&name.text) {
                 return self.dice(dice, name.span);
             } else if let Some((game, versions)) =
                 self.catalog.versions_of(self.game).filter(|_| name.text == "version")

@@ -1,6 +1,6 @@
 //! A formula with its names resolved, as the exact evaluator and the sampler read it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::Span;
 use crate::formula::value::Value;
@@ -20,12 +20,13 @@ pub struct Body {
     pub root: Node,
     pub slots: usize,
     pub height: usize,
+    pub(super) followed: OnceLock<Box<Body>>,
 }
 
 impl Body {
     pub fn new(root: Node, slots: usize) -> Self {
         // Unlike the tree as it grew, a copy has no spare room in its lists. That room is most of its memory.
-        Self { height: root.height(), root: root.clone(), slots }
+        Self { height: root.height(), root: root.clone(), slots, followed: OnceLock::new() }
     }
 }
 
@@ -200,21 +201,33 @@ pub enum LoopForm {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trap {
-    /// The node is one division, which warns where it drops a remainder that matters.
+    /// The node is one division, which is an error where it drops a remainder that matters.
     Division(Division),
-    /// `is_named` tells whether the middle operand can be written twice without being drawn twice.
-    ChainedComparison {
-        is_named: bool,
+    /// The node is the right side of a comparison, and one of the sides is a named roll of dice.
+    Roll {
+        is_left: bool,
     },
-    FloatBound(Draw),
+    /// The node must not be an int that has dropped a remainder.
+    Quotient(Sink),
+    /// These two are only in the copy that `Body::followed` makes.
+    Carry,
+    Forget,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Division {
     OfLiterals,
-    ShownAsFraction,
-    RoundedBy(Function),
+    Floored,
     FloatInC,
+}
+
+/// A use of a number that shows that its writer took it for a fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sink {
+    Rounding(Function),
+    Chance,
+    /// A page shows it as a percentage, odds, a fraction or a decimal.
+    Share,
 }
 
 /// Lists a node's children, and whether each is drawn anew while a name around it stays fixed.
@@ -295,6 +308,24 @@ impl Node {
         Self { kind: std::mem::replace(&mut self.kind, Kind::Broken), span: self.span }
     }
 
+    pub fn watch_for(&mut self, trap: Trap) {
+        self.kind = Kind::Watched(trap, Box::new(self.take()));
+    }
+
+    /// Whether the value of a child, by its place among `children`, may become the node's own.
+    pub fn passes_on(&self, child: usize) -> bool {
+        match &self.kind {
+            Kind::If(arms, _) => child % 2 == 1 || child == 2 * arms.len(),
+            Kind::Let(bindings, _) => child == bindings.len(),
+            Kind::Pick { weights, .. } => child >= weights.len(),
+            Kind::InVersion(..) => child == 1,
+            Kind::Approx(_) | Kind::ByVersion(..) | Kind::Watched(..) => true,
+            Kind::Constant(_) | Kind::Local(_) | Kind::Chain(..) | Kind::Call(..) | Kind::Apply(..) => false,
+            Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Draw(..) | Kind::Redraw(..) => false,
+            Kind::Query(..) | Kind::Given { .. } | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Broken => false,
+        }
+    }
+
     pub fn reads(&self, slot: Slot) -> bool {
         matches!(self.kind, Kind::Local(read) if read == slot)
             || self.children().iter().any(|child| child.0.reads(slot))
@@ -304,28 +335,5 @@ impl Node {
     fn height(&self) -> usize {
         let clauses = if let Kind::Comprehension(inner) = &self.kind { 2 + 2 * inner.clauses.len() } else { 0 };
         1 + clauses + self.children().iter().map(|child| child.0.height()).max().unwrap_or(0)
-    }
-
-    /// Moves every name to a later slot, so that the tree can run inside another frame.
-    pub fn shift_slots(&mut self, by: usize) {
-        let slots: Vec<&mut Slot> = match &mut self.kind {
-            Kind::Local(slot) | Kind::Given { variable: Variable { slot, .. }, .. } => vec![slot],
-            Kind::Let(bindings, _) => bindings.iter_mut().map(|binding| &mut binding.variable.slot).collect(),
-            Kind::Loop(inner) => inner.captures.iter_mut().chain([&mut inner.variable.slot]).collect(),
-            Kind::Comprehension(inner) => (inner.clauses.iter_mut())
-                .filter_map(
-                    |clause| if let Clause::For(variable, _) = clause { Some(&mut variable.slot) } else { None },
-                )
-                .collect(),
-            Kind::Constant(_) | Kind::Chain(..) | Kind::If(..) | Kind::Call(..) | Kind::Apply(..) => Vec::new(),
-            Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Draw(..) | Kind::Redraw(..) => Vec::new(),
-            Kind::Query(..) | Kind::Pick { .. } | Kind::Approx(_) | Kind::ByVersion(..) => Vec::new(),
-            Kind::InVersion(..) | Kind::Watched(..) | Kind::Broken => Vec::new(),
-        };
-        slots.into_iter().for_each(|slot| *slot += by);
-        if let Kind::Loop(inner) = &mut self.kind {
-            inner.identity = Arc::new(());
-        }
-        self.children_mut().into_iter().for_each(|(child, _)| child.shift_slots(by));
     }
 }

@@ -101,7 +101,7 @@ pub fn roll(program: &Program, definition: &Definition, log: &CallLog, effort: E
     let name = definition.qualified_name();
     // Seeded by name, so that adding a formula changes the rolls of no other.
     let mut rng = ChaCha8Rng::seed_from_u64(effort.seed);
-    rng.set_stream(name.bytes().fold(0u64, |hash, byte| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte)));
+    rng.set_stream(crate::hash::content_hash(name.as_bytes()));
     let (mut trial, mut sampler) = (Trial::default(), Sampler::new(program, rng));
     let skipped = |what: &str| Diagnostic::warning(definition.span, format!("skipped {what}"));
     for setting in Setting::all(program, definition) {

@@ -20,7 +20,7 @@ fn errors_point_at_the_mistake_and_say_what_to_do() {
         ("steals", "steals", "call it as"),
         ("7%2", "2", "put spaces around it"),
         ("chance(1 / 3)", "1 / 3", "ratio(a, b)"),
-        ("chance(1 - 2 / 3)", "1 - 2 / 3", "ratio(a, b)"),
+        ("let n = 3; chance(1 - 2 / n)", "1 - 2 / n", "ratio(a, b)"),
         ("ln(2)", "ln", "`log(x)`"),
         ("sqr(2)", "sqr", "`x * x`"),
         ("asin(1)", "asin", "no such function"),
@@ -35,6 +35,11 @@ fn errors_point_at_the_mistake_and_say_what_to_do() {
         let text = format!("{} {} {}", error.message, error.notes.join(" "), error.help.as_deref().unwrap_or(""));
         assert!(text.contains(said), "{expression}: {text}");
     }
+}
+
+#[test]
+fn a_definition_takes_the_place_of_any_builtin() {
+    assert_eq!(evaluate("def rand(n) = between(1, n) def mean(x) = 10 * x", "mean(rand(2))").unwrap(), "10:1/2 20:1/2");
 }
 
 #[test]

@@ -149,8 +149,8 @@ proptest! {
     fn the_engine_agrees_with_brute_force(expression in generated::with_versions()) {
         let program = with_subject(&expression);
         let exact = exact(&program, 250_000);
-        // What is costly for the engine is hopeless for brute force.
-        prop_assume!(!exact.as_ref().is_err_and(|diagnostic| diagnostic.cause == Cause::WorkLimit));
+        // What is costly for the engine is hopeless for brute force, which also knows no traps.
+        prop_assume!(!exact.as_ref().is_err_and(|error| matches!(error.cause, Cause::WorkLimit | Cause::Trap)));
         prop_assert_eq!(exact.ok(), brute_force(&program));
     }
 

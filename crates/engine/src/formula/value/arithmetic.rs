@@ -64,6 +64,11 @@ impl Operator {
         matches!(self, Self::Less | Self::AtMost | Self::Greater | Self::AtLeast | Self::Equal | Self::Unequal)
     }
 
+    /// Whether it makes a number of any type from two of that type.
+    pub fn keeps_type(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Min | Self::Max)
+    }
+
     /// Whether a comparison holds for operands in this order.
     #[inline]
     pub fn holds(self, order: Ordering) -> bool {

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Value;
+use super::columns::ColumnSummary;
 use super::error::EvalError;
 use crate::diagnostic::{Cause, abridge, did_you_mean};
 
@@ -168,6 +169,8 @@ pub struct Shape {
     names: Box<[FieldName]>,
     /// The data table whose rows have this shape.
     table: Option<String>,
+    /// For each of that table's fields, made when it is first compared.
+    summaries: Box<[OnceLock<ColumnSummary>]>,
 }
 
 impl PartialEq for Shape {
@@ -185,8 +188,13 @@ impl Shape {
         for (position, &listed) in order.iter().enumerate() {
             positions[listed] = position;
         }
+        let summaries = names.iter().filter(|_| table.is_some()).map(|_| OnceLock::new()).collect();
         let names = order.into_iter().map(|listed| FieldName::new(names[listed])).collect();
-        (Arc::new(Self { names, table: table.map(str::to_owned) }), positions)
+        (Arc::new(Self { names, table: table.map(str::to_owned), summaries }), positions)
+    }
+
+    pub(super) fn summary(&self, field: usize) -> &OnceLock<ColumnSummary> {
+        &self.summaries[field]
     }
 
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
@@ -253,6 +261,11 @@ impl Record {
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.fields().find(|field| field.0 == name).map(|field| field.1)
+    }
+
+    /// Whether a field is a cell that was typed with `%`.
+    pub fn is_percentage(&self, field: usize) -> bool {
+        self.contents.cell(field).typed.is_some_and(|text| text.ends_with('%'))
     }
 
     /// Where it stands, if it is a row of a data table.

@@ -10,6 +10,7 @@ pub struct EvalError(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     message: String,
+    note: Option<String>,
     help: Option<String>,
     cause: Cause,
     related: Option<(Span, &'static str)>,
@@ -17,7 +18,17 @@ struct Details {
 
 impl EvalError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), help: None, cause: Cause::Other, related: None }))
+        Self(Box::new(Details { message: message.into(), note: None, help: None, cause: Cause::Other, related: None }))
+    }
+
+    /// For what C computes one way, and its writer almost surely meant another.
+    pub fn trap(message: impl Into<String>) -> Self {
+        Self::new(message).with_cause(Cause::Trap)
+    }
+
+    pub fn note(mut self, note: String) -> Self {
+        self.0.note = Some(note);
+        self
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -46,8 +57,9 @@ impl EvalError {
     }
 
     pub fn at(self, span: Span) -> Diagnostic {
-        let Details { message, help, cause, related } = *self.0;
+        let Details { message, note, help, cause, related } = *self.0;
         let diagnostic = Diagnostic::error(span, message).maybe_help(help).with_cause(cause);
+        let diagnostic = note.into_iter().fold(diagnostic, Diagnostic::note);
         related.into_iter().fold(diagnostic, |diagnostic, (span, label)| diagnostic.related(span, label))
     }
 }

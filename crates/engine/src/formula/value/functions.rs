@@ -22,8 +22,6 @@ pub enum Function {
     Negate,
     Index,
     List,
-    /// Passes on a chance that was written as a division, unless ints were divided.
-    Quotient,
     Clamp,
     Int,
     Float,
@@ -73,7 +71,6 @@ impl Function {
             Self::Not => "!",
             Self::Negate => "-",
             Self::Index | Self::List => "[…]",
-            Self::Quotient => "/",
             Self::Clamp => "clamp",
             Self::Int => "int",
             Self::Float => "float",
@@ -89,7 +86,7 @@ impl Function {
     pub fn gives(self) -> Gives {
         match self {
             Self::Float | Self::Double | Self::Floor | Self::Ceil | Self::Round | Self::RoundEven => Gives::Float,
-            Self::Negate | Self::Quotient | Self::Clamp => Gives::ItsArgumentsType,
+            Self::Negate | Self::Clamp => Gives::ItsArgumentsType,
             Self::Not | Self::Index | Self::List | Self::Int => Gives::NoFloat,
             Self::Pure(pure) => pure.gives,
         }
@@ -119,11 +116,6 @@ pub fn apply(function: Function, arguments: &[Value], budget: &mut Budget) -> Ap
         Function::Ceil => round(x(), libm::ceil, RBig::ceil),
         Function::Round => round(x(), libm::round, RBig::round),
         Function::RoundEven => round(x(), libm::rint, round_even),
-        Function::Quotient if matches!(x(), Value::Int(_)) => {
-            Err(EvalError::new(format!("dividing ints drops the remainder, so this chance is {}", x()))
-                .help("for an exact fraction, write `ratio(a, b)` in place of `a / b`"))
-        }
-        Function::Quotient => Ok(x().clone()),
         Function::Pure(pure) => (pure.apply)(arguments, budget),
     }
 }

@@ -6,7 +6,7 @@ use super::arithmetic::{self, Operator, handling_cost};
 use super::container::FieldName;
 use super::domain::Progression;
 use super::error::{EvalError, quote};
-use super::{Value, identifier, operand};
+use super::{Value, columns, identifier, operand};
 use crate::distribution::Budget;
 use crate::distribution::cost::values as cost;
 
@@ -95,7 +95,11 @@ pub fn contains(arguments: &[Value], budget: &mut Budget) -> Applied {
     if let Value::Table(table) = container {
         budget.spend(cost::LOOKUP)?;
         if wanted.is_plain() {
-            return Ok(Value::Bool(!wanted.is_blank() && !table.rows_of_key(wanted).is_empty()));
+            let is_found = !wanted.is_blank() && !table.rows_of_key(wanted).is_empty();
+            if !is_found {
+                columns::check(table, table.key_field(), wanted, budget)?;
+            }
+            return Ok(Value::Bool(is_found));
         }
         return Err(operand::unexpected(wanted, "a key"));
     }

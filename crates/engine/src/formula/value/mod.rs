@@ -1,6 +1,7 @@
 //! One outcome of a formula, and all that can be done with single outcomes.
 
 pub mod arithmetic;
+pub mod columns;
 pub mod container;
 pub mod domain;
 pub mod error;
