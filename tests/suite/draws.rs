@@ -193,7 +193,7 @@ fn eval_knows_traps_versions_and_a_wikis_own_names() {
         ("content/index.md", "```formula\ndef sign(x) = \"moon\"\n```\n"),
         ("content/rogue/rules.md", "```formula\ndef era() = since(\"2\") ? \"new\" : \"old\"\n```\n"),
     ]);
-    wiki.run(&["eval", "1/512"]).succeeds().stderr_has("warning");
+    wiki.run(&["eval", "1/512"]).fails().stderr_has("drops the remainder");
     wiki.run(&["eval", "sign(1)"]).succeeds().stdout_has("moon");
     wiki.run(&["eval", "rogue.era()"]).succeeds().stdout_has("new");
     wiki.run(&["eval", "rogue.era()", "--in-version", "1"]).succeeds().stdout_has("old");

@@ -1,7 +1,5 @@
 //! Matches the arguments of a call with the parameters of a definition or built-in.
 
-use std::sync::Arc;
-
 use super::builtin::{self, Builtin, Passing, Signature};
 use super::resolver::{Randomness, Resolver, checked_version};
 use super::tree::{Fold, Kind, Loop, LoopForm, Node};
@@ -211,17 +209,7 @@ impl Resolver<'_> {
         if form == LoopForm::MeanCost {
             self.findings.randomness.truncate(outside);
         }
-        Some(Kind::Loop(Box::new(Loop {
-            form,
-            variable,
-            start,
-            next,
-            count,
-            done,
-            cost,
-            captures,
-            identity: Arc::new(()),
-        })))
+        Some(Kind::Loop(Box::new(Loop { form, variable, start, next, count, done, cost, captures })))
     }
 
     fn since(&mut self, version: Node) -> Result<Kind, Diagnostic> {

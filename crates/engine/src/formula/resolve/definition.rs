@@ -82,8 +82,6 @@ pub struct DomainSyntax {
 pub struct Context<'a> {
     pub game: &'a str,
     pub variables: &'a [&'a str],
-    /// Each is `name = expression`. Only those that the expression needs are computed.
-    pub lets: &'a [Excerpt],
     /// Whether the result is shown as a percentage, odds, a fraction or a decimal.
     pub is_fraction: bool,
 }
@@ -91,7 +89,6 @@ pub struct Context<'a> {
 /// An expression whose variables get their values from a directive.
 #[derive(Clone, Debug)]
 pub struct Expression {
-    pub text: Excerpt,
     pub uses: Uses,
     pub body: Body,
     /// Where the expression is only a cell, this gives the cell as it was typed.

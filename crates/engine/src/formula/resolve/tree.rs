@@ -187,8 +187,6 @@ pub struct Loop {
     pub cost: Option<Node>,
     /// The names from outside the loop that `done`, `next` and `cost` read.
     pub captures: Vec<Slot>,
-    /// Tells a cache which loop a chain came from.
-    pub identity: Arc<()>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

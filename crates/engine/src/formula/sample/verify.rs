@@ -71,8 +71,7 @@ fn queried(node: &Node) -> Option<Node> {
     } else if let Kind::Loop(inner) = &node.kind
         && inner.form == LoopForm::MeanCost
     {
-        let identity = Default::default();
-        Kind::Loop(Box::new(Loop { form: LoopForm::Steps, cost: None, identity, ..Loop::clone(inner) }))
+        Kind::Loop(Box::new(Loop { form: LoopForm::Steps, cost: None, ..Loop::clone(inner) }))
     } else {
         return None;
     };

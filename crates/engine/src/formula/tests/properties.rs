@@ -161,7 +161,6 @@ proptest! {
             let mut diagnostics = Vec::new();
             let program = program_with(&text, &mut diagnostics);
             let excerpt = Excerpt::new(FileId(0), 0, &text);
-            program.compile_domain(&excerpt, Context::default(), &mut diagnostics);
             if let Some(expression) = program.compile(&excerpt, Context::default(), &mut diagnostics) {
                 diagnostics.extend(Evaluator::with_budget(&program, Budget::new(100_000)).eval(&expression, &[]).err());
             }

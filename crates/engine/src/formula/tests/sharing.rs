@@ -26,7 +26,7 @@ fn page<'p>(
         let rest = evaluator
             .budget()
             .spend(MAX_STEPS - steps)
-            .map_err(|limit| crate::formula::value::error::EvalError::from(limit).at(compiled.text.whole()));
+            .map_err(|limit| crate::formula::value::error::EvalError::from(limit).at(compiled.span()));
         let diagnostics = rest.err().into_iter().collect();
         (result.unwrap().constant().cloned(), diagnostics)
     });
