@@ -132,5 +132,9 @@ pub(super) fn tally(report: &Report) -> Option<String> {
 /// `Built 12 pages in 0.03 s, with 1 warning`.
 pub(super) fn done(verb: &str, report: &Report, time: Duration) -> String {
     let warnings = tally(report).map(|tally| format!(", with {tally}")).unwrap_or_default();
-    format!("{verb} {} in {:.2} s{warnings}", counted(report.pages(), "page"), time.as_secs_f64())
+    let left_out = match report.left_out() {
+        0 => String::new(),
+        count => format!(", leaving out {} that no link or `copy` names", counted(count, "file")),
+    };
+    format!("{verb} {} in {:.2} s{warnings}{left_out}", counted(report.pages(), "page"), time.as_secs_f64())
 }

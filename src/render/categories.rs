@@ -39,7 +39,7 @@ impl<'a> Categories<'a> {
     pub(super) fn new(routes: &'a Routes) -> Self {
         let mut spellings = FxHashMap::<&str, Vec<PageId>>::default();
         let mut found = BTreeMap::<_, Vec<&str>>::new();
-        for page in routes.listed() {
+        for page in routes.pages().iter().filter(|page| routes.is_found(page.id)) {
             for name in &page.categories {
                 let members = spellings.entry(name).or_insert_with(|| {
                     found.entry((sort_key(name), name.to_lowercase())).or_default().push(name);
@@ -66,7 +66,7 @@ impl<'a> Categories<'a> {
         categories
     }
 
-    /// Those that a page names, in order. One that only an unlisted version names has no page, and is left out.
+    /// Those that a page names, in order. One that no listed page names has no page, and is left out.
     pub(super) fn named(&self, names: &[String]) -> impl Iterator<Item = &Category<'a>> {
         let places: BTreeSet<usize> =
             names.iter().filter_map(|name| self.by_name.get(name.as_str())).copied().collect();

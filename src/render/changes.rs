@@ -31,9 +31,12 @@ impl Renderer<'_> {
         let pages = |number: usize| {
             let is_in =
                 move |page: &&Page| page.version.as_ref().is_some_and(|it| it.game == game && it.number == number);
-            routes.pages().iter().filter(is_in)
+            routes.pages().iter().filter(is_in).filter(|page| page.is_quotable())
         };
-        let published = |number| pages(number).flat_map(|page| Published::on(wiki, page, &contents[page.id])).collect();
+        let published = |number| {
+            let results = pages(number).flat_map(|page| Published::on(wiki, page, &contents[page.id]));
+            results.filter(|result| !result.is_spoiler).collect()
+        };
         let step = |newer| {
             let mut changes = between_versions(program, &wiki.sources, published(newer - 1), published(newer));
             changes.retain(|change| wiki.config.sources.is_empty() || !is_citation(change));

@@ -1,5 +1,6 @@
 //! The pages that nobody writes: indexes, redirects, the playground, the sitemap and the 404 page.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -9,12 +10,13 @@ use super::categories::Category;
 use super::lists::Parts;
 use super::page::MOST_BACKLINKS;
 use super::variables::{Frame, list, object};
-use super::{Renderer, Sink};
+use super::{Input, Renderer, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
+use crate::wiki::Exposure;
 use crate::wiki::links::encode;
 use crate::wiki::path::file_name;
-use crate::wiki::routes::{Page, Target};
+use crate::wiki::routes::{PageId, Target};
 
 /// Search engines read no more of one file.
 const LONGEST_SITEMAP: usize = if cfg!(test) { 100 } else { 50_000 };
@@ -76,9 +78,9 @@ impl Renderer<'_> {
     }
 
     fn playground(&self, sink: Sink) -> Written {
-        self.publisher.write(sink);
+        let script = ("script", self.publisher.write(self.input.publication, sink).into());
         let description = "The exact odds of any expression over the wiki's formulas.";
-        self.write("playground.html", special("special/playground.html", "Playground", description), [], sink)
+        self.write("playground.html", special("special/playground.html", "Playground", description), [script], sink)
     }
 
     fn not_found(&self, sink: Sink) -> Written {
@@ -94,7 +96,8 @@ impl Renderer<'_> {
             return Ok(());
         }
         let routes = self.input.routes;
-        let outputs = routes.pages_and_indexes().map(|target| routes.output(target));
+        let outputs =
+            routes.pages_and_indexes().filter(|&target| routes.is_listed(target)).map(|target| routes.output(target));
         let outputs = outputs.chain(self.categories.all.iter().map(|category| category.output.as_str()));
         let urls: Vec<Value> =
             outputs.filter(|&output| output != "404.html").map(|output| encode(output).into()).collect();
@@ -144,7 +147,7 @@ impl Renderer<'_> {
 
     fn redirects(&self, sink: Sink) -> Written {
         let routes = self.input.routes;
-        first_error(routes.pages().par_iter().filter(|page| routes.is_listed(page.id)).map(|page| {
+        first_error(routes.pages().par_iter().filter(|page| routes.is_main_version(page.id)).map(|page| {
             page.aliases.iter().filter_map(|alias| alias.output.as_ref()).try_for_each(|output| {
                 let frame = special(output, self.navigation.title(Target::Page(page.id)), "");
                 self.write("redirect.html", frame, [("target", encode(&page.output).into())], sink)
@@ -152,35 +155,43 @@ impl Renderer<'_> {
         }))
     }
 
-    /// Every formula, under the page that defines it.
+    /// Every formula that is published and no spoiler, under the page that defines it.
     fn formula_list(&self, sink: Sink) -> Written {
         let frame =
             special("special/formulas.html", "Formulas", "Every formula of the wiki, and the pages that use it.");
+        let Input { program, routes, publication, .. } = self.input;
         let callers = self.references.callers();
         let formula = |definition: &&Definition| {
             let parameters = definition.parameters.iter().map(|parameter| parameter.name.as_str().into());
+            let is_shown = publication.formulas[&definition.id] == Exposure::Shown;
             let callers = callers.get(&definition.id).map_or(&[][..], Vec::as_slice);
             object([
                 ("name", definition.qualified_name().into()),
                 ("id", self.references.anchor(definition).unwrap_or_default().into()),
                 ("parameters", list(parameters)),
-                ("doc", definition.doc.as_str().into()),
+                ("doc", if is_shown { definition.doc.as_str() } else { "" }.into()),
                 ("used_on", self.navigation.links(callers.iter().take(MOST_BACKLINKS).map(|&page| Target::Page(page)))),
                 ("more", callers.len().saturating_sub(MOST_BACKLINKS).into()),
             ])
         };
-        let defined = |page: &Page| self.references.defined_on(page.id);
-        let title = |page: &Page| self.navigation.title(Target::Page(page.id));
-        let section = |page: &&Page| {
+        let mut by_page = BTreeMap::<Option<PageId>, Vec<&Definition>>::new();
+        for (&formula, _) in publication.formulas.iter().filter(|(_, exposure)| **exposure != Exposure::Spoiler) {
+            let home = self.references.home(formula);
+            if home.is_none_or(|page| routes[page].is_quotable()) {
+                by_page.entry(home).or_default().push(program.definition(formula));
+            }
+        }
+        let pages = Vec::from_iter(by_page);
+        let title = |page: Option<PageId>| page.map_or("On no page", |page| self.navigation.title(Target::Page(page)));
+        let section = |(page, formulas): &(Option<PageId>, Vec<&Definition>)| {
             object([
-                ("title", title(page).into()),
-                ("section", self.navigation.section(Target::Page(page.id)).into()),
-                ("url", encode(&page.output).into()),
-                ("formulas", list(defined(page).iter().map(formula))),
+                ("title", title(*page).into()),
+                ("section", page.map_or("", |page| self.navigation.section(Target::Page(page))).into()),
+                ("url", encode(page.map_or("special/playground.html", |page| &routes[page].output)).into()),
+                ("formulas", list(formulas.iter().map(formula))),
             ])
         };
-        let pages: Vec<&Page> = self.input.routes.pages().iter().filter(|page| !defined(page).is_empty()).collect();
-        let parts = Parts::new(frame.output, pages.iter().map(|page| (title(page), defined(page).len())));
+        let parts = Parts::new(frame.output, pages.iter().map(|(page, formulas)| (title(*page), formulas.len())));
         let sections = |entries: Range<usize>| list(pages[entries].iter().map(section));
         self.write_list("formulas.html", frame, parts, ("sections", sections), sink)
     }

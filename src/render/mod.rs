@@ -15,12 +15,12 @@ mod sanitize;
 mod search;
 mod theme;
 mod variables;
+mod version_labels;
 mod widgets;
 
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use self::body::Bodies;
 use self::browser_data::Publisher;
@@ -29,11 +29,11 @@ use self::menu::MenuItems;
 use self::navigation::Navigation;
 use self::references::References;
 use self::theme::Theme;
-use crate::diagnostic::{Diagnostic, FileId};
-use crate::formula::{Program, Uses};
+use crate::diagnostic::Diagnostic;
+use crate::formula::Program;
 use crate::wiki::markdown::Layout;
 use crate::wiki::routes::{ByPage, Page, Routes};
-use crate::wiki::{Loaded, PageContent, Shown};
+use crate::wiki::{Loaded, PageContent, Publication, Shown};
 
 /// One batch is indexed for search while the next is rendered.
 const PAGES_AT_ONCE: usize = 512;
@@ -45,8 +45,8 @@ pub(crate) struct Input<'a> {
     pub(crate) program: &'a Program,
     pub(crate) routes: &'a Routes,
     pub(crate) contents: &'a ByPage<PageContent>,
-    /// What each file names outside its directives: in its front matter, its sections and its includes.
-    pub(crate) other_uses: &'a FxHashMap<FileId, Vec<Uses>>,
+    /// Only generated pages read this.
+    pub(crate) publication: &'a Publication,
     /// Computes again a page whose figures were dropped.
     pub(crate) recompute: &'a (dyn Fn(&Page) -> Layout<Shown> + Sync),
 }

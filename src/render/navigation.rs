@@ -68,7 +68,12 @@ impl<'a> Navigation<'a> {
             routes.folders().iter().map(|folder| (folder_of(&folder.output), folder.index_page())).collect();
         for (_, _, target) in sorted {
             let own = folder_of(routes.output(target));
-            navigation.attach(target, folders[if folders[own] == target { folder_of(own) } else { own }]);
+            let mut above = if folders[own] == target { folder_of(own) } else { own };
+            // The way to a listed page leads past an unlisted index.
+            while !above.is_empty() && routes.is_listed(target) && !routes.is_listed(folders[above]) {
+                above = folder_of(above);
+            }
+            navigation.attach(target, folders[above]);
         }
         navigation
     }
@@ -77,7 +82,8 @@ impl<'a> Navigation<'a> {
         if child == self.root {
             return;
         }
-        let is_listed = parent != self.root || self.routes.in_version(child, None) == Some(child);
+        let is_listed =
+            self.routes.is_listed(child) && (parent != self.root || self.routes.in_version(child, None) == Some(child));
         let siblings = &mut self.node(parent).children;
         let position = siblings.len();
         siblings.extend(is_listed.then_some(child));

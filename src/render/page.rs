@@ -1,10 +1,10 @@
 //! A page that somebody wrote: its body, its directives, and the frame around them.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sourcedive_engine::hash::fingerprint;
 use tera::Value;
 
 use super::body::{Body, Fragment, Heading};
@@ -12,19 +12,19 @@ use super::variables::{Frame, list, object, root};
 use super::widgets::{Place, Widgets};
 use super::{Input, Renderer, Sink, search};
 use crate::diagnostic::Diagnostic;
-use crate::directive::{Kind, Link, fingerprint};
+use crate::directive::{Kind, Link};
 use crate::formula::RowId;
 use crate::wiki::links::encode;
 use crate::wiki::markdown::{Directive, DirectiveKind, Placed, SectionKind};
 use crate::wiki::routes::{Page, Target};
 use crate::wiki::text::{one_line, shorten};
-use crate::wiki::{PageContent, PageFile, Rendered, Shown};
+use crate::wiki::{PageContent, PageFile, Shown};
 
 /// A page that every other links to must not grow with the wiki.
 pub(super) const MOST_BACKLINKS: usize = 30;
 
 impl Renderer<'_> {
-    /// Hands the page to `sink`, and gives back what search should know of it, if this is its listed version.
+    /// Hands the page to `sink`, and gives back what search should know of it, if it is to be found.
     pub(super) fn page(&self, page: &Page, sink: Sink) -> Result<Option<search::Document>, Diagnostic> {
         let place = Target::Page(page.id);
         let title = self.navigation.title(place);
@@ -46,7 +46,7 @@ impl Renderer<'_> {
             self.write(template, parts.frame(nth, frame), [variable, ("parts", parts.links.clone())], sink)?;
         }
 
-        Ok(self.input.routes.is_listed(page.id).then(|| search::Document {
+        Ok(self.input.routes.is_found(page.id).then(|| search::Document {
             url: encode(&page.output),
             title: title.to_owned(),
             description: page.description.clone().unwrap_or_default(),
@@ -62,10 +62,10 @@ impl Renderer<'_> {
     /// Also gives the HTML of the infoboxes, which leave their place for the top of the page.
     fn body(&self, page: &Page) -> Result<(Body, String), Diagnostic> {
         let Input { wiki, program, contents, .. } = self.input;
-        let PageContent { layout, destinations, dropped, .. } = &contents[page.id];
-        let recomputed = dropped.as_ref().map(|_| (self.input.recompute)(page));
+        let PageContent { layout, destinations, is_dropped, .. } = &contents[page.id];
+        let recomputed = is_dropped.then(|| (self.input.recompute)(page));
         let layout = recomputed.as_ref().unwrap_or(layout);
-        let (root, version) = (root(&page.output), page.version.as_ref().map(|version| version.label.as_str()));
+        let (root, version) = (root(&page.output), page.version.as_deref());
         let hrefs = RefCell::<Option<Arc<FxHashMap<_, Option<String>>>>>::default();
         let href = |definition| self.references.href(definition, page);
         let link = |link: &Link| hrefs.borrow().as_ref()?.get(link)?.clone();
@@ -87,7 +87,9 @@ impl Renderer<'_> {
                 _ if failure.is_some() => return Fragment::default(),
                 (Some(computed), _) => {
                     let make = || widgets.directive(computed, in_link);
-                    let html = placed.result.rendered.as_ref().map_or_else(make, |rendered| {
+                    // Rendering a calculator also asks for its data files, and counts towards a limit.
+                    let is_kept = directive.kind != DirectiveKind::Computed(Kind::Calculator);
+                    let html = placed.result.rendered.as_ref().filter(|_| is_kept).map_or_else(make, |rendered| {
                         let calls = computed.uses().into_iter().flat_map(|uses| &uses.calls);
                         let formulas: Vec<_> = calls.map(|&(_, called)| href(called)).collect();
                         let links: Vec<_> = computed.links().into_iter().map(|(_, to)| (link(to), title(to))).collect();
@@ -111,10 +113,6 @@ impl Renderer<'_> {
             }
             Fragment { html, text }
         });
-        if failure.is_some() {
-            // The page's calculators share a limit, which those that are kept would not count towards.
-            layout.directives.iter().flat_map(|placed| &placed.result.rendered).for_each(Rendered::forget);
-        }
         failure.map_or(Ok((body, infoboxes)), Err)
     }
 
@@ -139,7 +137,8 @@ impl Renderer<'_> {
             ("toc", table_of_contents(&body.headings)),
             ("spoiler", front.spoiler.is_some().into()),
             ("spoiler_text", front.spoiler.as_deref().unwrap_or_default().into()),
-            ("versions", self.versions(page)),
+            ("unlisted", front.unlisted.into()),
+            ("versions", self.version_labels(page)),
             ("children", children),
             ("categories", list(self.categories.named(&page.categories).map(|category| category.link()))),
             ("backlinks", self.navigation.links(backlinks.iter().take(MOST_BACKLINKS).map(|&from| Target::Page(from)))),
@@ -158,26 +157,6 @@ impl Renderer<'_> {
         }
         let linked: FxHashSet<Target> = self.input.contents[page.id].linked_pages().map(Target::Page).collect();
         children.iter().copied().filter(|child| !linked.contains(child)).collect()
-    }
-
-    /// The pinned code that the page's numbers rest on, through however many formulas.
-    fn versions(&self, page: &Page) -> Value {
-        let Input { wiki, program, .. } = self.input;
-        if wiki.config.sources.is_empty() {
-            return list([]);
-        }
-        let (reached, _) = program.reach(self.references.uses(page));
-        let reached = reached.into_iter().map(|definition| program.definition(definition));
-        let definitions = reached.chain(self.references.defined_in(page).iter().copied());
-        let version = page.version.as_ref().map(|version| version.label.as_str());
-        let citations =
-            definitions.flat_map(|it| wiki.config.citations_in(version, &it.citations, |cited| &cited.source));
-        let names: BTreeSet<&str> = citations.map(|cited| cited.source.as_str()).collect();
-        list(names.into_iter().filter_map(|name| {
-            let source = wiki.config.sources.get(name)?;
-            let (name, url) = (source.of_version.as_ref().map_or(name, |(name, _)| name), source.tree_url());
-            Some(object([("name", name.into()), ("version", source.version.as_str().into()), ("url", url.into())]))
-        }))
     }
 }
 

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Input, widgets};
-use crate::diagnostic::{FileId, Span};
-use crate::formula::{DefId, Definition, Uses};
+use crate::diagnostic::Span;
+use crate::formula::{DefId, Definition};
 use crate::wiki::links::relative;
 use crate::wiki::routes::{ByPage, Page, PageId, Target};
 
@@ -12,7 +12,6 @@ use crate::wiki::routes::{ByPage, Page, PageId, Target};
 pub(super) struct References<'a> {
     input: Input<'a>,
     backlinks: ByPage<Vec<PageId>>,
-    definitions: FxHashMap<FileId, Vec<&'a Definition>>,
     /// The `formula` blocks that each page shows with their anchors.
     shown: FxHashSet<(PageId, Span)>,
     homes: FxHashMap<DefId, Home>,
@@ -22,7 +21,7 @@ pub(super) struct References<'a> {
 /// Where a reader is sent for a formula.
 #[derive(Clone, Copy)]
 struct Home {
-    /// The first to show its block, a listed one if possible. Where none does, the first of its file.
+    /// The first to show its block, if possible one that lists may quote. Where none does, the first of its file.
     page: PageId,
     block: Span,
 }
@@ -31,7 +30,7 @@ impl<'a> References<'a> {
     pub(super) fn new(input: Input<'a>) -> Self {
         let routes = input.routes;
         let mut backlinks = routes.by_page(|_| Vec::new());
-        for from in routes.pages() {
+        for from in routes.pages().iter().filter(|page| routes.is_listed(Target::Page(page.id))) {
             for to in input.contents[from.id].linked_pages() {
                 // A link from outside a game counts for every version, and one from inside for its own.
                 for &version in routes.versions(Target::Page(to)).iter().chain([&Target::Page(to)]) {
@@ -44,13 +43,11 @@ impl<'a> References<'a> {
                 }
             }
         }
-        let mut definitions = FxHashMap::<_, Vec<_>>::default();
-        for definition in input.program.definitions() {
-            definitions.entry(definition.span.file).or_default().push(definition);
-        }
         let (mut shown, mut showing, mut first_pages) =
             (FxHashSet::default(), FxHashMap::default(), FxHashMap::default());
-        for page in routes.listed().chain(routes.pages().iter().filter(|page| !routes.is_listed(page.id))) {
+        let mut pages = Vec::from_iter(routes.pages());
+        pages.sort_by_key(|page| (!page.is_quotable(), !routes.is_main_version(page.id)));
+        for page in pages {
             first_pages.entry(page.file.file).or_insert(page.id);
             let directives = input.contents[page.id].layout.directives.iter();
             for placed in directives.filter(|placed| placed.result.computed.is_none() && placed.has_anchors()) {
@@ -66,10 +63,12 @@ impl<'a> References<'a> {
             let Some(&page) = showing.get(&block).or(first_pages.get(&block.file)) else { continue };
             for definition in input.program.defined_in(block) {
                 homes.insert(definition.id, Home { page, block });
-                defined_on.entry(page).or_default().push(definition);
+                if showing.contains_key(&block) {
+                    defined_on.entry(page).or_default().push(definition);
+                }
             }
         }
-        Self { input, backlinks, definitions, shown, homes, defined_on }
+        Self { input, backlinks, shown, homes, defined_on }
     }
 
     /// The other pages that link to a page.
@@ -92,40 +91,28 @@ impl<'a> References<'a> {
         }
     }
 
-    /// A formula's anchor on the page that it is [`defined_on`](Self::defined_on). A hidden section has none.
+    /// A formula in a part that no page includes has none.
+    pub(super) fn home(&self, definition: DefId) -> Option<PageId> {
+        self.homes.get(&definition).map(|home| home.page)
+    }
+
+    /// A formula's anchor on its [`home`](Self::home). A hidden section has none.
     pub(super) fn anchor(&self, definition: &Definition) -> Option<String> {
         let home = self.homes.get(&definition.id)?;
         self.shown.contains(&(home.page, home.block)).then(|| widgets::anchor(&definition.name))
     }
 
-    /// The formulas of a page's file.
-    pub(super) fn defined_in(&self, page: &Page) -> &[&'a Definition] {
-        self.definitions.get(&page.file.file).map_or(&[], Vec::as_slice)
-    }
-
-    /// The formulas that lists and search find on this page, and on no other.
+    /// The formulas that search finds on this page, and on no other.
     pub(super) fn defined_on(&self, page: PageId) -> &[&'a Definition] {
         self.defined_on.get(&page).map_or(&[], Vec::as_slice)
     }
 
-    /// What a page's directives and formulas name themselves.
-    pub(super) fn uses(&self, page: &Page) -> impl Iterator<Item = &'a Uses> {
-        let results = self.input.contents[page.id].layout.directives.iter().flat_map(|placed| &placed.result.computed);
-        let others = self.input.other_uses.get(&page.file.file).into_iter().flatten();
-        let defined = self.defined_in(page).iter().map(|definition| &definition.uses);
-        results
-            .flat_map(|computed| computed.uses())
-            .chain(others)
-            .chain(self.input.contents[page.id].dropped.iter().flatten())
-            .chain(defined)
-    }
-
     /// The pages that call each formula.
     pub(super) fn callers(&self) -> FxHashMap<DefId, Vec<PageId>> {
-        let mut callers = FxHashMap::default();
-        for page in self.input.routes.listed() {
-            for &(_, called) in self.uses(page).flat_map(|uses| &uses.calls) {
-                push_once(callers.entry(called).or_default(), page.id);
+        let mut callers = FxHashMap::<_, Vec<_>>::default();
+        for page in self.input.routes.pages().iter().filter(|page| self.input.routes.is_found(page.id)) {
+            for &called in &self.input.contents[page.id].uses.called {
+                callers.entry(called).or_default().push(page.id);
             }
         }
         callers

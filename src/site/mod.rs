@@ -150,7 +150,7 @@ impl Wiki {
 
     fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
         let Resolved { loaded, program, .. } = &computation.resolved;
-        let Computation { routes, contents, other_uses, .. } = &computation;
+        let Computation { routes, contents, publication, .. } = &computation;
         let counted = |path: &str, bytes| {
             sink(path, bytes);
             if path.ends_with(".html") {
@@ -158,16 +158,18 @@ impl Wiki {
             }
         };
         let mut diagnostics = computation.with_recomputing(|recompute| {
-            render::site(&render::Input { wiki: loaded, program, routes, contents, other_uses, recompute }, &counted)
+            render::site(&render::Input { wiki: loaded, program, routes, contents, publication, recompute }, &counted)
         });
-        let copy = |asset: &wiki::Asset| {
-            let mut found = Vec::new();
+        let copy = |&file: &usize| {
+            let (asset, mut found) = (&loaded.assets[file], Vec::new());
             asset.bytes(&mut found).into_iter().for_each(|bytes| sink(&asset.path, bytes));
             found
         };
-        diagnostics.par_extend(loaded.assets.par_iter().flat_map_iter(copy));
+        diagnostics.par_extend(publication.files.par_iter().flat_map_iter(copy));
+        let left_out = loaded.assets.len() - publication.files.len();
         computation.resolved.diagnostics.append(&mut diagnostics);
-        let report = computation.resolved.verdict(self.strict).map(|()| computation.resolved.report());
+        let report =
+            computation.resolved.verdict(self.strict).map(|()| computation.resolved.report().leaving_out(left_out));
         // Freeing a large wiki takes a twentieth of its build, and nobody need wait for that.
         rayon::spawn(move || drop(computation));
         report

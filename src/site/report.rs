@@ -7,11 +7,21 @@ use crate::diagnostic::{LocatedDiagnostic, Severity};
 pub struct Report {
     diagnostics: Vec<LocatedDiagnostic>,
     pages: usize,
+    left_out: usize,
 }
 
 impl Report {
     pub(super) fn new(diagnostics: Vec<LocatedDiagnostic>, pages: usize) -> Self {
-        Self { diagnostics, pages }
+        Self { diagnostics, pages, left_out: 0 }
+    }
+
+    pub(super) fn leaving_out(self, left_out: usize) -> Self {
+        Self { left_out, ..self }
+    }
+
+    /// The number of files beside the pages that are not published.
+    pub(crate) fn left_out(&self) -> usize {
+        self.left_out
     }
 
     /// Errors and warnings.

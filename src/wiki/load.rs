@@ -60,6 +60,8 @@ pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
         }
     }
     wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
+    let workbooks = data::workbooks(wiki.assets.iter().map(|asset| (asset.file, &*asset.path)), &wiki.tables);
+    wiki.tables.extend(workbooks);
     diagnostics.extend(unexplained_mark(&wiki));
     diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));
     wiki

@@ -1,6 +1,7 @@
 //! The only reader of a wiki's files: configuration, pages, data tables, assets and templates.
 
 mod asset;
+pub(crate) mod columns;
 mod config;
 mod data;
 mod decode;
@@ -11,7 +12,9 @@ pub(crate) mod markdown;
 mod page;
 mod page_id;
 pub(crate) mod path;
+mod publication;
 mod published;
+pub(crate) mod reach;
 pub(crate) mod routes;
 mod svg;
 pub(crate) mod text;
@@ -24,6 +27,7 @@ pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect};
 pub(crate) use load::load;
 pub(crate) use page::{PageFile, is_markdown, is_marked};
+pub(crate) use publication::{Exposure, PageUses, Publication};
 pub(crate) use published::{PageContent, Published, Rendered, Shown};
 pub(crate) use walk::{holds_markdown, is_skipped};
 

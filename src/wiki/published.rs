@@ -4,20 +4,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Loaded;
 use super::links::Destination;
 use super::markdown::{Directive, Layout, Placed};
 use super::routes::{Page, PageId};
+use super::{Loaded, PageUses};
 use crate::diagnostic::Span;
 use crate::directive::{Computed, Link};
-use crate::formula::{Uses, Value};
+use crate::formula::Value;
 
 pub(crate) struct PageContent {
     pub(crate) layout: Layout<Shown>,
     /// Where the layout's links lead.
     pub(crate) destinations: Vec<Destination>,
-    /// Set where its tables and charts were too large to keep, to what they name. It is computed again to be rendered.
-    pub(crate) dropped: Option<Vec<Uses>>,
+    pub(crate) uses: PageUses,
+    /// Whether its tables and charts were too large to keep. It is then computed again to be rendered.
+    pub(crate) is_dropped: bool,
     /// The pages that its results link to.
     pub(crate) computed_links: Vec<PageId>,
 }
@@ -56,10 +57,6 @@ impl Rendered {
             kept => make().inspect(|html| *kept = Some((key, html.clone()))),
         }
     }
-
-    pub(crate) fn forget(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
-    }
 }
 
 impl Placed<Shown> {
@@ -76,6 +73,8 @@ pub(crate) struct Published<'a> {
     pub(crate) directive: &'a Directive,
     pub(crate) computed: &'a Computed,
     pub(crate) scope: &'a [Value],
+    /// Whether it is embedded from a spoiler.
+    pub(crate) is_spoiler: bool,
     pub(crate) embedded_at: Option<Span>,
 }
 
@@ -85,7 +84,14 @@ impl<'a> Published<'a> {
         content.layout.directives.iter().filter_map(move |placed| {
             let Shown { computed, scope, embedded_at, .. } = &placed.result;
             let (directive, computed) = (wiki.directive(placed), computed.as_deref()?);
-            Some(Self { page, directive, computed, scope, embedded_at: *embedded_at })
+            Some(Self {
+                page,
+                directive,
+                computed,
+                scope,
+                is_spoiler: wiki.is_spoiler(placed),
+                embedded_at: *embedded_at,
+            })
         })
     }
 }
@@ -93,5 +99,12 @@ impl<'a> Published<'a> {
 impl Loaded {
     pub(crate) fn directive(&self, placed: &Placed<Shown>) -> &Directive {
         &self.file(placed.file).document.outline.directives[placed.directive]
+    }
+}
+
+impl Loaded {
+    /// Whether it is embedded from a spoiler.
+    pub(crate) fn is_spoiler(&self, placed: &Placed<Shown>) -> bool {
+        self.file(placed.file).front.spoiler.is_some()
     }
 }

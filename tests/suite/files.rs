@@ -1,5 +1,7 @@
 //! A wiki's files as people save them, and where each is published.
 
+mod publishing;
+
 use crate::support::{TestWiki, assert_has, assert_lacks};
 
 fn home() -> TestWiki {
@@ -131,7 +133,13 @@ fn a_label_equals_itself_however_its_accents_are_stored() {
 fn an_lfs_pointer_is_not_published_as_the_file() {
     let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n", "0".repeat(64));
     for path in ["content/a.png", "content/a.csv", "content/a.svg", "content/a.md", "templates/static/a.woff2"] {
-        home().write(path, &pointer).run(&["check"]).fails().stderr_has(path).stderr_has("git lfs pull");
+        home()
+            .write("sourcedive.toml", "copy = ['*']")
+            .write(path, &pointer)
+            .run(&["check"])
+            .fails()
+            .stderr_has(path)
+            .stderr_has("git lfs pull");
     }
     home().write("content/lfs.md", format!("A pointer reads:\n\n```\n{pointer}```\n")).build();
 }

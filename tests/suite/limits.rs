@@ -51,7 +51,7 @@ fn an_svg_has_a_limit_on_namespaces_but_may_repeat_one() {
     let svg = |prefix: fn(usize) -> usize| {
         format!("<svg>{}</svg>", (0..60).map(|n| format!("<g xmlns:a{}='u'/>", prefix(n))).collect::<String>())
     };
-    let wiki = TestWiki::with(&[("content/a.svg", &svg(|_| 0))]);
+    let wiki = TestWiki::with(&[("content/a.svg", &svg(|_| 0)), ("content/a.md", "![](a.svg)")]);
     wiki.run(&["check"]).succeeds();
     wiki.write("content/a.svg", svg(|n| n)).run(&["check"]).fails().stderr_has("more than 50 namespaces");
 }

@@ -74,7 +74,7 @@ fn an_unchanged_file_is_not_rewritten() {
 #[test]
 fn a_file_and_a_folder_can_take_each_others_place() {
     let wiki = small();
-    wiki.write("content/thing", "file").build();
+    wiki.write("sourcedive.toml", "copy = ['thing']").write("content/thing", "file").build();
     fs::remove_file(wiki.path("content/thing")).unwrap();
     assert_eq!(wiki.write("content/thing/deep/x.txt", "inner").build().read("site/thing/deep/x.txt"), "inner");
     fs::remove_dir_all(wiki.path("content/thing")).unwrap();

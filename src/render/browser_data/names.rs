@@ -4,15 +4,18 @@ use serde::Serialize;
 
 use super::{DataFile, Publisher, json};
 use crate::browser::bundle::BundledTable;
+use crate::formula::syntax::without_comments;
 use crate::formula::{Definition, Program, Table, builtin_signatures, identifier};
+use crate::wiki::columns::columns_of;
+use crate::wiki::{Exposure, Publication};
 
 /// More than this of names is cut into files of about this size, in the order of the names.
 const PART_BYTES: usize = 64_000;
 const LONGEST_DOC: usize = 100;
 
 enum Named<'a> {
-    Formula(&'a Definition),
-    Table(&'a Table),
+    Formula(&'a Definition, Exposure),
+    Table(&'a Table, Vec<usize>),
 }
 
 #[derive(Serialize)]
@@ -26,16 +29,21 @@ struct WikiName<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Meaning<'a> {
-    Formula { text: &'a str, parameters: String, doc: String, needs: Vec<(String, &'a str)> },
+    Formula { text: String, parameters: String, doc: String, needs: Vec<(String, &'a str)> },
     Table { table: BundledTable },
 }
 
 /// The JSON of the index, and the files that it names.
-pub(super) fn index(publisher: &Publisher) -> (String, Vec<DataFile>) {
-    let program = publisher.program;
-    let formulas = program.definitions().iter().map(|def| (def.name.clone(), &*def.game, Named::Formula(def)));
-    let tables = program.tables().iter().filter(|table| table.error.is_none());
-    let tables = tables.map(|table| (identifier(&table.name), &*table.game, Named::Table(table)));
+pub(super) fn index(publisher: &Publisher, publication: &Publication) -> (String, Vec<DataFile>) {
+    let program = publisher.tables.program;
+    let formulas = publication.formulas.iter().map(|(&formula, &exposure)| {
+        let definition = program.definition(formula);
+        (definition.name.clone(), &*definition.game, Named::Formula(definition, exposure))
+    });
+    let tables = program.tables().iter().filter_map(|table| {
+        let columns = Some(columns_of(&publication.columns, table.index)).filter(|columns| !columns.is_empty())?;
+        Some((identifier(&table.name), &*table.game, Named::Table(table, columns)))
+    });
     let mut entries: Vec<_> = formulas.chain(tables).collect();
     let key = |name: &str, game: &str| format!("{} {game}", name.to_lowercase());
     // As JavaScript compares them.
@@ -44,8 +52,8 @@ pub(super) fn index(publisher: &Publisher) -> (String, Vec<DataFile>) {
     let mut parts: Vec<(String, String)> = Vec::new();
     for (name, game, named) in entries {
         let meaning = match named {
-            Named::Formula(definition) => formula(program, definition),
-            Named::Table(table) => Meaning::Table { table: publisher.whole(table) },
+            Named::Formula(definition, exposure) => formula(program, definition, exposure),
+            Named::Table(table, columns) => Meaning::Table { table: publisher.whole(table, &columns) },
         };
         let json = json(&WikiName { name: &name, game, meaning });
         match parts.last_mut().filter(|(_, part)| part.len() < PART_BYTES) {
@@ -62,7 +70,7 @@ pub(super) fn index(publisher: &Publisher) -> (String, Vec<DataFile>) {
     (format!("{{\"bundle\":{bundle},\"builtins\":{builtins},\"parts\":{listed},\"names\":[{inline}]}}"), files)
 }
 
-fn formula<'a>(program: &'a Program, definition: &'a Definition) -> Meaning<'a> {
+fn formula<'a>(program: &'a Program, definition: &'a Definition, exposure: Exposure) -> Meaning<'a> {
     let calls = definition.uses.calls.iter().map(|&(_, id)| program.definition(id));
     let tables = definition.uses.tables.iter().map(|&place| &program.tables()[place]);
     let mut needs: Vec<_> = calls.map(|callee| (callee.name.clone(), &*callee.game)).collect();
@@ -70,6 +78,6 @@ fn formula<'a>(program: &'a Program, definition: &'a Definition) -> Meaning<'a> 
     needs.sort();
     needs.dedup();
     let parameters: Vec<&str> = definition.parameters.iter().map(|parameter| &*parameter.name).collect();
-    let doc = definition.doc.chars().take(LONGEST_DOC).collect();
-    Meaning::Formula { text: definition.text.text(), parameters: parameters.join(", "), doc, needs }
+    let doc = definition.doc.chars().take(if exposure == Exposure::Shown { LONGEST_DOC } else { 0 }).collect();
+    Meaning::Formula { text: without_comments(&definition.text), parameters: parameters.join(", "), doc, needs }
 }

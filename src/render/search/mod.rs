@@ -10,11 +10,9 @@ mod terms;
 mod tests;
 mod words;
 
-use std::hash::Hasher;
-
 use rayon::prelude::*;
-use rustc_hash::FxHasher;
 use serde::Serialize;
+use sourcedive_engine::hash::content_hash;
 
 use super::Sink;
 
@@ -42,7 +40,7 @@ pub(crate) struct Document {
     pub(crate) formulas: Vec<String>,
     /// The plain text of its body.
     pub(crate) text: String,
-    /// A spoiler is found by its text, but a result shows only its description and headings.
+    /// A spoiler is found by its text, but a result shows only its title and description.
     pub(crate) spoiler: bool,
 }
 
@@ -124,10 +122,9 @@ fn write(name: &str, data: &impl Serialize, sink: Sink) -> u64 {
     let mut script = format!("sourcedive.searchData(\"{name}\",").into_bytes();
     serde_json::to_writer(&mut script, data).expect("strings and numbers can be written to memory");
     script.extend_from_slice(b");\n");
-    let mut hasher = FxHasher::default();
-    hasher.write(&script);
+    let hash = content_hash(&script);
     sink(&format!("special/search/{name}.js"), script);
-    hasher.finish()
+    hash
 }
 
 /// Cuts `items` into runs of at most `limit` bytes. A larger item has a run to itself.

@@ -38,8 +38,9 @@ pub(super) fn records(documents: &[Document]) -> Vec<Record<'_>> {
 impl<'a> Record<'a> {
     fn of(document: &'a Document) -> Self {
         let Document { url, title, section, description, headings, formulas, text, spoiler, .. } = document;
+        let (text, headings, formulas) =
+            if *spoiler { (description, &[][..], &[][..]) } else { (text, &headings[..], &formulas[..]) };
         let headings = leading(headings, HEADING_BYTES, |(id, text)| id.len() + text.len() + ITEM_OVERHEAD);
-        let text = if *spoiler { description } else { text };
         Self {
             url,
             title,

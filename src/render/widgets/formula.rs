@@ -7,6 +7,7 @@ use super::markup::Piece;
 use super::{WidgetError, Widgets, anchor};
 use crate::diagnostic::Span;
 use crate::formula::{Citation, Definition, TokenKind, tokens};
+use crate::wiki::routes::Version;
 use crate::wiki::text::escape;
 
 #[derive(Serialize)]
@@ -42,8 +43,8 @@ impl Widgets<'_> {
                 links: self.cited_lines(citation)?,
             })
         };
-        let citations =
-            self.config.citations_in(self.place.version, &definition.citations, |citation| &citation.source);
+        let version = Version::label_for(&definition.game, self.place.version, self.config);
+        let citations = self.config.citations_in(version, &definition.citations, |citation| &citation.source);
         DefinitionView {
             name: &definition.name,
             id: (!self.place.is_repeat).then(|| anchor(&definition.name)),

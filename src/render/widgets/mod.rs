@@ -18,6 +18,7 @@ use crate::distribution::Budget;
 use crate::formula::{DefId, Program, Uses};
 use crate::render::browser_data::Publisher;
 use crate::wiki::Config;
+use crate::wiki::routes::Version;
 
 /// What the directives of one page are rendered with.
 pub(super) struct Widgets<'a> {
@@ -40,8 +41,7 @@ pub(super) struct Place<'a> {
     /// The title of a row's page, if it has one.
     pub(super) title: &'a dyn Fn(&Link) -> Option<String>,
     pub(super) root: &'a str,
-    /// The version of the game whose citations are shown.
-    pub(super) version: Option<&'a str>,
+    pub(super) version: Option<&'a Version>,
     /// Whether formulas have their anchors elsewhere, as in an embedded page.
     pub(super) is_repeat: bool,
 }

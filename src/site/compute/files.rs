@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::pages::RowHeader;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS};
 use crate::directive::{Bindings, Compiled, Condition, Each, Include, Scope, Template, fingerprint};
 use crate::formula::{Program, Uses};
@@ -34,16 +35,12 @@ pub(super) struct ResolvedFile {
     pub(super) includes: Vec<Item<(Vec<String>, Bindings)>>,
 }
 
-impl ResolvedFile {
-    /// What the file names outside its directives.
-    fn other_uses(&self) -> impl Iterator<Item = &Uses> {
-        let sections = self.sections.iter().filter_map(|item| item.resolved.as_ref()).flat_map(|header| match header {
-            Header::If(condition) => condition.uses(),
-            Header::For(each) => each.uses(),
-        });
-        let fills = self.fills.iter().filter_map(|item| item.resolved.as_ref()).flat_map(Template::uses);
-        let includes = self.includes.iter().filter_map(|item| item.resolved.as_ref());
-        sections.chain(fills).chain(includes.flat_map(|(_, bindings)| bindings.uses()))
+impl Header {
+    pub(super) fn uses(&self) -> Vec<&Uses> {
+        match self {
+            Self::If(condition) => condition.uses(),
+            Self::For(each) => each.uses(),
+        }
     }
 }
 
@@ -51,7 +48,6 @@ impl ResolvedFile {
 struct Resolution {
     /// From the second time that it is asked for, since most files make one page and their trees are large.
     kept: Option<Arc<ResolvedFile>>,
-    other_uses: Vec<Uses>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -85,10 +81,10 @@ impl<'w> Files<'w> {
         }
     }
 
-    /// Resolves the files that no page has asked for. `variables` has the name of each file's row.
-    pub(super) fn check_rest(&self, variables: &FxHashMap<FileId, String>) {
+    /// Resolves the files that no page has asked for.
+    pub(super) fn check_rest(&self, row_files: &FxHashMap<FileId, RowHeader>) {
         self.wiki.files.par_iter().filter(|file| !file.is_part()).for_each(|file| {
-            let key = (file.file, Vec::from_iter(variables.get(&file.file).cloned()));
+            let key = (file.file, Vec::from_iter(row_files.get(&file.file).map(|header| header.variable.clone())));
             let is_checked = self.resolutions().contains_key(&key);
             if !is_checked {
                 self.get(file, key.1);
@@ -113,7 +109,7 @@ impl<'w> Files<'w> {
         let mut resolver = Resolver { files: self, file, diagnostics: Vec::new(), errors: 0 };
         let resolved = Arc::new(resolver.file(&key.1));
         let diagnostics = resolver.diagnostics.into_iter().map(explain).collect();
-        let first = Resolution { kept: None, other_uses: resolved.other_uses().cloned().collect(), diagnostics };
+        let first = Resolution { kept: None, diagnostics };
         self.resolutions().entry(key).and_modify(|known| known.kept = Some(resolved.clone())).or_insert(first);
         resolved
     }
@@ -122,14 +118,10 @@ impl<'w> Files<'w> {
         self.resolutions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds to `uses` what each file's sections and includes name.
-    pub(super) fn finish(self, uses: &mut FxHashMap<FileId, Vec<Uses>>, diagnostics: &mut Vec<Diagnostic>) {
+    pub(super) fn finish(self, diagnostics: &mut Vec<Diagnostic>) {
         let mut all = Vec::from_iter(self.resolutions().drain());
         all.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        for ((file, _), resolution) in all {
-            resolution.other_uses.into_iter().for_each(|used| uses.entry(file).or_default().push(used));
-            diagnostics.extend(resolution.diagnostics);
-        }
+        diagnostics.extend(all.into_iter().flat_map(|(_, resolution)| resolution.diagnostics));
     }
 }
 

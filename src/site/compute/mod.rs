@@ -8,6 +8,7 @@ mod pages;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod uses;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -19,14 +20,15 @@ use self::findings::{Findings, FirstExcess, Origin};
 pub(crate) use self::memory::Memory;
 use self::memory::Moves;
 use self::page::{Answers, ComputedPage, Site};
-use self::pages::Pages;
+use self::pages::{Pages, RowHeader};
 use super::{Error, Resolved};
 use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
-use crate::formula::{CallLog, Evaluator, Program, SharedCache, Uses};
-use crate::wiki::links::Links;
+use crate::formula::{CallLog, Evaluator, Program, SharedCache};
+use crate::wiki::columns::TableIndex;
+use crate::wiki::links::{Destination, Links};
 use crate::wiki::markdown::Layout;
 use crate::wiki::routes::{ByPage, Page, Routes, Version, Versions};
-use crate::wiki::{Loaded, PageContent, PageFile, Published, Shown};
+use crate::wiki::{Loaded, PageContent, PageFile, Publication, Published, Shown};
 
 /// A page with more results than this is large.
 const LARGE_PAGE: usize = 5000;
@@ -44,9 +46,8 @@ pub(crate) struct Computation {
     pub(crate) resolved: Resolved,
     pub(crate) routes: Routes,
     pub(super) contents: ByPage<PageContent>,
-    /// What each file names outside its directives.
-    pub(super) other_uses: FxHashMap<FileId, Vec<Uses>>,
-    variables: FxHashMap<FileId, String>,
+    pub(super) publication: Publication,
+    row_files: FxHashMap<FileId, RowHeader>,
     /// How many of the errors are overturned claims.
     overturned: usize,
 }
@@ -68,16 +69,15 @@ impl Computation {
             memory.iter_mut().for_each(|memory| memory.are_formulas_sound = found.is_empty());
             diagnostics.extend(found);
         }
-        let Pages { pages, variables, uses: mut other_uses } =
-            pages::pages(wiki, engine, memory.as_deref_mut(), diagnostics);
+        let Pages { pages, row_files } = pages::pages(wiki, engine, memory.as_deref_mut(), diagnostics);
         let files = Files::new(wiki, program);
-        let (routes, ()) = rayon::join(|| Routes::new(wiki, pages, diagnostics), || files.check_parts());
-        let links = &Links::new(wiki, &routes);
+        let (routes, ()) = rayon::join(|| Routes::new(wiki, pages), || files.check_parts());
+        let (links, tables) = (&Links::new(wiki, &routes), &TableIndex::new(program));
 
-        let site = Site { wiki, engine, routes: &routes, links, files: &files, variables: &variables };
+        let site = Site { wiki, engine, routes: &routes, links, files: &files, tables, row_files: &row_files };
         let mut computed = compute_pages(&site, memory.zip(moves), room, page_done);
-        files.check_rest(&variables);
-        files.finish(&mut other_uses, diagnostics);
+        files.check_rest(&row_files);
+        files.finish(diagnostics);
         let (mut findings, mut claims) = (Findings::default(), Findings::default());
         for page in routes.pages() {
             let ComputedPage { layout, diagnostics: found, .. } = &mut computed[page.id];
@@ -92,23 +92,24 @@ impl Computation {
         diagnostics.extend(findings.diagnostics(&wiki.config).chain(claims));
 
         let destinations = links.resolve(&|page| &computed[page].layout, diagnostics);
-        let content = |(page, destinations): (ComputedPage, _)| PageContent {
-            layout: page.layout,
-            destinations,
-            dropped: page.dropped,
-            computed_links: page.linked,
-        };
-        let contents = computed.zip(destinations).map(content);
+        let contents = computed.zip(destinations).map(|(page, destinations)| {
+            let ComputedPage { layout, mut uses, is_dropped, linked, .. } = page;
+            uses.files.extend(destinations.iter().filter_map(Destination::asset));
+            PageContent { layout, destinations, uses, is_dropped, computed_links: linked }
+        });
+        let uses = routes.pages().iter().map(|page| (page, &contents[page.id].uses));
+        let publication = Publication::new(wiki, program, uses);
+        routes.check(wiki, &publication, diagnostics);
         resolved.pages = routes.pages().len();
-        Self { resolved, routes, contents, other_uses, variables, overturned }
+        Self { resolved, routes, contents, publication, row_files, overturned }
     }
 
     /// Gives `work` a way to compute again a page whose figures were dropped.
     pub(super) fn with_recomputing<T>(&self, work: impl FnOnce(&(dyn Fn(&Page) -> Layout<Shown> + Sync)) -> T) -> T {
-        let Self { resolved: Resolved { loaded: wiki, program, .. }, routes, variables, .. } = self;
+        let Self { resolved: Resolved { loaded: wiki, program, .. }, routes, row_files, .. } = self;
         let (engine, links) = (&Engine::new(program, None), &Links::new(wiki, routes));
-        let files = &Files::new(wiki, program);
-        let site = Site { wiki, engine, routes, links, files, variables };
+        let (files, tables) = (&Files::new(wiki, program), &TableIndex::new(program));
+        let site = Site { wiki, engine, routes, links, files, tables, row_files };
         work(&|page| site.page(page, Answers::Fresh(false)).layout)
     }
 

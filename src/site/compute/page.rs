@@ -6,14 +6,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Files, Header, Item, ResolvedFile};
 use super::memory::{Answer, Moves, Step, moved};
+use super::pages::RowHeader;
+use super::uses::UsesCollector;
 use super::{Engine, NewEvaluator};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
 use crate::directive::{self, Computed, fingerprint};
-use crate::formula::{Evaluator, RowId, Uses, Value};
+use crate::formula::{Evaluator, RowId, Value};
+use crate::wiki::columns::TableIndex;
 use crate::wiki::links::{Included, Links, relative};
 use crate::wiki::markdown::{Embedded, Evaluate, Layout, Link, Outline};
 use crate::wiki::routes::{Page, PageId, Routes, Version};
-use crate::wiki::{Loaded, PageFile, Rendered, Shown};
+use crate::wiki::{Loaded, PageFile, PageUses, Rendered, Shown};
 
 /// What all pages are computed with.
 pub(super) struct Site<'w, 'l> {
@@ -22,8 +25,8 @@ pub(super) struct Site<'w, 'l> {
     pub(super) routes: &'w Routes,
     pub(super) links: &'w Links<'l>,
     pub(super) files: &'w Files<'w>,
-    /// The name under which each file with `each` knows its row.
-    pub(super) variables: &'w FxHashMap<FileId, String>,
+    pub(super) tables: &'w TableIndex<'w>,
+    pub(super) row_files: &'w FxHashMap<FileId, RowHeader>,
 }
 
 /// Where a page's answers come from.
@@ -41,7 +44,8 @@ pub(super) struct ComputedPage {
     pub(super) linked: Vec<PageId>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) steps: Vec<Step>,
-    pub(super) dropped: Option<Vec<Uses>>,
+    pub(super) uses: PageUses,
+    pub(super) is_dropped: bool,
     /// Whether every question got its answer.
     pub(super) is_whole: bool,
 }
@@ -54,9 +58,8 @@ impl ComputedPage {
 
     pub(super) fn drop_figures(&mut self) {
         let is_figure = |computed: &mut Arc<Computed>| matches!(**computed, Computed::Table(_) | Computed::Chart(_));
-        let figures = self.layout.directives.iter_mut().filter_map(|placed| placed.result.computed.take_if(is_figure));
-        self.dropped =
-            Some(figures.flat_map(|figure| figure.uses().into_iter().cloned().collect::<Vec<_>>()).collect());
+        self.layout.directives.iter_mut().for_each(|placed| _ = placed.result.computed.take_if(is_figure));
+        self.is_dropped = true;
     }
 }
 
@@ -83,6 +86,7 @@ impl Site<'_, '_> {
             diagnostics: Vec::new(),
             steps: Vec::new(),
             linked: Vec::new(),
+            collector: UsesCollector::new(self.tables),
             adopted: FxHashSet::default(),
             embedded_at: None,
             errors: 0,
@@ -92,6 +96,14 @@ impl Site<'_, '_> {
         let mut diagnostics = Vec::new();
         let layout = Layout::new(&page.file.document, scope, &mut run, &mut diagnostics);
         diagnostics.append(&mut run.diagnostics);
+        if let Some((header, row)) = self.row_files.get(&page.file.file).zip(page.row.as_ref()) {
+            let front = Span::new(page.file.file, 0..0);
+            run.collector.expressions(front, &Vec::from_iter(&header.uses), std::slice::from_ref(&row.value));
+        }
+        for placed in layout.directives.iter().filter(|placed| placed.result.computed.is_none()) {
+            let is_spoiler = page.file.front.spoiler.is_some() || self.wiki.is_spoiler(placed);
+            run.collector.formulas(self.wiki.directive(placed).text.whole(), is_spoiler);
+        }
         let is_whole = !matches!(run.answers, Answers::None);
         (
             ComputedPage {
@@ -99,7 +111,8 @@ impl Site<'_, '_> {
                 linked: run.linked,
                 diagnostics: Vec::new(),
                 steps: run.steps,
-                dropped: None,
+                uses: run.collector.uses,
+                is_dropped: false,
                 is_whole,
             },
             diagnostics,
@@ -129,6 +142,7 @@ struct Run<'w, 'l, 'm> {
     diagnostics: Vec<Diagnostic>,
     steps: Vec<Step>,
     linked: Vec<PageId>,
+    collector: UsesCollector<'w>,
     /// The `formula` blocks of parts that the page has shown.
     adopted: FxHashSet<(FileId, usize)>,
     /// The latest embed or include in the page's own file.
@@ -141,7 +155,7 @@ impl<'w> Run<'w, '_, '_> {
     /// `file` is the page's own, which reads its row, or a part that the page includes.
     fn scope_of(&mut self, page: &'w Page, file: &PageFile, names: &[String], values: &[Value]) -> Scope<'w> {
         let row = page.row.as_ref().filter(|_| file.file == page.file.file);
-        let own_name = row.and_then(|_| self.site.variables.get(&file.file));
+        let own_name = row.and_then(|_| self.site.row_files.get(&file.file)).map(|header| &header.variable);
         let known = self.files.entry((file.file, own_name.into_iter().chain(names).cloned().collect()));
         Scope {
             file: known.or_insert_with_key(|(_, names)| self.site.files.get(file, names.clone())).clone(),
@@ -215,7 +229,9 @@ impl<'w> Run<'w, '_, '_> {
             Some(Header::For(each)) => each.values(evaluator, &scope.values).map(Answer::Values),
             None => Ok(Answer::Nothing),
         };
-        self.ask(&scope.file.sections[section], text, scope, evaluate).0
+        let item = &scope.file.sections[section];
+        item.resolved.iter().for_each(|header| self.collector.expressions(text.whole(), &header.uses(), &scope.values));
+        self.ask(item, text, scope, evaluate).0
     }
 
     /// The address of a result's link.
@@ -227,6 +243,7 @@ impl<'w> Run<'w, '_, '_> {
                 let (destination, fault) = links.label(self.page.id, label, is_image, span);
                 self.diagnostics.extend(fault);
                 self.linked.extend(destination.page_id());
+                self.collector.uses.files.extend(destination.asset());
                 destination.href().map(str::to_owned)
             }
             directive::Link::Row { table, row } | directive::Link::Key { table, row } => {
@@ -281,6 +298,9 @@ impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
             });
         if let Answer::Computed(computed, rendered) = answer {
             let (at, mut hrefs) = (directive.text.whole(), FxHashMap::default());
+            let uses = scope.file.directives[number].resolved.iter().flat_map(|compiled| compiled.uses());
+            self.collector.expressions(at, &Vec::from_iter(uses), &scope.values);
+            self.collector.result(&computed);
             for (span, link) in computed.links() {
                 hrefs.entry(link.clone()).or_insert_with(|| self.follow(link, moved(span, first_at, at)));
             }
@@ -302,7 +322,9 @@ impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
 
     fn fill(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> String {
         let text = &self.outline(file).fills[number].text;
-        let (answer, _) = self.ask(&scope.file.fills[number], text, scope, |template, evaluator, _| {
+        let item = &scope.file.fills[number];
+        item.resolved.iter().for_each(|fill| self.collector.expressions(text.whole(), &fill.uses(), &scope.values));
+        let (answer, _) = self.ask(item, text, scope, |template, evaluator, _| {
             template.map_or(Ok(Answer::Nothing), |template| template.text(evaluator, &scope.values).map(Answer::Text))
         });
         if let Answer::Text(text) = answer { text } else { String::new() }
@@ -318,7 +340,8 @@ impl<'w> Evaluate<'w> for Run<'w, '_, '_> {
 
     fn include(&mut self, file: FileId, number: usize, scope: &Scope<'w>) -> Option<Embedded<'w, Scope<'w>>> {
         let (include, item) = (&self.outline(file).includes[number], &scope.file.includes[number]);
-        let (names, _) = item.resolved.as_ref()?;
+        let (names, lets) = item.resolved.as_ref()?;
+        self.collector.expressions(include.span, &lets.uses(), &scope.values);
         let included = self.site.links.included(self.page.id, file, include);
         let Included { file: part, page, heading } = included.map_err(|error| self.diagnostics.push(error)).ok()?;
         let (answer, _) = self.ask(item, &include.text, scope, |lets, evaluator, _| {

@@ -21,10 +21,14 @@ const LONGEST_NAME: usize = 200;
 #[derive(Default)]
 pub(super) struct Pages {
     pub(super) pages: Vec<Page>,
-    /// The name under which each file with `each` knows its row.
-    pub(super) variables: FxHashMap<FileId, String>,
-    /// What each file's front matter names.
-    pub(super) uses: FxHashMap<FileId, Vec<Uses>>,
+    pub(super) row_files: FxHashMap<FileId, RowHeader>,
+}
+
+/// The front matter of a file with `each`, as its pages need it.
+pub(super) struct RowHeader {
+    /// The name under which the file knows its row.
+    pub(super) variable: String,
+    pub(super) uses: Vec<Uses>,
 }
 
 pub(super) fn pages(
@@ -39,8 +43,10 @@ pub(super) fn pages(
         match &file.front.each {
             Some(each) => {
                 let variable = each.split_whitespace().next().unwrap_or_default().to_owned();
-                row_files.extend(RowFile::new(wiki, engine, file, each, &variable, diagnostics));
-                made.variables.insert(file.file, variable);
+                let row_file = RowFile::new(wiki, engine, file, each, &variable, diagnostics);
+                let uses = row_file.iter().flat_map(RowFile::uses).collect();
+                made.row_files.insert(file.file, RowHeader { variable, uses });
+                row_files.extend(row_file);
             }
             None => made.pages.extend(games.of(file).map(|version| Page::of(file, version))),
         }
@@ -54,7 +60,6 @@ pub(super) fn pages(
         Names { written, rows: FxHashMap::default(), pages: &mut made.pages, wiki, program: engine.program };
     let mut room = MOST_ROW_PAGES;
     for row_file in &row_files {
-        made.uses.insert(row_file.file.file, row_file.uses());
         let (mut found, mut misnamed) = (Vec::new(), BTreeMap::<Misnamed, Vec<Found>>::new());
         for version in games.of(row_file.file) {
             let key = row_file.fingerprint(version);

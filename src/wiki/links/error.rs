@@ -73,7 +73,7 @@ impl LinkError {
             }
             Self::Unwritten => {
                 let name = link.target.split('#').next().unwrap_or_default();
-                let titles = routes.listed().map(|page| page.title.as_str());
+                let titles = routes.main_versions().map(|page| page.title.as_str());
                 Diagnostic::warning(link.span, format!("no page has the title or file name `{}` yet", abridge(name)))
                     .maybe_help(suggest.and_then(|_| did_you_mean(name, titles.filter(|&title| title != name))))
             }

@@ -25,7 +25,7 @@ const MOST_SUGGESTIONS: usize = 100;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Destination {
     href: Option<String>,
-    page: Option<PageId>,
+    target: Option<Target>,
 }
 
 impl Destination {
@@ -35,7 +35,12 @@ impl Destination {
     }
 
     pub(crate) fn page_id(&self) -> Option<PageId> {
-        self.page
+        if let Some(Target::Page(page)) = self.target { Some(page) } else { None }
+    }
+
+    /// Its place in [`Loaded::assets`].
+    pub(crate) fn asset(&self) -> Option<usize> {
+        if let Some(Target::Asset(asset)) = self.target { Some(asset) } else { None }
     }
 }
 
@@ -178,7 +183,11 @@ impl<'w> Links<'w> {
         if matches!(link.kind, LinkKind::Address | LinkKind::Image)
             && (written.starts_with("//") || scheme(written).is_some())
         {
-            return (Destination { href: Some(written.to_owned()), page: None }, None);
+            // A page may name one of the wiki's own files by its full address.
+            let own = self.wiki.config.base_url.as_deref().and_then(|site| written.strip_prefix(site));
+            let target = own.and_then(|own| self.routes.find(&href::split(own).path, origin.page.id));
+            let target = target.filter(|target| matches!(target, Target::Asset(_)));
+            return (Destination { href: Some(written.to_owned()), target }, None);
         }
         let Found { target, query, anchor, doubt } = match self.find(origin, link) {
             Ok(found) if self.can_show(link.kind, found.target) => found,
@@ -205,7 +214,7 @@ impl<'w> Links<'w> {
             href.extend(["#", &href::encode_anchor(id)]);
         }
         let error = id.is_none().then_some(LinkError::NoAnchor { page, anchor });
-        (Destination { href: Some(href), page }, error.or(doubt))
+        (Destination { href: Some(href), target: Some(target) }, error.or(doubt))
     }
 
     /// Obsidian embeds a page also within a line, which becomes a link here.

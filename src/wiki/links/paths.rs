@@ -9,7 +9,7 @@ use super::{LinkError, Origin, href};
 use crate::diagnostic::FileId;
 use crate::wiki::markdown::Include;
 use crate::wiki::page::{game_of, is_markdown};
-use crate::wiki::path::{file_name, folder_of, stem, within};
+use crate::wiki::path::{file_name, folder_of, normal, stem, within};
 use crate::wiki::routes::{Page, PageId, Routes, Target};
 use crate::wiki::{Config, Dialect, Loaded};
 
@@ -85,7 +85,7 @@ impl<'w> Paths<'w> {
     fn find_unnumbered(&self, origin: Origin, path: &str) -> Option<Target> {
         let by_address = self.unnumbered.get_or_init(|| {
             let address = |page: &'w Page| if page.is_index() { page.folder() } else { stem(&page.path) };
-            self.routes.listed().map(|page| (unnumbered(address(page)), page.path.as_str())).collect()
+            self.routes.main_versions().map(|page| (unnumbered(address(page)), page.path.as_str())).collect()
         });
         self.get(by_address.get(&unnumbered(path))?, origin)
     }
@@ -93,7 +93,7 @@ impl<'w> Paths<'w> {
     /// The file whose path ends so, in any letter case. Of several, it is the one beside the link, or the highest.
     fn find_by_end(&self, origin: Origin, written: &str) -> Option<Target> {
         let by_folded_name = self.by_folded_name.get_or_init(|| {
-            let pages = self.routes.listed().map(|page| (stem(&page.path), page.path.as_str()));
+            let pages = self.routes.main_versions().map(|page| (stem(&page.path), page.path.as_str()));
             let names = self.sources().map(|path| (path, path)).chain(pages);
             group(names.map(|(name, path)| (fold_path(file_name(name)), path)))
         });
@@ -151,7 +151,7 @@ impl<'w> Paths<'w> {
 
     /// Every page, asset and folder of `content/`, once.
     pub(super) fn sources(&self) -> impl Iterator<Item = &'w str> + use<'w> {
-        let (pages, assets) = (self.routes.listed(), self.wiki.assets.iter());
+        let (pages, assets) = (self.routes.main_versions(), self.wiki.assets.iter());
         let folders = self.routes.folders().chunk_by(|a, b| a.path == b.path).map(|versions| &versions[0].path);
         pages.map(|page| &page.path).chain(assets.map(|asset| &asset.path)).chain(folders).map(String::as_str)
     }
@@ -194,19 +194,6 @@ fn unnumbered(path: &str) -> String {
 
 fn missing([from_content, from_root]: [Option<String>; 2]) -> LinkError {
     from_root.or(from_content).map_or(LinkError::Outside, LinkError::NoFile)
-}
-
-/// Follows `.` and `..`, unless that leads above the start.
-fn normal(path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }
 
 fn group<'w>(paths: impl Iterator<Item = (String, &'w str)>) -> FxHashMap<String, Vec<&'w str>> {

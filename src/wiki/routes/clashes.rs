@@ -4,10 +4,10 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::{Page, PageId, Routes};
+use super::{Page, PageAlias, PageId, Routes};
 use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::wiki::path::file_name;
-use crate::wiki::{Dialect, Loaded};
+use crate::wiki::{Dialect, Loaded, Publication};
 
 const RESERVED: &str =
     "choose another name: `special/`, `sitemap.xml` and numbered names such as `index.2.html` are taken";
@@ -21,51 +21,55 @@ struct Claim<'a> {
     row: Option<&'a str>,
 }
 
-/// Gives the aliases that give way, each as its page and its place there: those without a `/` are names first.
-pub(super) fn check(wiki: &Loaded, routes: &Routes, diagnostics: &mut Vec<Diagnostic>) -> Vec<(PageId, usize)> {
-    let of_file = |output, file, row| Claim { output, span: Span::new(file, 0..0), is_alias: false, row };
-    let pages = routes.pages().iter().map(|page| of_file(&page.output, page.file.file, key(page)));
-    let assets = wiki.assets.iter().map(|asset| of_file(&asset.path, asset.file, None));
-    let mut claims: Vec<Claim> = pages.chain(assets).collect();
-    let only_names = claim_aliases(routes, wiki.config.dialect, &mut claims);
-    report(wiki, routes, &claims, diagnostics);
+/// The aliases that get no redirect, each as its page and its place there: those without a `/` are names first.
+pub(super) fn only_names(wiki: &Loaded, routes: &Routes) -> Vec<(PageId, usize)> {
+    let is_address = |alias: &PageAlias| alias.name.contains('/') && wiki.config.dialect != Dialect::Obsidian;
+    let (addresses, names): (Vec<_>, Vec<_>) =
+        aliases(routes).partition(|&(page, nth, output)| is_address(&page.aliases[nth]) && output != page.output);
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let mut taken = Taken::default();
+    routes.pages_and_indexes().for_each(|target| taken.add(routes.output(target)));
+    wiki.assets.iter().for_each(|asset| taken.add(&asset.path));
+    addresses.into_iter().for_each(|(_, _, output)| taken.add(output));
+    let mut only_names = Vec::new();
+    for (page, nth, output) in names {
+        if taken.has_room(output) && !is_reserved(&output.to_lowercase(), true) {
+            taken.add(output);
+        } else {
+            only_names.push((page.id, nth));
+        }
+    }
     only_names
+}
+
+/// Each alias that has an output, with its page and its place there.
+fn aliases(routes: &Routes) -> impl Iterator<Item = (&Page, usize, &str)> {
+    routes.main_versions().flat_map(|page| {
+        page.aliases.iter().enumerate().filter_map(move |(nth, alias)| Some((page, nth, alias.output.as_deref()?)))
+    })
+}
+
+impl Routes {
+    /// A file that is not published takes no place.
+    pub(crate) fn check(&self, wiki: &Loaded, publication: &Publication, diagnostics: &mut Vec<Diagnostic>) {
+        let of_file = |output, file, row| Claim { output, span: Span::new(file, 0..0), is_alias: false, row };
+        let pages = self.pages().iter().map(|page| of_file(&page.output, page.file.file, key(page)));
+        let assets =
+            publication.files.iter().map(|&file| of_file(&wiki.assets[file].path, wiki.assets[file].file, None));
+        let aliases = aliases(self).map(|(page, nth, output)| Claim {
+            output,
+            span: page.aliases[nth].span,
+            is_alias: true,
+            row: key(page),
+        });
+        report(wiki, self, &pages.chain(assets).chain(aliases).collect::<Vec<_>>(), diagnostics);
+    }
 }
 
 fn key(page: &Page) -> Option<&str> {
     page.row.as_ref().map(|row| row.key.as_str())
-}
-
-fn claim_aliases<'a>(routes: &'a Routes, dialect: Dialect, claims: &mut Vec<Claim<'a>>) -> Vec<(PageId, usize)> {
-    let (mut yielding, mut only_names) = (Vec::new(), Vec::new());
-    for page in routes.listed() {
-        for (nth, alias) in page.aliases.iter().enumerate() {
-            let Some(output) = &alias.output else { continue };
-            let claim = Claim { output, span: alias.span, is_alias: true, row: key(page) };
-            if *output == page.output {
-                only_names.push((page.id, nth));
-            } else if alias.name.contains('/') && dialect != Dialect::Obsidian {
-                claims.push(claim);
-            } else {
-                yielding.push((page.id, nth, claim));
-            }
-        }
-    }
-    if yielding.is_empty() {
-        return only_names;
-    }
-    let indexes = routes.folders().iter().map(|folder| folder.output.as_str());
-    let mut taken = Taken::default();
-    claims.iter().map(|claim| claim.output).chain(indexes).for_each(|output| taken.add(output));
-    for (page, nth, claim) in yielding {
-        if taken.has_room(claim.output) && !is_reserved(&claim.output.to_lowercase(), true) {
-            taken.add(claim.output);
-            claims.push(claim);
-        } else {
-            only_names.push((page, nth));
-        }
-    }
-    only_names
 }
 
 /// By name in lower case: each file, and each folder with the way that it is spelled.

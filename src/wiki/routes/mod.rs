@@ -13,7 +13,6 @@ pub(crate) use self::page::{ByPage, Page, PageAlias, PageRow, Version, Versions}
 use super::Loaded;
 pub(crate) use super::page_id::PageId;
 use super::path::{file_name, within};
-use crate::diagnostic::Diagnostic;
 use crate::formula::RowId;
 
 /// The generated pages that a link may name.
@@ -40,6 +39,7 @@ pub(crate) struct Folder {
     /// Its `index.html`, which is generated unless it has an `index`.
     pub(crate) output: String,
     pub(crate) index: Option<PageId>,
+    has_listed_page: bool,
 }
 
 impl Folder {
@@ -65,26 +65,26 @@ pub(crate) struct Routes {
     folders: Vec<Folder>,
     assets: Vec<String>,
     special: Vec<String>,
-    /// Sources, outputs and aliases, without a version. Each leads to the version that is listed.
+    /// Sources, outputs and aliases, without a version. Each leads to the main version.
     paths: FxHashMap<String, Target>,
     /// The outputs in a folder such as `moss@1.0`, which lead to just that version.
     versioned: FxHashMap<String, Target>,
     /// The versions of each page or folder index, oldest first, by its output in the default version.
     versions: FxHashMap<String, Vec<Target>>,
-    /// The version of each page that lists and search show.
-    listed: ByPage<PageId>,
+    /// The version of each page that stands for all.
+    main_versions: ByPage<PageId>,
     /// The pages of each row that has any. Several files may make one.
     rows: FxHashMap<RowId, Vec<PageId>>,
 }
 
 impl Routes {
     /// `pages` come in any order.
-    pub(crate) fn new(wiki: &Loaded, mut pages: Vec<Page>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub(crate) fn new(wiki: &Loaded, mut pages: Vec<Page>) -> Self {
         pages.sort_by(|a, b| (&a.path, number(&a.version)).cmp(&(&b.path, number(&b.version))));
         (0..).zip(&mut pages).for_each(|(id, page)| page.id = PageId(id));
         let changes = wiki.config.games.keys().map(|game| changes_output(game));
         let mut routes = Self {
-            listed: ByPage(pages.iter().map(|page| page.id).collect()),
+            main_versions: ByPage(pages.iter().map(|page| page.id).collect()),
             folders: folders(&pages),
             pages: ByPage(pages),
             assets: wiki.assets.iter().map(|asset| asset.path.clone()).collect(),
@@ -95,7 +95,7 @@ impl Routes {
             rows: FxHashMap::default(),
         };
         routes.join_versions();
-        for (page, alias) in clashes::check(wiki, &routes, diagnostics) {
+        for (page, alias) in clashes::only_names(wiki, &routes) {
             routes.pages[page].aliases[alias].output = None;
         }
         routes.index_paths();
@@ -116,9 +116,9 @@ impl Routes {
         &self.folders
     }
 
-    /// One version of each page: see [`is_listed`](Self::is_listed).
-    pub(crate) fn listed(&self) -> impl Iterator<Item = &Page> {
-        self.pages().iter().filter(|page| self.is_listed(page.id))
+    /// One version of each page: see [`is_main_version`](Self::is_main_version).
+    pub(crate) fn main_versions(&self) -> impl Iterator<Item = &Page> {
+        self.pages().iter().filter(|page| self.is_main_version(page.id))
     }
 
     pub(crate) fn by_page<T>(&self, make: impl FnMut(&Page) -> T) -> ByPage<T> {
@@ -151,7 +151,7 @@ impl Routes {
     pub(crate) fn sees(&self, from: PageId, to: PageId) -> bool {
         match (&self[from].version, &self[to].version) {
             (Some(from), Some(to)) if from.game == to.game => from.number == to.number,
-            _ => self.is_listed(to),
+            _ => self.is_main_version(to),
         }
     }
 
@@ -170,9 +170,23 @@ impl Routes {
         of_own_file.or(pages.first()).copied().map(|page| self.counterpart(page, from).unwrap_or(page))
     }
 
-    /// Search and categories have one version of a page: the default, or else the newest that has it.
-    pub(crate) fn is_listed(&self, page: PageId) -> bool {
-        self.listed[page] == page
+    /// Whether menus, lists, search and the sitemap may lead to a page or a folder's index.
+    pub(crate) fn is_listed(&self, target: Target) -> bool {
+        match target {
+            Target::Page(page) => !self[page].file.front.unlisted,
+            Target::Folder(folder) => self[folder].has_listed_page || folder == FolderId::ROOT,
+            Target::Asset(_) | Target::Special(_) => false,
+        }
+    }
+
+    /// Whether search and the lists that have one version of each page have this one.
+    pub(crate) fn is_found(&self, page: PageId) -> bool {
+        self.is_main_version(page) && self.is_listed(Target::Page(page))
+    }
+
+    /// That is the default version, or else the newest that has the page.
+    pub(crate) fn is_main_version(&self, page: PageId) -> bool {
+        self.main_versions[page] == page
     }
 
     /// The same page or folder index in each version that has it, oldest first. Outside such a game there are none.
@@ -189,7 +203,7 @@ impl Routes {
         }
     }
 
-    /// A reader keeps their version within its game, and gets the listed one of every other.
+    /// A reader keeps their version within its game, and gets the main one of every other.
     pub(crate) fn in_version(&self, target: Target, reading: Option<&Version>) -> Option<Target> {
         match (self.version(target), reading) {
             (None, _) => Some(target),
@@ -224,8 +238,8 @@ impl Routes {
             versions.entry(self.default_output(target)).or_default().push(target);
         }
         self.versions = versions;
-        self.listed = self.by_page(|page| match self.in_version(Target::Page(page.id), None) {
-            Some(Target::Page(listed)) => listed,
+        self.main_versions = self.by_page(|page| match self.in_version(Target::Page(page.id), None) {
+            Some(Target::Page(main)) => main,
             _ => page.id,
         });
     }
@@ -239,7 +253,7 @@ impl Routes {
                 versioned.insert(self.output(target).to_owned(), target);
             }
         }
-        for page in self.listed() {
+        for page in self.main_versions() {
             let aliases = page.aliases.iter().filter_map(|alias| alias.output.as_ref());
             paths.extend(aliases.chain([&page.path]).map(|path| (path.clone(), Target::Page(page.id))));
         }
@@ -273,21 +287,21 @@ fn number(version: &Option<Arc<Version>>) -> Option<usize> {
 }
 
 fn folders(pages: &[Page]) -> Vec<Folder> {
-    let mut found = BTreeMap::from([(("", None), (None, None))]);
+    let folder = |path: &str, version: Option<&Arc<Version>>| {
+        let (id, output) = (FolderId::ROOT, within(path, "index.html"));
+        let output = version.map(|version| version.output(&output)).unwrap_or(output);
+        Folder { id, path: path.to_owned(), version: version.cloned(), output, index: None, has_listed_page: false }
+    };
+    let mut found = BTreeMap::from([(("", None), folder("", None))]);
     for page in pages {
-        for (end, _) in page.path.match_indices('/') {
-            found.entry((&page.path[..end], number(&page.version))).or_insert((page.version.as_ref(), None));
+        for path in page.path.match_indices('/').map(|(end, _)| &page.path[..end]) {
+            let above =
+                found.entry((path, number(&page.version))).or_insert_with(|| folder(path, page.version.as_ref()));
+            above.has_listed_page |= !page.file.front.unlisted;
         }
-        if let Some((_, index)) =
-            page.is_index().then(|| found.get_mut(&(page.folder(), number(&page.version)))).flatten()
-        {
-            *index = Some(page.id);
+        if let Some(own) = page.is_index().then(|| found.get_mut(&(page.folder(), number(&page.version)))).flatten() {
+            own.index = Some(page.id);
         }
     }
-    let folder = |id, path: &str, version: Option<&Arc<Version>>, index| {
-        let output = within(path, "index.html");
-        let output = version.map(|version| version.output(&output)).unwrap_or(output);
-        Folder { id: FolderId(id), path: path.to_owned(), version: version.cloned(), output, index }
-    };
-    (0..).zip(found).map(|(id, ((path, _), (version, index)))| folder(id, path, version, index)).collect()
+    (0..).zip(found.into_values()).map(|(id, folder)| Folder { id: FolderId(id), ..folder }).collect()
 }

@@ -95,6 +95,14 @@ impl Versions {
 }
 
 impl Version {
+    /// The label of the version in which a page computes a game's formulas. `reading` is the page's own.
+    pub(crate) fn label_for<'a>(game: &str, reading: Option<&'a Self>, config: &'a Config) -> Option<&'a str> {
+        match config.games.get(game).filter(|_| reading.is_none_or(|reading| reading.game != game)) {
+            Some(other) => Some(&other.versions[other.default]),
+            None => reading.map(|reading| reading.label.as_str()),
+        }
+    }
+
     /// Where a path within the game is written in this version.
     pub(crate) fn output(&self, path: &str) -> String {
         let (game, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
@@ -119,6 +127,11 @@ impl Page {
             // Reading the front matter has reported those with a mistake.
             aliases: file.front.names.iter().filter_map(|name| PageAlias::new(name, name.whole()).ok()).collect(),
         }
+    }
+
+    /// Whether the generated pages may repeat its text and numbers.
+    pub(crate) fn is_quotable(&self) -> bool {
+        !self.file.front.unlisted && self.file.front.spoiler.is_none()
     }
 
     /// The folder of `content/` that holds the page, without a final `/`.
