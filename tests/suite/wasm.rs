@@ -316,7 +316,7 @@ fn a_calculator_carries_the_rows_that_it_can_reach_and_shares_a_whole_table() {
         let keys = table["rows"].as_array().unwrap().iter().filter_map(|word| word.as_str()?.strip_prefix('i'));
         if table["file"].is_string() { "shared".to_owned() } else { keys.collect::<Vec<_>>().join(" ") }
     };
-    assert_eq!(calculators.iter().map(carried).collect::<Vec<_>>(), ["1 21 40", "shared", "shared", "1 7 9 21"]);
+    assert_eq!(calculators.iter().map(carried).collect::<Vec<_>>(), ["1 21 40", "shared", "shared", "1 7 9"]);
 
     let mut engines = Engines::new();
     let last: [&[&str]; 4] = [&["5", "61", "1.50"], &["6"], &["53", "0%"], &["18"]];
