@@ -2,13 +2,12 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
+use pulldown_cmark_escape::escape_html_body_text;
 use rustc_hash::FxHashMap;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use syntect::util::LinesWithEndings;
-
-use crate::wiki::text::escape;
 
 /// The grammars' regular expressions can take quadratic time on a line.
 const LONGEST_LINE: usize = 500;
@@ -38,9 +37,8 @@ const CLASSES: [(&str, &str); 18] = [
     ("markup.deleted", "hl-deleted"),
 ];
 
-/// Loads its grammars when it first meets code.
-#[derive(Default)]
-pub(crate) struct Highlighter(OnceLock<Grammars>);
+/// Loaded for the first block of code.
+static GRAMMARS: LazyLock<Grammars> = LazyLock::new(Grammars::load);
 
 struct Grammars {
     syntaxes: SyntaxSet,
@@ -66,26 +64,23 @@ struct Line {
     after: Rc<State>,
 }
 
-impl Highlighter {
-    /// Gives nothing for code that stays plain.
-    pub(crate) fn html(&self, language: &str, code: &str) -> Option<String> {
-        let language = language.to_ascii_lowercase();
-        if matches!(language.as_str(), "" | "text" | "txt") || code.lines().any(|line| line.len() > LONGEST_LINE) {
-            return None;
-        }
-        let grammars = self.0.get_or_init(Grammars::load);
-        let parser = ParseState::new(grammars.syntaxes.find_syntax_by_token(token(&language))?);
-        let (mut state, mut spans) = (Rc::new(State { parser, scopes: ScopeStack::new() }), Spans::default());
-        for text in LinesWithEndings::from(code) {
-            let (line, mut done) = (grammars.line(text, state)?, 0);
-            for &(class, end) in &line.classes {
-                spans.push(class, text.get(std::mem::replace(&mut done, end)..end)?);
-            }
-            state = line.after.clone();
-        }
-        spans.switch_to("");
-        Some(spans.html)
+/// Gives nothing for code that stays plain.
+pub(super) fn html(language: &str, code: &str) -> Option<String> {
+    let language = language.to_ascii_lowercase();
+    if matches!(language.as_str(), "" | "text" | "txt") || code.lines().any(|line| line.len() > LONGEST_LINE) {
+        return None;
     }
+    let parser = ParseState::new(GRAMMARS.syntaxes.find_syntax_by_token(token(&language))?);
+    let (mut state, mut spans) = (Rc::new(State { parser, scopes: ScopeStack::new() }), Spans::default());
+    for text in LinesWithEndings::from(code) {
+        let (line, mut done) = (GRAMMARS.line(text, state)?, 0);
+        for &(class, end) in &line.classes {
+            spans.push(class, text.get(std::mem::replace(&mut done, end)..end)?);
+        }
+        state = line.after.clone();
+    }
+    spans.switch_to("");
+    Some(spans.html)
 }
 
 /// Names that GitHub knows and the grammars do not.
@@ -149,7 +144,7 @@ impl Spans {
     fn push(&mut self, class: &'static str, text: &str) {
         if !text.is_empty() {
             self.switch_to(class);
-            self.html.push_str(&escape(text));
+            _ = escape_html_body_text(&mut self.html, text);
         }
     }
 
@@ -173,18 +168,17 @@ mod tests {
 
     #[test]
     fn the_languages_of_games_are_coloured_and_escaped() {
-        let highlighter = Highlighter::default();
         for language in ["c", "cpp", "C++", "cs", "c#", "csharp"] {
-            let html = highlighter.html(language, "void f() { return 1 < 2; } // <b>\n").unwrap();
+            let html = html(language, "void f() { return 1 < 2; } // <b>\n").unwrap();
             assert!(html.contains("<span class=\"hl-keyword\">return</span>"), "{language}: {html}");
             assert!(html.contains("<span class=\"hl-comment\">// &lt;b&gt;"), "{language}: {html}");
         }
-        assert_eq!(highlighter.html("no-such-language", "return 1;\n"), None);
+        assert_eq!(html("no-such-language", "return 1;\n"), None);
     }
 
     #[test]
     fn a_line_that_comes_again_is_coloured_for_its_place() {
-        let html = Highlighter::default().html("c", "return;\n/*\nreturn;\n*/\nreturn;\n").unwrap();
+        let html = html("c", "return;\n/*\nreturn;\n*/\nreturn;\n").unwrap();
         assert_eq!(html.matches("<span class=\"hl-keyword\">return</span>").count(), 2, "{html}");
     }
 }

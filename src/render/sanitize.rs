@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use ammonia::Builder;
 
-use crate::wiki::markdown::{ATTRIBUTES, ELEMENTS, SCHEMES};
+use crate::wiki::markdown::{ATTRIBUTES, ELEMENTS, SCHEMES, kept_style};
 
 /// No page can forge a slot: its name is not on the allowlist, and a quote mark in an attribute is escaped.
 const SLOT: &str = "trusted-slot";
@@ -20,13 +20,16 @@ static SANITIZER: LazyLock<Builder> = LazyLock::new(|| {
         .add_tags(ELEMENTS)
         .add_tags([SLOT, "input"])
         .add_generic_attributes(ATTRIBUTES)
-        .add_generic_attributes(["hidden", "tabindex"])
+        .add_generic_attributes(["style", "tabindex"])
         .add_tag_attributes("a", ["href", "name"])
         .add_tag_attributes("audio", ["src"])
         .add_tag_attributes("img", ["src"])
         .add_tag_attributes("input", ["checked", "disabled"])
         .add_tag_attributes("source", ["src", "srcset"])
         .add_tag_attributes("video", ["src", "poster"])
+        .attribute_filter(
+            |_, name, value| if name == "style" { kept_style(value).map(Into::into) } else { Some(value.into()) },
+        )
         .url_schemes(SCHEMES.iter().copied().collect())
         .link_rel(None);
     builder

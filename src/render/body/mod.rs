@@ -1,20 +1,16 @@
 //! Writes a page's text as HTML, and as plain text for search.
 
-mod prepared;
+mod footnotes;
+mod snippets;
 mod writer;
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
-use self::prepared::{Prepared, SharedFile};
-use self::writer::Writer;
-use super::highlight::Highlighter;
-use crate::diagnostic::FileId;
+use self::snippets::Snippets;
+use self::writer::BodyWriter;
 use crate::wiki::Loaded;
 use crate::wiki::links::Destination;
-use crate::wiki::markdown::{Layout, Placed, Run};
+use crate::wiki::markdown::{Element, Layout, Placed, Run};
 
+/// What the page embeds from a spoiler is in `html`, and in none of the other fields.
 #[derive(Default)]
 pub(crate) struct Body {
     pub(crate) html: String,
@@ -47,16 +43,15 @@ pub(crate) struct Fragment {
     pub(crate) text: String,
 }
 
-/// Renders the bodies of a wiki, and keeps what the pages of one file have in common.
+/// Renders the bodies of a wiki, and keeps what its pages have in common.
 pub(crate) struct Bodies<'w> {
-    files: FxHashMap<FileId, SharedFile<'w>>,
-    highlighter: Highlighter,
+    wiki: &'w Loaded,
+    snippets: Snippets,
 }
 
 impl<'w> Bodies<'w> {
     pub(crate) fn new(wiki: &'w Loaded) -> Self {
-        let files = wiki.files.iter().map(|file| (file.file, SharedFile::new(&file.document)));
-        Self { files: files.collect(), highlighter: Highlighter::default() }
+        Self { wiki, snippets: Snippets::default() }
     }
 
     /// `destinations` are those of the layout's links. `directive` is also told whether it stands within a link.
@@ -67,23 +62,26 @@ impl<'w> Bodies<'w> {
         destinations: &[Destination],
         directive: &mut dyn FnMut(&Placed<R>, bool) -> Fragment,
     ) -> Body {
-        let mut texts = FxHashMap::<FileId, Arc<Prepared>>::default();
-        for run in &layout.runs {
-            if let Run::Pieces { file, .. } = run {
-                texts.entry(*file).or_insert_with(|| self.files[file].prepared(&self.highlighter));
-            }
-        }
-        let own = &self.files[&layout.file];
-        let has_html = texts.keys().any(|file| self.files[file].document.has_html);
+        let document = |file| &self.wiki.file(file).document;
+        let has_html = |run: &Run| matches!(*run, Run::Pieces { file, .. } if document(file).tree.has_html);
         let mut placed = layout.directives.iter();
         let mut next = |in_link| placed.next().map(|placed| directive(placed, in_link)).unwrap_or_default();
-        let mut writer = Writer::new(layout, own.document, title, destinations, has_html, &mut next);
+        let mut writer = BodyWriter::new(layout, document(layout.file), title, destinations, &self.snippets, &mut next);
+        if layout.runs.iter().any(has_html) {
+            writer.sanitize();
+        }
         for run in &layout.runs {
-            match run {
-                Run::Pieces { file, pieces, is_embedded } => writer.run(&texts[file], pieces.clone(), *is_embedded),
-                Run::Added(pieces) => pieces.iter().for_each(|piece| writer.piece(piece, None)),
+            match *run {
+                Run::Pieces { file, ref pieces, is_embedded, is_spoiler } => {
+                    writer.run(document(file), pieces.clone(), is_embedded, is_spoiler);
+                }
+                Run::ListStart => writer.open(&Element::new("ul"), None),
+                Run::ListEnd => writer.close(),
+                Run::Reference { number, nth } => footnotes::reference(number, nth, &mut writer),
+                Run::NoteStart { number } => footnotes::start(number, &mut writer),
+                Run::NoteEnd { number, references } => footnotes::end(number, references, &mut writer),
             }
         }
-        writer.finish(|html| own.sanitized(html))
+        writer.finish()
     }
 }

@@ -2,102 +2,126 @@
 
 use std::ops::Range;
 use std::slice;
-use std::sync::Arc;
 
-use super::prepared::Prepared;
+use pulldown_cmark_escape::{escape_html, escape_html_body_text};
+
+use super::snippets::Snippets;
 use super::{Body, Fragment, Heading, Title};
 use crate::directive::Kind;
 use crate::render::sanitize::Trusted;
 use crate::wiki::links::Destination;
-use crate::wiki::markdown::{Attribute, DirectiveKind, Document, Element, Layout, LinkKind, Piece, is_inline, is_void};
-use crate::wiki::text::{escape, one_line};
+use crate::wiki::markdown::{
+    Attribute, DirectiveKind, Document, Element, Layout, Link, LinkKind, Piece, is_inline, is_void,
+};
+use crate::wiki::text::one_line;
 
-pub(super) struct Writer<'w> {
+/// Highlighting is the slowest step by far, so code past this many bytes of a page stays plain.
+const MOST_HIGHLIGHTED: usize = 200_000;
+
+pub(super) struct BodyWriter<'w> {
     body: Body,
     destinations: slice::Iter<'w, Destination>,
     ids: slice::Iter<'w, String>,
     fills: slice::Iter<'w, String>,
     /// Gives the next directive, when told whether it stands within a link.
     directive: &'w mut dyn FnMut(bool) -> Fragment,
+    snippets: &'w Snippets,
+    /// The bytes of code so far that name their language.
+    highlighted: usize,
     /// On a page that is to be sanitized, our own markup waits here.
     trusted: Option<Trusted>,
-    open: Vec<Open<'w>>,
+    open: Vec<OpenTag<'w>>,
     /// The page's title, until something has come that its heading would have to precede.
     title: Option<&'w str>,
     /// Whether the title was taken from a heading, whose text may have directives in it.
     has_title_heading: bool,
     is_embedded: bool,
+    is_spoiler: bool,
     /// The list that was closed last, and where its end tag stands.
-    closed_list: Option<(Open<'w>, Range<usize>)>,
+    closed_list: Option<(OpenTag<'w>, Range<usize>)>,
 }
 
 /// An element whose end tag is still to come, and where it starts in the output.
-struct Open<'w> {
+struct OpenTag<'w> {
     name: &'static str,
     heading: Option<(u8, &'w str)>,
-    is_hidden: bool,
     tag_start: usize,
     html_start: usize,
     text_start: usize,
 }
 
-impl<'w> Writer<'w> {
+impl<'w> BodyWriter<'w> {
     pub(super) fn new<R>(
         layout: &'w Layout<R>,
         document: &Document,
         title: &'w str,
         destinations: &'w [Destination],
-        has_html: bool,
+        snippets: &'w Snippets,
         directive: &'w mut dyn FnMut(bool) -> Fragment,
     ) -> Self {
-        let size = document.size();
+        let size = document.tree.size();
         Self {
             body: Body { html: String::with_capacity(2 * size), text: String::with_capacity(size), ..Body::default() },
             destinations: destinations.iter(),
             ids: layout.anchors.in_order().iter(),
             fills: layout.fills.iter(),
             directive,
-            trusted: has_html.then(Trusted::default),
+            snippets,
+            highlighted: 0,
+            trusted: None,
             open: Vec::new(),
             title: Some(title),
             has_title_heading: document.outline.title.as_deref() == Some(title),
             is_embedded: false,
+            is_spoiler: false,
             closed_list: None,
         }
     }
 
-    pub(super) fn run(&mut self, text: &Prepared, mut pieces: Range<usize>, is_embedded: bool) {
-        self.is_embedded = is_embedded;
-        if let Some(Piece::Open(list)) = text.pieces.get(pieces.start)
-            && self.continue_list(list)
-        {
-            pieces.start += 1;
-        }
-        for (at, piece) in pieces.clone().zip(&text.pieces[pieces]) {
-            let has_markup = matches!(piece, Piece::Code { .. } | Piece::Math(_));
-            self.piece(piece, has_markup.then(|| text.markup[&at].as_str()));
-        }
+    /// Must come before anything is written.
+    pub(super) fn sanitize(&mut self) {
+        self.trusted = Some(Trusted::default());
     }
 
-    /// `markup` is that of code or mathematics.
-    pub(super) fn piece(&mut self, piece: &Piece, markup: Option<&str>) {
-        match piece {
-            Piece::Open(element) => self.open(element),
-            Piece::Close(_) => self.close(),
-            Piece::Text(text) => self.text(text),
-            Piece::Label(text) => self.body.html.push_str(&escape(text)),
-            Piece::Code { text, .. } => self.fragment(markup.unwrap_or_default(), text, false),
-            Piece::Math(math) => self.fragment(markup.unwrap_or_default(), &math.latex, true),
-            Piece::Directive(directive) => {
-                let in_link = self.is_in_link();
-                let Fragment { html, text } = (self.directive)(in_link);
-                self.fragment(&html, &text, directive.kind == DirectiveKind::Computed(Kind::Inline));
+    pub(super) fn html(&mut self) -> &mut String {
+        &mut self.body.html
+    }
+
+    pub(super) fn run(&mut self, document: &Document, pieces: Range<usize>, is_embedded: bool, is_spoiler: bool) {
+        let Document { tree, outline, .. } = document;
+        (self.is_embedded, self.is_spoiler) = (is_embedded, is_spoiler);
+        let mut at = pieces.start + usize::from(tree.element(pieces.start).is_some_and(|it| self.continue_list(it)));
+        while at < pieces.end {
+            at += 1;
+            match tree.pieces[at - 1] {
+                Piece::Open(element) => {
+                    let element = &tree.elements[element as usize];
+                    self.open(element, element.link().map(|link| &outline.links[link]));
+                }
+                Piece::Close => self.close(),
+                Piece::Text { start, length } => self.text(tree.text(start, length)),
+                Piece::Code(code) => {
+                    let code = &tree.code[code as usize];
+                    self.highlighted += if code.language.is_empty() { 0 } else { code.text.len() };
+                    let is_coloured = !code.language.is_empty() && self.highlighted <= MOST_HIGHLIGHTED;
+                    self.fragment(&self.snippets.code(code, is_coloured), &code.text, false);
+                }
+                Piece::Math(math) => {
+                    let math = &tree.math[math as usize];
+                    self.fragment(&self.snippets.math(math), &math.latex, true);
+                }
+                Piece::Directive(directive) => {
+                    let (kind, in_link) = (outline.directives[directive as usize].kind, self.is_in_link());
+                    let Fragment { html, text } = (self.directive)(in_link);
+                    self.fragment(&html, &text, kind == DirectiveKind::Computed(Kind::Inline));
+                }
+                Piece::Fill(_) => {
+                    let text = self.fills.next();
+                    self.text(text.map_or("", String::as_str));
+                }
+                Piece::Skip(end) => at = end as usize,
+                Piece::Section(_) | Piece::Include(_) | Piece::Footnote(_) => {}
             }
-            Piece::Fill(_) => {
-                let text = self.fills.next();
-                self.text(text.map_or("", String::as_str));
-            }
-            Piece::Branch(_) | Piece::Include(_) | Piece::Footnote(_) => {}
         }
     }
 
@@ -119,8 +143,8 @@ impl<'w> Writer<'w> {
         true
     }
 
-    fn open(&mut self, element: &Element) {
-        let link = element.link().map(|link| (link, self.destinations.as_slice().first().and_then(Destination::href)));
+    pub(super) fn open(&mut self, element: &Element, link: Option<&Link>) {
+        let link = link.map(|link| (link, self.destinations.as_slice().first().and_then(Destination::href)));
         let name = match (element.name, link) {
             ("a", Some((_, None))) => "span",
             ("img", Some((link, href))) if link.kind == LinkKind::WikiImage || href.is_some_and(is_page) => {
@@ -129,6 +153,7 @@ impl<'w> Writer<'w> {
                     name => name,
                 }
             }
+            ("img", Some((_, Some(href)))) if let player @ ("audio" | "video") = embedding_element(href) => player,
             // The page has its own title.
             ("h1", _) if self.is_embedded => "h2",
             (name, _) => name,
@@ -138,8 +163,7 @@ impl<'w> Writer<'w> {
         let id = self.start_tag(name, element);
         let (html_start, text_start) = (self.body.html.len(), self.body.text.len());
         let heading = element.heading_level().map(|level| level.max(1 + u8::from(self.is_embedded))).zip(id);
-        let is_hidden = element.get("hidden").is_some();
-        self.open.push(Open { name, heading, is_hidden, tag_start, html_start, text_start });
+        self.open.push(OpenTag { name, heading, tag_start, html_start, text_start });
         if element.name == "img" && matches!(name, "a" | "span") {
             self.text(element.get("alt").unwrap_or_default());
         }
@@ -162,28 +186,29 @@ impl<'w> Writer<'w> {
                 Attribute::Link(_) => {
                     (if name == "a" { "href" } else { key }, self.destinations.next().and_then(Destination::href))
                 }
-                Attribute::Anchor(_) => {
+                Attribute::Anchor(_) | Attribute::HeadingAnchor => {
                     let anchor = self.ids.next().map(String::as_str);
                     id = id.or(anchor.filter(|_| *key == "id"));
                     (*key, anchor)
                 }
             };
-            if let Some(value) = value.filter(|_| !is_red_link || matches!(key, "id" | "hidden")) {
-                html.extend([" ", key, "=\"", &escape(value), "\""]);
+            if let Some(value) = value.filter(|_| !is_red_link || key == "id") {
+                html.extend([" ", key, "=\""]);
+                _ = escape_html(&mut *html, value);
+                html.push('"');
             }
         }
         html.push('>');
         id
     }
 
-    fn close(&mut self) {
+    pub(super) fn close(&mut self) {
         let Some(open) = self.open.pop() else { return };
-        if open.is_hidden {
-            self.body.text.truncate(open.text_start);
+        // Such a paragraph held only what is hidden, or was ended by a block of HTML.
+        if open.name == "p" && self.body.html[open.tag_start..].trim_ascii_end() == "<p>" {
+            return self.body.html.truncate(open.tag_start);
         }
-        if let Some((level, id)) =
-            open.heading.filter(|_| !open.is_hidden && !self.open.iter().any(|outer| outer.is_hidden))
-        {
+        if let Some((level, id)) = open.heading {
             let text = one_line(&self.body.text[open.text_start..]);
             let is_title = self.title.take().is_some_and(|title| self.has_title_heading || title == text);
             let opens_page = || self.body.text[..open.text_start].trim().is_empty();
@@ -203,12 +228,12 @@ impl<'w> Writer<'w> {
             self.body.html.push('\n');
         }
         self.break_text(open.name);
-        if matches!(open.name, "ul" | "ol") && !open.is_hidden {
+        if matches!(open.name, "ul" | "ol") {
             self.closed_list = Some((open, tag_start..self.body.html.len()));
         }
     }
 
-    fn lift_title(&mut self, id: &str, heading: &Open) {
+    fn lift_title(&mut self, id: &str, heading: &OpenTag) {
         self.body.title = Some(Title { id: id.to_owned(), html: self.body.html[heading.html_start..].to_owned() });
         self.body.html.truncate(heading.tag_start);
         self.body.text.truncate(heading.text_start);
@@ -217,8 +242,9 @@ impl<'w> Writer<'w> {
 
     fn end_heading(&mut self, level: u8, id: &str, text: String) {
         if !self.is_in_link() {
-            let anchor = ["<a class=\"anchor\" href=\"#", &escape(id), "\" aria-label=\"Link to this section\"></a>"];
-            self.body.html.extend(anchor);
+            self.body.html.push_str("<a class=\"anchor\" href=\"#");
+            _ = escape_html(&mut self.body.html, id);
+            self.body.html.push_str("\" aria-label=\"Link to this section\"></a>");
         }
         if !text.is_empty() {
             self.body.headings.push(Heading { level, id: id.to_owned(), text });
@@ -233,8 +259,8 @@ impl<'w> Writer<'w> {
     }
 
     fn text(&mut self, text: &str) {
-        self.body.html.push_str(&escape(text));
-        self.body.text.push_str(text);
+        _ = escape_html_body_text(&mut self.body.html, text);
+        self.body.text.push_str(if self.is_spoiler { "" } else { text });
     }
 
     fn fragment(&mut self, html: &str, text: &str, inline: bool) {
@@ -243,16 +269,19 @@ impl<'w> Writer<'w> {
             None => self.body.html.push_str(html),
         }
         let gap = if inline { "" } else { "\n" };
-        self.body.text.extend([gap, text, gap]);
+        self.body.text.extend([gap, if self.is_spoiler { "" } else { text }, gap]);
         if !inline && !text.is_empty() {
             self.title = None;
         }
     }
 
-    pub(super) fn finish(mut self, sanitize: impl Fn(&str) -> Arc<str>) -> Body {
+    pub(super) fn finish(mut self) -> Body {
+        while !self.open.is_empty() {
+            self.close();
+        }
         if let Some(trusted) = &self.trusted {
             for html in [&mut self.body.html].into_iter().chain(self.body.title.as_mut().map(|title| &mut title.html)) {
-                *html = trusted.restore(&sanitize(html));
+                *html = trusted.restore(&self.snippets.sanitized(html));
             }
         }
         self.body
@@ -265,7 +294,7 @@ fn is_page(href: &str) -> bool {
 
 /// The element in which `![[file]]` shows a file of this kind.
 fn embedding_element(href: &str) -> &'static str {
-    let path = href.split('#').next().unwrap_or_default();
+    let path = href.split(['#', '?']).next().unwrap_or_default();
     match mime_guess::from_path(path).first_raw().and_then(|kind| kind.split('/').next()) {
         Some("image") => "img",
         Some("audio") => "audio",

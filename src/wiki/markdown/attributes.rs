@@ -1,9 +1,6 @@
-//! The attributes that other tools add to Markdown: `![alt|200](a.png)`, `{ width=200 }`, `{#id}`, `<div markdown>`.
-
-use pulldown_cmark::{Event, Tag};
+//! The attributes that other tools add to Markdown: `![alt|200](a.png)`, `{ width=200 }`, `{#id}`.
 
 use super::Element;
-use super::source::{Edit, Source};
 
 /// An attribute list is short, and each image may be followed by a brace that is never closed.
 const LONGEST_LIST: usize = 500;
@@ -11,7 +8,7 @@ const KNOWN: [&str; 12] =
     ["align", "alt", "class", "download", "height", "id", "loading", "rel", "style", "target", "title", "width"];
 
 /// `alt` is the image's description as written. `![[a.png|200]]` has only a size, and then `unnamed` describes it.
-pub(super) fn described<'a>(alt: &str, unnamed: Option<&str>) -> Element<'a> {
+pub(super) fn described(alt: &str, unnamed: Option<&str>) -> Element {
     let (words, size) = match (alt.rsplit_once('|'), unnamed) {
         (Some((words, size)), _) => (words.trim_end(), size.trim()),
         (None, Some(name)) => (name, alt.trim()),
@@ -25,13 +22,13 @@ pub(super) fn described<'a>(alt: &str, unnamed: Option<&str>) -> Element<'a> {
     height.into_iter().fold(image, |image, height| image.with("height", height.to_owned()))
 }
 
-fn is_pixels(text: &str) -> bool {
+pub(super) fn is_pixels(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Reads the attribute list that `rest` starts with, and gives its length. Of its attributes, only those that size or
 /// align an image are kept.
-pub(super) fn attribute_list<'a>(rest: &str, element: &mut Element<'a>) -> Option<usize> {
+pub(super) fn attribute_list(rest: &str, element: &mut Element) -> Option<usize> {
     let list = rest.strip_prefix('{')?;
     let length = list.bytes().take(LONGEST_LIST).take_while(|&byte| byte != b'\n').position(|byte| byte == b'}')?;
     let attributes = attributes(list[..length].trim_start_matches(':')).filter(|found| !found.is_empty())?;
@@ -64,22 +61,6 @@ pub(super) fn heading_id(text: &str) -> Option<(usize, &str)> {
         .into_iter()
         .filter_map(|(key, value)| key.strip_prefix('#').or((key == "id").then_some(value)));
     Some((words.trim_end().len(), ids.find(|id| !id.is_empty())?))
-}
-
-/// MkDocs reads Markdown from the line below `<figure markdown>`, where CommonMark needs a blank line.
-pub(super) fn rewrite_markdown_in_html(source: &mut Source) {
-    const ENDS: [&str; 4] = [" markdown>\n", " markdown=\"1\">\n", " markdown=\"span\">\n", " markdown=\"block\">\n"];
-    let text = source.text();
-    if !text.contains(" markdown") {
-        return;
-    }
-    let tag_end = |(at, _)| Some(at + ENDS.iter().find(|end| text[at..].starts_with(*end))?.len());
-    let mut ends: Vec<usize> = text.match_indices(" markdown").filter_map(tag_end).collect();
-    ends.retain(|&end| !text[end..].starts_with(['\n', '<']) && !text[end..].starts_with("    "));
-    if !ends.is_empty() {
-        let html = source.ranges(|event| matches!(event, Event::Start(Tag::HtmlBlock)));
-        source.apply(ends.into_iter().filter(|&end| html.contains(end)).map(|end| Edit::insert(end, "\n")).collect());
-    }
 }
 
 /// Gives nothing where the braces hold ordinary words. The declarations of a `style` count as attributes.

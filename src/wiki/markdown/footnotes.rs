@@ -1,158 +1,78 @@
-//! Footnotes, which move to the end of the page and are numbered in the order in which the text refers to them.
+//! Connects the references to footnotes with their texts, which stay where they are written.
 //!
-//! Reading a file sets them aside. Only a page's layout can number them, since a section may hide a reference.
+//! Only a page's layout can number them, since a section may hide a reference.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{Opened, Tree};
-use super::{Element, Piece};
+use super::builder::{Holds, Opened, TreeBuilder, add};
+use super::{Piece, Tree};
 use crate::diagnostic::{Diagnostic, Span};
 
-/// Stands in for a reference until the notes are gathered.
-pub(super) const REFERENCE: &str = "footnote-reference";
-/// Holds a note's text. No page shows it.
-pub(super) const DEFINITION: &str = "footnote-definition";
-
-/// Where a footnote is written.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Definition {
-    pub(super) span: Span,
+#[derive(Debug)]
+pub(super) struct Note {
+    pub(super) pieces: Range<usize>,
+    /// The innermost that holds it.
     pub(super) section: Option<usize>,
 }
 
-pub(super) fn define<'a>(label: Cow<'a, str>, span: Span, tree: &mut Tree<'a>) -> Opened {
-    let span = Span { end: span.end.min(span.start + (label.len() + "[^]".len()) as u32), ..span };
-    tree.footnotes.push(Definition { span, section: tree.section() });
-    tree.open(Element::new(DEFINITION).with("label", label), span)
-}
-
 #[derive(Default)]
-struct Note<'a> {
-    pieces: Vec<Piece<'a>>,
-    /// Its place among those that are used.
-    place: Option<usize>,
-}
-
-#[derive(Default)]
-struct Notes<'a> {
-    defined: Vec<Note<'a>>,
+pub(super) struct Footnotes {
+    /// The first note of each label, by the innermost branch or hidden element that holds it.
+    by_home: FxHashMap<(String, Option<Opened>), usize>,
     by_label: FxHashMap<String, usize>,
-    /// Indices into `defined`, in the order of first use.
-    used: Vec<usize>,
+    /// Where each note is written, as long as its author should hear that nothing uses it.
+    unused: Vec<Option<Span>>,
+    references: Vec<NoteReference>,
 }
 
-/// Moves the notes that are used behind the text, and leaves only those in `tree.footnotes`.
-pub(super) fn gather(tree: &mut Tree) {
-    if tree.footnotes.is_empty() {
-        return;
-    }
-    let mut notes = Notes::default();
-    let text = notes.take_definitions(std::mem::take(&mut tree.pieces));
-    notes.find_references(text, &mut tree.pieces);
-    // A note may refer to another, which makes the list longer.
-    let mut done = 0;
-    while let Some(&index) = notes.used.get(done) {
-        tree.pieces.push(Piece::Open(Element::new(DEFINITION)));
-        let text = std::mem::take(&mut notes.defined[index].pieces);
-        notes.find_references(text, &mut tree.pieces);
-        tree.pieces.push(Piece::Close(DEFINITION));
-        done += 1;
-    }
-    for (_, unused) in notes.defined.iter().zip(&tree.footnotes).filter(|(note, _)| note.place.is_none()) {
-        tree.diagnostics.push(Diagnostic::warning(unused.span, "nothing refers to this footnote, so it is left out"));
-    }
-    tree.footnotes = notes.used.iter().map(|&index| tree.footnotes[index]).collect();
+struct NoteReference {
+    piece: usize,
+    /// In upper case, since the parser matches labels whatever their letter case.
+    label: String,
+    span: Span,
+    conditions: Vec<(Opened, Holds)>,
 }
 
-impl<'a> Notes<'a> {
-    fn take_definitions(&mut self, pieces: Vec<Piece<'a>>) -> Vec<Piece<'a>> {
-        let (mut text, mut within) = (Vec::new(), Vec::new());
-        for piece in pieces {
-            match (piece, within.last()) {
-                (Piece::Open(element), _) if element.name == DEFINITION => {
-                    self.by_label.entry(label(&element)).or_insert(self.defined.len());
-                    within.push(self.defined.len());
-                    self.defined.push(Note::default());
+impl TreeBuilder {
+    pub(super) fn define_note(&mut self, label: &str, span: Span) -> Opened {
+        let (home, section) = (self.conditions().next(), self.section());
+        let note = add(&mut self.tree.notes, Note { pieces: 0..0, section }) as usize;
+        let Footnotes { by_home, by_label, unused, .. } = &mut self.footnotes;
+        by_home.entry((label.to_uppercase(), home.map(|(home, _)| home))).or_insert(note);
+        by_label.entry(label.to_uppercase()).or_insert(note);
+        unused.push(Some(span).filter(|_| home.is_none_or(|(_, holds)| holds != Holds::Hidden)));
+        self.open_piece("", Piece::Skip(0), Holds::Note(note), span)
+    }
+
+    pub(super) fn refer_to_note(&mut self, label: &str, span: Span) {
+        let (piece, label, conditions) = (self.place(), label.to_uppercase(), self.conditions().collect());
+        self.footnotes.references.push(NoteReference { piece, label, span, conditions });
+        self.push(Piece::Skip(piece as u32 + 1));
+    }
+}
+
+impl Footnotes {
+    /// A note is computed and shown with what it is written in. From the other branch, or from outside a hidden
+    /// element, a reference to it does not show.
+    pub(super) fn connect(mut self, tree: &mut Tree, diagnostics: &mut Vec<Diagnostic>) {
+        for NoteReference { piece, label, span, conditions } in self.references {
+            let mut homes = conditions.iter().map(|&(home, _)| Some(home)).chain([None]);
+            if let Some(&note) = homes.find_map(|home| self.by_home.get(&(label.clone(), home))) {
+                tree.pieces[piece] = Piece::Footnote(note as u32);
+                self.unused[note] = None;
+            } else if let Some(&note) = self.by_label.get(&label) {
+                let written = self.unused[note].take();
+                let is_within = |section| conditions.iter().any(|&(_, holds)| holds == Holds::Branch(section));
+                if let Some(written) = written.filter(|_| !tree.notes[note].section.is_none_or(is_within)) {
+                    let message = "this footnote is written within a section, and used outside it";
+                    let error = Diagnostic::error(written, message).related(span, "used here");
+                    diagnostics.push(error.help("move it below the `:::`"));
                 }
-                (Piece::Close(DEFINITION), _) => _ = within.pop(),
-                (piece, Some(&index)) => self.defined[index].pieces.push(piece),
-                (piece, None) => text.push(piece),
             }
         }
-        text
+        let warning = |span| Diagnostic::warning(span, "nothing refers to this footnote, so it is left out");
+        diagnostics.extend(self.unused.into_iter().flatten().map(warning));
     }
-
-    fn find_references(&mut self, text: Vec<Piece<'a>>, pieces: &mut Vec<Piece<'a>>) {
-        for piece in text {
-            match piece {
-                Piece::Open(element) if element.name == REFERENCE => pieces.push(self.refer(&element)),
-                Piece::Close(REFERENCE) => {}
-                piece => pieces.push(piece),
-            }
-        }
-    }
-
-    fn refer(&mut self, reference: &Element) -> Piece<'a> {
-        let Some(&index) = self.by_label.get(&label(reference)) else {
-            return Piece::Text(format!("[^{}]", reference.get("label").unwrap_or_default()).into());
-        };
-        Piece::Footnote(*self.defined[index].place.get_or_insert_with(|| {
-            self.used.push(index);
-            self.used.len() - 1
-        }))
-    }
-}
-
-/// The parser matches labels whatever their letter case.
-fn label(element: &Element) -> String {
-    element.get("label").unwrap_or_default().to_uppercase()
-}
-
-pub(super) fn note_id(number: usize) -> String {
-    format!("fn.{number}")
-}
-
-/// Of the `nth` reference to a note, from 1.
-pub(super) fn reference_id(number: usize, nth: usize) -> String {
-    format!("fnref.{number}.{nth}")
-}
-
-pub(super) fn reference(number: usize, nth: usize) -> Vec<Piece<'static>> {
-    let link = Element::new("a").with("href", format!("#{}", note_id(number)));
-    vec![
-        Piece::Open(Element::new("sup").with("class", "footnote-ref")),
-        Piece::Open(link.with("id", reference_id(number, nth))),
-        Piece::Label(number.to_string().into()),
-        Piece::Close("a"),
-        Piece::Close("sup"),
-    ]
-}
-
-pub(super) fn list_start() -> Vec<Piece<'static>> {
-    let section = Element::new("section").with("class", "footnotes").with("aria-label", "Footnotes");
-    vec![Piece::Open(section), Piece::Open(Element::new("ol"))]
-}
-
-pub(super) fn list_end() -> Vec<Piece<'static>> {
-    vec![Piece::Close("ol"), Piece::Close("section")]
-}
-
-pub(super) fn note_start(number: usize) -> Vec<Piece<'static>> {
-    vec![Piece::Open(Element::new("li").with("id", note_id(number)))]
-}
-
-/// The links back to the text, which stand within the note's last paragraph if it ends with one.
-pub(super) fn note_end(number: usize, references: usize, in_paragraph: bool) -> Vec<Piece<'static>> {
-    let link = |nth| {
-        let back = Element::new("a").with("class", "footnote-back").with("aria-label", "Back to the text");
-        let back = back.with("href", format!("#{}", reference_id(number, nth)));
-        [Piece::Text(" ".into()), Piece::Open(back), Piece::Label("↩\u{fe0e}".into()), Piece::Close("a")]
-    };
-    (1..=references)
-        .flat_map(link)
-        .chain(in_paragraph.then_some(Piece::Close("p")))
-        .chain([Piece::Close("li")])
-        .collect()
 }

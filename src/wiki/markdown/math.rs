@@ -9,6 +9,7 @@ const LONGEST: usize = 4000;
 
 #[derive(Debug)]
 pub(crate) struct Math {
+    /// Without comments. Each `%` that is left is a percent sign.
     pub(crate) latex: String,
     /// Whether it stands on a line of its own.
     pub(crate) display: bool,
@@ -18,25 +19,8 @@ pub(crate) struct Math {
 impl Math {
     pub(super) fn new(latex: &str, display: bool, span: Span) -> Self {
         // GitHub also takes $`x`$.
-        Self { latex: latex.trim_matches('`').trim().to_owned(), display, span }
-    }
-
-    /// What keeps it from showing whole.
-    pub(super) fn check(&self) -> Option<Diagnostic> {
-        let loses_text = |line: &str| {
-            let unescaped = line.replace("\\\\", "").replace("\\%", "");
-            // A `%` that ends its line joins it to the next, and one that opens it is a comment on purpose.
-            unescaped.split_once('%').is_some_and(|(before, after)| {
-                !before.trim().is_empty() && (!after.trim().is_empty() || before.trim_end().ends_with(char::is_numeric))
-            })
-        };
-        if self.latex.contains('%')
-            && (self.latex.lines().any(loses_text) || self.latex.starts_with('%') && !self.display)
-        {
-            let message = "`%` starts a comment in mathematics, so it and the rest of its line are left out";
-            return Some(Diagnostic::warning(self.span, message).help("for a percent sign, write `\\%`"));
-        }
-        self.to_mathml().err()
+        let lines = latex.trim_matches('`').trim().lines().map(|line| if display { uncommented(line) } else { line });
+        Self { latex: lines.collect::<Vec<_>>().join("\n"), display, span }
     }
 
     pub(crate) fn to_mathml(&self) -> Result<String, Diagnostic> {
@@ -48,11 +32,24 @@ impl Math {
             return Err(refuse(&format!("it is longer than {LONGEST} bytes")));
         }
         let display = if self.display { MathDisplay::Block } else { MathDisplay::Inline };
-        match LatexToMathML::default().convert_with_local_state(&self.latex, display) {
+        let latex = self.latex.replace("\\%", "%").replace('%', "\\%");
+        match LatexToMathML::default().convert_with_local_state(&latex, display) {
             // `\href` takes any address, and would get past the allowlist and the link check.
             Ok(converted) if converted.mathml.contains("<a ") => Err(refuse("it may not hold a link")),
             Ok(converted) => Ok(converted.mathml),
             Err(error) => Err(refuse(&error.error_message())),
         }
     }
+}
+
+/// In `15% + s` and `hp % 10`, LaTeX would take the rest of the line for a comment too.
+fn uncommented(line: &str) -> &str {
+    let starts_comment = |&at: &usize| {
+        let (before, after) = (&line[..at], line[at..].trim_start_matches('%').trim_start());
+        let is_sign = before.replace("\\\\", " ").ends_with(|c: char| c.is_ascii_digit() || c == '\\');
+        !is_sign && (before.trim().is_empty() || after.chars().next().is_none_or(char::is_alphabetic))
+    };
+    // A longer line is refused whole.
+    let mut signs = line.match_indices('%').map(|(at, _)| at).take_while(|&at| at <= LONGEST);
+    &line[..signs.find(starts_comment).unwrap_or(line.len())]
 }

@@ -8,10 +8,10 @@ fn scan(text: &str) -> (Document, Vec<Diagnostic>) {
     (Document::read(FileId(0), text.into(), 0, Syntax::Markdown, Dialect::Plain, &mut diagnostics), diagnostics)
 }
 
-/// Each `:::if` holds, each `:::for` has one round, and nothing is embedded.
-struct Unevaluated;
+/// Each `:::if` holds, each `:::for` has one round, and each embed is of this document.
+struct Unevaluated<'w>(Option<&'w Document>);
 
-impl<'w> Evaluate<'w> for Unevaluated {
+impl<'w> Evaluate<'w> for Unevaluated<'w> {
     type Scope = ();
     type Result = ();
 
@@ -29,8 +29,9 @@ impl<'w> Evaluate<'w> for Unevaluated {
         String::new()
     }
 
-    fn embed(&mut self, _: FileId, _: &Link) -> Option<Embedded<'w, ()>> {
-        None
+    fn embed(&mut self, _: FileId, link: &Link) -> Option<Embedded<'w, ()>> {
+        let heading = link.target.split_once('#').map(|(_, heading)| heading.to_owned());
+        Some(Embedded { document: self.0?, page: None, heading, scope: () })
     }
 
     fn include(&mut self, _: FileId, _: usize, (): &()) -> Option<Embedded<'w, ()>> {
@@ -43,7 +44,7 @@ impl<'w> Evaluate<'w> for Unevaluated {
 }
 
 fn layout(document: &Document) -> Layout<()> {
-    Layout::new(document, (), &mut Unevaluated, &mut Vec::new())
+    Layout::new(document, (), &mut Unevaluated(None), &mut Vec::new())
 }
 
 fn at(text: &str, span: Span) -> &str {
@@ -83,10 +84,10 @@ fn anchors_are_those_of_github() {
 fn prices_are_no_mathematics() {
     for text in ["$5 and $10", "$5-$10", "$10, and 5$", "**$5**/**$10**", "$HOME/$USER", "$`= 1`–$`= 2`", "US$5 or CA$"]
     {
-        assert!(!scan(text).0.pieces().iter().any(|piece| matches!(piece, Piece::Math(_))), "{text}");
+        assert!(scan(text).0.tree.math.is_empty(), "{text}");
     }
     for text in ["$x$", "($2x + 1$)", "$`a_1`$", "$5$-$x$", "$$\n1\n$$", "```math\n1\n```"] {
-        assert!(scan(text).0.pieces().iter().any(|piece| matches!(piece, Piece::Math(_))), "{text}");
+        assert!(!scan(text).0.tree.math.is_empty(), "{text}");
     }
 }
 
@@ -96,11 +97,10 @@ fn what_is_left_out_gets_a_warning_at_its_place() {
         ("a <script>x()</script>", "<script>"),
         ("<div>\n<b onclick=\"x()\">", "onclick=\"x()\""),
         ("[a](java&#9;script:x())", "[a](java&#9;script:x())"),
-        ("<details>\nIt deals `= d6`.", "`= "),
         ("[^a]: Unused.", "[^a]"),
-        ("```fromula\n```", "```fromula"),
+        ("a <Card>b</Card>", "<Card>"),
         ("$\\href{javascript:x()}{a}$", "$\\href{javascript:x()}{a}$"),
-        ("| a | b |\n|-|-|\n| `= x | y` |", "`= x"),
+        ("| a |\n|-|\n| b | c |", "| c"),
     ] {
         let places: Vec<_> =
             scan(text).1.iter().map(|diagnostic| (diagnostic.is_error(), at(text, diagnostic.span))).collect();
@@ -118,15 +118,48 @@ fn ordinary_text_gets_no_warning() {
         "1. a\n1. b\n\n- c\n\n3. d\n4. e",
         "[a] [b][c]\n\n[a]: a\n[C]: c\n[d]: https://example.org\n[//]: # (note)",
         "<b>a</b> <a name=b></a> <p hidden>c</p>",
+        "%d%% of %.1f%%, a %% b, \\%\\%c\\%\\%, \\<!-- and \\`= d",
+        "```chat\nBo: hi\n```\n```char\ny = 1\n```\n```text\n`= a <!--",
+        "    <!-- a\n\n- b\n\n      %%c%%\n\n<pre>`= d` %%e%%</pre>",
+        ":::id A\n:::\n:::in short\n:::\n:::info\n:::",
+        "<ul><li>a<ul><li hidden>b</ul></li></ul> <div hidden>`= c`</div>",
     ] {
         assert_eq!(scan(text).1, [], "{text}");
     }
 }
 
 #[test]
-fn stars_between_operands_get_a_warning() {
-    for text in ["12*4*5", "a*b*c", "2*3 and 4*5", "(a+b)*c*2", "STR*DEX*2", "2**8 to 2**16", "0.5*level*damage"] {
-        assert_eq!(scan(text).1.len(), 1, "{text}");
+fn what_would_leak_or_lose_its_number_is_an_error_at_its_place() {
+    for (text, place) in [
+        ("<details>\nIt deals `= d6`.", "`="),
+        ("<div>\n```chart\ny: 1\n```", "``"),
+        ("| a | b |\n|-|-|\n| `= x | y` |", "`= x"),
+        ("```chart\ny: 1", "```chart"),
+        ("> ```formula\n> def a() = 1\n\nb", "```formula"),
+        ("```fromula\ndef a() = 1\n```", "```fromula"),
+        ("```Table\ny \"A\": 1\n```", "```Table"),
+        ("```inlcude\npage: a.md\n```", "```inlcude"),
+        ("```include\n```", "```include"),
+        ("a <!-- b\n\nc", "<!--"),
+        ("<div>\na <!-- b", "<"),
+        ("<div>\n<b hidden title=\"a>b</b>", "<"),
+        ("<style>\n\na", "<style>"),
+        ("a <!-- @include: b.md{2,} -->", "<!-- @include: b.md{2,} -->"),
+        ("a <span hidden>b\n\nc</span>", "<span hidden>"),
+        ("a %% b\n\nc %% d", "%%"),
+        ("5%%a%%", "%%"),
+        ("%%\na", "%%"),
+        ("<p>a %%b%%</p>", "%%"),
+        ("![a %%b%%](c.png)", "%%"),
+        (":::fi a\nb\n:::", ":::fi a"),
+        (":::iff(a)\nb\n:::", ":::iff(a)"),
+        (":::iffalse\nb\n:::", ":::iffalse"),
+        ("::if a\nb\n:::", "::if a"),
+        ("a\n    :::if b\nc\n    :::", ":::if b"),
+    ] {
+        let (_, found) = scan(text);
+        let places: Vec<_> = found.iter().map(|it| (it.is_error(), at(text, it.span))).collect();
+        assert_eq!(places, [(true, place)], "{text}");
     }
 }
 
@@ -154,36 +187,70 @@ fn too_much_markup_is_an_error_before_it_is_parsed() {
 
 #[test]
 fn a_row_closes_what_was_left_open_in_its_table() {
-    let (document, _) = scan("<table><b><tr>");
-    assert!(matches!(document.pieces()[2], Piece::Close("b")));
+    assert!(matches!(scan("<table><b><tr>").0.tree.pieces[2], Piece::Close));
 }
 
-/// What a page shows is balanced too, and has one item of the layout for each piece that needs one.
-fn assert_layout_fits(document: &Document) {
-    let (pieces, layout) = (document.pieces(), layout(document));
-    let shown = layout.runs.iter().flat_map(|run| match run {
-        Run::Pieces { pieces: run, .. } => &pieces[run.clone()],
-        Run::Added(added) => added,
-    });
-    let (mut open, mut links, mut directives, mut fills) = (Vec::new(), 0, 0, 0);
-    for piece in shown {
-        match piece {
-            Piece::Open(element) => {
-                open.push(element.name);
-                links += element.attributes.iter().filter(|(_, value)| matches!(value, Attribute::Link(_))).count();
+#[test]
+fn a_tree_is_small() {
+    assert_eq!(size_of::<Piece>(), 8);
+    let tree = scan(&"## A\n\n| a |\n|--:|\n| *b* [c |\n\nd\ne\n".repeat(100)).0.tree;
+    assert!(tree.elements.len() < 20 && tree.other_text.is_empty(), "{tree:?}");
+}
+
+#[test]
+fn an_embed_walks_only_its_own_part_of_a_long_page() {
+    let walked = |parts: usize| {
+        let part = |n| format!(":::if true\n## Part {n}\n### Drops\nText.\n:::\n\n");
+        let (long, page) = (scan(&(0..parts).map(part).collect::<String>()).0, scan("![[long#Part 7#Drops]]").0);
+        let near_end = scan(&format!("![[long#Part {}#Drops]]", parts - 3)).0;
+        [page, near_end].map(|page| Layout::new(&page, (), &mut Unevaluated(Some(&long)), &mut Vec::new()))
+    };
+    for layout in walked(10).iter().chain(&walked(1000)) {
+        assert!(layout.dead_embeds.is_empty() && layout.anchors.in_order() == ["drops"]);
+        assert!(layout.copied_bytes < 200, "{}", layout.copied_bytes);
+    }
+}
+
+#[test]
+fn what_is_hidden_is_not_in_the_layout() {
+    let (document, _) =
+        scan("<div hidden>\n\n# A\n\n[a](a.md) `= 1` ![[b]]\n\n[^n]: `= 2`\n\n</div>\n\nb[^n] <img hidden src=c.png>");
+    let layout = layout(&document);
+    assert!(layout.links.is_empty() && layout.directives.is_empty() && layout.anchors.in_order().is_empty());
+    assert_eq!(document.outline.title, None);
+}
+
+/// What a page shows is balanced, and has one item of the layout for each piece that needs one.
+fn assert_layout_fits(Document { tree, .. }: &Document, layout: &Layout<()>) {
+    let (mut depth, mut links, mut anchors, mut directives, mut fills) = (0_usize, 0, 0, 0, 0);
+    for run in &layout.runs {
+        let Run::Pieces { pieces, .. } = run else { continue };
+        let mut at = pieces.start;
+        while at < pieces.end {
+            at += 1;
+            match tree.pieces[at - 1] {
+                Piece::Open(element) => {
+                    let Element { name, attributes } = &tree.elements[element as usize];
+                    assert!(ELEMENTS.contains(name) || *name == "input");
+                    depth += 1;
+                    for (_, value) in attributes {
+                        links += usize::from(matches!(value, Attribute::Link(_)));
+                        anchors += usize::from(matches!(value, Attribute::Anchor(_) | Attribute::HeadingAnchor));
+                    }
+                }
+                Piece::Close => depth -= 1,
+                Piece::Directive(_) => directives += 1,
+                Piece::Fill(_) => fills += 1,
+                Piece::Text { start, length } => assert!(tree.text(start, length).chars().all(|c| c < '\u{10ff00}')),
+                Piece::Skip(end) => at = end as usize,
+                piece @ (Piece::Section(_) | Piece::Include(_) | Piece::Footnote(_)) => panic!("{piece:?} is left"),
+                Piece::Code(_) | Piece::Math(_) => {}
             }
-            Piece::Close(name) => assert_eq!(open.pop(), Some(*name)),
-            Piece::Directive(_) => directives += 1,
-            Piece::Fill(_) => fills += 1,
-            Piece::Text(text) => assert!(!text.contains(source::JOINER) && !text.contains(headings::FILL)),
-            Piece::Branch(_) | Piece::Include(_) | Piece::Footnote(_) => panic!("{piece:?} is left"),
-            Piece::Label(_) | Piece::Code { .. } | Piece::Math(_) => {}
         }
     }
-    assert_eq!(
-        (open.len(), links, directives, fills),
-        (0, layout.links.len(), layout.directives.len(), layout.fills.len())
-    );
+    let ids = layout.anchors.in_order().iter().filter(|id| !id.starts_with("fn.") && !id.starts_with("fnref.")).count();
+    let expected = (0, layout.links.len(), ids, layout.directives.len(), layout.fills.len());
+    assert_eq!((depth, links, anchors, directives, fills), expected);
 }
 
 #[rustfmt::skip]
@@ -194,6 +261,7 @@ const MARKUP: &[&str] = &[
     "www.example.org", "[!NOTE]", "\n:::\n", "\n:::if a\n", "\n:::else\n", "\n:::for a\n", ":::tip ", "!!! a", "=== \"a\"", "\n    ",
     "[!a]-", "{", "}", "{#a}", " ^ab", "\n\n^ab\n", "%%", "==", "。", "毒", "**", "![[a]]", "</PRE>", "<pre>", " hidden", "<A b={", "/>",
     "<Tabs>", "import a from 'b'", "1) ", "~~~", "a.png", "<table>", "\n|a|\n|-|\n", "\n|a|", "```ad-a\n", "<a markdown>\n", "<font hidden>", "</font>",
+    "<time>", "</time>", "[a]: ", "\n## a", "![[#a]]", "\n\n![[#^ab]]\n\n", "{/*", "*/}", "{frontMatter.a}", "</span>", "<span hidden>",
 ];
 
 proptest! {
@@ -206,20 +274,12 @@ proptest! {
     ) {
         let (text, mut diagnostics) = (parts.concat(), Vec::new());
         let document = Document::read(FileId(0), text.as_str().into(), 0, Syntax::Markdown, dialect, &mut diagnostics);
-        let mut open = Vec::new();
-        for piece in document.pieces() {
-            match piece {
-                Piece::Open(element) => {
-                    prop_assert!(ELEMENTS.contains(&element.name) || ["input", footnotes::DEFINITION].contains(&element.name));
-                    open.push(element.name);
-                }
-                Piece::Branch(_) => open.push(piece::BRANCH),
-                Piece::Close(name) => prop_assert_eq!(open.pop(), Some(name)),
-                _ => {}
-            }
+        assert_layout_fits(&document, &Layout::new(&document, (), &mut Unevaluated(None), &mut Vec::new()));
+        let mut faults = Vec::new();
+        let embedding = Layout::new(&document, (), &mut Unevaluated(Some(&document)), &mut faults);
+        if faults.is_empty() {
+            assert_layout_fits(&document, &embedding);
         }
-        prop_assert!(open.is_empty());
-        assert_layout_fits(&document);
         for span in diagnostics.iter().map(|diagnostic| diagnostic.span).chain(document.outline.links.iter().map(|link| link.span)) {
             prop_assert!(text.get(span.start as usize..span.end as usize).is_some());
         }

@@ -1,198 +1,181 @@
-//! Builds a text's pieces, and keeps its elements balanced whatever raw HTML does.
+//! A file's text once it is read: one balanced list of pieces, small enough to keep for every file of a wiki.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::piece::BRANCH;
-use super::{Anchor, Attribute, BLOCK_PREFIX, Element, Piece, Section, SectionKind, footnotes, is_inline, is_void};
-use crate::diagnostic::{Diagnostic, Span};
+use super::footnotes::Note;
+use super::{Math, Outline};
 
-pub(super) const DEEPEST_NESTING: usize = 100;
+/// Starts the anchor of a block that `^id` names. No heading's anchor can hold the dot.
+pub(crate) const BLOCK_PREFIX: &str = "block.";
 
-/// Identifies an element by the place of its `Open` among the pieces.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Opened(usize);
-
-#[derive(Default)]
-pub(super) struct Tree<'a> {
-    pub(super) pieces: Vec<Piece<'a>>,
-    pub(super) diagnostics: Vec<Diagnostic>,
-    pub(super) has_html: bool,
-    /// Where each footnote's definition is written, in the order of the text.
-    pub(super) footnotes: Vec<footnotes::Definition>,
-    pub(super) sections: Vec<Section>,
-    /// Hidden elements that are not on the allowlist, by their names as written, and what stands in for each.
-    pub(super) stand_ins: Vec<(String, Opened)>,
-    open: Vec<(&'static str, Opened)>,
-    too_deep: bool,
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    pub(crate) pieces: Vec<Piece>,
+    /// Pieces share those that are alike.
+    pub(crate) elements: Vec<Element>,
+    pub(crate) code: Vec<Code>,
+    pub(crate) math: Vec<Math>,
+    /// Whether it has raw HTML, and so needs sanitizing.
+    pub(crate) has_html: bool,
+    pub(super) notes: Vec<Note>,
+    pub(super) file_text: Arc<str>,
+    /// Text that the file does not hold as it shows. Its offsets continue those of the file.
+    pub(super) other_text: String,
 }
 
-impl<'a> Tree<'a> {
-    pub(super) fn open(&mut self, element: Element<'a>, span: Span) -> Opened {
-        let needs_anchor = element.heading_level().is_some() && element.written_id().is_none();
-        let element = if needs_anchor { element.with_anchor("id", Anchor::OfHeading(String::new())) } else { element };
-        self.open_piece(element.name, Piece::Open(element), span)
+/// Takes eight bytes. Each number is a place in the list of that name, in the tree or in the [`Outline`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Piece {
+    Open(u32),
+    /// Follows every `Open`, that of a void element too.
+    Close,
+    Text {
+        start: u32,
+        length: u16,
+    },
+    Code(u32),
+    Math(u32),
+    Directive(u32),
+    Fill(u32),
+    /// Nothing shows from here up to the piece of this number: a hidden element, or the text of a footnote.
+    Skip(u32),
+    /// Stands before each branch of a section. This and the cases below are gone once a page is laid out.
+    Section(u32),
+    Include(u32),
+    /// A reference to a note.
+    Footnote(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Element {
+    pub(crate) name: &'static str,
+    pub(crate) attributes: Vec<(&'static str, Attribute)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Attribute {
+    Text(Cow<'static, str>),
+    /// One of the outline's links.
+    Link(usize),
+    /// An id that the author wrote. The page's layout makes it unique.
+    Anchor(Box<str>),
+    /// The id that a heading's text gives.
+    HeadingAnchor,
+}
+
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub(crate) language: Box<str>,
+    pub(crate) text: Box<str>,
+}
+
+impl Tree {
+    /// Of its file, in bytes.
+    pub(crate) fn size(&self) -> usize {
+        self.file_text.len()
     }
 
-    pub(super) fn open_branch(&mut self, section: usize, span: Span) -> Opened {
-        self.open_piece(BRANCH, Piece::Branch(section), span)
+    pub(crate) fn text(&self, start: u32, length: u16) -> &str {
+        let (text, start) = match (start as usize).checked_sub(self.file_text.len()) {
+            Some(start) => (&*self.other_text, start),
+            None => (&*self.file_text, start as usize),
+        };
+        &text[start..start + usize::from(length)]
     }
 
-    fn open_piece(&mut self, name: &'static str, piece: Piece<'a>, span: Span) -> Opened {
-        if self.has_html {
-            self.close_implied_by(name);
-        }
-        if self.open.len() >= DEEPEST_NESTING {
-            if !std::mem::replace(&mut self.too_deep, true) {
-                let message = format!("the page is nested more than {DEEPEST_NESTING} levels deep here");
-                self.diagnostics
-                    .push(Diagnostic::error(span, message).help("close the HTML tags above, or flatten the lists"));
+    /// The element that the piece `at` opens.
+    pub(crate) fn element(&self, at: usize) -> Option<&Element> {
+        if let &Piece::Open(element) = self.pieces.get(at)? { Some(&self.elements[element as usize]) } else { None }
+    }
+
+    /// The places from `at` on that are neither skipped nor within a section.
+    pub(super) fn always_shown<'t>(&'t self, at: usize, outline: &'t Outline) -> impl Iterator<Item = usize> + 't {
+        let next = |&at: &usize| match *self.pieces.get(at)? {
+            Piece::Skip(end) => Some(end as usize),
+            Piece::Section(section) => Some(outline.sections[section as usize].pieces.end),
+            _ => Some(at + 1),
+        };
+        std::iter::successors(Some(at), next).take_while(|&at| at < self.pieces.len())
+    }
+
+    /// The pieces within the element that opens at `at`.
+    pub(super) fn contents<'t>(&'t self, at: usize, outline: &'t Outline) -> impl Iterator<Item = Piece> + 't {
+        self.always_shown(at + 1, outline).map(|at| self.pieces[at]).scan(0_usize, |depth, piece| {
+            match piece {
+                Piece::Open(_) => *depth += 1,
+                Piece::Close => *depth = depth.checked_sub(1)?,
+                _ => {}
             }
-            return Opened(usize::MAX);
+            Some(piece)
+        })
+    }
+
+    /// The text of the heading at `at` as its author wrote it, without markup. `fill` gives that of an `{expression}`.
+    pub(super) fn heading_text(&self, at: usize, outline: &Outline, mut fill: impl FnMut(usize) -> String) -> String {
+        let mut text = String::new();
+        for piece in self.contents(at, outline) {
+            match piece {
+                Piece::Text { start, length } => text.push_str(self.text(start, length)),
+                Piece::Math(math) => text.push_str(&self.math[math as usize].latex),
+                Piece::Directive(number) => text.extend(["= ", outline.directives[number as usize].text.text()]),
+                Piece::Fill(number) => text.push_str(&fill(number as usize)),
+                Piece::Open(_) | Piece::Close | Piece::Code(_) | Piece::Skip(_) => {}
+                Piece::Section(_) | Piece::Include(_) | Piece::Footnote(_) => {}
+            }
         }
-        let opened = Opened(self.pieces.len());
-        self.pieces.push(piece);
-        if is_void(name) {
-            self.pieces.push(Piece::Close(name));
-        } else {
-            self.open.push((name, opened));
-        }
-        opened
+        text
+    }
+}
+
+impl Element {
+    pub(crate) fn new(name: &'static str) -> Self {
+        Self { name, attributes: Vec::new() }
     }
 
-    /// Takes back the `Close` of `opened`, which must be the last piece.
-    pub(super) fn reopen(&mut self, opened: Opened) -> Opened {
-        if let Some(Piece::Close(name)) = self.pieces.pop() {
-            self.open.push((name, opened));
-        }
-        opened
+    pub(crate) fn with(mut self, name: &'static str, value: impl Into<Cow<'static, str>>) -> Self {
+        self.attributes.push((name, Attribute::Text(value.into())));
+        self
     }
 
-    /// The innermost section that is open.
-    pub(super) fn section(&self) -> Option<usize> {
-        self.open_sections().next()
+    pub(crate) fn get(&self, wanted: &str) -> Option<&str> {
+        self.attributes.iter().find_map(|(name, value)| match value {
+            Attribute::Text(text) if *name == wanted => Some(&**text),
+            Attribute::Text(_) | Attribute::Link(_) | Attribute::Anchor(_) | Attribute::HeadingAnchor => None,
+        })
     }
 
-    pub(super) fn is_repeated(&self) -> bool {
-        self.open_sections().any(|section| self.sections[section].kind == SectionKind::For)
+    pub(crate) fn link(&self) -> Option<usize> {
+        self.attributes.iter().find_map(|(_, value)| if let &Attribute::Link(link) = value { Some(link) } else { None })
     }
 
-    fn open_sections(&self) -> impl Iterator<Item = usize> {
-        let branches = self.open.iter().rev().filter(|(name, _)| *name == BRANCH);
-        branches.filter_map(|(_, at)| if let Piece::Branch(section) = self.pieces[at.0] { Some(section) } else { None })
+    pub(super) fn written_id(&self) -> Option<&str> {
+        self.attributes.iter().find_map(|attribute| match attribute {
+            ("id", Attribute::Anchor(id)) => Some(&**id),
+            _ => None,
+        })
     }
 
-    /// Whether the innermost open element is a heading.
-    pub(super) fn is_in_heading(&self) -> bool {
-        let innermost = self.open.last().map(|(_, opened)| &self.pieces[opened.0]);
-        matches!(innermost, Some(Piece::Open(element)) if element.heading_level().is_some())
-    }
-
-    /// Gives the open heading the id that its author chose. `written` is that choice, which its usual anchor ends in.
-    pub(super) fn name_heading(&mut self, id: &str, written: &str, span: Span) {
-        let Some(&(_, opened)) = self.open.last() else { return };
-        if let Piece::Open(heading) = &mut self.pieces[opened.0] {
-            heading.attributes = vec![("id", Attribute::Anchor(Anchor::Written(id.to_owned())))];
-            self.leaf(Element::new("span").with_anchor("id", Anchor::OfHeading(written.to_owned())), "", span);
-        }
-    }
-
-    /// Gives `^id` to the paragraph or list item that is open.
-    pub(super) fn name_open_block(&mut self, id: &str) {
-        if let Some(&(_, opened)) = self.open.iter().rfind(|(name, _)| matches!(*name, "p" | "li"))
-            && let Piece::Open(block) = &mut self.pieces[opened.0]
-            && block.written_id().is_none()
-        {
-            block.attributes.push(("id", Attribute::Anchor(Anchor::Written(format!("{BLOCK_PREFIX}{id}")))));
+    pub(crate) fn heading_level(&self) -> Option<u8> {
+        match self.name.as_bytes() {
+            [b'h', digit @ b'1'..=b'6'] => Some(digit - b'0'),
+            _ => None,
         }
     }
+}
 
-    /// Gives `^id` to the block that has just ended, through an element around it.
-    pub(super) fn name_last_block(&mut self, id: &str) {
-        let first = self.open.last().map_or(0, |(_, parent)| parent.0 + 1);
-        let mut depth = 0_usize;
-        let last = self.pieces[first..].iter().rposition(|piece| {
-            depth += usize::from(matches!(piece, Piece::Close(_)));
-            depth -= usize::from(matches!(piece, Piece::Open(_) | Piece::Branch(_)));
-            depth == 0
-        });
-        let mut start = last.map_or(self.pieces.len(), |last| first + last);
-        // A section keeps its branches together, and a second id gets an element of its own.
-        if matches!(self.pieces.get(start), Some(Piece::Branch(_)))
-            || matches!(self.pieces.get(start), Some(Piece::Open(block)) if block.name == "div" && block.block_id().is_some())
-        {
-            start = self.pieces.len();
-        }
-        let frame = Element::new("div").with_anchor("id", Anchor::Written(format!("{BLOCK_PREFIX}{id}")));
-        self.pieces.insert(start, Piece::Open(frame));
-        self.pieces.push(Piece::Close("div"));
-    }
+pub(crate) fn is_void(name: &str) -> bool {
+    matches!(name, "br" | "col" | "hr" | "img" | "input" | "source" | "wbr")
+}
 
-    /// An element that holds only text.
-    pub(super) fn leaf(&mut self, element: Element<'a>, text: impl Into<Cow<'a, str>>, span: Span) {
-        let opened = self.open(element, span);
-        self.text(text);
-        self.close(opened);
-    }
-
-    pub(super) fn text(&mut self, text: impl Into<Cow<'a, str>>) {
-        self.pieces.push(Piece::Text(text.into()));
-    }
-
-    /// Closes the element and all within it, unless raw HTML has done so.
-    pub(super) fn close(&mut self, opened: Opened) {
-        if let Some(depth) = self.open.iter().rposition(|open| open.1 == opened) {
-            self.close_to(depth);
-        }
-    }
-
-    /// What is nested too deeply was never opened, and has its own error.
-    pub(super) fn is_open(&self, opened: Opened) -> bool {
-        self.too_deep || self.open.iter().any(|open| open.1 == opened)
-    }
-
-    /// Closes the innermost of `names`, unless one of `barriers` or a section lies within it.
-    pub(super) fn close_named(&mut self, names: &[&str], barriers: &[&str]) {
-        let stops = |name| names.contains(&name) || barriers.contains(&name) || name == BRANCH;
-        let found = self.open.iter().rposition(|&(name, _)| stops(name));
-        if let Some(depth) = found.filter(|&depth| names.contains(&self.open[depth].0)) {
-            self.close_to(depth);
-        }
-    }
-
-    pub(super) fn close_all(&mut self) {
-        self.close_to(0);
-    }
-
-    pub(super) fn is_within(&self, names: &[&str]) -> bool {
-        self.open.iter().any(|(name, _)| names.contains(name))
-    }
-
-    /// HTML lets authors leave these end tags out. Left to the sanitizer, each would reopen the `<b>` or `<a>` that it
-    /// cuts short, again and again, and a small page could grow without bound.
-    fn close_implied_by(&mut self, name: &str) {
-        match name {
-            "a" => self.close_named(&["a"], &[]),
-            "li" => self.close_named(&["li"], &["ul", "ol"]),
-            "dd" | "dt" => self.close_named(&["dd", "dt"], &["dl"]),
-            "td" | "th" => self.close_within(&["tr", "thead", "tbody", "tfoot", "table"]),
-            "tr" => self.close_within(&["thead", "tbody", "tfoot", "table"]),
-            "col" => self.close_within(&["colgroup", "table"]),
-            "caption" | "colgroup" | "thead" | "tbody" | "tfoot" => self.close_within(&["table"]),
-            "table" => self.close_named(&["table"], &["td", "th", "caption"]),
-            _ => {}
-        }
-        if !is_inline(name) {
-            self.close_named(&["p"], &[]);
-        }
-    }
-
-    fn close_within(&mut self, names: &[&str]) {
-        if let Some(depth) = self.open.iter().rposition(|(name, _)| names.contains(name) || *name == BRANCH) {
-            self.close_to(depth + 1);
-        }
-    }
-
-    fn close_to(&mut self, depth: usize) {
-        self.pieces.extend(self.open.drain(depth..).rev().map(|(name, _)| Piece::Close(name)));
-    }
+/// Whether the element may stand within a paragraph.
+#[rustfmt::skip]
+pub(crate) fn is_inline(name: &str) -> bool {
+    matches!(
+        name,
+        "a" | "abbr" | "audio" | "b" | "bdi" | "bdo" | "br" | "cite" | "code" | "del" | "dfn" | "em" | "i" | "img"
+            | "input" | "ins" | "kbd" | "label" | "mark" | "meter" | "picture" | "progress" | "q" | "rp" | "rt" | "ruby"
+            | "s" | "samp" | "small" | "source" | "span" | "strike" | "strong" | "sub" | "sup" | "time" | "tt" | "u"
+            | "var" | "video" | "wbr"
+    )
 }

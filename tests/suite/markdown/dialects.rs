@@ -16,6 +16,14 @@ fn obsidian_leaves_comments_out_unchecked() {
         ("a\n%%\n\n```chart\n%%\nb %%c%%`%%d%%`", "<p>a<br>b <code>%%d%%</code></p>"),
         ("- a\n  %% b %%\n- c", "<ul><li>a</li><li>c</li></ul>"),
         ("<div>a%%b%%</div>", "<div>a</div>"),
+        (
+            "| a |\n|-|\n%%| b |%%\n| c%%|d%% |",
+            "<div class=\"scroll\" tabindex=\"0\"><table><thead><tr><th>a</th></tr></thead><tbody><tr><td>c</td></tr></tbody></table></div>",
+        ),
+        (
+            "~~~ad-note\ntitle: a%%b%%\nc%%d%%\n~~~",
+            "<div class=\"alert alert-note\"><p class=\"alert-title\">a</p><p>c</p></div>",
+        ),
         ("100%% sure", "<p>100%% sure</p>"),
     ] {
         assert_eq!(body_in(&[OBSIDIAN], text), html, "{text}");
@@ -62,8 +70,9 @@ fn many_links_that_fit_several_pages_lead_to_the_dialect() {
 #[test]
 fn obsidians_admonition_fences_are_asides() {
     let html = body_in(&[OBSIDIAN], "```ad-note\ntitle: A\nicon: x\n*B*\n```\n^name");
-    let aside = "<div class=\"alert alert-note\"><p class=\"alert-title\">A</p><p><em>B</em></p></div>";
-    assert_eq!(html, format!("<div id=\"block.name\">{aside}</div>"));
+    let aside =
+        "<div class=\"alert alert-note\" id=\"block.name\"><p class=\"alert-title\">A</p><p><em>B</em></p></div>";
+    assert_eq!(html, aside);
 }
 
 #[test]
@@ -117,4 +126,27 @@ fn an_unknown_component_gets_one_warning() {
       |
       = note: 2 files use it
     "#);
+}
+
+#[test]
+fn an_obsidian_comment_that_is_never_closed_is_an_error() {
+    for text in ["a %% b\n\nc", "%%\na", "%%a%% b%%"] {
+        assert_has(&report(&[OBSIDIAN, ("content/a.md", text)]), "error: this comment is never closed");
+    }
+}
+
+#[test]
+fn mdx_shows_the_front_matter_as_text() {
+    let page = "---\nabout: <b>*1* `= a`\n---\n<blockquote>{frontMatter.about}</blockquote>\n\n{frontMatter.about}{frontMatter.b}.";
+    let html = body_in(&[DOCUSAURUS, ("content/a.md", page)], "![[a]]");
+    assert_eq!(html, "<blockquote>&lt;b&gt;*1* `= a`</blockquote><p>&lt;b&gt;*1* `= a`.</p>");
+}
+
+#[test]
+fn mdx_has_no_indented_code_and_keeps_its_styles() {
+    let text = "<Tabs>\n        - a\n            - <b style={{textAlign: 'right', color: 'rgb(1,2,3)'}}>b</b>\n\n\
+                \t\t\t```\n\t\t\t c\n\t\t\t```\n</Tabs>";
+    let html = body_in(&[DOCUSAURUS], text);
+    assert_has(&html, "<ul><li><b style=\"text-align: right; color: rgb(1,2,3)\">b</b></li></ul>");
+    assert_has(&html, "<code> c</code></pre></li></ul>");
 }

@@ -29,6 +29,7 @@ fn every_spelling_of_an_aside_gives_the_same() {
         "::::NOTE[A *b* #]{.wide}\nC\n::::",
         "!!! note \"A *b* #\"\n    C",
         "!!! info inline end \"A *b* #\"\n\n\tC",
+        "!!! inline end info \"A *b* #\"\n    C",
         "> [!Lore] A *b* #\n> C",
         ">[!note|wide] A *b* #\n>\n> C",
     ] {
@@ -90,10 +91,9 @@ fn what_only_looks_like_a_marker_stays_text() {
 }
 
 #[test]
-fn a_heading_has_its_written_id_and_its_usual_one() {
-    let html =
-        body("## Critical *hits* { #crits }\n## Set {a}\n[a](#crits) [b](#critical-hits--crits-) [[#Critical hits|c]]");
-    assert_has(&html, "<h2 id=\"crits\">Critical <em>hits</em><span id=\"critical-hits--crits-\"></span></h2>");
+fn a_heading_with_a_written_id_has_no_other() {
+    let html = body("## Critical *hits* { #crits }\n## Set {a}\n[a](#crits) [[#Critical hits|c]]");
+    assert_has(&html, "<h2 id=\"crits\">Critical <em>hits</em></h2>");
     assert_has(&html, "Set {a}</h2>");
     assert_has(&html, "<a href=\"#crits\">c</a>");
 }
@@ -130,8 +130,8 @@ fn a_block_is_named_at_its_end_or_below_it() {
     for part in [
         "<p id=\"block.one\">One.</p>",
         "<li id=\"block.two\">Two<ul>",
-        "<div id=\"block.four\"><blockquote>",
-        "<div id=\"block.five\"><div class=\"scroll\"",
+        "<blockquote id=\"block.four\">",
+        "id=\"block.five\"><table>",
         "<a href=\"#block.two\">b</a>",
     ] {
         assert_has(&html, part);
@@ -152,10 +152,36 @@ fn mkdocs_addresses_and_figures_work() {
     let html = body_in(&[("content/a.png", ""), ("content/b.md", ""), ("content/page.md", page)], "![[page]]");
     assert_eq!(html.matches("src=\"a.png\"").count(), 2, "{html}");
     assert_has(&html, "<a href=\"b.html\">");
-    assert_has(&html, "<h2 id=\"d\">C<span");
+    assert_has(&html, "<h2 id=\"d\">C</h2>");
 }
 
 #[test]
 fn a_table_may_be_aligned_with_tabs() {
     assert_has(&body("| a\t| b |\n|---\t|---\t|\n| 1 | 2 |"), "<td>1</td>");
+}
+
+#[test]
+fn markdown_is_read_within_html_in_an_indented_aside() {
+    let html =
+        body("!!! note\n    <center>\n    <h3>**A**</h3>\n    `= 1 + 1`<br>\n    ---\n    *B*\n\n    </center>\n\nC");
+    assert_has(&html, "</p><center><h3 id=\"a\"><strong>A</strong></h3>");
+    assert_has(&html, "<br><hr><p><em>B</em></p></center></div><p>C</p>");
+    assert_eq!(words(&html), "Note A 2B C");
+}
+
+#[test]
+fn a_code_span_may_name_its_language() {
+    let html = body("`#!lua spawn(3)` `#!/bin/sh -e`");
+    assert_eq!(html, "<p><code class=\"language-lua\">spawn(3)</code> <code>#!/bin/sh -e</code></p>");
+}
+
+#[test]
+fn a_request_for_a_table_of_contents_does_not_show() {
+    assert_eq!(body("[[toc]]\n\n[TOC]\n\nThe [TOC]"), "<p>The [TOC]</p>");
+}
+
+#[test]
+fn an_image_that_is_a_video_gets_a_player() {
+    let html = body_in(&[("content/a.mp4", "")], "![type:video](a.mp4) ![b](https://example.org/b.mp3?c)");
+    assert_has(&html, "<video controls=\"\" src=\"a.mp4\"></video> <audio controls=\"\" src=\"https:");
 }

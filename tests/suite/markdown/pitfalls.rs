@@ -2,69 +2,141 @@
 
 use insta::assert_snapshot;
 
-use super::{body, report};
+use super::{body, body_in, report, words};
 use crate::support::{TestWiki, assert_has, assert_lacks, files_under};
 
 #[test]
-fn lost_or_changed_text_gets_a_warning() {
-    let text = "$p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.\n\n| a |\n|---|\n| 1 | 2 |\n\n[Poison]: 5%\n\n\
-                1. One\n5. Five\n";
-    assert_snapshot!(report(&[("content/a.md", text)]), @r#"
-    warning: `%` starts a comment in mathematics, so it and the rest of its line are left out
-     --> content/a.md:1:1
-      |
-    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
-      | ^^^^^^^^^^^^^
-      |
-      = help: for a percent sign, write `\%`
+fn the_stars_of_a_product_show() {
+    let products = ["12*4*5", "a*b*c*d", "2*3 and 4*5", "a*b + c*d", "(a+b)*c*2", "2**8 to 2**16", "x**2 + y**2"];
+    for text in products.into_iter().chain(["0.5*level*dégâts", "攻撃*1.5*倍率", "урон*2*крит"]) {
+        assert_eq!(body(text), format!("<p>{text}</p>"));
+        assert_eq!(body(&format!("**It is {text}.**")), format!("<p><strong>It is {text}.</strong></p>"));
+    }
+    assert_eq!(body("*It is atk*mult*crit or 2*3.*"), "<p><em>It is atk*mult*crit or 2*3.</em></p>");
+    assert_eq!(
+        words(&body("*3* turns, *re*roll un*do*, un**believ**able, **5**th, は*重要*で")).matches('*').count(),
+        0
+    );
+}
 
-    warning: these stars make emphasis, and do not show
-     --> content/a.md:1:21
-      |
-    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
-      |                     ^^^
-      |
-      = help: to multiply, write `\*` or `×`, or put spaces around each star
+#[test]
+fn a_percent_sign_in_mathematics_shows() {
+    for (text, shown) in [
+        ("$p = 15% + s$", "p=15%+s"),
+        ("$a % b + 5\\%$", "a%b+5%"),
+        ("$$\n5% + h % 2 % a note\n% another\n+ b\n$$", "5%+h%2+b"),
+    ] {
+        assert_eq!(words(&body(text)), shown);
+    }
+}
 
-    warning: this looks like a private note, and is published
-     --> content/a.md:1:26
-      |
-    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
-      |                          ^^^^^^^^^^
-      |
-      = help: to leave it out, set `dialect = "obsidian"` in sourcedive.toml, or write `<!-- … -->`
+#[test]
+fn what_only_looks_like_a_tag_shows() {
+    for text in ["/kick <Player> <time>", "hp<max and mp>0", "a<b and c>d", "<item>", "a </b2> <item id=\"3\">"] {
+        assert_eq!(body(text), format!("<p>{}</p>", text.replace('<', "&lt;").replace('>', "&gt;")));
+    }
+    assert_eq!(body("<item>\n*a*"), "<p>&lt;item&gt;<em>a</em></p>");
+    assert_eq!(body("<div>/give <item></div>"), "<div>/give &lt;item&gt;</div>");
+    assert_eq!(body("a <time>b</time> <Card>c</Card><input>"), "<p>a <time>b</time> c</p>");
+}
 
-    warning: this is read as an HTML tag, so its words are left out
-     --> content/a.md:1:41
-      |
-    1 | $p = 15% + s$ and 10*2*3 %%ask Bo%% if a<b and c>d.
-      |                                         ^^^^^^^^^
-      |
-      = help: to show it as text, write `\<` or put spaces around the `<`
+#[test]
+fn a_definition_that_defines_no_link_shows() {
+    for text in ["[Crit]: 1.5x", "[Odds]: 50/50", "[Fire]: 5 (per turn)", "[Rank]: #1", "[A]: 1\n[A]: 2"] {
+        assert_eq!(
+            body(&format!("`[Crit]`\n\n{text}")),
+            format!("<p><code>[Crit]</code></p><p>{}</p>", text.replace('\n', ""))
+        );
+    }
+    assert_eq!(body("> - [Timer]: 2:30"), "<blockquote><ul><li>[Timer]: 2:30</li></ul></blockquote>");
+    assert_eq!(body("[//]: # (a)\n[b]: <> (c)\n[d]: e.md#f\n[g]: https://example.org\n[h]: #i"), "");
+    assert_eq!(
+        body_in(&[("content/eel.md", "")], "[an  Eel]\n\n[An eel]: eel"),
+        "<p><a href=\"eel.html\">an  Eel</a></p>"
+    );
+}
 
-    warning: this row has more cells than its header, and loses them
-     --> content/a.md:5:7
+#[test]
+fn a_list_shows_its_numbers_unless_all_are_equal() {
+    assert_eq!(body("10. a\n5. b\n6. c"), "<ol start=\"10\"><li>a</li><li value=\"5\">b</li><li>c</li></ol>");
+    assert_eq!(body("> 1. a\n> 1. b"), "<blockquote><ol><li>a</li><li>b</li></ol></blockquote>");
+    assert_eq!(body("> - a\n>\n>\t2. b\n>\t7. c").matches("value=\"7\"").count(), 1);
+}
+
+#[test]
+fn a_row_keeps_its_extra_cells() {
+    let text = "| a |\n|---|\n| 1 | - *2* || `= 1 + 2` \\| 4 |\n";
+    assert_eq!(words(&body(text).replace("<td>", ";")), "a;1;- 2;;3 | 4");
+    assert_snapshot!(report(&[("content/a.md", "| a |\n|---|\n| 1 | 2 |")]), @r"
+    warning: this row has more cells than its header
+     --> content/a.md:3:5
       |
-    5 | | 1 | 2 |
-      |       ^
+    3 | | 1 | 2 |
+      |     ^^^
       |
       = help: add a column to the header; for a `|` within a cell, write `\|`
+    ");
+}
 
-    warning: this line defines the link `[Poison]`, so it is left out
-     --> content/a.md:7:1
+#[test]
+fn a_style_keeps_only_what_is_harmless() {
+    let style =
+        "TEXT-decoration:line-through!important; position: fixed; background: URL(//a.org); color: rgb(1, 2, 3)";
+    for tag in ["span", "font"] {
+        let html = body(&format!("a <{tag} style=\"{style}\">50</{tag}>30"));
+        assert_eq!(html, "<p>a <span style=\"text-decoration: line-through; color: rgb(1, 2, 3)\">50</span>30</p>");
+    }
+    assert_eq!(body("a <b style=\"background: u\\72l(a); width: image-set('a')\">b</b>"), "<p>a <b>b</b></p>");
+}
+
+#[test]
+fn a_comment_never_shows_whatever_it_spans() {
+    for (text, shown) in [
+        ("a <!-- x\n\n## x\n\n```chart\n:::if x\n--> b", "a b"),
+        ("- a <!-- x\n- x\n\nx -->\n- b", "a b"),
+        ("> a\n> <!-- x\n\nx -->\n\nb", "a b"),
+        ("<div>a <!-- x\n\nx --> b</div>", "a b"),
+        ("<!-- x --> *a* <!--> b", "a b"),
+        ("| a |\n|---|\n<!-- | x | -->\n| b |", "ab"),
+        (":::if true <!-- x -->\na\n::: <!-- x\n\nx -->\nb", "a b"),
+        ("!!! note \"a\" <!-- x -->\n    b <!-- x\n\n    x -->", "a b"),
+        ("`<!--` a `-->`\n\n    <!-- b -->", "&lt;!-- a --&gt; &lt;!-- b --&gt;"),
+    ] {
+        assert_eq!(words(&body(text)), shown, "{text}");
+    }
+    assert_eq!(body("- a\n\n<!-- -->\n\n- b").matches("<ul>").count(), 2);
+}
+
+#[test]
+fn what_would_be_published_by_mistake_is_an_error() {
+    let text = "%%ask Bo%%\n\n:::iff false\n:::\n\n<!--@include: ./rates.md-->\n";
+    assert_snapshot!(report(&[("content/a.md", text)]), @r#"
+    error: this looks like a private note, and would be published
+     --> content/a.md:1:1
       |
-    7 | [Poison]: 5%
+    1 | %%ask Bo%%
+      | ^^
+      |
+      = help: to leave it out, write `<!-- … -->` or set `dialect = "obsidian"`; to show it, write `\%\%`
+
+    error: there is no `:::iff`
+     --> content/a.md:3:1
+      |
+    3 | :::iff false
       | ^^^^^^^^^^^^
       |
-      = help: to show it as text, write `\[` for its first bracket
+      = help: did you mean `:::if`?
 
-    warning: this item shows as number 2, since a list counts on from its first
-      --> content/a.md:10:1
-       |
-    10 | 5. Five
-       | ^
-       |
-       = help: to keep the numbers, write `\.` after each, or use a table
+    error: VitePress's `@include` is a comment here, so the file would not show
+     --> content/a.md:6:1
+      |
+    6 | <!--@include: ./rates.md-->
+      | ^^^^^^^^^^^^^^^^^^^^^^^^^^^
+      |
+      = help: write this in its place:
+              ```include
+              page: ./rates.md
+              ```
     "#);
 }
 
@@ -84,16 +156,14 @@ fn a_link_that_fits_a_title_and_a_file_name_gets_a_warning() {
 }
 
 #[test]
-fn hidden_html_stays_hidden_from_readers_and_from_search() {
+fn hidden_html_is_in_no_file_of_the_site() {
     let text = "<div hidden>\n\n# Zebra\n\nZebra\n\n</div>\n\nOpen <span style=\"color: red; DISPLAY : none !important\">zebra</span>\n\
-                <font style=\"visibility:hidden\">zebra</font> door.\n";
+                <font style=\"visibility:hidden\"><font>a</font> zebra</font><a id=\"old\" hidden></a> door. [](#old)\n";
     let wiki = TestWiki::with(&[("content/a.md", text)]);
     wiki.run(&["build"]).succeeds();
     let html = wiki.read("site/a.html");
-    assert_eq!(html.matches("<span hidden=\"\">zebra</span>").count(), 2);
-    assert_has(&html, "<div hidden=\"\">");
     assert_has(&html, "content=\"Open door.\"");
-    for (_, bytes) in files_under(&wiki.path("site")).iter().filter(|(path, _)| *path != "a.html") {
+    for (_, bytes) in &files_under(&wiki.path("site")) {
         assert_lacks(&String::from_utf8_lossy(bytes).to_lowercase(), "zebra");
     }
 }

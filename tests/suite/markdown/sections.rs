@@ -22,7 +22,7 @@ fn sections_nest_and_only_what_applies_is_computed() {
 #[test]
 fn a_marker_in_code_is_code() {
     let html = body("```\n:::if 1 > 2\n!!! note \"A\"\n:::\n```\n\n    :::note\n\n<pre>\n:::if x\n</pre>");
-    assert_eq!(words(&html), ":::if 1 &gt; 2!!! note &quot;A&quot;::::::note:::if x");
+    assert_eq!(words(&html), ":::if 1 &gt; 2!!! note \"A\"::::::note:::if x");
 }
 
 #[test]
@@ -87,6 +87,26 @@ fn a_footnote_of_a_section_cannot_be_used_outside_it() {
 }
 
 #[test]
+fn a_footnote_is_hidden_with_its_branch() {
+    let page = |condition| {
+        super::page(&format!(
+            ":::if {condition}\nA[^a][^b]\n\n[^a]: Secret.\n[^b]: First.\n:::else\nB[^a][^b]\n\n[^b]: Second.\n:::"
+        ))
+    };
+    let shown = |html: String| ["Secret.", "First.", "Second."].map(|note| html.contains(note));
+    assert_eq!((shown(page("true")), shown(page("false"))), ([true, true, false], [false, false, true]));
+}
+
+#[test]
+fn an_embed_finds_a_subsection_by_the_way_to_it() {
+    let files = [("content/a.md", "## Gnat\n### Drops\nWing.\n## Troll\n### Drops\nClub.\n\n- Hide ^hide\n- Fat")];
+    for target in ["Troll#Drops", "drops-1"] {
+        assert_eq!(words(&body_in(&files, &format!("![[a#{target}]]"))), "Drops Club. Hide Fat");
+    }
+    assert_has(&body_in(&files, "| b |\n|-|\n| ![[a#^HIDE]] |"), "<td><ul><li id=\"block.hide\">Hide</li></ul></td>");
+}
+
+#[test]
 fn a_hidden_heading_is_no_title_and_no_anchor() {
     let page = ("content/a.md", ":::if 1 > 2\n# Secret\n:::\nText.");
     assert_lacks(&TestWiki::with(&[page]).build().read("site/a.html"), "Secret");
@@ -132,9 +152,9 @@ fn embeds_on_lines_of_their_own_are_each_embedded() {
 #[test]
 fn an_included_file_is_sanitized_and_links_within_its_copy() {
     let part = ("content/parts/_card.md", "## Card\n<b>`= n`</b> [up](#card) [b](b.md)\n\n<div>");
-    let text = "```include\npage: parts/_card.md\nlet: n = 7\n```\n\nAfter.\n\n```include\n#include <x>\n```";
+    let text = "```include\npage: parts/_card.md\nlet: n = 7\n```\n\nAfter.";
     let html = body_in(&[part, ("content/parts/b.md", "")], text);
-    assert_eq!(words(&html), "Card 7 up b After. #include &lt;x&gt;");
+    assert_eq!(words(&html), "Card 7 up b After.");
     assert_has(&html, "<a href=\"#card\">up</a> <a href=\"parts/b.html\">b</a></p><div></div><p>After.");
 }
 

@@ -1,27 +1,25 @@
 //! Bare URLs and mail addresses in running text.
 
-use std::borrow::Cow;
-
 use linkify::{LinkFinder, LinkKind};
 
 use crate::diagnostic::Span;
 use crate::wiki::markdown::Element;
-use crate::wiki::markdown::lookalikes::{is_cjk, is_wide_punctuation};
-use crate::wiki::markdown::tree::Tree;
+use crate::wiki::markdown::builder::TreeBuilder;
+use crate::wiki::markdown::scan::{is_cjk, is_wide_punctuation};
 
 pub(super) fn may_have_address(text: &str) -> bool {
     text.contains("://") || text.contains("www.") || text.contains('@')
 }
 
-pub(super) fn text<'a>(text: Cow<'a, str>, span: Span, tree: &mut Tree<'a>) {
-    if !may_have_address(&text) || tree.is_within(&["a", "code", "pre"]) {
-        return tree.text(text);
+pub(super) fn text(text: &str, span: Span, builder: &mut TreeBuilder) {
+    if !may_have_address(text) || builder.innermost(&["a", "code", "pre"]).is_some() {
+        return builder.text(text);
     }
     // Japanese and Chinese put no space between an address and the punctuation around it.
     for part in text.split_inclusive(ends_address) {
         let words = part.trim_end_matches(ends_address);
-        link_addresses(words, span, tree);
-        tree.text(part[words.len()..].to_owned());
+        link_addresses(words, span, builder);
+        builder.text(&part[words.len()..]);
     }
 }
 
@@ -30,7 +28,7 @@ fn ends_address(c: char) -> bool {
     is_wide_punctuation(c) && c != '・' || matches!(c, '“' | '”' | '«' | '»' | '‹' | '›' | '„' | '…' | '\u{a0}')
 }
 
-fn link_addresses(text: &str, span: Span, tree: &mut Tree) {
+fn link_addresses(text: &str, span: Span, builder: &mut TreeBuilder) {
     let mut done = 0;
     // A scheme that follows a Chinese word at once would be taken for the end of that word.
     let spaced = text.replace(|c: char| is_cjk(c) && c.len_utf8() == 3, "   ");
@@ -54,9 +52,9 @@ fn link_addresses(text: &str, span: Span, tree: &mut Tree) {
             _ if starts_with("www.") => "http://",
             _ => continue,
         };
-        tree.text(text[done..found.start()].to_owned());
-        tree.leaf(Element::new("a").with("href", format!("{scheme}{written}")), written.to_owned(), span);
+        builder.text(&text[done..found.start()]);
+        builder.leaf(Element::new("a").with("href", format!("{scheme}{written}")), written, span);
         done = found.start() + written.len();
     }
-    tree.text(text[done..].to_owned());
+    builder.text(&text[done..]);
 }

@@ -1,122 +1,119 @@
 //! Tells directives from code, in spans and in fenced blocks.
 
-use std::borrow::Cow;
-
-use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
+use crate::diagnostic::{Excerpt, Span, abridge};
 use crate::directive::Kind;
-use crate::wiki::markdown::headings::FILL;
-use crate::wiki::markdown::source::lines;
-use crate::wiki::markdown::tree::Tree;
-use crate::wiki::markdown::{Directive, DirectiveKind, Element, Fill, Include, Math, Piece};
+use crate::wiki::markdown::builder::{TreeBuilder, add};
+use crate::wiki::markdown::dialect::{Options, obsidian};
+use crate::wiki::markdown::scan::markers::split_word;
+use crate::wiki::markdown::{Code, Directive, DirectiveKind, Element, Include, Piece};
 
-const BLOCKS: [(&str, DirectiveKind); 6] = [
-    ("formula", DirectiveKind::Formula { folded: false }),
-    ("table", DirectiveKind::Computed(Kind::Table)),
-    ("chart", DirectiveKind::Computed(Kind::Chart)),
-    ("infobox", DirectiveKind::Computed(Kind::Infobox)),
-    ("calculator", DirectiveKind::Computed(Kind::Calculator)),
-    ("claim", DirectiveKind::Computed(Kind::Claim)),
+const RESULTS: &[&str] = &["y", "data", "heat", "distribution", "at_least", "at_most"];
+
+/// The name of each block, its kind unless it is `include`, and words of which one opens a line of every such block.
+const BLOCKS: [(&str, Option<DirectiveKind>, &[&str]); 7] = [
+    ("formula", Some(DirectiveKind::Formula { folded: false }), &["def"]),
+    ("table", Some(DirectiveKind::Computed(Kind::Table)), RESULTS),
+    ("chart", Some(DirectiveKind::Computed(Kind::Chart)), RESULTS),
+    ("infobox", Some(DirectiveKind::Computed(Kind::Infobox)), &["y"]),
+    ("calculator", Some(DirectiveKind::Computed(Kind::Calculator)), &["input", "y"]),
+    ("claim", Some(DirectiveKind::Computed(Kind::Claim)), &["says", "value"]),
+    ("include", None, &["page"]),
 ];
 
-/// `source` is the span as written, with its backticks. `has_dataview` says that Obsidian's queries look the same.
-pub(super) fn span<'a>(code: Cow<'a, str>, source: &str, span: Span, has_dataview: bool, tree: &mut Tree<'a>) {
-    if let Some(expression) = code.strip_prefix(FILL) {
-        return fill(expression, span, tree);
+pub(super) fn block_kind(name: &str) -> Option<Option<DirectiveKind>> {
+    BLOCKS.iter().find(|block| block.0 == name).map(|block| block.1)
+}
+
+/// What follows the `= ` of a code span that is a directive.
+pub(super) fn directive_text(code: &str, options: Options) -> Option<&str> {
+    let text = code.strip_prefix('=')?.strip_prefix([' ', '\u{a0}', '\u{202f}', '\u{2007}'])?;
+    (!text.trim().is_empty() && !(options.has_dataview && obsidian::is_dataview(text))).then_some(text)
+}
+
+/// `written` is the span as the file has it, with its backticks.
+pub(super) fn span(code: &str, written: &str, span: Span, options: Options, builder: &mut TreeBuilder) {
+    if let Some(text) = directive_text(code, options).filter(|_| written.starts_with("`=")) {
+        let whole = Excerpt::locate(span.file, span.start as usize, written, code);
+        return directive(
+            DirectiveKind::Computed(Kind::Inline),
+            whole.slice(code.len() - text.len()..code.len()),
+            span,
+            builder,
+        );
     }
-    let expression = code.strip_prefix('=').and_then(|rest| rest.strip_prefix([' ', '\u{a0}', '\u{202f}', '\u{2007}']));
-    let expression = expression.filter(|rest| !rest.trim().is_empty() && source.starts_with("`="));
-    match expression.filter(|rest| !(has_dataview && is_dataview(rest))) {
-        Some(expression) => {
-            let text = locate(&code, source, span).slice(code.len() - expression.len()..code.len());
-            let (kind, section) = (DirectiveKind::Computed(Kind::Inline), tree.section());
-            tree.pieces.push(Piece::Directive(Directive { kind, text, span, section }.into()));
+    // MkDocs names a span's language as in `#!lua spawn(3)`.
+    let named = code.strip_prefix("#!").map(split_word).filter(|(language, _)| !language.is_empty());
+    match named.and_then(|(language, rest)| Some((language, rest.strip_prefix(' ')?))) {
+        Some((language, code)) => {
+            builder.leaf(Element::new("code").with("class", format!("language-{language}")), code, span)
         }
-        None => tree.leaf(Element::new("code"), code, span),
+        None => builder.leaf(Element::new("code"), code, span),
     }
 }
 
-/// Whether a query reads the page's own fields or another page's, or calls one of Dataview's usual functions.
-fn is_dataview(query: &str) -> bool {
-    let has_word = |word: &str| {
-        query.match_indices(word).any(|(at, _)| !query[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
-    };
-    ["this.", "this[", "date(", "dateformat(", "dur("].into_iter().any(has_word) || query.contains("]].")
+fn directive(kind: DirectiveKind, text: Excerpt, span: Span, builder: &mut TreeBuilder) {
+    let section = builder.section();
+    let number = add(&mut builder.outline.directives, Directive { kind, text, span, section });
+    builder.push(Piece::Directive(number));
 }
 
-/// `span` starts at the opening brace.
-fn fill(expression: &str, span: Span, tree: &mut Tree) {
-    let written = format!("{{{expression}}}");
-    if tree.is_repeated() && tree.is_within(&["h1", "h2", "h3", "h4", "h5", "h6"]) {
-        let text = Excerpt::new(span.file, span.start as usize, &written);
-        tree.pieces.push(Piece::Fill(Fill { text, section: tree.section() }.into()));
-    } else {
-        tree.text(written);
-    }
-}
-
-/// Finds each character of `code` in `source`, which also has line ends, quote marks and the backslash of `\|`.
-fn locate(code: &str, source: &str, span: Span) -> Excerpt {
-    let mut excerpt = Excerpt::new(span.file, span.start as usize, "");
-    let mut written = source.char_indices();
-    for wanted in code.chars() {
-        let found = written.find(|&(_, c)| c == wanted || (c, wanted) == ('\n', ' '));
-        let offset = found.map_or(source.len(), |(offset, _)| offset);
-        excerpt.push(span.start as usize + offset, wanted.encode_utf8(&mut [0; 4]));
-    }
-    excerpt
-}
-
-pub(super) fn block(info: &str, text: Excerpt, fence: Span, tree: &mut Tree) {
+pub(super) fn block(info: &str, text: Excerpt, fence: Span, is_closed: bool, builder: &mut TreeBuilder) {
     let (name, option) = info.split_once(char::is_whitespace).map_or((info, ""), |(name, rest)| (name, rest.trim()));
-    let piece = if let Some(&(_, kind)) = BLOCKS.iter().find(|block| block.0 == name) {
-        let kind = with_option(kind, name, option, fence, &mut tree.diagnostics);
-        Piece::Directive(Directive { kind, text, span: fence, section: tree.section() }.into())
-    } else if let Some(include) = (name == "include").then(|| include(&text, fence, tree.section())).flatten() {
-        Piece::Include(include.into())
-    } else if name == "math" {
-        Piece::Math(Math::new(text.text(), true, fence).into())
-    } else {
-        tree.diagnostics.extend(misspelling(name, fence));
+    let Some(kind) = block_kind(name) else {
+        if name == "math" {
+            return builder.math(&text, true, fence);
+        }
+        refuse_misspelling(name, &text, fence, builder);
         // rustdoc and others append options: `rust,ignore`, `js{1,3}`.
         let language = name.split([',', '{', ':']).next().unwrap_or_default();
-        Piece::Code { language: language.into(), text: text.text().into() }
+        let number = add(&mut builder.tree.code, Code { language: language.into(), text: text.text().into() });
+        return builder.push(Piece::Code(number));
     };
-    tree.pieces.push(piece);
+    if !is_closed {
+        return builder.refuse(
+            fence,
+            "this directive is never closed",
+            "end it with a line that has only its backticks",
+        );
+    }
+    let is_formula = matches!(kind, Some(DirectiveKind::Formula { .. }));
+    if !option.is_empty() && !(is_formula && option == "folded") {
+        let help = if is_formula { "its one option is `folded`" } else { "its keys go on the lines below" };
+        builder.refuse(fence, format!("a `{name}` block has no option `{}`", abridge(option)), help);
+    }
+    match kind {
+        Some(_) if is_formula => directive(DirectiveKind::Formula { folded: option == "folded" }, text, fence, builder),
+        Some(kind) => directive(kind, text, fence, builder),
+        None => include(text, fence, builder),
+    }
 }
 
-/// Without a `page`, the block is code, as it was before there were includes.
-fn include(text: &Excerpt, fence: Span, section: Option<usize>) -> Option<Include> {
-    let page = lines(text.text()).find_map(|(start, line)| {
-        let (key, value) = line.split_once(':')?;
-        (key.trim() == "page").then(|| text.slice(start + line.len() - value.len()..start + line.len()).trimmed())
-    })?;
-    let is_quoted = page.len() > 1 && page.starts_with(['"', '<']) && page.ends_with(['"', '>']);
-    let page = if is_quoted { page.slice(1..page.len() - 1) } else { page };
-    Some(Include { page, text: text.clone(), section, span: fence })
-}
-
-fn with_option(
-    kind: DirectiveKind,
-    name: &str,
-    option: &str,
-    fence: Span,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> DirectiveKind {
-    let help = match (kind, option) {
-        (_, "") => return kind,
-        (DirectiveKind::Formula { .. }, "folded") => return DirectiveKind::Formula { folded: true },
-        (DirectiveKind::Formula { .. }, _) => "its one option is `folded`",
-        _ => "its keys go on the lines below",
+fn include(text: Excerpt, fence: Span, builder: &mut TreeBuilder) {
+    let page = text.split('\n').filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == "page");
+    let Some((_, page)) = page else {
+        let help = "name the file on a line such as `page: _drops.md`; to show code, name its language, such as `text`";
+        return builder.refuse(fence, "this `include` block has no `page`", help);
     };
-    diagnostics
-        .push(Diagnostic::error(fence, format!("a `{name}` block has no option `{}`", abridge(option))).help(help));
-    kind
+    let page = page.trim();
+    let page = page.strip_prefix(['"', '<']).and_then(|rest| rest.strip_suffix(['"', '>'])).unwrap_or(page);
+    let start = page.as_ptr().addr() - text.as_ptr().addr();
+    let include =
+        Include { page: text.slice(start..start + page.len()), text, section: builder.section(), span: fence };
+    let number = add(&mut builder.outline.includes, include);
+    builder.push(Piece::Include(number));
 }
 
-fn misspelling(name: &str, fence: Span) -> Option<Diagnostic> {
+/// `chat` and `char` are one letter from `chart` too, so the body must look like the directive's.
+fn refuse_misspelling(name: &str, body: &str, fence: Span, builder: &mut TreeBuilder) {
     let typed = name.to_lowercase();
     let is_near = |block: &str| block.len().abs_diff(typed.len()) <= 1 && strsim::osa_distance(block, &typed) <= 1;
-    let (meant, _) = BLOCKS.iter().find(|block| is_near(block.0))?;
-    let message = format!("`{name}` is no directive, so this block shows as code");
-    Some(Diagnostic::warning(fence, message).help(format!("did you mean `{meant}`?")))
+    let Some((meant, _, keys)) = BLOCKS.iter().find(|block| is_near(block.0)) else { return };
+    let has_key = |line: &str| {
+        let (key, rest) = split_word(line.trim_start());
+        keys.contains(&key) && if key == "def" { rest.contains('=') } else { rest.trim_start().starts_with([':', '"']) }
+    };
+    if body.lines().any(has_key) {
+        let help = format!("did you mean `{meant}`? To show it as code, name its language, such as `text`");
+        builder.refuse(fence, format!("`{}` is no directive", abridge(name)), &help);
+    }
 }

@@ -1,13 +1,16 @@
 //! Opens and closes the sections and asides that markers stand for.
 
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
-use crate::wiki::markdown::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
-use crate::wiki::markdown::tree::{DEEPEST_NESTING, Opened, Tree};
+use crate::wiki::markdown::builder::{DEEPEST_NESTING, Holds, Opened, TreeBuilder, add};
+use crate::wiki::markdown::scan::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title, is_slip_for_if};
 use crate::wiki::markdown::{Element, Piece, Section, SectionKind};
 
-/// What `:::` has opened and not yet closed, the innermost last.
 #[derive(Default)]
-pub(super) struct Containers(Vec<Container>);
+pub(super) struct Containers {
+    /// What `:::` has opened and not yet closed, the innermost last.
+    open: Vec<Container>,
+    has_opened: bool,
+}
 
 struct Container {
     opened: Opened,
@@ -31,26 +34,22 @@ pub(super) struct OpenAside {
 }
 
 impl Containers {
-    pub(super) fn mark(&mut self, marker: &Marker, tree: &mut Tree) -> Option<OpenAside> {
-        self.drop_closed(tree);
+    pub(super) fn mark(&mut self, marker: &Marker, builder: &mut TreeBuilder) -> Option<OpenAside> {
+        self.drop_closed(builder);
         let (opened, role) = match &marker.kind {
-            MarkerKind::If(header) => {
-                let section = add_section(SectionKind::If, header, marker.span, tree);
-                (tree.open_branch(section, marker.span), Role::If(section))
-            }
-            MarkerKind::For(header) => {
-                let section = add_section(SectionKind::For, header, marker.span, tree);
-                (tree.open_branch(section, marker.span), Role::For)
-            }
-            MarkerKind::Else(rest) => (self.otherwise(rest, marker.span, tree)?, Role::Else),
+            MarkerKind::If(header) => open_section(SectionKind::If, header, marker.span, builder),
+            MarkerKind::For(header) => open_section(SectionKind::For, header, marker.span, builder),
+            MarkerKind::Else(rest) => (self.otherwise(rest, marker.span, builder)?, Role::Else),
             MarkerKind::End => {
-                self.end(marker.colons, tree);
+                self.end(marker, builder);
                 return None;
             }
             MarkerKind::Aside(aside, extent) => {
-                let open = open_aside(aside, *extent, marker.span, tree);
+                let open = open_aside(aside, *extent, marker.span, builder);
+                if marker.colons > 0 {
+                    self.check_kind(&aside.kind, marker.span, builder);
+                }
                 if *extent == Extent::Colons {
-                    self.check_kind(&aside.kind, marker.span, tree);
                     self.push(open.aside, Role::Aside, marker);
                 }
                 return Some(open);
@@ -61,62 +60,71 @@ impl Containers {
     }
 
     fn push(&mut self, opened: Opened, role: Role, marker: &Marker) {
+        self.has_opened = true;
         // Deeper nesting has its own error.
-        if self.0.len() < DEEPEST_NESTING {
-            self.0.push(Container { opened, colons: marker.colons, span: marker.span, role });
+        if self.open.len() < DEEPEST_NESTING {
+            self.open.push(Container { opened, colons: marker.colons, span: marker.span, role });
         }
     }
 
     /// Reports what is still open at the end of the page.
-    pub(super) fn finish(&mut self, tree: &mut Tree) {
-        tree.diagnostics.extend(self.0.drain(..).map(|container| container.unclosed()));
+    pub(super) fn finish(&mut self, builder: &mut TreeBuilder) {
+        builder.diagnostics.extend(self.open.drain(..).map(|container| container.unclosed()));
     }
 
     /// A list item or a quote closes what it holds.
-    fn drop_closed(&mut self, tree: &mut Tree) {
-        while let Some(container) = self.0.pop_if(|container| !tree.is_open(container.opened)) {
-            tree.diagnostics.push(container.unclosed());
+    fn drop_closed(&mut self, builder: &mut TreeBuilder) {
+        while let Some(container) = self.open.pop_if(|container| !builder.is_open(container.opened)) {
+            builder.diagnostics.push(container.unclosed());
         }
     }
 
-    fn otherwise(&mut self, rest: &Excerpt, span: Span, tree: &mut Tree) -> Option<Opened> {
+    fn otherwise(&mut self, rest: &Excerpt, span: Span, builder: &mut TreeBuilder) -> Option<Opened> {
         if !rest.text().is_empty() {
-            tree.diagnostics.push(Diagnostic::error(rest.whole(), "nothing may follow `:::else`").help(ELSE_IF));
+            builder.diagnostics.push(Diagnostic::error(rest.whole(), "nothing may follow `:::else`").help(ELSE_IF));
         }
-        let Some(&Container { role: Role::If(section), opened, .. }) = self.0.last() else {
+        let Some(&Container { role: Role::If(section), opened, .. }) = self.open.last() else {
             let error = Diagnostic::error(span, "this `:::else` belongs to no `:::if`");
-            tree.diagnostics.push(match self.0.last() {
+            builder.diagnostics.push(match self.open.last() {
                 Some(Container { role: Role::Else, span, .. }) => error.related(*span, "the `:::if` has one already"),
                 Some(container) => error.related(container.span, "this is still open"),
                 None => error,
             });
             return None;
         };
-        self.0.pop();
-        tree.close(opened);
-        Some(tree.open_branch(section, span))
+        self.open.pop();
+        builder.close(opened);
+        builder.outline.sections[section].otherwise = Some(builder.place());
+        Some(open_branch(section, span, builder))
     }
 
     /// A line of colons closes the innermost that was opened with as many, or else the innermost of all.
-    fn end(&mut self, colons: usize, tree: &mut Tree) {
-        let same = self.0.iter().rposition(|container| container.colons == colons);
-        let mut closed = self.0.drain(same.unwrap_or(self.0.len().saturating_sub(1))..);
-        if let Some(outer) = closed.next() {
-            tree.close(outer.opened);
+    /// Colons that close nothing stay text. On a page that opens nothing with them, they are an ornament.
+    fn end(&mut self, &Marker { colons, span, .. }: &Marker, builder: &mut TreeBuilder) {
+        if self.open.is_empty() && colons > 0 {
+            let warning = || Diagnostic::warning(span, "this `:::` closes nothing, and shows as text");
+            builder.diagnostics.extend(self.has_opened.then(warning));
+            return builder.leaf(Element::new("p"), &":".repeat(colons), span);
         }
-        tree.diagnostics.extend(closed.map(|inner| inner.unclosed()));
+        let same = self.open.iter().rposition(|container| container.colons == colons);
+        let mut closed = self.open.drain(same.unwrap_or(self.open.len().saturating_sub(1))..);
+        if let Some(outer) = closed.next() {
+            builder.close(outer.opened);
+        }
+        builder.diagnostics.extend(closed.map(|inner| inner.unclosed()));
     }
 
     /// As asides, the words of other template languages would show what was meant to be hidden.
-    fn check_kind(&self, kind: &str, span: Span, tree: &mut Tree) {
+    fn check_kind(&self, kind: &str, span: Span, builder: &mut TreeBuilder) {
         let help = match kind {
             "elif" | "elsif" | "elseif" | "else-if" => ELSE_IF,
             "end" | "endif" | "endfor" => "a line with only `:::` ends a section",
             "unless" => "write `:::if !(condition)`",
+            _ if is_slip_for_if(kind) => "did you mean `:::if`?",
             _ => return,
         };
-        if kind == "unless" || self.0.iter().any(|container| container.role != Role::Aside) {
-            tree.diagnostics.push(Diagnostic::error(span, format!("there is no `:::{kind}`")).help(help));
+        if kind == "unless" || is_slip_for_if(kind) || self.open.iter().any(|container| container.role != Role::Aside) {
+            builder.diagnostics.push(Diagnostic::error(span, format!("there is no `:::{kind}`")).help(help));
         }
     }
 }
@@ -133,12 +141,21 @@ impl Container {
     }
 }
 
-fn add_section(kind: SectionKind, header: &Excerpt, span: Span, tree: &mut Tree) -> usize {
-    tree.sections.push(Section { kind, header: header.clone(), parent: tree.section(), span });
-    tree.sections.len() - 1
+fn open_section(kind: SectionKind, header: &Excerpt, span: Span, builder: &mut TreeBuilder) -> (Opened, Role) {
+    let (header, parent) = (header.clone(), builder.section());
+    let number =
+        add(&mut builder.outline.sections, Section { kind, header, parent, span, pieces: 0..0, otherwise: None })
+            as usize;
+    let opened = open_branch(number, span, builder);
+    builder.outline.sections[number].pieces = opened.0..opened.0;
+    (opened, if kind == SectionKind::If { Role::If(number) } else { Role::For })
 }
 
-pub(super) fn open_aside(aside: &Aside, extent: Extent, span: Span, tree: &mut Tree) -> OpenAside {
+fn open_branch(section: usize, span: Span, builder: &mut TreeBuilder) -> Opened {
+    builder.open_piece("", Piece::Section(section as u32), Holds::Branch(section), span)
+}
+
+fn open_aside(aside: &Aside, extent: Extent, span: Span, builder: &mut TreeBuilder) -> OpenAside {
     let (class, title_class) = match extent {
         Extent::Tab => ("tab", "tab-title"),
         Extent::Colons | Extent::Indented | Extent::Quote | Extent::Line => (class_of(&aside.kind), "alert-title"),
@@ -148,14 +165,14 @@ pub(super) fn open_aside(aside: &Aside, extent: Extent, span: Span, tree: &mut T
         Fold::Closed => (Element::new("details"), "summary"),
         Fold::Open => (Element::new("details").with("open", ""), "summary"),
     };
-    let opened = tree.open(element.with("class", class), span);
+    let opened = builder.open(element.with("class", class), span);
     let title = Element::new(title).with("class", title_class);
     let title = match aside.title {
-        Title::Written => Some(tree.open(title, span)),
+        Title::Written => Some(builder.open(title, span)),
         Title::OfKind => {
             let mut letters = aside.kind.chars();
             let text: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            tree.leaf(title, text, span);
+            builder.leaf(title, &text, span);
             None
         }
         Title::None => None,
@@ -171,15 +188,5 @@ fn class_of(kind: &str) -> &'static str {
         "warning" | "attention" | "question" | "help" | "faq" => "alert alert-warning",
         "caution" | "danger" | "error" | "failure" | "fail" | "missing" | "bug" => "alert alert-caution",
         _ => "alert alert-note",
-    }
-}
-
-/// Opens a group of tabs, or takes up `last` again if nothing has come since it was closed.
-pub(super) fn open_tabs(last: Option<(Opened, usize)>, span: Span, tree: &mut Tree) -> Opened {
-    match last {
-        Some((group, end)) if end == tree.pieces.len() && matches!(tree.pieces.last(), Some(Piece::Close("div"))) => {
-            tree.reopen(group)
-        }
-        _ => tree.open(Element::new("div").with("class", "tabs"), span),
     }
 }

@@ -1,13 +1,28 @@
 //! The ids of one page, each made unique.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::char::is_combining_mark;
 
-use crate::wiki::markdown::slug;
+/// The anchor that GitHub makes of a heading's text.
+pub(crate) fn slug(text: &str) -> String {
+    // Superscripts, fractions and circled numbers are numeric, but no digits.
+    let is_digit = |c: char| c.is_numeric() && !matches!(c, '²'..='¾' | '\u{2070}'..='\u{2bff}');
+    let is_kept = |&c: &char| c.is_alphabetic() || is_digit(c) || is_combining_mark(c) || matches!(c, ' ' | '-' | '_');
+    text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+}
+
+pub(crate) fn note_id(number: usize) -> String {
+    format!("fn.{number}")
+}
+
+/// Of the `nth` reference to a note, from 1.
+pub(crate) fn reference_id(number: usize, nth: usize) -> String {
+    format!("fnref.{number}.{nth}")
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Anchors {
-    /// One for each `Attribute::Anchor` that the page shows, in their order, and then those
-    /// of its footnotes.
+    /// One for each anchor among the attributes that the page shows, in their order, and then those of its footnotes.
     ids: Vec<String>,
     /// Indices into `ids`, in the order of what they index.
     sorted: Vec<u32>,

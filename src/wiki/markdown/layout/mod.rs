@@ -2,11 +2,14 @@
 
 mod anchors;
 mod walk;
+mod window;
 
 use std::ops::Range;
 
 use self::anchors::Anchors;
-use super::{Document, Link, Piece};
+pub(crate) use self::anchors::{note_id, reference_id, slug};
+pub(super) use self::window::EmbedIndex;
+use super::{Document, Link};
 use crate::diagnostic::{FileId, Span};
 use crate::wiki::page_id::PageId;
 
@@ -48,6 +51,10 @@ pub(crate) struct Layout<R> {
     /// The links whose pages it embeds, which are not among `links`.
     pub(crate) embeds: Vec<PlacedLink>,
     pub(crate) dead_embeds: Vec<DeadEmbed>,
+    /// How many rounds of `:::for`, embeds and includes it has.
+    pub(crate) rounds: usize,
+    /// Roughly the bytes of HTML that those make.
+    pub(crate) copied_bytes: usize,
 }
 
 /// An embed of a heading or block that its file does not show.
@@ -62,9 +69,24 @@ pub(crate) enum Run {
         file: FileId,
         pieces: Range<usize>,
         is_embedded: bool,
+        is_spoiler: bool,
     },
-    /// The markup of footnotes, and the like.
-    Added(Vec<Piece<'static>>),
+    /// Around a list's item that is embedded alone.
+    ListStart,
+    ListEnd,
+    /// The `nth` reference to the footnote of this `number`. Both count from 1.
+    Reference {
+        number: usize,
+        nth: usize,
+    },
+    /// Around the text of a footnote. These come after all else.
+    NoteStart {
+        number: usize,
+    },
+    NoteEnd {
+        number: usize,
+        references: usize,
+    },
 }
 
 /// A directive as one page shows it.
@@ -74,6 +96,8 @@ pub(crate) struct Placed<R> {
     pub(crate) directive: usize,
     /// Whether it is embedded, or shown for a second time. A `formula` block then has no anchors.
     pub(crate) is_copy: bool,
+    /// Whether it is embedded from a spoiler.
+    pub(crate) is_spoiler: bool,
     pub(crate) result: R,
 }
 

@@ -1,8 +1,5 @@
 //! The elements, attributes and kinds of address that a page may use.
 
-use super::{Attribute, Link, LinkKind};
-use crate::diagnostic::{Diagnostic, Span, abridge};
-
 #[rustfmt::skip]
 pub(crate) const ELEMENTS: &[&str] = &[
     "a", "abbr", "audio", "b", "bdi", "bdo", "blockquote", "br", "caption", "center", "cite", "code", "col",
@@ -28,6 +25,30 @@ pub(crate) const SCHEMES: &[&str] =
 /// Elements whose contents are code, and go with them.
 pub(super) const OPAQUE: &[&str] = &["iframe", "noembed", "noscript", "script", "style", "svg", "textarea", "title"];
 
+/// The other elements of HTML, which are left out with a warning.
+#[rustfmt::skip]
+pub(super) const LEFT_OUT: &[&str] = &[
+    "acronym", "address", "applet", "area", "article", "aside", "base", "basefont", "big", "blink", "button", "canvas",
+    "data", "datalist", "dialog", "dir", "embed", "fieldset", "font", "footer", "form", "frame", "frameset", "header",
+    "hgroup", "input", "legend", "link", "map", "marquee", "math", "menu", "nav", "nobr", "noframes", "object",
+    "optgroup", "option", "output", "param", "search", "select", "slot", "template", "track",
+];
+
+/// The frame of a whole HTML file, which the theme replaces.
+pub(super) const FRAME: &[&str] = &["html", "head", "meta", "title", "body", "main"];
+
+/// Elements whose names also stand for a command's argument, as in `/kick <player> <time>`.
+#[rustfmt::skip]
+pub(super) const ARGUMENTS: &[&str] = &[
+    "address", "area", "base", "body", "data", "dir", "head", "label", "link", "map", "menu", "meta", "object", "option",
+    "output", "param", "search", "slot", "source", "time", "title", "track", "var",
+];
+
+/// Whether HTML has an element of this name, which is in lower case.
+pub(in crate::wiki::markdown) fn is_element(name: &str) -> bool {
+    [ELEMENTS, OPAQUE, LEFT_OUT, FRAME].iter().any(|list| list.contains(&name))
+}
+
 /// The scheme of an address, read as a browser reads it: past spaces in front, and tabs and line ends within.
 pub(crate) fn scheme(address: &str) -> Option<String> {
     let (scheme, _) = address.trim_start_matches(|c| c <= ' ').split_once(':')?;
@@ -35,24 +56,4 @@ pub(crate) fn scheme(address: &str) -> Option<String> {
     let is_valid = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
         && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
     is_valid.then_some(scheme)
-}
-
-/// The value of an attribute that holds an address, unless it could run a script.
-pub(super) fn address<'a>(
-    kind: LinkKind,
-    target: String,
-    span: Span,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Attribute<'a>> {
-    let is_address = matches!(kind, LinkKind::Address | LinkKind::Image);
-    match scheme(&target) {
-        Some(scheme) if is_address && !SCHEMES.contains(&scheme.as_str()) => {
-            let message = format!("a `{}:` address is not allowed, and is left out", abridge(&scheme));
-            diagnostics.push(
-                Diagnostic::warning(span, message).help("link to a file in `content/`, or to an `https:` address"),
-            );
-            None
-        }
-        _ => Some(Attribute::Link(Link { kind, target, span })),
-    }
 }

@@ -1,0 +1,44 @@
+//! The double brackets of GitHub's wiki, which have the text first, and may hold an image or another site's address.
+
+use crate::wiki::markdown::attributes::is_pixels;
+use crate::wiki::markdown::{Element, LinkKind, scheme};
+
+pub(in crate::wiki::markdown) struct WikiLink<'a> {
+    /// A link or an image, still without its address.
+    pub(in crate::wiki::markdown) element: Element,
+    pub(in crate::wiki::markdown) kind: LinkKind,
+    pub(in crate::wiki::markdown) target: &'a str,
+    /// Markdown, which starts right after the brackets.
+    pub(in crate::wiki::markdown) text: &'a str,
+}
+
+/// Gives nothing for `[[Page]]`, which means the same in every dialect.
+pub(in crate::wiki::markdown) fn link(written: &str) -> Option<WikiLink<'_>> {
+    let inner = written.strip_prefix("[[")?.strip_suffix("]]")?;
+    let (first, second) = inner.split_once('|').unwrap_or((inner, ""));
+    // In a table, the bar has a backslash.
+    let (text, second) = (first.strip_suffix('\\').unwrap_or(first), second.trim());
+    if is_image(text.trim()) {
+        return Some(WikiLink { element: image(second), kind: LinkKind::Image, target: text.trim(), text: "" });
+    }
+    let target = if second.is_empty() { text.trim() } else { second };
+    let is_address = scheme(target).is_some() && (target.contains("://") || target.starts_with("mailto:"));
+    let kind = if is_address { LinkKind::Address } else { LinkKind::Wiki };
+    (is_address || !second.is_empty()).then(|| WikiLink { element: Element::new("a"), kind, target, text })
+}
+
+/// `options` is a description, or a list such as `alt=The map, width=200px`.
+fn image(options: &str) -> Element {
+    let pairs = options.split([',', '|']).filter_map(|option| option.trim_end_matches('\\').split_once('='));
+    let option = |wanted| pairs.clone().find(|(key, _)| key.trim() == wanted).map(|(_, value)| value.trim());
+    let alt = option("alt").or(Some(options).filter(|words| !words.contains('='))).unwrap_or_default();
+    let size =
+        |key| Some((key, option(key)?.trim_end_matches("px"))).filter(|(_, it)| is_pixels(it.trim_end_matches('%')));
+    let sizes = ["width", "height"].into_iter().filter_map(size);
+    sizes.fold(Element::new("img").with("alt", alt.to_owned()), |image, (key, size)| image.with(key, size.to_owned()))
+}
+
+fn is_image(path: &str) -> bool {
+    let path = path.split('?').next().unwrap_or_default();
+    mime_guess::from_path(path).first_raw().is_some_and(|kind| kind.starts_with("image/"))
+}
