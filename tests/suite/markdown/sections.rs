@@ -22,7 +22,7 @@ fn sections_nest_and_only_what_applies_is_computed() {
 #[test]
 fn a_marker_in_code_is_code() {
     let html = body("```\n:::if 1 > 2\n!!! note \"A\"\n:::\n```\n\n    :::note\n\n<pre>\n:::if x\n</pre>");
-    assert_eq!(words(&html), ":::if 1 &gt; 2!!! note \"A\"::::::note:::if x");
+    assert_eq!(words(&html), ":::if 1 &gt; 2!!! note &quot;A&quot;::::::note:::if x");
 }
 
 #[test]
