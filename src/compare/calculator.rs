@@ -1,10 +1,11 @@
 //! A calculator publishes a result for every setting of its inputs, and not only for those that it starts at.
 
+use std::cmp::Reverse;
+
 use super::item::name_of;
 use super::outcome::Outcome;
 use super::ranges::{self, Key, Point, Points};
-use super::rules::Rules;
-use super::{Difference, Status, domains};
+use super::{Difference, Status, domains, rules};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Calculator, Input, Line, LineResult, fingerprint, nearest_in};
 use crate::distribution::budget::MAX_STEPS;
@@ -12,9 +13,7 @@ use crate::formula::{Domain, Evaluator, Program, Value};
 use crate::wiki::routes::Version;
 
 const MOST_LISTED_STEPS: usize = 5;
-const FEWEST_POINTS: u64 = 9;
-/// So few are all begun, since the first may have paid for what the others share, such as a table's index.
-const FEW_SETTINGS: u64 = 101;
+const COSTLY_STEPS: u64 = 200_000;
 
 /// How hard one line is tried.
 #[derive(Clone, Copy)]
@@ -23,15 +22,15 @@ pub(super) struct Effort {
     points: u64,
     /// Of the corners, and of the mixed settings after them.
     settings: u64,
-    /// The work of one input's sweep. An expensive formula is tried at fewer points.
+    /// The work after which one input's sweep, or the search, is cut short.
     steps: u64,
 }
 
 impl Effort {
     pub(super) const THOROUGH: Self = Self { points: 10_000, settings: 1024, steps: MAX_STEPS / 20 };
-    pub(super) const EVERY_BUILD: Self = Self { points: 1001, settings: 64, steps: MAX_STEPS / 1000 };
+    pub(super) const EVERY_BUILD: Self = Self { points: 1001, settings: 64, steps: MAX_STEPS / 200 };
     /// For a calculator on each of thousands of pages.
-    pub(super) const EVERY_ROW: Self = Self { points: 101, settings: 16, steps: MAX_STEPS / 10_000 };
+    pub(super) const EVERY_ROW: Self = Self { points: 101, settings: 16, steps: MAX_STEPS / 1000 };
 }
 
 /// One `y` line of a calculator.
@@ -43,7 +42,7 @@ pub(super) struct Live<'a> {
     pub(super) result: &'a LineResult,
 }
 
-pub(super) fn differences([old, new]: [&Live; 2], rules: &[Rules; 2], effort: Effort) -> (Status, Vec<Difference>) {
+pub(super) fn differences([old, new]: [&Live; 2], mut effort: Effort) -> (Status, Vec<Difference>) {
     let [before, after] = [old, new].map(|live| Outcome::of(&live.result.formatted));
     let at_start = (before.fingerprint != after.fingerprint)
         .then(|| Difference::between("at the starting inputs".to_owned(), Some(&before), Some(&after)));
@@ -61,17 +60,25 @@ pub(super) fn differences([old, new]: [&Live; 2], rules: &[Rules; 2], effort: Ef
         }),
     );
 
-    let has_moving_bounds = old_inputs.iter().chain(new_inputs).any(|input| input.is_dependent);
-    let same_bounds = !has_moving_bounds || rules[0].of_inputs(old) == rules[1].of_inputs(new);
-    if same_bounds && rules[0].of_line(old) == rules[1].of_line(new) {
+    if rules::agree([old, new]) {
         return (Status::Changed, found);
     }
-    let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, is_certain: true };
-    let (sweeps, points) = trial.sweeps();
+    if at_start.is_some() {
+        // That it has changed is known, and the sweeps only say more.
+        effort.steps = effort.steps.min(Effort::EVERY_BUILD.steps);
+    }
+    let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, is_costly: false, is_certain: true };
+    // The first setting pays for what all share, such as a table's index.
+    let start = vec![Position::Start; new_inputs.len()];
+    trial.at(&start);
+    let cost = trial.sides[1].spent();
+    trial.is_costly = cost > COSTLY_STEPS;
+    let swept = if at_start.is_some() && cost > effort.steps { 0 } else { start.len() };
+    let sweeps: Vec<Difference> = (0..swept).flat_map(|place| trial.sweep(start.clone(), place)).collect();
     // Inputs that make no difference of their own only repeat the start's.
     let is_new = |sweep: &Difference| at_start.as_ref().is_none_or(|it| (&it.old, &it.new) != (&sweep.old, &sweep.new));
     if sweeps.is_empty() && at_start.is_none() {
-        found.extend(trial.search(points));
+        found.extend(trial.search());
     }
     found.extend(sweeps.into_iter().filter(is_new));
     if !found.is_empty() || trial.is_certain {
@@ -145,6 +152,8 @@ struct Trial<'a> {
     /// Where each of the old inputs is among the new.
     places: Vec<usize>,
     effort: Effort,
+    /// Whether a setting takes more work than finding out what it reads.
+    is_costly: bool,
     /// Whether all settings were tried, and none ran into a limit.
     is_certain: bool,
 }
@@ -179,6 +188,9 @@ impl<'a> Trial<'a> {
             }
             values[places[place]].clone()
         });
+        if self.is_costly && rules::agree_at([old.live, new.live], &values[..inputs.len()]) {
+            return Some(Answers { values, outcomes: [(); 2].map(|()| Outcome::words("")), bounds });
+        }
         let results = [(old, old_values), (new, Ok(values.clone()))]
             .map(|(side, values)| side.live.line.evaluate(&mut side.evaluator, &values?));
         self.is_certain &=
@@ -194,24 +206,17 @@ impl<'a> Trial<'a> {
         Some(Answers { values, outcomes, bounds })
     }
 
-    /// Varies each input in turn, with the others where they start. Also gives the points that a sweep can afford.
-    fn sweeps(&mut self) -> (Vec<Difference>, u64) {
-        let start = vec![Position::Start; self.inputs().len()];
-        self.at(&start);
-        let cost = self.sides.iter_mut().map(Runner::spent).fold(1, u64::max);
-        let points = (self.effort.steps / cost).clamp(FEWEST_POINTS, self.effort.points);
-        ((0..start.len()).flat_map(|place| self.sweep(start.clone(), place, points)).collect(), points)
-    }
-
-    fn sweep(&mut self, mut positions: Vec<Position>, place: usize, most: u64) -> Vec<Difference> {
+    /// Varies one input, with the others where they start.
+    fn sweep(&mut self, mut positions: Vec<Position>, place: usize) -> Vec<Difference> {
         let (input, program) = (&self.inputs()[place], self.sides[1].live.program);
-        let count = input.domain.count();
+        let (count, planned) = (input.domain.count(), input.domain.count().min(self.effort.points));
+        // The ends and then ever finer, so that a sweep that is cut short is still spread over the input.
+        let mut order: Vec<u64> = (0..planned).collect();
+        order.sort_by_key(|&nth| (nth + 1 < planned, Reverse(nth.trailing_zeros())));
         let (mut sides, mut tried, allowed) = ([Vec::new(), Vec::new()], 0, self.allowance());
-        let planned = if count <= FEW_SETTINGS { count } else { count.min(most) };
-        for nth in 0..planned {
-            // Its cost may grow along the input. The high end is still tried.
-            if nth + 1 < planned && self.sides[1].spent() > allowed {
-                continue;
+        for nth in order {
+            if tried > 1 && self.sides[1].spent() > allowed {
+                break;
             }
             positions[place] =
                 Position::Nth((u128::from(nth) * u128::from(count - 1) / u128::from((planned - 1).max(1))) as u64);
@@ -227,27 +232,23 @@ impl<'a> Trial<'a> {
         ranges::differences(&old, &new, MOST_LISTED_STEPS)
     }
 
-    /// Varies all inputs at once, for a change that shows only when several leave their start: every setting
-    /// where there are few, and else the corners and then a mix.
-    fn search(&mut self, points: u64) -> Option<Difference> {
+    /// Varies all inputs at once, for a change that shows only when several leave their start: the corners, and
+    /// then every setting where there are few, or else a mix.
+    fn search(&mut self) -> Option<Difference> {
         let inputs = self.inputs();
         let counts: Vec<u64> = inputs.iter().map(|input| input.domain.count()).collect();
         let total = counts.iter().fold(1, |total: u64, &count| total.saturating_mul(count));
-        let is_complete = total <= points.max(FEW_SETTINGS) && inputs.iter().all(|input| !input.is_dependent);
+        let is_complete = total <= self.effort.points && inputs.iter().all(|input| !input.is_dependent);
         self.is_certain &= is_complete;
-        let settings: Vec<Vec<Position>> = if is_complete {
-            (0..total).map(|nth| nth_setting(nth, &counts)).collect()
-        } else {
-            let mixed = (0..self.effort.settings.min(points)).map(|round| mixed_setting(round, counts.len()));
-            corners(counts.len(), self.effort.settings).chain(mixed).collect()
-        };
+        let others = (0..if is_complete { total } else { self.effort.settings })
+            .map(|nth| if is_complete { nth_setting(nth, &counts) } else { mixed_setting(nth, counts.len()) });
         let allowed = self.allowance();
-        for (nth, positions) in settings.iter().enumerate() {
+        for (nth, positions) in corners(counts.len(), self.effort.settings).chain(others).enumerate() {
             if nth > 1 && self.sides[1].spent() > allowed {
                 self.is_certain = false;
                 break;
             }
-            let Some(Answers { values, outcomes: [old, new], bounds }) = self.at(positions) else { continue };
+            let Some(Answers { values, outcomes: [old, new], bounds }) = self.at(&positions) else { continue };
             if bounds.is_none() && old.fingerprint == new.fingerprint {
                 continue;
             }
@@ -264,7 +265,7 @@ impl<'a> Trial<'a> {
 
     /// The work after which a sweep or a search that begins now is cut short.
     fn allowance(&mut self) -> u64 {
-        self.sides[1].spent() + 10 * self.effort.steps
+        self.sides[1].spent() + self.effort.steps
     }
 }
 

@@ -26,7 +26,11 @@ pub(super) fn difference(label: &str, old: &Domain, new: &Domain) -> Option<Diff
             format!("{} choices{with}", domain.count())
         }
     };
-    (domain_fingerprint(old) != domain_fingerprint(new)).then(|| {
+    // Each row's page may list the whole table.
+    let keys =
+        |domain: &Domain| if let Domain::Choices(it) = domain { Some(it.table()?.fingerprint(0, None)) } else { None };
+    let has_same_keys = keys(old).is_some() && keys(old) == keys(new);
+    (!has_same_keys && domain_fingerprint(old) != domain_fingerprint(new)).then(|| {
         let [before, after] = [describe(old, new), describe(new, old)];
         Difference::of_texts(format!("the range of {label}"), before, after)
     })

@@ -17,7 +17,6 @@ use self::calculator::Effort;
 use self::item::{Item, Results};
 use self::outcome::Outcome;
 use self::pairing::Pair;
-use self::rules::Rules;
 pub(crate) use self::versions::MovedDefault;
 use crate::diagnostic::{Sources, Span};
 use crate::formula::Program;
@@ -94,7 +93,7 @@ pub(crate) fn between_revisions<'a>(old: Option<Side<'a>>, new: Side<'a>) -> Com
     let old = old.unwrap_or(Side { pages: Vec::new(), published: Vec::new(), headings: Vec::new(), ..new });
     let sides = [&old, &new];
     let [before, after] = sides.map(item::items);
-    let results = compare_all(pairing::across_edits([&before, &after], sides), sides, Effort::THOROUGH);
+    let results = compare_all(pairing::across_edits([&before, &after], sides), Effort::THOROUGH);
     let filled_in = titles::changes(sides, |page, side| versions::counterparts(page, side, &new));
     Comparison { changes: sorted(results, filled_in), moved_defaults: versions::moved_defaults(&old, &new) }
 }
@@ -112,7 +111,7 @@ pub(crate) fn between_versions<'a>(
     });
     let sides = [&old, &new];
     let [before, after] = sides.map(item::items);
-    let results = compare_all(pairing::in_same_text([&before, &after]), sides, Effort::EVERY_BUILD);
+    let results = compare_all(pairing::in_same_text([&before, &after]), Effort::EVERY_BUILD);
     sorted(results, titles::changes(sides, |_, _| vec![None]))
 }
 
@@ -123,16 +122,15 @@ fn sorted<'a>(mut changes: Vec<Change<'a>>, more: Vec<Change<'a>>) -> Vec<Change
     changes
 }
 
-fn compare_all<'a>(pairs: Vec<Pair<'_, 'a>>, sides: [&Side; 2], effort: Effort) -> Vec<Change<'a>> {
-    let rules = sides.map(|side| Rules::new(side.program));
-    pairs.into_par_iter().filter_map(|pair| compare(pair, &rules, effort)).collect()
+fn compare_all<'a>(pairs: Vec<Pair<'_, 'a>>, effort: Effort) -> Vec<Change<'a>> {
+    pairs.into_par_iter().filter_map(|pair| compare(pair, effort)).collect()
 }
 
-fn compare<'a>((old, new): Pair<'_, 'a>, rules: &[Rules; 2], effort: Effort) -> Option<Change<'a>> {
+fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {
     let item = new.or(old)?;
     let whole = |old, new| vec![Difference { inputs: String::new(), old, new }];
     let (status, differences) = match (old, new) {
-        (Some(old), Some(new)) => differences(old, new, rules, effort),
+        (Some(old), Some(new)) => differences(old, new, effort),
         (Some(_), None) => (Status::Removed, whole(Some(item.results.summary()), None)),
         (None, _) => (Status::Added, whole(None, Some(item.results.summary()))),
     };
@@ -154,11 +152,11 @@ fn compare<'a>((old, new): Pair<'_, 'a>, rules: &[Rules; 2], effort: Effort) -> 
     })
 }
 
-fn differences(old: &Item, new: &Item, rules: &[Rules; 2], effort: Effort) -> (Status, Vec<Difference>) {
+fn differences(old: &Item, new: &Item, effort: Effort) -> (Status, Vec<Difference>) {
     let (status, mut found) = match (&old.results, &new.results) {
         (Results::Calculator(before), Results::Calculator(after)) => {
             let is_repeated = new.published.page.row.is_some() || !new.scope.is_empty();
-            calculator::differences([before, after], rules, if is_repeated { Effort::EVERY_ROW } else { effort })
+            calculator::differences([before, after], if is_repeated { Effort::EVERY_ROW } else { effort })
         }
         _ if old.fingerprint == new.fingerprint => (Status::Changed, Vec::new()),
         (before, after) => (Status::Changed, ranges::differences(&before.points(), &after.points(), MOST_STEPS)),

@@ -1,65 +1,77 @@
-//! Tells whether a calculator's code and data are the same on both sides, which spares trying it.
+//! Tells whether a calculator's line reads the same code and cells on both sides, which spares trying it.
 
-use std::sync::OnceLock;
+use std::slice;
 
 use super::calculator::Live;
+use super::item::name_of;
 use crate::diagnostic::{Excerpt, FileId};
 use crate::directive::{fingerprint, words};
-use crate::formula::{DefId, Program, Uses, Value};
+use crate::formula::{Domain, Value};
+use crate::wiki::columns::TableIndex;
+use crate::wiki::reach::{CalculatorPart, Reach, ReachedTable};
 
-/// The fingerprints of a program's definitions and tables, each made once.
-pub(super) struct Rules {
-    definitions: Vec<OnceLock<u64>>,
-    tables: Vec<OnceLock<u64>>,
+/// Past this many, a line counts as reading every row.
+const MOST_VALUES: usize = 2000;
+
+/// At every setting of the inputs.
+pub(super) fn agree(sides: [&Live; 2]) -> bool {
+    let inputs = || sides.iter().flat_map(|live| &live.calculator.inputs);
+    let lists = inputs().filter_map(|input| if let Domain::Choices(list) = &input.domain { Some(list) } else { None });
+    let choices: Vec<Value> = lists.flat_map(|list| list.iter()).take(MOST_VALUES + 1).cloned().collect();
+    if inputs().all(|input| !input.is_dependent) && are_plain(&choices) {
+        return agree_at(sides, &choices);
+    }
+    // What the inputs may be is then part of the rule.
+    let read_by = |live: &Live| {
+        read(live, &code_of(live, &["let", "input"]), &Reach::of(&TableIndex::new(live.program), live.calculator))
+    };
+    read_by(sides[0]) == read_by(sides[1])
 }
 
-impl Rules {
-    pub(super) fn new(program: &Program) -> Self {
-        let cells = |count| vec![OnceLock::new(); count];
-        Self { definitions: cells(program.definitions().len()), tables: cells(program.tables().len()) }
-    }
-
-    /// Of all that a line's results depend on. Comments, spacing and the order of definitions play no part.
-    pub(super) fn of_line(&self, live: &Live) -> u64 {
-        self.fingerprint(live, [&live.line.text.uses], (&live.line.text.source, &["let"]))
-    }
-
-    /// Of all that the ranges of a calculator's inputs depend on.
-    pub(super) fn of_inputs(&self, live: &Live) -> u64 {
-        self.fingerprint(live, live.calculator.form.uses().iter(), ("", &["let", "input"]))
-    }
-
-    fn fingerprint<'a>(
-        &self,
-        live: &Live<'a>,
-        uses: impl IntoIterator<Item = &'a Uses> + Clone,
-        (expression, keys): (&str, &[&str]),
-    ) -> u64 {
-        let Live { program, calculator, version, .. } = *live;
-        let (definitions, mut tables) = program.reach(uses.clone());
-        let outer = || calculator.outer.iter().map(|(_, value)| value);
-        tables
-            .extend(outer().filter_map(|value| if let Value::Table(table) = value { Some(table.index) } else { None }));
-        let definition =
-            |id: DefId| *self.definitions[id.0 as usize].get_or_init(|| code(program.definition(id).text.text()));
-        let table = |index: usize| {
-            let table = &program.tables()[index];
-            *self.tables[index].get_or_init(|| fingerprint((&table.name, &table.since, &table.columns, table.rows())))
-        };
-        let mut reached: Vec<u64> =
-            definitions.into_iter().map(definition).chain(tables.into_iter().map(table)).collect();
-        reached.sort_unstable();
-        // `since` and `in_version` also depend on which versions there are, and on the other games' defaults.
-        let is_versioned = uses.into_iter().any(|uses| program.is_versioned(uses));
-        let games: Vec<_> = program.versions().iter().map(|game| (&game.game, &game.versions, game.default)).collect();
-        let version = is_versioned.then(|| (version.map(|version| &version.label), games));
-        let own = (code(expression), code(&lines_with(&calculator.form.text, keys)));
-        fingerprint((own, reached, outer().collect::<Vec<_>>(), version))
-    }
+/// Where the inputs take any of `choices`.
+pub(super) fn agree_at(sides: [&Live; 2], choices: &[Value]) -> bool {
+    let read_by = |live: &Live| {
+        let (text, uses) = (&code_of(live, &["let"]), slice::from_ref(&live.line.text.uses));
+        let part = CalculatorPart { text, uses, choices, most_values: MOST_VALUES };
+        read(live, text, &Reach::of_part(&TableIndex::new(live.program), live.calculator, &part))
+    };
+    are_plain(choices) && read_by(sides[0]) == read_by(sides[1])
 }
 
-fn code(text: &str) -> u64 {
-    fingerprint(words(&Excerpt::new(FileId::default(), 0, text)).into_iter().map(|(word, _)| word).collect::<Vec<_>>())
+/// A row belongs to one side's tables, and means nothing to the other.
+fn are_plain(choices: &[Value]) -> bool {
+    choices.len() <= MOST_VALUES && choices.iter().all(Value::is_plain)
+}
+
+fn code_of(live: &Live, keys: &[&str]) -> String {
+    format!("{}\n{}", live.line.text.source, lines_with(&live.calculator.form.text, keys))
+}
+
+/// A fingerprint of all that is read. Comments, spacing and the order of definitions play no part.
+fn read(live: &Live, code: &str, reach: &Reach) -> u64 {
+    let own = Excerpt::new(FileId::default(), 0, code);
+    let texts = reach.definitions.iter().map(|definition| &definition.text).chain([&own]);
+    let texts: Vec<Vec<&str>> = texts.map(|text| words(text).into_iter().map(|(word, _)| word).collect()).collect();
+    let cells = |ReachedTable { table, columns, rows }: &ReachedTable| {
+        let column = |&at: &usize| fingerprint((&table.columns[at], table.fingerprint(at, rows.as_deref())));
+        fingerprint((&table.name, unordered(columns.iter().map(column))))
+    };
+    // A version of a table that is not in force has no rows here.
+    let tables = reach.tables.iter().filter(|reached| reached.rows.as_ref().is_none_or(|rows| !rows.is_empty()));
+    // A row's cells are among those of its table.
+    let outer = live.calculator.outer.iter().map(|(_, value)| {
+        if value.row().is_some() { Value::label(&name_of(value, live.program)) } else { value.clone() }
+    });
+    let asks_for_version = texts.iter().flatten().any(|word| ["version", "since", "in_version"].contains(word));
+    let versions = asks_for_version.then(|| {
+        let games = live.program.versions().iter().map(|game| (&game.game, &game.versions));
+        (games.collect::<Vec<_>>(), &live.calculator.versions, Vec::from_iter(tables.clone().map(|it| &it.table.since)))
+    });
+    fingerprint((unordered(texts.iter().map(fingerprint).chain(tables.map(cells))), Vec::from_iter(outer), versions))
+}
+
+fn unordered(fingerprints: impl Iterator<Item = u64>) -> u64 {
+    fingerprints.fold(0, u64::wrapping_add)
 }
 
 /// The lines of a block that have one of `keys`, with the indented lines that continue them.

@@ -163,3 +163,19 @@ fn a_comma_cannot_cut_a_number_in_yaml() {
         eval(&wiki, "len(foes)").fails().stderr_has("foes.yaml:2:").stderr_has("without a value");
     }
 }
+
+#[test]
+fn two_files_of_one_name_are_an_error_where_it_is_named() {
+    let files = [("content/b.json", "[]"), ("content/b.csv", "n\n5\n"), ("content/fen/b.yaml", "[{n: 1}, {n: 2}]")];
+    let wiki = wiki(&files);
+    assert_has(&wiki.write("content/fen/page.md", "`= len(b)`").build().read("site/fen/page.html"), ">2</data>");
+    eval(&wiki, "len(b)").fails().stderr_has("two data tables are named `b`").stderr_has("b.json");
+}
+
+#[test]
+fn a_tables_suffix_is_a_version_where_its_game_has_versions() {
+    let wiki = wiki(&[("content/fen/foes.csv", "name\nRat\n"), ("content/fen/foes@2.csv", "name\nRat\nElk\n")]);
+    assert_values(wiki.build(), &[("len(fen.foes)", "1")]);
+    wiki.write("sourcedive.toml", "[games.fen]\nversions = [\"1.0\", \"2.0\"]\n").write("content/fen/index.md", "");
+    wiki.run(&["check"]).fails().stderr_has("foes@2.csv").stderr_has("1.0, 2.0");
+}

@@ -66,3 +66,38 @@ fn one_cell_does_not_put_the_calculators_of_other_rows_in_doubt() {
     let run = wiki.replace("content/items.csv", "12", "10").run(&["diff", "HEAD"]).succeeds();
     assert_lacks(&run.stdout_has("Axe, at the starting inputs: 2–24 → 2–20").stdout, "Bow");
 }
+
+/// A committed table and page, whose calculator has far too many settings to try them all.
+fn with_foes(front_matter: &str, lines: &str) -> TestWiki {
+    let inputs = "input: a = 0..900\ninput: b = 0..900";
+    let wiki =
+        TestWiki::with(&[("content/page.md", &format!("{front_matter}```calculator\n{inputs}\n{lines}\n```\n"))]);
+    wiki.write("content/foes.csv", "name,hp,armor,boss\nRat,3,1,Ogre\nOgre,40,7,Ogre\nElk,20,2,Elk\n").commit();
+    wiki
+}
+
+#[test]
+fn a_line_that_reads_no_changed_cell_is_not_in_doubt() {
+    let wiki = with_foes("", "input: foe = foes\ny \"Cut\": a + b - foes[foe].armor\ny \"Left\": foes[foe].hp - a - b");
+    let run = wiki.replace("content/foes.csv", "40", "41").run(&["diff", "HEAD"]).succeeds();
+    assert_lacks(&run.stdout_has("Foe Ogre: 40 → 41").stdout, "Cut");
+
+    let wiki = with_foes("---\neach: it in foes\n---\n", "y: foes[it.boss].hp - a - b");
+    let run = wiki.replace("content/foes.csv", "40", "41").run(&["diff", "HEAD"]).succeeds();
+    assert_lacks(&run.stdout_has("Ogre, Rat, at the starting inputs: 40 → 41").stdout, "Elk");
+}
+
+#[test]
+fn a_changed_cell_is_seen_however_a_line_comes_to_read_it() {
+    for lines in [
+        "y: a == 900 ? sum(foe.hp for foe in foes) : 0",
+        "y: a == 900 ? foes[foes[\"Rat\"].boss].hp : 0",
+        "y: a == 900 ? foes[concat(\"Og\", \"re\")].hp : 0",
+        "let: foe = \"Ogre\"\ny: a == 900 ? foes[foe].hp : 0",
+        "input: stat = [\"armor\", \"hp\"]\ny: foes[\"Ogre\"][stat]",
+        "input: foe = foes\ny: foe == \"Rat\" ? 0 : p(best(60, d100) > foes[foe].hp) + mean(dice(99, foes[foe].hp))",
+    ] {
+        let run = with_foes("", lines).replace("content/foes.csv", "40", "41").run(&["diff", "HEAD"]);
+        assert!(run.stderr.contains("1 result changed"), "{lines}: {run:?}");
+    }
+}
