@@ -53,7 +53,8 @@ impl PageFile {
             let idle = Diagnostic::warning(each.whole(), "a file whose name starts with `_` makes no pages");
             diagnostics.push(idle.help("rename it, to give each row a page"));
         }
-        let document = Document::read(file, text, body_start, syntax, dialect, diagnostics);
+        let mut document = Document::read(file, text, body_start, syntax, dialect, diagnostics);
+        document.is_spoiler = front.spoiler.is_some();
         let (folder, name) = folder_and_name(path);
         let stem = stem(name);
         let is_index = match folder {

@@ -84,14 +84,7 @@ impl<'a> Published<'a> {
         content.layout.directives.iter().filter_map(move |placed| {
             let Shown { computed, scope, embedded_at, .. } = &placed.result;
             let (directive, computed) = (wiki.directive(placed), computed.as_deref()?);
-            Some(Self {
-                page,
-                directive,
-                computed,
-                scope,
-                is_spoiler: wiki.is_spoiler(placed),
-                embedded_at: *embedded_at,
-            })
+            Some(Self { page, directive, computed, scope, is_spoiler: placed.is_spoiler, embedded_at: *embedded_at })
         })
     }
 }
@@ -99,12 +92,5 @@ impl<'a> Published<'a> {
 impl Loaded {
     pub(crate) fn directive(&self, placed: &Placed<Shown>) -> &Directive {
         &self.file(placed.file).document.outline.directives[placed.directive]
-    }
-}
-
-impl Loaded {
-    /// Whether it is embedded from a spoiler.
-    pub(crate) fn is_spoiler(&self, placed: &Placed<Shown>) -> bool {
-        self.file(placed.file).front.spoiler.is_some()
     }
 }

@@ -101,7 +101,7 @@ impl Site<'_, '_> {
             run.collector.expressions(front, &Vec::from_iter(&header.uses), std::slice::from_ref(&row.value));
         }
         for placed in layout.directives.iter().filter(|placed| placed.result.computed.is_none()) {
-            let is_spoiler = page.file.front.spoiler.is_some() || self.wiki.is_spoiler(placed);
+            let is_spoiler = page.file.front.spoiler.is_some() || placed.is_spoiler;
             run.collector.formulas(self.wiki.directive(placed).text.whole(), is_spoiler);
         }
         let is_whole = !matches!(run.answers, Answers::None);

@@ -192,9 +192,13 @@ fn a_spoiler_is_quoted_nowhere_but_where_it_is_embedded() {
     let spoiler = "---\nspoiler: true\n---\n# Ending\n\n## Betrayal\n\nThe Ferryman.\n\n\
                    `= since(\"2\") ? \"Vextrum\" : \"Quillith\"`\n\n```formula\n/// Once he Turns.\ndef last() = 2\n```\n";
     let wiki = TestWiki::with(&[("sourcedive.toml", "[games.fen]\nversions = ['1', '2']")]);
-    wiki.write("content/fen/end.md", spoiler).build();
+    wiki.write("content/fen/end.md", spoiler).write("content/fen/story.md", "![[end]]\n\nIts own words.").build();
+    let story = wiki.read("site/fen/story.html");
+    assert_has(&story, "<meta name=\"description\" content=\"Its own words.\">");
+    assert_has(&story, "The Ferryman.");
+    let is_own = |path: &str| path.ends_with("/end.html") || path.ends_with("/story.html");
     for text in ["Betrayal", "Ferryman", "Vextrum", "Turns"] {
-        assert_eq!(holding(&wiki, text).into_iter().find(|path| !path.ends_with("/end.html")), None, "{text}");
+        assert_eq!(holding(&wiki, text).into_iter().find(|path| !is_own(path)), None, "{text}");
     }
 }
 
