@@ -24,12 +24,14 @@ pub(crate) fn assert_values(cases: &[(&str, &str)]) {
             Some((_, decimals)) => format!("abs(({expression}) - {expected}) <= 0.5e-{}", decimals.len()),
             None => format!("({expression}) == ({expected})"),
         };
-        format!(r#"p({holds}) == 1 ? "" : "{index} ""#)
+        format!(r#"{holds} ? "" : "{index} ""#)
     });
     let all = format!(r#"concat("", {})"#, verdicts.collect::<Vec<_>>().join(", "));
     let run = TestWiki::new().run(&["eval", &all, "--wiki", project_root().to_str().unwrap(), "--json"]).succeeds();
     let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
-    let failed = json["outcomes"][0]["value"].as_str().unwrap().split_whitespace();
+    // A random case that fails for only some of its outcomes fails too.
+    let outcomes = json["outcomes"].as_array().unwrap();
+    let failed = outcomes.iter().flat_map(|outcome| outcome["value"].as_str().unwrap().split_whitespace());
     let failed: Vec<_> = failed.map(|index| cases[index.parse::<usize>().unwrap()]).collect();
     assert!(failed.is_empty(), "these have another value: {failed:#?}");
 }
