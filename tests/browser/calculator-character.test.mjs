@@ -43,6 +43,9 @@ const site = build(
         'y "Weaker foes": sum(1 for foe in foes if foe.hp < level)',
       ),
     ].join("\n"),
+    "content/moss/foe.md":
+      "---\neach: foe in foes if foe.hp < 2\n---\n" +
+      block("calculator", 'input "Rival": rival = foes at foe.name', 'y "Gap": foes[rival].hp - foe.hp'),
     "content/moss/sheet.md": block(
       "calculator",
       ...Array.from({ length: 30 }, (_, n) => `input "Stat ${n}": s${n} = 0..9`),
@@ -73,6 +76,18 @@ testBothWays("a long calculator keeps its result in sight, and never a stale one
   assert.ok((await shown(page, "Share").boundingBox()).y > 640);
   await number(page, "Stat 15").fill("8");
   await expectText(summary, "–");
+});
+
+testBothWays("a long drop-down on a row's page gets its choices from the engine", site, async (page) => {
+  const rival = page.getByRole("combobox", { name: "Rival" });
+  await page.goto("moss/foe-1.html");
+  await eventually(async () => assert.equal(await rival.locator("option").count(), 300));
+  assert.equal(await rival.inputValue(), "foe 1");
+  await rival.selectOption("foe 250");
+  await expectText(shown(page, "Gap"), "249");
+  await page.goto("moss/foe-1.html?rival=foe+7");
+  await expectText(shown(page, "Gap"), "6");
+  assert.equal(await rival.inputValue(), "foe 7");
 });
 
 testBothWays("a bound follows an earlier input", site, async (page) => {

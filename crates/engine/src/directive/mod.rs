@@ -12,12 +12,13 @@ mod resolve;
 mod tests;
 
 pub use crate::formula::syntax::words;
+pub use crate::hash::fingerprint;
 pub use evaluate::{
     Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult, Run, Series,
     answer, nearest_in,
 };
 pub use format::{
-    Formatted, Link, Markup, Name, SortOrder, fingerprint, format_chance, format_number, format_range, group_thousands,
+    Formatted, Link, Markup, Name, SortOrder, format_chance, format_number, format_range, group_thousands,
 };
 pub use parse::{Include, Kind, Tally};
 pub use resolve::{Bindings, Compiled, Condition, Each, Form, Line, LineText, Scope, Template};

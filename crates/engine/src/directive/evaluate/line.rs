@@ -1,14 +1,14 @@
 //! A line's result: its expression is evaluated, and the odds are put into words.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::cost::charge;
 use super::names::names;
 use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
-use crate::directive::format::{Format, Formatted, Markup, fingerprint, format_chance, format_grouped, number};
+use crate::directive::format::{Format, Formatted, Markup, format_chance, format_grouped, number};
 use crate::directive::resolve::Line;
 use crate::formula::{Evaluator, Expression, Odds, Query, Value};
+use crate::hash::fingerprint;
 
 pub(super) const MOST_LISTED_OUTCOMES: usize = 12;
 
@@ -120,13 +120,11 @@ impl Line {
             _ => false,
         });
         // A run of equally likely ints may come as `Odds::Uniform` too, and must match itself.
-        let mut hasher = DefaultHasher::new();
-        if is_run {
-            (held.lowest(), held.highest()).hash(&mut hasher);
-        } else {
-            entries.iter().for_each(|(outcome, weight)| (outcome.canonical(), weight).hash(&mut hasher));
-        }
-        self.range(odds, hasher.finish(), evaluator)
+        let whole = match is_run {
+            true => fingerprint((held.lowest(), held.highest())),
+            false => fingerprint(Vec::from_iter(entries.iter().map(|(outcome, weight)| (outcome.canonical(), weight)))),
+        };
+        self.range(odds, whole, evaluator)
     }
 
     /// `whole` is the fingerprint of the whole distribution.

@@ -9,10 +9,11 @@ use super::bars::{self, Grouping, Weights};
 use super::computed::{Figure, LineResult};
 use super::line::MOST_LISTED_OUTCOMES;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::directive::format::{Format, Formatted, fingerprint};
+use crate::directive::format::{Format, Formatted};
 use crate::directive::parse::Tally;
 use crate::directive::resolve::Line;
 use crate::formula::{Evaluator, Odds, Value};
+use crate::hash::fingerprint;
 
 const MOST_BARS: usize = 120;
 

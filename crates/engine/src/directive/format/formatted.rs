@@ -1,12 +1,12 @@
 //! A result as the reader sees it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
 use super::number::{self, Format, group_thousands};
 use crate::formula::{Value, parse_decimal};
+use crate::hash::fingerprint;
 
 /// Of a value from `approx`.
 const KNOWN_DIGITS: usize = 10;
@@ -181,11 +181,4 @@ impl Formatted {
 /// The standard library's parser would add 12 KB to the browser's download.
 fn to_known_digits(number: f64) -> f64 {
     parse_decimal(&format!("{number:.*e}", KNOWN_DIGITS - 1)).map_or(number, |rounded| rounded.to_f64().value())
-}
-
-/// Comparable within one run only.
-pub fn fingerprint(result: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    result.hash(&mut hasher);
-    hasher.finish()
 }
