@@ -35,7 +35,7 @@ pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Pa
     }
 
     let points: Vec<f64> = outcomes.iter().map(place).collect();
-    let unit = input_unit(&outcomes[0], &points);
+    let unit = input_unit(&outcomes[0], points.iter().copied());
     let slots = slots(subject.figure, &points, unit, series.len());
     let (mut low, mut high) = (slots[0].start, slots[slots.len() - 1].end);
     if let Some((from, to)) = &subject.figure.window {

@@ -6,7 +6,7 @@ use super::Subject;
 use super::axis::{Axis, Unit};
 use super::backend::Ink;
 use super::labels::{LINE, Side};
-use super::measure::{extent, height, input_unit, is_drawn, is_numbered, points, row_ends, spacing, unit_of};
+use super::measure::{axis_unit, extent, height, is_drawn, is_numbered, points, spacing, unit_of};
 use super::panel::{Panel, stops};
 use crate::directive::{self, Formatted};
 
@@ -60,8 +60,8 @@ pub(super) fn draw(
     panel.key = Some(key);
     panel.across = stops(panel.plot.x(), columns.iter().map(|slot| (slot.start, slot.end)));
     panel.down = if rows.is_range() {
-        let ends = row_ends(subject.grid, &points(rows)).into_iter();
-        stops(panel.plot.y(), ends.map(|(first, last)| (lanes[first].start, lanes[last].end)))
+        let ends = subject.grid.rows.iter().map(|row| (lanes[row.points.start].start, lanes[row.points.end - 1].end));
+        stops(panel.plot.y(), ends)
     } else {
         panel.height = (rows.len() > FEW_ROWS).then(|| 2 * LINE * rows.len().min(MOST_NAMED_ROWS));
         stops(panel.plot.y(), lanes.iter().map(|slot| (slot.start, slot.end)))
@@ -73,7 +73,7 @@ pub(super) fn draw(
 /// An axis, and the slot of each input on it. Numbers go up the side, and names down it.
 fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool) -> (Axis, Vec<Range<f64>>) {
     if is_numbered(inputs, is_log) {
-        let points = points(inputs);
+        let points: Vec<f64> = points(inputs).collect();
         let slots: Vec<_> = if is_log {
             let ratios = points.windows(2).map(|pair| (pair[1] / pair[0]).sqrt()).collect::<Vec<_>>();
             let ratio = |gap: usize| ratios.get(gap).or(ratios.last()).copied().unwrap_or(2.0);
@@ -82,7 +82,7 @@ fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool) -> (Axis, Vec<
             let half = spacing(&points) / 2.0;
             points.iter().map(|point| point - half..point + half).collect()
         };
-        let unit = input_unit(&inputs.value(0), &points);
+        let unit = axis_unit(inputs);
         return (Axis::input(&inputs.label, slots[0].start, slots[slots.len() - 1].end, unit, is_log), slots);
     }
     let names: Vec<String> = (0..inputs.len()).map(|point| inputs.name(point)).collect();

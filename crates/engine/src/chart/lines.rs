@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::backend::Mark;
 use super::labels::Side;
-use super::measure::{band, height, input_unit, is_drawn, place, points, row_ends};
+use super::measure::{axis_unit, band, height, is_drawn, place, point};
 use super::panel::{Panel, listed, needs_markers, stops};
 use super::plot::{Plot, Point};
 use super::{Current, Subject, names, results};
@@ -15,12 +15,11 @@ const MOST_DOTS: usize = 24;
 const JUMP: f64 = 5.0;
 
 pub(super) fn draw(subject: &Subject, x: &directive::Axis, upright: Axis, group: &[(usize, &Series)]) -> Panel {
-    let (points, names) = (points(x), names(group));
-    let unit = input_unit(&x.value(0), &points);
-    let across = Axis::input(&x.label, points[0], points[points.len() - 1], unit, subject.figure.log_x);
+    let names = names(group);
+    let across = Axis::input(&x.label, point(x, 0), point(x, x.len() - 1), axis_unit(x), subject.figure.log_x);
     let mut plot = subject.plot(across, upright, Side::Left, false);
 
-    let traces: Vec<_> = group.iter().map(|&(place, series)| (place, series, Trace::new(x, &points, series))).collect();
+    let traces: Vec<_> = group.iter().map(|&(place, series)| (place, series, Trace::new(x, series))).collect();
     let is_endless = group.iter().flat_map(|(_, series)| results(series)).any(|formatted| formatted.endless);
     let mut note = is_endless.then_some("A line is the mean of a count that has no highest outcome.");
     for (place, series, trace) in &traces {
@@ -42,7 +41,7 @@ pub(super) fn draw(subject: &Subject, x: &directive::Axis, upright: Axis, group:
     }
 
     let mut panel = Panel::new(plot, format!("Line chart of {} against {}", listed(&names), x.label));
-    let rows = row_ends(subject.grid, &points).into_iter().map(|(first, last)| (points[first], points[last]));
+    let rows = subject.grid.rows.iter().map(|row| (point(x, row.points.start), point(x, row.points.end - 1)));
     panel.across = stops(panel.plot.x(), rows);
     panel.note = note;
     panel.add_legend(Mark::Line, &names);
@@ -73,19 +72,18 @@ fn jumps(runs: &[Run], index: usize) -> bool {
 
 struct Trace<'a> {
     x: &'a directive::Axis,
-    points: &'a [f64],
     /// Nothing is drawn between these, where points are left out.
     stretches: Vec<&'a [Run]>,
     staircase: bool,
 }
 
 impl<'a> Trace<'a> {
-    fn new(x: &'a directive::Axis, points: &'a [f64], series: &'a Series) -> Self {
+    fn new(x: &'a directive::Axis, series: &'a Series) -> Self {
         let joins = |_: &Run, next: &Run| !x.is_range() || x.continues(next.points.start);
         let stretches = series.runs.split(|run| !is_drawn(&run.formatted)).flat_map(|runs| runs.chunk_by(joins));
         // A curve may have level ends, and a staircase some treads of a single point.
         let treads = series.runs.iter().filter(|run| run.points.len() > 1).count();
-        Self { x, points, stretches: stretches.collect(), staircase: 3 * treads > series.runs.len() }
+        Self { x, stretches: stretches.collect(), staircase: 3 * treads > series.runs.len() }
     }
 
     /// A step rises at the first input that has the new value. Where inputs were skipped, its place
@@ -98,7 +96,7 @@ impl<'a> Trace<'a> {
                 && self.x.is_next_to_previous(run.points.end);
             let last = if steps { run.points.end } else { run.points.end - 1 };
             let level = level(&run.formatted);
-            line.extend([(self.points[run.points.start], level), (self.points[last], level)]);
+            line.extend([(point(self.x, run.points.start), level), (point(self.x, last), level)]);
         }
         line
     }
@@ -111,7 +109,7 @@ impl<'a> Trace<'a> {
 
     /// The points that have no line of their own to show them, and where there is room, all of a short curve.
     fn dots(&self, has_room: bool) -> impl Iterator<Item = Point> {
-        let every = has_room && !self.staircase && self.points.len() <= MOST_DOTS;
+        let every = has_room && !self.staircase && self.x.len() <= MOST_DOTS;
         let marked = self.stretches.iter().flat_map(move |&runs| {
             let last = &runs[runs.len() - 1..];
             let hidden = last[0].points.len() == 1 && (runs.len() == 1 || self.staircase && runs.len() <= MOST_DOTS);
@@ -121,6 +119,6 @@ impl<'a> Trace<'a> {
                 (false, false) => &[],
             }
         });
-        marked.flat_map(|run| self.points[run.points.clone()].iter().map(|&x| (x, height(&run.formatted))))
+        marked.flat_map(|run| run.points.clone().map(|at| (point(self.x, at), height(&run.formatted))))
     }
 }

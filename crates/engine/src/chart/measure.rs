@@ -1,7 +1,7 @@
 //! Inputs and results as the floats at which they are drawn.
 
 use super::axis::{Unit, finite};
-use crate::directive::{self, Formatted, Grid};
+use crate::directive::{self, Formatted};
 use crate::formula::Value;
 
 /// One chance among them makes an axis of percentages, since a branch may give a plain 0 or 1.
@@ -15,10 +15,10 @@ pub(super) fn unit_of<'a>(mut results: impl Iterator<Item = &'a Formatted> + Clo
     }
 }
 
-pub(super) fn input_unit(first: &Value, points: &[f64]) -> Unit {
+pub(super) fn input_unit(first: &Value, points: impl IntoIterator<Item = f64>) -> Unit {
     if matches!(first, Value::Chance(_)) {
         Unit::Percent
-    } else if points.iter().all(|point| point.fract() == 0.0) {
+    } else if points.into_iter().all(|point| point.fract() == 0.0) {
         Unit::Whole
     } else {
         Unit::Fractional
@@ -42,8 +42,19 @@ pub(super) fn place(value: &Value) -> f64 {
     finite(value.to_f64().unwrap_or_default())
 }
 
-pub(super) fn points(axis: &directive::Axis) -> Vec<f64> {
-    (0..axis.len()).map(|point| place(&axis.value(point))).collect()
+pub(super) fn point(axis: &directive::Axis, at: usize) -> f64 {
+    place(&axis.value(at))
+}
+
+pub(super) fn points(axis: &directive::Axis) -> impl Iterator<Item = f64> {
+    (0..axis.len()).map(|at| point(axis, at))
+}
+
+pub(super) fn axis_unit(axis: &directive::Axis) -> Unit {
+    match axis.value(0) {
+        Value::Int(_) if axis.is_range() => Unit::Whole,
+        first => input_unit(&first, points(axis)),
+    }
 }
 
 /// Whether inputs stand on a line of numbers. A list does only if that line is logarithmic, and it ascends.
@@ -60,11 +71,4 @@ pub(super) fn extent(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
 /// The least distance between ascending points, or 1 if there is no distance.
 pub(super) fn spacing(points: &[f64]) -> f64 {
     points.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).reduce(f64::min).unwrap_or(1.0)
-}
-
-/// The places of the first and last of the ascending points in each row of a grid.
-pub(super) fn row_ends(grid: &Grid, points: &[f64]) -> Vec<(usize, usize)> {
-    let first_of = |order: Option<f64>| points.partition_point(|&point| point < finite(order.unwrap_or_default()));
-    let starts: Vec<usize> = grid.rows.iter().map(|row| first_of(row.order)).chain([points.len()]).collect();
-    starts.windows(2).map(|pair| (pair[0], pair[1].max(pair[0] + 1) - 1)).collect()
 }

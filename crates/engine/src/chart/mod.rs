@@ -10,17 +10,16 @@ mod distribution;
 mod heat;
 mod labels;
 mod lines;
-mod live;
 mod measure;
 mod panel;
 mod plot;
+mod table;
 mod text;
 
 use serde::Serialize;
 
 use self::axis::{Axis, Unit};
 use self::labels::Side;
-pub use self::live::live_chart;
 use self::measure::{band, extent, height, is_drawn, is_numbered, unit_of};
 use self::panel::{Panel, SeriesName, write_note};
 use self::plot::Plot;
@@ -32,6 +31,8 @@ pub struct Chart {
     kind: &'static str,
     /// The legends, plots and notes.
     html: String,
+    /// The data, in HTML too.
+    table: String,
 }
 
 /// Where a calculator stands on its curve.
@@ -47,15 +48,27 @@ struct Subject<'a> {
     /// The figure's own, whose rows the reader's pointer reads out.
     grid: &'a Grid<'a>,
     current: Option<Current<'a>>,
-    /// Whether the page names the only series already, as a calculator does above a result.
-    is_named: bool,
+    /// Whether it is the chances of one result, which a calculator names above it.
+    is_spread: bool,
 }
 
 impl Chart {
     /// `None` for a figure that only a table can show.
-    pub fn draw(figure: &Figure, grid: &Grid) -> Option<Self> {
-        Subject { figure, grid, current: None, is_named: false }.draw()
+    pub fn draw(figure: &Figure) -> Option<Self> {
+        Subject { figure, grid: &figure.grid(), current: None, is_spread: false }.draw()
     }
+}
+
+/// A calculator's curve, or the distribution of one result. A script has no template, so this is the whole figure.
+pub fn live_chart(figure: &Figure, current: Option<Current>) -> String {
+    let (grid, is_spread) = (&figure.grid(), matches!(figure.body, Body::Distributions { .. }));
+    let Some(Chart { kind, html, table }) = (Subject { figure, grid, current, is_spread }).draw() else {
+        return String::new();
+    };
+    format!(
+        "<figure class=\"chart chart-{kind}\" data-chart>{html}\
+         <div class=\"chart-foot\"><details><summary>As a table</summary>{table}</details></div></figure>"
+    )
 }
 
 impl Subject<'_> {
@@ -83,13 +96,13 @@ impl Subject<'_> {
         };
         let mut html = String::new();
         for mut panel in panels {
-            if self.is_named {
+            if self.is_spread {
                 panel.legend.clear();
             }
             panel.write(&mut html, self.figure.title.as_deref());
         }
         self.figure.notes.iter().for_each(|note| write_note(&mut html, note));
-        Some(Chart { kind, html })
+        Some(Chart { kind, html, table: table::table(self.figure, self.grid, self.is_spread) })
     }
 
     fn plot(&self, x: Axis, y: Axis, side: Side, covered: bool) -> Plot {

@@ -3,8 +3,12 @@
 /// Safe between tags and inside a quoted attribute.
 pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    let _ = pulldown_cmark_escape::escape_html(&mut escaped, text);
+    push_escaped(&mut escaped, text);
     escaped
+}
+
+pub(super) fn push_escaped(html: &mut String, text: &str) {
+    let _ = pulldown_cmark_escape::escape_html(html, text);
 }
 
 /// The width in digits. East Asian letters and emoji take two.

@@ -130,9 +130,9 @@ impl Drawing<'_> {
         let present = table.column_names();
         let place = |name: &String| present.iter().position(|column| column == name);
         let places: Vec<Option<usize>> = columns.iter().map(place).collect();
-        let own = |row| {
+        let own = |row: usize| {
             let cell = |place: &Option<usize>| place.map_or_else(|| Value::label(""), |at| table.cell(row, at).clone());
-            places.iter().map(cell).collect()
+            places.iter().map(cell).chain([table.rows()[row].clone()]).collect()
         };
         let names: Vec<&str> = columns.iter().map(String::as_str).collect();
         let kept = selection.apply(&names, table.rows().len(), Some(&table), own, evaluator, self.outer)?;

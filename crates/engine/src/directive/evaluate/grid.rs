@@ -1,5 +1,7 @@
 //! A figure as rows and columns: a table's body, and a chart's text alternative.
 
+use std::ops::Range;
+
 use super::axis::Axis;
 use super::computed::{Body, Computed, Figure};
 use super::sweep::Series;
@@ -26,6 +28,8 @@ pub struct GridRow<'a> {
     pub link: Option<&'a Link>,
     /// The first of those inputs, where it is a number.
     pub order: Option<f64>,
+    /// The places of those inputs on their axis.
+    pub points: Range<usize>,
     pub cells: Vec<&'a Formatted>,
 }
 
@@ -53,6 +57,7 @@ impl Figure {
                         head: self.outcome_name(at, outcome),
                         link: None,
                         order: outcome.to_f64(),
+                        points: at..at + 1,
                         cells: series.iter().map(|bars| &bars.chances[at]).collect(),
                     })
                     .collect(),
@@ -60,11 +65,12 @@ impl Figure {
             Body::Data { columns, rows } => Grid {
                 corner: columns.first().cloned().unwrap_or_default(),
                 columns: columns.iter().skip(1).map(|label| GridColumn { label: label.clone(), line: None }).collect(),
-                rows: (rows.iter().filter_map(|row| row.split_first()))
-                    .map(|(key, cells)| GridRow {
+                rows: (rows.iter().filter_map(|row| row.split_first()).enumerate())
+                    .map(|(at, (key, cells))| GridRow {
                         head: key.text.clone(),
                         link: key.names().first().and_then(|name| name.link.as_ref()),
                         order: key.number(),
+                        points: at..at + 1,
                         cells: cells.iter().collect(),
                     })
                     .collect(),
@@ -167,6 +173,7 @@ fn merged<'a>(axis: &'a Axis, starts: Vec<usize>, cells_at: impl Fn(usize) -> Ve
         head: axis.name_of_run(start..end),
         link: axis.link(start),
         order: axis.value(start).to_f64(),
+        points: start..end,
         cells,
     };
     kept.into_iter().zip(ends).map(row).collect()

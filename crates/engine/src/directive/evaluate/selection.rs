@@ -76,8 +76,9 @@ impl Lookup {
     fn rows(&self, table: &Table, evaluator: &mut Evaluator, outer: &[Value]) -> Option<Vec<usize>> {
         let wanted = evaluator.eval_value(&self.wanted, outer).ok()?;
         let (wanted, places) = (wanted.constant()?, |rows: &[u32]| rows.iter().map(|&row| row as usize).collect());
-        let column = self.column.clone().unwrap_or_else(|| table.column_names().swap_remove(0));
-        let rows = table.rows_where(&FieldName::new(&column), wanted)?;
+        let column = FieldName::new(&self.column.clone().unwrap_or_else(|| table.column_names().swap_remove(0)));
+        table.check_comparable(&column, wanted, self.wanted.span()).ok()?;
+        let rows = table.rows_where(&column, wanted)?;
         // A key may also be a number that is known by how it was typed.
         Some(if self.column.is_some() { places(rows) } else { places(&table.rows_of_key(wanted)) })
     }

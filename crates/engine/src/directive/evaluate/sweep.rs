@@ -79,15 +79,20 @@ pub(super) fn runs(
     let mut points = 0..x.len();
     while let Some(point) = points.next() {
         values[0] = x.item(point);
+        let usual = runs.len().checked_sub(2).map_or(0, |before| runs[before].points.len());
         let mut open = runs.last_mut().filter(|_| x.continues(point));
         let is_level = plateaus.as_mut().is_some_and(|plateaus| plateaus.continues(&values[0]));
         if let Some((run, plateaus)) = open.as_mut().zip(plateaus.as_mut()).filter(|_| is_level) {
-            run.points.end = if x.is_whole_range() { plateau_end(plateaus, x, point) } else { point + 1 };
+            run.points.end = match x.is_whole_range() {
+                true => plateau_end(plateaus, x, point, run.points.start + usual),
+                false => point + 1,
+            };
             points.start = run.points.end;
             continue;
         }
         let blame = |diagnostic| blame(diagnostic, line.span(), &variables, &rows_by_key(&values, program));
         let odds = unless_blank(line.odds(evaluator, &values)).map_err(blame)?;
+        plateaus.take_if(|_| evaluator.hangs_on_remainders());
         // Equal cells may be typed differently.
         if let Some(run) = open.as_mut().filter(|run| odds == previous && !run.formatted.typed) {
             run.points.end += 1;
@@ -107,8 +112,14 @@ pub(super) fn runs(
     Ok(runs)
 }
 
-/// The first point after `last` that may have another result. The strides double and then halve.
-fn plateau_end(plateaus: &mut Plateaus, x: &Axis, mut last: usize) -> usize {
+/// The first point after `last` that may have another result.
+///
+/// The stairs of a division are all as long, so `likely` is tried first. Otherwise the strides double and then halve.
+fn plateau_end(plateaus: &mut Plateaus, x: &Axis, mut last: usize, likely: usize) -> usize {
+    let likely = likely.min(x.len());
+    if likely > last && plateaus.reaches(&x.value(likely - 1)) {
+        return likely;
+    }
     let (mut stride, mut is_growing) = (1, true);
     while stride > 0 {
         let is_level = last + stride < x.len() && plateaus.reaches(&x.value(last + stride));

@@ -50,6 +50,9 @@ impl Format {
 }
 
 pub fn format(value: &Value, format: Format) -> Result<String, String> {
+    if let (Value::Int(_), Format::Auto) = (value, format) {
+        return Ok(format_number(value));
+    }
     let Some(number) = value.decimal() else {
         return match format {
             Format::Auto => Ok(value.to_string()),
@@ -83,6 +86,7 @@ pub fn format_number(value: &Value) -> String {
     };
     let decimal = match value {
         Value::Label(_) => return value.to_string(),
+        Value::Int(int @ 0..) => return int.to_string(),
         Value::Chance(chance) => in_full(&(&**chance * RBig::from(100u8))).map(|digits| digits + "%"),
         Value::Ratio(ratio) => in_full(ratio),
         _ => None,
@@ -117,7 +121,7 @@ pub fn format_chance(chance: &RBig, is_approximate: bool) -> String {
 /// A dash between signed numbers would read as a subtraction.
 pub fn range(low: &str, high: &str) -> String {
     let signed = low.starts_with(['−', '+']) || high.starts_with(['−', '+']);
-    if signed { format!("{low} to {high}") } else { format!("{low}–{high}") }
+    [low, if signed { " to " } else { "–" }, high].concat()
 }
 
 /// Groups each run of five or more whole digits in a number, a range or odds. A space becomes one that never breaks.
@@ -173,7 +177,8 @@ fn fixed_percent(chance: &RBig, places: usize) -> String {
 
 /// Adds places for as long as the number would pass for `reserved`.
 fn apart_from(number: &RBig, least_places: usize, reserved: Option<u8>) -> String {
-    let Some(reserved) = reserved.map(RBig::from).filter(|reserved| reserved != number) else {
+    let is_near = |&reserved: &u8| number.trunc() >= IBig::from(reserved - 1);
+    let Some(reserved) = reserved.filter(is_near).map(RBig::from).filter(|reserved| reserved != number) else {
         return pointed(&rounded(number, least_places), least_places);
     };
     (least_places..=MOST_PLACES.max(least_places))

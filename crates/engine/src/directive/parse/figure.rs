@@ -68,7 +68,7 @@ pub enum Tally {
 }
 
 /// The `where`, `sort` and `limit` lines.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SelectionSpec {
     pub condition: Option<Syntax>,
     pub order: Option<Syntax>,

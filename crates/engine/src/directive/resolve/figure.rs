@@ -13,6 +13,9 @@ use crate::formula::syntax::line::EachSyntax;
 use crate::formula::syntax::{DomainForm, Syntax};
 use crate::formula::{DomainSyntax, Expression, Uses, identifier};
 
+/// The row of a `data` table, under a name that no author can write.
+const ROW: &str = "the row";
+
 pub struct ResolvedFigure {
     pub span: Span,
     pub axis: Option<Template>,
@@ -58,7 +61,7 @@ pub struct ResolvedData {
     /// Its game and name, since which file that is depends on the version.
     pub table: (String, String),
     pub span: Span,
-    /// The variables of `selection`.
+    /// The variables of `selection`, before the row itself.
     pub columns: Vec<String>,
     pub selection: Selection,
 }
@@ -159,9 +162,14 @@ impl Resolver<'_> {
             (versions.iter().map(|table| table.index).collect(), versions.iter().any(|table| table.since.is_some()));
         self.uses.push(Uses { tables, version, ..Uses::default() });
         let columns = table.column_names();
-        let own: Vec<&str> = columns.iter().map(String::as_str).collect();
-        let selection = self.selection(spec, &own, |resolver, cell| {
-            resolver.plain_name(cell).filter(|name| own.contains(name)).map(|name| Some(name.to_owned()))
+        let own: Vec<&str> = columns.iter().map(String::as_str).chain([ROW]).collect();
+        // As a field of its row, a column is known to the evaluator, which refuses a comparison that cannot hold.
+        let is_everywhere = |name: &&str| versions.iter().all(|table| table.shape().names().any(|own| own == *name));
+        let fields: Vec<&str> = own.iter().copied().filter(is_everywhere).filter(|name| !self.is_let(name)).collect();
+        let mut spec = spec.clone();
+        spec.condition.iter_mut().for_each(|condition| condition.read_from_row(ROW, &fields));
+        let selection = self.selection(&spec, &own, |_, cell| {
+            cell.as_field().filter(|(row, _)| row.as_name() == Some(ROW)).map(|(_, column)| Some(column.to_owned()))
         })?;
         Ok(ResolvedData { table: (table.game.clone(), table.name.clone()), span, columns, selection })
     }

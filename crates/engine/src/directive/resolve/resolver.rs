@@ -194,7 +194,11 @@ impl<'a> Resolver<'a> {
 
     /// The name that an expression is, unless a `let` line takes its place.
     pub(super) fn plain_name<'s>(&self, syntax: &'s Syntax) -> Option<&'s str> {
-        syntax.as_name().filter(|name| self.lets.iter().all(|(bound, _)| bound.text != *name))
+        syntax.as_name().filter(|name| !self.is_let(name))
+    }
+
+    pub(super) fn is_let(&self, name: &str) -> bool {
+        self.lets.iter().any(|(bound, _)| bound.text == name)
     }
 
     /// Puts the `let` lines that an expression needs before it.

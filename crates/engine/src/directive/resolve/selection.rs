@@ -64,7 +64,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn repeat(&mut self, each: &EachSyntax, spec: &SelectionSpec) -> Checked<Repeat> {
-        let rest = SelectionSpec { condition: None, order: spec.order.clone(), limit: spec.limit.clone() };
+        let rest = SelectionSpec { condition: None, ..spec.clone() };
         let selection = self.selection(&rest, &[&each.name.text], |_, _| None);
         both(self.each(each, spec.condition.as_ref()), selection).map(|(each, selection)| Repeat { each, selection })
     }

@@ -1,6 +1,7 @@
 //! What an author is told about the lines of a block.
 
 use super::*;
+use crate::diagnostic::Cause;
 
 /// Each diagnostic with the text that it points to.
 fn told(kind: Kind, text: &str) -> String {
@@ -10,6 +11,23 @@ fn told(kind: Kind, text: &str) -> String {
         format!("`{place}`: {}\n    {}", diagnostic.message, details.join("; ")).trim_end().to_owned()
     };
     evaluate(kind, text).1.iter().map(tell).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_trap_is_an_error_at_any_point_of_a_sweep_and_any_setting_of_a_calculator() {
+    for (kind, text) in [
+        (Kind::Table, "x: n = 2..3\ny: (n + 1) / n as percent"),
+        (Kind::Table, "x: hp = 0..100\ny: ceil(hp / 10)"),
+        (Kind::Calculator, "input: n = 1..10 at 10\ny: n / 10 as percent"),
+        (Kind::Calculator, "input: n = 0..10\nx: n\ny: n / 10 as odds"),
+        (Kind::Table, "data: weapons\nwhere: name == \"axe\" && weight > 0\nlimit: 1"),
+        (Kind::Table, "data: weapons\nwhere: !(name == \"axe\" || weight > 100)"),
+        (Kind::Table, "data: weapons\nwhere: name != \"axe\""),
+        (Kind::Table, "for: w in weapons\nwhere: w.name == \"axe\"\ny: 1"),
+    ] {
+        assert_eq!(errors(kind, text)[0].cause, Cause::Trap, "{text}");
+    }
+    assert_eq!(table("x: n = 2..3\ny: (n + 1) / n as signed"), ["2–3 | +1"]);
 }
 
 #[test]

@@ -195,6 +195,15 @@ fn rows_merge_where_every_result_is_exactly_the_same() {
 }
 
 #[test]
+fn stairs_of_any_lengths_end_where_they_do_point_by_point() {
+    for y in ["n / 7", "n * n / 900", "n / 9 + n / 31", "min(n, 60) / 8", "(n > 20) + (n > 30) + (n > 39) + (n > 95)"] {
+        // An int that meets a double is evaluated at every point.
+        let slowly = table(&format!("x: n = -50..99\ny: {y} + int(n * 0.0)"));
+        assert_eq!(table(&format!("x: n = -50..99\ny: {y}")), slowly, "{y}");
+    }
+}
+
+#[test]
 fn rows_do_not_merge_over_values_that_were_not_computed() {
     assert_eq!(table("x: n = 0..20 step 10\ny: n % 10"), ["0 | 0", "10 | 0", "20 | 0"]);
     assert_eq!(table("x: n = 0..1 step 1\ny: 7").len(), 2);

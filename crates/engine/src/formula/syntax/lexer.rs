@@ -42,7 +42,9 @@ impl Token {
 }
 
 pub fn tokens(excerpt: &Excerpt) -> Vec<Token> {
-    scan(excerpt.text()).map(|(kind, bytes)| Token { kind, span: excerpt.span(bytes.clone()), bytes }).collect()
+    let mut tokens = Vec::with_capacity(excerpt.len() / 3 + 2);
+    tokens.extend(scan(excerpt).map(|(kind, bytes)| Token { kind, span: excerpt.span(bytes.clone()), bytes }));
+    tokens
 }
 
 /// The tokens without the comments, each with its text.
@@ -117,7 +119,7 @@ fn first_token(text: &str) -> (TokenKind, usize) {
         (TokenKind::Symbol, 3)
     } else if PAIRS.iter().any(|pair| text.starts_with(pair)) {
         (TokenKind::Symbol, 2)
-    } else if "+-*/%<>&|!?:;,.=()[]{}".contains(first) {
+    } else if b"(),=+-*/%<>&|!?:;.[]{}".iter().any(|&symbol| char::from(symbol) == first) {
         (TokenKind::Symbol, 1)
     } else {
         (TokenKind::Invalid, first.len_utf8())

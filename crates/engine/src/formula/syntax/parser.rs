@@ -43,15 +43,6 @@ pub fn domain(text: &Excerpt) -> Parsed<(DomainForm<Syntax>, Span)> {
     Parser::of(text).all(Parser::domain)
 }
 
-/// `x in source if condition`, as a block or a page writes it.
-pub fn selection(text: &Excerpt) -> Parsed<Vec<ClauseSyntax>> {
-    Parser::of(text).all(|parser| {
-        let mut clauses = vec![parser.for_clause().map(|(name, source)| ClauseSyntax::For(name, source))?];
-        clauses.extend(parser.eat("if").then(|| parser.expression().map(ClauseSyntax::If)).transpose()?);
-        Ok(clauses)
-    })
-}
-
 /// `name = expression`.
 pub fn binding(text: &Excerpt) -> Parsed<(Name, Syntax)> {
     Parser::of(text).all(Parser::binding)

@@ -44,6 +44,21 @@ impl Syntax {
         Self { span: other.span, form: Form::Chain(Box::new(self), vec![(operator, other)]) }
     }
 
+    /// Reads each of `columns` from the record `row`, wherever it is an operand that no other name can hide.
+    pub fn read_from_row(&mut self, row: &str, columns: &[&str]) {
+        let (span, read) = (self.span, |operand: &mut Self| operand.read_from_row(row, columns));
+        if let Some(column) = self.as_name().filter(|name| columns.contains(name)) {
+            let row = Self { form: Form::Name(row.to_owned()), span };
+            self.form = Form::Field(Box::new(row), Name { text: column.to_owned(), span });
+        } else if let Form::Chain(first, rest) = &mut self.form {
+            rest.iter_mut().map(|next| &mut next.1).chain([&mut **first]).for_each(read);
+        } else if let Form::Apply(_, operands) = &mut self.form {
+            operands.iter_mut().for_each(read);
+        } else if let Form::In(wanted, _) = &mut self.form {
+            read(wanted);
+        }
+    }
+
     /// The sides of each `==` without which this condition cannot hold, both ways round.
     pub fn equalities(&self) -> Vec<(&Self, &Self)> {
         let Form::Chain(first, rest) = &self.form else { return Vec::new() };
