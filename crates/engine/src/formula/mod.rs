@@ -20,9 +20,7 @@ mod sample;
 #[cfg(test)]
 pub mod tests;
 
-#[cfg(feature = "native")]
-pub use exact::CallLog;
-pub use exact::{Evaluator, Odds, Plateaus, SharedCache, spell_apart};
+pub use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub use resolve::{
     Block, Context, DefId, Definition, DomainSyntax, Expression, GameVersions, Program, Query, Reads, Uses,
     builtin_signatures,
@@ -35,5 +33,4 @@ pub use value::literal::Figure as ParsedLabel;
 pub use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, Value, identifier, parse_decimal};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.
-#[cfg(feature = "native")]
 pub const STACK_BYTES: usize = 256 << 20;

@@ -9,11 +9,13 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
 use super::store::Store;
-use super::{Evaluated, Evaluator};
+use super::{Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::distribution::Limit;
 use crate::distribution::budget::{MAX_BITS, bits};
 use crate::distribution::rounding::{self, NOISE_BITS, PRECISION, SURE_BITS};
+use crate::formula::resolve::tree::Body;
+use crate::formula::value::Value;
 use crate::formula::value::error::EvalError;
 
 /// Results that agree to this many bits count as the same.
@@ -23,30 +25,36 @@ const TIE_BITS: u64 = 100;
 const CONTENT_PRECISION: u64 = PRECISION - 1;
 
 /// How far rounding may be trusted in the evaluation under way.
-#[derive(PartialEq)]
 pub(super) struct Accuracy {
     /// The bits that `approx` keeps.
     precision: u64,
     /// The bits that conditions have magnified so far.
     lost_bits: u64,
-    shortfall: Option<Shortfall>,
-    /// Whether the evaluation is over, so that a query of its result cannot make it start again.
-    is_final: bool,
+    /// Whether the evaluation has failed for lack of bits.
+    is_short: bool,
 }
 
-/// Why an evaluation stopped to ask for more bits.
-#[derive(Clone, Copy, PartialEq)]
-enum Shortfall {
-    /// The result would be wrong.
-    Magnified,
-    /// A chance is near enough to the truth, but its logarithm or its inverse would not be.
-    TinyChance,
+impl Accuracy {
+    fn new(precision: u64) -> Self {
+        Self { precision, lost_bits: 0, is_short: false }
+    }
+
+    /// Whether it is as it was when the first attempt began.
+    pub(super) fn is_fresh(&self) -> bool {
+        self.precision == PRECISION && self.lost_bits == 0 && !self.is_short
+    }
 }
 
 impl Default for Accuracy {
     fn default() -> Self {
-        Self { precision: PRECISION, lost_bits: 0, shortfall: None, is_final: false }
+        Self::new(PRECISION)
     }
+}
+
+pub(super) fn too_few_bits() -> EvalError {
+    EvalError::new("this hangs on chances that are too small for `approx` to tell apart")
+        .help("ask about likelier outcomes, or use fewer draws")
+        .with_cause(Cause::SizeLimit)
 }
 
 impl Evaluator<'_> {
@@ -56,43 +64,35 @@ impl Evaluator<'_> {
     }
 
     /// For the sampler, which evaluates parts of a formula on their own.
-    #[cfg(feature = "native")]
-    pub(in crate::formula) fn run_alone(
-        &mut self,
-        body: &crate::formula::resolve::tree::Body,
-        variables: &[crate::formula::Value],
-    ) -> Evaluated {
+    pub(in crate::formula) fn run_alone(&mut self, body: &Body, variables: &[Value]) -> Result<Odds, Diagnostic> {
         self.precisely(|this| this.run(body, variables))
     }
 
     /// Evaluates exactly up to the first `approx`, and with as many bits as it takes from there.
-    pub(super) fn precisely(&mut self, mut evaluate: impl FnMut(&mut Self) -> Evaluated) -> Evaluated {
-        let mut attempt = |this: &mut Self, precision| {
+    pub(super) fn precisely(&mut self, evaluate: impl Fn(&mut Self) -> Evaluated) -> Result<Odds, Diagnostic> {
+        let attempt = |this: &mut Self, precision| {
             this.store.budget.set_precision(None);
-            this.store.accuracy = Accuracy { precision, ..Accuracy::default() };
+            this.store.accuracy = Accuracy::new(precision);
             evaluate(this)
         };
         let (mut precision, mut result) = (PRECISION, attempt(self, PRECISION));
-        while result.is_err() && precision <= MAX_BITS / 8 {
-            result = match self.store.accuracy.shortfall {
-                None => break,
-                Some(Shortfall::Magnified) => attempt(self, 4 * precision),
-                // More digits of a tiny chance are welcome, but not worth a failure.
-                Some(Shortfall::TinyChance) => {
-                    let reserve = self.store.budget.left() / 2;
-                    let finer = self.store.budget.spend(reserve).map(|()| attempt(self, 4 * precision));
-                    self.store.budget.refund(reserve);
-                    let is_too_costly = |error: &Diagnostic| error.cause.is_too_costly();
-                    let is_settled = |finer: &Evaluated| {
-                        self.store.accuracy.shortfall.is_some() || !finer.as_ref().is_err_and(is_too_costly)
-                    };
-                    finer.ok().filter(is_settled).unwrap_or_else(|| attempt(self, CONTENT_PRECISION))
-                }
-            };
-            precision *= 4;
+        // More digits of a tiny chance are welcome, but not worth a failure.
+        if let Err(Stop::TinyChance(_)) = result {
+            let reserve = self.store.budget.left() / 2;
+            self.store.budget.spend(reserve).expect("half of what is left");
+            (precision, result) = (4 * precision, attempt(self, 4 * precision));
+            self.store.budget.refund(reserve);
+            if !self.store.accuracy.is_short
+                && matches!(&result, Err(Stop::Failed(error)) if error.cause.is_too_costly())
+            {
+                result = attempt(self, CONTENT_PRECISION);
+            }
         }
-        self.store.accuracy.is_final = true;
-        result
+        while result.is_err() && self.store.accuracy.is_short && precision <= MAX_BITS / 8 {
+            precision *= 4;
+            result = attempt(self, precision);
+        }
+        result.map_err(Stop::into_error)
     }
 }
 
@@ -115,21 +115,14 @@ impl Store {
         if self.budget.precision().is_none_or(|precision| precision >= needed) {
             return Ok(());
         }
-        Err(self.fall_short(Shortfall::Magnified))
+        self.accuracy.is_short = true;
+        Err(too_few_bits())
     }
 
     /// For a chance that becomes a number. The next precision covers all that a double can hold.
-    pub(super) fn check_chance(&mut self, chance: &RBig) -> Result<(), EvalError> {
-        let zeros = bits(chance.denominator()) - bits(&chance.numerator().unsigned_abs());
-        let is_tiny = self.budget.precision() == Some(PRECISION) && zeros + NOISE_BITS + SURE_BITS > PRECISION;
-        if is_tiny && !self.accuracy.is_final { Err(self.fall_short(Shortfall::TinyChance)) } else { Ok(()) }
-    }
-
-    fn fall_short(&mut self, shortfall: Shortfall) -> EvalError {
-        self.accuracy.shortfall = Some(shortfall);
-        EvalError::new("this hangs on chances that are too small for `approx` to tell apart")
-            .help("ask about likelier outcomes, or use fewer draws")
-            .with_cause(Cause::SizeLimit)
+    pub(super) fn is_tiny(&self, chance: &RBig) -> bool {
+        let zeros = || bits(chance.denominator()) - bits(&chance.numerator().unsigned_abs());
+        self.budget.precision() == Some(PRECISION) && zeros() + NOISE_BITS + SURE_BITS > PRECISION
     }
 
     /// The result of a query, without the digits that are only rounding.

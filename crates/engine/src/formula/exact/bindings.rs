@@ -4,14 +4,14 @@ use dashu_int::UBig;
 
 use super::calls::with_inputs;
 use super::named::Branches;
-use super::{Blend, Evaluated, Evaluator, MapFailure, Odds};
+use super::{At, Blend, Evaluated, Evaluator, MapFailure, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES, bits};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Dist, Limit, Mixture};
 use crate::formula::Value;
 use crate::formula::resolve::tree::{Binding, Node, Variable};
-use crate::formula::value::error::{At, quote};
+use crate::formula::value::error::quote;
 
 /// The joint distribution of the names in a run of `let`s that vary and are still to be read.
 struct Joint {
@@ -134,7 +134,7 @@ impl Evaluator<'_> {
         bindings: &[Binding],
         position: usize,
         shared: Option<Odds>,
-    ) -> Result<Option<Joint>, Diagnostic> {
+    ) -> Result<Option<Joint>, Stop> {
         let binding = &bindings[position];
         let span = binding.value.span;
         let is_live = |at: usize| bindings[at].last_reader > position;
@@ -178,8 +178,8 @@ impl Evaluator<'_> {
     pub(super) fn with_values<'a, T>(
         &mut self,
         values: impl Iterator<Item = (&'a Variable, &'a Value)> + Clone,
-        evaluate: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
-    ) -> Result<T, Diagnostic> {
+        evaluate: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         for (variable, value) in values.clone() {
             self.stack[self.base + variable.slot] = Odds::Constant(value.clone());
         }
@@ -210,7 +210,8 @@ impl Evaluator<'_> {
             return Err(Diagnostic::error(
                 condition.span,
                 "this condition never holds, so `given` would draw for ever",
-            ));
+            )
+            .into());
         } else if let Some([kept, whole]) = likeliest {
             self.store.check_condition(&kept, &whole).at(span)?;
         }

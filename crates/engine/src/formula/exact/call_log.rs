@@ -1,5 +1,4 @@
 //! A sample of the calls that some evaluators make, from which `verify` takes arguments.
-//! The browser never logs, so its module leaves this out.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;

@@ -4,14 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::blend::Blend;
 use super::named::Branches;
+use super::shared::Subject;
 use super::store::Operation;
-use super::{Evaluated, Evaluator, Odds};
+use super::{At, Evaluated, Evaluator, MapFailure, Odds, Stop};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::Limit;
 use crate::distribution::cost::evaluator as cost;
 use crate::formula::resolve::VersionChoice;
 use crate::formula::resolve::tree::{Kind, Node};
-use crate::formula::value::error::{At, quote};
+use crate::formula::value::error::quote;
 use crate::formula::{DefId, Definition};
 
 pub(in crate::formula) const MAX_CALLS: usize = 5_000;
@@ -20,8 +21,6 @@ const MAX_DEPTH: usize = 50_000;
 /// The levels that fit on the native stack. A browser's is under a megabyte, and cannot be enlarged.
 const NATIVE_DEPTH: usize = if cfg!(target_arch = "wasm32") { 400 } else { MAX_DEPTH };
 const MAX_SLOTS: usize = 1 << 20;
-/// A call that took fewer steps is quicker to make again than to remember.
-const WORTH_KEEPING: u64 = 400;
 const MOST_NOTES: usize = 5;
 
 /// Lets a recursion go deeper than the native stack. A call that would not fit is put off: the
@@ -31,24 +30,22 @@ pub(super) struct Postponements {
     /// The calls and the depth that lay below the call which now has the stack to itself.
     calls_below: usize,
     depth_below: usize,
-    /// Set along with the error that unwinds.
-    wanted: Option<Postponed>,
-    results: FxHashMap<(Operation, Vec<Odds>), Evaluated>,
+    results: FxHashMap<(Operation, Vec<Odds>), Result<Odds, Diagnostic>>,
 }
 
 impl Default for Postponements {
     fn default() -> Self {
-        Self { native_depth: NATIVE_DEPTH, calls_below: 0, depth_below: 0, wanted: None, results: FxHashMap::default() }
+        Self { native_depth: NATIVE_DEPTH, calls_below: 0, depth_below: 0, results: FxHashMap::default() }
     }
 }
 
-struct Postponed {
+pub(super) struct Postponed {
     id: DefId,
     arguments: Vec<Odds>,
     versions: VersionChoice,
     calls: usize,
     depth: usize,
-    span: Span,
+    pub(super) span: Span,
 }
 
 /// Says which values led to an error. A long trail keeps its start, which is nearest the error.
@@ -57,7 +54,7 @@ pub(super) fn with_inputs(diagnostic: Diagnostic, inputs: impl FnOnce() -> Strin
 }
 
 #[cold]
-fn too_deep(span: Span) -> Diagnostic {
+pub(super) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::error(
         span,
         format!("this passes the recursion limit of {MAX_CALLS} calls or {MAX_DEPTH} levels of nesting"),
@@ -89,10 +86,10 @@ impl Evaluator<'_> {
         &mut self,
         levels: usize,
         span: Span,
-        evaluate: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
-    ) -> Result<T, Diagnostic> {
+        evaluate: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         if self.depth + levels > MAX_DEPTH {
-            return Err(too_deep(span));
+            return Err(too_deep(span).into());
         }
         self.depth += levels;
         let result = evaluate(self);
@@ -106,8 +103,8 @@ impl Evaluator<'_> {
         &mut self,
         (base, slots, height): (usize, usize, usize),
         span: Span,
-        evaluate: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
-    ) -> Result<T, Diagnostic> {
+        evaluate: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         self.store.budget.spend(cost::frame(slots)).at(span)?;
         if self.stack.len() < base + slots {
             if base + slots > MAX_SLOTS {
@@ -137,7 +134,7 @@ impl Evaluator<'_> {
         definition: &Definition,
         arguments: &[Option<Node>],
         span: Span,
-    ) -> Result<bool, Diagnostic> {
+    ) -> Result<bool, Stop> {
         let mut is_random = false;
         for (position, (argument, parameter)) in arguments.iter().zip(&definition.parameters).enumerate() {
             let odds = match (argument, &parameter.default) {
@@ -238,33 +235,21 @@ impl Evaluator<'_> {
     /// The call's arguments are the top of the stack, before and after.
     #[inline]
     fn invoke(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
-        #[cfg(feature = "native")]
         self.note_call(definition, frame);
-        let operation = self.call_operation(definition);
         if let Kind::Constant(value) = &definition.body.root.kind {
             return Ok(Odds::Constant(value.clone()));
-        } else if let Some(known) = self.store.recall(operation, &self.stack[frame..]).at(span)? {
-            return Ok(known);
-        } else if self.depth - self.postponements.depth_below > self.postponements.native_depth
-            && let Some(result) = self.postpone(definition, frame, span)
-        {
-            return result;
-        } else if let Some(shared) = self.take_shared(definition, frame) {
-            self.store.keep(operation, &self.stack[frame..], &shared).at(span)?;
-            return Ok(shared);
         }
-        let (before, uses) = (self.store.budget.left(), self.names.total_uses());
-        let mut result = self.run_body(definition, frame, span);
-        if result.is_err() && self.frames.is_empty() && self.postponements.wanted.is_some() {
-            result = self.resume(definition, frame, span);
-        }
-        let odds = result?;
-        let steps = before - self.store.budget.left();
-        if steps > WORTH_KEEPING && self.names.total_uses() == uses {
-            self.offer_to_share(definition, frame, steps);
-            self.store.keep(operation, &self.stack[frame..], &odds).at(span)?;
-        }
-        Ok(odds)
+        self.remembered((Subject::Call(definition.id), self.call_operation(definition)), frame, span, |this| {
+            if this.depth - this.postponements.depth_below > this.postponements.native_depth
+                && let Some(result) = this.postpone(definition, frame, span)
+            {
+                return result;
+            }
+            match this.run_body(definition, frame, span) {
+                Err(Stop::Postponed(call)) if this.frames.is_empty() => this.resume(*call, definition, frame, span),
+                result => result,
+            }
+        })
     }
 
     #[inline]
@@ -279,17 +264,17 @@ impl Evaluator<'_> {
         definition: &Definition,
         frame: usize,
         span: Span,
-        evaluate: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
-    ) -> Result<T, Diagnostic> {
+        evaluate: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let (operation, top) = (self.call_operation(definition), self.stack.len());
         // Brent's method finds any cycle by looking at one earlier call only.
         if let Some((earlier, its_frame)) = self.frames.len().checked_ilog2().map(|power| self.frames[(1 << power) - 1])
             && earlier == operation
             && self.stack[its_frame..].starts_with(&self.stack[frame..])
         {
-            return Err(comes_back(definition, &self.stack[frame..], span));
+            return Err(comes_back(definition, &self.stack[frame..], span).into());
         } else if self.calls.len() + self.postponements.calls_below >= MAX_CALLS {
-            return Err(too_deep(span));
+            return Err(too_deep(span).into());
         }
         self.calls.push(definition.id);
         self.frames.push((operation, frame));
@@ -298,12 +283,12 @@ impl Evaluator<'_> {
         self.calls.pop();
         self.frames.pop();
         self.stack.truncate(top);
-        result.map_err(|diagnostic| {
+        result.map_failure(|diagnostic| {
             with_inputs(diagnostic, || format!("in {}", describe(definition, &self.stack[frame..])))
         })
     }
 
-    /// The result of a call that was put off, or the error that puts it off. `None` if it cannot be.
+    /// The result of a call that was put off, or the stop that puts it off. `None` if it cannot be.
     #[cold]
     fn postpone(&mut self, definition: &Definition, frame: usize, span: Span) -> Option<Evaluated> {
         let arguments = self.stack[frame..].to_vec();
@@ -313,31 +298,31 @@ impl Evaluator<'_> {
         }
         let key = (self.call_operation(definition), arguments);
         if let Some(known) = self.postponements.results.get(&key) {
-            return Some(known.clone());
+            return Some(known.clone().map_err(Stop::Failed));
         }
-        self.postponements.wanted = Some(Postponed {
+        Some(Err(Stop::Postponed(Box::new(Postponed {
             id: definition.id,
             arguments: key.1,
             versions: self.versions.choice().clone(),
             calls: self.calls.len() + self.postponements.calls_below,
             depth: self.depth,
             span,
-        });
-        Some(Err(too_deep(span)))
+        }))))
     }
 
     /// Makes the calls that were put off, the deepest first, and then the outermost call again.
     #[cold]
-    fn resume(&mut self, definition: &Definition, frame: usize, span: Span) -> Evaluated {
+    fn resume(&mut self, first: Postponed, definition: &Definition, frame: usize, span: Span) -> Evaluated {
         let (top, depth, versions) = (self.stack.len(), self.depth, self.versions.choice().clone());
-        let mut waiting = Vec::new();
+        let mut waiting = vec![first];
         loop {
-            waiting.extend(self.postponements.wanted.take());
             let Some(call) = waiting.last() else {
-                let result = self.run_body(definition, frame, span);
-                if result.is_ok() || self.postponements.wanted.is_none() {
-                    self.postponements.results.clear();
-                    return result;
+                match self.run_body(definition, frame, span) {
+                    Err(Stop::Postponed(call)) => waiting.push(*call),
+                    result => {
+                        self.postponements.results.clear();
+                        return result;
+                    }
                 }
                 continue;
             };
@@ -346,14 +331,22 @@ impl Evaluator<'_> {
             (self.depth, self.postponements.depth_below, self.postponements.calls_below) =
                 (call.depth, call.depth, call.calls);
             self.stack.extend(call.arguments.iter().cloned());
+            let key = (self.call_operation(called), call.arguments.clone());
             let result = self.run_body(called, top, call.span);
-            if result.is_ok() || self.postponements.wanted.is_none() {
-                self.postponements.results.insert((self.call_operation(called), call.arguments.clone()), result);
-                waiting.pop();
-            }
             self.stack.truncate(top);
             self.versions.choose(versions.clone());
             (self.depth, self.postponements.depth_below, self.postponements.calls_below) = (depth, 0, 0);
+            let result = match result {
+                Ok(odds) => Ok(odds),
+                Err(Stop::Failed(error)) => Err(error),
+                Err(Stop::Postponed(deeper)) => {
+                    waiting.push(*deeper);
+                    continue;
+                }
+                Err(other) => return Err(other),
+            };
+            self.postponements.results.insert(key, result);
+            waiting.pop();
         }
     }
 }

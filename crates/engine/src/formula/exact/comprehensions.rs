@@ -3,7 +3,7 @@
 
 use super::blend::Blend;
 use super::store::Store;
-use super::{Evaluated, Evaluator, Odds};
+use super::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::Limit;
 use crate::distribution::cost::values as cost;
@@ -11,7 +11,7 @@ use crate::formula::resolve::tree::{Clause, Comprehension, Fold, Node, Source, V
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::container::{FieldName, MAX_ITEMS, too_large};
 use crate::formula::value::domain::Progression;
-use crate::formula::value::error::{At, EvalError};
+use crate::formula::value::error::EvalError;
 use crate::formula::value::{Value, columns, lists, operand};
 
 /// What a fold has gathered.
@@ -34,7 +34,7 @@ struct Folding<'c> {
     skips_blanks: bool,
 }
 
-type Folded = Result<Gathered, Diagnostic>;
+type Folded = Result<Gathered, Stop>;
 
 impl Evaluator<'_> {
     #[inline(never)]
@@ -55,7 +55,8 @@ impl Evaluator<'_> {
             }
             Fold::Min | Fold::Max if may_be_empty(&odds) => {
                 Err(Diagnostic::error(span, "this list may be empty, and then it has no lowest or highest item")
-                    .help("test for that first, with `len` or `any`"))
+                    .help("test for that first, with `len` or `any`")
+                    .into())
             }
             Fold::List | Fold::Count | Fold::Sum | Fold::Product | Fold::Min | Fold::Max | Fold::Any | Fold::All => {
                 Ok(odds)
@@ -67,7 +68,7 @@ impl Evaluator<'_> {
         match clauses.split_first() {
             None => self.take_items(folding, gathered),
             Some((Clause::If(condition), rest)) => match self.condition(condition) {
-                Err(error) if folding.skips_blanks && error.cause == Cause::BlankCell => Ok(gathered),
+                Err(Stop::Failed(error)) if folding.skips_blanks && error.cause == Cause::BlankCell => Ok(gathered),
                 Err(error) => Err(error),
                 Ok(holds) if holds == Odds::FALSE => Ok(gathered),
                 Ok(holds) if holds == Odds::TRUE => self.through(folding, rest, gathered),
@@ -263,7 +264,7 @@ impl Evaluator<'_> {
             gathered.tail.push(value.clone());
             gathered.size += 1 + value.contents().filter(|inner| inner.bytes() > 0).map_or(0, |inner| inner.size());
             let most = if folding.comprehension.fold == Fold::Pick { 2 * MAX_ITEMS } else { MAX_ITEMS };
-            return if gathered.size > most as u64 { Err(too_large().at(folding.span)) } else { Ok(gathered) };
+            return if gathered.size > most as u64 { Err(too_large()).at(folding.span) } else { Ok(gathered) };
         }
         Store::require_lists(std::slice::from_ref(&item), || "[…]").at(folding.span)?;
         let lists = self.settle(folding, gathered)?;
@@ -291,7 +292,7 @@ impl Evaluator<'_> {
     }
 
     /// Checks a weight of `pick`, and tells whether its branch is needed.
-    pub(super) fn may_be_picked(&mut self, weight: &Odds, span: Span) -> Result<bool, Diagnostic> {
+    pub(super) fn may_be_picked(&mut self, weight: &Odds, span: Span) -> Result<bool, Stop> {
         Store::require_lists(std::slice::from_ref(weight), || "=>").at(span)?;
         let outcomes = self.store.list(weight).at(span)?;
         operand::weight(outcomes.lowest()).at(span)?;

@@ -32,7 +32,7 @@ pub struct LongSum {
     depth: usize,
     /// The mean, and the mean of the square.
     moments: [OnceCell<RBig>; 2],
-    _memory: Lease,
+    pub(super) memory: Lease,
 }
 
 #[derive(Debug)]
@@ -190,14 +190,7 @@ impl Store {
         let memory = self.lease(RECIPE_BYTES * terms.len() as u64)?;
         let has_doubles = terms.iter().copied().any(has_doubles);
         let depth = 1 + terms.into_iter().map(depth).max().unwrap_or(0);
-        Ok(Odds::LongSum(Rc::new(LongSum {
-            recipe,
-            ends,
-            has_doubles,
-            depth,
-            moments: Default::default(),
-            _memory: memory,
-        })))
+        Ok(Odds::LongSum(Rc::new(LongSum { recipe, ends, has_doubles, depth, moments: Default::default(), memory })))
     }
 
     pub(super) fn list_long_sum(&mut self, sum: &LongSum) -> Result<Odds, EvalError> {

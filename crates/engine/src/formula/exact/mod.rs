@@ -3,7 +3,6 @@
 mod approx;
 mod bindings;
 mod blend;
-#[cfg(feature = "native")]
 mod call_log;
 mod calls;
 mod comprehensions;
@@ -23,6 +22,7 @@ mod queries;
 mod real;
 mod records;
 mod remainders;
+mod remembered;
 mod shared;
 mod stop;
 mod store;
@@ -33,7 +33,6 @@ mod walk;
 
 use bindings::Run;
 use blend::Blend;
-#[cfg(feature = "native")]
 pub use call_log::CallLog;
 use calls::Postponements;
 use loops::LoopCache;
@@ -44,8 +43,8 @@ pub use outcomes::spell_apart;
 pub use plateau::Plateaus;
 use remainders::Remainders;
 use rustc_hash::FxHashMap;
-use shared::Evaluators;
 pub use shared::SharedCache;
+use shared::{Evaluators, Subject};
 use stop::{At, MapFailure, Stop};
 use store::{Operation, Store};
 use versions::Versions;
@@ -53,7 +52,7 @@ use versions::Versions;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::MAX_STEPS;
 use crate::distribution::{Budget, Dist};
-use crate::formula::resolve::tree::{Body, Node};
+use crate::formula::resolve::tree::Body;
 use crate::formula::{DefId, Domain, Expression, Program, Value};
 
 /// What a second look at an error may cost, to find the outcomes that led to it.
@@ -86,7 +85,8 @@ pub struct Evaluator<'p> {
     /// The comprehension that chooses the rows of a block or a page.
     selection: Option<Span>,
     sharing: Option<Evaluators<'p>>,
-    has_paid_margin: bool,
+    /// The steps that are set aside since it took a shared result.
+    margin: u64,
     remainders: Remainders<'p>,
     /// The steps that its budget began with.
     allowance: u64,
@@ -116,7 +116,7 @@ impl<'p> Evaluator<'p> {
             versions: Versions::defaults(program),
             selection: None,
             sharing: None,
-            has_paid_margin: false,
+            margin: 0,
             remainders: Remainders::default(),
         }
     }
@@ -137,19 +137,31 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Every outcome is a bool, a number or a label.
-    pub fn eval(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
-        let (mut odds, span) = (self.eval_value(expression, variables)?, expression.body.root.span);
-        if matches!(odds, Odds::Deferred(_) | Odds::Real(_)) && odds.can_list() {
-            odds = self.store.listed(&odds).at(span)?;
-        }
-        showable(odds, span)
+    pub fn eval(&mut self, expression: &Expression, variables: &[Value]) -> Result<Odds, Diagnostic> {
+        showable(self.evaluate(expression, variables, true)?, expression.span())
     }
 
     /// As `eval`, and an outcome may be a list or a record.
-    pub fn eval_value(&mut self, expression: &Expression, variables: &[Value]) -> Evaluated {
+    pub fn eval_value(&mut self, expression: &Expression, variables: &[Value]) -> Result<Odds, Diagnostic> {
+        self.evaluate(expression, variables, false)
+    }
+
+    fn evaluate(&mut self, expression: &Expression, variables: &[Value], is_listed: bool) -> Result<Odds, Diagnostic> {
+        let (span, suspects, base) = (expression.span(), self.remainders.suspects, self.stack.len());
+        let compute = |this: &mut Self| match this.run(&expression.body, variables)? {
+            odds @ (Odds::Deferred(_) | Odds::Real(_)) if is_listed && odds.can_list() => {
+                this.store.listed(&odds).at(span)
+            }
+            odds => Ok(odds),
+        };
         self.has_skipped_outcomes = false;
-        let suspects = self.remainders.suspects;
-        let result = self.precisely(|this| this.run(&expression.body, variables));
+        self.stack.extend(variables.iter().cloned().map(Odds::Constant));
+        let inputs = self.stack.len();
+        let is_shared = self.sharing.is_some() && self.selection.is_none() && self.push_inputs(&expression.whole, base);
+        let subject = Subject::Expression { fingerprint: expression.whole.fingerprint, is_listed };
+        let result = self
+            .precisely(|this| if is_shared { this.shared((subject, inputs), span, compute) } else { compute(this) });
+        self.stack.truncate(base);
         // A dropped remainder may be the cause of another error, so it comes first.
         if !result.as_ref().is_err_and(|error| error.cause.is_limit()) {
             self.follow_remainders(expression, variables, suspects)?;
@@ -180,30 +192,26 @@ impl<'p> Evaluator<'p> {
     fn trace(&mut self, expression: &Expression, variables: &[Value], diagnostic: Diagnostic) -> Diagnostic {
         let steps = TRACING_STEPS.min(self.store.budget.left());
         let mut tracer = Self { is_tracing: true, selection: self.selection, ..self.fresh(Budget::new(steps)) };
-        let traced = tracer.run(&expression.body, variables).err();
+        let traced = tracer.run(&expression.body, variables).err().map(Stop::into_error);
         let is_paid = self.store.budget.spend(steps - tracer.store.budget.left()).is_ok();
         traced
             .filter(|traced| is_paid && (traced.span, &traced.message) == (diagnostic.span, &diagnostic.message))
             .unwrap_or(diagnostic)
     }
 
-    pub(super) fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
-        let body = self.tree(body);
-        self.run_node(&body.root, body.slots, body.height, variables)
-    }
-
     /// Evaluates in a frame of its own, and leaves the stack as it was, after an error too.
-    pub(super) fn run_node(&mut self, node: &Node, slots: usize, height: usize, variables: &[Value]) -> Evaluated {
+    fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
+        let body = self.tree(body);
         let (base, calls) = (self.stack.len(), self.calls.len());
         self.stack.extend(variables.iter().cloned().map(Odds::Constant));
-        let result = self.in_frame((base, slots, height), node.span, |this| this.node(node));
+        let result = self.in_frame((base, body.slots, body.height), body.root.span, |this| this.node(&body.root));
         self.stack.truncate(base);
         self.calls.truncate(calls);
         result
     }
 }
 
-fn showable(odds: Odds, span: Span) -> Evaluated {
+fn showable(odds: Odds, span: Span) -> Result<Odds, Diagnostic> {
     let last = if let Odds::Many(dist) = &odds { Some(Dist::highest(dist)) } else { odds.constant() };
     let Some(last) = last else { return Ok(odds) };
     let help = if last.is_plain() {

@@ -16,14 +16,14 @@ use smallvec::SmallVec;
 
 use super::endless::{self, Endless, Tail};
 use super::store::Store;
-use super::{Evaluated, Evaluator, MeteredDist, Odds, real};
+use super::{At, Evaluated, Evaluator, MapFailure, MeteredDist, Odds, Stop, real};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::{self, whole_weights};
 use crate::formula::Value;
 use crate::formula::resolve::tree::{Kind, Node};
 use crate::formula::value::arithmetic::Operator;
-use crate::formula::value::error::{At, EvalError};
+use crate::formula::value::error::EvalError;
 
 /// The levels of the native stack that naming takes.
 const NAMING_LEVELS: usize = 6;
@@ -32,12 +32,10 @@ const NAMING_LEVELS: usize = 6;
 #[derive(Default)]
 pub(super) struct Names {
     names: Vec<Name>,
-    /// Set along with the error that unwinds to the name with this place.
-    wanted_cut: Option<(usize, Cut)>,
 }
 
 struct Name {
-    /// The odds that stand for the name, shifted and scaled, each known by its address.
+    /// The odds that stand for the name, shifted and scaled, each known by its id.
     views: FxHashMap<Odds, View>,
     /// How often it has been read, less the reads that a comparison or another name has taken.
     uses: u32,
@@ -51,7 +49,7 @@ struct View {
     shift: RBig,
 }
 
-enum Cut {
+pub(super) enum Cut {
     Real(Odds, RBig),
     /// A piece of a count, and the ascending numbers of its steps at which new pieces begin.
     Count(Tail, Option<u64>, Vec<u64>),
@@ -216,13 +214,13 @@ impl Evaluator<'_> {
         piece: &Piece,
         span: Span,
         scope: &mut dyn FnMut(&mut Self) -> Evaluated,
-    ) -> Result<Tried, Diagnostic> {
+    ) -> Result<Tried, Stop> {
         let (odds, bounded) = match piece {
             Piece::Listed(listed) => {
                 let result = self.mix_over(listed, span, &mut |this, value| {
                     this.stack[place] = Odds::Constant(value.clone());
                     scope(this)
-                        .map_err(|diagnostic| super::bindings::with_named(diagnostic, [(name, value)].into_iter()))
+                        .map_failure(|diagnostic| super::bindings::with_named(diagnostic, [(name, value)].into_iter()))
                 });
                 return result.map(Tried::Done);
             }
@@ -240,15 +238,13 @@ impl Evaluator<'_> {
         let result = scope(self);
         self.stack.truncate(top);
         let uses = self.names.names.pop().map_or(0, |name| name.uses);
-        let cut = self.names.wanted_cut.take_if(|(place, _)| *place == own || result.is_ok());
-        match (result, cut, bounded) {
-            (Err(_), Some((_, cut)), _) => Ok(Tried::Cut(cut)),
-            (Err(for_outer_name), _, _) if self.names.wanted_cut.is_some() => Err(for_outer_name),
-            (_, _, Some((tail, length))) if uses > 0 => {
+        match (result, bounded) {
+            (Err(Stop::Cut(place, cut)), _) if place == own => Ok(Tried::Cut(*cut)),
+            (Ok(_) | Err(Stop::Failed(_)), Some((tail, length))) if uses > 0 => {
                 tail.list_below(&mut self.store, length, None).map(Tried::List).at(span)
             }
-            (Ok(_), _, _) if uses > 1 => Err(used_again(name, piece, span)),
-            (result, _, _) => result.map(Tried::Done),
+            (Ok(_), _) if uses > 1 => Err(used_again(name, piece, span).into()),
+            (result, _) => result.map(Tried::Done),
         }
     }
 
@@ -298,17 +294,32 @@ impl Evaluator<'_> {
     pub(super) fn named_binary(
         &mut self,
         operator: Operator,
-        left: &Odds,
-        right: &Odds,
-    ) -> Result<Option<Odds>, EvalError> {
+        [left, right]: [&Odds; 2],
+        span: Span,
+    ) -> Result<Option<Odds>, Stop> {
         let (named, other, is_first) = if left.can_list() { (right, left, false) } else { (left, right, true) };
         let Some((place, view)) = self.names.find(named).filter(|_| other.can_list()) else { return Ok(None) };
         let view = view.clone();
         let operator_seen = if is_first { Some(operator) } else { endless::mirrored(operator) };
         let is_endless = matches!(named, Odds::Endless(_));
         if let Some(operator) = operator_seen.filter(|op| op.is_comparison() || (*op == Operator::Min && is_endless)) {
-            return self.compare_named(place, &view, operator, named, other);
+            return match self.compare_named(place, &view, operator, named, other).at(span)? {
+                Compared::Settled(result) => Ok(Some(result)),
+                Compared::Open(cut) => Err(Stop::Cut(place, Box::new(cut))),
+                Compared::Used => Ok(None),
+            };
         }
+        self.shift_named((place, view), operator, [left, right]).at(span)
+    }
+
+    /// Notes the result of an operator with a number as another view of the name, where it is one.
+    fn shift_named(
+        &mut self,
+        (place, view): (usize, View),
+        operator: Operator,
+        [left, right]: [&Odds; 2],
+    ) -> Result<Option<Odds>, EvalError> {
+        let (other, is_first) = if left.can_list() { (left, false) } else { (right, true) };
         let Some(number) = other.constant().and_then(Value::decimal) else { return Ok(None) };
         let result = self.store.binary(operator, left.clone(), right.clone())?;
         let budget = &mut self.store.budget;
@@ -329,7 +340,7 @@ impl Evaluator<'_> {
         Ok(Some(result))
     }
 
-    /// The result of a comparison or a cap with the name on its left, if the piece settles it.
+    /// A comparison or a cap with the name on its left.
     fn compare_named(
         &mut self,
         place: usize,
@@ -337,7 +348,7 @@ impl Evaluator<'_> {
         operator: Operator,
         named: &Odds,
         other: &Odds,
-    ) -> Result<Option<Odds>, EvalError> {
+    ) -> Result<Compared, EvalError> {
         let numbers = self.store.list(other)?;
         let piece = self.names.names[place].piece.clone();
         let (cut, any_outcome) = if let (Odds::Endless(endless), Piece::Count(own, bound)) = (named, &piece) {
@@ -355,7 +366,7 @@ impl Evaluator<'_> {
             points.sort_unstable();
             points.dedup();
             if is_below_cap && points.is_empty() {
-                return Ok(None);
+                return Ok(Compared::Used);
             }
             (
                 (!points.is_empty()).then(|| Cut::Count(own.clone(), *bound, points)),
@@ -372,15 +383,22 @@ impl Evaluator<'_> {
             let middle = open.get(open.len() / 2).map(|number| Cut::Real(real, (number - &view.shift) / &view.factor));
             (middle, named.clone())
         } else {
-            return Ok(None);
+            return Ok(Compared::Used);
         };
         if let Some(cut) = cut {
-            self.names.wanted_cut = Some((place, cut));
-            return Err(EvalError::new("this comparison needs a smaller piece of its name's outcomes"));
+            return Ok(Compared::Open(cut));
         }
         self.names.pass_on(named);
-        self.store.binary(operator, any_outcome, other.clone()).map(Some)
+        self.store.binary(operator, any_outcome, other.clone()).map(Compared::Settled)
     }
+}
+
+enum Compared {
+    Settled(Odds),
+    /// The piece holds outcomes on both sides.
+    Open(Cut),
+    /// It counts as a use of the name.
+    Used,
 }
 
 enum Tried {

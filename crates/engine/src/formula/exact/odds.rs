@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -62,14 +63,15 @@ impl Odds {
         }
     }
 
-    /// What is not listed is equal only to itself. A cache key keeps it alive, so no other takes its address.
-    fn address(&self) -> Option<*const ()> {
+    /// What is held behind a pointer is equal only to itself.
+    fn id(&self) -> Option<u64> {
         match self {
-            Self::Constant(_) | Self::Uniform(..) | Self::Many(_) => None,
-            Self::Deferred(held) => Some(Rc::as_ptr(held).cast()),
-            Self::LongSum(held) => Some(Rc::as_ptr(held).cast()),
-            Self::Real(held) => Some(Rc::as_ptr(held).cast()),
-            Self::Endless(held) => Some(Rc::as_ptr(held).cast()),
+            Self::Constant(_) | Self::Uniform(..) => None,
+            Self::Many(dist) => Some(dist.memory.id),
+            Self::Deferred(deferred) => Some(Rc::as_ptr(deferred).addr() as u64),
+            Self::LongSum(sum) => Some(sum.memory.id),
+            Self::Real(real) => Some(real.memory.id),
+            Self::Endless(count) => Some(count.id()),
         }
     }
 }
@@ -81,8 +83,7 @@ impl PartialEq for Odds {
             (Self::Constant(Value::Int(a)), Self::Constant(Value::Int(b))) => a == b,
             (Self::Constant(a), Self::Constant(b)) => a == b,
             (Self::Uniform(a, b), Self::Uniform(c, d)) => (a, b) == (c, d),
-            (Self::Many(a), Self::Many(b)) => a.id == b.id,
-            _ => self.address().is_some_and(|own| other.address() == Some(own)),
+            _ => discriminant(self) == discriminant(other) && self.id() == other.id(),
         }
     }
 }
@@ -96,13 +97,14 @@ impl Hash for Odds {
             Self::Constant(Value::Int(int)) => int.hash(state),
             Self::Constant(value) => value.hash(state),
             Self::Uniform(low, high) => (low, high).hash(state),
-            Self::Many(held) => held.id.hash(state),
-            Self::Deferred(_) | Self::LongSum(_) | Self::Real(_) | Self::Endless(_) => self.address().hash(state),
+            Self::Many(_) | Self::Deferred(_) | Self::LongSum(_) | Self::Real(_) | Self::Endless(_) => {
+                self.id().hash(state)
+            }
         }
     }
 }
 
-/// Counts the distributions of one evaluator, and the memory of those that are alive.
+/// Counts the leases of one evaluator, and the memory of those that are alive.
 #[derive(Debug, Default)]
 pub(super) struct Meter {
     made: Cell<u64>,
@@ -112,13 +114,19 @@ pub(super) struct Meter {
 /// Memory that counts toward the limit for as long as this lives.
 #[derive(Debug)]
 pub(super) struct Lease {
+    /// No two of one evaluator share one, so it names its holder in a cache key.
+    id: u64,
     bytes: u64,
     meter: Rc<Meter>,
 }
 
 impl Lease {
     pub(super) fn empty(meter: &Rc<Meter>) -> Self {
-        Self { bytes: 0, meter: meter.clone() }
+        Self { id: meter.made.replace(meter.made.get() + 1), bytes: 0, meter: meter.clone() }
+    }
+
+    pub(super) fn id(&self) -> u64 {
+        self.id
     }
 
     pub(super) fn resize(&mut self, bytes: u64) -> Result<(), Limit> {
@@ -138,36 +146,25 @@ impl Drop for Lease {
     }
 }
 
-/// Names a distribution in a cache key. No two of one evaluator share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct DistId(u64);
-
 /// A distribution that counts toward the memory limit for as long as it lives.
 #[derive(Debug)]
 pub struct MeteredDist {
-    id: DistId,
     dist: Dist<Value>,
-    bytes: u64,
-    meter: Rc<Meter>,
+    memory: Lease,
 }
 
 impl MeteredDist {
     pub(super) fn new(dist: Dist<Value>, meter: &Rc<Meter>) -> Rc<Self> {
-        let (id, bytes) = (DistId(meter.made.replace(meter.made.get() + 1)), Self::bytes_of(&dist));
-        meter.bytes.set(meter.bytes.get() + bytes);
-        Rc::new(Self { id, dist, bytes, meter: meter.clone() })
+        let mut memory = Lease::empty(meter);
+        memory.bytes = Self::bytes_of(&dist);
+        meter.bytes.set(meter.bytes.get() + memory.bytes);
+        Rc::new(Self { dist, memory })
     }
 
     pub(super) fn bytes_of(dist: &Dist<Value>) -> u64 {
         // Lists and records sort last.
         let containers = dist.outcomes().rev().map_while(Value::contents);
         dist.bytes() + containers.map(|contents| contents.bytes()).sum::<u64>()
-    }
-}
-
-impl Drop for MeteredDist {
-    fn drop(&mut self) {
-        self.meter.bytes.set(self.meter.bytes.get() - self.bytes);
     }
 }
 

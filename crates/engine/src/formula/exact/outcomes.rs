@@ -26,7 +26,6 @@ impl Evaluator<'_> {
     }
 
     /// For `verify`, which is content with a rounded chance where the exact one is too long.
-    #[cfg(feature = "native")]
     pub(in crate::formula) fn chance_at_most(
         &mut self,
         odds: &Odds,

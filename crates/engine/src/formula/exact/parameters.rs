@@ -1,6 +1,6 @@
 //! The domains and defaults of parameters.
 
-use super::{Evaluator, Odds};
+use super::{Evaluator, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::values as cost;
 use crate::formula::resolve::tree::Body;
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
     /// A default that is random has no one value, and gives `None`.
     pub fn parameter_default(&mut self, id: DefId, position: usize) -> Result<Option<Value>, Diagnostic> {
         match &self.program.definition(id).parameters[position].default {
-            Some(default) => Ok(self.run(default, &[])?.constant().cloned()),
+            Some(default) => Ok(self.run(default, &[]).map_err(Stop::into_error)?.constant().cloned()),
             None => Ok(None),
         }
     }
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
     fn check_parameter(&mut self, id: DefId, position: usize) -> Result<(), Diagnostic> {
         self.parameter_domain(id, position)?;
         let Some(default) = &self.program.definition(id).parameters[position].default else { return Ok(()) };
-        let odds = self.run(default, &[])?;
+        let odds = self.run(default, &[]).map_err(Stop::into_error)?;
         self.admit(id, position, &odds, default.root.span)
     }
 
@@ -102,7 +102,8 @@ impl Evaluator<'_> {
     }
 
     fn constant(&mut self, body: &Body, variables: &[Value]) -> Result<Value, Diagnostic> {
-        self.run(body, variables)?
+        self.run(body, variables)
+            .map_err(Stop::into_error)?
             .constant()
             .cloned()
             .ok_or_else(|| Diagnostic::error(body.root.span, "a domain cannot be random"))

@@ -171,6 +171,7 @@ impl Tracer<'_> {
             | Kind::Comprehension(_)
             | Kind::Loop(_)
             | Kind::Approx(_)
+            | Kind::Remembered(..)
             | Kind::Field(..)
             | Kind::Record(..)
             | Kind::Replace(..)

@@ -28,14 +28,10 @@ fn magnitude(number: &RBig) -> u64 {
 impl Store {
     /// `operands` holds `e`, then those that are drawn once.
     pub(super) fn query(&mut self, query: Query, operands: &[Odds]) -> Result<Odds, EvalError> {
-        let answer = self.remember(Operation::Query(query), operands, |store, operands| {
+        self.remember(Operation::Query(query), operands, |store, operands| {
             Self::require_lists(&operands[1..], || Builtin::Query(query).name())?;
             store.each(&operands[1..], |store, values| store.answer(query, &operands[0], values).map(Odds::Constant))
-        })?;
-        if let (Query::Chance, Odds::Constant(Value::Chance(chance))) = (query, &answer) {
-            self.check_chance(chance)?;
-        }
-        Ok(answer)
+        })
     }
 
     fn answer(&mut self, query: Query, source: &Odds, values: &[Value]) -> Result<Value, EvalError> {

@@ -17,10 +17,10 @@ use crate::formula::value::error::{EvalError, quote};
 use crate::formula::value::functions::Function;
 use crate::formula::value::operand::decimal;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Real {
-    form: Rc<Form>,
-    _memory: Rc<Lease>,
+    form: Form,
+    pub(super) memory: Lease,
 }
 
 #[derive(Debug)]
@@ -34,7 +34,7 @@ enum Form {
 impl Real {
     /// A real that `min` or `max` has pressed into single points has a list of outcomes after all.
     pub(super) fn can_list(&self) -> bool {
-        match &*self.form {
+        match &self.form {
             Form::Pure(spread) => spread.is_discrete(),
             Form::Mixed(parts) => parts.iter().all(|(odds, _)| odds.can_list()),
         }
@@ -54,7 +54,7 @@ fn with_uses(message: String) -> EvalError {
 }
 
 fn form(odds: &Odds) -> Option<&Form> {
-    if let Odds::Real(real) = odds { Some(&*real.form) } else { None }
+    if let Odds::Real(real) = odds { Some(&real.form) } else { None }
 }
 
 fn ordered(low: &Value, high: &Value) -> Result<(RBig, RBig), EvalError> {
@@ -77,7 +77,7 @@ impl Store {
 
     fn hold_form(&mut self, bytes: u64, form: Form) -> Result<Odds, EvalError> {
         self.budget.spend(cost::HOLD + bytes / cost::HELD_BYTES)?;
-        Ok(Odds::Real(Rc::new(Real { form: Rc::new(form), _memory: Rc::new(self.lease(bytes)?) })))
+        Ok(Odds::Real(Rc::new(Real { form, memory: self.lease(bytes)? })))
     }
 
     /// Some of the parts are reals, and none is endless.
@@ -115,7 +115,7 @@ impl Store {
 
     /// The outcomes of a real that `can_list`, as ratios.
     pub(super) fn list_real(&mut self, real: &Real) -> Result<Odds, EvalError> {
-        match &*real.form {
+        match &real.form {
             Form::Mixed(parts) => self.each_part(parts, Self::listed),
             Form::Pure(spread) if spread.is_discrete() => {
                 let weights = whole_weights(spread.points().map(|(_, chance)| chance), &mut self.budget)?;
@@ -282,7 +282,7 @@ impl Store {
 
     /// The mean of the outcomes to a power.
     pub(super) fn real_moment(&mut self, real: &Real, power: usize) -> Result<RBig, EvalError> {
-        match &*real.form {
+        match &real.form {
             Form::Pure(spread) => Ok(spread.moment(power, &mut self.budget)?),
             Form::Mixed([real, (plain @ Odds::LongSum(_), weight)]) => {
                 self.moment_of_parts(&[real.clone(), (plain.clone(), weight.clone())], power)

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::store::Store;
-use super::{Evaluated, Evaluator, Odds};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::distribution::cost::values as cost;
+use super::{At, Evaluated, Evaluator, Odds, Stop};
+use crate::diagnostic::Span;
 use crate::formula::resolve::tree::{Kind, Node};
-use crate::formula::value::container::{FieldName, Shape};
-use crate::formula::value::error::At;
+use crate::formula::value::container::{FieldName, Shape, making_cost};
 use crate::formula::value::{Value, lists};
 
 impl Evaluator<'_> {
@@ -33,7 +31,7 @@ impl Evaluator<'_> {
         let fields = self.all(fields)?;
         Store::require_lists(&fields, || "{…}").at(span)?;
         let made = self.store.each(&fields, |store, values| {
-            store.budget.spend(cost::container(values.len()))?;
+            store.budget.spend(making_cost(values))?;
             Value::record(shape, values.iter().cloned()).map(Odds::Constant)
         });
         made.at(span)
@@ -50,7 +48,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    pub(super) fn all(&mut self, nodes: &[Node]) -> Result<SmallVec<[Odds; 4]>, Diagnostic> {
+    pub(super) fn all(&mut self, nodes: &[Node]) -> Result<SmallVec<[Odds; 4]>, Stop> {
         let mut all = SmallVec::new();
         for node in nodes {
             all.push(self.node(node)?);

@@ -28,15 +28,27 @@ const LEAST_STEPS: u64 = 20_000;
 
 #[derive(Default)]
 pub(super) struct Remainders<'p> {
-    /// How many ints have been rounded, or taken as a chance.
-    pub(super) suspects: u64,
-    /// Whether the expression under way gives an int that its page shows as a share.
-    shows_an_int: bool,
+    pub(super) suspects: Suspects,
     follower: Option<Box<Evaluator<'p>>>,
     /// Whether the last expression's verdict may hang on what its divisions drop.
     is_delicate: bool,
     /// Only the follower has this.
     following: Option<Following>,
+}
+
+/// How many ints have been used as if they were fractions.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Suspects {
+    /// Rounded, or taken as a chance.
+    inner: u64,
+    /// Shown as a share, which only a whole expression is.
+    shown: u64,
+}
+
+impl Suspects {
+    pub(super) fn add(&mut self, other: Self) {
+        (self.inner, self.shown) = (self.inner + other.inner, self.shown + other.shown);
+    }
 }
 
 struct Following {
@@ -88,17 +100,17 @@ impl Evaluator<'_> {
         if self.is_following() { body.followed() } else { body }
     }
 
-    /// For an expression that has just been evaluated, and began with so many `suspects`.
+    /// For an expression that has just been evaluated, and began with the suspects of `before`.
     pub(super) fn follow_remainders(
         &mut self,
         expression: &Expression,
         variables: &[Value],
-        suspects: u64,
+        before: Suspects,
     ) -> Result<(), Diagnostic> {
         self.remainders.is_delicate = false;
         // A call that is remembered does not show its suspects again.
-        let cleared = if expression.uses.calls.is_empty() { suspects } else { 0 };
-        if !std::mem::take(&mut self.remainders.shows_an_int) && self.remainders.suspects == cleared {
+        let Suspects { inner, shown } = self.remainders.suspects;
+        if shown == before.shown && inner == if expression.uses.calls.is_empty() { before.inner } else { 0 } {
             return Ok(());
         }
         let mut follower = self.remainders.follower.take().unwrap_or_else(|| {
@@ -128,10 +140,8 @@ impl Evaluator<'_> {
     pub(super) fn quotient(&mut self, sink: Sink, node: &Node) -> Evaluated {
         let odds = self.node(node)?;
         let Some(following) = &mut self.remainders.following else {
-            match sink {
-                Sink::Share => self.remainders.shows_an_int = any_known(&odds, is_int),
-                Sink::Rounding(_) | Sink::Chance => self.remainders.suspects += u64::from(any_known(&odds, is_int)),
-            }
+            let Suspects { inner, shown } = &mut self.remainders.suspects;
+            *(if sink == Sink::Share { shown } else { inner }) += u64::from(any_known(&odds, is_int));
             return Ok(odds);
         };
         let shape = following.shape.clone();

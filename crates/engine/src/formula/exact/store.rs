@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::approx::Accuracy;
 use super::blend::Blend;
-#[cfg(feature = "native")]
 use super::call_log::CallRecorder;
 use super::odds::{Lease, Meter};
 use super::{MeteredDist, Odds, endless, real};
@@ -38,6 +37,8 @@ pub(super) enum Operation {
     Query(Query),
     /// With the choice of versions, which is 0 for a definition that has none.
     Call(DefId, u32),
+    /// A part of a tree, by its fingerprint, with the choice of versions.
+    Part(u64, u32),
 }
 
 /// By operands.
@@ -46,7 +47,6 @@ type Results = FxHashMap<Box<[Odds]>, Odds>;
 pub(super) struct Store {
     pub(super) budget: Budget,
     pub(super) accuracy: Accuracy,
-    #[cfg(feature = "native")]
     pub(super) recorder: Option<Box<CallRecorder>>,
     /// By operation and precision. A result that met an `approx` is kept under its precision, so
     /// an exact evaluation never finds it.
@@ -60,7 +60,6 @@ impl Store {
         Self {
             budget,
             accuracy: Accuracy::default(),
-            #[cfg(feature = "native")]
             recorder: None,
             cache: FxHashMap::default(),
             cached_operands: 0,

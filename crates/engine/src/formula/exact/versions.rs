@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Evaluated, Evaluator, Odds};
+use super::{At, Evaluated, Evaluator, Odds};
 use crate::diagnostic::Span;
 use crate::formula::resolve::tree::Node;
 use crate::formula::resolve::{Program, VersionChoice};
 use crate::formula::value::Table;
-use crate::formula::value::error::At;
 
 /// The choices of versions that an evaluator has met. A cache key names one by its place.
 pub(super) struct Versions {

@@ -3,13 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::named::Branches;
-use super::{Evaluated, Evaluator, Odds, Run, endless};
+use super::{At, Evaluated, Evaluator, Odds, Run, Stop, endless};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::formula::Value;
 use crate::formula::resolve::tree::{Draw, Kind, Node, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, on_ints};
-use crate::formula::value::error::At;
 use crate::formula::value::functions::Function;
 use crate::formula::value::{lists, operand};
 
@@ -55,12 +54,13 @@ impl Evaluator<'_> {
             Kind::ByVersion(game, nodes) => self.by_version(*game, nodes),
             Kind::InVersion(version, inside) => self.in_version(version, inside, span),
             Kind::Watched(trap, inner) => self.watched(*trap, inner),
+            Kind::Remembered(part, inner) => self.part(part, inner),
             Kind::Constant(value) => Ok(Odds::Constant(value.clone())),
             Kind::Local(slot) => {
                 self.names.count_read(&self.stack[self.base + slot]);
                 Ok(self.stack[self.base + slot].clone())
             }
-            Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it has no value")),
+            Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it has no value").into()),
         }
     }
 
@@ -102,7 +102,7 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds, span: Span) -> Evaluated {
         if !self.names.is_empty()
-            && let Some(result) = self.named_binary(operator, &left, &right).at(span)?
+            && let Some(result) = self.named_binary(operator, [&left, &right], span)?
         {
             Ok(result)
         } else if let (Odds::Deferred(deferred), Odds::Constant(_)) = (&left, &right)
@@ -169,7 +169,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn extend(&mut self, key: &mut Operands, operands: &[Node]) -> Result<(), Diagnostic> {
+    fn extend(&mut self, key: &mut Operands, operands: &[Node]) -> Result<(), Stop> {
         for operand in operands {
             key.push(self.node(operand)?);
         }
@@ -262,7 +262,12 @@ impl Evaluator<'_> {
         {
             return Ok(Odds::Constant(mean));
         }
-        self.store.query(query, &key).at(span)
+        match self.store.query(query, &key).at(span)? {
+            Odds::Constant(Value::Chance(chance)) if query == Query::Chance && self.store.is_tiny(&chance) => {
+                Err(Stop::TinyChance(span))
+            }
+            answer => Ok(answer),
+        }
     }
 
     #[inline(never)]

@@ -4,7 +4,7 @@ use super::definition::{Context, DomainSyntax, Expression};
 use super::program::Program;
 use super::resolver::{Findings, Resolver};
 use super::traps;
-use super::tree::{Body, Kind, Node};
+use super::tree::{Body, Kind, Node, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::formula::syntax::{DomainForm, Syntax, parser};
 use crate::formula::value::functions::{Function, Gives, Pure};
@@ -28,7 +28,7 @@ impl Program {
             traps::watch_share(&mut body.root);
             body.height += 1;
         }
-        Some(Expression { uses, body, typed, passes })
+        Some(Expression { whole: Part::of(&body.root), uses, body, typed, passes })
     }
 
     pub fn resolve_domain(

@@ -1,7 +1,7 @@
 //! Definitions and expressions, with what pages need to know of them.
 
 use super::reads::Reads;
-use super::tree::{Body, DefId};
+use super::tree::{Body, DefId, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, parser};
 
@@ -91,6 +91,7 @@ pub struct Context<'a> {
 pub struct Expression {
     pub uses: Uses,
     pub body: Body,
+    pub whole: Part,
     /// Where the expression is only a cell, this gives the cell as it was typed.
     pub typed: Option<Body>,
     /// A variable, and a definition and parameter that takes it unchanged.

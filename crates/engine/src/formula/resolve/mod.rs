@@ -8,6 +8,7 @@ mod comprehensions;
 mod definition;
 mod followed;
 mod narrow;
+mod parts;
 mod program;
 mod reads;
 mod resolver;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalog::Catalog;
 use super::definition::{DomainSyntax, Uses};
 use super::tree::{Binding, Body, DefId, Draw, Fold, Kind, Node, Redraw, Slot, Variable};
-use super::{narrow, traps, versions};
+use super::{narrow, parts, traps, versions};
 use crate::diagnostic::{Diagnostic, MOST_ERRORS, Span, abridge};
 use crate::distribution::Budget;
 use crate::formula::syntax::{DomainForm, Form, Name, SourceSyntax, Syntax};
@@ -87,6 +87,7 @@ impl<'a> Resolver<'a> {
         let mut root = self.node(syntax);
         self.findings.uses.reads.add(&root);
         traps::watch(&mut root, &mut self.findings.diagnostics);
+        parts::remember(&mut root);
         Body::new(root, self.locals.len())
     }
 

@@ -73,8 +73,19 @@ pub enum Kind {
     InVersion(Box<Node>, Box<Node>),
     /// Has the value of the node, which may not be what its writer meant.
     Watched(Trap, Box<Node>),
+    /// Has the value of the node, which is worth computing only once for the same inputs.
+    Remembered(Box<Part>, Box<Node>),
     /// Stands for a mistake that is reported already.
     Broken,
+}
+
+/// All that the value of a node depends on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// The same for the same tree, wherever it is written.
+    pub fingerprint: u64,
+    /// The names from outside that it reads, or the fields of them.
+    pub inputs: Box<[(Slot, Option<FieldName>)]>,
 }
 
 /// Reads one outcome of each argument, then draws.
@@ -120,7 +131,7 @@ pub enum Query {
     TriesFor,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Variable {
     pub name: String,
     pub slot: Slot,
@@ -147,7 +158,7 @@ pub struct Comprehension {
     pub items: Vec<Node>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {
     List,
     Count,
@@ -197,7 +208,7 @@ pub enum LoopForm {
     MeanCost,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Trap {
     /// The node is one division, which is an error where it drops a remainder that matters.
     Division(Division),
@@ -212,7 +223,7 @@ pub enum Trap {
     Forget,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Division {
     OfLiterals,
     Floored,
@@ -220,7 +231,7 @@ pub enum Division {
 }
 
 /// A use of a number that shows that its writer took it for a fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sink {
     Rounding(Function),
     Chance,
@@ -252,6 +263,7 @@ macro_rules! children {
                 Kind::Apply(_, nodes) | Kind::Draw(_, nodes) | Kind::ByVersion(_, nodes) => once.extend(nodes),
                 Kind::Record(_, nodes) | Kind::Replace(_, nodes) => once.extend(nodes),
                 Kind::Field(node, _) | Kind::Approx(node) | Kind::Watched(_, node) => once.push(node),
+                Kind::Remembered(_, node) => once.push(node),
                 Kind::InVersion(version, node) => {
                     once.push(version);
                     anew.push(node);
@@ -317,7 +329,7 @@ impl Node {
             Kind::Let(bindings, _) => child == bindings.len(),
             Kind::Pick { weights, .. } => child >= weights.len(),
             Kind::InVersion(..) => child == 1,
-            Kind::Approx(_) | Kind::ByVersion(..) | Kind::Watched(..) => true,
+            Kind::Approx(_) | Kind::ByVersion(..) | Kind::Watched(..) | Kind::Remembered(..) => true,
             Kind::Constant(_) | Kind::Local(_) | Kind::Chain(..) | Kind::Call(..) | Kind::Apply(..) => false,
             Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Draw(..) | Kind::Redraw(..) => false,
             Kind::Query(..) | Kind::Given { .. } | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Broken => false,

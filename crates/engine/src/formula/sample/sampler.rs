@@ -152,7 +152,7 @@ impl<'p> Sampler<'p> {
             }
             Kind::ByVersion(game, nodes) => self.roll(&nodes[self.versions[*game]], frame),
             Kind::InVersion(version, inner) => self.in_version(version, inner, frame),
-            Kind::Watched(_, inner) => self.roll(inner, frame),
+            Kind::Watched(_, inner) | Kind::Remembered(_, inner) => self.roll(inner, frame),
             Kind::Broken => Err(Diagnostic::error(span, "this has a mistake, so it cannot be rolled")),
         }
     }

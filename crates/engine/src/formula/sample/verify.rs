@@ -64,6 +64,8 @@ fn subject(definition: &Definition) -> Option<Body> {
 fn queried(node: &Node) -> Option<Node> {
     let kind = if let Kind::Query(_, source, _) = &node.kind {
         return Some(Node::clone(source));
+    } else if let Kind::Remembered(_, inner) = &node.kind {
+        return queried(inner);
     } else if let Kind::Approx(inner) = &node.kind {
         Kind::Approx(Box::new(queried(inner)?))
     } else if let Kind::Let(bindings, body) = &node.kind {

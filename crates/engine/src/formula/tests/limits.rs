@@ -68,6 +68,21 @@ fn names_that_never_meet_do_not_multiply() {
 }
 
 #[test]
+fn going_through_a_list_costs_its_length_and_its_bulk() {
+    let (ints, long) = ("let a = [i for i in 1..1000];", "let b = pow(3, 10000); let a = [b for i in 1..1000];");
+    for (list, work, least_for_an_item) in [
+        (ints, "0 in a", 8),
+        (&format!("{ints} let b = [1.0 * i for i in a];"), "a == b", 40),
+        ("let a = [1e300 * i for i in 1..1000];", "len(unique(a))", 500),
+        (long, "len(append(a, 1))", 1000),
+        (long, "a == a", 1000),
+    ] {
+        let added = steps("", &format!("{list} {work}")) - steps("", &format!("{list} 0"));
+        assert!(added >= 1000 * least_for_an_item, "{work}: {added}");
+    }
+}
+
+#[test]
 fn calls_are_remembered() {
     let definitions = "def fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
         def walk(n, at) = n == 0 ? at : one_in(2) ? walk(n - 1, at + d2) : walk(n - 1, at - d2)";

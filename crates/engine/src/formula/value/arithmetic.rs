@@ -149,7 +149,7 @@ fn on_any(operator: Operator, left: &Value, right: &Value, budget: &mut Budget) 
     }
     budget.spend(cost::MIXED_OPERATOR + handling_cost(left) + handling_cost(right))?;
     if matches!(operator, Operator::Equal | Operator::Unequal) {
-        return Ok(Value::Bool(equals(left, right)? == (operator == Operator::Equal)));
+        return Ok(Value::Bool(equals(left, right, budget)? == (operator == Operator::Equal)));
     }
     let mix = operand::numeric(left)?.max(operand::numeric(right)?);
     match operator {
@@ -201,7 +201,7 @@ fn on_numbers(
 }
 
 /// A label equals only the same label. Lists and records are equal where all that they hold is.
-fn equals(left: &Value, right: &Value) -> Result<bool, EvalError> {
+fn equals(left: &Value, right: &Value, budget: &mut Budget) -> Result<bool, EvalError> {
     if matches!(left, Value::Label(_)) || matches!(right, Value::Label(_)) {
         check_version(left, right)?;
         check_version(right, left)?;
@@ -211,9 +211,9 @@ fn equals(left: &Value, right: &Value) -> Result<bool, EvalError> {
     } else if left == right {
         Ok(true)
     } else if let (Value::List(a), Value::List(b)) = (left, right) {
-        Ok(all_equal(a.items(), b.items()))
+        all_equal(a.items(), b.items(), budget)
     } else if let (Value::Record(a), Value::Record(b)) = (left, right) {
-        Ok(a.shape().is_same(b.shape()) && all_equal(a.values(), b.values()))
+        Ok(a.shape().is_same(b.shape()) && all_equal(a.values(), b.values(), budget)?)
     } else {
         Err(EvalError::new(format!("{} cannot be compared with {}", left.kind(), right.kind())))
     }
@@ -229,8 +229,19 @@ fn check_version(version: &Value, other: &Value) -> Result<(), EvalError> {
     if is_listed { Ok(()) } else { Err(unlisted(other, listed)) }
 }
 
-fn all_equal(left: &[Value], right: &[Value]) -> bool {
-    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| equals(a, b).unwrap_or(false))
+fn all_equal(left: &[Value], right: &[Value], budget: &mut Budget) -> Result<bool, EvalError> {
+    if left.len() != right.len() {
+        return Ok(false);
+    }
+    for (a, b) in left.iter().zip(right) {
+        budget.spend(cost::LOOKUP + handling_cost(a) + handling_cost(b))?;
+        match equals(a, b, budget) {
+            Ok(true) => {}
+            Err(error) if error.cause().is_limit() => return Err(error),
+            Ok(false) | Err(_) => return Ok(false),
+        }
+    }
+    Ok(true)
 }
 
 /// The steps to copy, hash, compare or convert a value.
@@ -240,8 +251,8 @@ pub fn handling_cost(value: &Value) -> u64 {
         Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Double(_) | Value::Table(_) => 0,
         Value::Ratio(exact) | Value::Chance(exact) => cost::ratio(words(exact.numerator()), words(exact.denominator())),
         Value::Label(text) => text.len() as u64 / cost::LABEL_BYTES,
-        Value::List(list) => cost::INNER_VALUE * list.0.size(),
-        Value::Record(record) => cost::INNER_VALUE * record.contents.size(),
+        Value::List(list) => list.0.handling_cost(),
+        Value::Record(record) => record.contents.handling_cost(),
     }
 }
 

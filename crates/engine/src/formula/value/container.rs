@@ -8,9 +8,11 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Value;
+use super::arithmetic::handling_cost;
 use super::columns::ColumnSummary;
 use super::error::EvalError;
 use crate::diagnostic::{Cause, abridge, did_you_mean};
+use crate::distribution::cost::values as cost;
 
 /// With the values of the lists and records inside it.
 pub const MAX_ITEMS: usize = 100_000;
@@ -55,6 +57,8 @@ pub struct Contents {
     values: SmallVec<[Value; 3]>,
     hash: u64,
     size: u32,
+    /// The steps that long labels and numbers inside it add to a comparison.
+    bulk: u32,
     depth: u32,
     origin: Option<Box<Origin>>,
 }
@@ -68,7 +72,8 @@ impl Contents {
             size = size.saturating_add(inner.size);
             depth = depth.max(inner.depth + 1);
         }
-        Self { hash: FxBuildHasher.hash_one(&values[..]), values, size, depth, origin: None }
+        let bulk = u32::try_from(values.iter().map(bulk).sum::<u64>()).unwrap_or(u32::MAX);
+        Self { hash: FxBuildHasher.hash_one(&values[..]), values, size, bulk, depth, origin: None }
     }
 
     fn of_cells(cells: Vec<Cell>, row: Option<RowId>) -> Self {
@@ -77,7 +82,7 @@ impl Contents {
             values.push(cell.value);
             typed.extend(cell.typed.map(|text| (position, text)));
         }
-        Self { origin: Some(Box::new(Origin { row, typed: typed.into() })), ..Self::new(values) }
+        Self { origin: Some(Box::new(Origin { row, typed: typed.into() })), bulk: 0, ..Self::new(values) }
     }
 
     #[inline]
@@ -96,6 +101,11 @@ impl Contents {
     /// The number of values, with those of the lists and records inside.
     pub fn size(&self) -> u64 {
         self.size.into()
+    }
+
+    /// The steps to compare or to hash it.
+    pub fn handling_cost(&self) -> u64 {
+        cost::INNER_VALUE * self.size() + u64::from(self.bulk)
     }
 
     /// The memory that a distribution keeps alive by holding this.
@@ -126,6 +136,20 @@ impl Contents {
     fn is_same(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || (self.hash == other.hash && self.values == other.values)
     }
+}
+
+/// What a value costs a container beyond its place there.
+#[inline]
+fn bulk(value: &Value) -> u64 {
+    /// An ordinary label or ratio is paid for by its place.
+    const ORDINARY: u64 = 250;
+    value.contents().map_or_else(|| handling_cost(value).saturating_sub(ORDINARY), |inner| inner.bulk.into())
+}
+
+/// The steps to make a list or a record.
+#[inline]
+pub fn making_cost(values: &[Value]) -> u64 {
+    cost::container(values.len()) + values.iter().filter(|value| value.is_plain()).map(bulk).sum::<u64>()
 }
 
 pub fn too_large() -> EvalError {

@@ -40,6 +40,10 @@ impl EvalError {
         self
     }
 
+    pub fn cause(&self) -> Cause {
+        self.0.cause
+    }
+
     pub fn with_cause(mut self, cause: Cause) -> Self {
         self.0.cause = cause;
         self

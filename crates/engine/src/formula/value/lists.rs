@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::arithmetic::{self, Operator, handling_cost};
-use super::container::FieldName;
+use super::container::{FieldName, making_cost};
 use super::domain::Progression;
 use super::error::{EvalError, quote};
 use super::{Value, columns, identifier, operand};
@@ -13,7 +13,7 @@ use crate::distribution::cost::values as cost;
 type Applied = Result<Value, EvalError>;
 
 pub fn make(items: Vec<Value>, budget: &mut Budget) -> Applied {
-    budget.spend(cost::container(items.len()))?;
+    budget.spend(making_cost(&items))?;
     Value::list_of(items)
 }
 
@@ -37,11 +37,11 @@ pub fn field<'v>(record: &'v Value, name: &FieldName) -> Result<&'v Value, EvalE
 /// `{...record, name = value}`: takes the record, and then a value for each name.
 pub fn replace(names: &[FieldName], values: &[Value], budget: &mut Budget) -> Applied {
     let Value::Record(record) = &values[0] else { return Err(operand::unexpected(&values[0], "a record")) };
-    budget.spend(cost::container(record.values().len()))?;
     let mut fields = smallvec::SmallVec::<[Value; 8]>::from(record.values());
     for (name, value) in names.iter().zip(&values[1..]) {
         fields[record.shape().position(name)?] = value.clone();
     }
+    budget.spend(making_cost(&fields))?;
     Value::record(record.shape(), fields)
 }
 
@@ -104,7 +104,7 @@ pub fn contains(arguments: &[Value], budget: &mut Budget) -> Applied {
         return Err(operand::unexpected(wanted, "a key"));
     }
     for item in items(container)? {
-        budget.spend(cost::INNER_VALUE)?;
+        budget.spend(4 * cost::INNER_VALUE)?;
         if arithmetic::binary(Operator::Equal, wanted, item, budget)? == Value::Bool(true) {
             return Ok(Value::Bool(true));
         }
@@ -138,7 +138,14 @@ pub fn unique(arguments: &[Value], budget: &mut Budget) -> Applied {
         return make(kept, budget);
     }
     let mut seen = FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
-    make(items.iter().filter(|item| seen.insert(item.canonical_number())).cloned().collect(), budget)
+    let mut kept = Vec::new();
+    for item in items {
+        let canonical = item.canonical_number();
+        // A float becomes an exact number, which may be long.
+        budget.spend(cost::LOOKUP * item.contents().map_or(0, |inner| inner.size()) + 2 * handling_cost(&canonical))?;
+        kept.extend(seen.insert(canonical).then(|| item.clone()));
+    }
+    make(kept, budget)
 }
 
 pub fn append(arguments: &[Value], budget: &mut Budget) -> Applied {

@@ -178,6 +178,10 @@ impl Value {
 
     /// One value for all the equal numbers of any type. A bool stays a bool.
     pub fn canonical(&self) -> Self {
+        let inexact = matches!(self, Self::Float(_) | Self::Double(_)).then(|| self.to_f64()).flatten();
+        if let Some(whole) = inexact.filter(|number| number.abs() < 1e18 && *number == *number as i64 as f64) {
+            return Self::Int(whole as i64);
+        }
         let Some(exact) = self.int().is_none().then(|| self.exact()).flatten() else { return self.clone() };
         match i64::try_from(exact.numerator()) {
             Ok(int) if exact.is_int() => Self::Int(int),

@@ -32,18 +32,22 @@ use crate::formula::value::{Numeric, operand};
 pub struct Endless {
     pub(super) tails: Vec<(Tail, UBig)>,
     pub(super) listed: Option<(Odds, UBig)>,
-    _memory: Lease,
+    memory: Lease,
 }
 
 impl Endless {
     fn new(store: &mut Store, tails: Vec<(Tail, UBig)>, listed: Option<(Odds, UBig)>) -> Result<Rc<Self>, EvalError> {
         let bytes = tails.iter().map(|(tail, weight)| tail.bytes(weight)).sum();
         store.budget.spend(bytes)?;
-        Ok(Rc::new(Self { tails, listed, _memory: store.lease(bytes)? }))
+        Ok(Rc::new(Self { tails, listed, memory: store.lease(bytes)? }))
     }
 
     pub(super) fn of(store: &mut Store, tail: Tail) -> Result<Rc<Self>, EvalError> {
         Self::new(store, vec![(tail, UBig::ONE)], None)
+    }
+
+    pub(super) fn id(&self) -> u64 {
+        self.memory.id()
     }
 
     pub(super) fn total(&self) -> UBig {

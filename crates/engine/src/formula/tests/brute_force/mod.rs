@@ -151,7 +151,7 @@ impl<'p> Scope<'p> {
             }
             Kind::Comprehension(comprehension) => self.comprehension(comprehension),
             Kind::Loop(inner) => self.run_loop(inner),
-            Kind::Approx(inner) | Kind::Watched(_, inner) => walk(inner),
+            Kind::Approx(inner) | Kind::Watched(_, inner) | Kind::Remembered(_, inner) => walk(inner),
             Kind::ByVersion(game, nodes) => walk(&nodes[self.versions[*game]]),
             // The generated programs have one game.
             Kind::InVersion(version, inner) => then(&walk(version)?, |place| {
