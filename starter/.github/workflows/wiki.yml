@@ -55,6 +55,10 @@ jobs:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
         run: sourcedive build "$WIKI" ${BASE_URL:+--base-url "$BASE_URL"}
 
+      # The build's record of its files names unlisted pages too.
+      - name: Leave out the list of files
+        run: rm -f "$WIKI"/site/.sourcedive-*
+
       # GitHub takes no loose file with a name such as `Why me?.html`.
       - name: Pack a preview
         if: github.event_name == 'pull_request'

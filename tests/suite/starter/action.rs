@@ -173,16 +173,20 @@ fn a_master_that_was_pushed_keeps_its_name() {
 }
 
 #[test]
-fn a_preview_is_one_archive_that_holds_any_name() {
+fn a_preview_is_one_archive_that_holds_any_name_and_no_list_of_files() {
     let (wiki, runner) = (TestWiki::new(), TestWiki::new());
     wiki.run(&["init", "."]).succeeds();
     wiki.write("content/Why me?.md", "Bad luck.").run(&["build"]).succeeds();
     let workflow = workflow_of(&wiki);
     let step = |name| workflow["jobs"]["build"]["steps"].as_array().unwrap().iter().find(|step| step["name"] == name);
-    let pack = step("Pack a preview").unwrap()["run"].as_str().unwrap();
-    Run::of(wiki.command("bash").args(["-e", "-c", pack]).env("RUNNER_TEMP", runner.root())).succeeds();
+    assert!(wiki.exists("site/.sourcedive-files.json"));
+    for name in ["Leave out the list of files", "Pack a preview"] {
+        let script = ["-e", "-c", step(name).unwrap()["run"].as_str().unwrap()];
+        Run::of(wiki.command("bash").args(script).env("WIKI", ".").env("RUNNER_TEMP", runner.root())).succeeds();
+    }
 
     let attached = step("Attach the preview").unwrap()["with"]["path"].as_str().unwrap();
     Run::of(runner.command("tar").args(["-xzf", &attached.replace("${{ runner.temp }}", ".")])).succeeds();
     assert_has(&runner.read("site/Why me?.html"), "Bad luck.");
+    assert!(!runner.exists("site/.sourcedive-files.json"));
 }
