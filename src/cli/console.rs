@@ -134,7 +134,7 @@ pub(super) fn done(verb: &str, report: &Report, time: Duration) -> String {
     let warnings = tally(report).map(|tally| format!(", with {tally}")).unwrap_or_default();
     let left_out = match report.left_out() {
         0 => String::new(),
-        count => format!(", leaving out {} that no link or `copy` names", counted(count, "file")),
+        count => format!(" ({} left out, which `copy` can publish)", counted(count, "unlinked file")),
     };
     format!("{verb} {} in {:.2} s{warnings}{left_out}", counted(report.pages(), "page"), time.as_secs_f64())
 }

@@ -85,6 +85,8 @@ fn init_keeps_private_what_the_old_tool_did() {
         wiki.run(&["init", "."]).succeeds().stderr_has("exclude = ");
         assert!(wiki.build().exists("site/open/eels.html") && !wiki.exists("site/a"), "{setting}");
     }
+    let with_templates = [("mkdocs.yml", ""), ("docs/a.md", ""), ("docs/templates/b.md", "")];
+    assert_eq!(settings_for(&with_templates), "content = docs, exclude = [/templates/]");
     assert_eq!(settings_for(&[("a.md", "---\npublish: true\n---\n")]), "content = ., pages = marked");
 }
 

@@ -26,7 +26,9 @@ impl<'a> Exclusions<'a> {
     pub(super) fn find(root: &'a Path, content: &'a str, are_marked: bool) -> Result<Self, Failure> {
         let mut found = Self { root, content, patterns: Vec::new(), files: Vec::new() };
         for name in ["mkdocs.yml", "mkdocs.yaml"] {
-            found.read(name, mkdocs)?;
+            // MkDocs leaves this folder out unasked.
+            let usual = root.join(content).join("templates").is_dir().then(|| "/templates/".to_owned());
+            found.read(name, |text| Some(usual.clone().into_iter().chain(mkdocs(text)?).collect()))?;
         }
         found.read("quartz.config.ts", |text| listed_in_script(text, "ignorePatterns"))?;
         for extension in ["js", "mjs", "ts", "mts"] {

@@ -40,17 +40,18 @@ impl Fenced {
 }
 
 /// Whether what follows a `---` was meant as keys and values, however badly they are written.
-pub(super) fn has_keys(block: &str) -> bool {
+pub(super) fn has_keys(block: &str, is_closed: bool) -> bool {
     const SIGNS: [char; 3] = [':', '=', '：'];
     let key = |line: &str| line.split_once(SIGNS).map(|(key, _)| key.trim().trim_matches(['"', '\'']).to_lowercase());
-    let is_known = |line: &str| match key(line) {
-        Some(key) => FIELDS.iter().chain(&GUARDS).any(|known| *known == key),
-        None => {
-            matches!(line.split_whitespace().collect::<Vec<_>>()[..], [key, "true" | "false"] if GUARDS.contains(&key))
-        }
-    };
-    // Prose leaves a blank line below a rule, and keys do not.
-    let first = block.lines().find(|line| !line.starts_with('#')).and_then(key);
     let is_name = |key: String| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
-    first.is_some_and(is_name) || block.trim_start().lines().take_while(|line| !line.is_empty()).any(is_known)
+    let is_guard = |line: &str| {
+        let line = line.to_lowercase().replace(SIGNS, " ");
+        matches!(line.split_whitespace().collect::<Vec<_>>()[..], [key, "true" | "false"] if GUARDS.contains(&key))
+    };
+    let opening = || block.trim_start().lines().take_while(|line| !line.is_empty()).filter(|it| !it.starts_with('#'));
+    // Prose leaves a blank line between itself and a rule, and keys do not.
+    let touches_fence = !block.starts_with('\n') || is_closed && !block.ends_with("\n\n");
+    touches_fence && opening().next().and_then(key).is_some_and(is_name)
+        || opening().filter_map(key).any(|key| FIELDS.contains(&key.as_str()))
+        || block.lines().any(is_guard)
 }

@@ -68,7 +68,7 @@ impl FrontMatter {
         };
         match front {
             Ok(front) => (front, end.unwrap_or(offset)),
-            Err(_) if fence == "---" && !has_keys(block) => (Self::default(), 0),
+            Err(_) if fence == "---" && !has_keys(block, end.is_some()) => (Self::default(), 0),
             Err(error) => {
                 diagnostics.push(error);
                 let is_mark_in_doubt = block.to_lowercase().contains("publish");

@@ -37,7 +37,7 @@ fn a_file_is_published_only_where_shown_text_the_configuration_or_the_host_asks_
     wiki.write("content/_part.md", "![](e.png)").write("content/_idle.md", "![](idle.png)");
     wiki.write("content/draft.md", "---\ndraft: true\n---\n![](draft.png)");
     wiki.write("sourcedive.toml", "copy = ['saves/']\nbase_url = 'https://example.org/w'");
-    wiki.run(&["build", "--strict"]).succeeds().stderr_has("leaving out 4 files");
+    wiki.run(&["build", "--strict"]).succeeds().stderr_has("4 unlinked files left out");
     assert_eq!(copied(&wiki), used);
     assert_eq!(copied(wiki.write("content/index.md", "").build()), [".well-known/x", "CNAME", "robots.txt", used[8]]);
 }
