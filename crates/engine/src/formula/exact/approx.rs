@@ -8,8 +8,7 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
-use super::store::Store;
-use super::{Evaluated, Evaluator, Odds, Stop};
+use super::{Evaluated, Evaluator, Odds, Stop, Store};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::distribution::Limit;
 use crate::distribution::budget::{MAX_BITS, bits};
@@ -25,7 +24,7 @@ const TIE_BITS: u64 = 100;
 const CONTENT_PRECISION: u64 = PRECISION - 1;
 
 /// How far rounding may be trusted in the evaluation under way.
-pub(super) struct Accuracy {
+pub(crate) struct Accuracy {
     /// The bits that `approx` keeps.
     precision: u64,
     /// The bits that conditions have magnified so far.

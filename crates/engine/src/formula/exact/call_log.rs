@@ -62,7 +62,7 @@ fn key(definition: &Definition, versions: impl FnOnce() -> Vec<usize>) -> (DefId
 }
 
 /// One evaluator's calls. They join the log at its end, so that a call takes no lock.
-pub(super) struct CallRecorder {
+pub(crate) struct CallRecorder {
     samples: Samples,
     log: CallLog,
 }

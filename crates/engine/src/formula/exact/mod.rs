@@ -1,53 +1,33 @@
 //! The exact evaluator: walks a tree and gives its distribution.
+//!
+//! `walk` goes through the tree, with its frames and names, and `loops` turns a loop into a Markov chain. Both
+//! do their arithmetic with `odds`, which holds each form that a result can have.
 
 mod approx;
-mod bindings;
-mod blend;
 mod call_log;
-mod calls;
-mod comprehensions;
-mod draws;
-mod endless;
-mod long_sum;
 mod loops;
-mod named;
 mod odds;
-mod operators;
 mod outcomes;
-mod parameters;
-mod pick;
 mod plateau;
-mod pools;
-mod queries;
-mod real;
-mod records;
-mod remainders;
-mod remembered;
 mod shared;
 mod stop;
-mod store;
-mod sums;
-mod traps;
-mod versions;
 mod walk;
 
-use bindings::Run;
-use blend::Blend;
 pub use call_log::CallLog;
-use calls::Postponements;
 use loops::LoopCache;
-use named::Names;
-use odds::Lease;
+use odds::{Blend, Lease, Operation, Store, endless, real};
 pub use odds::{MeteredDist, Odds};
 pub use outcomes::spell_apart;
 pub use plateau::Plateaus;
-use remainders::Remainders;
 use rustc_hash::FxHashMap;
 pub use shared::SharedCache;
 use shared::{Evaluators, Subject};
 use stop::{At, MapFailure, Stop};
-use store::{Operation, Store};
-use versions::Versions;
+use walk::Run;
+use walk::calls::Postponements;
+use walk::named::Names;
+use walk::remainders::Remainders;
+use walk::versions::Versions;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::MAX_STEPS;

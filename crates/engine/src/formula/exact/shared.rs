@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::remainders::Suspects;
+use super::walk::remainders::Suspects;
 use super::{Evaluated, Evaluator, MeteredDist, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::MAX_STEPS;
@@ -36,7 +36,7 @@ const MEASURING_STEPS: u64 = MAX_STEPS / 4 * 5;
 
 /// What is computed, by its id or its fingerprint.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Subject {
+pub(crate) enum Subject {
     Call(DefId),
     Part(u64),
     Expression { fingerprint: u64, is_listed: bool },

@@ -1,13 +1,13 @@
 //! Why an evaluation stops before it has a result.
 
 use super::approx;
-use super::calls::{self, Postponed};
-use super::named::Cut;
+use super::walk::calls::{self, Postponed};
+use super::walk::named::Cut;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::value::error::EvalError;
 
 /// Only the first is an error. Each of the others unwinds to the code that tries again.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     Failed(Diagnostic),
     /// A comparison needs a smaller piece of the outcomes of the name that has this place: see `named`.
     Cut(usize, Box<Cut>),
@@ -19,7 +19,7 @@ pub(super) enum Stop {
 
 impl Stop {
     /// For where nothing is left to try again.
-    pub(super) fn into_error(self) -> Diagnostic {
+    pub(crate) fn into_error(self) -> Diagnostic {
         match self {
             Self::Failed(error) => error,
             Self::Cut(..) => unreachable!("a name takes the cuts that its scope asks for"),
@@ -35,7 +35,7 @@ impl From<Diagnostic> for Stop {
     }
 }
 
-pub(super) trait At<T> {
+pub(crate) trait At<T> {
     /// Gives an error its place.
     fn at(self, span: Span) -> Result<T, Stop>;
 }
@@ -47,7 +47,7 @@ impl<T, E: Into<EvalError>> At<T> for Result<T, E> {
     }
 }
 
-pub(super) trait MapFailure {
+pub(crate) trait MapFailure {
     /// Changes an error, and passes any other stop on.
     fn map_failure(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self;
 }

@@ -1,4 +1,4 @@
-//! The copy of a tree in which dropped remainders are followed: see `exact/remainders.rs`.
+//! The copy of a tree in which dropped remainders are followed: see `exact/walk/remainders.rs`.
 //!
 //! In the copy, `Trap::Carry` marks the arithmetic that passes a true quotient on beside its int, and
 //! `Trap::Forget` stands wherever one could get from a name or a call into anything else.

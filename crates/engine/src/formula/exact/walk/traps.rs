@@ -3,9 +3,9 @@
 
 use dashu_ratio::RBig;
 
-use super::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::values as cost;
+use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::formula::resolve::tree::{Division, Kind, Node, Sink, Trap};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::error::{EvalError, quote};
@@ -17,7 +17,7 @@ const TRIED_OF_A_RUN: i64 = 2048;
 const ON_PURPOSE: &str = "to drop the remainder on purpose, write `int(a / b)`";
 
 /// One side of a comparison. What stands before the operator may be no node of its own.
-pub(super) type Side<'a> = (Option<&'a Node>, &'a Odds);
+pub(crate) type Side<'a> = (Option<&'a Node>, &'a Odds);
 
 impl<'p> Evaluator<'p> {
     /// There are none: every trap is an error.
@@ -26,7 +26,7 @@ impl<'p> Evaluator<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn watched(&mut self, trap: Trap, node: &Node) -> Evaluated {
+    pub(crate) fn watched(&mut self, trap: Trap, node: &Node) -> Evaluated {
         match trap {
             Trap::Division(division) => self.divide(division, node),
             Trap::Roll { .. } => self.node(node),
@@ -69,7 +69,7 @@ impl<'p> Evaluator<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn check_comparison(
+    pub(crate) fn check_comparison(
         &mut self,
         operator: Operator,
         [left, right]: [Side; 2],
@@ -96,7 +96,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Where the side is a cell, some row must be able to equal each of the values.
-    pub(super) fn check_column(&mut self, (node, odds): Side, values: &[Value], span: Span) -> Result<(), Stop> {
+    pub(crate) fn check_column(&mut self, (node, odds): Side, values: &[Value], span: Span) -> Result<(), Stop> {
         let Some(node) = node.filter(|node| matches!(node.kind, Kind::Field(..))) else { return Ok(()) };
         let is_number = |value: &Value| value.numeric().is_some();
         let is_clear = |value| odds.constant().is_some_and(|own| own == value || (is_number(own) && is_number(value)));
@@ -139,14 +139,7 @@ impl<'p> Evaluator<'p> {
 }
 
 fn has_only_ints(odds: &Odds) -> bool {
-    let is_int = |value: &Value| matches!(value, Value::Int(_));
-    match odds {
-        Odds::Uniform(..) => true,
-        Odds::Many(dist) => dist.outcomes().all(is_int),
-        Odds::LongSum(sum) => sum.ends.iter().all(is_int),
-        Odds::Deferred(deferred) => deferred.as_ending().is_none_or(|ending| ending.outcomes.iter().all(is_int)),
-        Odds::Constant(_) | Odds::Real(_) | Odds::Endless(_) => false,
-    }
+    odds.any_known(|value| matches!(value, Value::Int(_))) && !odds.any_known(|value| !matches!(value, Value::Int(_)))
 }
 
 #[cold]
@@ -178,7 +171,7 @@ fn inexact_division(division: Division, (a, b): (i64, i64)) -> EvalError {
 }
 
 #[cold]
-pub(super) fn dropped_remainder(sink: Sink) -> EvalError {
+pub(crate) fn dropped_remainder(sink: Sink) -> EvalError {
     let exactly = || "for the exact fraction, write `ratio(a, b)`".to_owned();
     let (message, help) = match sink {
         Sink::Share => ("this is shown as a fraction, but dividing ints drops the remainder".to_owned(), exactly()),

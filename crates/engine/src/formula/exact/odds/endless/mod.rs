@@ -12,26 +12,23 @@ use std::rc::Rc;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-pub(super) use self::queries::query;
-pub(super) use self::tail::Tail;
-use super::loops::{Deferred, Graph, SharedGraph};
-use super::odds::Lease;
-use super::store::Store;
-use super::{Odds, blend::Blend};
+pub(in crate::formula::exact) use self::queries::query;
+pub(in crate::formula::exact) use self::tail::Tail;
+use super::{Blend, Lease, Odds, Store};
 use crate::distribution::chain::{Start, State};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::{self, whole_weights};
 use crate::formula::Value;
+use crate::formula::exact::loops::{Deferred, Graph, SharedGraph};
 use crate::formula::value::arithmetic::{self, Operator, compare};
 use crate::formula::value::error::{EvalError, quote};
-use crate::formula::value::functions::Function;
 use crate::formula::value::{Numeric, operand};
 
 /// One of several counts, or else an ordinary outcome, by weight.
 #[derive(Debug)]
 pub struct Endless {
-    pub(super) tails: Vec<(Tail, UBig)>,
-    pub(super) listed: Option<(Odds, UBig)>,
+    pub(in crate::formula::exact) tails: Vec<(Tail, UBig)>,
+    pub(in crate::formula::exact) listed: Option<(Odds, UBig)>,
     memory: Lease,
 }
 
@@ -42,22 +39,22 @@ impl Endless {
         Ok(Rc::new(Self { tails, listed, memory: store.lease(bytes)? }))
     }
 
-    pub(super) fn of(store: &mut Store, tail: Tail) -> Result<Rc<Self>, EvalError> {
+    pub(in crate::formula::exact) fn of(store: &mut Store, tail: Tail) -> Result<Rc<Self>, EvalError> {
         Self::new(store, vec![(tail, UBig::ONE)], None)
     }
 
-    pub(super) fn id(&self) -> u64 {
+    pub(in crate::formula::exact) fn id(&self) -> u64 {
         self.memory.id()
     }
 
-    pub(super) fn total(&self) -> UBig {
+    pub(in crate::formula::exact) fn total(&self) -> UBig {
         let listed = self.listed.iter().map(|(_, weight)| weight);
         self.tails.iter().map(|(_, weight)| weight).chain(listed).sum()
     }
 }
 
 /// The error for an operation, such as "`sqrt`", that an endless count does not take.
-pub(super) fn refuse(operation: &str) -> EvalError {
+pub(in crate::formula::exact) fn refuse(operation: &str) -> EvalError {
     EvalError::new(format!("{operation} cannot take a count that has no highest outcome")).help(
         "compare it with a number, cap it as in `min(count, 100)`, shift it or scale it by a positive number, \
          or ask for its `mean`, `variance`, `stdev`, `median`, `quantile` or `lowest`",
@@ -65,7 +62,11 @@ pub(super) fn refuse(operation: &str) -> EvalError {
 }
 
 /// The number of steps of a run, in a sorted graph.
-pub(super) fn steps(store: &mut Store, graph: &SharedGraph, start: Start) -> Result<Odds, EvalError> {
+pub(in crate::formula::exact) fn steps(
+    store: &mut Store,
+    graph: &SharedGraph,
+    start: Start,
+) -> Result<Odds, EvalError> {
     let has_cycle = graph.borrow_mut().reach(&start, &mut store.budget)?.has_cycle;
     let tail = Tail::new(store, graph, start)?;
     if !has_cycle && let Some(only) = tail.only_outcome(store)? {
@@ -76,12 +77,12 @@ pub(super) fn steps(store: &mut Store, graph: &SharedGraph, start: Start) -> Res
 }
 
 /// The outcomes of a count that does have a highest one.
-pub(super) fn list_bounded(store: &mut Store, count: &Endless) -> Result<Odds, EvalError> {
+pub(in crate::formula::exact) fn list_bounded(store: &mut Store, count: &Endless) -> Result<Odds, EvalError> {
     count.tails[0].0.list_below(store, u64::MAX, None)
 }
 
 /// `tries(source, total)`: a loop whose state is the sum so far.
-pub(super) fn tries(store: &mut Store, source: &Odds, total: &Value) -> Result<Odds, EvalError> {
+pub(in crate::formula::exact) fn tries(store: &mut Store, source: &Odds, total: &Value) -> Result<Odds, EvalError> {
     if !operand::is_goal(total)? {
         return Ok(Odds::ZERO);
     }
@@ -122,7 +123,7 @@ pub(super) fn tries(store: &mut Store, source: &Odds, total: &Value) -> Result<O
 }
 
 /// One of the parts at least is endless.
-pub(super) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, EvalError> {
+pub(in crate::formula::exact) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, EvalError> {
     let mut tails: Vec<(Tail, RBig)> = Vec::new();
     let mut listed: Vec<(Odds, RBig)> = Vec::new();
     for (odds, weight) in parts {
@@ -158,7 +159,7 @@ pub(super) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, E
 }
 
 /// The same comparison, or other operator, with its sides exchanged. `None` if there is no such.
-pub(super) fn mirrored(operator: Operator) -> Option<Operator> {
+pub(in crate::formula::exact) fn mirrored(operator: Operator) -> Option<Operator> {
     match operator {
         Operator::Less => Some(Operator::Greater),
         Operator::AtMost => Some(Operator::AtLeast),
@@ -173,7 +174,12 @@ pub(super) fn mirrored(operator: Operator) -> Option<Operator> {
 }
 
 /// An operator on independent draws, of which one at least is endless.
-pub(super) fn binary(store: &mut Store, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
+pub(in crate::formula::exact) fn binary(
+    store: &mut Store,
+    operator: Operator,
+    left: &Odds,
+    right: &Odds,
+) -> Result<Odds, EvalError> {
     let symbol = operator.symbol();
     let (operator, endless, other) = match (left, right, mirrored(operator)) {
         (Odds::Endless(endless), other, _) => (operator, endless, other),
@@ -188,7 +194,7 @@ pub(super) fn binary(store: &mut Store, operator: Operator, left: &Odds, right: 
 }
 
 /// The count is on the left.
-pub(super) fn with_numbers(
+pub(in crate::formula::exact) fn with_numbers(
     store: &mut Store,
     operator: Operator,
     endless: &Endless,
@@ -246,13 +252,13 @@ fn with_number(store: &mut Store, operator: Operator, tail: &Tail, number: &Valu
 }
 
 /// `ratio` reads a float as its shortest decimal, which is no mere scaling.
-pub(super) fn has_no_floats(store: &mut Store, odds: &Odds) -> Result<bool, EvalError> {
+pub(in crate::formula::exact) fn has_no_floats(store: &mut Store, odds: &Odds) -> Result<bool, EvalError> {
     let Odds::Endless(endless) = odds else { return Ok(true) };
     Ok(queries::number_type(store, endless)? == Numeric::Ratio)
 }
 
 /// An int above every number that the operands, or the lists among them, can hold.
-pub(super) fn beyond_all(store: &mut Store, operands: &[Odds]) -> Result<Odds, EvalError> {
+pub(in crate::formula::exact) fn beyond_all(store: &mut Store, operands: &[Odds]) -> Result<Odds, EvalError> {
     let mut highest = RBig::ZERO;
     for odds in operands {
         for outcome in store.list_for(odds, "the right side of `in`")?.outcomes() {
@@ -267,12 +273,4 @@ pub(super) fn beyond_all(store: &mut Store, operands: &[Odds]) -> Result<Odds, E
     // A large one goes twice as far, so that rounding to a float does not bring it back.
     let beyond: IBig = if highest > RBig::from(1 << 23) { highest.ceil() * 2u8 } else { highest.floor() + 1u8 };
     Ok(Odds::Constant(Value::Int(i64::try_from(beyond).map_err(|_| arithmetic::overflow())?)))
-}
-
-pub(super) fn truth(store: &mut Store, odds: &Odds) -> Result<Odds, EvalError> {
-    store.binary(Operator::Unequal, odds.clone(), Odds::ZERO)
-}
-
-pub(super) fn apply(_: &mut Store, function: Function, _: &[Odds]) -> Result<Odds, EvalError> {
-    Err(refuse(&format!("`{}`", function.name())))
 }

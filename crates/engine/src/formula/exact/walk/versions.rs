@@ -2,33 +2,33 @@
 
 use std::sync::Arc;
 
-use super::{At, Evaluated, Evaluator, Odds};
 use crate::diagnostic::Span;
+use crate::formula::exact::{At, Evaluated, Evaluator, Odds};
 use crate::formula::resolve::tree::Node;
 use crate::formula::resolve::{Program, VersionChoice};
 use crate::formula::value::Table;
 
 /// The choices of versions that an evaluator has met. A cache key names one by its place.
-pub(super) struct Versions {
+pub(crate) struct Versions {
     met: Vec<VersionChoice>,
     current: u32,
 }
 
 impl Versions {
-    pub(super) fn defaults(program: &Program) -> Self {
+    pub(crate) fn defaults(program: &Program) -> Self {
         Self { met: vec![program.versions().iter().map(|game| game.default as u32).collect()], current: 0 }
     }
 
     /// Equal for equal choices, within one evaluator.
-    pub(super) fn id(&self) -> u32 {
+    pub(crate) fn id(&self) -> u32 {
         self.current
     }
 
-    pub(super) fn choice(&self) -> &VersionChoice {
+    pub(crate) fn choice(&self) -> &VersionChoice {
         &self.met[self.current as usize]
     }
 
-    pub(super) fn choose(&mut self, choice: VersionChoice) {
+    pub(crate) fn choose(&mut self, choice: VersionChoice) {
         self.current = self.met.iter().position(|met| *met == choice).unwrap_or_else(|| {
             self.met.push(choice);
             self.met.len() - 1
@@ -65,12 +65,12 @@ impl<'p> Evaluator<'p> {
         self.program.table_in(game, name, |game| self.versions.choice()[game] as usize)
     }
 
-    pub(super) fn by_version(&mut self, game: usize, nodes: &[Node]) -> Evaluated {
+    pub(crate) fn by_version(&mut self, game: usize, nodes: &[Node]) -> Evaluated {
         self.node(&nodes[self.versions.choice()[game] as usize])
     }
 
     #[inline(never)]
-    pub(super) fn in_version(&mut self, version: &Node, inside: &Node, span: Span) -> Evaluated {
+    pub(crate) fn in_version(&mut self, version: &Node, inside: &Node, span: Span) -> Evaluated {
         let (places, program) = (self.node(version)?, self.program);
         let places = self.store.list(&places).at(span)?;
         let mut results: Vec<Odds> = Vec::new();

@@ -7,20 +7,17 @@
 //! fresh draw from the piece. A second would have to agree with the first, and is an error, unless
 //! the piece is a bounded part of a count, which is then listed after all.
 
-use std::rc::Rc;
-
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::endless::{self, Endless, Tail};
-use super::store::Store;
-use super::{At, Evaluated, Evaluator, MapFailure, MeteredDist, Odds, Stop, real};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::{self, whole_weights};
 use crate::formula::Value;
+use crate::formula::exact::endless::{Endless, Tail};
+use crate::formula::exact::{At, Evaluated, Evaluator, MapFailure, Odds, Stop, endless, real};
 use crate::formula::resolve::tree::{Kind, Node};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::error::EvalError;
@@ -30,7 +27,7 @@ const NAMING_LEVELS: usize = 6;
 
 /// The names of this kind that are in scope, the innermost last.
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     names: Vec<Name>,
 }
 
@@ -49,7 +46,7 @@ struct View {
     shift: RBig,
 }
 
-pub(super) enum Cut {
+pub(crate) enum Cut {
     Real(Odds, RBig),
     /// A piece of a count, and the ascending numbers of its steps at which new pieces begin.
     Count(Tail, Option<u64>, Vec<u64>),
@@ -66,11 +63,11 @@ enum Piece {
 
 /// The most uses of each name in any one of some branches that exclude each other.
 #[derive(Default)]
-pub(super) struct Branches(SmallVec<[u32; 2]>);
+pub(crate) struct Branches(SmallVec<[u32; 2]>);
 
 impl Names {
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.names.is_empty()
     }
 
@@ -81,11 +78,11 @@ impl Names {
         self.names.iter().enumerate().rev().find_map(|(place, name)| Some((place, name.views.get(odds)?)))
     }
 
-    pub(super) fn has(&self, odds: &Odds) -> bool {
+    pub(crate) fn has(&self, odds: &Odds) -> bool {
         self.find(odds).is_some()
     }
 
-    pub(super) fn count_read(&mut self, odds: &Odds) {
+    pub(crate) fn count_read(&mut self, odds: &Odds) {
         if let Some((place, _)) = self.find(odds) {
             self.names[place].uses += 1;
         }
@@ -93,7 +90,7 @@ impl Names {
 
     /// For odds that are about to get a name: if they stand for one already, they need no other.
     #[inline]
-    pub(super) fn pass_on(&mut self, odds: &Odds) -> bool {
+    pub(crate) fn pass_on(&mut self, odds: &Odds) -> bool {
         let Some((place, _)) = (!self.is_empty()).then(|| self.find(odds)).flatten() else { return false };
         self.names[place].uses = self.names[place].uses.saturating_sub(1);
         true
@@ -101,7 +98,7 @@ impl Names {
 
     /// What has used a name must not be remembered, since a second use has to be counted.
     #[inline]
-    pub(super) fn total_uses(&self) -> u32 {
+    pub(crate) fn total_uses(&self) -> u32 {
         self.names.iter().map(|name| name.uses).sum()
     }
 
@@ -119,26 +116,15 @@ impl Names {
     }
 
     #[inline]
-    pub(super) fn join(&mut self, branches: Branches) {
+    pub(crate) fn join(&mut self, branches: Branches) {
         self.names.iter_mut().zip(branches.0).for_each(|(name, most)| name.uses += most);
-    }
-}
-
-impl Store {
-    /// The outcomes, or an error that names the operation which needs them.
-    pub(super) fn list_for(&mut self, odds: &Odds, operation: &str) -> Result<Rc<MeteredDist>, EvalError> {
-        if odds.can_list() {
-            self.list(odds)
-        } else {
-            Err(if odds.is_endless() { endless::refuse(operation) } else { real::refuse(operation) })
-        }
     }
 }
 
 impl Evaluator<'_> {
     /// Evaluates one of some branches. `Names::join` must follow the last.
     #[inline]
-    pub(super) fn in_branch(
+    pub(crate) fn in_branch(
         &mut self,
         branches: &mut Branches,
         evaluate: impl FnOnce(&mut Self) -> Evaluated,
@@ -151,7 +137,7 @@ impl Evaluator<'_> {
 
     /// A node that draws its part anew would draw a name anew too, so one use there counts as two.
     #[inline(never)]
-    pub(super) fn node_among_names(&mut self, node: &Node) -> Evaluated {
+    pub(crate) fn node_among_names(&mut self, node: &Node) -> Evaluated {
         self.store.budget.spend_each(self.names.names.len(), cost::NODE).at(node.span)?;
         let before = self.names.uses();
         let result = self.dispatch(node)?;
@@ -164,7 +150,7 @@ impl Evaluator<'_> {
 
     /// Evaluates `scope` with one outcome of `odds`, which cannot be listed, at a place on the stack.
     #[inline(never)]
-    pub(super) fn with_name(
+    pub(crate) fn with_name(
         &mut self,
         (name, place): (&str, usize),
         odds: &Odds,
@@ -253,7 +239,7 @@ impl Evaluator<'_> {
         let mut pieces = Vec::new();
         match cut {
             Cut::Real(real, at) => {
-                let parts = self.store.cut_real(&real, &at)?;
+                let parts = real::cut(&mut self.store, &real, &at)?;
                 let total = parts.iter().map(|(_, weight)| weight).sum();
                 for (part, weight) in parts {
                     let piece = if part.can_list() { Piece::Listed(part) } else { Piece::Real(part) };
@@ -291,7 +277,7 @@ impl Evaluator<'_> {
 
     /// An operator of which one operand stands for a name. `None` leaves it to be counted as a use.
     #[inline(never)]
-    pub(super) fn named_binary(
+    pub(crate) fn named_binary(
         &mut self,
         operator: Operator,
         [left, right]: [&Odds; 2],

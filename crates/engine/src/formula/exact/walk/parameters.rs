@@ -1,8 +1,8 @@
 //! The domains and defaults of parameters.
 
-use super::{Evaluator, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::values as cost;
+use crate::formula::exact::{Evaluator, Odds, Stop};
 use crate::formula::resolve::tree::Body;
 use crate::formula::syntax::DomainForm;
 use crate::formula::value::error::At;
@@ -64,7 +64,7 @@ impl Evaluator<'_> {
 
     /// Holds an argument against its parameter's domain.
     #[inline]
-    pub(super) fn admit(&mut self, id: DefId, position: usize, odds: &Odds, span: Span) -> Result<(), Diagnostic> {
+    pub(crate) fn admit(&mut self, id: DefId, position: usize, odds: &Odds, span: Span) -> Result<(), Diagnostic> {
         let Some(syntax) = &self.program.definition(id).parameters[position].domain else { return Ok(()) };
         let may_be_label = match odds {
             Odds::Constant(value) => matches!(value, Value::Label(_)),

@@ -13,7 +13,7 @@ use crate::distribution::chain::ROUGH_PRECISION;
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Budget, fraction};
 use crate::formula::Value;
-use crate::formula::exact::store::Store;
+use crate::formula::exact::Store;
 use crate::formula::exact::{Evaluator, Odds};
 use crate::formula::value::arithmetic::{Operator, compare};
 use crate::formula::value::error::{At, EvalError};

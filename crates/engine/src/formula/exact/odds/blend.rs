@@ -2,31 +2,30 @@
 
 use dashu_int::UBig;
 
-use super::store::Store;
-use super::{Odds, endless};
+use super::{Odds, Store, endless, long_sum, real};
 use crate::distribution::Mixture;
 use crate::distribution::budget::{bits, check_size};
 use crate::formula::Value;
 use crate::formula::value::error::EvalError;
 
-pub(super) struct Blend {
+pub(crate) struct Blend {
     listed: Mixture<Value>,
     listed_weight: UBig,
     unlisted: Vec<(Odds, UBig)>,
 }
 
 impl Blend {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { listed: Mixture::new(), listed_weight: UBig::ZERO, unlisted: Vec::new() }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.listed.is_empty() && self.unlisted.is_empty()
     }
 
     /// `weight` is above 0.
     #[inline]
-    pub(super) fn add(&mut self, store: &mut Store, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
+    pub(crate) fn add(&mut self, store: &mut Store, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
         if !odds.is_range_only() && !odds.is_endless() {
             self.listed_weight += weight;
             return store.mix(&mut self.listed, odds, weight);
@@ -37,7 +36,7 @@ impl Blend {
     }
 
     /// The weights count as shares of their sum. The blend must not be empty.
-    pub(super) fn finish(self, store: &mut Store) -> Result<Odds, EvalError> {
+    pub(crate) fn finish(self, store: &mut Store) -> Result<Odds, EvalError> {
         let Self { listed, listed_weight, unlisted: mut parts } = self;
         if parts.is_empty() {
             return store.finish(listed);
@@ -49,16 +48,16 @@ impl Blend {
         } else if parts.iter().any(|(odds, _)| odds.is_endless()) {
             endless::mix(store, parts)
         } else if parts.iter().any(|(odds, _)| matches!(odds, Odds::Real(_))) {
-            store.mix_reals(parts)
+            real::mix(store, parts)
         } else {
-            store.mix_long_sums(parts)
+            long_sum::mix(store, parts)
         }
     }
 }
 
 impl Store {
     /// One of some results, by weight. One weight at least is above 0.
-    pub(super) fn blend(&mut self, parts: impl IntoIterator<Item = (Odds, UBig)>) -> Result<Odds, EvalError> {
+    pub(crate) fn blend(&mut self, parts: impl IntoIterator<Item = (Odds, UBig)>) -> Result<Odds, EvalError> {
         let mut blend = Blend::new();
         for (odds, weight) in parts.into_iter().filter(|(_, weight)| !weight.is_zero()) {
             blend.add(self, &odds, &weight)?;

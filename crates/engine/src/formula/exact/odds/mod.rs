@@ -1,17 +1,42 @@
-//! The result of an expression, in the cheapest form that holds it.
+//! The result of an expression, in the cheapest form that holds it, and all that is done to results.
+//!
+//! Nothing here knows of trees or names. Each form can be read alone:
+//!
+//! | form | is in |
+//! |---|---|
+//! | a constant, a run of ints or a list of weights | `listed` |
+//! | a sum that is too long to list | `long_sum` |
+//! | a real number | `real` |
+//! | a count with no highest outcome | `endless` |
+//! | the result of a loop, not yet solved | `loops::Deferred` |
+//!
+//! `operations` and `blend` choose the form for some operands. A form that holds other odds goes back through
+//! those for them, and never calls another unlisted form. `draws`, `pick` and `queries` are the built-ins.
 
-use std::cell::Cell;
+mod blend;
+mod draws;
+pub(super) mod endless;
+mod listed;
+mod long_sum;
+mod memory;
+mod operations;
+mod pick;
+mod queries;
+pub(super) mod real;
+mod store;
+
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
-use std::ops::Deref;
 use std::rc::Rc;
 
-use super::endless::Endless;
-use super::long_sum::LongSum;
+pub(super) use self::blend::Blend;
+use self::endless::Endless;
+use self::long_sum::LongSum;
+pub(super) use self::memory::Lease;
+pub use self::memory::MeteredDist;
+use self::real::Real;
+pub(super) use self::store::{Operation, Store};
 use super::loops::Deferred;
-use super::real::Real;
-use crate::distribution::budget::MAX_BYTES;
-use crate::distribution::{Dist, Limit};
 use crate::formula::Value;
 
 /// Equal odds are the same distribution. The same distribution, made twice, need not be equal.
@@ -29,11 +54,11 @@ pub enum Odds {
 }
 
 impl Odds {
-    pub(super) const FALSE: Self = Self::Constant(Value::Bool(false));
-    pub(super) const TRUE: Self = Self::Constant(Value::Bool(true));
-    pub(super) const ZERO: Self = Self::Constant(Value::Int(0));
+    pub(crate) const FALSE: Self = Self::Constant(Value::Bool(false));
+    pub(crate) const TRUE: Self = Self::Constant(Value::Bool(true));
+    pub(crate) const ZERO: Self = Self::Constant(Value::Int(0));
 
-    pub(super) fn uniform((low, high): (i64, i64)) -> Self {
+    pub(crate) fn uniform((low, high): (i64, i64)) -> Self {
         if low == high { Self::Constant(Value::Int(low)) } else { Self::Uniform(low, high) }
     }
 
@@ -41,7 +66,7 @@ impl Odds {
         if let Self::Constant(value) = self { Some(value) } else { None }
     }
 
-    pub(super) fn is_random(&self) -> bool {
+    pub(crate) fn is_random(&self) -> bool {
         !matches!(self, Self::Constant(_))
     }
 
@@ -63,14 +88,28 @@ impl Odds {
         }
     }
 
+    /// Whether one passes a test, of the outcomes that are known without solving or listing anything.
+    pub(crate) fn any_known(&self, test: impl Fn(&Value) -> bool) -> bool {
+        match self {
+            Self::Constant(value) => test(value),
+            &Self::Uniform(low, _) => test(&Value::Int(low)),
+            Self::Many(dist) => dist.outcomes().any(test),
+            Self::LongSum(sum) => sum.ends.iter().any(test),
+            Self::Deferred(deferred) => {
+                deferred.as_ending().map_or_else(|| test(&Value::Int(0)), |ending| ending.outcomes.iter().any(&test))
+            }
+            Self::Real(_) | Self::Endless(_) => false,
+        }
+    }
+
     /// What is held behind a pointer is equal only to itself.
     fn id(&self) -> Option<u64> {
         match self {
             Self::Constant(_) | Self::Uniform(..) => None,
-            Self::Many(dist) => Some(dist.memory.id),
+            Self::Many(dist) => Some(dist.memory.id()),
             Self::Deferred(deferred) => Some(Rc::as_ptr(deferred).addr() as u64),
-            Self::LongSum(sum) => Some(sum.memory.id),
-            Self::Real(real) => Some(real.memory.id),
+            Self::LongSum(sum) => Some(sum.memory.id()),
+            Self::Real(real) => Some(real.memory.id()),
             Self::Endless(count) => Some(count.id()),
         }
     }
@@ -101,77 +140,5 @@ impl Hash for Odds {
                 self.id().hash(state)
             }
         }
-    }
-}
-
-/// Counts the leases of one evaluator, and the memory of those that are alive.
-#[derive(Debug, Default)]
-pub(super) struct Meter {
-    made: Cell<u64>,
-    pub(super) bytes: Cell<u64>,
-}
-
-/// Memory that counts toward the limit for as long as this lives.
-#[derive(Debug)]
-pub(super) struct Lease {
-    /// No two of one evaluator share one, so it names its holder in a cache key.
-    id: u64,
-    bytes: u64,
-    meter: Rc<Meter>,
-}
-
-impl Lease {
-    pub(super) fn empty(meter: &Rc<Meter>) -> Self {
-        Self { id: meter.made.replace(meter.made.get() + 1), bytes: 0, meter: meter.clone() }
-    }
-
-    pub(super) fn id(&self) -> u64 {
-        self.id
-    }
-
-    pub(super) fn resize(&mut self, bytes: u64) -> Result<(), Limit> {
-        let held = (self.meter.bytes.get() - self.bytes).saturating_add(bytes);
-        if held > MAX_BYTES && bytes > self.bytes {
-            return Err(Limit::Memory);
-        }
-        self.meter.bytes.set(held);
-        self.bytes = bytes;
-        Ok(())
-    }
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        self.meter.bytes.set(self.meter.bytes.get() - self.bytes);
-    }
-}
-
-/// A distribution that counts toward the memory limit for as long as it lives.
-#[derive(Debug)]
-pub struct MeteredDist {
-    dist: Dist<Value>,
-    memory: Lease,
-}
-
-impl MeteredDist {
-    pub(super) fn new(dist: Dist<Value>, meter: &Rc<Meter>) -> Rc<Self> {
-        let mut memory = Lease::empty(meter);
-        memory.bytes = Self::bytes_of(&dist);
-        meter.bytes.set(meter.bytes.get() + memory.bytes);
-        Rc::new(Self { dist, memory })
-    }
-
-    pub(super) fn bytes_of(dist: &Dist<Value>) -> u64 {
-        // Lists and records sort last.
-        let containers = dist.outcomes().rev().map_while(Value::contents);
-        dist.bytes() + containers.map(|contents| contents.bytes()).sum::<u64>()
-    }
-}
-
-impl Deref for MeteredDist {
-    type Target = Dist<Value>;
-
-    fn deref(&self) -> &Dist<Value> {
-        &self.dist
     }
 }

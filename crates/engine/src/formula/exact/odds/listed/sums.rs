@@ -3,13 +3,12 @@
 use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 
-use super::Odds;
-use super::operators::common_type;
-use super::store::{Operation, Store};
+use super::common_type;
 use crate::distribution::budget::{MAX_OUTCOMES, check_size, power_bits};
 use crate::distribution::cost::store as cost;
 use crate::distribution::{Dist, Extreme, Mixture, Polynomial, kept_bits, kept_counts};
 use crate::formula::Value;
+use crate::formula::exact::{Odds, Operation, Store};
 use crate::formula::value::arithmetic::{self, Operator, overflow};
 use crate::formula::value::error::EvalError;
 use crate::formula::value::{Numeric, operand};
@@ -55,7 +54,7 @@ impl Grid {
 
 impl Store {
     /// Weights at `low`, `low + stride` and so on, as ints.
-    pub(super) fn hold_polynomial(
+    pub(crate) fn hold_polynomial(
         &mut self,
         polynomial: Polynomial,
         low: i128,
@@ -71,7 +70,7 @@ impl Store {
     }
 
     /// `None` where the outcomes are not ints on a close grid.
-    pub(super) fn convolve(
+    pub(crate) fn convolve(
         &mut self,
         left: &Dist<Value>,
         right: &Dist<Value>,
@@ -87,26 +86,13 @@ impl Store {
         self.hold_polynomial(product, low, stride).map(Some)
     }
 
-    pub(super) fn repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
-        if count == 0 {
-            Ok(Odds::ZERO)
-        } else if let Odds::Real(_) = source {
-            self.budget.spend(count.saturating_mul(cost::ADD_DRAW))?;
-            let first = self.as_number(source)?;
-            (1..count).try_fold(first, |total, _| self.binary(Operator::Add, total, source.clone()))
-        } else {
-            let source = if let Odds::Deferred(_) = source { &self.listed(source)? } else { source };
-            self.long_repeat(source, count)?.map_or_else(|| self.list_repeat(source, count), Ok)
-        }
-    }
-
-    /// What a comparison of `odds` with `bound` needs of it. Where it is a long `repeat` and the
-    /// bound is low, one outcome above the bound stands for all the higher ones.
-    pub(super) fn capped_above(&mut self, odds: &Odds, bound: &Odds) -> Result<Odds, EvalError> {
-        let (Odds::LongSum(sum), Some(bound @ (Value::Int(_) | Value::Ratio(_)))) = (odds, bound.constant()) else {
-            return Ok(odds.clone());
-        };
-        let Some((source, count)) = sum.repeated() else { return Ok(odds.clone()) };
+    /// `odds` is the sum of `count` draws of `source`. Where `bound` is low, one outcome above it stands for all the higher ones.
+    pub(crate) fn repeat_up_to(
+        &mut self,
+        odds: &Odds,
+        (source, count): (&Odds, u64),
+        bound: &Value,
+    ) -> Result<Odds, EvalError> {
         let dist = self.list(source)?;
         self.budget.spend(2 * dist.pass_cost())?;
         let Some((grid, polynomial)) = Grid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, false)?)))
@@ -126,7 +112,7 @@ impl Store {
     }
 
     /// `count` is 1 or more.
-    pub(super) fn list_repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
+    pub(crate) fn list_repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
         let source = &self.listed(source)?;
         let dist = self.list(source)?;
         self.budget.spend(2 * dist.pass_cost())?;
@@ -149,7 +135,7 @@ impl Store {
     }
 
     /// The kept draws are added from the extreme inward.
-    pub(super) fn keep_extreme(
+    pub(crate) fn keep_extreme(
         &mut self,
         source: &Odds,
         extreme: Extreme,

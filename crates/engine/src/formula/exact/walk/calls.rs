@@ -2,14 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blend::Blend;
 use super::named::Branches;
-use super::shared::Subject;
-use super::store::Operation;
-use super::{At, Evaluated, Evaluator, MapFailure, Odds, Stop};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::Limit;
 use crate::distribution::cost::evaluator as cost;
+use crate::formula::exact::{At, Blend, Evaluated, Evaluator, MapFailure, Odds, Operation, Stop, Subject};
 use crate::formula::resolve::VersionChoice;
 use crate::formula::resolve::tree::{Kind, Node};
 use crate::formula::value::error::quote;
@@ -25,7 +22,7 @@ const MOST_NOTES: usize = 5;
 
 /// Lets a recursion go deeper than the native stack. A call that would not fit is put off: the
 /// stack unwinds to the outermost call, which makes that one first and then starts over.
-pub(super) struct Postponements {
+pub(crate) struct Postponements {
     native_depth: usize,
     /// The calls and the depth that lay below the call which now has the stack to itself.
     calls_below: usize,
@@ -39,22 +36,22 @@ impl Default for Postponements {
     }
 }
 
-pub(super) struct Postponed {
+pub(crate) struct Postponed {
     id: DefId,
     arguments: Vec<Odds>,
     versions: VersionChoice,
     calls: usize,
     depth: usize,
-    pub(super) span: Span,
+    pub(crate) span: Span,
 }
 
 /// Says which values led to an error. A long trail keeps its start, which is nearest the error.
-pub(super) fn with_inputs(diagnostic: Diagnostic, inputs: impl FnOnce() -> String) -> Diagnostic {
+pub(crate) fn with_inputs(diagnostic: Diagnostic, inputs: impl FnOnce() -> String) -> Diagnostic {
     if diagnostic.notes.len() < MOST_NOTES { diagnostic.note(inputs()) } else { diagnostic }
 }
 
 #[cold]
-pub(super) fn too_deep(span: Span) -> Diagnostic {
+pub(crate) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::error(
         span,
         format!("this passes the recursion limit of {MAX_CALLS} calls or {MAX_DEPTH} levels of nesting"),
@@ -82,7 +79,7 @@ fn describe(definition: &Definition, arguments: &[Odds]) -> String {
 impl Evaluator<'_> {
     /// Evaluates something that takes more levels of the native stack.
     #[inline]
-    pub(super) fn nested<T>(
+    pub(crate) fn nested<T>(
         &mut self,
         levels: usize,
         span: Span,
@@ -99,7 +96,7 @@ impl Evaluator<'_> {
 
     /// Evaluates in the frame that starts at `base`, whose parameters are on the stack.
     #[inline]
-    pub(super) fn in_frame<T>(
+    pub(crate) fn in_frame<T>(
         &mut self,
         (base, slots, height): (usize, usize, usize),
         span: Span,
@@ -119,7 +116,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn call(&mut self, id: DefId, arguments: &[Option<Node>], span: Span) -> Evaluated {
+    pub(crate) fn call(&mut self, id: DefId, arguments: &[Option<Node>], span: Span) -> Evaluated {
         let (definition, frame) = (self.program.definition(id), self.stack.len());
         let is_random = self.push_arguments(definition, arguments, span)?;
         let result = self.call_with(definition, frame, is_random, span);
@@ -129,7 +126,7 @@ impl Evaluator<'_> {
 
     /// Tells whether any of them is random.
     #[inline]
-    pub(super) fn push_arguments(
+    pub(crate) fn push_arguments(
         &mut self,
         definition: &Definition,
         arguments: &[Option<Node>],
@@ -154,7 +151,7 @@ impl Evaluator<'_> {
 
     /// The call's arguments are the top of the stack.
     #[inline]
-    pub(super) fn call_with(
+    pub(crate) fn call_with(
         &mut self,
         definition: &Definition,
         frame: usize,
@@ -168,7 +165,7 @@ impl Evaluator<'_> {
         Operation::Call(definition.id, if definition.versioned { self.versions.id() } else { 0 })
     }
 
-    pub(super) fn is_under_way(&self, definition: &Definition) -> bool {
+    pub(crate) fn is_under_way(&self, definition: &Definition) -> bool {
         self.calls.contains(&definition.id)
     }
 
@@ -259,7 +256,7 @@ impl Evaluator<'_> {
 
     /// Evaluates in the frame of a call, whose arguments are the top of the stack, before and after.
     #[inline]
-    pub(super) fn in_call<T>(
+    pub(crate) fn in_call<T>(
         &mut self,
         definition: &Definition,
         frame: usize,

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::Odds;
-use super::store::Store;
 use crate::distribution::Supply;
 use crate::distribution::cost::store as cost;
+use crate::formula::exact::{Odds, Store};
 use crate::formula::value::arithmetic::{handling_cost, overflow};
 use crate::formula::value::container::{MAX_ITEMS, too_large};
 use crate::formula::value::error::EvalError;
 use crate::formula::value::{Value, lists, operand};
 
 impl Store {
-    pub(super) fn pool(&mut self, source: &Odds, size: u64) -> Result<Odds, EvalError> {
+    pub(crate) fn pool(&mut self, source: &Odds, size: u64) -> Result<Odds, EvalError> {
         let dist = self.list(source)?;
         self.budget.spend(cost::HANDLINGS * dist.pass_cost())?;
         let mut entries = dist.entries().to_vec();
@@ -22,7 +21,7 @@ impl Store {
     }
 
     /// `deck` lists a count, its card, the next count and so on.
-    pub(super) fn deal(&mut self, size: u64, deck: &Value) -> Result<Odds, EvalError> {
+    pub(crate) fn deal(&mut self, size: u64, deck: &Value) -> Result<Odds, EvalError> {
         let mut counts: BTreeMap<&Value, u64> = BTreeMap::new();
         for pair in lists::items(deck)?.chunks(2) {
             self.budget.spend(cost::KEEP + cost::HANDLINGS * handling_cost(&pair[1]))?;

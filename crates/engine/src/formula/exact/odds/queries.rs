@@ -7,8 +7,7 @@ use dashu_int::ops::{Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::store::{Operation, Store};
-use super::{MeteredDist, Odds, endless};
+use super::{MeteredDist, Odds, Store};
 use crate::distribution::budget::{bits, check_size, gcd_cost, product_cost, words};
 use crate::distribution::cost::store as cost;
 use crate::distribution::{Dist, fraction, tries_for};
@@ -26,18 +25,7 @@ fn magnitude(number: &RBig) -> u64 {
 }
 
 impl Store {
-    /// `operands` holds `e`, then those that are drawn once.
-    pub(super) fn query(&mut self, query: Query, operands: &[Odds]) -> Result<Odds, EvalError> {
-        self.remember(Operation::Query(query), operands, |store, operands| {
-            Self::require_lists(&operands[1..], || Builtin::Query(query).name())?;
-            store.each(&operands[1..], |store, values| store.answer(query, &operands[0], values).map(Odds::Constant))
-        })
-    }
-
-    fn answer(&mut self, query: Query, source: &Odds, values: &[Value]) -> Result<Value, EvalError> {
-        if let Odds::Endless(count) = source {
-            return endless::query(self, query, count, values);
-        }
+    pub(crate) fn answer(&mut self, query: Query, source: &Odds, values: &[Value]) -> Result<Value, EvalError> {
         let require_list = || Self::require_lists(std::slice::from_ref(source), || Builtin::Query(query).name());
         match query {
             Query::Lowest | Query::Highest => Ok(self.ends(source)?[usize::from(query == Query::Highest)].clone()),
@@ -71,23 +59,11 @@ impl Store {
     }
 
     /// The list of outcomes, which must all be numbers.
-    fn numbers(&mut self, source: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
+    pub(crate) fn numbers(&mut self, source: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
         let dist = self.list(source)?;
         self.budget.spend(cost::QUERY + dist.pass_cost())?;
         dist.outcomes().try_for_each(|value| operand::numeric(value).map(drop))?;
         Ok(dist)
-    }
-
-    /// The lowest and highest outcomes.
-    pub(super) fn ends(&mut self, source: &Odds) -> Result<[Value; 2], EvalError> {
-        match source {
-            &Odds::Uniform(low, high) => Ok([Value::Int(low), Value::Int(high)]),
-            Odds::LongSum(sum) => Ok(sum.ends.clone()),
-            Odds::Real(_) => self.real_span(source).map(|(low, high)| [Value::ratio(low), Value::ratio(high)]),
-            Odds::Constant(_) | Odds::Many(_) | Odds::Deferred(_) | Odds::Endless(_) => {
-                self.numbers(source).map(|dist| [dist.lowest().clone(), dist.highest().clone()])
-            }
-        }
     }
 
     fn mean_or_spread(&mut self, query: Query, source: &Odds) -> Result<Value, EvalError> {
@@ -126,24 +102,7 @@ impl Store {
         Ok(self.tidy_chance(chance)?)
     }
 
-    /// The mean of the outcomes, or of their squares.
-    pub(super) fn moment(&mut self, source: &Odds, power: usize) -> Result<RBig, EvalError> {
-        match source {
-            &Odds::Uniform(low, high) => {
-                self.budget.spend(cost::FRACTIONAL_TERM)?;
-                let (mean, width) = (RBig::from_parts(IBig::from(low) + high, 2u8.into()), IBig::from(high) - low);
-                Ok(if power == 1 { mean } else { mean.sqr() + RBig::from_parts((&width + 2) * width, 12u8.into()) })
-            }
-            Odds::LongSum(sum) => self.long_moment(sum, power),
-            Odds::Real(real) => self.real_moment(real, power),
-            Odds::Constant(_) | Odds::Many(_) | Odds::Deferred(_) | Odds::Endless(_) => {
-                let dist = self.list(source)?;
-                self.listed_moment(&dist, power)
-            }
-        }
-    }
-
-    pub(super) fn moment_of_parts(&mut self, parts: &[(Odds, UBig)], power: usize) -> Result<RBig, EvalError> {
+    pub(crate) fn moment_of_parts(&mut self, parts: &[(Odds, UBig)], power: usize) -> Result<RBig, EvalError> {
         let mut total = RBig::ZERO;
         for (part, weight) in parts {
             let share = fraction::product(&self.moment(part, power)?, &RBig::from(weight.clone()), &mut self.budget)?;
@@ -154,7 +113,7 @@ impl Store {
     }
 
     /// Terms are gathered by denominator, so few are reduced.
-    fn listed_moment(&mut self, dist: &Dist<Value>, power: usize) -> Result<RBig, EvalError> {
+    pub(crate) fn listed_moment(&mut self, dist: &Dist<Value>, power: usize) -> Result<RBig, EvalError> {
         let mut by_denominator: BTreeMap<UBig, IBig> = BTreeMap::new();
         let mut whole = IBig::ZERO;
         for (value, weight) in dist.entries() {
@@ -200,7 +159,7 @@ impl Store {
 
     /// The gains and the total to reach, in the largest unit that keeps the gains whole. `None`
     /// unless all of them are ints, and none is negative.
-    pub(super) fn whole_gains(
+    pub(crate) fn whole_gains(
         &mut self,
         dist: &Dist<Value>,
         total: &Value,

@@ -1,12 +1,24 @@
-//! What each kind of node does.
+//! What each kind of node does. This file has the simple kinds, and hands the others to the files beside it.
+
+mod bindings;
+pub(super) mod calls;
+mod comprehensions;
+pub(super) mod named;
+mod parameters;
+mod records;
+pub(super) mod remainders;
+mod remembered;
+mod traps;
+pub(super) mod versions;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::named::Branches;
-use super::{At, Evaluated, Evaluator, Odds, Run, Stop, endless};
+pub(super) use self::bindings::Run;
+use self::named::Branches;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::formula::Value;
+use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Stop, endless};
 use crate::formula::resolve::tree::{Draw, Kind, Node, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, on_ints};
 use crate::formula::value::functions::Function;
@@ -16,7 +28,7 @@ type Operands = SmallVec<[Odds; 4]>;
 
 impl Evaluator<'_> {
     #[inline(always)]
-    pub(super) fn node(&mut self, node: &Node) -> Evaluated {
+    pub(crate) fn node(&mut self, node: &Node) -> Evaluated {
         if let Kind::Constant(value) = &node.kind {
             Ok(Odds::Constant(value.clone()))
         } else if !self.names.is_empty() {
@@ -28,7 +40,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn dispatch(&mut self, node: &Node) -> Evaluated {
+    pub(crate) fn dispatch(&mut self, node: &Node) -> Evaluated {
         let span = node.span;
         self.store.budget.spend(cost::NODE).at(span)?;
         match &node.kind {
@@ -100,7 +112,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds, span: Span) -> Evaluated {
+    pub(crate) fn binary(&mut self, operator: Operator, left: Odds, right: Odds, span: Span) -> Evaluated {
         if !self.names.is_empty()
             && let Some(result) = self.named_binary(operator, [&left, &right], span)?
         {
@@ -139,7 +151,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    pub(super) fn condition(&mut self, node: &Node) -> Evaluated {
+    pub(crate) fn condition(&mut self, node: &Node) -> Evaluated {
         let odds = self.node(node)?;
         if let Odds::Constant(Value::Bool(_)) = odds { Ok(odds) } else { self.truth(&odds, node.span) }
     }

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use super::traps::dropped_remainder;
-use super::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::Budget;
 use crate::distribution::cost::values as cost;
 use crate::formula::Expression;
+use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::formula::resolve::tree::{Body, Kind, Node, Sink};
 use crate::formula::value::arithmetic::{Operator, binary};
 use crate::formula::value::error::EvalError;
@@ -27,8 +27,8 @@ const SHARE_OF_THE_BUDGET: u64 = 4;
 const LEAST_STEPS: u64 = 20_000;
 
 #[derive(Default)]
-pub(super) struct Remainders<'p> {
-    pub(super) suspects: Suspects,
+pub(crate) struct Remainders<'p> {
+    pub(crate) suspects: Suspects,
     follower: Option<Box<Evaluator<'p>>>,
     /// Whether the last expression's verdict may hang on what its divisions drop.
     is_delicate: bool,
@@ -38,7 +38,7 @@ pub(super) struct Remainders<'p> {
 
 /// How many ints have been used as if they were fractions.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Suspects {
+pub(crate) struct Suspects {
     /// Rounded, or taken as a chance.
     inner: u64,
     /// Shown as a share, which only a whole expression is.
@@ -46,7 +46,7 @@ pub(super) struct Suspects {
 }
 
 impl Suspects {
-    pub(super) fn add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         (self.inner, self.shown) = (self.inner + other.inner, self.shown + other.shown);
     }
 }
@@ -66,20 +66,6 @@ fn part<'v>(value: &'v Value, at: usize, shape: &Arc<Shape>) -> &'v Value {
     carried(value, shape).map_or(value, |parts| &parts[at])
 }
 
-/// The outcomes that are known without solving or listing anything.
-fn any_known(odds: &Odds, test: impl Fn(&Value) -> bool) -> bool {
-    match odds {
-        Odds::Constant(value) => test(value),
-        &Odds::Uniform(low, _) => test(&Value::Int(low)),
-        Odds::Many(dist) => dist.outcomes().any(test),
-        Odds::LongSum(sum) => sum.ends.iter().any(test),
-        Odds::Deferred(deferred) => {
-            deferred.as_ending().map_or_else(|| test(&Value::Int(0)), |ending| ending.outcomes.iter().any(&test))
-        }
-        Odds::Real(_) | Odds::Endless(_) => false,
-    }
-}
-
 fn is_int(value: &Value) -> bool {
     matches!(value, Value::Int(_))
 }
@@ -90,18 +76,18 @@ impl Evaluator<'_> {
         self.remainders.is_delicate
     }
 
-    pub(super) fn is_following(&self) -> bool {
+    pub(crate) fn is_following(&self) -> bool {
         self.remainders.following.is_some()
     }
 
     /// The tree that this evaluator runs for a body.
     #[inline]
-    pub(super) fn tree<'b>(&self, body: &'b Body) -> &'b Body {
+    pub(crate) fn tree<'b>(&self, body: &'b Body) -> &'b Body {
         if self.is_following() { body.followed() } else { body }
     }
 
     /// For an expression that has just been evaluated, and began with the suspects of `before`.
-    pub(super) fn follow_remainders(
+    pub(crate) fn follow_remainders(
         &mut self,
         expression: &Expression,
         variables: &[Value],
@@ -137,15 +123,15 @@ impl Evaluator<'_> {
     }
 
     /// A node that must not be an int which has dropped a remainder.
-    pub(super) fn quotient(&mut self, sink: Sink, node: &Node) -> Evaluated {
+    pub(crate) fn quotient(&mut self, sink: Sink, node: &Node) -> Evaluated {
         let odds = self.node(node)?;
         let Some(following) = &mut self.remainders.following else {
             let Suspects { inner, shown } = &mut self.remainders.suspects;
-            *(if sink == Sink::Share { shown } else { inner }) += u64::from(any_known(&odds, is_int));
+            *(if sink == Sink::Share { shown } else { inner }) += u64::from(odds.any_known(is_int));
             return Ok(odds);
         };
         let shape = following.shape.clone();
-        if !any_known(&odds, |value| carried(value, &shape).is_some()) {
+        if !odds.any_known(|value| carried(value, &shape).is_some()) {
             return Ok(odds);
         }
         following.has_judged = true;
@@ -167,16 +153,16 @@ impl Evaluator<'_> {
     }
 
     /// The node's outcomes without what they carry.
-    pub(super) fn forget(&mut self, node: &Node) -> Evaluated {
+    pub(crate) fn forget(&mut self, node: &Node) -> Evaluated {
         let (odds, shape) = (self.node(node)?, self.shape());
-        if !any_known(&odds, |value| carried(value, &shape).is_some()) {
+        if !odds.any_known(|value| carried(value, &shape).is_some()) {
             return Ok(odds);
         }
         self.store.map(&odds, |value, _| Ok(part(value, 0, &shape).clone())).at(node.span)
     }
 
     /// Arithmetic that is done on the true quotients as well.
-    pub(super) fn carry(&mut self, node: &Node) -> Evaluated {
+    pub(crate) fn carry(&mut self, node: &Node) -> Evaluated {
         if let Kind::Apply(function, operands) = &node.kind {
             let operands = self.all(operands)?;
             return match self.on_quotients(Step::Function(*function), &operands, node.span)? {
@@ -199,8 +185,8 @@ impl Evaluator<'_> {
     /// `None` where the step neither meets a quotient nor makes one.
     fn on_quotients(&mut self, step: Step, operands: &[Odds], span: Span) -> Result<Option<Odds>, Stop> {
         let (shape, is_division) = (self.shape(), matches!(step, Step::Operator(Operator::Divide)));
-        let has_quotient = operands.iter().any(|odds| any_known(odds, |value| carried(value, &shape).is_some()));
-        if !has_quotient && !(is_division && operands.iter().all(|odds| any_known(odds, is_int))) {
+        let has_quotient = operands.iter().any(|odds| odds.any_known(|value| carried(value, &shape).is_some()));
+        if !has_quotient && !(is_division && operands.iter().all(|odds| odds.any_known(is_int))) {
             return Ok(None);
         } else if !operands.iter().all(Odds::can_list) {
             let plain = |odds: &Odds| match odds.can_list() {

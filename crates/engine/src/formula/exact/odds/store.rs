@@ -5,14 +5,13 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::approx::Accuracy;
-use super::blend::Blend;
-use super::call_log::CallRecorder;
-use super::odds::{Lease, Meter};
-use super::{MeteredDist, Odds, endless, real};
-use crate::distribution::budget::{MAX_BYTES, check_size, product_cost, words};
+use super::memory::Meter;
+use super::{Blend, Lease, MeteredDist, Odds};
+use crate::distribution::budget::{MAX_BYTES, product_cost, words};
 use crate::distribution::cost::store as cost;
 use crate::distribution::{Budget, Dist, Limit, Mixture};
+use crate::formula::exact::approx::Accuracy;
+use crate::formula::exact::call_log::CallRecorder;
 use crate::formula::resolve::tree::{Draw, Query, Redraw};
 use crate::formula::value::arithmetic::{Operator, handling_cost};
 use crate::formula::value::error::EvalError;
@@ -24,7 +23,7 @@ const MAX_CACHED: usize = 1 << 20;
 
 /// What was done to the operands of a cached result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Operation {
+pub(crate) enum Operation {
     List,
     /// A long sum, listed up to so many places.
     Capped(u64),
@@ -44,10 +43,10 @@ pub(super) enum Operation {
 /// By operands.
 type Results = FxHashMap<Box<[Odds]>, Odds>;
 
-pub(super) struct Store {
-    pub(super) budget: Budget,
-    pub(super) accuracy: Accuracy,
-    pub(super) recorder: Option<Box<CallRecorder>>,
+pub(crate) struct Store {
+    pub(crate) budget: Budget,
+    pub(crate) accuracy: Accuracy,
+    pub(crate) recorder: Option<Box<CallRecorder>>,
     /// By operation and precision. A result that met an `approx` is kept under its precision, so
     /// an exact evaluation never finds it.
     cache: FxHashMap<(Operation, Option<u64>), Results>,
@@ -56,7 +55,7 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(budget: Budget) -> Self {
+    pub(crate) fn new(budget: Budget) -> Self {
         Self {
             budget,
             accuracy: Accuracy::default(),
@@ -68,13 +67,13 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn recall(&mut self, operation: Operation, key: &[Odds]) -> Result<Option<Odds>, Limit> {
+    pub(crate) fn recall(&mut self, operation: Operation, key: &[Odds]) -> Result<Option<Odds>, Limit> {
         let size: u64 = key.iter().filter_map(Odds::constant).map(handling_cost).sum();
         self.budget.spend(cost::recall(self.cached_operands) + size + cost::KEY_OPERAND * key.len() as u64)?;
         Ok(self.cache.get(&(operation, self.budget.precision())).and_then(|results| results.get(key)).cloned())
     }
 
-    pub(super) fn keep(&mut self, operation: Operation, key: &[Odds], result: &Odds) -> Result<(), Limit> {
+    pub(crate) fn keep(&mut self, operation: Operation, key: &[Odds], result: &Odds) -> Result<(), Limit> {
         self.budget.spend(cost::KEEP + cost::KEEP_OPERAND * key.len() as u64)?;
         if self.cached_operands > MAX_CACHED {
             self.forget();
@@ -85,7 +84,7 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn remember(
+    pub(crate) fn remember(
         &mut self,
         operation: Operation,
         key: &[Odds],
@@ -104,7 +103,7 @@ impl Store {
         self.cached_operands = 0;
     }
 
-    pub(super) fn hold(&mut self, dist: Dist<Value>) -> Result<Odds, EvalError> {
+    pub(crate) fn hold(&mut self, dist: Dist<Value>) -> Result<Odds, EvalError> {
         if dist.len() == 1 {
             return Ok(Odds::Constant(dist.lowest().clone()));
         }
@@ -114,7 +113,7 @@ impl Store {
         Ok(Odds::Many(MeteredDist::new(dist, &self.meter)))
     }
 
-    pub(super) fn lease(&mut self, bytes: u64) -> Result<Lease, Limit> {
+    pub(crate) fn lease(&mut self, bytes: u64) -> Result<Lease, Limit> {
         self.make_room(bytes)?;
         let mut lease = Lease::empty(&self.meter);
         lease.resize(bytes).map(|()| lease)
@@ -128,23 +127,23 @@ impl Store {
         if self.meter.bytes.get().saturating_add(bytes) > MAX_BYTES { Err(Limit::Memory) } else { Ok(()) }
     }
 
-    pub(super) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, EvalError> {
+    pub(crate) fn hold_entries(&mut self, entries: Vec<(Value, UBig)>) -> Result<Odds, EvalError> {
         let dist = Dist::from_unsorted(entries, &mut self.budget)?;
         self.hold(dist)
     }
 
-    pub(super) fn finish(&mut self, mixture: Mixture<Value>) -> Result<Odds, EvalError> {
+    pub(crate) fn finish(&mut self, mixture: Mixture<Value>) -> Result<Odds, EvalError> {
         let dist = mixture.finish(&mut self.budget)?;
         self.hold(dist)
     }
 
     /// From the weights of false and true.
-    pub(super) fn flip(&mut self, [no, yes]: [UBig; 2]) -> Result<Odds, EvalError> {
+    pub(crate) fn flip(&mut self, [no, yes]: [UBig; 2]) -> Result<Odds, EvalError> {
         self.hold_entries(vec![(Value::Bool(false), no), (Value::Bool(true), yes)])
     }
 
     /// Every outcome with its weight.
-    pub(super) fn list(&mut self, odds: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
+    pub(crate) fn list(&mut self, odds: &Odds) -> Result<Rc<MeteredDist>, EvalError> {
         if let Odds::Many(held) = odds {
             Ok(held.clone())
         } else if let Odds::Constant(value) = odds {
@@ -156,31 +155,7 @@ impl Store {
         }
     }
 
-    /// The same odds, as a constant or a list.
-    pub(super) fn listed(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
-        let key = std::slice::from_ref(odds);
-        match odds {
-            Odds::Constant(_) | Odds::Many(_) => Ok(odds.clone()),
-            &Odds::Uniform(low, high) => self.remember(Operation::List, key, |store, _| {
-                check_size(high.abs_diff(low).saturating_add(1), 64)?;
-                store.hold_entries((low..=high).map(|int| (Value::Int(int), UBig::ONE)).collect())
-            }),
-            Odds::Deferred(deferred) => deferred.list(self),
-            Odds::LongSum(sum) => self.remember(Operation::List, key, |store, _| store.list_long_sum(sum)),
-            Odds::Real(real) => self.list_real(real),
-            Odds::Endless(_) => Err(endless::refuse("a result")),
-        }
-    }
-
-    /// Refuses an operand that has no list of outcomes, in the name of the operation that needs one.
-    #[inline]
-    pub(super) fn require_lists(operands: &[Odds], name: impl FnOnce() -> &'static str) -> Result<(), EvalError> {
-        let Some(odds) = operands.iter().find(|odds| !odds.can_list()) else { return Ok(()) };
-        let operation = format!("`{}`", name());
-        Err(if odds.is_endless() { endless::refuse(&operation) } else { real::refuse(&operation) })
-    }
-
-    pub(super) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
+    pub(crate) fn mix(&mut self, mixture: &mut Mixture<Value>, odds: &Odds, weight: &UBig) -> Result<(), EvalError> {
         if let Odds::Constant(value) = odds {
             self.budget.spend(cost::HANDLINGS * handling_cost(value))?;
             Ok(mixture.add(value.clone(), weight, &mut self.budget)?)
@@ -191,7 +166,7 @@ impl Store {
         }
     }
 
-    pub(super) fn map(
+    pub(crate) fn map(
         &mut self,
         odds: &Odds,
         mut change: impl FnMut(&Value, &mut Budget) -> Result<Value, EvalError>,
@@ -214,7 +189,7 @@ impl Store {
     }
 
     /// Draws each operand once, and mixes what `then` makes of every combination.
-    pub(super) fn each(
+    pub(crate) fn each(
         &mut self,
         operands: &[Odds],
         mut then: impl FnMut(&mut Self, &[Value]) -> Result<Odds, EvalError>,
@@ -233,7 +208,7 @@ impl Store {
         blend.finish(self)
     }
 
-    pub(super) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, EvalError> {
+    pub(crate) fn combinations(&mut self, operands: &[Odds]) -> Result<Combinations, EvalError> {
         let dists = operands.iter().map(|odds| self.list(odds)).collect::<Result<Vec<_>, _>>()?;
         let left = dists.iter().fold(1u64, |count, dist| count.saturating_mul(dist.len() as u64));
         let size = dists.iter().map(|dist| words(dist.total())).sum::<u64>().saturating_sub(dists.len() as u64) + 1;
@@ -247,7 +222,7 @@ impl Store {
 
 /// One outcome from each of some distributions, in every way. The highest come first: a larger
 /// count or size tends to have the larger denominator, and a mixture then rescales less.
-pub(super) struct Combinations {
+pub(crate) struct Combinations {
     dists: Vec<Rc<MeteredDist>>,
     left: u64,
     step: u64,
@@ -255,7 +230,7 @@ pub(super) struct Combinations {
 }
 
 impl Combinations {
-    pub(super) fn next(&mut self, budget: &mut Budget) -> Result<Option<(&[Value], UBig)>, Limit> {
+    pub(crate) fn next(&mut self, budget: &mut Budget) -> Result<Option<(&[Value], UBig)>, Limit> {
         if self.left == 0 {
             return Ok(None);
         }

@@ -4,12 +4,12 @@ use dashu_int::UBig;
 
 use super::calls::with_inputs;
 use super::named::Branches;
-use super::{At, Blend, Evaluated, Evaluator, MapFailure, Odds, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES, bits};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Dist, Limit, Mixture};
 use crate::formula::Value;
+use crate::formula::exact::{At, Blend, Evaluated, Evaluator, MapFailure, Odds, Stop};
 use crate::formula::resolve::tree::{Binding, Node, Variable};
 use crate::formula::value::error::quote;
 
@@ -21,15 +21,15 @@ struct Joint {
 }
 
 /// Some `let`s in a row, and what follows them.
-pub(super) struct Run<'a> {
-    pub(super) bindings: &'a [Binding],
-    pub(super) body: &'a Node,
-    pub(super) span: Span,
+pub(crate) struct Run<'a> {
+    pub(crate) bindings: &'a [Binding],
+    pub(crate) body: &'a Node,
+    pub(crate) span: Span,
 }
 
 /// Says which outcomes of some names led to an error.
 #[cold]
-pub(super) fn with_named<'a>(diagnostic: Diagnostic, values: impl Iterator<Item = (&'a str, &'a Value)>) -> Diagnostic {
+pub(crate) fn with_named<'a>(diagnostic: Diagnostic, values: impl Iterator<Item = (&'a str, &'a Value)>) -> Diagnostic {
     let inputs: Vec<_> = values.map(|(name, value)| format!("{name} = {}", quote(value))).collect();
     if inputs.is_empty() { diagnostic } else { with_inputs(diagnostic, || format!("with {}", inputs.join(", "))) }
 }
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
     /// Goes forward through the run, and sums each name out after its last reader. `known` is the
     /// value of the binding at `first`, if that has been evaluated.
     #[inline(never)]
-    pub(super) fn bind_from(&mut self, run: &Run, first: usize, mut known: Option<Odds>) -> Evaluated {
+    pub(crate) fn bind_from(&mut self, run: &Run, first: usize, mut known: Option<Odds>) -> Evaluated {
         let Run { bindings, body, span } = *run;
         self.store.budget.spend_each(bindings.len() - first, cost::BINDING).at(span)?;
         let mut joint: Option<Joint> = None;
@@ -94,7 +94,7 @@ impl Evaluator<'_> {
     }
 
     /// Mixes what `evaluate` makes of each outcome.
-    pub(super) fn mix_over(
+    pub(crate) fn mix_over(
         &mut self,
         odds: &Odds,
         span: Span,
@@ -175,7 +175,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    pub(super) fn with_values<'a, T>(
+    pub(crate) fn with_values<'a, T>(
         &mut self,
         values: impl Iterator<Item = (&'a Variable, &'a Value)> + Clone,
         evaluate: impl FnOnce(&mut Self) -> Result<T, Stop>,
@@ -188,7 +188,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn given(&mut self, variable: &Variable, source: &Node, condition: &Node, span: Span) -> Evaluated {
+    pub(crate) fn given(&mut self, variable: &Variable, source: &Node, condition: &Node, span: Span) -> Evaluated {
         let source = self.node(source)?;
         let source = self.store.list_for(&source, "`given`").at(span)?;
         let mut mixture = Mixture::new();

@@ -8,7 +8,7 @@ use super::{Endless, refuse, with_numbers};
 use crate::distribution::{Limit, fraction};
 use crate::formula::Value;
 use crate::formula::exact::Odds;
-use crate::formula::exact::store::Store;
+use crate::formula::exact::Store;
 use crate::formula::resolve::tree::Query;
 use crate::formula::value::arithmetic::{self, Operator, convert};
 use crate::formula::value::error::EvalError;

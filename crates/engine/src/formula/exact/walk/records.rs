@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::store::Store;
-use super::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::Span;
+use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Stop, Store};
 use crate::formula::resolve::tree::{Kind, Node};
 use crate::formula::value::container::{FieldName, Shape, making_cost};
 use crate::formula::value::{Value, lists};
 
 impl Evaluator<'_> {
     #[inline]
-    pub(super) fn field(&mut self, record: &Node, name: &FieldName, span: Span) -> Evaluated {
+    pub(crate) fn field(&mut self, record: &Node, name: &FieldName, span: Span) -> Evaluated {
         if let Kind::Local(slot) = record.kind
             && let Some(record) = self.stack[self.base + slot].constant()
         {
@@ -27,7 +26,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn record(&mut self, shape: &Arc<Shape>, fields: &[Node], span: Span) -> Evaluated {
+    pub(crate) fn record(&mut self, shape: &Arc<Shape>, fields: &[Node], span: Span) -> Evaluated {
         let fields = self.all(fields)?;
         Store::require_lists(&fields, || "{…}").at(span)?;
         let made = self.store.each(&fields, |store, values| {
@@ -38,7 +37,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn replace(&mut self, names: &[FieldName], operands: &[Node], span: Span) -> Evaluated {
+    pub(crate) fn replace(&mut self, names: &[FieldName], operands: &[Node], span: Span) -> Evaluated {
         let operands = self.all(operands)?;
         Store::require_lists(&operands, || "{…}").at(span)?;
         let made = self
@@ -48,7 +47,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    pub(super) fn all(&mut self, nodes: &[Node]) -> Result<SmallVec<[Odds; 4]>, Stop> {
+    pub(crate) fn all(&mut self, nodes: &[Node]) -> Result<SmallVec<[Odds; 4]>, Stop> {
         let mut all = SmallVec::new();
         for node in nodes {
             all.push(self.node(node)?);

@@ -1,8 +1,7 @@
 //! Calls and parts of a tree, computed once for the same inputs.
 
-use super::shared::Subject;
-use super::{At, Evaluated, Evaluator, Odds, Operation};
 use crate::diagnostic::Span;
+use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Operation, Subject};
 use crate::formula::resolve::tree::{Node, Part};
 use crate::formula::value::lists;
 
@@ -12,7 +11,7 @@ const WORTH_KEEPING: u64 = 400;
 impl Evaluator<'_> {
     /// The inputs are the top of the stack, from `frame` on, before and after.
     #[inline]
-    pub(super) fn remembered(
+    pub(crate) fn remembered(
         &mut self,
         (subject, operation): (Subject, Operation),
         frame: usize,
@@ -31,7 +30,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn part(&mut self, part: &Part, node: &Node) -> Evaluated {
+    pub(crate) fn part(&mut self, part: &Part, node: &Node) -> Evaluated {
         let (frame, subject) = (self.stack.len(), Subject::Part(part.fingerprint));
         // A selection leaves out the rows at which the same text elsewhere would fail.
         let result = if self.selection != Some(node.span) && self.push_inputs(part, self.base) {
@@ -45,7 +44,7 @@ impl Evaluator<'_> {
     }
 
     /// Takes them from the frame at `base`. Fails where one is a field that cannot simply be read.
-    pub(super) fn push_inputs(&mut self, part: &Part, base: usize) -> bool {
+    pub(crate) fn push_inputs(&mut self, part: &Part, base: usize) -> bool {
         part.inputs.iter().all(|(slot, field)| {
             let input = match (field, &self.stack[base + slot]) {
                 (Some(name), Odds::Constant(record)) => lists::field(record, name).ok().cloned().map(Odds::Constant),

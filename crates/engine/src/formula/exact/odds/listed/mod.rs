@@ -1,73 +1,31 @@
-//! Operators and functions on whole distributions.
+//! Operators and functions on lists of outcomes.
+
+mod pools;
+mod sums;
 
 use std::cmp::Ordering;
 
 use dashu_int::UBig;
-use smallvec::SmallVec;
 
-use super::blend::Blend;
-use super::store::{Operation, Store};
-use super::{Odds, endless, real};
 use crate::distribution::budget::{product_cost, words};
 use crate::distribution::cost::store as cost;
 use crate::distribution::{Dist, Extreme, Mixture, Standing};
 use crate::formula::Value;
+use crate::formula::exact::{Odds, Store};
 use crate::formula::value::Numeric;
-use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost, overflow};
+use crate::formula::value::arithmetic::{self, Operator, compare, convert, handling_cost};
 use crate::formula::value::error::EvalError;
+use crate::formula::value::functions;
 use crate::formula::value::functions::Function;
-use crate::formula::value::{functions, operand};
 
 /// The type of all the outcomes, if they are numbers of one type.
-pub(super) fn common_type(dist: &Dist<Value>) -> Option<Numeric> {
+pub(crate) fn common_type(dist: &Dist<Value>) -> Option<Numeric> {
     dist.lowest().numeric().filter(|&first| dist.outcomes().all(|outcome| outcome.numeric() == Some(first)))
 }
 
 impl Store {
-    #[inline]
-    pub(super) fn binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, EvalError> {
-        if let (Odds::Constant(a), Odds::Constant(b)) = (&left, &right) {
-            return arithmetic::binary(operator, a, b, &mut self.budget).map(Odds::Constant);
-        }
-        self.random_binary(operator, left, right)
-    }
-
-    fn random_binary(&mut self, operator: Operator, left: Odds, right: Odds) -> Result<Odds, EvalError> {
-        let run = |low: Option<i64>, high: Option<i64>| low.zip(high).map(Odds::uniform).ok_or_else(overflow);
-        match (operator, &left, &right) {
-            (Operator::Add, &Odds::Uniform(low, high), &Odds::Constant(Value::Int(by)))
-            | (Operator::Add, &Odds::Constant(Value::Int(by)), &Odds::Uniform(low, high)) => {
-                run(low.checked_add(by), high.checked_add(by))
-            }
-            (Operator::Subtract, &Odds::Uniform(low, high), &Odds::Constant(Value::Int(by))) => {
-                run(low.checked_sub(by), high.checked_sub(by))
-            }
-            (Operator::Subtract, &Odds::Constant(Value::Int(from)), &Odds::Uniform(low, high)) => {
-                run(from.checked_sub(high), from.checked_sub(low))
-            }
-            _ => self.remember(Operation::Binary(operator), &[left, right], |store, pair| {
-                store.any_binary(operator, &pair[0], &pair[1])
-            }),
-        }
-    }
-
-    fn any_binary(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
-        if left.is_endless() || right.is_endless() {
-            endless::binary(self, operator, left, right)
-        } else if matches!(left, Odds::Real(_)) || matches!(right, Odds::Real(_)) {
-            self.real_binary(operator, left, right)
-        } else if let Some(sum) = self.long_binary(operator, [left, right])? {
-            Ok(sum)
-        } else if operator.is_comparison() || operator == Operator::Min {
-            let (left, right) = (self.capped_above(left, right)?, self.capped_above(right, left)?);
-            self.combine(operator, &left, &right)
-        } else {
-            self.combine(operator, left, right)
-        }
-    }
-
     /// An operator on the lists of independent draws, by the quickest method that fits them.
-    pub(super) fn combine(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
+    pub(crate) fn combine(&mut self, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
         if operator.is_comparison()
             && let Some(standing) = self.standing(left, right)?
         {
@@ -186,70 +144,7 @@ impl Store {
         Ok(Some(standing))
     }
 
-    #[inline]
-    pub(super) fn truth(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
-        match odds {
-            Odds::Constant(value) => Ok(Odds::Constant(Value::Bool(operand::truth(value)?))),
-            Odds::Many(dist) if matches!(dist.entries(), [(Value::Bool(_), _), (Value::Bool(_), _)]) => {
-                Ok(odds.clone())
-            }
-            Odds::Uniform(..) | Odds::LongSum(_) => self.random_binary(Operator::Unequal, odds.clone(), Odds::ZERO),
-            Odds::Endless(_) => endless::truth(self, odds),
-            Odds::Real(_) if !odds.can_list() => Err(real::refuse("a condition")),
-            Odds::Many(_) | Odds::Deferred(_) | Odds::Real(_) => {
-                self.remember(Operation::Truth, std::slice::from_ref(odds), |store, _| {
-                    store.map(odds, |value, _| operand::truth(value).map(Value::Bool))
-                })
-            }
-        }
-    }
-
-    /// What a sum of one term is: a bool becomes 0 or 1.
-    pub(super) fn as_number(&mut self, odds: &Odds) -> Result<Odds, EvalError> {
-        match odds {
-            Odds::Uniform(..) | Odds::Endless(_) => Ok(odds.clone()),
-            // One of its branches may be a bool or a label.
-            Odds::LongSum(_) | Odds::Real(_) => self.random_binary(Operator::Add, odds.clone(), Odds::ZERO),
-            Odds::Constant(value) => convert(value, operand::numeric(value)?).map(Odds::Constant),
-            Odds::Many(dist) if dist.outcomes().all(|value| matches!(value, Value::Int(_))) => {
-                self.budget.spend(dist.pass_cost())?;
-                Ok(odds.clone())
-            }
-            Odds::Many(_) | Odds::Deferred(_) => self.map(odds, |value, _| convert(value, operand::numeric(value)?)),
-        }
-    }
-
-    /// `condition` is a random bool.
-    pub(super) fn branch(&mut self, condition: Odds, then: Odds, otherwise: Odds) -> Result<Odds, EvalError> {
-        if then == otherwise {
-            return Ok(then);
-        }
-        self.remember(Operation::Branch, &[condition, otherwise, then], |store, operands| {
-            let mut blend = Blend::new();
-            for ((_, weight), result) in store.list(&operands[0])?.entries().iter().zip(&operands[1..]) {
-                blend.add(store, result, weight)?;
-            }
-            blend.finish(store)
-        })
-    }
-
-    pub(super) fn apply(&mut self, function: Function, operands: &[Odds]) -> Result<Odds, EvalError> {
-        if let Some(values) = operands.iter().map(|odds| odds.constant().cloned()).collect::<Option<SmallVec<[_; 3]>>>()
-        {
-            return functions::apply(function, &values, &mut self.budget).map(Odds::Constant);
-        }
-        self.remember(Operation::Apply(function), operands, |store, operands| {
-            if operands.iter().any(Odds::is_endless) {
-                endless::apply(store, function, operands)
-            } else if operands.iter().any(|odds| matches!(odds, Odds::Real(_))) {
-                store.real_apply(function, operands)
-            } else {
-                store.apply_to_lists(function, operands)
-            }
-        })
-    }
-
-    pub(super) fn apply_to_lists(&mut self, function: Function, operands: &[Odds]) -> Result<Odds, EvalError> {
+    pub(crate) fn apply_to_lists(&mut self, function: Function, operands: &[Odds]) -> Result<Odds, EvalError> {
         Self::require_lists(operands, || function.name())?;
         if let [only] = operands {
             return self.map(only, |value, budget| functions::apply(function, std::slice::from_ref(value), budget));

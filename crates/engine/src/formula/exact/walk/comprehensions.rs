@@ -1,12 +1,10 @@
 //! Comprehensions, folded as they go. What has been gathered so far is independent of what is drawn
 //! next, so only a fold into a list ever has to tell all the outcomes apart.
 
-use super::blend::Blend;
-use super::store::Store;
-use super::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::Limit;
 use crate::distribution::cost::values as cost;
+use crate::formula::exact::{At, Blend, Evaluated, Evaluator, Odds, Stop, Store};
 use crate::formula::resolve::tree::{Clause, Comprehension, Fold, Node, Source, Variable};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::container::{FieldName, MAX_ITEMS, too_large};
@@ -38,7 +36,7 @@ type Folded = Result<Gathered, Stop>;
 
 impl Evaluator<'_> {
     #[inline(never)]
-    pub(super) fn comprehension(&mut self, comprehension: &Comprehension, span: Span) -> Evaluated {
+    pub(crate) fn comprehension(&mut self, comprehension: &Comprehension, span: Span) -> Evaluated {
         let skips_blanks = self.selection == Some(span);
         let mut folding = Folding { comprehension, span, branches: Vec::new(), skips_blanks };
         let gathered = self.through(&mut folding, &comprehension.clauses, Gathered::default())?;
@@ -292,7 +290,7 @@ impl Evaluator<'_> {
     }
 
     /// Checks a weight of `pick`, and tells whether its branch is needed.
-    pub(super) fn may_be_picked(&mut self, weight: &Odds, span: Span) -> Result<bool, Stop> {
+    pub(crate) fn may_be_picked(&mut self, weight: &Odds, span: Span) -> Result<bool, Stop> {
         Store::require_lists(std::slice::from_ref(weight), || "=>").at(span)?;
         let outcomes = self.store.list(weight).at(span)?;
         operand::weight(outcomes.lowest()).at(span)?;

@@ -3,9 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::{Gcd, UnsignedAbs};
 
-use super::Odds;
-use super::blend::Blend;
-use super::store::Store;
+use super::{Blend, Odds, Store};
 use crate::distribution::budget::{gcd_cost, words};
 use crate::distribution::cost::values as cost;
 use crate::formula::resolve::tree::{Draw, Redraw};
@@ -15,7 +13,7 @@ use crate::formula::value::literal::Figure;
 use crate::formula::value::{Value, operand};
 
 impl Store {
-    pub(super) fn pick<'a>(
+    pub(crate) fn pick<'a>(
         &mut self,
         branches: impl Iterator<Item = (&'a Value, &'a Odds)>,
     ) -> Result<Odds, EvalError> {
@@ -34,11 +32,11 @@ impl Store {
     }
 
     /// `list` holds each weight, and then the place of its branch.
-    pub(super) fn pick_listed(&mut self, list: &[Value], branches: &[Odds]) -> Result<Odds, EvalError> {
+    pub(crate) fn pick_listed(&mut self, list: &[Value], branches: &[Odds]) -> Result<Odds, EvalError> {
         self.pick(list.chunks(2).filter_map(|pair| Some((&pair[0], branches.get(pair[1].int()? as usize)?))))
     }
 
-    pub(super) fn parse(&mut self, cell: &Value) -> Result<Odds, EvalError> {
+    pub(crate) fn parse(&mut self, cell: &Value) -> Result<Odds, EvalError> {
         self.budget.spend(cost::PARSE)?;
         let int = |int| Odds::Constant(Value::Int(int));
         match Figure::read(cell)? {

@@ -4,8 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
-use super::store::{Operation, Store};
-use super::{Odds, endless};
+use super::{Odds, Operation, Store, endless, real};
 use crate::distribution::budget::{bits, check_size, gcd_cost, power_bits, product_cost, words};
 use crate::distribution::cost::store as cost;
 use crate::distribution::{Extreme, Mixture, Polynomial, fraction, rounding};
@@ -32,7 +31,7 @@ struct Part {
 
 impl Store {
     #[inline]
-    pub(super) fn draw(&mut self, draw: Draw, operands: &[Odds]) -> Result<Odds, EvalError> {
+    pub(crate) fn draw(&mut self, draw: Draw, operands: &[Odds]) -> Result<Odds, EvalError> {
         self.remember(Operation::Draw(draw), operands, |store, operands| {
             Self::require_lists(operands, || Builtin::Draw(draw).name())?;
             store.each(operands, |store, values| store.draw_once(draw, values))
@@ -51,7 +50,7 @@ impl Store {
                 self.flip([total - &yes, yes])
             }
             Draw::Parse => self.parse(&values[0]),
-            Draw::Uniform => self.uniform(&values[0], &values[1]),
+            Draw::Uniform => real::uniform(self, &values[0], &values[1]),
             Draw::Deal => self.deal(operand::count(&values[0])?, &values[1]),
             Draw::Dice => match operand::dice(&values[0], &values[1])? {
                 (0, _) => Ok(Odds::ZERO),
@@ -66,7 +65,7 @@ impl Store {
     }
 
     /// Whether any outcome of the other operands has `e` drawn at all. If none does, its errors cannot happen.
-    pub(super) fn is_drawn(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<bool, EvalError> {
+    pub(crate) fn is_drawn(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<bool, EvalError> {
         Self::require_lists(operands, || Builtin::Redraw(redraw).name())?;
         let mut reaches_one = |odds: &Odds| match odds.constant() {
             Some(value) => value.int().map_or_else(|| operand::is_goal(value), |int| Ok(int > 0)),
@@ -81,7 +80,7 @@ impl Store {
     }
 
     /// `operands` holds `e`, then those that are drawn once.
-    pub(super) fn redraw(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<Odds, EvalError> {
+    pub(crate) fn redraw(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<Odds, EvalError> {
         self.remember(Operation::Redraw(redraw), operands, |store, operands| {
             let source = &operands[0];
             if redraw != Redraw::Repeat || source.is_endless() {
