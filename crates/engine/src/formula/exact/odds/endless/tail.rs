@@ -36,7 +36,7 @@ struct Count {
 
 /// Each number of steps stands for one value, and more steps never give a lower one.
 #[derive(Clone, Debug)]
-pub(in crate::formula::exact) struct Tail {
+pub(crate) struct Tail {
     count: Rc<RefCell<Count>>,
     /// What is done to the number of steps, in order, with C's arithmetic.
     changes: Vec<(Operator, Value)>,
