@@ -18,8 +18,8 @@ use crate::distribution::chain::{Start, State};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::whole_weights;
 use crate::formula::Value;
-use crate::formula::exact::endless::{self, Endless};
-use crate::formula::exact::{Lease, Odds, Store};
+
+use crate::formula::exact::{Lease, Odds, Store, endless};
 use crate::formula::resolve::tree::Query;
 use crate::formula::value::arithmetic::handling_cost;
 use crate::formula::value::error::EvalError;
@@ -41,7 +41,7 @@ pub struct Deferred {
 enum Form {
     Ending(Ending),
     /// The steps of a loop in which no state recurs.
-    Steps(Rc<Endless>),
+    Steps(Rc<endless::Endless>),
 }
 
 /// A function of the state in which a run ends.
@@ -52,7 +52,7 @@ pub(in crate::formula::exact) struct Ending {
     pub(in crate::formula::exact) outcomes: Vec<Value>,
     /// For each of the run's endings, its place among the outcomes.
     places: Vec<u32>,
-    _memory: Lease,
+    memory: Lease,
 }
 
 #[derive(Debug)]
@@ -76,7 +76,7 @@ impl Deferred {
         Ending::hold(store, Rc::new(run), values, places)
     }
 
-    pub(in crate::formula::exact) fn steps(count: Rc<Endless>) -> Odds {
+    pub(in crate::formula::exact) fn steps(count: Rc<endless::Endless>) -> Odds {
         Self::hold(Form::Steps(count))
     }
 
@@ -84,12 +84,19 @@ impl Deferred {
         Odds::Deferred(Rc::new(Self { form, listed: OnceCell::new() }))
     }
 
+    pub(in crate::formula::exact) fn id(&self) -> u64 {
+        match &self.form {
+            Form::Ending(ending) => ending.memory.id(),
+            Form::Steps(count) => count.id(),
+        }
+    }
+
     pub(in crate::formula::exact) fn as_ending(&self) -> Option<&Ending> {
         if let Form::Ending(ending) = &self.form { Some(ending) } else { None }
     }
 
     /// What an endless count can answer without a list of outcomes, this can too.
-    pub(in crate::formula::exact) fn as_count(&self) -> Option<&Rc<Endless>> {
+    pub(in crate::formula::exact) fn as_count(&self) -> Option<&Rc<endless::Endless>> {
         if let Form::Steps(count) = &self.form { Some(count) } else { None }
     }
 
@@ -135,7 +142,7 @@ impl Ending {
             return Ok(Odds::Constant(outcomes.swap_remove(0)));
         }
         let memory = store.lease(24 * outcomes.len() as u64 + 8 * places.len() as u64)?;
-        Ok(Deferred::hold(Form::Ending(Self { run, outcomes, places, _memory: memory })))
+        Ok(Deferred::hold(Form::Ending(Self { run, outcomes, places, memory })))
     }
 
     /// The same chances on other values, one for each of `outcomes`.

@@ -364,7 +364,6 @@ impl Evaluator<'_> {
         let takes_state = |odds: &Odds| odds.constant() == Some(explorer.graph.borrow().value(explorer.state));
         let is_new = !is_random && explorer.is_on_first_branch && self.stack[frame..].iter().any(takes_state);
         let followed = if is_new && !self.is_under_way(definition) {
-            #[cfg(feature = "native")]
             self.note_call(definition, frame);
             let mut notes = explorer.notes.remove(&Some(id)).unwrap_or_default();
             let outer = std::mem::replace(&mut explorer.varying, (0..arguments.len()).collect());
