@@ -1,17 +1,15 @@
 //! Plain text, made fit for a line or for markup that is written without a template.
 
-use std::borrow::Cow;
+use pulldown_cmark_escape::escape_html;
 
 /// In characters: about what a search engine or a link preview shows.
 const LONGEST_SUMMARY: usize = 200;
 
-/// Safe in an element, and in an attribute between double quotes.
-pub(crate) fn escape(text: &str) -> Cow<'_, str> {
-    // A fold does not stop early, which lets the compiler test many bytes at once.
-    if !text.bytes().fold(false, |found, byte| found | matches!(byte, b'&' | b'<' | b'>' | b'"')) {
-        return text.into();
-    }
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").into()
+/// Safe in an element and in an attribute.
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    _ = escape_html(&mut escaped, text);
+    escaped
 }
 
 /// A no-break space stays.

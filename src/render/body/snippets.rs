@@ -35,7 +35,7 @@ impl Snippets {
     pub(super) fn code(&self, Code { language, text }: &Code, is_coloured: bool) -> String {
         let class =
             if language.is_empty() { String::new() } else { format!(" class=\"language-{}\"", escape(language)) };
-        let coloured = || highlight::html(language, text).unwrap_or_else(|| escape(text).into());
+        let coloured = || highlight::html(language, text).unwrap_or_else(|| escape(text));
         let code = if is_coloured {
             self.get_or_make(format!("code {language}"), text, coloured)
         } else {

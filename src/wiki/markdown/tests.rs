@@ -82,8 +82,16 @@ fn anchors_are_those_of_github() {
 
 #[test]
 fn prices_are_no_mathematics() {
-    for text in ["$5 and $10", "$5-$10", "$10, and 5$", "**$5**/**$10**", "$HOME/$USER", "$`= 1`–$`= 2`", "US$5 or CA$"]
-    {
+    for text in [
+        "$5 and $10",
+        "$5-$10",
+        "$10, and 5$",
+        "**$5**/**$10**",
+        "$HOME/$USER",
+        "$`= 1`–$`= 2`",
+        "US$5 or CA$",
+        "5$/kg or $5-$10",
+    ] {
         assert!(scan(text).0.tree.math.is_empty(), "{text}");
     }
     for text in ["$x$", "($2x + 1$)", "$`a_1`$", "$5$-$x$", "$$\n1\n$$", "```math\n1\n```"] {
@@ -121,7 +129,7 @@ fn ordinary_text_gets_no_warning() {
         "%d%% of %.1f%%, a %% b, \\%\\%c\\%\\%, \\<!-- and \\`= d",
         "```chat\nBo: hi\n```\n```char\ny = 1\n```\n```text\n`= a <!--",
         "    <!-- a\n\n- b\n\n      %%c%%\n\n<pre>`= d` %%e%%</pre>",
-        ":::id A\n:::\n:::in short\n:::\n:::info\n:::",
+        ":::id A\n:::\n:::in short\n:::\n:::ifrit Fire\n:::",
         "<ul><li>a<ul><li hidden>b</ul></li></ul> <div hidden>`= c`</div>",
     ] {
         assert_eq!(scan(text).1, [], "{text}");
@@ -153,6 +161,8 @@ fn what_would_leak_or_lose_its_number_is_an_error_at_its_place() {
         (":::fi a\nb\n:::", ":::fi a"),
         (":::iff(a)\nb\n:::", ":::iff(a)"),
         (":::iffalse\nb\n:::", ":::iffalse"),
+        (":::iflevel > 3\nb\n:::", ":::iflevel > 3"),
+        (":::ifitem.secret\nb\n:::", ":::ifitem.secret"),
         ("::if a\nb\n:::", "::if a"),
         ("a\n    :::if b\nc\n    :::", ":::if b"),
     ] {

@@ -39,7 +39,7 @@ fn every_spelling_of_an_aside_gives_the_same() {
             "{text}"
         );
     }
-    for text in [":::note\nC\n:::", "!!! note\n    C", "> [!NOTE]\n> C"] {
+    for text in [":::note\nC\n:::", "!!! note\n    C", "> [!NOTE]\t\n> C", "> [!NOTE]\nC"] {
         assert_eq!(body(text), aside("Note", "<p>C</p>"), "{text}");
     }
 }

@@ -42,7 +42,15 @@ fn what_only_looks_like_a_tag_shows() {
 
 #[test]
 fn a_definition_that_defines_no_link_shows() {
-    for text in ["[Crit]: 1.5x", "[Odds]: 50/50", "[Fire]: 5 (per turn)", "[Rank]: #1", "[A]: 1\n[A]: 2"] {
+    for text in [
+        "[Crit]: 1.5x",
+        "[Odds]: 50/50",
+        "[Fire]: 5 (per turn)",
+        "[Rank]: #1",
+        "[Drop]: ???",
+        "[At]: St.Peter",
+        "[A]: 1\n[A]: 2",
+    ] {
         assert_eq!(
             body(&format!("`[Crit]`\n\n{text}")),
             format!("<p><code>[Crit]</code></p><p>{}</p>", text.replace('\n', ""))

@@ -39,8 +39,9 @@ fn a_section_may_stand_in_a_quote_a_list_or_raw_html() {
 
 #[test]
 fn repeated_items_make_one_list() {
-    let html = body("1. A\n:::for n in 1..2\n1. B\n:::\n4. C");
+    let html = body("1. A\n:::for n in 1..2\n1. B\n:::\n2. C");
     assert_eq!(html, "<ol><li>A</li><li>B</li><li>B</li><li>C</li></ol>");
+    assert_has(&body("10. A\n:::if true\n5. B\n:::"), "<li>A</li><li value=\"5\">B</li></ol>");
 }
 
 #[test]

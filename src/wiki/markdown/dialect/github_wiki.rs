@@ -3,17 +3,17 @@
 use crate::wiki::markdown::attributes::is_pixels;
 use crate::wiki::markdown::{Element, LinkKind, scheme};
 
-pub(in crate::wiki::markdown) struct WikiLink<'a> {
+pub(crate) struct WikiLink<'a> {
     /// A link or an image, still without its address.
-    pub(in crate::wiki::markdown) element: Element,
-    pub(in crate::wiki::markdown) kind: LinkKind,
-    pub(in crate::wiki::markdown) target: &'a str,
+    pub(crate) element: Element,
+    pub(crate) kind: LinkKind,
+    pub(crate) target: &'a str,
     /// Markdown, which starts right after the brackets.
-    pub(in crate::wiki::markdown) text: &'a str,
+    pub(crate) text: &'a str,
 }
 
 /// Gives nothing for `[[Page]]`, which means the same in every dialect.
-pub(in crate::wiki::markdown) fn link(written: &str) -> Option<WikiLink<'_>> {
+pub(crate) fn link(written: &str) -> Option<WikiLink<'_>> {
     let inner = written.strip_prefix("[[")?.strip_suffix("]]")?;
     let (first, second) = inner.split_once('|').unwrap_or((inner, ""));
     // In a table, the bar has a backslash.

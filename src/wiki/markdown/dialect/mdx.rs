@@ -25,7 +25,7 @@ const CONTAINERS: [&str; 7] = ["blockquote", "center", "details", "div", "sectio
 
 /// What the scan has met of a file's JavaScript.
 #[derive(Default)]
-pub(in crate::wiki::markdown) struct Mdx<'a> {
+pub(crate) struct Mdx<'a> {
     front_matter: &'a str,
     values: OnceCell<serde_json::Value>,
     values_used: usize,
@@ -52,7 +52,7 @@ pub(crate) fn unknown_components<'d>(documents: impl Iterator<Item = &'d Documen
 
 impl<'a> Scanner<'a> {
     /// An `import` or `export` runs to a blank line outside any brackets. Gives the end of its last line.
-    pub(in crate::wiki::markdown) fn mdx_statement(&mut self) -> Option<usize> {
+    pub(crate) fn mdx_statement(&mut self) -> Option<usize> {
         let first = Some(self.line).filter(|line| line.prefix.is_empty() && is_statement(line.text))?;
         let (mut line, mut depth) = (first, 0);
         loop {
@@ -74,7 +74,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Gives the end of the tag or the `{frontMatter.KEY}` that starts at `at`.
-    pub(in crate::wiki::markdown) fn mdx_code(&mut self, at: usize) -> Option<usize> {
+    pub(crate) fn mdx_code(&mut self, at: usize) -> Option<usize> {
         let rest = &self.text[at..];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_TAG / (1 + self.mdx.misses / 1000))];
         if let Some(rest) = rest.strip_prefix("{frontMatter.") {
@@ -159,12 +159,12 @@ impl<'a> Scanner<'a> {
 
 impl<'a> Mdx<'a> {
     /// `front_matter` is with its fences.
-    pub(in crate::wiki::markdown) fn new(front_matter: &'a str) -> Self {
+    pub(crate) fn new(front_matter: &'a str) -> Self {
         Self { front_matter, ..Self::default() }
     }
 
     /// The first use of each component that is left out.
-    pub(in crate::wiki::markdown) fn components(self) -> Vec<(String, Span)> {
+    pub(crate) fn components(self) -> Vec<(String, Span)> {
         self.components.into_iter().map(|(name, span)| (name.to_owned(), span)).collect()
     }
 

@@ -7,7 +7,7 @@ use crate::wiki::markdown::scan::Scanner;
 use crate::wiki::markdown::scan::markers::{Aside, Extent, Fold, Marker, MarkerKind, Titled};
 
 /// The fence of an `ad-note` block, with the lines of options below it.
-pub(in crate::wiki::markdown) fn admonition<'a>(scanner: &Scanner<'a>, kind: &str) -> Titled<'a> {
+pub(crate) fn admonition<'a>(scanner: &Scanner<'a>, kind: &str) -> Titled<'a> {
     let (mut title, mut end) = (None, scanner.line.end);
     for line in scanner.lines_below() {
         match line.text.split_once(':') {
@@ -22,7 +22,7 @@ pub(in crate::wiki::markdown) fn admonition<'a>(scanner: &Scanner<'a>, kind: &st
 }
 
 /// Whether a query reads the page's own fields or another page's, or calls one of Dataview's usual functions.
-pub(in crate::wiki::markdown) fn is_dataview(query: &str) -> bool {
+pub(crate) fn is_dataview(query: &str) -> bool {
     let has_word = |word: &str| {
         query.match_indices(word).any(|(at, _)| !query[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
     };
@@ -31,11 +31,11 @@ pub(in crate::wiki::markdown) fn is_dataview(query: &str) -> bool {
 
 /// The `==` that no second one has followed yet: its piece, and the element that holds it.
 #[derive(Default)]
-pub(in crate::wiki::markdown) struct Highlight(Option<(usize, Option<Opened>)>);
+pub(crate) struct Highlight(Option<(usize, Option<Opened>)>);
 
 impl Highlight {
     /// Hands the text between the marks to `words`. `around` is the source before and after `text`.
-    pub(in crate::wiki::markdown) fn text(
+    pub(crate) fn text(
         &mut self,
         text: &str,
         around: (&str, &str),

@@ -1,8 +1,8 @@
 //! Opens and closes the sections and asides that markers stand for.
 
-use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::wiki::markdown::builder::{DEEPEST_NESTING, Holds, Opened, TreeBuilder, add};
-use crate::wiki::markdown::scan::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title, is_slip_for_if};
+use crate::wiki::markdown::scan::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
 use crate::wiki::markdown::{Element, Piece, Section, SectionKind};
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Containers {
             MarkerKind::Aside(aside, extent) => {
                 let open = open_aside(aside, *extent, marker.span, builder);
                 if marker.colons > 0 {
-                    self.check_kind(&aside.kind, marker.span, builder);
+                    self.check_kind(aside, marker.span, builder);
                 }
                 if *extent == Extent::Colons {
                     self.push(open.aside, Role::Aside, marker);
@@ -81,7 +81,7 @@ impl Containers {
 
     fn otherwise(&mut self, rest: &Excerpt, span: Span, builder: &mut TreeBuilder) -> Option<Opened> {
         if !rest.text().is_empty() {
-            builder.diagnostics.push(Diagnostic::error(rest.whole(), "nothing may follow `:::else`").help(ELSE_IF));
+            builder.refuse(rest.whole(), "nothing may follow `:::else`", ELSE_IF);
         }
         let Some(&Container { role: Role::If(section), opened, .. }) = self.open.last() else {
             let error = Diagnostic::error(span, "this `:::else` belongs to no `:::if`");
@@ -115,16 +115,16 @@ impl Containers {
     }
 
     /// As asides, the words of other template languages would show what was meant to be hidden.
-    fn check_kind(&self, kind: &str, span: Span, builder: &mut TreeBuilder) {
-        let help = match kind {
+    fn check_kind(&self, Aside { kind, is_slip, .. }: &Aside, span: Span, builder: &mut TreeBuilder) {
+        let help = match kind.as_str() {
             "elif" | "elsif" | "elseif" | "else-if" => ELSE_IF,
             "end" | "endif" | "endfor" => "a line with only `:::` ends a section",
             "unless" => "write `:::if !(condition)`",
-            _ if is_slip_for_if(kind) => "did you mean `:::if`?",
+            _ if *is_slip => "did you mean `:::if`?",
             _ => return,
         };
-        if kind == "unless" || is_slip_for_if(kind) || self.open.iter().any(|container| container.role != Role::Aside) {
-            builder.diagnostics.push(Diagnostic::error(span, format!("there is no `:::{kind}`")).help(help));
+        if kind == "unless" || *is_slip || self.open.iter().any(|container| container.role != Role::Aside) {
+            builder.refuse(span, format!("there is no `:::{}`", abridge(kind)), help);
         }
     }
 }
@@ -142,10 +142,9 @@ impl Container {
 }
 
 fn open_section(kind: SectionKind, header: &Excerpt, span: Span, builder: &mut TreeBuilder) -> (Opened, Role) {
-    let (header, parent) = (header.clone(), builder.section());
-    let number =
-        add(&mut builder.outline.sections, Section { kind, header, parent, span, pieces: 0..0, otherwise: None })
-            as usize;
+    let section =
+        Section { kind, header: header.clone(), parent: builder.section(), span, pieces: 0..0, otherwise: None };
+    let number = add(&mut builder.outline.sections, section) as usize;
     let opened = open_branch(number, span, builder);
     builder.outline.sections[number].pieces = opened.0..opened.0;
     (opened, if kind == SectionKind::If { Role::If(number) } else { Role::For })

@@ -8,18 +8,19 @@ use super::code::{block_kind, directive_text};
 use crate::diagnostic::Span;
 use crate::wiki::markdown::builder::{Holds, TreeBuilder};
 use crate::wiki::markdown::dialect::Options;
+use crate::wiki::markdown::scan::markers::split_word;
 
 /// Gives the place of some bytes of the text at hand.
 type Locate<'p> = &'p dyn Fn(Range<usize>) -> Span;
 
-pub(in crate::wiki::markdown) struct Leftovers {
+pub(crate) struct Leftovers {
     options: Options,
     /// A `%%` that no second one has followed yet, and whether it has been reported.
     open_note: Option<(Span, bool)>,
 }
 
 impl Leftovers {
-    pub(in crate::wiki::markdown) fn new(options: Options) -> Self {
+    pub(crate) fn new(options: Options) -> Self {
         Self { options, open_note: None }
     }
 
@@ -51,24 +52,18 @@ impl Leftovers {
     }
 
     /// Markdown is not read within a block of HTML, which surprises those who put a directive in `<details>`.
-    pub(in crate::wiki::markdown) fn in_html(&mut self, text: &str, locate: Locate, builder: &mut TreeBuilder) {
+    pub(crate) fn in_html(&mut self, text: &str, locate: Locate, builder: &mut TreeBuilder) {
         let is_hidden = builder.conditions().any(|(_, holds)| holds == Holds::Hidden);
         if is_hidden || builder.innermost(&["code", "pre"]).is_some() {
             return;
         }
         let help = "put a blank line between the HTML and the Markdown";
-        let starts_block = |rest: &str| {
-            rest.starts_with("```") && block_kind(rest[3..].split_whitespace().next().unwrap_or_default()).is_some()
+        let starts_directive = |&at: &usize| match text[at..].strip_prefix("```") {
+            Some(info) => block_kind(split_word(info).0).is_some(),
+            None => !text[..at].ends_with('`') && self.starts_directive(&text[at..]),
         };
-        let mut ticks = text.match_indices('`').map(|(at, _)| at);
-        if let Some(at) = ticks
-            .find(|&at| starts_block(&text[at..]) || !text[..at].ends_with('`') && self.starts_directive(&text[at..]))
-        {
-            builder.refuse(
-                locate(at..at + 2),
-                "this directive stands within a block of HTML, where it is not read",
-                help,
-            );
+        if let Some(at) = text.match_indices('`').map(|(at, _)| at).find(starts_directive) {
+            builder.refuse(locate(at..at + 2), "this directive is not read within a block of HTML", help);
         } else if let Some(at) = text.find("```") {
             builder.warn(locate(at..at + 3), "this stands within a block of HTML, and shows as text", help);
         }
@@ -82,13 +77,12 @@ impl Leftovers {
     }
 
     /// The scan has taken out the closed comments of a dialect that has them.
-    pub(super) fn percent_signs(&mut self, before: &str, after: &str, span: Span, builder: &mut TreeBuilder) {
-        // As in `100%% sure`, `%d%%` and `%s%%`.
-        let is_format = !after.starts_with(char::is_alphabetic)
-            && (before.ends_with(|c: char| c.is_ascii_digit() || c == '}')
-                || before
-                    .strip_suffix(['d', 'f', 'i', 's'])
-                    .is_some_and(|it| it.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').ends_with('%')));
+    fn percent_signs(&mut self, before: &str, after: &str, span: Span, builder: &mut TreeBuilder) {
+        // As in `100%% sure` and `%.1f%%`.
+        let is_digit = |c: char| c.is_ascii_digit() || c == '.';
+        let placeholder = before.strip_suffix(['d', 'f', 'i', 's']).map(|it| it.trim_end_matches(is_digit));
+        let follows_number = before.ends_with(char::is_numeric) || placeholder.is_some_and(|it| it.ends_with('%'));
+        let is_format = follows_number && !after.starts_with(char::is_alphabetic);
         let margin = before.trim_end_matches([' ', '\t', '>']);
         let starts_note = margin.is_empty() || margin.ends_with('\n') || after.starts_with(char::is_alphabetic);
         let place = match self.open_note.take() {

@@ -44,6 +44,7 @@ pub(super) fn read(Scanned { source, markers, .. }: &Scanned, options: Options, 
         containers,
         table,
         highlight,
+        last_number: None,
         tabs: None,
         block_end: 0,
         skip_until: 0,
@@ -81,6 +82,8 @@ struct EventReader<'a, 'b> {
     /// What to do at the end of each Markdown construct that is open.
     open: Vec<Ending>,
     lists: Vec<OpenList>,
+    /// That of the last item of the latest list.
+    last_number: Option<u64>,
     containers: Containers,
     table: TablePlace,
     highlight: Highlight,
@@ -331,6 +334,14 @@ impl<'a> EventReader<'a, '_> {
             for pair in numbers.windows(2).filter(|pair| pair[0].1 + 1 != pair[1].1) {
                 self.builder.set(pair[1].0, "value", Attribute::Text(pair[1].1.to_string().into()));
             }
+        }
+        // A section's edge divides one list, which the page then joins again.
+        let above = std::mem::replace(&mut self.last_number, numbers.last().map(|&(_, number)| number));
+        if let (Some(above), Some(&(item, first @ 2..))) = (above, numbers.first())
+            && !(above..=above + 1).contains(&first)
+            && !self.builder.outline.sections.is_empty()
+        {
+            self.builder.set(item, "value", Attribute::Text(first.to_string().into()));
         }
         self.builder.close(list);
     }

@@ -45,7 +45,7 @@ pub(super) const ARGUMENTS: &[&str] = &[
 ];
 
 /// Whether HTML has an element of this name, which is in lower case.
-pub(in crate::wiki::markdown) fn is_element(name: &str) -> bool {
+pub(crate) fn is_element(name: &str) -> bool {
     [ELEMENTS, OPAQUE, LEFT_OUT, FRAME].iter().any(|list| list.contains(&name))
 }
 

@@ -10,7 +10,7 @@ const FILLED: &str = "{";
 
 /// Where a file's headings and named blocks are, by their anchors in lower case.
 #[derive(Debug)]
-pub(in crate::wiki::markdown) struct EmbedIndex(FxHashMap<String, Vec<Spot>>);
+pub(crate) struct EmbedIndex(FxHashMap<String, Vec<Spot>>);
 
 #[derive(Clone, Copy, Debug)]
 struct Spot {

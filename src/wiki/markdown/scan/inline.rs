@@ -120,8 +120,8 @@ impl<'a> Scanner<'a> {
         }
         let closing = rest.match_indices('$').find(|&(length, _)| !rest[..length].ends_with('\\'));
         let Some(latex) = closing.map(|(length, _)| &rest[..length]) else { return at + 1 };
-        let is_balanced = latex.matches('{').count() == latex.matches('}').count();
-        if is_balanced && !latex.ends_with(char::is_whitespace) && !latex.contains("\n\n") {
+        // Within braces, as in `\text{…}`, mathematics may hold more dollar signs.
+        if latex.matches('{').count() == latex.matches('}').count() && !latex.contains("\n\n") {
             let bytes = at..at + latex.len() + 2;
             if is_math(self.text, &bytes) { self.math_end = bytes.end } else { self.mask(at) }
         }
@@ -220,20 +220,20 @@ fn is_latin_or_digit(c: char) -> bool {
     c.is_alphanumeric() && matches!(c, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}')
 }
 
-pub(in crate::wiki::markdown) fn ends_operand(text: &str) -> bool {
+pub(crate) fn ends_operand(text: &str) -> bool {
     text.ends_with(|c| is_latin_or_digit(c) || ")]%`".contains(c))
 }
 
-pub(in crate::wiki::markdown) fn starts_operand(text: &str) -> bool {
+pub(crate) fn starts_operand(text: &str) -> bool {
     text.starts_with(|c| is_latin_or_digit(c) || "([`".contains(c))
 }
 
-pub(in crate::wiki::markdown) fn is_cjk(c: char) -> bool {
+pub(crate) fn is_cjk(c: char) -> bool {
     matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7ff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
         || matches!(c, '\u{ff66}'..='\u{ff9f}')
 }
 
-pub(in crate::wiki::markdown) fn is_wide_punctuation(c: char) -> bool {
+pub(crate) fn is_wide_punctuation(c: char) -> bool {
     matches!(c, '\u{3000}'..='\u{303f}' | '・' | '\u{fe30}'..='\u{fe6f}' | '\u{ff01}'..='\u{ff65}')
         && !c.is_alphanumeric()
 }
@@ -251,5 +251,5 @@ fn is_math(text: &str, bytes: &Range<usize>) -> bool {
     let is_price = latex.starts_with(|c: char| c.is_ascii_digit())
         && !latex.contains(['\\', '^', '=', '+'])
         && latex.split_whitespace().any(is_prose);
-    !touches_word && !has_markdown && !is_price
+    !latex.ends_with(char::is_whitespace) && !touches_word && !has_markdown && !is_price
 }

@@ -8,16 +8,16 @@ use super::{BlockKind, ScannedLine, Scanner, is_delimiter_row, width};
 use crate::diagnostic::{Excerpt, Span};
 
 #[derive(Clone, Debug)]
-pub(in crate::wiki::markdown) struct Marker {
+pub(crate) struct Marker {
     /// Its heading or row starts where this does.
-    pub(in crate::wiki::markdown) span: Span,
+    pub(crate) span: Span,
     /// Zero for a fence.
-    pub(in crate::wiki::markdown) colons: usize,
-    pub(in crate::wiki::markdown) kind: MarkerKind,
+    pub(crate) colons: usize,
+    pub(crate) kind: MarkerKind,
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::wiki::markdown) enum MarkerKind {
+pub(crate) enum MarkerKind {
     If(Excerpt),
     /// With what follows the word, which should be nothing.
     Else(Excerpt),
@@ -27,22 +27,24 @@ pub(in crate::wiki::markdown) enum MarkerKind {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::wiki::markdown) struct Aside {
+pub(crate) struct Aside {
     /// In lower case.
-    pub(in crate::wiki::markdown) kind: String,
-    pub(in crate::wiki::markdown) fold: Fold,
-    pub(in crate::wiki::markdown) title: Title,
+    pub(crate) kind: String,
+    pub(crate) fold: Fold,
+    pub(crate) title: Title,
+    /// Whether its kind is a slip of the finger for `if`.
+    pub(crate) is_slip: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::wiki::markdown) enum Fold {
+pub(crate) enum Fold {
     Never,
     Closed,
     Open,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::wiki::markdown) enum Title {
+pub(crate) enum Title {
     /// It is the text of the marker's heading.
     Written,
     OfKind,
@@ -51,7 +53,7 @@ pub(in crate::wiki::markdown) enum Title {
 
 /// Where an aside ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::wiki::markdown) enum Extent {
+pub(crate) enum Extent {
     Colons,
     Indented,
     /// Indented, and in a group with its neighbours.
@@ -62,11 +64,11 @@ pub(in crate::wiki::markdown) enum Extent {
 }
 
 /// A marker, with the slice of the text that is its title.
-pub(in crate::wiki::markdown) type Titled<'a> = (Marker, Option<&'a str>);
+pub(crate) type Titled<'a> = (Marker, Option<&'a str>);
 
 impl Aside {
-    pub(in crate::wiki::markdown) fn new(kind: &str, fold: Fold, title: Option<&str>) -> Self {
-        Self { kind: kind.to_lowercase(), fold, title: title.map_or(Title::OfKind, |_| Title::Written) }
+    pub(crate) fn new(kind: &str, fold: Fold, title: Option<&str>) -> Self {
+        Self { kind: kind.to_lowercase(), fold, title: title.map_or(Title::OfKind, |_| Title::Written), is_slip: false }
     }
 }
 
@@ -119,11 +121,20 @@ impl<'a> Scanner<'a> {
                 self.open_item(width(line.prefix) + 4, true);
                 format!(" #\n{margin}1)  #\n{margin}")
             }
-            Some(Extent::Colons | Extent::Quote | Extent::Line) | None => " #".to_owned(),
+            Some(Extent::Quote) => {
+                // The text below may leave out its `>`, which it could not do below a heading.
+                let below = self.line_at(line.end + 1);
+                if below.quotes < line.quotes && !below.starts_block() && !below.text.starts_with(['<', '%', '-']) {
+                    self.replace(self.bytes(below.prefix), margin, Undo::InCode);
+                }
+                " #".to_owned()
+            }
+            Some(Extent::Colons | Extent::Line) | None => " #".to_owned(),
         };
         let (before, after) = if is_row { ("| x |".to_owned(), String::new()) } else { (before, after) };
         self.replace(bytes.start..title.start, before, Undo::InCode);
-        self.replace(title.end..bytes.end, after, Undo::InCode);
+        let end = self.bytes(self.text[bytes.end..].trim_start_matches([' ', '\t'])).start;
+        self.replace(title.end..end, after, Undo::InCode);
         self.block = BlockKind::Marker;
         let mut end = self.inline(title.start);
         if end < bytes.end {
@@ -147,7 +158,7 @@ impl<'a> Scanner<'a> {
         after.is_some()
     }
 
-    pub(in crate::wiki::markdown) fn lines_below(&self) -> impl Iterator<Item = ScannedLine<'a>> {
+    pub(crate) fn lines_below(&self) -> impl Iterator<Item = ScannedLine<'a>> {
         let below = |line: &ScannedLine| (line.end < self.text.len()).then(|| self.line_at(line.end + 1));
         std::iter::successors(below(&self.line), below)
     }
@@ -174,10 +185,11 @@ impl<'a> Scanner<'a> {
             "if" => (MarkerKind::If(header()), None),
             "else" => (MarkerKind::Else(header()), None),
             "for" => (MarkerKind::For(header()), None),
-            kind if is_aside || is_slip_for_if(kind) => {
+            kind if is_aside || is_slip_for_if(kind, rest) => {
                 let extent = if rest.ends_with(" :::") { Extent::Line } else { Extent::Colons };
                 let title = colon_title(rest.strip_suffix(" :::").unwrap_or(rest));
                 let mut aside = Aside::new(kind, if kind == "details" { Fold::Closed } else { Fold::Never }, title);
+                aside.is_slip = is_slip_for_if(kind, rest);
                 // These only group their contents, in the tools that have them.
                 if title.is_none() && matches!(kind, "code-group" | "raw" | "v-pre" | "tabs" | "center") {
                     aside.title = Title::None;
@@ -240,13 +252,17 @@ fn callout(text: &str) -> Option<(usize, MarkerKind, Option<&str>)> {
 }
 
 /// As the kind of an aside, such a word would show what was meant to be hidden. `kind` is in lower case.
-pub(in crate::wiki::markdown) fn is_slip_for_if(kind: &str) -> bool {
+fn is_slip_for_if(kind: &str, rest: &str) -> bool {
     let is_word = matches!(kind, "id" | "in" | "is" | "it" | "of" | "gif" | "ii" | "iv" | "ix" | "io" | "ip");
-    let runs_on = kind.strip_prefix("if").is_some_and(|rest| matches!(rest, "true" | "false" | "not" | "since"));
+    // The space is missing, as in `:::iflevel > 3`.
+    let is_condition = |start| {
+        matches!(start, "true" | "false") || rest.trim_start().starts_with(['.', '(', '<', '>', '=', '!', '&', '|'])
+    };
+    let runs_on = kind.strip_prefix("if").is_some_and(is_condition);
     runs_on || !is_word && kind.len() <= 4 && strsim::osa_distance(kind, "if") == 1
 }
 
-pub(in crate::wiki::markdown) fn split_word(text: &str) -> (&str, &str) {
+pub(crate) fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').unwrap_or(text.len()))
 }
 

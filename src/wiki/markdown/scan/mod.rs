@@ -425,13 +425,14 @@ fn normal_label(label: &str) -> String {
 
 /// `[note]: # (…)` and `[note]: <> (…)` name their own page, and are a common way to write a comment.
 fn names_file_or_site(address: &str) -> bool {
-    let (path, anchor) = address.split_once(['#', '?']).unwrap_or((address, ""));
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let (path, anchor) = address.split_once('#').unwrap_or((address, ""));
+    let extension = path.split('?').next().and_then(|path| path.rsplit_once('.')).map_or("", |(_, it)| it);
+    let is_of_one_case = extension == extension.to_lowercase() || extension == extension.to_uppercase();
     path.is_empty() && anchor.parse::<f64>().is_err()
         || path.contains("://")
         || scheme(path).is_some_and(|scheme| SCHEMES.contains(&scheme.as_str()))
         || path.starts_with("www.")
         || path.starts_with(['/', '.']) && path.contains('/')
         || path.ends_with('/')
-        || extension.len() > 1 && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+        || extension.len() > 1 && is_of_one_case && extension.starts_with(|c: char| c.is_ascii_alphabetic())
 }

@@ -11,7 +11,7 @@ const MASKS: u32 = 0x10_ff00;
 /// The mask of nothing.
 pub(super) const JOINER: char = mask(0);
 
-pub(in crate::wiki::markdown) const fn mask(mark: u8) -> char {
+pub(crate) const fn mask(mark: u8) -> char {
     char::from_u32(MASKS + mark as u32).expect("the masks are code points")
 }
 
@@ -24,18 +24,18 @@ pub(super) struct StandIn {
 
 /// Where the file's own bytes count again. The parser, and not the scan, has the last word on what is code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::wiki::markdown) enum Undo {
+pub(crate) enum Undo {
     Everywhere,
     InCode,
     Nowhere,
 }
 
-pub(in crate::wiki::markdown) struct Source<'a> {
-    pub(in crate::wiki::markdown) file: FileId,
+pub(crate) struct Source<'a> {
+    pub(crate) file: FileId,
     /// The whole file.
-    pub(in crate::wiki::markdown) original: &'a str,
+    pub(crate) original: &'a str,
     /// Most pages need no stand-in, and are then not copied.
-    pub(in crate::wiki::markdown) text: Cow<'a, str>,
+    pub(crate) text: Cow<'a, str>,
     body_start: usize,
     /// In ascending order.
     replacements: Vec<Replacement>,
@@ -67,11 +67,11 @@ impl<'a> Source<'a> {
     }
 
     /// Where the byte at `at` stands in the file.
-    pub(in crate::wiki::markdown) fn offset(&self, at: usize) -> usize {
+    pub(crate) fn offset(&self, at: usize) -> usize {
         self.offset_after(self.replacements.partition_point(|it| it.in_text.start <= at), at)
     }
 
-    pub(in crate::wiki::markdown) fn span(&self, bytes: &Range<usize>) -> Span {
+    pub(crate) fn span(&self, bytes: &Range<usize>) -> Span {
         let start = self.offset(bytes.start);
         let end = self.offset_after(self.replacements.partition_point(|it| it.in_text.start < bytes.end), bytes.end);
         Span::new(self.file, start..end.max(start))
@@ -86,7 +86,7 @@ impl<'a> Source<'a> {
     }
 
     /// Adds some bytes of raw HTML or of code to `excerpt`.
-    pub(in crate::wiki::markdown) fn copy(&self, bytes: Range<usize>, is_code: bool, excerpt: &mut Excerpt) {
+    pub(crate) fn copy(&self, bytes: Range<usize>, is_code: bool, excerpt: &mut Excerpt) {
         let is_before = |it: &Replacement| it.in_text.start < bytes.start && it.in_text.end <= bytes.start;
         let (later, mut done) = (&self.replacements[self.replacements.partition_point(is_before)..], bytes.start);
         for Replacement { in_text, in_file, undo } in later.iter().take_while(|it| it.in_text.start < bytes.end) {
@@ -105,7 +105,7 @@ impl<'a> Source<'a> {
     }
 
     /// Takes any text that the parser reports.
-    pub(in crate::wiki::markdown) fn unmask<'t>(&self, text: &'t str) -> Cow<'t, str> {
+    pub(crate) fn unmask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mark = |c: char| u8::try_from(u32::from(c).checked_sub(MASKS)?).ok().filter(u8::is_ascii_punctuation);
         if self.replacements.is_empty() || text.is_ascii() {
             return text.into();
