@@ -22,6 +22,8 @@ mod diagnostic;
 
 mod wiki;
 
+mod page;
+
 mod compare;
 
 mod render;

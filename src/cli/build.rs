@@ -28,14 +28,18 @@ pub(super) struct Args {
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
+    /// List the directives that cost most
+    #[arg(long)]
+    timings: bool,
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let start = Instant::now();
-    let wiki = Wiki::open(&args.wiki)?.strict(args.strict).base_url(args.base_url);
+    let wiki = Wiki::open(&args.wiki)?.strict(args.strict).timed(args.timings).base_url(args.base_url);
     let output = args.out.unwrap_or_else(|| args.wiki.strip_prefix(".").unwrap_or(&args.wiki).join("site"));
     let report = console.follow(wiki).build(&output)?;
     console.diagnostics(report.diagnostics());
+    console.timings(&report);
     console.summary(&format!("{}: {}", done("Built", &report, start.elapsed()), output.join("index.html").display()));
     Ok(())
 }

@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
+    /// List the directives that cost most
+    #[arg(long)]
+    timings: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -44,7 +47,7 @@ enum Format {
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let start = Instant::now();
-    let mut wiki = Wiki::open(&args.wiki)?.strict(args.strict);
+    let mut wiki = Wiki::open(&args.wiki)?.strict(args.strict).timed(args.timings);
     if args.format == Format::Github
         && let Some(folder) = place_in_repository(&args.wiki)
     {
@@ -67,6 +70,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
             console.print_json(&format!("{}\n", json!({ "diagnostics": diagnostics })))?;
         }
     }
+    console.timings(&report);
     console.summary(&if passed { done("Checked", &report, start.elapsed()) } else { verdict(&report) });
     if passed { Ok(()) } else { Err(Failure::reported()) }
 }

@@ -10,12 +10,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Failure, Outcome};
 use crate::diagnostic::{LocatedDiagnostic, Severity, printable, printable_json, printable_line, sum_up};
+use crate::page::Timing;
 use crate::site::{Report, Wiki};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HELP: Style = AnsiColor::BrightCyan.on_default().bold();
 
+#[derive(Clone, Copy)]
 pub(super) struct Console {
     quiet: bool,
 }
@@ -55,6 +57,14 @@ impl Console {
         let color = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
         if !diagnostics.is_empty() {
             tell(&readable(diagnostics, color));
+        }
+    }
+
+    pub(super) fn timings(&self, report: &Report) {
+        for (place, Timing { time, evaluations }) in report.timings() {
+            let (times, text) = (counted(*evaluations, "time"), place.message());
+            let at = format!("{}:{}:{}", place.path(), place.line(), place.column());
+            tell(&printable_line(&format!("{:8.3} s {times:>11}  {at}  {text}", time.as_secs_f64())));
         }
     }
 

@@ -99,14 +99,14 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
 }
 
 fn citers(program: &Program) -> Vec<Citer> {
-    let formulas = program.definitions().iter().map(|definition| Citer {
+    let formulas = program.definitions().map(|definition| Citer {
         name: definition.qualified_name(),
         is_row: false,
         citations: definition.citations.clone(),
     });
     // A row is the same in all versions of its table. Where keys repeat, so does the count after it.
     let mut rows: BTreeMap<(String, usize), Vec<Citation>> = BTreeMap::new();
-    for table in program.tables() {
+    for table in program.tables().iter() {
         let (game, mut repeats) = (if table.game.is_empty() { "" } else { "." }, BTreeMap::new());
         for (row, citation) in Citation::in_table(table) {
             let name = format!("{}{game}{}[{:?}]", table.game, table.name, table.key_text(row));

@@ -29,6 +29,7 @@ impl Failure {
     pub(super) fn show(&self, console: &Console) {
         if let Some(report) = &self.report {
             console.diagnostics(report.diagnostics());
+            console.timings(report);
             console.summary(&verdict(report));
         }
         if let Some(message) = &self.message {

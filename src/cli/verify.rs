@@ -23,17 +23,17 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
-    let (mut resolved, log) = (Wiki::open(&args.wiki)?.resolve()?, CallLog::default());
-    if needs_calls(&resolved.program) {
-        resolved = resolved.log_calls(&log);
-        let program = &resolved.program;
-        in_pool(|| program.definitions().par_iter().for_each(|definition| log_usual_calls(program, definition, &log)));
-    }
+    let (resolved, log) = (Wiki::open(&args.wiki)?.resolve()?, CallLog::default());
     let program = &resolved.program;
+    let definitions = Vec::from_iter(program.definitions());
+    if needs_calls(program) {
+        resolved.log_calls(&log);
+        in_pool(|| definitions.par_iter().for_each(|definition| log_usual_calls(program, definition, &log)));
+    }
     let effort = Effort { seed: args.seed, rolls: ROLLS };
-    let bar = console.progress(program.definitions().len() as u64).with_message("rolling");
+    let bar = console.progress(definitions.len() as u64).with_message("rolling");
     let trials: Vec<Trial> = in_pool(|| {
-        let definitions = program.definitions().par_iter().with_max_len(1);
+        let definitions = definitions.par_iter().with_max_len(1);
         definitions
             .map(|definition| roll(program, definition, &log, effort))
             .inspect(|_| bar.inc(1))

@@ -12,7 +12,7 @@ use crate::directive::{
     format_number, format_range,
 };
 use crate::formula::{Program, Value};
-use crate::wiki::Published;
+use crate::page::Published;
 
 /// An inline value, or one line of a block.
 pub(super) struct Item<'a> {

@@ -20,7 +20,7 @@ use self::pairing::Pair;
 pub(crate) use self::versions::MovedDefault;
 use crate::diagnostic::{Sources, Span};
 use crate::formula::Program;
-use crate::wiki::Published;
+use crate::page::Published;
 use crate::wiki::routes::Page;
 
 const MOST_STEPS: usize = 12;
@@ -88,9 +88,7 @@ pub(crate) struct Comparison<'a> {
     pub(crate) moved_defaults: Vec<MovedDefault<'a>>,
 }
 
-/// `old` is `None` for a wiki that did not exist.
-pub(crate) fn between_revisions<'a>(old: Option<Side<'a>>, new: Side<'a>) -> Comparison<'a> {
-    let old = old.unwrap_or(Side { pages: Vec::new(), published: Vec::new(), headings: Vec::new(), ..new });
+pub(crate) fn between_revisions<'a>(old: Side<'a>, new: Side<'a>) -> Comparison<'a> {
     let sides = [&old, &new];
     let [before, after] = sides.map(item::items);
     let results = compare_all(pairing::across_edits([&before, &after], sides), Effort::THOROUGH);
@@ -98,7 +96,7 @@ pub(crate) fn between_revisions<'a>(old: Option<Side<'a>>, new: Side<'a>) -> Com
     Comparison { changes: sorted(results, filled_in), moved_defaults: versions::moved_defaults(&old, &new) }
 }
 
-/// `old` and `new` are the results of one game's pages in two of its versions.
+/// `old` and `new` are the results of one page in two versions of its game.
 pub(crate) fn between_versions<'a>(
     program: &'a Program,
     sources: &'a Sources,

@@ -3,12 +3,15 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+use sourcedive_engine::hash::content_hash;
+
 use super::{Cause, Diagnostic, FileId, Severity, Span};
 
 /// The path and decoded text of every file that a span can point into.
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
-    files: Vec<File>,
+    files: FxHashMap<FileId, File>,
 }
 
 #[derive(Debug)]
@@ -50,28 +53,39 @@ impl File {
 }
 
 impl Sources {
-    /// Adds a file under its path from the wiki's root. Files are numbered from 0 as they are added.
+    /// Adds a file under its path from the wiki's root.
     pub(crate) fn add(&mut self, path: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
-        self.files.push(File {
-            path: path.into(),
-            text: text.into(),
-            line_starts: OnceLock::new(),
-            counted: OnceLock::new(),
-        });
-        FileId(self.files.len() as u32 - 1)
+        let path = path.into();
+        // Of two paths with one hash, the later takes the next id that is free.
+        let mut id = FileId(content_hash(path.as_bytes()) as u32);
+        while self.files.contains_key(&id) {
+            id.0 = id.0.wrapping_add(1);
+        }
+        self.files.insert(id, File { path, text: text.into(), line_starts: OnceLock::new(), counted: OnceLock::new() });
+        id
+    }
+
+    /// For a file that was added before it was read.
+    pub(crate) fn set_text(&mut self, file: FileId, text: Arc<str>) {
+        self.files.entry(file).and_modify(|file| file.text = text);
     }
 
     pub(crate) fn path(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].path
+        &self.files[&file].path
     }
 
     pub(crate) fn text(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].text
+        &self.files[&file].text
+    }
+
+    /// Of a file's text, unless the file is gone.
+    pub(crate) fn hash(&self, file: FileId) -> Option<u64> {
+        self.files.get(&file).map(|file| content_hash(file.text.as_bytes()))
     }
 
     /// The line on which a span starts, from 1.
     pub(crate) fn line(&self, span: Span) -> usize {
-        self.files[span.file.0 as usize].line_at(span.start as usize).0
+        self.files[&span.file].line_at(span.start as usize).0
     }
 
     /// Sorts diagnostics by place, drops repeats, and looks up their lines.
@@ -98,7 +112,7 @@ impl Sources {
     fn place(&self, span: Span) -> Place {
         /// A line of generated text can be megabytes long, and hold a diagnostic every few bytes.
         const CONTEXT: usize = 160;
-        let file = &self.files[span.file.0 as usize];
+        let file = &self.files[&span.file];
         let text = &*file.text;
         let start = text.floor_char_boundary(span.start as usize);
         let end = text.ceil_char_boundary(span.end as usize).max(start);

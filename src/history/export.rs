@@ -1,37 +1,37 @@
 //! Writes out a wiki as it was at a commit.
 
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::git::{Commit, GitError, Repository, git_in, output_of};
-use crate::wiki::Asset;
+use crate::wiki::Files;
 
 /// Submodules of submodules.
 const DEEPEST: usize = 8;
 /// Of the files in Git LFS, only those with these extensions are worth fetching.
-const HAVE_NUMBERS: [&str; 11] = ["md", "markdown", "mdx", "html", "htm", "csv", "tsv", "json", "yaml", "yml", "toml"];
+const HAVE_NUMBERS: [&str; 14] =
+    ["md", "markdown", "mdown", "mkd", "mkdn", "mdx", "html", "htm", "csv", "tsv", "json", "yaml", "yml", "toml"];
 
 pub(crate) struct Export {
-    /// The wiki's folder.
-    pub(crate) root: PathBuf,
+    pub(crate) files: Files,
     /// The submodules that this clone does not hold as they were, by their paths from that folder.
     pub(crate) missing: Vec<String>,
 }
 
 impl Repository {
-    /// Writes what the folder held at a commit into `scratch`, if it existed then.
-    pub(crate) fn export(&self, commit: &Commit, scratch: &Path) -> Result<Option<Export>, GitError> {
+    /// What the folder held at a commit, if it existed then.
+    pub(crate) fn export(&self, commit: &Commit) -> Result<Option<Export>, GitError> {
         if !self.holds(commit, &self.prefix)? {
             return Ok(None);
         }
-        let (files, mut missing) = (scratch.join("files"), Vec::new());
-        self.check_out(commit, &files, &scratch.join("index"), 0, &mut missing)?;
+        let scratch = tempfile::tempdir()
+            .map_err(|error| GitError::Failed(format!("cannot make a temporary folder: {error}")))?;
+        let (files, mut missing) = (scratch.path().join("files"), Vec::new());
+        self.check_out(commit, &files, &scratch.path().join("index"), 0, &mut missing)?;
         let root = files.join(&self.prefix);
-        blank_lfs_pointers(&root).map_err(|error| GitError::Failed(error.to_string()))?;
         let relative = |path: &PathBuf| Some(path.strip_prefix(&root).ok()?.to_string_lossy().replace('\\', "/"));
         let missing = missing.iter().filter_map(relative).collect();
-        Ok(Some(Export { root, missing }))
+        Ok(Some(Export { files: Files::of_revision(&root, scratch), missing }))
     }
 
     /// An index of our own lets git check the files out, with its guards against hostile paths. It has the whole
@@ -80,20 +80,4 @@ impl Repository {
         }
         Ok(())
     }
-}
-
-/// A picture that was not fetched is an error in a build, and moves no number.
-fn blank_lfs_pointers(root: &Path) -> std::io::Result<()> {
-    for entry in walkdir::WalkDir::new(root) {
-        let (entry, mut start) = (entry?, Vec::new());
-        let extension = entry.path().extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        if entry.file_type().is_file() && !HAVE_NUMBERS.contains(&extension.as_str()) {
-            fs::File::open(entry.path())?.take(Asset::TELLING_BYTES).read_to_end(&mut start)?;
-        }
-        if Asset::is_lfs_pointer(&start) {
-            // Whatever the file's kind, it passes as this.
-            fs::write(entry.path(), "<svg xmlns=\"http://www.w3.org/2000/svg\"/>")?;
-        }
-    }
-    Ok(())
 }

@@ -52,7 +52,7 @@ impl<'a> Categories<'a> {
         let mut taken = FxHashMap::default();
         for names in found.into_values() {
             let mut pages: Vec<PageId> = names.iter().flat_map(|name| &spellings[name]).copied().collect();
-            pages.sort_by_cached_key(|&page| (sort_key(&routes[page].title), page));
+            pages.sort_by_cached_key(|&page| (sort_key(&routes[page].title), routes.place(page)));
             pages.dedup();
             let slug = slug(names[0]);
             // `C++` and `C#` share a slug. No slug has a `_`, so the numbered name is free.

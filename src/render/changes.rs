@@ -8,91 +8,66 @@ use tera::Value;
 use super::generated::{Written, first_error, special};
 use super::lists::Parts;
 use super::variables::{list, object};
-use super::{Input, Renderer, Sink};
-use crate::compare::{Change, Difference, Status, between_versions};
-use crate::wiki::Published;
+use super::{Renderer, Sink};
+use crate::compare::{Change, Difference, Status};
 use crate::wiki::links::encode;
-use crate::wiki::routes::{Page, Target, changes_output};
+use crate::wiki::routes::{PageId, Target, changes_output};
 
 /// The changes of one page, from the version before `newer` to that one.
-struct Section<'a> {
+pub(crate) struct ChangedPage {
+    page: PageId,
     newer: usize,
-    changes: &'a [Change<'a>],
+    /// How much of a list it takes.
+    size: usize,
+    variable: Value,
 }
 
 impl Renderer<'_> {
-    pub(super) fn changes(&self, sink: Sink) -> Written {
-        let games = self.input.wiki.config.games.par_iter();
-        first_error(games.map(|(game, listed)| self.changes_of(game, &listed.versions, sink)))
-    }
-
-    fn changes_of(&self, game: &str, labels: &[String], sink: Sink) -> Written {
-        let Input { wiki, program, routes, contents, .. } = self.input;
-        let pages = |number: usize| {
-            let is_in =
-                move |page: &&Page| page.version.as_ref().is_some_and(|it| it.game == game && it.number == number);
-            routes.pages().iter().filter(is_in).filter(|page| page.is_quotable())
-        };
-        let published = |number| {
-            let results = pages(number).flat_map(|page| Published::on(wiki, page, &contents[page.id]));
-            results.filter(|result| !result.is_spoiler).collect()
-        };
-        let step = |newer| {
-            let mut changes = between_versions(program, &wiki.sources, published(newer - 1), published(newer));
-            changes.retain(|change| wiki.config.sources.is_empty() || !is_citation(change));
-            (newer, changes)
-        };
-        let steps: Vec<(usize, Vec<Change>)> = (1..labels.len()).rev().map(step).collect();
-        let sections: Vec<Section> = steps
-            .iter()
-            .flat_map(|(newer, changes)| {
-                changes.chunk_by(|a, b| a.page.path == b.page.path).map(|changes| Section { newer: *newer, changes })
-            })
-            .collect();
-
-        let front = routes.folders().iter().find(|it| it.version.as_ref().is_some_and(|it| it.game == game));
-        let name = front.map_or(game, |folder| self.navigation.title(folder.index_page()));
-        let (output, title) = (changes_output(game), format!("{name}: what changed"));
-        let frame = special(&output, &title, "Every number that differs between neighbouring versions of the game.");
-        let entries = sections.iter().map(|section| {
-            let size = self.listed(section).iter().map(|change| change.differences.len()).sum::<usize>();
-            (self.navigation.title(Target::Page(section.changes[0].page.id)), size.max(1))
+    /// `changes` are all of one page.
+    pub(crate) fn changed_page(&self, newer: usize, mut changes: Vec<Change>) -> Option<ChangedPage> {
+        changes.retain(|change| self.wiki.config.sources.is_empty() || !is_citation(change));
+        let (routes, page) = (self.routes, changes.first()?.page.id);
+        let [old, new] = [newer - 1, newer].map(|number| {
+            let mut versions = routes.versions(Target::Page(page)).iter().copied();
+            versions.find(|&page| routes.version(page).is_some_and(|it| it.number == number))
         });
-        let step = |sections: &[Section]| {
-            let newer = sections[0].newer;
-            object([
-                ("old", labels[newer - 1].as_str().into()),
-                ("new", labels[newer].as_str().into()),
-                ("pages", list(sections.iter().map(|section| self.changed_page(section)))),
-            ])
-        };
-        let steps = |entries: Range<usize>| list(sections[entries].chunk_by(|a, b| a.newer == b.newer).map(step));
-        self.write_list("changes.html", frame, Parts::new(&output, entries), ("steps", steps), sink)
-    }
-
-    /// The section's page in the older and in the newer version.
-    fn sides(&self, &Section { newer, changes }: &Section) -> [Option<Target>; 2] {
-        let routes = self.input.routes;
-        let versions = routes.versions(Target::Page(changes[0].page.id));
-        [newer - 1, newer].map(|number| {
-            versions.iter().copied().find(|&page| routes.version(page).is_some_and(|it| it.number == number))
-        })
-    }
-
-    /// A page that only one of the two versions has is listed by its name alone.
-    fn listed<'s>(&self, section: &Section<'s>) -> &'s [Change<'s>] {
-        if self.sides(section).contains(&None) { &[] } else { section.changes }
-    }
-
-    fn changed_page(&self, section: &Section) -> Value {
-        let [old, new] = self.sides(section);
-        let url = |page: Option<Target>| page.map(|page| encode(self.input.routes.output(page))).into();
-        object([
+        // A page that only one of the two versions has is listed by its name alone.
+        changes.retain(|_| old.is_some() && new.is_some());
+        let url = |page: Option<Target>| page.map(|page| encode(routes.output(page))).into();
+        let variable = object([
             ("title", new.or(old).map(|page| self.navigation.title(page)).into()),
             ("old_url", url(old)),
             ("new_url", url(new)),
-            ("changes", list(self.listed(section).iter().map(change))),
-        ])
+            ("changes", list(changes.iter().map(change))),
+        ]);
+        let size = changes.iter().map(|change| change.differences.len()).sum::<usize>().max(1);
+        Some(ChangedPage { page, newer, size, variable })
+    }
+
+    pub(super) fn changes(&self, all: &[ChangedPage], sink: Sink) -> Written {
+        first_error(self.wiki.config.games.par_iter().map(|(game, listed)| {
+            let mut pages = Vec::from_iter(all.iter().filter(|it| self.routes[it.page].file.game == *game));
+            pages.sort_by_key(|page| std::cmp::Reverse(page.newer));
+            self.changes_of(game, &listed.versions, &pages, sink)
+        }))
+    }
+
+    fn changes_of(&self, game: &str, labels: &[String], pages: &[&ChangedPage], sink: Sink) -> Written {
+        let front = self.routes.folders().iter().find(|it| it.version.as_ref().is_some_and(|it| it.game == game));
+        let name = front.map_or(game, |folder| self.navigation.title(folder.index_page()));
+        let (output, title) = (changes_output(game), format!("{name}: what changed"));
+        let frame = special(&output, &title, "Every number that differs between neighbouring versions of the game.");
+        let entries = pages.iter().map(|it| (self.navigation.title(Target::Page(it.page)), it.size));
+        let step = |pages: &[&ChangedPage]| {
+            let newer = pages[0].newer;
+            object([
+                ("old", labels[newer - 1].as_str().into()),
+                ("new", labels[newer].as_str().into()),
+                ("pages", list(pages.iter().map(|page| page.variable.clone()))),
+            ])
+        };
+        let steps = |entries: Range<usize>| list(pages[entries].chunk_by(|a, b| a.newer == b.newer).map(step));
+        self.write_list("changes.html", frame, Parts::new(&output, entries), ("steps", steps), sink)
     }
 }
 

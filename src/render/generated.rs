@@ -1,22 +1,22 @@
 //! The pages that nobody writes: indexes, redirects, the playground, the sitemap and the 404 page.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use tera::Value;
 
 use super::categories::Category;
 use super::lists::Parts;
 use super::page::MOST_BACKLINKS;
 use super::variables::{Frame, list, object};
-use super::{Input, Renderer, Sink};
+use super::{ChangedPage, Renderer, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
-use crate::wiki::Exposure;
 use crate::wiki::links::encode;
 use crate::wiki::path::file_name;
 use crate::wiki::routes::{PageId, Target};
+use crate::wiki::{Exposure, Publication};
 
 /// Search engines read no more of one file.
 const LONGEST_SITEMAP: usize = if cfg!(test) { 100 } else { 50_000 };
@@ -24,21 +24,23 @@ const LONGEST_SITEMAP: usize = if cfg!(test) { 100 } else { 50_000 };
 pub(super) type Written = Result<(), Diagnostic>;
 
 impl Renderer<'_> {
-    pub(super) fn generated(&self, sink: Sink) -> Vec<Diagnostic> {
+    /// All but the pages, the files that they use and the search index. It comes after the pages.
+    pub(crate) fn generated(&self, publication: &Publication, changes: &[ChangedPage], sink: Sink) -> Vec<Diagnostic> {
         // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
         sink(".nojekyll", Vec::new());
-        let writers = [
-            Self::changes,
-            Self::playground,
-            Self::formula_list,
-            Self::category_list,
-            Self::category_pages,
-            Self::folder_indexes,
-            Self::redirects,
-            Self::not_found,
-            Self::sitemap,
+        self.theme.write_assets(sink);
+        let writers: [&(dyn Fn() -> Written + Sync); 9] = [
+            &|| self.changes(changes, sink),
+            &|| self.playground(publication, sink),
+            &|| self.formula_list(publication, sink),
+            &|| self.category_list(sink),
+            &|| self.category_pages(sink),
+            &|| self.folder_indexes(sink),
+            &|| self.redirects(sink),
+            &|| self.not_found(sink),
+            &|| self.sitemap(sink),
         ];
-        writers.par_iter().filter_map(|write| write(self, sink).err()).collect()
+        writers.par_iter().filter_map(|write| write().err()).collect()
     }
 
     /// `variables` are those that the template gets beyond every page's.
@@ -77,14 +79,14 @@ impl Renderer<'_> {
         }))
     }
 
-    fn playground(&self, sink: Sink) -> Written {
-        let script = ("script", self.publisher.write(self.input.publication, sink).into());
+    fn playground(&self, publication: &Publication, sink: Sink) -> Written {
+        let script = ("script", self.publisher.write(publication, sink).into());
         let description = "The exact odds of any expression over the wiki's formulas.";
         self.write("playground.html", special("special/playground.html", "Playground", description), [script], sink)
     }
 
     fn not_found(&self, sink: Sink) -> Written {
-        if self.input.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case("404.html")) {
+        if self.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case("404.html")) {
             return Ok(());
         }
         self.write("404.html", special("404.html", "Page not found", ""), [], sink)
@@ -92,10 +94,10 @@ impl Renderer<'_> {
 
     fn sitemap(&self, sink: Sink) -> Written {
         // A sitemap may hold only absolute addresses.
-        if self.input.wiki.config.base_url.is_none() {
+        if self.wiki.config.base_url.is_none() {
             return Ok(());
         }
-        let routes = self.input.routes;
+        let routes = self.routes;
         let outputs =
             routes.pages_and_indexes().filter(|&target| routes.is_listed(target)).map(|target| routes.output(target));
         let outputs = outputs.chain(self.categories.all.iter().map(|category| category.output.as_str()));
@@ -118,7 +120,7 @@ impl Renderer<'_> {
     }
 
     fn folder_indexes(&self, sink: Sink) -> Written {
-        first_error(self.input.routes.folders().par_iter().filter(|folder| folder.index.is_none()).map(|folder| {
+        first_error(self.routes.folders().par_iter().filter(|folder| folder.index.is_none()).map(|folder| {
             let place = Target::Folder(folder.id);
             let frame = Frame { place: Some(place), ..special(&folder.output, self.navigation.title(place), "") };
             self.page_list("listing.html", frame, self.navigation.children(place), sink)
@@ -146,7 +148,7 @@ impl Renderer<'_> {
     }
 
     fn redirects(&self, sink: Sink) -> Written {
-        let routes = self.input.routes;
+        let routes = self.routes;
         first_error(routes.pages().par_iter().filter(|page| routes.is_main_version(page.id)).map(|page| {
             page.aliases.iter().filter_map(|alias| alias.output.as_ref()).try_for_each(|output| {
                 let frame = special(output, self.navigation.title(Target::Page(page.id)), "");
@@ -156,32 +158,34 @@ impl Renderer<'_> {
     }
 
     /// Every formula that is published and no spoiler, under the page that defines it.
-    fn formula_list(&self, sink: Sink) -> Written {
+    fn formula_list(&self, publication: &Publication, sink: Sink) -> Written {
         let frame =
             special("special/formulas.html", "Formulas", "Every formula of the wiki, and the pages that use it.");
-        let Input { program, routes, publication, .. } = self.input;
-        let callers = self.references.callers();
+        let Self { program, routes, .. } = self;
+        let callers = self.callers();
         let formula = |definition: &&Definition| {
             let parameters = definition.parameters.iter().map(|parameter| parameter.name.as_str().into());
             let is_shown = publication.formulas[&definition.id] == Exposure::Shown;
             let callers = callers.get(&definition.id).map_or(&[][..], Vec::as_slice);
             object([
                 ("name", definition.qualified_name().into()),
-                ("id", self.references.anchor(definition).unwrap_or_default().into()),
+                ("id", self.formula_anchor(definition.id).unwrap_or_default().into()),
                 ("parameters", list(parameters)),
                 ("doc", if is_shown { definition.doc.as_str() } else { "" }.into()),
                 ("used_on", self.navigation.links(callers.iter().take(MOST_BACKLINKS).map(|&page| Target::Page(page)))),
                 ("more", callers.len().saturating_sub(MOST_BACKLINKS).into()),
             ])
         };
-        let mut by_page = BTreeMap::<Option<PageId>, Vec<&Definition>>::new();
-        for (&formula, _) in publication.formulas.iter().filter(|(_, exposure)| **exposure != Exposure::Spoiler) {
-            let home = self.references.home(formula);
+        let mut by_page = FxHashMap::<Option<PageId>, Vec<&Definition>>::default();
+        let is_listed = |it: &&Definition| publication.formulas.get(&it.id).is_some_and(|&it| it != Exposure::Spoiler);
+        for definition in program.definitions().filter(is_listed) {
+            let home = self.home(definition.id);
             if home.is_none_or(|page| routes[page].is_quotable()) {
-                by_page.entry(home).or_default().push(program.definition(formula));
+                by_page.entry(home).or_default().push(definition);
             }
         }
-        let pages = Vec::from_iter(by_page);
+        let mut pages = Vec::from_iter(by_page);
+        pages.sort_by_key(|&(page, _)| page.map(|page| routes.place(page)));
         let title = |page: Option<PageId>| page.map_or("On no page", |page| self.navigation.title(Target::Page(page)));
         let section = |(page, formulas): &(Option<PageId>, Vec<&Definition>)| {
             object([

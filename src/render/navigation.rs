@@ -6,11 +6,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tera::Value;
 
+use super::Overview;
 use super::menu::MenuItems;
 use super::variables::{Frame, list, object, root};
 use crate::wiki::links::encode;
 use crate::wiki::path::{file_name, folder_of};
-use crate::wiki::routes::{ByPage, FolderId, Routes, Target};
+use crate::wiki::routes::{FolderId, Routes, Target};
 use crate::wiki::text::escape;
 
 /// The most pages that the side bar lists of one folder, so that pages do not grow with the wiki.
@@ -38,12 +39,12 @@ pub(super) struct Navigation<'a> {
 }
 
 impl<'a> Navigation<'a> {
-    pub(super) fn new(routes: &'a Routes, titles: &ByPage<String>, site_title: &str) -> Self {
+    pub(super) fn new(routes: &'a Routes, overview: &Overview, site_title: &str) -> Self {
         let mut nodes = FxHashMap::default();
         let mut sorted = Vec::new();
         for target in routes.pages_and_indexes() {
             let (title, page) = match target {
-                Target::Page(page) => (titles[page].as_str(), Some(&routes[page])),
+                Target::Page(page) => (overview.title(&routes[page]), Some(&routes[page])),
                 Target::Folder(folder) => (file_name(&routes[folder].path), None),
                 Target::Asset(_) | Target::Special(_) => continue,
             };

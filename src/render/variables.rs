@@ -58,7 +58,7 @@ impl Renderer<'_> {
 
     /// The switch between the versions of a page.
     fn game(&self, place: Target) -> Option<Value> {
-        let routes = self.input.routes;
+        let routes = self.routes;
         let shown = routes.version(place)?;
         let versions = routes.versions(place).iter().filter_map(|&other| {
             let version = routes.version(other)?;

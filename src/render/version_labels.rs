@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use tera::Value;
 
+use super::Renderer;
 use super::variables::{list, object, root};
-use super::{Input, Renderer};
+use crate::wiki::PageUses;
 use crate::wiki::links::encode;
 use crate::wiki::routes::{Page, Version, changes_output};
 
 impl Renderer<'_> {
     /// The pinned code that the page's numbers rest on, through however many formulas.
-    pub(super) fn version_labels(&self, page: &Page) -> Value {
-        let Input { wiki, program, contents, .. } = self.input;
-        let (config, uses, reading) = (&wiki.config, &contents[page.id].uses, page.version.as_deref());
+    pub(super) fn version_labels(&self, page: &Page, uses: &PageUses) -> Value {
+        let (config, program, reading) = (&self.wiki.config, self.program, page.version.as_deref());
         if config.sources.is_empty() && config.games.is_empty() {
             return list([]);
         }

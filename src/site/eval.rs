@@ -144,11 +144,11 @@ pub(super) fn eval(wiki: Option<&Wiki>, text: &str) -> Result<Distribution, Erro
 
 fn eval_in(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Distribution, Error> {
     with_stack(|| {
-        let attempt = Attempt::new(wiki.map_or_else(Resolved::empty, |wiki| in_pool(|| wiki.resolve_names())), text);
+        let attempt = Attempt::new(wiki.map_or_else(Resolved::default, |wiki| in_pool(|| wiki.read(None))), text);
         // The mistakes of the wiki do not touch an expression that takes nothing from it.
         let uses = attempt.expression.as_ref().map(|expression| &expression.uses);
         if version.is_some() || uses.is_none_or(|uses| !uses.calls.is_empty() || !uses.tables.is_empty()) {
-            attempt.resolved.verdict(false)?;
+            attempt.resolved.check()?;
         }
         attempt.evaluate(version)
     })

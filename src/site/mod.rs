@@ -1,44 +1,52 @@
-//! The order of the phases, and the library's face.
-//!
-//! The phases are load, resolve, compute, render and write. Each gives values and diagnostics, and
-//! changes nothing that came before it.
+//! The wiki as a whole: its pages and addresses, the memo of their results, the output, and the library's face.
 
+mod build;
 mod compute;
+mod draft;
 mod error;
 mod eval;
+mod findings;
+mod limits;
+mod memo;
 mod output;
+mod pages;
 mod report;
 mod resolve;
+mod revisions;
+mod rows;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use self::compute::Purpose;
-pub(crate) use self::compute::{Computation, Memory};
+use self::build::Checked;
+pub(crate) use self::compute::{Followers, Site};
 pub use self::error::Error;
 pub use self::eval::{Distribution, Probability, Value};
+pub(crate) use self::memo::Memo;
 use self::output::Output;
 pub use self::report::Report;
 pub(crate) use self::resolve::Resolved;
+pub(crate) use self::revisions::RevisionError;
 pub(crate) use self::threads::{in_pool, with_stack};
-use crate::render::{self, Sink};
-use crate::wiki;
+use crate::page::Timings;
+use crate::wiki::{self, Files};
 
-/// Hears of each page that a phase finishes: the phase's name, and how many pages there are.
+/// Hears of each page that a pass finishes: the name of the pass, and how many pages there are.
 type Observer = Arc<dyn Fn(&'static str, usize) + Send + Sync>;
 
 /// A folder with Markdown pages in `content/`. Each operation reads the files afresh.
 #[derive(Clone)]
 pub struct Wiki {
-    root: PathBuf,
+    files: Files,
     /// What diagnostics put before each path.
     shown_as: String,
     base_url: Option<String>,
     strict: bool,
+    is_timed: bool,
     observer: Observer,
 }
 
@@ -49,12 +57,16 @@ impl Wiki {
     ///
     /// [`Error::NotAWiki`] if there is no `content` folder, or none of the name that `sourcedive.toml` gives it.
     pub fn open(root: impl AsRef<Path>) -> Result<Self, Error> {
-        let root = root.as_ref().to_owned();
-        if !root.join(wiki::Config::peek(&root).content).is_dir() {
-            return Err(Error::NotAWiki(root));
+        Self::of(Files::on_disk(root.as_ref()))
+    }
+
+    pub(crate) fn of(files: Files) -> Result<Self, Error> {
+        let root = files.root();
+        if !root.join(wiki::Config::peek(root).content).is_dir() {
+            return Err(Error::NotAWiki(root.to_owned()));
         }
         let shown_as = root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(Self { root, shown_as, base_url: None, strict: false, observer: Arc::new(|_, _| ()) })
+        Ok(Self { files, shown_as, base_url: None, strict: false, is_timed: false, observer: Arc::new(|_, _| ()) })
     }
 
     /// Whether a warning fails [`check`](Self::check) and [`build`](Self::build) as an error does.
@@ -69,7 +81,7 @@ impl Wiki {
     ///
     /// [`Error::Invalid`] with every diagnostic, if any is an error.
     pub fn check(&self) -> Result<Report, Error> {
-        self.render_into(&|_, _| ())
+        self.run(|site, checked| site.render(checked, self.strict, &|_, _| ()))
     }
 
     /// Writes the site to `output`. Only files that an earlier build wrote are replaced or removed.
@@ -78,11 +90,10 @@ impl Wiki {
     ///
     /// As [`check`](Self::check), and when the output cannot be written. The last site then stays.
     pub fn build(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
-        let folder = output::resolve(&self.root, output.as_ref())?;
-        in_pool(|| {
-            let computation = self.compute_pages(Purpose::Build)?;
+        let folder = output::resolve(self.files.root(), output.as_ref())?;
+        self.run(|site, checked| {
             let output = Output::open(folder)?;
-            let report = self.render(computation, &|path, bytes| output.add(path, &bytes))?;
+            let report = site.render(checked, self.strict, &|path, bytes| output.add(path, &bytes))?;
             output.commit().map(|()| report)
         })
     }
@@ -109,75 +120,54 @@ impl Wiki {
         Self { observer: Arc::new(observer), ..self }
     }
 
-    /// The phases up to resolve.
+    /// Makes reports list the directives that cost most.
+    pub(crate) fn timed(self, is_timed: bool) -> Self {
+        Self { is_timed, ..self }
+    }
+
+    /// The files and the formulas, if they have no error.
     pub(crate) fn resolve(&self) -> Result<Resolved, Error> {
-        let resolved = in_pool(|| self.resolve_names());
-        resolved.verdict(false)?;
-        Ok(resolved)
+        let resolved = in_pool(|| self.read(None));
+        resolved.check().map(|()| resolved)
     }
 
-    /// The phases up to compute. Overturned claims leave every number known, so they fail only its `verdict`.
-    pub(crate) fn compute(&self) -> Result<Computation, Error> {
-        let computation = in_pool(|| Computation::new(self.resolve_names(), Purpose::Compare, &|_| ()));
-        if computation.has_mistakes() {
-            computation.verdict()?;
-        }
-        Ok(computation)
-    }
-
-    /// The phases up to render.
-    pub(crate) fn render_into(&self, sink: Sink) -> Result<Report, Error> {
-        in_pool(|| self.render(self.compute_pages(Purpose::Build)?, sink))
-    }
-
-    /// As [`render_into`](Self::render_into), without evaluating what `memory` has from the build before.
-    pub(crate) fn render_again(&self, memory: &mut Memory, sink: Sink) -> Result<Report, Error> {
-        in_pool(|| self.render(self.compute_pages(Purpose::Serve(memory))?, sink))
-    }
-
-    fn resolve_names(&self) -> Resolved {
+    /// Takes from `earlier` the files that have not changed since.
+    pub(crate) fn read(&self, earlier: Option<&Resolved>) -> Resolved {
         let mut diagnostics = Vec::new();
-        let mut loaded = wiki::load(&self.root, &mut diagnostics);
+        let mut loaded = wiki::load(&self.files, earlier.map(|earlier| &earlier.loaded), &mut diagnostics);
         loaded.config.base_url = self.base_url.clone().or(loaded.config.base_url);
         Resolved::new(loaded, diagnostics, self.shown_as.clone())
     }
 
-    fn compute_pages(&self, purpose: Purpose) -> Result<Computation, Error> {
-        let computation = Computation::new(self.resolve_names(), purpose, &|pages| (self.observer)("Computing", pages));
-        computation.resolved.verdict(self.strict)?;
-        Ok(computation)
-    }
-
-    fn render(&self, mut computation: Computation, sink: Sink) -> Result<Report, Error> {
-        let Resolved { loaded, program, .. } = &computation.resolved;
-        let Computation { routes, contents, publication, .. } = &computation;
-        let counted = |path: &str, bytes| {
-            sink(path, bytes);
-            if path.ends_with(".html") {
-                (self.observer)("Rendering", routes.pages().len());
-            }
-        };
-        let mut diagnostics = computation.with_recomputing(|recompute| {
-            render::site(&render::Input { wiki: loaded, program, routes, contents, publication, recompute }, &counted)
-        });
-        let copy = |&file: &usize| {
-            let (asset, mut found) = (&loaded.assets[file], Vec::new());
-            asset.bytes(&mut found).into_iter().for_each(|bytes| sink(&asset.path, bytes));
-            found
-        };
-        diagnostics.par_extend(publication.files.par_iter().flat_map_iter(copy));
-        let left_out = loaded.assets.len() - publication.files.len();
-        computation.resolved.diagnostics.append(&mut diagnostics);
-        let report =
-            computation.resolved.verdict(self.strict).map(|()| computation.resolved.report().leaving_out(left_out));
-        // Freeing a large wiki takes a twentieth of its build, and nobody need wait for that.
-        rayon::spawn(move || drop(computation));
-        report
+    /// `render` is only reached without errors.
+    fn run(&self, render: impl FnOnce(&Site, &Checked) -> Result<Report, Error> + Send) -> Result<Report, Error> {
+        in_pool(|| {
+            let (resolved, timings) = (self.read(None), Timings::default());
+            let followers = Followers {
+                progress: Some(&*self.observer),
+                timings: self.is_timed.then_some(&timings),
+                ..Followers::default()
+            };
+            let (result, checked) = resolved.with_site(&Memo::default(), followers, |site| {
+                match site.check(self.strict).expect("only a preview's build becomes outdated") {
+                    Ok(checked) => (render(site, &checked), Some(checked)),
+                    Err(error) => (Err(error), None),
+                }
+            });
+            let result = match result {
+                Ok(report) => Ok(report.timed(timings, &resolved)),
+                Err(Error::Invalid(report)) => Err(Error::Invalid(report.timed(timings, &resolved))),
+                Err(error) => Err(error),
+            };
+            // Freeing a large wiki takes a twentieth of its build, and nobody need wait for that.
+            rayon::spawn(move || drop((resolved, checked)));
+            result
+        })
     }
 }
 
 impl fmt::Debug for Wiki {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Wiki").field("root", &self.root).field("strict", &self.strict).finish_non_exhaustive()
+        f.debug_struct("Wiki").field("root", &self.files.root()).field("strict", &self.strict).finish_non_exhaustive()
     }
 }

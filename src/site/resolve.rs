@@ -1,88 +1,66 @@
-//! The resolve phase: the formulas of all pages become one program.
+//! A wiki's files as they stand at one moment, with their formulas and tables as one program.
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::{Error, Report};
 use crate::diagnostic::{Diagnostic, LocatedDiagnostic, Severity, abridge, did_you_mean};
-use crate::formula::{Block, CallLog, GameVersions, Program};
-use crate::wiki::{Config, Loaded, PageFile};
+use crate::formula::{Definition, Program};
+use crate::wiki::{Config, Loaded};
 
+#[derive(Default)]
 pub(crate) struct Resolved {
-    /// Its data tables have moved to the program.
     pub(crate) loaded: Loaded,
     pub(crate) program: Program,
-    /// All that the phases so far have found.
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    /// As many as there are files, until the compute phase knows better.
-    pub(super) pages: usize,
-    /// Where the compute phase notes the calls that pages make.
-    pub(super) call_log: Option<CallLog>,
+    /// What reading the files has found.
+    pub(super) diagnostics: Vec<Diagnostic>,
     shown_as: String,
 }
 
 impl Resolved {
-    pub(super) fn new(mut loaded: Loaded, mut diagnostics: Vec<Diagnostic>, shown_as: String) -> Self {
-        let (blocks, found): (Vec<_>, Vec<_>) = loaded.files.par_iter().map(|file| parse_blocks(file)).unzip();
-        diagnostics.extend(found.into_iter().flatten());
-        let blocks = blocks.into_iter().flatten().collect();
-        let games = loaded.config.games.iter();
-        let versions = games.map(|(name, game)| GameVersions {
-            game: name.clone(),
-            versions: game.versions.clone(),
-            default: game.default,
-        });
-        let program =
-            Program::with_versions(blocks, std::mem::take(&mut loaded.tables), versions.collect(), &mut diagnostics);
-        diagnostics.extend(unknown_sources(&program, &loaded.config));
-        Self { pages: loaded.files.len(), loaded, program, diagnostics, call_log: None, shown_as }
+    pub(super) fn new(loaded: Loaded, mut diagnostics: Vec<Diagnostic>, shown_as: String) -> Self {
+        let formulas = loaded.files.iter().map(|file| Arc::clone(&file.formulas));
+        let (tables, versions) = (loaded.tables.iter().cloned(), loaded.config.game_versions());
+        Self { program: Program::lazy(formulas, tables, versions, &mut diagnostics), loaded, diagnostics, shown_as }
     }
 
-    /// No pages and no definitions, for an expression that stands alone.
-    pub(super) fn empty() -> Self {
-        let program = Program::new(Vec::new(), Vec::new(), &mut Vec::new());
-        Self {
-            loaded: Loaded::default(),
-            program,
-            diagnostics: Vec::new(),
-            pages: 0,
-            call_log: None,
-            shown_as: String::new(),
-        }
+    /// All that is wrong with the files and their formulas, which it resolves to find out.
+    pub(super) fn mistakes(&self) -> Vec<Diagnostic> {
+        let Self { loaded, program, .. } = self;
+        let in_formulas = loaded.files.par_iter().flat_map_iter(|file| {
+            let citations = program.definitions_of(file.file).iter().flat_map(|it| unknown_sources(it, &loaded.config));
+            program.mistakes_in(file.file).chain(citations)
+        });
+        [self.diagnostics.clone(), in_formulas.collect()].concat()
     }
 
     /// Sorts diagnostics by place, with paths as the user would type them.
     pub(crate) fn locate(&self, diagnostics: Vec<Diagnostic>) -> Vec<LocatedDiagnostic> {
-        self.loaded
-            .sources
-            .diagnose(diagnostics)
-            .into_iter()
-            .map(|diagnostic| diagnostic.under(&self.shown_as))
-            .collect()
+        let located = self.loaded.sources.diagnose(diagnostics).into_iter();
+        located.map(|diagnostic| diagnostic.under(&self.shown_as)).collect()
     }
 
-    /// Fails if the diagnostics so far stop the run.
-    pub(super) fn verdict(&self, strict: bool) -> Result<(), Error> {
-        let mildest_fault = if strict { Severity::Warning } else { Severity::Error };
-        let fails = self.diagnostics.iter().any(|diagnostic| diagnostic.severity <= mildest_fault);
-        if fails { Err(Error::Invalid(self.report())) } else { Ok(()) }
+    /// Fails if the diagnostics stop the run.
+    pub(super) fn verdict(&self, diagnostics: Vec<Diagnostic>, pages: usize, strict: bool) -> Result<Report, Error> {
+        let fails = fails(&diagnostics, strict);
+        let report = Report::new(self.locate(diagnostics), pages);
+        if fails { Err(Error::Invalid(report)) } else { Ok(report) }
     }
 
-    pub(super) fn report(&self) -> Report {
-        Report::new(self.locate(self.diagnostics.clone()), self.pages)
+    /// Fails if a file or a formula has an error.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.verdict(super::in_pool(|| self.mistakes()), self.loaded.files.len(), false).map(drop)
     }
 }
 
-fn parse_blocks(page: &PageFile) -> (Vec<Block>, Vec<Diagnostic>) {
-    let mut diagnostics = Vec::new();
-    let directives = page.document.outline.directives.iter();
-    let formulas = directives.filter(|directive| directive.is_formula());
-    let blocks = formulas.map(|formula| Block::parse(&page.game, formula.text.clone(), &mut diagnostics)).collect();
-    (blocks, diagnostics)
+pub(super) fn fails(diagnostics: &[Diagnostic], strict: bool) -> bool {
+    let mildest_fault = if strict { Severity::Warning } else { Severity::Error };
+    diagnostics.iter().any(|diagnostic| diagnostic.severity <= mildest_fault)
 }
 
-fn unknown_sources<'a>(program: &'a Program, config: &'a Config) -> impl Iterator<Item = Diagnostic> + 'a {
-    let citations = program.definitions().iter().flat_map(|definition| &definition.citations);
-    citations.filter(|citation| !config.sources.contains_key(&citation.source)).map(|citation| {
+fn unknown_sources<'a>(definition: &'a Definition, config: &'a Config) -> impl Iterator<Item = Diagnostic> + 'a {
+    definition.citations.iter().filter(|citation| !config.sources.contains_key(&citation.source)).map(|citation| {
         let name = abridge(&citation.source);
         let help = did_you_mean(&citation.source, config.sources.keys().map(String::as_str)).unwrap_or_else(|| {
             format!("add `[sources.{name}]` to sourcedive.toml, with a `repository` and a `commit`")

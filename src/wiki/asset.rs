@@ -1,9 +1,11 @@
 //! The files beside the pages. What is wrong with one matters only where it is published.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::files::Location;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
+#[derive(Clone)]
 pub(crate) struct Asset {
     pub(crate) file: FileId,
     /// Under `content/`, and the same under the output.
@@ -11,21 +13,19 @@ pub(crate) struct Asset {
     pub(super) content: Content,
 }
 
+#[derive(Clone)]
 pub(super) enum Content {
     /// Images can be large, and only a build needs them.
-    OnDisk(PathBuf),
+    Unread(Location),
     /// What was checked is what is published. It comes with what the check dropped.
-    Checked(String, Vec<Diagnostic>),
+    Checked(Arc<str>, Vec<Diagnostic>),
     Refused(Diagnostic),
 }
 
 impl Asset {
-    /// Enough of a file's start to tell it from a pointer, which is shorter.
-    pub(crate) const TELLING_BYTES: u64 = 1024;
-
     /// Whether this is what a checkout holds in place of a large file that Git LFS has not fetched.
     pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
-        (start.len() as u64) < Self::TELLING_BYTES
+        start.len() < 1024
             && start.starts_with(b"version https://git-lfs.github.com/spec/")
             && start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"oid "))
     }
@@ -33,10 +33,10 @@ impl Asset {
     /// What to publish, unless there is an error.
     pub(crate) fn bytes(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<u8>> {
         let bytes = match &self.content {
-            Content::OnDisk(path) => super::walk::read(path, super::walk::LARGEST_ASSET, Span::new(self.file, 0..0)),
+            Content::Unread(location) => location.read(super::walk::LARGEST_ASSET, Span::new(self.file, 0..0)),
             Content::Checked(text, dropped) => {
                 diagnostics.extend_from_slice(dropped);
-                Ok(text.clone().into_bytes())
+                Ok(text.as_bytes().to_vec())
             }
             Content::Refused(error) => Err(error.clone()),
         };

@@ -7,15 +7,15 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formula::{Program, Uses, Value, identifier};
+use crate::formula::{Program, TableId, Uses, Value, identifier};
 
-/// A table's place in the program, and a column's in the table.
-pub(crate) type Column = (usize, usize);
+/// A table, and a column's place in it.
+pub(crate) type Column = (TableId, usize);
 
 /// What takes a look at a whole table to know, each found when it is first needed.
 pub(crate) struct TableIndex<'p> {
     pub(crate) program: &'p Program,
-    tables: Vec<TableFacts>,
+    tables: FxHashMap<TableId, TableFacts>,
 }
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ struct TableFacts {
 
 impl<'p> TableIndex<'p> {
     pub(crate) fn new(program: &'p Program) -> Self {
-        Self { program, tables: program.tables().iter().map(|_| TableFacts::default()).collect() }
+        Self { program, tables: program.tables().iter().map(|table| (table.id, TableFacts::default())).collect() }
     }
 
     /// `values` are those of the names around the expressions. Each table that is reached has its key column.
@@ -68,20 +68,20 @@ impl<'p> TableIndex<'p> {
         columns
     }
 
-    fn names(&self, table: usize) -> &FxHashMap<String, usize> {
+    fn names(&self, table: TableId) -> &FxHashMap<String, usize> {
         let names = || self.program.tables()[table].column_names().into_iter().zip(0..).collect();
-        self.tables[table].columns.get_or_init(names)
+        self.tables[&table].columns.get_or_init(names)
     }
 
-    fn labels(&self, table: usize) -> &FxHashSet<String> {
+    fn labels(&self, table: TableId) -> &FxHashSet<String> {
         let rows = self.program.tables()[table].rows().iter().filter_map(Value::contents);
-        self.tables[table].labels.get_or_init(|| names_of(rows.flat_map(|row| leaves(row.values()))))
+        self.tables[&table].labels.get_or_init(|| names_of(rows.flat_map(|row| leaves(row.values()))))
     }
 }
 
 /// The columns of one table, in its order.
-pub(crate) fn columns_of(columns: &BTreeSet<Column>, table: usize) -> Vec<usize> {
-    columns.range((table, 0)..(table + 1, 0)).map(|&(_, column)| column).collect()
+pub(crate) fn columns_of(columns: &BTreeSet<Column>, table: TableId) -> Vec<usize> {
+    columns.range((table, 0)..(table, usize::MAX)).map(|&(_, column)| column).collect()
 }
 
 /// What lists and records hold, down to single values, tables and rows.
@@ -99,8 +99,8 @@ pub(super) fn leaves(values: &[Value]) -> impl Iterator<Item = &Value> {
 }
 
 /// Of a table, or of one of its rows.
-pub(crate) fn table_of(value: &Value) -> Option<usize> {
-    if let Value::Table(table) = value { Some(table.index) } else { value.row().map(|row| row.table) }
+pub(crate) fn table_of(value: &Value) -> Option<TableId> {
+    if let Value::Table(table) = value { Some(table.id) } else { value.row().map(|row| row.table) }
 }
 
 fn names_of<'v>(values: impl Iterator<Item = &'v Value>) -> FxHashSet<String> {

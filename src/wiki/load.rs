@@ -1,70 +1,95 @@
 //! Reads every file of a wiki, in parallel, each as its kind.
 
-use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use rayon::prelude::*;
+use sourcedive_engine::hash::fingerprint;
 
 use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
+use super::files::{Files, Location, Stamp};
 use super::page::{PageFile, is_home, syntax_of};
 use super::path::stem;
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Dialect, Loaded, ThemeFile, data, markdown, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::formula::TableData;
+use crate::formula::{Table, TableData};
 
 const CONFIG: &str = "sourcedive.toml";
 
-/// What cannot be read is left out, with a diagnostic.
-pub(crate) fn load(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
-    let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
-    let config = Config::peek(&root);
-    let found = find(&root, &config);
+/// What cannot be read is left out, with a diagnostic. With `earlier`, only the files that differ from it are read.
+pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
+    let (mut wiki, mut settings) = (Loaded::default(), Arc::default());
+    for found in files.find(CONFIG, &Config::default()) {
+        let file = wiki.sources.add(&found.path, "");
+        let read = FileReader::new(file, &wiki.config, false).read(Role::Config, &found, Stamp::default());
+        wiki.add(file, Arc::new(read), diagnostics);
+        settings = wiki.read[&file].text.clone();
+    }
+    let config = &wiki.config.clone();
+    let found = find(files, config);
     let is_home = |path: &str| is_home(path, config.dialect);
     let has_home = found.iter().any(|(_, found)| config.within_content(&found.path).is_some_and(is_home));
-    let read: Vec<_> = found
-        .par_iter()
-        .enumerate()
-        .map(|(index, (role, found))| {
-            let file = FileId(index as u32);
-            let diagnostics = Vec::from_iter(found.name_warning(file));
-            let mut reader = Reader { file, config: &config, has_home, text: Arc::default(), diagnostics };
-            let item = reader.item(*role, found).unwrap_or_else(|diagnostic| {
-                reader.diagnostics.push(diagnostic);
-                Item::Nothing
-            });
-            (reader, item)
-        })
-        .collect();
+    let ids: Vec<FileId> = found.iter().map(|(_, found)| wiki.sources.add(&found.path, "")).collect();
+    let (settings, now) = (fingerprint((settings, has_home)), SystemTime::now());
+    let read = |((role, found), &file): (&(Role, Found), &FileId)| {
+        let stamp = earlier.and(found.location.as_ref().ok()).map(|location| location.stamp(now)).unwrap_or_default();
+        let stamp = Stamp { hash: stamp.hash ^ settings, ..stamp };
+        let known = earlier.and_then(|earlier| {
+            let known =
+                earlier.read.get(&file).filter(|known| known.stamp.is_settled && known.stamp.hash == stamp.hash);
+            known.filter(|_| earlier.sources.path(file) == found.path).cloned()
+        });
+        known.unwrap_or_else(|| Arc::new(FileReader::new(file, config, has_home).read(*role, found, stamp)))
+    };
+    let read: Vec<_> = found.par_iter().zip(&ids).map(read).collect();
+    ids.into_iter().zip(read).for_each(|(file, read)| wiki.add(file, read, diagnostics));
 
-    let mut wiki = Loaded::default();
-    for ((_, found), (mut reader, item)) in found.into_iter().zip(read) {
-        if matches!(item, Item::Config(_) | Item::Asset(..)) {
-            wiki.texts.push((reader.file, found.path.clone(), reader.text.clone()));
-        }
-        wiki.sources.add(found.path, reader.text);
-        diagnostics.append(&mut reader.diagnostics);
-        match item {
-            Item::Nothing => {}
-            Item::Config(config) => wiki.config = *config,
-            Item::Withheld(path) => _ = wiki.withheld.insert(stem(&path).to_lowercase()),
-            Item::Page(page) => wiki.files.push(page),
-            Item::Asset(asset, table) => {
-                wiki.assets.push(asset);
-                wiki.tables.extend(table);
-            }
-            Item::Theme(path, file) => {
-                wiki.templates.insert(path, file);
-            }
-        }
-    }
-    wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
     let workbooks = data::workbooks(wiki.assets.iter().map(|asset| (asset.file, &*asset.path)), &wiki.tables);
-    wiki.tables.extend(workbooks);
+    wiki.tables.extend(workbooks.into_iter().map(|workbook| table(workbook, config, diagnostics)));
+    wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
     diagnostics.extend(unexplained_mark(&wiki));
     diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));
     wiki
+}
+
+impl Loaded {
+    fn add(&mut self, file: FileId, read: Arc<ReadFile>, diagnostics: &mut Vec<Diagnostic>) {
+        self.sources.set_text(file, read.text.clone());
+        diagnostics.extend_from_slice(&read.diagnostics);
+        match &read.item {
+            Item::Nothing => {}
+            Item::Config(config) => self.config = Config::clone(config),
+            Item::Withheld(path) => _ = self.withheld.insert(stem(path).to_lowercase()),
+            Item::Page(page) => self.files.push(page.clone()),
+            Item::Asset(asset, table) => {
+                self.assets.push(asset.clone());
+                self.tables.extend(table.clone());
+            }
+            Item::Theme(path, file) => _ = self.templates.insert(path.clone(), file.clone()),
+        }
+        self.read.insert(file, read);
+    }
+
+    /// The Markdown or HTML file that a directive, link or definition stands in.
+    pub(crate) fn file(&self, id: FileId) -> &Arc<PageFile> {
+        match &self.read[&id].item {
+            Item::Page(file) => file,
+            _ => unreachable!("only a page's file has directives and links"),
+        }
+    }
+
+    /// Changes with any file that a page could show as it is, such as an image.
+    pub(crate) fn stamp_of_assets(&self) -> u64 {
+        let shown = self.read.values().filter(|read| matches!(read.item, Item::Asset(_, None)));
+        shown.fold(0, |all, read| all ^ read.stamp.hash)
+    }
+}
+
+fn table(mut data: TableData, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Arc<Table> {
+    diagnostics.extend(data.in_versions(&config.game_versions()).err());
+    Arc::new(Table::new(data))
 }
 
 /// A vault whose author marks some pages has others that they never meant to publish.
@@ -87,8 +112,8 @@ enum Role {
     Static,
 }
 
-fn find(root: &Path, config: &Config) -> Vec<(Role, Found)> {
-    let (mut content, mut theme) = (walk::find(root, &config.content, config), walk::find(root, "templates", config));
+fn find(files: &Files, config: &Config) -> Vec<(Role, Found)> {
+    let (mut content, mut theme) = (files.find(&config.content, config), files.find("templates", config));
     if config.content.is_empty() {
         content.retain(|found| !walk::is_of_theme(&found.path, config));
         theme.retain(|found| walk::is_of_theme(&found.path, config) || found.location.is_err());
@@ -96,10 +121,9 @@ fn find(root: &Path, config: &Config) -> Vec<(Role, Found)> {
     let is_static = |found: &Found| config.within_content(&found.path).is_some_and(|path| path.starts_with("static/"));
     let has_static = config.dialect == Dialect::Docusaurus && !content.iter().any(is_static);
     let roles = [
-        (Role::Config, walk::find(root, CONFIG, config)),
         (Role::Content, content),
         (Role::Theme, theme),
-        (Role::Static, if has_static { walk::find(root, "static", config) } else { Vec::new() }),
+        (Role::Static, if has_static { files.find("static", config) } else { Vec::new() }),
     ];
     roles.into_iter().flat_map(|(role, found)| found.into_iter().map(move |found| (role, found))).collect()
 }
@@ -110,11 +134,18 @@ enum Item {
     Page(Arc<PageFile>),
     /// The path of a page that is left out.
     Withheld(String),
-    Asset(Asset, Option<TableData>),
+    Asset(Asset, Option<Arc<Table>>),
     Theme(String, ThemeFile),
 }
 
-struct Reader<'a> {
+pub(super) struct ReadFile {
+    stamp: Stamp,
+    text: Arc<str>,
+    item: Item,
+    diagnostics: Vec<Diagnostic>,
+}
+
+struct FileReader<'a> {
     file: FileId,
     config: &'a Config,
     /// Whether a `Home.md` is the front page.
@@ -124,7 +155,17 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl<'a> FileReader<'a> {
+    fn new(file: FileId, config: &'a Config, has_home: bool) -> Self {
+        Self { file, config, has_home, text: Arc::default(), diagnostics: Vec::new() }
+    }
+
+    fn read(mut self, role: Role, found: &Found, stamp: Stamp) -> ReadFile {
+        self.diagnostics.extend(found.name_warning(self.file));
+        let item = self.item(role, found).map_err(|error| self.diagnostics.push(error)).unwrap_or(Item::Nothing);
+        ReadFile { stamp, text: self.text, item, diagnostics: self.diagnostics }
+    }
+
     fn item(&mut self, role: Role, found: &Found) -> Result<Item, Diagnostic> {
         let location = found.location.as_ref().map_err(|reason| Diagnostic::error(self.start(), reason))?;
         let no_folder = Diagnostic::error(self.start(), "this must be a folder");
@@ -141,12 +182,12 @@ impl Reader<'_> {
         }
     }
 
-    fn content(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
+    fn content(&mut self, path: &str, location: &Location) -> Result<Item, Diagnostic> {
         if syntax_of(path).is_some() { Ok(self.page(path, location)) } else { self.asset(path, location) }
     }
 
     /// A page that cannot be read still exists, so that links to it are not reported as well.
-    fn page(&mut self, path: &str, location: &Path) -> Item {
+    fn page(&mut self, path: &str, location: &Location) -> Item {
         let unreadable = self.read_prose(location).err();
         let mut found = Vec::new();
         let page = PageFile::parse(self.file, path, self.text.clone(), self.config, self.has_home, &mut found);
@@ -154,21 +195,21 @@ impl Reader<'_> {
         page.map_or_else(|| Item::Withheld(path.to_owned()), |page| Item::Page(Arc::new(page)))
     }
 
-    fn asset(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
+    fn asset(&mut self, path: &str, location: &Location) -> Result<Item, Diagnostic> {
         let mut table = None;
         let content = match walk::extension(path).as_str() {
             "csv" | "tsv" => {
-                let bytes = walk::read(location, LARGEST_TEXT, self.start())?;
+                let bytes = location.read(LARGEST_TEXT, self.start())?;
                 if let Err(diagnostic) = self.keep(decode::spreadsheet(&bytes).map(decode::composed)) {
                     self.diagnostics.push(diagnostic);
                 }
                 table = data::parse(self.file, path, &self.text, &mut self.diagnostics);
-                Content::OnDisk(location.to_owned())
+                Content::Unread(location.clone())
             }
             "json" | "yaml" | "yml" => {
                 let text = self.read_text(location).map(|()| &*self.text);
                 table = Some(data::parse_structured(self.file, path, text));
-                Content::OnDisk(location.to_owned())
+                Content::Unread(location.clone())
             }
             extension if svg::cannot_be_cleaned(extension) => {
                 let message = format!("a `.{extension}` file could run a script, so it cannot be published");
@@ -177,29 +218,30 @@ impl Reader<'_> {
             extension if svg::is_xml(extension) => {
                 let mut dropped = Vec::new();
                 let cleaned = self.read_text(location).and_then(|()| svg::clean(self.file, &self.text, &mut dropped));
-                cleaned.map_or_else(Content::Refused, |text| Content::Checked(text, dropped))
+                cleaned.map_or_else(Content::Refused, |text| Content::Checked(text.into(), dropped))
             }
-            _ => Content::OnDisk(location.to_owned()),
+            _ => Content::Unread(location.clone()),
         };
+        let table = table.map(|data| self::table(data, self.config, &mut self.diagnostics));
         Ok(Item::Asset(Asset { file: self.file, path: path.to_owned(), content }, table))
     }
 
-    fn theme_file(&mut self, path: &str, location: &Path) -> Result<Item, Diagnostic> {
+    fn theme_file(&mut self, path: &str, location: &Location) -> Result<Item, Diagnostic> {
         let bytes = if walk::is_theme_text(path) {
             self.read_text(location)?;
             self.text.as_bytes().to_vec()
         } else {
-            walk::read(location, LARGEST_ASSET, self.start())?
+            location.read(LARGEST_ASSET, self.start())?
         };
         Ok(Item::Theme(path.to_owned(), ThemeFile { file: self.file, bytes }))
     }
 
-    fn read_text(&mut self, location: &Path) -> Result<(), Diagnostic> {
-        self.keep(decode::unicode(&walk::read(location, LARGEST_TEXT, self.start())?))
+    fn read_text(&mut self, location: &Location) -> Result<(), Diagnostic> {
+        self.keep(decode::unicode(&location.read(LARGEST_TEXT, self.start())?))
     }
 
-    fn read_prose(&mut self, location: &Path) -> Result<(), Diagnostic> {
-        self.keep(decode::unicode(&walk::read(location, LARGEST_TEXT, self.start())?).map(decode::composed))
+    fn read_prose(&mut self, location: &Location) -> Result<(), Diagnostic> {
+        self.keep(decode::unicode(&location.read(LARGEST_TEXT, self.start())?).map(decode::composed))
     }
 
     fn keep(&mut self, decoded: Result<String, DecodeError>) -> Result<(), Diagnostic> {

@@ -5,6 +5,7 @@ pub(crate) mod columns;
 mod config;
 mod data;
 mod decode;
+mod files;
 mod front_matter;
 pub(crate) mod links;
 mod load;
@@ -13,7 +14,6 @@ mod page;
 mod page_id;
 pub(crate) mod path;
 mod publication;
-mod published;
 pub(crate) mod reach;
 pub(crate) mod routes;
 mod svg;
@@ -23,16 +23,18 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect};
+pub(crate) use files::Files;
 pub(crate) use load::load;
 pub(crate) use page::{PageFile, is_markdown, is_marked};
 pub(crate) use publication::{Exposure, PageUses, Publication};
-pub(crate) use published::{PageContent, Published, Rendered, Shown};
 pub(crate) use walk::{holds_markdown, is_skipped};
 
 use crate::diagnostic::{FileId, Sources};
-use crate::formula::TableData;
+use crate::formula::Table;
 
 /// All that was read from a wiki. Paths have `/` between their folders and are in NFC.
 #[derive(Default)]
@@ -45,21 +47,14 @@ pub(crate) struct Loaded {
     pub(crate) withheld: BTreeSet<String>,
     /// Every other file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
-    /// The path and the text of each file that is no page or theme file. A file that is only copied has no text.
-    pub(crate) texts: Vec<(FileId, String, Arc<str>)>,
-    pub(crate) tables: Vec<TableData>,
+    pub(crate) tables: Vec<Arc<Table>>,
     /// The wiki's own theme files, by their path under `templates/`.
     pub(crate) templates: BTreeMap<String, ThemeFile>,
+    /// What the next load takes over, where a file has not changed.
+    read: FxHashMap<FileId, Arc<load::ReadFile>>,
 }
 
-impl Loaded {
-    /// The Markdown or HTML file that a directive, link or definition stands in.
-    pub(crate) fn file(&self, id: FileId) -> &Arc<PageFile> {
-        let found = self.files.binary_search_by_key(&id, |file| file.file);
-        &self.files[found.expect("only a page's file has directives and links")]
-    }
-}
-
+#[derive(Clone)]
 pub(crate) struct ThemeFile {
     /// Has the file's text, if it is a template, a style sheet or a script.
     pub(crate) file: FileId,

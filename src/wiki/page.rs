@@ -9,7 +9,7 @@ use super::path::{file_name, folder_and_name, folder_of, stem};
 use super::walk::extension;
 use super::{Config, Dialect};
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::formula::identifier;
+use crate::formula::{FormulaFile, identifier};
 
 pub(crate) struct PageFile {
     pub(crate) file: FileId,
@@ -23,6 +23,7 @@ pub(crate) struct PageFile {
     pub(crate) title: String,
     pub(crate) front: FrontMatter,
     pub(crate) document: Document,
+    pub(crate) formulas: Arc<FormulaFile>,
 }
 
 impl PageFile {
@@ -66,7 +67,9 @@ impl PageFile {
         let named = if dialect == Dialect::GithubWiki { &named.replace('-', " ") } else { named };
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
         let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
-        Some(Self { file, path: path.to_owned(), output, game: game_of(path), title, front, document })
+        let (game, blocks) = (game_of(path), document.outline.directives.iter().filter(|it| it.is_formula()));
+        let formulas = Arc::new(FormulaFile::parse(&game, blocks.map(|it| it.text.clone()).collect(), diagnostics));
+        Some(Self { file, path: path.to_owned(), output, game, title, front, document, formulas })
     }
 
     /// The folder that holds the page, without a final `/`.

@@ -13,14 +13,14 @@ use super::columns::{Column, TableIndex, columns_of, leaves};
 use crate::diagnostic::{Excerpt, FileId};
 use crate::directive::Calculator;
 use crate::formula::syntax::words;
-use crate::formula::{Definition, Domain, Table, TokenKind, Uses, Value, identifier};
+use crate::formula::{Definition, Domain, Table, TableId, TokenKind, Uses, Value, identifier};
 
 /// Of those that a page carries.
 const MOST_VALUES: usize = 400;
 
 pub(crate) struct Reach<'a> {
     pub(crate) definitions: Vec<&'a Definition>,
-    /// In the order of the program.
+    /// In the order of their ids.
     pub(crate) tables: Vec<ReachedTable<'a>>,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct ReachedTable<'a> {
 }
 
 /// The rows of each table, where not all are reached.
-type RowsByTable = BTreeMap<usize, Option<BTreeSet<usize>>>;
+type RowsByTable = BTreeMap<TableId, Option<BTreeSet<usize>>>;
 
 /// Some lines of a calculator, with their `let`s.
 pub(crate) struct CalculatorPart<'p> {
@@ -56,8 +56,7 @@ impl<'a> Reach<'a> {
             calculator,
             &CalculatorPart { text, uses, choices: &choices, most_values: MOST_VALUES },
         );
-        let is_listed =
-            |table: &Table| lists.clone().any(|list| list.table().is_some_and(|it| it.index == table.index));
+        let is_listed = |table: &Table| lists.clone().any(|list| list.table().is_some_and(|it| it.id == table.id));
         reach.tables.iter_mut().filter(|reached| is_listed(reached.table)).for_each(|reached| reached.rows = None);
         reach
     }
@@ -79,11 +78,10 @@ impl<'a> Reach<'a> {
         };
         let is_in_force = |table: &&Table| {
             let in_force = program.table_in(&table.game, &table.name, |game| calculator.versions[game]);
-            in_force.is_none_or(|other| other.index == table.index) || bare.contains("in_version")
+            in_force.is_none_or(|other| other.id == table.id) || bare.contains("in_version")
         };
         let in_force = named.iter().map(|&table| &*program.tables()[table]).filter(is_in_force);
-        let mut rows: RowsByTable =
-            in_force.map(|table| (table.index, (!is_whole(table)).then(BTreeSet::new))).collect();
+        let mut rows: RowsByTable = in_force.map(|table| (table.id, (!is_whole(table)).then(BTreeSet::new))).collect();
         let labels = reads().flat_map(|reads| &reads.labels).chain(part.choices);
         if follow(&mut rows, labels.chain(&outer), index, &columns, part.most_values).is_none() {
             rows.values_mut().for_each(|rows| *rows = None);
@@ -94,12 +92,12 @@ impl<'a> Reach<'a> {
         }
         for value in leaves(&outer) {
             if let Value::Table(table) = value {
-                rows.insert(table.index, None);
+                rows.insert(table.id, None);
             } else if let Some(row) = value.row() {
                 rows.get_mut(&row.table).into_iter().flatten().for_each(|rows| _ = rows.insert(row.position));
             }
         }
-        let table = |(table, rows): (usize, Option<BTreeSet<usize>>)| ReachedTable {
+        let table = |(table, rows): (TableId, Option<BTreeSet<usize>>)| ReachedTable {
             table: &program.tables()[table],
             columns: columns_of(&columns, table),
             rows: rows.map(Vec::from_iter),

@@ -1,15 +1,15 @@
-//! Finding and reading a wiki's files, without ever leaving the wiki.
+//! Finding a wiki's files, without ever leaving the wiki.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::decode::composed;
+use super::files::Location;
 use super::page::is_markdown;
 use super::path::file_name;
-use super::{Asset, Config, Dialect};
+use super::{Config, Dialect};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
@@ -27,7 +27,7 @@ pub(super) struct Found {
     /// From the wiki's root: `content/ivan/whips.md`.
     pub(super) path: String,
     /// Where to read the file, or why it cannot be read.
-    pub(super) location: Result<PathBuf, String>,
+    pub(super) location: Result<Location, String>,
 }
 
 impl Found {
@@ -177,9 +177,9 @@ impl Walk<'_> {
                 path
             })
         };
-        let is_wanted = |entry: &DirEntry| entry.depth() == 0 || self.wants(entry, &shown(entry.path()));
-        let entries: Vec<_> = WalkDir::new(start).sort_by_file_name().into_iter().filter_entry(is_wanted).collect();
-        for entry in entries {
+        let mut entries =
+            WalkDir::new(start).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str())).into_iter();
+        while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -189,7 +189,11 @@ impl Walk<'_> {
                 }
             };
             let (path, kind) = (shown(entry.path()), entry.file_type());
-            if kind.is_dir() {
+            let is_wanted = entry.depth() == 0 || self.wants(&entry, &path);
+            if kind.is_dir() && !is_wanted {
+                entries.skip_current_dir();
+            }
+            if kind.is_dir() || !is_wanted {
                 continue;
             }
             if path.contains(|c: char| c.is_control() || c == '\\' || c == '\u{fffd}') {
@@ -197,7 +201,7 @@ impl Walk<'_> {
             } else if kind.is_symlink() {
                 self.follow(entry.path(), path, &[through, entry.path().parent().as_slice()].concat());
             } else if kind.is_file() {
-                self.found.push(Found { path, location: Ok(entry.into_path()) });
+                self.found.push(Found { path, location: Ok(Location::Disk(entry.into_path())) });
             } else {
                 self.refuse(path, "this is neither a file nor a folder");
             }
@@ -223,24 +227,4 @@ impl Walk<'_> {
     fn refuse(&mut self, path: String, reason: impl Into<String>) {
         self.found.push(Found { path, location: Err(reason.into()) });
     }
-}
-
-/// A file that is no larger than `limit`.
-pub(super) fn read(location: &Path, limit: u64, span: Span) -> Result<Vec<u8>, Diagnostic> {
-    let file = File::open(location).map_err(|error| unreadable(span, &error))?;
-    let size = file.metadata().map_err(|error| unreadable(span, &error))?.len();
-    if size > limit {
-        return Err(Diagnostic::error(span, format!("this file is larger than the limit of {} MiB", limit >> 20)));
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(size).read_to_end(&mut bytes).map_err(|error| unreadable(span, &error))?;
-    if Asset::is_lfs_pointer(&bytes) {
-        return Err(Diagnostic::error(span, "this is a Git LFS pointer, and not the file that it stands for")
-            .help("run `git lfs pull`, or in a workflow give actions/checkout `lfs: true`"));
-    }
-    Ok(bytes)
-}
-
-fn unreadable(span: Span, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(span, format!("cannot read this file: {error}"))
 }

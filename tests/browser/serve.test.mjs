@@ -39,5 +39,11 @@ test("an edit reloads the page in place, and an error shows until it is mended",
     save("dice(4, 6)");
     await expectText(value, "4–24");
     await overlay.waitFor({ state: "detached" });
+
+    fs.writeFileSync(path.join(wiki, "content/other.md"), "[[Unwritten]]");
+    const warnings = page.locator('[id="sourcedive.warnings"]');
+    await warnings.getByText("1 warning").click();
+    await expectText(warnings.locator("pre"), /other\.md:1:\d+/);
+    await page.locator('[id="sourcedive.building"]').waitFor({ state: "detached" });
   });
 });

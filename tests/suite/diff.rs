@@ -44,6 +44,17 @@ fn a_changed_rule_moves_numbers_on_a_page_that_did_not_change() {
 }
 
 #[test]
+fn a_page_that_no_change_reaches_is_not_computed() {
+    let wiki = committed("`= steals(0)`");
+    // It would stop `diff`, were it computed.
+    wiki.write("content/items.csv", "name,size\nAxe,0\nBow,5\n");
+    wiki.write("content/item.md", "---\neach: it in items\n---\n`= 100 / it.size`").commit();
+    wiki.replace("content/rules.md", "10 -", "20 -").replace("content/items.csv", "5", "4");
+    assert_diff(&wiki, &["10% → 5%", "20 → 25"]);
+    wiki.replace("content/item.md", "100", "200").run(&["diff", "HEAD"]).fails().stderr_has("does not build at `HEAD`");
+}
+
+#[test]
 fn rewording_moving_and_renaming_move_no_number() {
     let wiki =
         committed("A `= steals(0)`.\n\nB `= steals(500)`.\n\n```table\nx: favor\ny \"Old\": steals(favor)\n```\n");

@@ -60,9 +60,31 @@ fn an_svg_has_a_limit_on_namespaces_but_may_repeat_one() {
 fn pages_too_large_to_keep_until_rendering_are_still_whole() {
     let rows: String = (0..6000).map(|n| format!("r{n},{n},{n},{n},{n},{n},{n},{n},{n},{n}\n")).collect();
     let wiki = TestWiki::with(&[("content/big.csv", &format!("key,a,b,c,d,e,f,g,h,i\n{rows}"))]);
-    for page in 0..5 {
+    for page in 0..10 {
         wiki.write(&format!("content/{page}.md"), "```table\ndata: big\n```");
     }
     wiki.build();
-    (0..5).for_each(|page| assert_has(&wiki.read(&format!("site/{page}.html")), ">r5999<"));
+    (0..10).for_each(|page| assert_has(&wiki.read(&format!("site/{page}.html")), ">r5999<"));
+}
+
+#[test]
+fn many_pages_that_each_keep_their_limits_can_pass_the_wikis() {
+    let rows: String = (0..60).map(|row| format!("r{row}\n")).collect();
+    let page = format!("---\neach: it in items\n---\n:::for i in 1..1000\n{}\n:::\n", "word ".repeat(6000));
+    let wiki = TestWiki::with(&[("content/items.csv", &format!("name\n{rows}")), ("content/item.md", &page)]);
+    // A dead link stops the run before the pages are written out.
+    wiki.write("content/index.md", "[gone](gone.md)");
+    let run = wiki.run(&["check"]).fails().stderr_has("the wiki passes its limit of 1001 MB");
+    run.stderr_has("content/item.md:1:1").stderr_has("`effort = 4`");
+    let run = wiki.write("sourcedive.toml", "effort = 4").run(&["check"]).fails().stderr_has("gone.md");
+    assert!(!run.stderr.contains("limit"), "{}", run.stderr);
+}
+
+#[test]
+fn timings_list_the_directives_with_their_places() {
+    let wiki = TestWiki::with(&[("content/index.md", "Text.\n\n:::for i in 1..3\nSo `= i * 2d6`.\n:::")]);
+    for command in ["build", "check"] {
+        wiki.run(&[command, "--timings"]).succeeds().stderr_has("3 times  content/index.md:4:7  i * 2d6");
+        assert!(!wiki.run(&[command]).succeeds().stderr.contains("times"));
+    }
 }

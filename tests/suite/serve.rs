@@ -141,8 +141,11 @@ fn an_error_shows_over_the_last_good_site_until_it_is_mended() {
     wiki.write("content/game/épée.md", "`= no_such_rule()`");
     assert!(events.any(|event| event.contains("no_such_rule")));
     assert_has(&server.get("/game/"), "HTTP/1.1 200");
-    wiki.write("content/game/épée.md", "Mended");
-    assert!(events.any(|event| event.contains("\"error\":null")));
+    assert_has(&server.get("/game/%C3%A9p%C3%A9e"), "1–6");
+    wiki.write("content/index.md", "Other pages stay fresh");
+    server.comes_to_have("/", "Other pages stay fresh");
+    wiki.write("content/game/épée.md", "Mended, with a [[red link]]");
+    assert!(events.any(|event| event.contains("\"error\":null") && event.contains("1 warning")));
 }
 
 /// Each file's texts, any of which goes with any of the others'.

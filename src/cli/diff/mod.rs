@@ -5,10 +5,9 @@ mod list;
 use std::path::{Path, PathBuf};
 
 use super::{Console, Failure, Outcome};
-use crate::compare::{self, Side};
 use crate::diagnostic::{Severity, printable_line};
 use crate::history::Repository;
-use crate::site::{Computation, Error, Wiki, in_pool};
+use crate::site::{Error, RevisionError, Wiki};
 
 /// List the published numbers that differ from a git revision
 #[derive(clap::Args)]
@@ -39,51 +38,41 @@ enum Format {
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let wiki = Wiki::open(&args.wiki)?;
     let old = at_revision(&args.rev, &args.wiki, console)?;
-    let new = wiki.compute()?;
-    let changes = in_pool(|| compare::between_revisions(old.as_ref().map(side), side(&new)));
-    let (groups, summary) = (list::groups(&changes, args.all), list::summary(&changes));
-    console.print(&match args.format {
-        Format::Human => list::human(&groups),
-        Format::Markdown => list::markdown(&groups, &summary),
+    let compared = wiki.compare(old.as_ref(), |changes| {
+        let (groups, summary) = (list::groups(changes, args.all), list::summary(changes));
+        match args.format {
+            Format::Human => (list::human(&groups), summary),
+            Format::Markdown => (list::markdown(&groups, &summary), summary),
+        }
+    });
+    let ((list, summary), overturned) = compared.map_err(|error| match error {
+        RevisionError::Old(Error::Invalid(report)) => {
+            let errors = report.diagnostics().iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
+            console.diagnostics(&errors.cloned().collect::<Vec<_>>());
+            Failure::new(format!("the wiki does not build at `{}`, so it has no numbers to compare", args.rev))
+                .help(format!("compare with a revision that builds, such as an earlier one: `{}~1`", args.rev))
+        }
+        RevisionError::Old(error) | RevisionError::New(error) => error.into(),
     })?;
+    console.print(&list)?;
     console.summary(&summary);
-    Ok(new.verdict()?)
+    Ok(overturned?)
 }
 
 /// Gives `None` if there was no wiki yet, as in the pull request that adds it.
-fn at_revision(revision: &str, folder: &Path, console: &Console) -> Result<Option<Computation>, Failure> {
+fn at_revision(revision: &str, folder: &Path, console: &Console) -> Result<Option<Wiki>, Failure> {
     let repository = Repository::open(folder)?;
     let commit = repository.commit(revision)?;
-    let scratch =
-        tempfile::tempdir().map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
-    let export = repository.export(&commit, scratch.path())?;
+    let export = repository.export(&commit)?;
     for path in export.iter().flat_map(|export| &export.missing) {
         console.summary(&format!(
             "note: the submodule `{}` is left out of `{revision}`, since this clone lacks that commit of it",
             printable_line(path)
         ));
     }
-    let Some(Ok(wiki)) = export.map(|export| Wiki::open(export.root)) else {
+    let wiki = export.and_then(|export| Wiki::of(export.files).ok());
+    if wiki.is_none() {
         console.summary(&format!("note: `{revision}` has no wiki in this folder, so every number is new"));
-        return Ok(None);
-    };
-    match wiki.shown_as(commit.short().to_owned()).compute().and_then(|old| old.verdict().map(|()| old)) {
-        Err(Error::Invalid(report)) => {
-            let errors = report.diagnostics().iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
-            console.diagnostics(&errors.cloned().collect::<Vec<_>>());
-            Err(Failure::new(format!("the wiki does not build at `{revision}`, so it has no numbers to compare"))
-                .help(format!("compare with a revision that builds, such as an earlier one: `{revision}~1`")))
-        }
-        computed => Ok(Some(computed?)),
     }
-}
-
-fn side(wiki: &Computation) -> Side<'_> {
-    Side {
-        program: &wiki.resolved.program,
-        sources: &wiki.resolved.loaded.sources,
-        pages: wiki.routes.pages().iter().collect(),
-        published: wiki.published().collect(),
-        headings: wiki.filled_headings().collect(),
-    }
+    Ok(wiki.map(|wiki| wiki.shown_as(commit.short().to_owned())))
 }

@@ -1,4 +1,4 @@
-//! Answers requests from the files in memory, as GitHub Pages would. It never reads the disk.
+//! Answers requests as GitHub Pages would. No address is ever taken for a path on the disk.
 
 use std::io::{self, Write};
 use std::net::TcpListener;
@@ -7,9 +7,10 @@ use std::thread;
 
 use percent_encoding::percent_decode_str;
 use serde_json::json;
+use sourcedive_engine::hash::content_hash;
 use tiny_http::{Header, Request, Server};
 
-use super::preview::{Preview, Snapshot};
+use super::preview::{Preview, Status};
 
 type Response = tiny_http::Response<io::Cursor<Vec<u8>>>;
 
@@ -41,8 +42,8 @@ fn answer(request: Request, preview: &Preview) -> io::Result<()> {
     let (path, query) = request.url().split_at(request.url().find('?').unwrap_or(request.url().len()));
     let response = match path {
         EVENTS => return send_events(request.into_writer(), preview),
-        SCRIPT => file(SCRIPT, include_bytes!("reload.js").into(), &preview.current()),
-        _ => find(&preview.current(), path, query),
+        SCRIPT => file(SCRIPT, include_bytes!("reload.js"), preview),
+        _ => find(preview, path, query),
     };
     request.respond(response.with_chunked_threshold(usize::MAX))
 }
@@ -54,39 +55,44 @@ fn is_local(host: &str) -> bool {
 
 fn send_events(mut stream: impl Write, preview: &Preview) -> io::Result<()> {
     write!(stream, "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")?;
-    let mut seen = 0;
+    let mut told = Status::default();
     loop {
-        let (build, Snapshot { version, error, .. }) = preview.after(seen);
-        write!(stream, "data: {}\n\n", json!({ "version": version.to_string(), "error": error.as_deref() }))?;
+        told = preview.wait_for(|status| *status != told);
+        write!(stream, "data: {}\n\n", json!(told))?;
         stream.flush()?;
-        seen = build;
     }
 }
 
-fn find(site: &Snapshot, address: &str, query: &str) -> Response {
+fn find(preview: &Preview, address: &str, query: &str) -> Response {
     let path = percent_decode_str(address.strip_prefix('/').unwrap_or_default()).decode_utf8_lossy();
-    let is_folder = path.is_empty() || path.ends_with('/');
-    let names =
-        if is_folder { vec![format!("{path}index.html")] } else { vec![path.to_string(), format!("{path}.html")] };
-    if let Some((name, bytes)) = names.iter().find_map(|name| site.files.get_key_value(name)) {
-        file(name, bytes.clone(), site)
-    } else if site.files.contains_key(&format!("{path}/index.html")) {
-        with_header(Response::from_data([]).with_status_code(302), "location", &format!("{address}/{query}"))
-    } else {
-        let page = site.files.get("404.html").cloned().unwrap_or(BLANK.into());
-        file("404.html", page, site).with_status_code(404)
+    let (is_folder, index) = (path.is_empty() || path.ends_with('/'), format!("{path}/index.html"));
+    let names = match is_folder {
+        true => vec![format!("{path}index.html")],
+        false => vec![path.to_string(), format!("{path}.html"), index.clone()],
+    };
+    match preview.get(&names) {
+        Some((name, _)) if name == index => {
+            with_header(Response::from_data([]).with_status_code(302), "location", &format!("{address}/{query}"))
+        }
+        Some((name, bytes)) => file(&name, &bytes, preview),
+        None => {
+            let files = preview.last_good();
+            file("404.html", files.get("404.html").map_or(BLANK, |page| page), preview).with_status_code(404)
+        }
     }
 }
 
-fn file(name: &str, mut bytes: Vec<u8>, site: &Snapshot) -> Response {
+fn file(name: &str, bytes: &[u8], preview: &Preview) -> Response {
+    // A page reloads when its address comes to have another version.
+    let (version, mut bytes) = (format!("\"{:x}\"", content_hash(bytes) ^ preview.assets()), bytes.to_vec());
     if name.ends_with(".html") {
         // A browser moves what follows `</html>` into the body, so any template will do.
-        bytes.extend(format!("<script src=\"{SCRIPT}\" data-version=\"{}\"></script>\n", site.version).bytes());
+        bytes.extend(format!("<script src=\"{SCRIPT}\" data-version={version}></script>\n").bytes());
     }
     let kind = mime_guess::from_path(name).first_or_octet_stream();
     let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
     let response = with_header(Response::from_data(bytes), "content-type", &format!("{kind}{charset}"));
-    with_header(response, "cache-control", "no-store")
+    with_header(with_header(response, "etag", &version), "cache-control", "no-store")
 }
 
 fn with_header(mut response: Response, name: &str, value: &str) -> Response {

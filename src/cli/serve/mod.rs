@@ -2,19 +2,19 @@
 
 mod http;
 mod preview;
+mod rebuild;
 mod watch;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use self::preview::{Files, Preview};
+use self::preview::Preview;
+use self::rebuild::Rebuilder;
 use self::watch::Changes;
-use super::console::{done, readable};
 use super::{Console, Failure, Outcome};
-use crate::site::{Error, Memory, Wiki};
+use crate::site::Wiki;
 
 /// Preview the wiki in a browser, which reloads when you save
 #[derive(clap::Args)]
@@ -47,36 +47,15 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
 
     // Watching starts first, so that a save during the first build is not missed.
     let mut changes = Changes::watch(&args.wiki, args.poll)?;
-    let (preview, mut memory) = (Arc::new(Preview::new()), Memory::default());
-    rebuild(&args.wiki, &address, &preview, &mut memory, console);
-    http::spawn(listener, Arc::clone(&preview)).map_err(cannot_listen)?;
+    let preview = Arc::new(Preview::default());
+    let mut rebuilder = Rebuilder::new(Arc::clone(&preview), *console);
+    let open = || Wiki::open(&args.wiki).map(|wiki| wiki.base_url(Some(address.clone())));
+    rebuilder.start(open());
+    preview.wait_for(|status| !status.building);
+    http::spawn(listener, preview).map_err(cannot_listen)?;
     console.print(&format!("Serving at {address} (press Ctrl+C to stop)\n"))?;
     loop {
         changes.wait()?;
-        rebuild(&args.wiki, &address, &preview, &mut memory, console);
-    }
-}
-
-fn rebuild(root: &Path, address: &str, preview: &Preview, memory: &mut Memory, console: &Console) {
-    let start = Instant::now();
-    let files = Mutex::new(Files::default());
-    let result = Wiki::open(root).and_then(|wiki| {
-        console.follow(wiki.base_url(Some(address.to_owned()))).render_again(memory, &|path, bytes| {
-            files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), bytes.into());
-        })
-    });
-    match result {
-        Ok(report) => {
-            preview.succeed(files.into_inner().unwrap_or_else(PoisonError::into_inner));
-            console.diagnostics(report.diagnostics());
-            console.summary(&done("Built", &report, start.elapsed()));
-        }
-        Err(error) => {
-            preview.fail(match &error {
-                Error::Invalid(report) => readable(report.diagnostics(), false),
-                other => other.to_string(),
-            });
-            Failure::from(error).show(console);
-        }
+        rebuilder.start(open());
     }
 }

@@ -12,7 +12,7 @@ use crate::wiki::{Config, is_skipped};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// An editor's save is several events: it may write a copy, move the original away, and rename.
-const PAUSE: Duration = Duration::from_millis(25);
+const PAUSE: Duration = Duration::from_millis(10);
 /// Changes that never pause still get their builds.
 const PATIENCE: Duration = Duration::from_secs(1);
 

@@ -17,7 +17,7 @@ use crate::browser::bundle::{Bundle, BundledCalculator, BundledTable};
 use crate::browser::datum;
 use crate::directive::Calculator;
 use crate::formula::syntax::without_comments;
-use crate::formula::{Cell, Program, Table, Value};
+use crate::formula::{Cell, Program, Table, TableId, Value};
 use crate::wiki::Publication;
 use crate::wiki::columns::{TableIndex, table_of};
 use crate::wiki::reach::{Reach, ReachedTable};
@@ -34,7 +34,7 @@ pub(crate) struct Publisher<'a> {
     tables: TableIndex<'a>,
     thousands: Option<char>,
     /// By table and columns, each packed when it is first needed. A small table has no file.
-    files: Mutex<FxHashMap<(usize, Vec<usize>), LazyFile>>,
+    files: Mutex<FxHashMap<(TableId, Vec<usize>), LazyFile>>,
 }
 
 type LazyFile = Arc<OnceLock<Option<DataFile>>>;
@@ -102,7 +102,7 @@ impl<'a> Publisher<'a> {
     fn whole(&self, table: &Table, columns: &[usize]) -> BundledTable {
         let all_rows = || bundled(table, columns, 0..table.rows().len());
         let pack = || Some(json(&all_rows().rows)).filter(|json| json.len() > MOST_INLINE_BYTES).map(DataFile::new);
-        let key = (table.index, columns.to_vec());
+        let key = (table.id, columns.to_vec());
         let file = self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         match file.get_or_init(pack) {
             Some(file) => BundledTable { file: Some(file.name.clone()), ..bundled(table, columns, 0..0) },
@@ -134,7 +134,6 @@ fn bundled(table: &Table, columns: &[usize], positions: impl Iterator<Item = usi
         game: table.game.clone(),
         name: table.name.clone(),
         since: table.since.clone(),
-        is_optional: table.is_optional,
         columns: names.chain(is_numbered.then(|| "(row)".to_owned())).collect(),
         rows,
         file: None,
@@ -144,7 +143,7 @@ fn bundled(table: &Table, columns: &[usize], positions: impl Iterator<Item = usi
 /// A variable of the page, in which each table and row is named by its place in the bundle.
 fn write_outer(cell: &Cell, tables: &[ReachedTable], words: &mut Vec<String>) {
     let value = &cell.value;
-    let place = table_of(value).and_then(|table| tables.iter().position(|it| it.table.index == table));
+    let place = table_of(value).and_then(|table| tables.iter().position(|it| it.table.id == table));
     match (place, value.row(), value.contents()) {
         (Some(place), Some(row), _) => {
             let rows = tables[place].rows.as_ref();

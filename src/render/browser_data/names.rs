@@ -41,7 +41,7 @@ pub(super) fn index(publisher: &Publisher, publication: &Publication) -> (String
         (definition.name.clone(), &*definition.game, Named::Formula(definition, exposure))
     });
     let tables = program.tables().iter().filter_map(|table| {
-        let columns = Some(columns_of(&publication.columns, table.index)).filter(|columns| !columns.is_empty())?;
+        let columns = Some(columns_of(&publication.columns, table.id)).filter(|columns| !columns.is_empty())?;
         Some((identifier(&table.name), &*table.game, Named::Table(table, columns)))
     });
     let mut entries: Vec<_> = formulas.chain(tables).collect();

@@ -3,7 +3,6 @@
 mod limits;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::marker::PhantomData;
 
 use include_dir::{Dir, DirEntry, include_dir};
 use sourcedive_engine::hash::content_hash;
@@ -21,22 +20,21 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 const FOLDER: &str = "special/theme";
 
 /// Depends only on the wiki's `templates/` and on the variable `site`. Rendering does not change it.
-pub(crate) struct Theme<'a> {
+pub(crate) struct Theme {
     tera: Tera,
     /// The file and the text of each template that is the wiki's own.
     own: BTreeMap<String, (FileId, String)>,
     /// The style sheet, the scripts and the static files, by their path under [`FOLDER`].
     assets: BTreeMap<String, Vec<u8>>,
-    lifetime: PhantomData<&'a ()>,
 }
 
-impl Theme<'_> {
+impl Theme {
     /// `site` is the template variable of that name.
     pub(crate) fn load(wiki: &Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
         let files = Files::of(&wiki.templates);
         let own = wiki.templates.iter().filter(|(path, _)| is_template(path));
         let own = own.map(|(path, own)| (path.clone(), (own.file, text(&own.bytes)))).collect();
-        let mut theme = Self { tera: Tera::new(), own, assets: files.assets(), lifetime: PhantomData };
+        let mut theme = Self { tera: Tera::new(), own, assets: files.assets() };
         let addresses: BTreeMap<String, String> = theme
             .assets
             .iter()
@@ -61,6 +59,10 @@ impl Theme<'_> {
         for (path, bytes) in &self.assets {
             sink(&format!("{FOLDER}/{path}"), bytes.clone());
         }
+    }
+
+    pub(super) fn asset(&self, output: &str) -> Option<&[u8]> {
+        self.assets.get(output.strip_prefix(FOLDER)?.strip_prefix('/')?).map(Vec::as_slice)
     }
 
     /// Points into the wiki's own template, since only that can be mended.

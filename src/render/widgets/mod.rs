@@ -22,7 +22,7 @@ use crate::wiki::routes::Version;
 
 /// What the directives of one page are rendered with.
 pub(super) struct Widgets<'a> {
-    theme: &'a Theme<'a>,
+    theme: &'a Theme,
 
     program: &'a Program,
     config: &'a Config,
@@ -74,7 +74,7 @@ struct FormulaLink<'a> {
 
 impl<'a> Widgets<'a> {
     pub(super) fn new(
-        theme: &'a Theme<'a>,
+        theme: &'a Theme,
         program: &'a Program,
         config: &'a Config,
         publisher: &'a Publisher<'a>,
@@ -108,8 +108,8 @@ impl<'a> Widgets<'a> {
     /// The definitions that some expressions call, each once and in the order written.
     fn formulas<'u>(&self, uses: impl IntoIterator<Item = &'u Uses>) -> Vec<FormulaLink<'_>> {
         let mut calls: Vec<_> = uses.into_iter().flat_map(|uses| uses.calls.iter().copied()).collect();
-        calls.sort_by_key(|&(span, id)| (id.0, span));
-        calls.dedup_by_key(|(_, id)| id.0);
+        calls.sort_by_key(|&(span, id)| (id, span));
+        calls.dedup_by_key(|(_, id)| *id);
         calls.sort_by_key(|&(span, _)| span);
         calls
             .into_iter()

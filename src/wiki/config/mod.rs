@@ -13,6 +13,7 @@ use self::patterns::Patterns;
 pub(super) use self::read::toml_error;
 use super::path::within;
 use crate::diagnostic::Severity;
+use crate::formula::GameVersions;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Config {
@@ -107,6 +108,15 @@ impl Default for Config {
 }
 
 impl Config {
+    pub(crate) fn game_versions(&self) -> Vec<GameVersions> {
+        let of = |(name, game): (&String, &Game)| GameVersions {
+            game: name.clone(),
+            versions: game.versions.clone(),
+            default: game.default,
+        };
+        self.games.iter().map(of).collect()
+    }
+
     /// The path from the wiki's root of a file in the folder of pages.
     pub(crate) fn content_path(&self, path: &str) -> String {
         within(&self.content, path)

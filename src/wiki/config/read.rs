@@ -11,6 +11,7 @@ use super::patterns::{Patterns, pattern};
 use super::{Config, Dialect, Forge, Game, GameSource, PageChoice};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge, did_you_mean};
 use crate::formula::identifier;
+use crate::wiki::files::Location;
 use crate::wiki::text::setting;
 use crate::wiki::{decode, walk};
 
@@ -101,7 +102,10 @@ impl Config {
     /// The configuration of the wiki at `root`, for what must be known before it is loaded. Loading reports its errors.
     pub(crate) fn peek(root: &Path) -> Self {
         let path = root.join("sourcedive.toml");
-        let bytes = path.is_file().then(|| walk::read(&path, walk::LARGEST_TEXT, Span::default()).ok()).flatten();
+        let bytes = path
+            .is_file()
+            .then(|| Location::Disk(path.clone()).read(walk::LARGEST_TEXT, Span::default()).ok())
+            .flatten();
         let text = bytes.and_then(|bytes| decode::unicode(&bytes).ok()).map(decode::composed);
         Self::parse(FileId::default(), &text.unwrap_or_default(), &mut Vec::new())
     }

@@ -17,7 +17,9 @@ use self::cell::{Locale, WidestNumber};
 use self::sheet::{Sheet, SheetRow};
 use super::page::game_of;
 use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
+use crate::formula::Table;
 use crate::formula::{Cell, TableData, Value, identifier};
+use std::sync::Arc;
 
 /// A file that is wrong throughout is explained by its first few rows.
 const MOST_DIAGNOSTICS: usize = 20;
@@ -62,7 +64,7 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, warnings: &mut Vec<Dia
 
 /// Reads JSON or YAML.
 pub(super) fn parse_structured(file: FileId, path: &str, text: Result<&str, Diagnostic>) -> TableData {
-    let table = TableData { is_optional: true, ..named_for(file, path) };
+    let table = named_for(file, path);
     let read = |text| {
         let document = structured::Document { file, text };
         let (columns, rows) = if super::walk::extension(path) == "json" { document.json() } else { document.yaml() }?;
@@ -75,16 +77,15 @@ pub(super) fn parse_structured(file: FileId, path: &str, text: Result<&str, Diag
 }
 
 /// A workbook cannot be read. Where no table has its name, it stands for one, whose error says what to do.
-pub(super) fn workbooks<'a>(files: impl Iterator<Item = (FileId, &'a str)>, tables: &[TableData]) -> Vec<TableData> {
+pub(super) fn workbooks<'a>(files: impl Iterator<Item = (FileId, &'a str)>, tables: &[Arc<Table>]) -> Vec<TableData> {
     let mut found: Vec<TableData> = Vec::new();
     for (file, path) in files.filter(|(_, path)| WORKBOOKS.contains(&&*super::walk::extension(path))) {
         let own = named_for(file, path);
-        let has_name = |other: &TableData| {
-            other.name == own.name
-                && (other.game == own.game || other.game.is_empty())
-                && (other.since == own.since || own.since.is_none())
+        let has_name = |(name, game, since): (&String, &String, &Option<String>)| {
+            *name == own.name && (*game == own.game || game.is_empty()) && (*since == own.since || own.since.is_none())
         };
-        if !tables.iter().chain(&found).any(has_name) {
+        let names = tables.iter().map(|it| (&it.name, &it.game, &it.since));
+        if !names.chain(found.iter().map(|it| (&it.name, &it.game, &it.since))).any(has_name) {
             let message = format!("`{}` is a workbook, which formulas cannot read", super::path::file_name(path));
             let error = Diagnostic::error(own.span, message).help("save its sheet as CSV, under the same name");
             found.push(TableData { error: Some(error), ..own });

@@ -14,9 +14,10 @@ pub(crate) use self::href::{encode, relative};
 use self::names::Names;
 use self::paths::Paths;
 use super::markdown::{Include, Layout, Link, LinkKind, PlacedLink, scheme};
-use super::routes::{ByPage, Page, PageId, Routes, Target};
+use super::routes::{Page, PageId, Routes, Target};
 use super::{Dialect, Loaded, PageFile};
 use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::formula::RowId;
 
 /// A suggestion reads every name of the wiki, so only the first faults get one.
 const MOST_SUGGESTIONS: usize = 100;
@@ -69,6 +70,12 @@ struct Origin<'w> {
     file: &'w PageFile,
     /// The page that a bare `#anchor` is on.
     own: PageId,
+}
+
+pub(crate) struct LinkFault<'w> {
+    link: &'w Link,
+    origin: Origin<'w>,
+    error: LinkError,
 }
 
 /// What a link names, before its anchor is checked.
@@ -128,42 +135,57 @@ impl<'w> Links<'w> {
         (destination, error.map(|error| error.explain(&link, origin, self, None)))
     }
 
-    /// The destination of each link that a page shows. A fault that many pages share is reported once.
+    /// The page of a data table's row, if it has one.
+    pub(crate) fn row(&self, on: PageId, row: RowId) -> Option<Destination> {
+        let page = self.routes.of_row(row, on)?;
+        let href = relative(&self.routes[on].output, &self.routes[page].output);
+        Some(Destination { href: Some(href), target: Some(Target::Page(page)) })
+    }
+
+    /// The destination of each link that a page shows. A link to a page without a layout gets the usual anchor.
     pub(crate) fn resolve<'l, R: 'l>(
         &self,
-        layout: &(impl Fn(PageId) -> &'l Layout<R> + Sync),
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> ByPage<Vec<Destination>> {
-        let find_anchor = |page, anchor: &str, kind| self.find_anchor(layout(page), anchor, kind);
-        let followed = self.routes.par_by_page(|page| {
-            let mut errors = Vec::new();
-            let locate = |placed: &PlacedLink| {
-                let origin = self.origin(page.id, placed.file, placed.origin);
-                (&origin.file.document.outline.links[placed.link], origin)
-            };
-            for (link, origin) in layout(page.id).embeds.iter().map(locate) {
-                errors.extend(self.find(origin, link).ok().and_then(|found| Some((link, origin, found.doubt?))));
-            }
-            let destinations = layout(page.id).links.iter().map(locate).map(|(link, origin)| {
-                let (destination, error) = self.follow(origin, link, &find_anchor);
-                errors.extend(error.map(|error| (link, origin, error)));
-                destination
-            });
-            (destinations.collect(), errors)
+        page: PageId,
+        layout_of: &dyn Fn(PageId) -> Option<&'l Layout<R>>,
+    ) -> (Vec<Destination>, Vec<LinkFault<'w>>) {
+        let find_anchor = |page, anchor: &str, kind| match layout_of(page) {
+            Some(layout) => self.find_anchor(layout, anchor, kind),
+            None => Some(anchors::usual_id(anchor)),
+        };
+        let (Some(layout), mut faults) = (layout_of(page), Vec::new()) else { return Default::default() };
+        let locate = |placed: &PlacedLink| {
+            let origin = self.origin(page, placed.file, placed.origin);
+            (&origin.file.document.outline.links[placed.link], origin)
+        };
+        for (link, origin) in layout.embeds.iter().map(locate) {
+            let doubt = self.find(origin, link).ok().and_then(|found| found.doubt);
+            faults.extend(doubt.map(|error| LinkFault { link, origin, error }));
+        }
+        let destinations = layout.links.iter().map(locate).map(|(link, origin)| {
+            let (destination, error) = self.follow(origin, link, &find_anchor);
+            faults.extend(error.map(|error| LinkFault { link, origin, error }));
+            destination
         });
+        (destinations.collect(), faults)
+    }
+
+    /// A fault that many pages share is reported once.
+    pub(crate) fn report<'l, R: 'l>(
+        &self,
+        faults: impl Iterator<Item = LinkFault<'w>>,
+        layout_of: &dyn Fn(PageId) -> &'l Layout<R>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         let mut reported = FxHashSet::default();
-        let dead_embeds = self.routes.pages().iter().flat_map(|page| &layout(page.id).dead_embeds);
+        let dead_embeds = self.routes.pages().iter().flat_map(|page| &layout_of(page.id).dead_embeds);
         diagnostics.extend(dead_embeds.filter(|dead| reported.insert(dead.span)).map(|dead| self.dead_embed(dead)));
-        let anchors_of = |page| layout(page).anchors.in_order();
-        followed.map(|(destinations, errors)| {
-            for (link, origin, error) in errors {
-                if reported.insert(link.span) {
-                    let suggest = (reported.len() <= MOST_SUGGESTIONS).then_some(&anchors_of as error::AnchorsOf);
-                    diagnostics.push(error.explain(link, origin, self, suggest));
-                }
+        let anchors_of = |page| layout_of(page).anchors.in_order();
+        for LinkFault { link, origin, error } in faults {
+            if reported.insert(link.span) {
+                let suggest = (reported.len() <= MOST_SUGGESTIONS).then_some(&anchors_of as error::AnchorsOf);
+                diagnostics.push(error.explain(link, origin, self, suggest));
             }
-            destinations
-        })
+        }
     }
 
     fn origin(&self, on: PageId, file: FileId, embedded_from: Option<PageId>) -> Origin<'w> {

@@ -19,10 +19,10 @@ const FILES_OF_THE_HOST: [&str; 3] = ["CNAME", "robots.txt", "favicon.ico"];
 /// What one page uses, in the text that it shows. A hidden section adds nothing.
 #[derive(Default)]
 pub(crate) struct PageUses {
-    /// What its links and images lead to, by their places in [`Loaded::assets`].
-    pub(crate) files: BTreeSet<usize>,
     /// The formulas whose text it shows, each with whether that is within a spoiler.
     pub(crate) shown: Vec<(DefId, bool)>,
+    /// Those of them that have their anchor on the page.
+    pub(crate) anchored: BTreeSet<DefId>,
     /// The formulas that those and its own expressions call.
     pub(crate) called: BTreeSet<DefId>,
     /// The columns that all these read, through however many formulas.
@@ -57,10 +57,11 @@ pub(crate) struct Publication {
 }
 
 impl Publication {
+    /// Each page comes with what its links and images lead to, by their places in [`Loaded::assets`].
     pub(crate) fn new<'a>(
         wiki: &Loaded,
         program: &Program,
-        pages: impl Iterator<Item = (&'a Page, &'a PageUses)>,
+        pages: impl Iterator<Item = (&'a Page, &'a PageUses, impl Iterator<Item = usize>)>,
     ) -> Self {
         let mut own = Self { files: addresses::of_theme(wiki), formulas: BTreeMap::new(), columns: BTreeSet::new() };
         let is_asked_for = |path: &str| {
@@ -71,12 +72,12 @@ impl Publication {
         own.files.extend((0..wiki.assets.len()).filter(|&file| is_asked_for(&wiki.assets[file].path)));
         // An unlisted page needs its files, but the playground's names are a list like any other.
         let mut unlisted_files = BTreeSet::new();
-        for (page, uses) in pages {
+        for (page, uses, files) in pages {
             if page.file.front.unlisted {
-                unlisted_files.extend(&uses.files);
+                unlisted_files.extend(files);
                 continue;
             }
-            own.files.extend(&uses.files);
+            own.files.extend(files);
             own.columns.extend(&uses.columns);
             uses.called.iter().for_each(|&formula| own.expose(formula, Exposure::Reached));
             for &(formula, is_spoiler) in &uses.shown {
@@ -89,7 +90,7 @@ impl Publication {
         let copied: BTreeSet<FileId> = own.files.iter().map(|&file| wiki.assets[file].file).collect();
         for table in program.tables().iter().filter(|table| table.error.is_none() && copied.contains(&table.span.file))
         {
-            own.columns.extend((0..table.columns.len()).map(|column| (table.index, column)));
+            own.columns.extend((0..table.columns.len()).map(|column| (table.id, column)));
         }
         own.files.append(&mut unlisted_files);
         addresses::add_those_of_files(wiki, &mut own.files);

@@ -8,8 +8,9 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use sourcedive_engine::hash::id_of;
 
-pub(crate) use self::page::{ByPage, Page, PageAlias, PageRow, Version, Versions};
+pub(crate) use self::page::{Page, PageAlias, PageRow, Version, Versions};
 use super::Loaded;
 pub(crate) use super::page_id::PageId;
 use super::path::{file_name, within};
@@ -61,7 +62,9 @@ pub(crate) enum Target {
 }
 
 pub(crate) struct Routes {
-    pages: ByPage<Page>,
+    /// In the order of their paths, and then of their versions.
+    pages: Vec<Page>,
+    places: FxHashMap<PageId, usize>,
     folders: Vec<Folder>,
     assets: Vec<String>,
     special: Vec<String>,
@@ -71,8 +74,8 @@ pub(crate) struct Routes {
     versioned: FxHashMap<String, Target>,
     /// The versions of each page or folder index, oldest first, by its output in the default version.
     versions: FxHashMap<String, Vec<Target>>,
-    /// The version of each page that stands for all.
-    main_versions: ByPage<PageId>,
+    /// For each of `pages`, whether it is the version that stands for all.
+    is_main: Vec<bool>,
     /// The pages of each row that has any. Several files may make one.
     rows: FxHashMap<RowId, Vec<PageId>>,
 }
@@ -81,12 +84,13 @@ impl Routes {
     /// `pages` come in any order.
     pub(crate) fn new(wiki: &Loaded, mut pages: Vec<Page>) -> Self {
         pages.sort_by(|a, b| (&a.path, number(&a.version)).cmp(&(&b.path, number(&b.version))));
-        (0..).zip(&mut pages).for_each(|(id, page)| page.id = PageId(id));
+        pages.iter_mut().for_each(|page| page.id = PageId(id_of(&[&page.file.path, &page.output])));
         let changes = wiki.config.games.keys().map(|game| changes_output(game));
         let mut routes = Self {
-            main_versions: ByPage(pages.iter().map(|page| page.id).collect()),
+            is_main: Vec::new(),
+            places: pages.iter().map(|page| page.id).zip(0..).collect(),
             folders: folders(&pages),
-            pages: ByPage(pages),
+            pages,
             assets: wiki.assets.iter().map(|asset| asset.path.clone()).collect(),
             special: SPECIAL_PAGES.map(str::to_owned).into_iter().chain(changes).collect(),
             paths: FxHashMap::default(),
@@ -96,10 +100,10 @@ impl Routes {
         };
         routes.join_versions();
         for (page, alias) in clashes::only_names(wiki, &routes) {
-            routes.pages[page].aliases[alias].output = None;
+            routes.pages[routes.places[&page]].aliases[alias].output = None;
         }
         routes.index_paths();
-        for page in &routes.pages.0 {
+        for page in &routes.pages {
             for &row in page.row.iter().map(|row| &row.id).chain(&page.stands_for) {
                 routes.rows.entry(row).or_default().push(page.id);
             }
@@ -108,7 +112,7 @@ impl Routes {
     }
 
     pub(crate) fn pages(&self) -> &[Page] {
-        &self.pages.0
+        &self.pages
     }
 
     /// In the order of their paths, the root first.
@@ -118,16 +122,18 @@ impl Routes {
 
     /// One version of each page: see [`is_main_version`](Self::is_main_version).
     pub(crate) fn main_versions(&self) -> impl Iterator<Item = &Page> {
-        self.pages().iter().filter(|page| self.is_main_version(page.id))
+        self.pages.iter().zip(&self.is_main).filter_map(|(page, &is_main)| is_main.then_some(page))
     }
 
-    pub(crate) fn by_page<T>(&self, make: impl FnMut(&Page) -> T) -> ByPage<T> {
-        ByPage(self.pages().iter().map(make).collect())
+    /// A page's place in [`pages`](Self::pages). An id from before an edit may have none.
+    pub(crate) fn place(&self, page: PageId) -> Option<usize> {
+        self.places.get(&page).copied()
     }
 
-    /// As [`by_page`](Self::by_page), on all threads.
-    pub(crate) fn par_by_page<T: Send>(&self, make: impl Fn(&Page) -> T + Sync + Send) -> ByPage<T> {
-        self.pages.par_map(make)
+    /// What is written to exactly this output.
+    pub(crate) fn at(&self, output: &str) -> Option<Target> {
+        let main = || self.in_version(*self.paths.get(output)?, None);
+        self.versioned.get(output).copied().or_else(main).filter(|&target| self.output(target) == output)
     }
 
     /// What has exactly this source, output or alias, in the version that a link on `from` stays in.
@@ -186,7 +192,7 @@ impl Routes {
 
     /// That is the default version, or else the newest that has the page.
     pub(crate) fn is_main_version(&self, page: PageId) -> bool {
-        self.main_versions[page] == page
+        self.is_main[self.places[&page]]
     }
 
     /// The same page or folder index in each version that has it, oldest first. Outside such a game there are none.
@@ -238,14 +244,13 @@ impl Routes {
             versions.entry(self.default_output(target)).or_default().push(target);
         }
         self.versions = versions;
-        self.main_versions = self.by_page(|page| match self.in_version(Target::Page(page.id), None) {
-            Some(Target::Page(main)) => main,
-            _ => page.id,
-        });
+        let pages = self.pages.iter().map(|page| Target::Page(page.id));
+        self.is_main = pages.map(|page| self.in_version(page, None) == Some(page)).collect();
     }
 
     fn index_paths(&mut self) {
         let (mut paths, mut versioned) = (FxHashMap::default(), FxHashMap::default());
+        paths.reserve(2 * self.pages.len() + self.assets.len());
         let others = (0..self.special.len()).map(Target::Special).chain((0..self.assets.len()).map(Target::Asset));
         for target in others.chain(self.pages_and_indexes()) {
             paths.insert(self.default_output(target), target);
@@ -265,7 +270,7 @@ impl Index<PageId> for Routes {
     type Output = Page;
 
     fn index(&self, id: PageId) -> &Page {
-        &self.pages[id]
+        &self.pages[self.places[&id]]
     }
 }
 

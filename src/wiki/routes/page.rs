@@ -1,10 +1,7 @@
 //! A page is a file, its bindings (a row and a version), and an address.
 
 use std::collections::BTreeMap;
-use std::ops::{Index, IndexMut};
 use std::sync::Arc;
-
-use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::{RowId, Value};
@@ -142,41 +139,5 @@ impl Page {
     /// Whether this is its folder's `index.html`.
     pub(crate) fn is_index(&self) -> bool {
         file_name(&self.output) == "index.html"
-    }
-}
-
-/// One value for each page.
-#[derive(Clone, Debug)]
-pub(crate) struct ByPage<T>(pub(super) Vec<T>);
-
-impl<T> ByPage<T> {
-    pub(crate) fn zip<U>(self, others: ByPage<U>) -> ByPage<(T, U)> {
-        ByPage(self.0.into_iter().zip(others.0).collect())
-    }
-
-    pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> ByPage<U> {
-        ByPage(self.0.into_iter().map(convert).collect())
-    }
-
-    pub(crate) fn par_map<U: Send>(&self, convert: impl Fn(&T) -> U + Sync + Send) -> ByPage<U>
-    where
-        T: Sync,
-    {
-        // Pages differ much in cost, and a long task would leave the other threads idle at the end.
-        ByPage(self.0.par_iter().with_max_len(8).map(convert).collect())
-    }
-}
-
-impl<T> Index<PageId> for ByPage<T> {
-    type Output = T;
-
-    fn index(&self, id: PageId) -> &T {
-        &self.0[id.number()]
-    }
-}
-
-impl<T> IndexMut<PageId> for ByPage<T> {
-    fn index_mut(&mut self, id: PageId) -> &mut T {
-        &mut self.0[id.number()]
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::datum;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
-use crate::formula::{Block, Evaluator, GameVersions, Program, TableData};
+use crate::formula::{Evaluator, FormulaFile, GameVersions, Program, TableData};
 
 /// The file of all that a bundle holds. What is typed into the playground is in another.
 pub const BUNDLED: FileId = FileId(1);
@@ -42,8 +42,6 @@ pub struct BundledTable {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_optional: bool,
     pub columns: Vec<String>,
     /// The words of all cells, row after row.
     pub rows: Vec<String>,
@@ -54,13 +52,13 @@ pub struct BundledTable {
 
 impl Bundle {
     /// `own` are a reader's formulas, and `diagnostics` gets what is wrong with them.
-    pub fn program(&self, own: Option<Block>, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+    pub fn program(&self, own: Option<FormulaFile>, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
         let found = &mut Vec::new();
         let mut offset = 0;
         let blocks = self.definitions.iter().map(|(game, text)| {
             let excerpt = Excerpt::new(BUNDLED, offset, text);
             offset += text.len() + 1;
-            Block::parse(game, excerpt, found)
+            FormulaFile::parse(game, vec![excerpt], found)
         });
         let blocks = blocks.chain(own).collect();
         let tables = self.tables.iter().map(BundledTable::read).collect::<Option<_>>()?;
@@ -91,7 +89,6 @@ impl BundledTable {
             name: self.name.clone(),
             game: self.game.clone(),
             since: self.since.clone(),
-            is_optional: self.is_optional,
             error: None,
             span,
             columns: self.columns.clone(),

@@ -7,7 +7,7 @@ use super::bundle::{Bundle, evaluator};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 use crate::directive::{Line, Scope, answer};
 use crate::formula::syntax::words;
-use crate::formula::{Block, Program, TokenKind};
+use crate::formula::{FormulaFile, Program, TokenKind};
 
 const TYPED: FileId = FileId(0);
 /// The reader's formulas are a game of their own, so that their names come before the wiki's.
@@ -26,7 +26,7 @@ pub(super) fn reply(bundle: &Bundle, wiki: &Program, typed: &Typed) -> Option<Re
     let (formulas, expression) = split(&Excerpt::new(TYPED, 0, &typed.text));
     let diagnostics = &mut Vec::new();
     let with_own = match formulas {
-        Some(text) => Some(bundle.program(Some(Block::parse(OWN_GAME, text, diagnostics)), diagnostics)?),
+        Some(text) => Some(bundle.program(Some(FormulaFile::parse(OWN_GAME, vec![text], diagnostics)), diagnostics)?),
         None => None,
     };
     let (program, game) = with_own.as_ref().map_or((wiki, ""), |program| (program, OWN_GAME));
@@ -71,7 +71,7 @@ fn split(text: &Excerpt) -> (Option<Excerpt>, Excerpt) {
     let cuts: Vec<_> = cuts.take(MOST_TRIES).collect();
     let is_whole = |end: usize| {
         let errors = &mut Vec::new();
-        Block::parse(OWN_GAME, text.slice(words[last].1.bytes.start..end), errors);
+        FormulaFile::parse(OWN_GAME, vec![text.slice(words[last].1.bytes.start..end)], errors);
         !errors.iter().any(Diagnostic::is_error)
     };
     // Where it is never whole, it has a mistake, which shows best without the last line.

@@ -9,7 +9,7 @@ pub use suggest::{did_you_mean, nearest};
 /// Of a page's formulas, and of its directives. Each error may search thousands of names for a suggestion.
 pub const MOST_ERRORS: usize = 500;
 
-/// The position of a file among those that one run has read.
+/// Follows from a file's path, so it outlasts an edit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
@@ -143,6 +143,10 @@ impl Diagnostic {
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.0.related = Some((span, label.into()));
         self
+    }
+
+    pub fn is_too_costly(&self) -> bool {
+        self.is_error() && self.cause.is_too_costly()
     }
 
     pub fn is_error(&self) -> bool {

@@ -22,15 +22,15 @@ pub mod tests;
 
 pub use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub use resolve::{
-    Block, Context, DefId, Definition, DomainSyntax, Expression, GameVersions, Program, Query, Reads, Uses,
-    builtin_signatures,
+    Context, DefId, Definition, DomainSyntax, Expression, FormulaFile, GameVersions, Program, Query, Reads, Tables,
+    Uses, builtin_signatures,
 };
 #[cfg(feature = "native")]
 pub use sample::verify;
 pub use syntax::{Citation, Token, TokenKind, label_literal, tokens};
 pub use value::container::FieldName;
 pub use value::literal::Figure as ParsedLabel;
-pub use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, Value, identifier, parse_decimal};
+pub use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, TableId, Value, identifier, parse_decimal};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.
 pub const STACK_BYTES: usize = 256 << 20;

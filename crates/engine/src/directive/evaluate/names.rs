@@ -59,7 +59,7 @@ pub(super) fn rows_by_key(values: &[Value], program: &Program) -> Vec<Value> {
 
 pub(super) fn key_of_row(table: &Table, row: usize) -> (Value, Name) {
     let Formatted { value, text, .. } = cell(table, row, 0);
-    (value, Name { text, link: Some(Link::Key { table: table.index, row }) })
+    (value, Name { text, link: Some(Link::Key { table: table.id, row }) })
 }
 
 /// A value, or each item of a list, as `format` shows it. Blanks are left out.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use super::number::{self, Format, group_thousands};
+use crate::formula::TableId;
 use crate::formula::{Value, parse_decimal};
 use crate::hash::fingerprint;
 
@@ -55,9 +56,9 @@ pub enum Link {
     /// As `![[label]]`.
     Image(String),
     /// A row `as link`.
-    Row { table: usize, row: usize },
+    Row { table: TableId, row: usize },
     /// A key that heads a row. It is no dead link where the row has no page.
-    Key { table: usize, row: usize },
+    Key { table: TableId, row: usize },
 }
 
 impl Formatted {

@@ -159,7 +159,7 @@ impl Resolver<'_> {
             return Err(error.into());
         }
         let (tables, version) =
-            (versions.iter().map(|table| table.index).collect(), versions.iter().any(|table| table.since.is_some()));
+            (versions.iter().map(|table| table.id).collect(), versions.iter().any(|table| table.since.is_some()));
         self.uses.push(Uses { tables, version, ..Uses::default() });
         let columns = table.column_names();
         let own: Vec<&str> = columns.iter().map(String::as_str).chain([ROW]).collect();

@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
-use crate::formula::{Block, Cell, Evaluator, Program, TableData, Value};
+use crate::formula::{Cell, Evaluator, FormulaFile, Program, TableData, Value};
 
 const FORMULAS: &str = r#"
 def steals(favor: -1000..1000 = 0, by_player = true) =
@@ -21,7 +21,7 @@ def hurts(level: 1..3, style: ["melee", "ranged"] = "ranged") = dice(level, styl
 
 fn evaluate(kind: Kind, text: &str) -> (Option<Computed>, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let block = Block::parse("game", Excerpt::new(FileId(1), 0, FORMULAS), &mut diagnostics);
+    let block = FormulaFile::parse("game", vec![Excerpt::new(FileId(1), 0, FORMULAS)], &mut diagnostics);
     let rows = [("Whip", 75, true), ("Axe", 450, false), ("Spear", 120, true)];
     let weapons = TableData {
         name: "weapons".to_owned(),

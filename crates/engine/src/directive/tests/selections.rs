@@ -52,7 +52,8 @@ fn on_a_row_page(text: &str, count: i64) -> (String, u64) {
     let compiled = Compiled::new(Kind::Table, &Excerpt::new(FileId(0), 0, text), scope, found);
     let evaluator = &mut Evaluator::new(&program);
     let before = evaluator.budget().left();
-    let computed = compiled.and_then(|it| it.evaluate(evaluator, &program.tables()[0].rows()[7..8], found));
+    let computed =
+        compiled.and_then(|it| it.evaluate(evaluator, &program.tables().first().unwrap().rows()[7..8], found));
     assert_eq!(*found, [], "{text}");
     (computed.unwrap().text(), before - evaluator.budget().left())
 }

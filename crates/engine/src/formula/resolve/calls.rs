@@ -34,7 +34,7 @@ impl Resolver<'_> {
         };
         self.findings.uses.calls.push((name.span, id));
         self.findings.randomness.push(Randomness::Call(id));
-        let Some(parameters) = &catalog.declarations[id.0 as usize].parameters else {
+        let Some(parameters) = &catalog.declaration(id).parameters else {
             self.report_only(arguments);
             return Ok(Kind::Broken);
         };

@@ -5,81 +5,72 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::builtin;
+use super::definition::{Declaration, FormulaFile};
+use super::tables::Tables;
 use super::tree::DefId;
 use super::versions::GameVersions;
-use crate::diagnostic::{Diagnostic, Span, did_you_mean};
-use crate::formula::syntax::{DefinitionSyntax, Name};
-use crate::formula::value::{Table, TableData, identifier};
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::formula::syntax::Name;
+use crate::formula::value::{Table, TableId};
 
 /// Bounds the search of other games for a name that this one lacks.
 const MOST_GAMES_SEARCHED: usize = 200;
 
 #[derive(Debug, Default)]
 struct Namespace {
-    definitions: FxHashMap<String, DefId>,
+    /// Places in [`Catalog::files`].
+    files: Vec<usize>,
     /// Each name has a table for each version that replaces it.
-    tables: FxHashMap<String, Vec<usize>>,
-}
-
-#[derive(Debug)]
-pub(super) struct Declaration {
-    span: Span,
-    /// Names, and whether each has a default. Unknown for a definition that did not parse.
-    pub(super) parameters: Option<Vec<(String, bool)>>,
+    tables: FxHashMap<String, Vec<TableId>>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Catalog {
     games: FxHashMap<String, Namespace>,
-    pub(super) declarations: Vec<Declaration>,
-    pub(super) tables: Vec<Arc<Table>>,
+    pub(super) files: Vec<Arc<FormulaFile>>,
+    /// The place of each formula's file in `files`, and its own in that file.
+    pub(super) places: FxHashMap<DefId, (usize, usize)>,
+    pub(super) tables: Tables,
     pub(super) versions: Vec<GameVersions>,
 }
 
 impl Catalog {
-    pub(super) fn new(versions: Vec<GameVersions>) -> Self {
-        Self { versions, ..Self::default() }
+    pub(super) fn new(
+        files: Vec<Arc<FormulaFile>>,
+        tables: impl IntoIterator<Item = Arc<Table>>,
+        versions: Vec<GameVersions>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut catalog = Self { versions, ..Self::default() };
+        for table in tables {
+            if catalog.tables.add(table.clone()) {
+                let space = catalog.games.entry(table.game.clone()).or_default();
+                space.tables.entry(table.name.clone()).or_default().push(table.id);
+            }
+        }
+        catalog.places.reserve(files.iter().map(|file| file.declarations.len()).sum());
+        for (at, file) in files.iter().enumerate() {
+            catalog.games.entry(file.game.clone()).or_default().files.push(at);
+            for (nth, Declaration { id, name, .. }) in file.declarations.iter().enumerate() {
+                let first = *catalog.places.entry(*id).or_insert((at, nth));
+                if first != (at, nth) {
+                    let twice = Diagnostic::error(name.span, format!("`{}` is defined twice", name.text));
+                    diagnostics
+                        .push(twice.related(files[first.0].declarations[first.1].name.span, "first defined here"));
+                }
+            }
+        }
+        Self { files, ..catalog }
     }
 
-    /// A table's errors wait until something names it, but one for no version would never be named.
-    pub(super) fn add_table(&mut self, mut data: TableData) -> Result<(), Diagnostic> {
-        let mut unlisted = None;
-        match (&data.since, self.versions_of(&data.game)) {
-            (Some(suffix), None) => (data.name, data.since) = (format!("{}@{}", data.name, identifier(suffix)), None),
-            (Some(suffix), Some((_, game))) if game.position(suffix).is_none() && data.error.is_none() => {
-                let message =
-                    format!("this table is named for version `{suffix}`, which `{}` does not have", game.game);
-                let help = format!("rename the file; the versions are {}", game.versions.join(", "));
-                unlisted = Some(Diagnostic::error(data.span, message).help(help));
-            }
-            _ => {}
-        }
-        let namesakes = self.games.entry(data.game.clone()).or_default().tables.entry(data.name.clone()).or_default();
-        if let Some(twin) = namesakes.iter().map(|&other| &self.tables[other]).find(|other| other.since == data.since) {
-            let clash = Diagnostic::error(data.span, format!("two data tables are named `{}`", data.name));
-            data.error = Some(clash.related(twin.span, "the other one").help("rename one of the files"));
-        }
-        namesakes.push(self.tables.len());
-        self.tables.push(Arc::new(Table::new(self.tables.len(), data)));
-        unlisted.map_or(Ok(()), Err)
+    pub(super) fn declaration(&self, id: DefId) -> &Declaration {
+        let (file, nth) = self.places[&id];
+        &self.files[file].declarations[nth]
     }
 
     /// A game's versions, and their place in the program.
     pub(super) fn versions_of(&self, game: &str) -> Option<(usize, &GameVersions)> {
         self.versions.iter().enumerate().find(|(_, versions)| versions.game == game)
-    }
-
-    pub(super) fn add_definition(&mut self, game: &str, syntax: &DefinitionSyntax) -> Result<(), Diagnostic> {
-        let (id, name) = (DefId(self.declarations.len() as u32), &syntax.name);
-        let parameters = syntax.parts.as_ref().map(|(parameters, _)| {
-            parameters.iter().map(|parameter| (parameter.name.text.clone(), parameter.default.is_some())).collect()
-        });
-        self.declarations.push(Declaration { span: name.span, parameters });
-        match *self.games.entry(game.to_owned()).or_default().definitions.entry(name.text.clone()).or_insert(id) {
-            first if first == id => Ok(()),
-            first => Err(Diagnostic::error(name.span, format!("`{}` is defined twice", name.text))
-                .related(self.declarations[first.0 as usize].span, "first defined here")),
-        }
     }
 
     /// The game's own names come before those directly in `content/`.
@@ -88,13 +79,14 @@ impl Catalog {
     }
 
     pub(super) fn definition(&self, game: &str, is_qualified: bool, name: &str) -> Option<DefId> {
-        self.visible(game, is_qualified).find_map(|space| space.definitions.get(name).copied())
+        let ids = [game, ""].into_iter().take(if is_qualified { 1 } else { 2 }).map(|game| DefId::of(game, name));
+        ids.into_iter().find(|id| self.places.contains_key(id))
     }
 
     /// All the versions of the table that a name means.
     pub(super) fn table(&self, game: &str, is_qualified: bool, name: &str) -> Vec<&Arc<Table>> {
-        let indexes = self.visible(game, is_qualified).find_map(|space| space.tables.get(name));
-        indexes.into_iter().flatten().map(|&index| &self.tables[index]).collect()
+        let ids = self.visible(game, is_qualified).find_map(|space| space.tables.get(name));
+        ids.into_iter().flatten().map(|&id| &self.tables[id]).collect()
     }
 
     /// Of the versions of a table, the one that holds in a version of its game.
@@ -115,11 +107,12 @@ impl Catalog {
 
     pub(super) fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
         let builtins = builtin::all().map(|signature| signature.name).filter(|_| !is_qualified);
-        let defined = self.visible(game, is_qualified).flat_map(|space| space.definitions.keys());
+        let files = self.visible(game, is_qualified).flat_map(|space| &space.files);
+        let defined = files.flat_map(|&file| &self.files[file].declarations).map(|it| it.name.text.as_str());
         let help = self
-            .elsewhere(&name.text, |space| space.definitions.contains_key(&name.text))
+            .elsewhere(&name.text, |game, _| self.places.contains_key(&DefId::of(game, &name.text)))
             .or_else(|| builtin::translation(&name.text).filter(|_| !is_qualified))
-            .or_else(|| did_you_mean(&name.text, builtins.chain(defined.map(String::as_str))));
+            .or_else(|| did_you_mean(&name.text, builtins.chain(defined)));
         Diagnostic::error(name.span, format!("unknown formula `{}`", name.text)).maybe_help(help)
     }
 
@@ -136,16 +129,16 @@ impl Catalog {
         } else if name.text == "version" {
             Some("only a game with `versions` under `[games.NAME]` in sourcedive.toml has a version".to_owned())
         } else {
-            self.elsewhere(&name.text, |space| space.tables.contains_key(&name.text))
+            self.elsewhere(&name.text, |_, space| space.tables.contains_key(&name.text))
                 .or_else(|| did_you_mean(&name.text, locals.chain(["true", "false"]).chain(tables)))
                 .or_else(|| builtin::find(&name.text).map(builtin::Signature::usage))
         };
         Diagnostic::error(name.span, format!("unknown name `{}`", name.text)).maybe_help(help)
     }
 
-    fn elsewhere(&self, name: &str, has: impl Fn(&Namespace) -> bool) -> Option<String> {
+    fn elsewhere(&self, name: &str, has: impl Fn(&str, &Namespace) -> bool) -> Option<String> {
         let games = self.games.iter().take(MOST_GAMES_SEARCHED);
-        let game = games.filter(|(game, space)| !game.is_empty() && has(space)).map(|(game, _)| game).min()?;
+        let game = games.filter(|(game, space)| !game.is_empty() && has(game, space)).map(|(game, _)| game).min()?;
         Some(format!("did you mean `{game}.{name}`?"))
     }
 }

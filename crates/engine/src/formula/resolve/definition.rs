@@ -3,19 +3,48 @@
 use super::reads::Reads;
 use super::tree::{Body, DefId, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
-use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, parser};
+use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, Name, parser};
+use crate::formula::value::TableId;
 
-/// One `formula` block, parsed.
+const MAX_PARAMETERS: usize = 100;
+
+/// The `formula` blocks of one file, and the names that they define. Their trees are made when they are needed.
 #[derive(Debug)]
-pub struct Block {
-    pub game: String,
-    pub text: Excerpt,
-    pub definitions: Vec<DefinitionSyntax>,
+pub struct FormulaFile {
+    pub(super) game: String,
+    pub(super) blocks: Vec<Excerpt>,
+    /// In the order of the text.
+    pub(super) declarations: Vec<Declaration>,
 }
 
-impl Block {
-    pub fn parse(game: &str, text: Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        Self { game: game.to_owned(), definitions: parser::definitions(&text, diagnostics), text }
+#[derive(Debug)]
+pub(super) struct Declaration {
+    pub(super) id: DefId,
+    pub(super) name: Name,
+    /// Names, and whether each has a default. Unknown for a definition with a mistake in its text.
+    pub(super) parameters: Option<Vec<(String, bool)>>,
+}
+
+impl FormulaFile {
+    pub fn parse(game: &str, mut blocks: Vec<Excerpt>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        blocks.sort_by_key(Excerpt::whole);
+        let mut declarations = Vec::new();
+        for block in &blocks {
+            for DefinitionSyntax { name, mut parts, .. } in parser::definitions(block, diagnostics) {
+                if parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {
+                    let message = format!("this passes the limit of {MAX_PARAMETERS} parameters");
+                    diagnostics.push(Diagnostic::error(name.span, message));
+                }
+                let parameters = parts
+                    .map(|(written, _)| written.into_iter().map(|it| (it.name.text, it.default.is_some())).collect());
+                declarations.push(Declaration { id: DefId::of(game, &name.text), name, parameters });
+            }
+        }
+        Self { game: game.to_owned(), blocks, declarations }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.declarations.is_empty()
     }
 }
 
@@ -62,11 +91,19 @@ pub struct Uses {
     /// With the span of the name in each call.
     pub calls: Vec<(Span, DefId)>,
     /// With each version of a table that has several.
-    pub tables: Vec<usize>,
+    pub tables: Vec<TableId>,
     /// Whether the text itself asks for a game's version, or names a table that has versions.
     pub version: bool,
     /// What it reads of records and rows.
     pub reads: Reads,
+}
+
+impl Uses {
+    /// Of what each of its names turned out to mean.
+    pub fn names(&self) -> u64 {
+        let calls = self.calls.iter().map(|(_, id)| id);
+        crate::hash::fingerprint((Vec::from_iter(calls), &self.tables, self.version))
+    }
 }
 
 /// A domain whose names are resolved, and whose ends are not yet computed.

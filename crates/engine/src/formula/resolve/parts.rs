@@ -119,7 +119,7 @@ fn hash_value(value: &Value, state: &mut impl Hasher) {
         record.shape().names().for_each(|name| name.hash(state));
     }
     if let Value::Table(table) = value {
-        table.index.hash(state);
+        table.id.hash(state);
     } else if let Some(contents) = value.contents() {
         contents.values().len().hash(state);
         contents.values().iter().for_each(|inner| hash_value(inner, state));

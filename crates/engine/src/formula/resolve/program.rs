@@ -1,104 +1,120 @@
-//! All of a wiki's definitions and data tables, resolved against each other.
+//! All of a wiki's definitions and data tables. Making it costs little, since a file's formulas are resolved when
+//! one of them is first asked for.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
-use super::definition::{Block, Definition, Parameter, Uses};
-use super::resolver::{Findings, Randomness, Resolver};
+use super::define::{self, DefinedFile};
+use super::definition::{Definition, FormulaFile, Uses};
+use super::resolver::Findings;
+use super::tables::Tables;
 use super::traps;
-use super::tree::{Body, DefId, Kind, Node};
+use super::tree::DefId;
 use super::versions::GameVersions;
-use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS, Span};
-use crate::formula::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax, read_doc};
-use crate::formula::value::{Table, TableData, Value};
-
-const MAX_PARAMETERS: usize = 100;
+use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::formula::value::{Table, TableData, TableId};
+use crate::hash::fingerprint;
 
 #[derive(Debug, Default)]
 pub struct Program {
     pub(super) catalog: Catalog,
-    definitions: Vec<Definition>,
-    /// The definitions in the order of their spans.
-    by_place: Vec<DefId>,
+    /// One for each file of the catalog.
+    defined: Vec<OnceLock<DefinedFile>>,
+    places: FxHashMap<FileId, usize>,
 }
 
 impl Program {
-    pub fn new(blocks: Vec<Block>, tables: Vec<TableData>, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        Self::with_versions(blocks, tables, Vec::new(), diagnostics)
+    pub fn new(files: Vec<FormulaFile>, tables: Vec<TableData>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        Self::with_versions(files, tables, Vec::new(), diagnostics)
     }
 
+    /// Resolves every formula at once, and reports all their mistakes.
     pub fn with_versions(
-        mut blocks: Vec<Block>,
+        files: Vec<FormulaFile>,
         tables: Vec<TableData>,
         versions: Vec<GameVersions>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut catalog = Catalog::new(versions);
-        diagnostics.extend(tables.into_iter().filter_map(|table| catalog.add_table(table).err()));
-        for block in &mut blocks {
-            for syntax in &mut block.definitions {
-                if syntax.parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {
-                    let message = format!("this passes the limit of {MAX_PARAMETERS} parameters");
-                    diagnostics.push(Diagnostic::error(syntax.name.span, message));
-                }
-                diagnostics.extend(catalog.add_definition(&block.game, syntax).err());
-            }
-        }
-        let mut definitions = Vec::with_capacity(catalog.declarations.len());
-        let (mut drawn_by, mut called_by, mut idle_queries) = (Vec::new(), Vec::new(), Vec::new());
-        let mut errors = FxHashMap::<FileId, usize>::default();
-        for block in blocks {
-            for mut syntax in block.definitions {
-                let errors = errors.entry(syntax.name.span.file).or_default();
-                syntax.parts.take_if(|_| *errors >= MOST_ERRORS);
-                let id = DefId(definitions.len() as u32);
-                let mut resolver = Resolver::new(&catalog, &block.game);
-                let definition = define(id, &block.game, &block.text, syntax, &mut resolver);
-                called_by.extend(definition.uses.calls.iter().map(|&(_, callee)| (callee, id)));
-                drawn_by.extend(resolver.findings.randomness.iter().filter_map(|source| match source {
-                    Randomness::Call(callee) => Some((*callee, id)),
-                    Randomness::Draw => None,
-                }));
-                idle_queries.append(&mut resolver.findings.idle_queries);
-                let found = &mut resolver.findings.diagnostics;
-                if *errors < MOST_ERRORS && *errors + found.len() >= MOST_ERRORS {
-                    diagnostics.push(Diagnostic::too_many(found[found.len() - 1].span));
-                }
-                *errors += found.len();
-                diagnostics.append(found);
-                definitions.push(definition);
-            }
-        }
-        spread(&mut definitions, drawn_by, |definition| &mut definition.random);
-        spread(&mut definitions, called_by.clone(), |definition| &mut definition.versioned);
-        spread(&mut definitions, called_by, |definition| &mut definition.broken);
-        let mut by_place: Vec<_> = definitions.iter().map(|definition| definition.id).collect();
-        by_place.sort_by_key(|id| definitions[id.0 as usize].span);
-        let program = Self { catalog, definitions, by_place };
-        diagnostics.extend(program.idle_queries(&idle_queries));
+        let tables = tables.into_iter().map(|table| Arc::new(Table::new(table)));
+        let program = Self::lazy(files.into_iter().map(Arc::new), tables, versions, diagnostics);
+        diagnostics.extend((0..program.defined.len()).flat_map(|file| program.mistakes(file)));
         program
     }
 
-    pub fn definitions(&self) -> &[Definition] {
-        &self.definitions
+    /// Reports only the names that are defined twice. [`mistakes_in`](Self::mistakes_in) has the rest.
+    pub fn lazy(
+        files: impl IntoIterator<Item = Arc<FormulaFile>>,
+        tables: impl IntoIterator<Item = Arc<Table>>,
+        versions: Vec<GameVersions>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let files: Vec<_> = files.into_iter().filter(|file| !file.is_empty()).collect();
+        let places = files.iter().map(|file| file.declarations[0].name.span.file).zip(0..).collect();
+        let defined = files.iter().map(|_| OnceLock::new()).collect();
+        Self { catalog: Catalog::new(files, tables, versions, diagnostics), defined, places }
+    }
+
+    #[inline]
+    fn file(&self, at: usize) -> &DefinedFile {
+        self.defined[at].get().unwrap_or_else(|| self.define(at))
+    }
+
+    /// Two threads may both get here for one file, and make the same trees.
+    #[cold]
+    fn define(&self, at: usize) -> &DefinedFile {
+        for (place, file) in define::with_callees(&self.catalog, at, |place| self.defined[place].get()) {
+            self.defined[place].get_or_init(|| file);
+        }
+        self.file(at)
+    }
+
+    fn mistakes(&self, at: usize) -> impl Iterator<Item = Diagnostic> {
+        let file = self.file(at);
+        file.diagnostics.iter().cloned().chain(self.idle_queries(&file.idle_queries))
+    }
+
+    pub fn mistakes_in(&self, file: FileId) -> impl Iterator<Item = Diagnostic> {
+        self.places.get(&file).into_iter().flat_map(|&at| self.mistakes(at))
+    }
+
+    pub fn has_definitions(&self) -> bool {
+        !self.defined.is_empty()
+    }
+
+    /// In the order of the files, and of their text.
+    pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
+        (0..self.defined.len()).flat_map(|at| &self.file(at).definitions)
     }
 
     pub fn definition(&self, id: DefId) -> &Definition {
-        &self.definitions[id.0 as usize]
+        let (file, nth) = self.catalog.places[&id];
+        &self.file(file).definitions[nth]
+    }
+
+    pub fn definitions_of(&self, file: FileId) -> &[Definition] {
+        self.places.get(&file).map_or(&[], |&at| &self.file(at).definitions)
     }
 
     pub fn defined_in(&self, within: Span) -> impl Iterator<Item = &Definition> {
-        let start = |id: &DefId| (self.definition(*id).span.file, self.definition(*id).span.start);
-        let first = self.by_place.partition_point(|id| start(id) < (within.file, within.start));
-        let inside = self.by_place[first..].iter().take_while(move |id| start(id) < (within.file, within.end));
-        inside.map(|id| self.definition(*id))
+        let all = self.definitions_of(within.file);
+        let before = |offset| all.partition_point(|definition| definition.span.start < offset);
+        all[before(within.start)..before(within.end)].iter()
     }
 
-    pub fn tables(&self) -> &[Arc<Table>] {
+    pub fn tables(&self) -> &Tables {
         &self.catalog.tables
+    }
+
+    /// Of all the code and data that some text reaches, wherever in its file that code stands.
+    pub fn fingerprint<'a>(&'a self, roots: impl IntoIterator<Item = &'a Uses>) -> u64 {
+        let (formulas, tables) = self.reach(roots);
+        let formulas = formulas.into_iter().map(|id| self.definition(id));
+        let formulas = formulas.map(|it| (it.id, it.text.text(), it.broken, it.uses.names()));
+        let tables = tables.into_iter().map(|id| self.tables()[id].fingerprint_as_read(None));
+        fingerprint((Vec::from_iter(formulas), Vec::from_iter(tables)))
     }
 
     /// The games that have versions.
@@ -131,9 +147,9 @@ impl Program {
         uses.version || uses.calls.iter().any(|(_, id)| self.definition(*id).versioned)
     }
 
-    /// The definitions and tables that are needed, directly or not, in order.
-    pub fn reach<'a>(&'a self, roots: impl IntoIterator<Item = &'a Uses>) -> (Vec<DefId>, Vec<usize>) {
-        let (mut definitions, mut tables) = (BTreeSet::new(), BTreeSet::<usize>::new());
+    /// The definitions and tables that are needed, directly or not, in the order of their ids.
+    pub fn reach<'a>(&'a self, roots: impl IntoIterator<Item = &'a Uses>) -> (Vec<DefId>, Vec<TableId>) {
+        let (mut definitions, mut tables) = (BTreeSet::new(), BTreeSet::<TableId>::new());
         let mut pending: Vec<_> = roots.into_iter().collect();
         while let Some(uses) = pending.pop() {
             tables.extend(&uses.tables);
@@ -155,68 +171,5 @@ impl Program {
     fn idle_queries(&self, queries: &[(Span, Vec<DefId>)]) -> impl Iterator<Item = Diagnostic> {
         let may_draw = |id: &DefId| self.definition(*id).random || self.definition(*id).broken;
         queries.iter().filter(move |(_, calls)| !calls.iter().any(may_draw)).map(|(span, _)| traps::idle_query(*span))
-    }
-}
-
-fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, resolver: &mut Resolver) -> Definition {
-    let is_parsed = syntax.parts.is_some();
-    let (parameters, body) = match syntax.parts {
-        Some((parameters, body)) => resolve_parts(parameters, body, resolver),
-        None => (Vec::new(), Body::new(Node { kind: Kind::Broken, span: syntax.name.span }, 0)),
-    };
-    let findings = &mut resolver.findings;
-    let broken = !is_parsed || !findings.diagnostics.is_empty();
-    let (doc, citations) = read_doc(block, &syntax.doc, &mut findings.diagnostics);
-    Definition {
-        id,
-        game: game.to_owned(),
-        name: syntax.name.text,
-        span: syntax.name.span,
-        doc,
-        citations,
-        text: block.slice(syntax.bytes),
-        parameters,
-        versioned: findings.uses.version,
-        uses: std::mem::take(&mut findings.uses),
-        random: findings.randomness.contains(&Randomness::Draw),
-        broken,
-        body,
-    }
-}
-
-fn resolve_parts(written: Vec<ParameterSyntax>, body: Syntax, resolver: &mut Resolver) -> (Vec<Parameter>, Body) {
-    let mut parameters: Vec<Parameter> = Vec::with_capacity(written.len());
-    for ParameterSyntax { name, domain, default } in written {
-        if parameters.iter().any(|earlier| earlier.name == name.text) {
-            resolver
-                .findings
-                .diagnostics
-                .push(Diagnostic::error(name.span, format!("two parameters are named `{}`", name.text)));
-        }
-        let is_flag = matches!(default, Some(Syntax { form: Form::Literal(Value::Bool(_)), .. }));
-        let domain = domain.map(|domain| *domain).or(is_flag.then_some((DomainForm::Bool, name.span)));
-        let domain = domain.map(|domain| resolver.domain(domain, &[]));
-        let default = default.map(|default| resolver.body(default, &[]));
-        parameters.push(Parameter { name: name.text, domain, default, read_once: false });
-    }
-    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let body = resolver.body(body, &names);
-    for (slot, parameter) in parameters.iter_mut().enumerate() {
-        parameter.read_once = resolver.is_read_once(slot);
-    }
-    (parameters, body)
-}
-
-/// Sets a flag on every definition that leads to one that has it. Edges go from callee to caller.
-fn spread(definitions: &mut [Definition], mut edges: Vec<(DefId, DefId)>, flag: fn(&mut Definition) -> &mut bool) {
-    edges.sort_unstable();
-    let mut pending: Vec<_> = definitions.iter_mut().filter_map(|each| (*flag(each)).then_some(each.id)).collect();
-    while let Some(callee) = pending.pop() {
-        let first = edges.partition_point(|edge| edge.0 < callee);
-        for &(_, caller) in edges[first..].iter().take_while(|edge| edge.0 == callee) {
-            if !std::mem::replace(flag(&mut definitions[caller.0 as usize]), true) {
-                pending.push(caller);
-            }
-        }
     }
 }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{Clause, Kind, Node, Slot, Source};
 use crate::formula::value::functions::Function;
-use crate::formula::value::{Value, identifier};
+use crate::formula::value::{TableId, Value, identifier};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reads {
-    /// Each name comes with a table's place in the program, where the record is sure to be a row of that table.
-    pub fields: Vec<(Option<usize>, String)>,
+    /// Each name comes with a table, where the record is sure to be a row of that table.
+    pub fields: Vec<(Option<TableId>, String)>,
     /// Whether a computed key may name a field, as in `row[stat]`.
     pub has_computed_field: bool,
     /// The labels that are written out, of which such a key may be any.
@@ -20,7 +20,7 @@ pub struct Reads {
 
 impl Reads {
     pub(super) fn add(&mut self, root: &Node) {
-        let (mut pending, mut rows) = (vec![root], FxHashMap::<Slot, Vec<usize>>::default());
+        let (mut pending, mut rows) = (vec![root], FxHashMap::<Slot, Vec<TableId>>::default());
         while let Some(node) = pending.pop() {
             if let Kind::Constant(value) = &node.kind {
                 self.add_labels(value);
@@ -50,7 +50,7 @@ impl Reads {
         }
     }
 
-    fn add_field(&mut self, tables: Vec<usize>, name: &str) {
+    fn add_field(&mut self, tables: Vec<TableId>, name: &str) {
         self.fields.extend(tables.is_empty().then(|| (None, name.to_owned())));
         self.fields.extend(tables.into_iter().map(|table| (Some(table), name.to_owned())));
     }
@@ -62,13 +62,13 @@ impl Reads {
 }
 
 /// The versions of the table that a node names, if it names one.
-fn tables(node: &Node) -> Vec<usize> {
+fn tables(node: &Node) -> Vec<TableId> {
     let versions = if let Kind::ByVersion(_, nodes) = &node.kind { nodes } else { std::slice::from_ref(node) };
-    let table = |node: &Node| if let Some(Value::Table(table)) = node.constant() { Some(table.index) } else { None };
+    let table = |node: &Node| if let Some(Value::Table(table)) = node.constant() { Some(table.id) } else { None };
     versions.iter().filter_map(table).collect()
 }
 
-fn tables_of_row(record: &Node, rows: &FxHashMap<Slot, Vec<usize>>) -> Vec<usize> {
+fn tables_of_row(record: &Node, rows: &FxHashMap<Slot, Vec<TableId>>) -> Vec<TableId> {
     if let Kind::Apply(Function::Index, operands) = &record.kind {
         tables(&operands[0])
     } else if let Kind::Local(slot) = &record.kind {

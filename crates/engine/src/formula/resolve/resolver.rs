@@ -256,7 +256,7 @@ impl<'a> Resolver<'a> {
         if let Some(error) = tables.iter().find_map(|table| table.error.clone()) {
             return Err(error);
         }
-        self.findings.uses.tables.extend(tables.iter().map(|table| table.index));
+        self.findings.uses.tables.extend(tables.iter().map(|table| table.id));
         let has_versions = tables.iter().any(|table| table.since.is_some());
         let Some((game, versions)) = catalog.versions_of(&first.game).filter(|_| has_versions) else {
             return Ok(Kind::Constant(Value::Table(Arc::clone(first))));

@@ -8,8 +8,15 @@ use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::container::{FieldName, Shape};
 use crate::formula::value::functions::Function;
 
+/// Follows from a formula's game and name, so it outlasts an edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DefId(pub u32);
+pub struct DefId(u64);
+
+impl DefId {
+    pub(super) fn of(game: &str, name: &str) -> Self {
+        Self(crate::hash::id_of(&[game, name]))
+    }
+}
 
 /// The place of a parameter or bound name in its formula's frame.
 pub type Slot = usize;

@@ -83,7 +83,7 @@ fn queried(node: &Node) -> Option<Node> {
 /// Whether there is a definition to roll whose arguments only its callers know.
 pub fn needs_calls(program: &Program) -> bool {
     let lacks_domain = |definition: &&Definition| definition.parameters.iter().any(|each| each.domain.is_none());
-    program.definitions().iter().filter(lacks_domain).any(|definition| subject(definition).is_some())
+    program.definitions().filter(lacks_domain).any(|definition| subject(definition).is_some())
 }
 
 /// Logs the calls that a definition makes at its usual point, for those that no page reaches.
@@ -181,7 +181,7 @@ mod tests {
     /// Rolls the second expression against the exact odds of the first.
     fn misfit(exact: &str, rolled: &str) -> bool {
         let program = program(&format!("def a() = {exact} def b() = {rolled}"));
-        let [exact, rolled] = program.definitions() else { panic!("two definitions") };
+        let [exact, rolled] = Vec::from_iter(program.definitions())[..] else { panic!("two definitions") };
         let mut evaluator = Evaluator::new(&program);
         let odds = evaluator.run_alone(&exact.body, &[]).unwrap();
         let expected = Expected::new(&mut evaluator, &odds, exact.span).unwrap();
@@ -210,7 +210,7 @@ mod tests {
     fn defaults_ends_and_seeded_points_are_rolled() {
         let program = program("def f(n: 1..1000 = 7, wide = false) = rand(n + wide)");
         let (evaluator, rng) = (&mut Evaluator::new(&program), &mut ChaCha8Rng::seed_from_u64(1));
-        let points = points(evaluator, &program.definitions()[0], Vec::new(), rng).unwrap();
+        let points = points(evaluator, program.definitions().next().unwrap(), Vec::new(), rng).unwrap();
         assert_eq!(points.len(), 4 + SEEDED_POINTS);
         for (n, wide) in [(7, false), (1, false), (1000, false), (7, true)] {
             assert!(points.contains(&vec![Value::Int(n), Value::Bool(wide)]));

@@ -3,7 +3,7 @@
 use super::evaluate;
 use crate::diagnostic::{Excerpt, FileId, Span};
 use crate::distribution::Budget;
-use crate::formula::{Block, Cell, Context, Evaluator, Program, TableData, Value};
+use crate::formula::{Cell, Context, Evaluator, FormulaFile, Program, TableData, Value};
 
 /// The value of an expression and its steps, with a table `t` whose rows are `"k0"`, `"k1"` and so on.
 fn on_table(groups: &[Value], expression: &str) -> (Value, u64) {
@@ -13,7 +13,7 @@ fn on_table(groups: &[Value], expression: &str) -> (Value, u64) {
     };
     let (columns, rows) =
         (["name", "group", "n"].map(str::to_owned).to_vec(), groups.iter().enumerate().map(row).collect());
-    let block = Block::parse("", Excerpt::new(FileId(0), 0, "def n(name: t) = t[name].n"), &mut Vec::new());
+    let block = FormulaFile::parse("", vec![Excerpt::new(FileId(0), 0, "def n(name: t) = t[name].n")], &mut Vec::new());
     let program = Program::new(
         vec![block],
         vec![TableData { name: "t".into(), columns, rows, ..TableData::default() }],

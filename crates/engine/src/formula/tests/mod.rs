@@ -12,7 +12,7 @@ mod properties;
 mod sharing;
 mod traps;
 
-use super::{Block, Context, Evaluator, Program};
+use super::{Context, Evaluator, FormulaFile, Program};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
 
 pub fn program(definitions: &str) -> Program {
@@ -23,7 +23,7 @@ pub fn program(definitions: &str) -> Program {
 }
 
 fn program_with(definitions: &str, diagnostics: &mut Vec<Diagnostic>) -> Program {
-    let block = Block::parse("", Excerpt::new(FileId(0), 0, definitions), diagnostics);
+    let block = FormulaFile::parse("", vec![Excerpt::new(FileId(0), 0, definitions)], diagnostics);
     Program::new(vec![block], Vec::new(), diagnostics)
 }
 

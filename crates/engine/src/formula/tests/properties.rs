@@ -9,7 +9,7 @@ use super::{generated, program_with};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, FileId};
 use crate::distribution::Budget;
 use crate::formula::verify::Effort;
-use crate::formula::{Block, CallLog, Context, Definition, Evaluator, GameVersions, Program, Value, verify};
+use crate::formula::{CallLog, Context, Definition, Evaluator, FormulaFile, GameVersions, Program, Value, verify};
 
 const QUICK_ROLLS: u64 = 2000;
 
@@ -21,8 +21,9 @@ fn seeded(cases: u32) -> ProptestConfig {
 fn with_subject(expression: &str) -> Program {
     let mut diagnostics = Vec::new();
     let own = format!("{}\ndef subject() = {expression}", generated::DEFINITIONS);
-    let blocks = [("g", generated::VERSIONED, 1), ("", &own, 0)]
-        .map(|(game, text, file)| Block::parse(game, Excerpt::new(FileId(file), 0, text), &mut diagnostics));
+    let blocks = [("g", generated::VERSIONED, 1), ("", &own, 0)].map(|(game, text, file)| {
+        FormulaFile::parse(game, vec![Excerpt::new(FileId(file), 0, text)], &mut diagnostics)
+    });
     let versions = GameVersions { game: "g".into(), versions: vec!["1".into(), "2".into()], default: 0 };
     let program = Program::with_versions(blocks.into(), Vec::new(), vec![versions], &mut diagnostics);
     assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{expression}: {diagnostics:?}");
@@ -30,7 +31,7 @@ fn with_subject(expression: &str) -> Program {
 }
 
 fn subject(program: &Program) -> &Definition {
-    program.definitions().iter().find(|definition| definition.name == "subject").unwrap()
+    program.definitions().find(|definition| definition.name == "subject").unwrap()
 }
 
 fn exact(program: &Program, steps: u64) -> Result<Paths, Diagnostic> {

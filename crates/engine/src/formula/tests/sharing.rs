@@ -39,7 +39,7 @@ fn page<'p>(cache: &'p SharedCache<'p>, expression: &Expression, x: i64, rest: u
         let errors = result.clone().err().into_iter().chain(rest.clone().err()).collect();
         ((Page { result, fits: rest.is_ok() }, evaluator.program()), errors)
     });
-    let total = program.definitions().iter().find(|definition| definition.name == "total").unwrap();
+    let total = program.definitions().find(|definition| definition.name == "total").unwrap();
     (page, runs.get(), log.calls(total, &[]).len())
 }
 

@@ -11,6 +11,7 @@ use super::Value;
 use super::arithmetic::handling_cost;
 use super::columns::ColumnSummary;
 use super::error::EvalError;
+use super::table::TableId;
 use crate::diagnostic::{Cause, abridge, did_you_mean};
 use crate::distribution::cost::values as cost;
 
@@ -36,10 +37,10 @@ impl Cell {
     }
 }
 
-/// Where a row stands: its table's place in the program, and its own in the table.
+/// Where a row stands: its table, and its place there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RowId {
-    pub table: usize,
+    pub table: TableId,
     pub position: usize,
 }
 

@@ -22,7 +22,7 @@ pub use self::container::{Cell, List, Record, RowId, Shape};
 pub use self::domain::{Domain, Range};
 use self::label::Label;
 pub use self::literal::parse_decimal;
-pub use self::table::{Table, TableData, identifier};
+pub use self::table::{Table, TableData, TableId, identifier};
 use crate::diagnostic::Span;
 
 /// Floats are finite and never -0. Values order by size, and equal numbers by type.

@@ -79,7 +79,7 @@ impl Value {
         } else if self.numeric().is_some() && other.numeric().is_some() {
             self.cmp_size(other).then(self.rank().cmp(&other.rank()))
         } else if let (Self::Table(a), Self::Table(b)) = (self, other) {
-            a.index.cmp(&b.index)
+            a.id.cmp(&b.id)
         } else {
             self.cmp_inside(other, Self::cmp).unwrap_or_else(|| self.rank().cmp(&other.rank()))
         }

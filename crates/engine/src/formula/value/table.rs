@@ -9,7 +9,7 @@ use super::Value;
 use super::container::{Cell, FieldName, RowId, Shape};
 use super::error::{EvalError, nearest_label, quote};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::hash::fingerprint;
+use crate::hash::{fingerprint, id_of};
 
 /// A data table as it was read. Column 0 holds the keys, and every row has a cell for each column.
 #[derive(Clone, Debug, Default)]
@@ -18,14 +18,16 @@ pub struct TableData {
     pub game: String,
     /// The version of the game from which it replaces the table of the same name.
     pub since: Option<String>,
-    /// Whether it gives way to anything else of its name, and is no table until something names it.
-    pub is_optional: bool,
     /// What is wrong with it, to be reported when something names it.
     pub error: Option<Diagnostic>,
     pub span: Span,
     pub columns: Vec<String>,
     pub rows: Vec<(Span, Vec<Cell>)>,
 }
+
+/// Follows from a table's game, name and version, so it outlasts an edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TableId(u64);
 
 /// The name under which formulas know a folder, a file or a column.
 pub fn identifier(name: &str) -> String {
@@ -40,16 +42,15 @@ type Index = FxHashMap<Value, SmallVec<[u32; 2]>>;
 struct ColumnSummary {
     fingerprint: u64,
     has_only_labels: bool,
+    has_words: bool,
 }
 
 #[derive(Debug)]
 pub struct Table {
-    /// Its place in the program.
-    pub index: usize,
+    pub id: TableId,
     pub name: String,
     pub game: String,
     pub since: Option<String>,
-    pub is_optional: bool,
     pub error: Option<Diagnostic>,
     pub span: Span,
     /// As they were written, in the file's order.
@@ -67,25 +68,25 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(index: usize, data: TableData) -> Self {
-        let TableData { name, game, since, is_optional, error, span, mut columns, rows } = data;
+    pub fn new(data: TableData) -> Self {
+        let TableData { name, game, since, error, span, mut columns, rows } = data;
+        let id = TableId(id_of(&[&game, &name, since.as_deref().unwrap_or_default()]));
         columns.resize(columns.len().max(1), String::new());
         let names = field_names(&columns);
         let layout = Shape::new(&names.iter().map(String::as_str).collect::<Vec<_>>(), Some(&name));
         let (row_spans, rows) = (rows.into_iter().enumerate())
             .map(|(position, (span, cells))| {
-                (span, Value::record_of_cells(&layout, cells, Some(RowId { table: index, position })))
+                (span, Value::record_of_cells(&layout, cells, Some(RowId { table: id, position })))
             })
             .unzip();
         let (shape, fields) = layout;
         let (indexes, keys) = (vec![OnceLock::new(); fields.len()], OnceLock::new());
         Self {
             summaries: vec![OnceLock::new(); fields.len()],
-            index,
+            id,
             name,
             game,
             since,
-            is_optional,
             error,
             span,
             columns,
@@ -144,14 +145,24 @@ impl Table {
         rows.map_or_else(|| self.summary(column).fingerprint, |rows| self.hash_cells(column, rows.iter().copied()))
     }
 
+    /// Of all that a formula can learn from the table, or from one of its rows. A comparison with a row's cell is
+    /// checked against the words of its whole column.
+    pub fn fingerprint_as_read(&self, row: Option<usize>) -> u64 {
+        let rows = |column| row.as_ref().filter(|_| !self.summary(column).has_words).map(std::slice::from_ref);
+        let columns: Vec<_> = (0..self.columns.len()).map(|column| self.fingerprint(column, rows(column))).collect();
+        fingerprint((self.id, &self.columns, row, columns))
+    }
+
     pub fn has_only_label_keys(&self) -> bool {
         self.summary(0).has_only_labels
     }
 
     fn summary(&self, column: usize) -> &ColumnSummary {
+        let cells = || (0..self.rows.len()).map(|row| self.cell(row, column));
         self.summaries[column].get_or_init(|| ColumnSummary {
             fingerprint: self.hash_cells(column, 0..self.rows.len()),
-            has_only_labels: (0..self.rows.len()).all(|row| self.cell(row, column).as_label().is_some()),
+            has_words: cells().any(|cell| cell.as_label().is_some() && !cell.is_blank()),
+            has_only_labels: cells().all(|cell| cell.as_label().is_some()),
         })
     }
 

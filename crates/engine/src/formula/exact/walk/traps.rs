@@ -3,7 +3,7 @@
 
 use dashu_ratio::RBig;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::distribution::cost::values as cost;
 use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Stop};
 use crate::formula::resolve::tree::{Division, Kind, Node, Sink, Trap};
@@ -20,11 +20,6 @@ const ON_PURPOSE: &str = "to drop the remainder on purpose, write `int(a / b)`";
 pub(crate) type Side<'a> = (Option<&'a Node>, &'a Odds);
 
 impl<'p> Evaluator<'p> {
-    /// There are none: every trap is an error.
-    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        Vec::new()
-    }
-
     #[inline(never)]
     pub(crate) fn watched(&mut self, trap: Trap, node: &Node) -> Evaluated {
         match trap {
@@ -122,7 +117,7 @@ impl<'p> Evaluator<'p> {
         };
         let row = if let Odds::Many(rows) = &rows { Some(rows.lowest()) } else { rows.constant() };
         let Some(Value::Record(row)) = row else { return Ok(None) };
-        let table = row.row().and_then(|id| self.program.tables().get(id.table));
+        let table = row.row().and_then(|id| self.program.tables().find(id.table));
         Ok(table.and_then(|table| Some((&**table, row.clone(), table.shape().position(name).ok()?))))
     }
 

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Engine;
 use super::findings::{Findings, Origin};
-use super::memory::Memory;
 use super::rows::{Filled, Found, MOST_ROW_PAGES, RowFile};
-use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge};
-use crate::formula::{Program, Uses};
+use crate::diagnostic::{Diagnostic, Excerpt, abridge};
+use crate::formula::Program;
+use crate::page::{EvaluatorSource, RowFiles, RowHeader};
 use crate::wiki::Loaded;
 use crate::wiki::path::within;
 use crate::wiki::routes::{Page, PageAlias, Version, Versions};
@@ -21,31 +20,19 @@ const LONGEST_NAME: usize = 200;
 #[derive(Default)]
 pub(super) struct Pages {
     pub(super) pages: Vec<Page>,
-    pub(super) row_files: FxHashMap<FileId, RowHeader>,
+    pub(super) row_files: RowFiles,
 }
 
-/// The front matter of a file with `each`, as its pages need it.
-pub(super) struct RowHeader {
-    /// The name under which the file knows its row.
-    pub(super) variable: String,
-    pub(super) uses: Vec<Uses>,
-}
-
-pub(super) fn pages(
-    wiki: &Loaded,
-    engine: &Engine,
-    mut memory: Option<&mut Memory>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Pages {
+pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &mut Vec<Diagnostic>) -> Pages {
     let games = Versions::new(&wiki.config);
     let (mut made, mut row_files) = (Pages::default(), Vec::new());
     for file in wiki.files.iter().filter(|file| !file.is_part()) {
         match &file.front.each {
             Some(each) => {
                 let variable = each.split_whitespace().next().unwrap_or_default().to_owned();
-                let row_file = RowFile::new(wiki, engine, file, each, &variable, diagnostics);
+                let row_file = RowFile::new(wiki, evaluators.program, file, each, &variable, diagnostics);
                 let uses = row_file.iter().flat_map(RowFile::uses).collect();
-                made.row_files.insert(file.file, RowHeader { variable, uses });
+                made.row_files.insert(file.file, RowHeader::new(variable, uses, evaluators.program));
                 row_files.extend(row_file);
             }
             None => made.pages.extend(games.of(file).map(|version| Page::of(file, version))),
@@ -57,18 +44,12 @@ pub(super) fn pages(
 
     let written = made.pages.iter().enumerate().map(|(at, page)| (page.output.to_lowercase(), at)).collect();
     let mut names =
-        Names { written, rows: FxHashMap::default(), pages: &mut made.pages, wiki, program: engine.program };
+        Names { written, rows: FxHashMap::default(), pages: &mut made.pages, wiki, program: evaluators.program };
     let mut room = MOST_ROW_PAGES;
     for row_file in &row_files {
         let (mut found, mut misnamed) = (Vec::new(), BTreeMap::<Misnamed, Vec<Found>>::new());
         for version in games.of(row_file.file) {
-            let key = row_file.fingerprint(version);
-            let rows = memory.as_mut().and_then(|memory| memory.rows(key)).unwrap_or_else(|| {
-                let before = found.len();
-                let rows: Arc<[Filled]> = row_file.fill(engine, version, room, &mut found).into();
-                memory.iter_mut().filter(|_| found.len() == before).for_each(|memory| memory.keep_rows(key, &rows));
-                rows
-            });
+            let rows = row_file.fill(evaluators, version, room, &mut found);
             room = room.saturating_sub(rows.len());
             let mut keys = FxHashSet::default();
             for filled in rows.iter() {

@@ -4,14 +4,14 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Span;
 use crate::directive::{Body, Computed};
-use crate::formula::{Uses, Value};
+use crate::formula::{TableId, Uses, Value};
 use crate::wiki::PageUses;
 use crate::wiki::columns::{TableIndex, table_of};
 
 pub(super) struct UsesCollector<'w> {
     index: &'w TableIndex<'w>,
     /// Each text, with the tables of the rows around it. The rounds of a `:::for` use the same.
-    seen: FxHashSet<(Span, Vec<usize>)>,
+    seen: FxHashSet<(Span, Vec<TableId>)>,
     pub(super) uses: PageUses,
 }
 
@@ -43,9 +43,10 @@ impl<'w> UsesCollector<'w> {
     }
 
     /// A `formula` block that the page shows.
-    pub(super) fn formulas(&mut self, block: Span, is_spoiler: bool) {
+    pub(super) fn formulas(&mut self, block: Span, is_spoiler: bool, has_anchors: bool) {
         for definition in self.index.program.defined_in(block) {
             self.uses.shown.push((definition.id, is_spoiler));
+            self.uses.anchored.extend(has_anchors.then_some(definition.id));
             self.expressions(definition.span, &[&definition.uses], &[]);
         }
     }

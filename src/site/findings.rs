@@ -47,7 +47,10 @@ struct Group<'a> {
 
 impl<'a> Findings<'a> {
     pub(super) fn add(&mut self, origin: Origin<'a>, found: impl IntoIterator<Item = Diagnostic>) {
-        for diagnostic in found {
+        for mut diagnostic in found {
+            if origin.row.is_some() && diagnostic.is_too_costly() {
+                diagnostic = diagnostic.note("the later rows are not checked");
+            }
             // Each dead link is a page or an image of its own to add.
             let words =
                 (origin.row.is_none() || diagnostic.cause == Cause::DeadLink).then(|| diagnostic.message.clone());
@@ -106,10 +109,8 @@ impl FirstExcess {
         self.0.load(Ordering::Relaxed) < row
     }
 
-    pub(super) fn record(&self, row: usize, found: &mut [Diagnostic]) {
-        let is_excess = |it: &&mut Diagnostic| it.is_error() && it.cause.is_too_costly();
-        if let Some(excess) = found.iter_mut().find(is_excess) {
-            *excess = excess.clone().note("the later rows are not checked");
+    pub(super) fn record(&self, row: usize, found: &[Diagnostic]) {
+        if found.iter().any(Diagnostic::is_too_costly) {
             self.0.fetch_min(row, Ordering::Relaxed);
         }
     }

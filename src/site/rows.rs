@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::Engine;
 use super::findings::FirstExcess;
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
-use crate::directive::{Each, Scope, Template, fingerprint};
-use crate::formula::{Evaluator, Uses, Value};
+use crate::directive::{Each, Scope, Template};
+use crate::formula::{Evaluator, Program, Uses, Value};
+use crate::page::EvaluatorSource;
 use crate::wiki::markdown::slug;
 use crate::wiki::routes::{PageRow, Version};
 use crate::wiki::text::{one_line, setting};
@@ -50,13 +50,13 @@ pub(super) struct RowFile<'w> {
 impl<'w> RowFile<'w> {
     pub(super) fn new(
         wiki: &Loaded,
-        engine: &Engine,
+        program: &Program,
         file: &'w Arc<PageFile>,
         each: &Excerpt,
         variable: &str,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        let outside = Scope { program: engine.program, game: &file.game, variables: &[], thousands: None };
+        let outside = Scope { program, game: &file.game, variables: &[], thousands: None };
         let (span, each) = (each.whole(), Each::new(each, outside, diagnostics));
         let (variables, front, mut is_sound) = ([variable], &file.front, true);
         let mut templates = |texts: &[Excerpt], thousands| {
@@ -79,30 +79,21 @@ impl<'w> RowFile<'w> {
         self.each.uses().into_iter().chain(templates.flat_map(Template::uses)).cloned().collect()
     }
 
-    /// Of all that `fill` reads, beyond the program.
-    pub(super) fn fingerprint(&self, version: Option<&Arc<Version>>) -> u64 {
-        let front = &self.file.front;
-        let single = [&front.each, &front.slug, &front.title, &front.description].map(Option::as_slice);
-        let texts = |texts: &'w [Excerpt]| texts.iter().map(Excerpt::text).collect::<Vec<_>>();
-        let all: Vec<_> = single.into_iter().chain([&front.categories[..], &front.names]).map(texts).collect();
-        fingerprint((self.file.file, version.map(|version| version.number), all))
-    }
-
     pub(super) fn fill<'v>(
         &self,
-        engine: &Engine,
+        evaluators: &EvaluatorSource,
         version: Option<&'v Arc<Version>>,
         room: usize,
         found: &mut Vec<Found<'v>>,
     ) -> Vec<Filled> {
-        let (rows, diagnostics) = attempt(engine, version, |evaluator| self.rows(evaluator, room));
+        let (rows, diagnostics) = attempt(evaluators, version, |evaluator| self.rows(evaluator, room));
         found.extend(diagnostics.into_iter().map(|diagnostic| (None, version, diagnostic)));
 
         let excess = FirstExcess::default();
         let fill = |(nth, row): (usize, PageRow)| {
             (!excess.is_before(nth)).then(|| {
-                let (filled, mut found) = attempt(engine, version, |evaluator| self.fill_row(row.clone(), evaluator));
-                excess.record(nth, &mut found);
+                let (filled, found) = attempt(evaluators, version, |evaluator| self.fill_row(row.clone(), evaluator));
+                excess.record(nth, &found);
                 (row.key, filled, found)
             })
         };
@@ -164,16 +155,14 @@ impl<'w> RowFile<'w> {
     }
 }
 
-/// With a budget of its own. Gives the error together with the warnings.
+/// With a budget of its own.
 fn attempt<T>(
-    engine: &Engine,
+    evaluators: &EvaluatorSource,
     version: Option<&Arc<Version>>,
     work: impl Fn(&mut Evaluator) -> Result<T, Diagnostic>,
 ) -> (Option<T>, Vec<Diagnostic>) {
-    engine.run(|new_evaluator| {
-        let mut evaluator = new_evaluator(version.map(Arc::as_ref));
-        let result = work(&mut evaluator);
-        let mut found = evaluator.take_warnings();
+    evaluators.run(|new_evaluator| {
+        let (result, mut found) = (work(&mut new_evaluator(version.map(Arc::as_ref))), Vec::new());
         (result.map_err(|error| found.push(error)).ok(), found)
     })
 }

@@ -1,0 +1,142 @@
+//! The whole site: every page's summary, then its links, and then each page's HTML and the generated files.
+
+use rayon::prelude::*;
+
+use super::compute::{Halt, Site};
+use super::resolve::fails;
+use super::{Error, Report};
+use crate::compare::between_versions;
+use crate::diagnostic::Diagnostic;
+use crate::page::{ComputedPage, PageContext};
+use crate::render::{ChangedPage, Overview, Renderer, SearchDocument, SearchIndex, Sink};
+use crate::wiki::Publication;
+use crate::wiki::links::Destination;
+use crate::wiki::routes::Page;
+
+/// One batch is indexed for search while the next is rendered.
+const PAGES_AT_ONCE: usize = 256;
+
+/// A site whose pages are all computed and linked.
+pub(crate) struct Checked {
+    pub(crate) overview: Overview,
+    publication: Publication,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What is left of a page's versions once they are rendered.
+#[derive(Default)]
+struct Rendered {
+    documents: Vec<SearchDocument>,
+    changes: Vec<ChangedPage>,
+}
+
+impl Site<'_, '_> {
+    /// Finds every mistake that needs no template. `None` is for a build that has become outdated.
+    pub(crate) fn check(&self, strict: bool) -> Option<Result<Checked, Error>> {
+        let PageContext { wiki, routes, links, .. } = self.context;
+        let (pages, mut diagnostics) = (routes.pages(), self.check_formulas());
+        self.memo.forget_all_but(routes);
+        let summaries = match self.summaries(&Vec::from_iter(pages)) {
+            Ok(summaries) => summaries,
+            Err(Halt::Outdated) => return None,
+            Err(Halt::Limit(error)) => {
+                return Some(Err(self.refusal([self.mistakes(), diagnostics, vec![error]].concat())));
+            }
+        };
+        diagnostics.extend(self.mistakes());
+
+        let summary_of = |page| Some(&*summaries[routes.place(page)?]);
+        let linked = pages.par_iter().zip(&summaries).map(|(page, own)| self.context.link(page.id, own, summary_of));
+        let (linked, (faults, dead)): (Vec<_>, (Vec<_>, Vec<_>)) = linked.map(|(a, b, c)| (a, (b, c))).unzip();
+        let found = summaries.iter().zip(&dead).map(|(own, dead)| [&own.diagnostics[..], &own.overturned, dead]);
+        diagnostics.extend(self.told_once(pages.iter().zip(found).flat_map(|(page, all)| all.map(|it| (page, it)))));
+        let layout_of = |page| &summary_of(page).expect("links lead only to the site's pages").layout;
+        links.report(faults.into_iter().flatten(), &layout_of, &mut diagnostics);
+
+        let uses = pages
+            .iter()
+            .zip(&linked)
+            .map(|(page, own)| (page, &own.summary.uses, own.all_destinations().filter_map(Destination::asset)));
+        let publication = Publication::new(wiki, &self.resolved.program, uses);
+        routes.check(wiki, &publication, &mut diagnostics);
+        Some(match fails(&diagnostics, strict) {
+            true => Err(self.refusal(diagnostics)),
+            false => Ok(Checked { overview: Overview::new(routes, linked), publication, diagnostics }),
+        })
+    }
+
+    /// Hands every file of the site to `sink`. A build that becomes outdated stops with only some.
+    pub(crate) fn render(&self, checked: &Checked, strict: bool, sink: Sink) -> Result<Report, Error> {
+        let (wiki, Checked { publication, .. }) = (self.context.wiki, checked);
+        let mut faults = self.render_pages(checked, sink);
+        // Every page meets the same mistake in a template, each in slightly other words.
+        faults.sort_by_key(|diagnostic| diagnostic.span);
+        faults.dedup_by_key(|diagnostic| diagnostic.span);
+        faults.par_extend(publication.files.par_iter().flat_map_iter(|&file| {
+            let (asset, mut found) = (&wiki.assets[file], Vec::new());
+            asset.bytes(&mut found).into_iter().for_each(|bytes| sink(&asset.path, bytes));
+            found
+        }));
+        faults.extend_from_slice(&checked.diagnostics);
+        let report = self.resolved.verdict(faults, self.context.routes.pages().len(), strict)?;
+        Ok(report.leaving_out(wiki.assets.len() - publication.files.len()))
+    }
+
+    pub(super) fn refusal(&self, diagnostics: Vec<Diagnostic>) -> Error {
+        Error::Invalid(Report::new(self.resolved.locate(diagnostics), self.context.routes.pages().len()))
+    }
+
+    pub(super) fn renderer<'a>(&'a self, overview: &'a Overview) -> Result<Renderer<'a>, Diagnostic> {
+        Renderer::new(self.context.wiki, &self.resolved.program, self.context.routes, overview)
+    }
+
+    fn render_pages(&self, Checked { overview, publication, .. }: &Checked, sink: Sink) -> Vec<Diagnostic> {
+        let renderer = match self.renderer(overview) {
+            Ok(renderer) => renderer,
+            Err(diagnostic) => return vec![diagnostic],
+        };
+        let (mut index, mut unindexed, mut changes) = (SearchIndex::new(sink), Vec::new(), Vec::new());
+        let all = Vec::from_iter(self.context.routes.pages().chunk_by(|a, b| a.path == b.path));
+        for batch in all.chunks(PAGES_AT_ONCE) {
+            let wanted = batch.par_iter().with_max_len(4).filter(|_| !self.is_outdated());
+            let render = || wanted.map(|versions| self.render_versions(versions, &renderer, sink)).collect::<Vec<_>>();
+            let ((), rendered) = rayon::join(|| index.add(std::mem::take(&mut unindexed)), render);
+            let faults: Vec<_> = rendered.iter().filter_map(|rendered| rendered.as_ref().err()).cloned().collect();
+            // A template that passes its limit would take as long again on each later page.
+            if !faults.is_empty() || self.is_outdated() {
+                return faults;
+            }
+            for rendered in rendered.into_iter().flatten() {
+                unindexed.extend(rendered.documents);
+                changes.extend(rendered.changes);
+            }
+        }
+        let finish_index = || {
+            index.add(unindexed);
+            index.finish();
+        };
+        rayon::join(finish_index, || renderer.generated(publication, &changes, sink)).1
+    }
+
+    /// The versions of a page are rendered together, so that they can be compared before their results go.
+    fn render_versions(&self, versions: &[Page], renderer: &Renderer, sink: Sink) -> Result<Rendered, Diagnostic> {
+        let (wiki, mut rendered) = (self.context.wiki, Rendered::default());
+        let computed: Vec<ComputedPage> = versions.par_iter().map(|page| self.memo.page(&self.context, page)).collect();
+        for (page, computed) in versions.iter().zip(&computed) {
+            rendered.documents.extend(renderer.page(page, &renderer.overview[page.id], &computed.results, sink)?);
+            self.followers.progress.inspect(|progress| progress("Rendering", self.context.routes.pages().len()));
+        }
+        let published = |number| {
+            let pages = versions.iter().zip(&computed).filter(|(page, _)| page.is_quotable());
+            let pages = pages.filter(|(page, _)| page.version.as_ref().is_some_and(|it| it.number == number));
+            pages.flat_map(|(page, computed)| computed.published(wiki, page)).filter(|it| !it.is_spoiler).collect()
+        };
+        let count = wiki.config.games.get(&versions[0].file.game).map_or(0, |game| game.versions.len());
+        rendered.changes.par_extend((1..count).into_par_iter().filter_map(|newer| {
+            let changes =
+                between_versions(&self.resolved.program, &wiki.sources, published(newer - 1), published(newer));
+            renderer.changed_page(newer, changes)
+        }));
+        Ok(rendered)
+    }
+}

@@ -1,0 +1,108 @@
+//! The one place where computed pages are kept: from computing to rendering, and under `serve` from edit to edit.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::FileId;
+use crate::directive::Computed;
+use crate::page::{ComputedPage, PageContext, PageSummary};
+use crate::wiki::routes::{Page, PageId, Routes};
+
+/// Of results. A page that does not fit keeps only its summary, and is computed again to be rendered.
+const MOST_BYTES: usize = if cfg!(test) { 20_000 } else { 100 << 20 };
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    /// Whether it is kept across edits. Otherwise nothing can change, and results go once they are rendered.
+    is_lasting: bool,
+    state: Mutex<MemoState>,
+}
+
+#[derive(Default)]
+struct MemoState {
+    pages: FxHashMap<PageId, Remembered>,
+    bytes: usize,
+    computed: usize,
+}
+
+#[derive(Clone)]
+struct Remembered {
+    /// The hash of what the page read.
+    inputs: u64,
+    /// A failure is remembered too. Its words and places hold only while these files are as they were.
+    quoted: Vec<(FileId, Option<u64>)>,
+    summary: Arc<PageSummary>,
+    results: Option<Arc<[Computed]>>,
+}
+
+impl Remembered {
+    fn bytes(&self) -> usize {
+        self.results.as_ref().map_or(0, |_| self.summary.result_bytes)
+    }
+}
+
+impl Memo {
+    pub(crate) fn lasting() -> Self {
+        Self { is_lasting: true, ..Self::default() }
+    }
+
+    pub(super) fn summary(&self, context: &PageContext, page: &Page) -> Arc<PageSummary> {
+        let (inputs, known) = self.look_up(context, page);
+        known.map_or_else(|| self.compute(context, page, inputs, true).summary, |known| known.summary)
+    }
+
+    /// For the last use that a build has of the page.
+    pub(super) fn page(&self, context: &PageContext, page: &Page) -> ComputedPage {
+        let (inputs, known) = self.look_up(context, page);
+        if !self.is_lasting {
+            self.lock().pages.remove(&page.id);
+        }
+        let whole = known.and_then(|known| Some(ComputedPage { summary: known.summary, results: known.results? }));
+        whole.unwrap_or_else(|| self.compute(context, page, inputs, self.is_lasting))
+    }
+
+    pub(super) fn forget_all_but(&self, routes: &Routes) {
+        let mut state = self.lock();
+        state.pages.retain(|&page, _| routes.place(page).is_some());
+        state.bytes = state.pages.values().map(Remembered::bytes).sum();
+    }
+
+    /// How many pages were computed since this was last asked.
+    pub(crate) fn take_count(&self) -> usize {
+        std::mem::take(&mut self.lock().computed)
+    }
+
+    fn look_up(&self, context: &PageContext, page: &Page) -> (u64, Option<Remembered>) {
+        let inputs = if self.is_lasting { context.hash_of_inputs(page) } else { 0 };
+        let known = self.lock().pages.get(&page.id).filter(|known| known.inputs == inputs).cloned();
+        (inputs, known.filter(|known| known.quoted.iter().all(|&(file, hash)| context.wiki.sources.hash(file) == hash)))
+    }
+
+    fn compute(&self, context: &PageContext, page: &Page, inputs: u64, is_kept: bool) -> ComputedPage {
+        let computed = context.compute(page);
+        let ComputedPage { summary, results } = computed.clone();
+        let diagnostics = summary.diagnostics.iter().chain(&summary.overturned).filter(|_| self.is_lasting);
+        let places = diagnostics.flat_map(|it| it.related.iter().map(|(span, _)| *span).chain([it.span]));
+        let row = page.row.iter().map(|row| context.tables.program.tables()[row.id.table].span);
+        let mut files: Vec<_> = places.flat_map(|place| row.clone().chain([place])).map(|span| span.file).collect();
+        files.sort_unstable();
+        files.dedup();
+        let quoted = files.into_iter().map(|file| (file, context.wiki.sources.hash(file))).collect();
+
+        let mut state = self.lock();
+        state.computed += 1;
+        if is_kept {
+            state.bytes -= state.pages.remove(&page.id).map_or(0, |old| old.bytes());
+            let results = (state.bytes + summary.result_bytes <= MOST_BYTES).then_some(results);
+            let remembered = Remembered { inputs, quoted, summary, results };
+            state.bytes += remembered.bytes();
+            state.pages.insert(page.id, remembered);
+        }
+        computed
+    }
+
+    fn lock(&self) -> MutexGuard<'_, MemoState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
