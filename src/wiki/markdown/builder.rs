@@ -51,6 +51,13 @@ pub(super) fn add<T>(list: &mut Vec<T>, item: T) -> u32 {
     (list.len() - 1) as u32
 }
 
+/// Moves a list to a block of its own size. Asked to shrink one, the allocator keeps up to twice that.
+fn fit<T>(list: &mut Vec<T>) {
+    let mut exact = Vec::with_capacity(list.len());
+    exact.append(list);
+    *list = exact;
+}
+
 impl TreeBuilder {
     pub(super) fn new(file_text: Arc<str>) -> Self {
         let pieces = Vec::with_capacity(file_text.len() / 12);
@@ -62,11 +69,10 @@ impl TreeBuilder {
         let Self { mut tree, mut outline, footnotes, .. } = self;
         diagnostics.append(&mut self.diagnostics);
         footnotes.connect(&mut tree, diagnostics);
-        tree.pieces.shrink_to_fit();
-        tree.elements.shrink_to_fit();
-        tree.other_text.shrink_to_fit();
-        outline.links.shrink_to_fit();
-        outline.directives.shrink_to_fit();
+        fit(&mut tree.pieces);
+        fit(&mut tree.elements);
+        fit(&mut outline.links);
+        fit(&mut outline.directives);
         (tree, outline)
     }
 
