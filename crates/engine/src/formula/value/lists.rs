@@ -105,7 +105,11 @@ pub fn contains(arguments: &[Value], budget: &mut Budget) -> Applied {
     }
     for item in items(container)? {
         budget.spend(4 * cost::INNER_VALUE)?;
-        if arithmetic::binary(Operator::Equal, wanted, item, budget)? == Value::Bool(true) {
+        let is_equal = match (wanted, item) {
+            (Value::Int(wanted), Value::Int(item)) => wanted == item,
+            _ => arithmetic::binary(Operator::Equal, wanted, item, budget)? == Value::Bool(true),
+        };
+        if is_equal {
             return Ok(Value::Bool(true));
         }
     }
