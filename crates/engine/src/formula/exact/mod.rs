@@ -53,6 +53,8 @@ pub struct Evaluator<'p> {
     frames: Vec<(Operation, usize)>,
     postponements: Postponements,
     names: Names,
+    /// The places on the stack of the random arguments that are taken one outcome at a time, with their odds.
+    drawn_arguments: Vec<(usize, Odds)>,
     loops: LoopCache,
     /// The heights of the trees under way, which bound the native stack.
     depth: usize,
@@ -88,6 +90,7 @@ impl<'p> Evaluator<'p> {
             frames: Vec::new(),
             postponements: Postponements::default(),
             names: Names::default(),
+            drawn_arguments: Vec::new(),
             loops: LoopCache::default(),
             depth: 0,
             is_tracing: false,

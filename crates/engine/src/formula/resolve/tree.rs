@@ -329,17 +329,25 @@ impl Node {
         self.kind = Kind::Watched(trap, Box::new(self.take()));
     }
 
-    /// Whether the value of a child, by its place among `children`, may become the node's own.
+    /// Whether the value of a child, by its place among `children`, may become the node's own, or a term of it.
     pub fn passes_on(&self, child: usize) -> bool {
         match &self.kind {
             Kind::If(arms, _) => child % 2 == 1 || child == 2 * arms.len(),
             Kind::Let(bindings, _) => child == bindings.len(),
             Kind::Pick { weights, .. } => child >= weights.len(),
             Kind::InVersion(..) => child == 1,
+            Kind::Comprehension(inner) => {
+                let sources = inner.clauses.iter().map(|clause| match clause {
+                    Clause::If(_) => 1,
+                    Clause::For(_, Source::Items { lookup, .. }) => 1 + usize::from(lookup.is_some()),
+                    Clause::For(_, Source::Range(ends)) => ends.len(),
+                });
+                matches!(inner.fold, Fold::Sum | Fold::Product | Fold::Min | Fold::Max) && child >= sources.sum()
+            }
             Kind::Approx(_) | Kind::ByVersion(..) | Kind::Watched(..) | Kind::Remembered(..) => true,
             Kind::Constant(_) | Kind::Local(_) | Kind::Chain(..) | Kind::Call(..) | Kind::Apply(..) => false,
             Kind::Field(..) | Kind::Record(..) | Kind::Replace(..) | Kind::Draw(..) | Kind::Redraw(..) => false,
-            Kind::Query(..) | Kind::Given { .. } | Kind::Comprehension(_) | Kind::Loop(_) | Kind::Broken => false,
+            Kind::Query(..) | Kind::Given { .. } | Kind::Loop(_) | Kind::Broken => false,
         }
     }
 

@@ -13,6 +13,7 @@ const RULES: &str = "
     def halved(n, times) = times == 0 ? n : halved(n / 2, times - 1)
     def heavy(x) = ceil(x) + sum(i = 1..100, 0)
     def crits(roll, limit) = roll <= limit
+    def either(roll) = roll <= 5% || roll > 95
     def roll() = d100";
 
 /// Any other error fails the test.
@@ -62,6 +63,8 @@ fn a_dropped_remainder_is_followed_to_where_it_is_rounded_or_taken_as_a_chance()
         "ceil(d100000 / 3)",
         "ceil(3d6 + share(4))",
         "up(share(4))",
+        "ceil(max(share(n) for n in 1..4))",
+        "round(sum([share(1), 2, share(4)]))",
         "ceil(tier(share(4)))",
         "ceil(halved(12, 3))",
         "heavy(1) + heavy(share(4))",
@@ -80,6 +83,7 @@ fn a_dropped_remainder_is_followed_to_where_it_is_rounded_or_taken_as_a_chance()
         "let hp = d6; let hits = hp / 2; hp % 2 == 0 ? ceil(hits) : hits",
         "ceil(rand(share(7))) + ceil(share(7) > 1 ? 2 : 3) + up(share(6))",
         "ceil(halved(16, 3))",
+        "ceil(max(share(n) for n in 1..6)) + ceil(len([share(n) for n in 1..4]))",
         "chance(share(3)) + chance(ratio(1, 3)) + chance(share(4) * 10%)",
     ];
     assert_traps(false, &trapped, &quiet);
@@ -116,6 +120,7 @@ fn a_random_int_is_not_compared_with_a_percentage() {
         "12.5% > rand(100)",
         "3d6 + 1 == pick(1 => 10%, 1 => 20%)",
         "crits(roll(), 25%)",
+        "either(d100)",
         "let r = d100; r <= 25% || r > 90",
         "let r = d100; let luck = 3; let q = 5%; q > r + luck && r < 99",
     ];
@@ -125,6 +130,7 @@ fn a_random_int_is_not_compared_with_a_percentage() {
         "d4 * 10% <= 25%",
         "p(d4 == 1) <= 25%",
         "d6 > mean(d6)",
+        "either(one_in(2) ? 0 : 30%) && either(0)",
         "let stock = 0; stock < 25%",
         "let q = one_in(2) ? 0 : 30%; q > 10% && q < 50%",
         "let q = d4 * 10%; q > 10% && q < 30%",

@@ -107,7 +107,7 @@ impl Odds {
         match self {
             Self::Constant(_) | Self::Uniform(..) => None,
             Self::Many(dist) => Some(dist.memory.id()),
-            Self::Deferred(deferred) => Some(Rc::as_ptr(deferred).addr() as u64),
+            Self::Deferred(deferred) => Some(deferred.id()),
             Self::LongSum(sum) => Some(sum.memory.id()),
             Self::Real(real) => Some(real.memory.id()),
             Self::Endless(count) => Some(count.id()),

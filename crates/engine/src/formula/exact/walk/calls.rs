@@ -158,7 +158,13 @@ impl Evaluator<'_> {
         is_random: bool,
         span: Span,
     ) -> Evaluated {
-        if is_random { self.call_for_each(definition, frame, span) } else { self.invoke(definition, frame, span) }
+        if !is_random {
+            return self.invoke(definition, frame, span);
+        }
+        let outer = self.drawn_arguments.len();
+        let result = self.call_for_each(definition, frame, span);
+        self.drawn_arguments.truncate(outer);
+        result
     }
 
     fn call_operation(&self, definition: &Definition) -> Operation {
@@ -188,6 +194,7 @@ impl Evaluator<'_> {
                 _ => self.has_skipped_outcomes = true,
             }
         }
+        self.drawn_arguments.extend(drawn.iter().map(|&at| (frame + at, key[at].clone())));
         let result = match drawn[..] {
             [] => self.invoke_naming(definition, frame, &named, span)?,
             [at] if matches!(key[at], Odds::Deferred(_)) => self.mix_over(&key[at], span, &mut |this, value| {

@@ -225,7 +225,13 @@ impl Evaluator<'_> {
                 break;
             }
             let item = if matches!(fold, Fold::Any | Fold::All) { self.condition(node)? } else { self.node(node)? };
-            let mut fold_in = |operator, item| self.fold_in(operator, gathered.odds.take(), item).at(node.span);
+            let mut fold_in = |operator, item| {
+                let so_far = gathered.odds.take();
+                match self.fold_quotients(operator, so_far.as_ref(), &item, node.span)? {
+                    Some(carried) => Ok(carried),
+                    None => self.fold_in(operator, so_far, item).at(node.span),
+                }
+            };
             gathered.odds = Some(match fold {
                 Fold::List | Fold::Pick => {
                     gathered = self.append(folding, gathered, item)?;

@@ -182,6 +182,22 @@ impl Evaluator<'_> {
         Ok(left)
     }
 
+    /// One step of a fold. `None` where no quotient has a part in it.
+    #[inline]
+    pub(crate) fn fold_quotients(
+        &mut self,
+        operator: Operator,
+        so_far: Option<&Odds>,
+        item: &Odds,
+        span: Span,
+    ) -> Result<Option<Odds>, Stop> {
+        match (self.is_following(), so_far) {
+            (false, _) => Ok(None),
+            (true, Some(so_far)) => self.on_quotients(Step::Operator(operator), &[so_far.clone(), item.clone()], span),
+            (true, None) => self.on_quotients(Step::Operator(Operator::Add), &[Odds::ZERO, item.clone()], span),
+        }
+    }
+
     /// `None` where the step neither meets a quotient nor makes one.
     fn on_quotients(&mut self, step: Step, operands: &[Odds], span: Span) -> Result<Option<Odds>, Stop> {
         let (shape, is_division) = (self.shape(), matches!(step, Step::Operator(Operator::Divide)));

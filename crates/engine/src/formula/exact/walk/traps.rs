@@ -76,9 +76,10 @@ impl<'p> Evaluator<'p> {
         };
         for (own, other, is_left) in [(left, right, true), (right, left, false)] {
             let is_named_roll = rolled == Some(is_left) && matches!(own.1, Odds::Constant(Value::Int(_)));
-            if (own.1.is_random() || is_named_roll)
+            let drawn = self.drawn_argument(own.0).unwrap_or(own.1).clone();
+            if (drawn.is_random() || is_named_roll)
                 && let Some(percentage) = self.percentage(other)?
-                && (is_named_roll || has_only_ints(own.1))
+                && (is_named_roll || has_only_ints(&drawn))
             {
                 return Err(roll_against_percentage(percentage)).at(span);
             } else if matches!(operator, Operator::Equal | Operator::Unequal)
@@ -88,6 +89,13 @@ impl<'p> Evaluator<'p> {
             }
         }
         Ok(())
+    }
+
+    /// The odds that a node is one outcome of, if it is such a parameter.
+    fn drawn_argument(&self, node: Option<&Node>) -> Option<&Odds> {
+        let Kind::Local(slot) = node?.kind else { return None };
+        let mut own = self.drawn_arguments.iter().rev().take_while(|(place, _)| *place >= self.base);
+        own.find(|(place, _)| *place == self.base + slot).map(|(_, odds)| odds)
     }
 
     /// Where the side is a cell, some row must be able to equal each of the values.
