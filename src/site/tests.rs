@@ -41,7 +41,15 @@ const FILES: [(&str, &[&str], &[&str]); 4] = [
             "# Laws of `= cost(2)`\n```formula\ndef early() = 1\ndef cost(n) = n * 2\ndef third(n) = n / 3 + 1\n```",
             "# Rules\n```formula\ndef cost(n) = since(\"2\") ? n * 3 : n\ndef third(n) = 8 / (n - 3)\n```",
         ],
-        &["Prose.", "## Costs", "## Other", "`= cost(5)`", "`= cost(6)`", "```table\ndata: items\n```"],
+        &[
+            "Prose.",
+            "## Costs",
+            "## Other",
+            "`= cost(5)`",
+            "`= cost(6)`",
+            "`= 1 / (cost(1) - 3)`",
+            "```table\ndata: items\n```",
+        ],
     ),
     ("content/moss/_part.md", &[""], &["Prose.", "`= n + 1`", "`= n + 2`"]),
     (
@@ -50,11 +58,12 @@ const FILES: [(&str, &[&str], &[&str]); 4] = [
         &["Prose.", "![[Rope]]", "![[Club]]", "![[rules]]", "`= moss.cost(2)`", "[[Rules#Costs]]"],
     ),
 ];
-const TABLES: [&str; 4] = [
+const TABLES: [&str; 5] = [
     "name,price,maker\nRope,3,Rules\nClub,8,Smith\n",
     "name,price,maker\nRope,3,Rules\nClub,9,Smith\n",
     "name,price,maker\nRope,3.0,Rules\nClub,9,Smith\n",
     "name,price,maker\nClub,9,Rules\nRope,5,Rules\n",
+    "name,price,maker\nRope,0,Rules\nClub,9,Smith\n",
 ];
 /// Files that come and go, each under one of several names.
 const EXTRAS: [(&[&str], &str); 4] = [

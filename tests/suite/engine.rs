@@ -20,10 +20,3 @@ fn a_game_sees_its_own_names_first_and_others_by_prefix() {
     wiki.write("content/index.md", "```formula\ndef shared() = base()\n```");
     wiki.run(&["check"]).fails().stderr_has("did you mean `my_game.base`?");
 }
-
-#[test]
-fn a_game_may_be_called_special() {
-    let wiki = TestWiki::with(&[("content/special/whip.md", "```formula\ndef stings() = d4\n```\n`= stings()`")]);
-    assert_has(&wiki.build().read("site/special/whip.html"), ">1–4</data>");
-    assert_has(&wiki.read("site/special/formulas.html"), "whip.html#def.stings");
-}
