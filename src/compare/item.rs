@@ -32,13 +32,6 @@ pub(super) struct Item<'a> {
     pub(super) fingerprint: u64,
 }
 
-impl Item<'_> {
-    /// What a block shows beside it.
-    pub(super) fn heading(&self) -> &str {
-        self.label.unwrap_or(&self.expression)
-    }
-}
-
 pub(super) enum Results<'a> {
     One(&'a Formatted),
     Words(String),
@@ -54,28 +47,13 @@ pub(super) fn items<'a>(side: &Side<'a>) -> Vec<Item<'a>> {
     let of_directive = |&published: &Published<'a>| {
         let (kind, title, parts) = parts(published, side.program);
         let scope = scope(published, side.program);
-        let items = parts.into_iter().map(|(name, results)| {
-            let (span, label, expression) = match name {
-                Name::Line(line) => {
-                    let expression = line.source.split_whitespace().collect::<Vec<_>>().join(" ");
-                    // A line without a label shows its expression, up to the suffix.
-                    let is_own = expression
-                        .strip_prefix(&line.label)
-                        .is_none_or(|rest| !rest.is_empty() && !rest.starts_with(" as "));
-                    let label = is_own.then_some(line.label.as_str());
-                    (line.span, label, expression)
-                }
-                Name::Words(words) => (published.directive.span, None, words.to_owned()),
-            };
-            let (sources, scope, fingerprint) = (side.sources, scope.clone(), results.fingerprint());
-            let kind = kind.name();
-            Item { published, sources, span, kind, title, label, block: 0, expression, scope, results, fingerprint }
-        });
-        let mut items: Vec<Item> = items.collect();
-        let labels = items.iter().map(Item::heading).chain(axis_label(published.computed));
-        let block = labels.map(fingerprint).fold(0, u64::wrapping_add);
-        items.iter_mut().for_each(|item| item.block = block);
-        items
+        let headings = parts.iter().map(|(name, _)| name.label.unwrap_or(&name.expression));
+        let block = headings.chain(axis_label(published.computed)).map(fingerprint).fold(0, u64::wrapping_add);
+        parts.into_iter().map(move |(PartName { span, label, expression }, results)| {
+            let (span, sources, kind) = (span.unwrap_or(published.directive.span), side.sources, kind.name());
+            let (scope, fingerprint) = (scope.clone(), results.fingerprint());
+            Item { published, sources, span, kind, title, label, block, expression, scope, results, fingerprint }
+        })
     };
     side.published.par_iter().flat_map_iter(of_directive).collect()
 }
@@ -103,16 +81,31 @@ fn scope(published: Published, program: &Program) -> String {
     own.map(|value| name_of(value, program)).collect::<Vec<_>>().join(", ")
 }
 
-enum Name<'a> {
-    Line(&'a LineText),
-    Words(&'a str),
+struct PartName<'a> {
+    span: Option<Span>,
+    label: Option<&'a str>,
+    expression: String,
 }
 
-type Part<'a> = (Name<'a>, Results<'a>);
+impl<'a> PartName<'a> {
+    fn line(line: &'a LineText) -> Self {
+        let expression = line.source.split_whitespace().collect::<Vec<_>>().join(" ");
+        // A line without a label shows its expression, up to the suffix.
+        let is_own =
+            expression.strip_prefix(&line.label).is_none_or(|rest| !rest.is_empty() && !rest.starts_with(" as "));
+        Self { span: Some(line.span), label: is_own.then_some(&line.label), expression }
+    }
+
+    fn words(words: &str) -> Self {
+        Self { span: None, label: None, expression: words.to_owned() }
+    }
+}
+
+type Part<'a> = (PartName<'a>, Results<'a>);
 
 /// Also gives the block's title.
 fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Option<&'a str>, Vec<Part<'a>>) {
-    let one = |result: &'a LineResult| (Name::Line(&result.line), Results::One(&result.formatted));
+    let one = |result: &'a LineResult| (PartName::line(&result.line), Results::One(&result.formatted));
     match published.computed {
         Computed::Inline(result) => (Kind::Inline, None, vec![one(result)]),
         Computed::Infobox(infobox) => {
@@ -120,14 +113,14 @@ fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Option<&'
         }
         Computed::Claim(claim) => {
             let outcome = Results::Claim(Box::new(Outcome::of_claim(claim)));
-            (Kind::Claim, Some(&claim.says), vec![(Name::Line(&claim.computed.line), outcome)])
+            (Kind::Claim, Some(&claim.says), vec![(PartName::line(&claim.computed.line), outcome)])
         }
         Computed::Table(figure) => (Kind::Table, figure.title.as_deref(), figure_parts(figure)),
         Computed::Chart(figure) => (Kind::Chart, figure.title.as_deref(), figure_parts(figure)),
         Computed::Calculator(calculator) => {
             let version = published.page.version.as_deref();
             let parts = calculator.form.lines().zip(&calculator.results).map(|(line, result)| {
-                (Name::Line(&result.line), Results::Calculator(Live { program, version, calculator, line, result }))
+                (PartName::line(&result.line), Results::Calculator(Live { program, version, calculator, line, result }))
             });
             (Kind::Calculator, calculator.title.as_deref(), parts.collect())
         }
@@ -137,19 +130,20 @@ fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Option<&'
 fn figure_parts(figure: &Figure) -> Vec<Part<'_>> {
     let mut parts: Vec<Part> = match &figure.body {
         Body::Lines { x, series } => {
-            series.iter().map(|series| (Name::Line(&series.line), Results::Curve { x, series })).collect()
+            series.iter().map(|series| (PartName::line(&series.line), Results::Curve { x, series })).collect()
         }
-        Body::Distributions { label: axis, outcomes, series } => {
-            series.iter().map(|bars| (Name::Line(&bars.line), Results::Bars { figure, axis, outcomes, bars })).collect()
-        }
-        Body::Heat { x, rows, line, cells } => vec![(Name::Line(line), Results::Heat { x, rows, cells })],
+        Body::Distributions { label: axis, outcomes, series } => series
+            .iter()
+            .map(|bars| (PartName::line(&bars.line), Results::Bars { figure, axis, outcomes, bars }))
+            .collect(),
+        Body::Heat { x, rows, line, cells } => vec![(PartName::line(line), Results::Heat { x, rows, cells })],
         // The keys are compared with each other column, where there is one.
         Body::Data { columns, rows } => (usize::from(columns.len() > 1)..columns.len())
-            .map(|column| (Name::Words(&columns[column]), Results::Column { axis: &columns[0], rows, column }))
+            .map(|column| (PartName::words(&columns[column]), Results::Column { axis: &columns[0], rows, column }))
             .collect(),
     };
     if !figure.notes.is_empty() {
-        parts.push((Name::Words("its note"), Results::Words(figure.notes.join(" "))));
+        parts.push((PartName::words("its note"), Results::Words(figure.notes.join(" "))));
     }
     parts
 }

@@ -91,9 +91,9 @@ pub(crate) struct Comparison<'a> {
 pub(crate) fn between_revisions<'a>(old: Side<'a>, new: Side<'a>) -> Comparison<'a> {
     let sides = [&old, &new];
     let [before, after] = sides.map(item::items);
-    let results = compare_all(pairing::across_edits([&before, &after], sides), Effort::THOROUGH);
     let filled_in = titles::changes(sides, |page, side| versions::counterparts(page, side, &new));
-    Comparison { changes: sorted(results, filled_in), moved_defaults: versions::moved_defaults(&old, &new) }
+    let changes = compare_all(pairing::across_edits([&before, &after], sides), Effort::THOROUGH, filled_in);
+    Comparison { changes, moved_defaults: versions::moved_defaults(&old, &new) }
 }
 
 /// `old` and `new` are the results of one page in two versions of its game.
@@ -109,19 +109,18 @@ pub(crate) fn between_versions<'a>(
     });
     let sides = [&old, &new];
     let [before, after] = sides.map(item::items);
-    let results = compare_all(pairing::in_same_text([&before, &after]), Effort::EVERY_BUILD);
-    sorted(results, titles::changes(sides, |_, _| vec![None]))
+    compare_all(
+        pairing::in_same_text([&before, &after]),
+        Effort::EVERY_BUILD,
+        titles::changes(sides, |_, _| vec![None]),
+    )
 }
 
-/// In the order of pages and places.
-fn sorted<'a>(mut changes: Vec<Change<'a>>, more: Vec<Change<'a>>) -> Vec<Change<'a>> {
-    changes.extend(more);
+/// With the changes of `filled_in` texts, in the order of pages and places.
+fn compare_all<'a>(pairs: Vec<Pair<'_, 'a>>, effort: Effort, filled_in: Vec<Change<'a>>) -> Vec<Change<'a>> {
+    let mut changes: Vec<_> = pairs.into_par_iter().filter_map(|pair| compare(pair, effort)).chain(filled_in).collect();
     changes.sort_by_key(|change| (&change.page.path, &change.page.output, change.path, change.span.start));
     changes
-}
-
-fn compare_all<'a>(pairs: Vec<Pair<'_, 'a>>, effort: Effort) -> Vec<Change<'a>> {
-    pairs.into_par_iter().filter_map(|pair| compare(pair, effort)).collect()
 }
 
 fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {

@@ -59,16 +59,7 @@ fn rounded(formatted: &Formatted, places: usize) -> Option<String> {
 pub(super) fn fingerprint_of(formatted: &Formatted) -> u64 {
     // Under `as range` a result's own fingerprint leaves out the mean, which a chart still draws.
     let mean = (!formatted.approximate).then(|| formatted.value.canonical());
-    // A change of `thousands` moves no number.
-    let digits = formatted.thousands.map(|mark| ungrouped(&formatted.text, mark));
-    fingerprint((formatted.fingerprint, digits.as_ref().unwrap_or(&formatted.text), mean))
-}
-
-fn ungrouped(text: &str, mark: char) -> String {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let groups = |at: usize, c: char| {
-        let is_mark = c == mark || c.is_whitespace() && mark.is_whitespace();
-        is_mark && text[..at].ends_with(is_digit) && text[at + c.len_utf8()..].starts_with(is_digit)
-    };
-    text.char_indices().filter(|&(at, c)| !groups(at, c)).map(|(_, c)| c).collect()
+    // The value's own fingerprint has its decimal point, and a change of `thousands` moves no number.
+    let shown: String = formatted.text.chars().filter(|&c| c.is_alphanumeric() || c == '%').collect();
+    fingerprint((formatted.fingerprint, shown, mean))
 }

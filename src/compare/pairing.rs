@@ -110,7 +110,7 @@ impl<'i, 'a> Candidate<'i, 'a> {
             fingerprint((vicinity.sentence.id, vicinity.nth))
         } else {
             vicinity = Vicinity { paragraph: item.block, sentence: Words::default(), ..vicinity };
-            fingerprint((item.title, item.heading()))
+            fingerprint((item.title, item.label.unwrap_or(&item.expression)))
         };
         let spot = fingerprint((name, vicinity.paragraph, vicinity.headings.id, vicinity.lead_in.id));
         let (page, expression) = (fingerprint(&item.published.page.path), fingerprint(&item.expression));

@@ -145,7 +145,7 @@ fn a_smooth_curve_is_told_by_the_ends_of_its_range() {
 fn markdown_keeps_labels_as_text_and_fits_a_step_summary() {
     let wiki = committed("");
     wiki.write("content/a.md", "```infobox\ny \"<img> | `x`\": 1\n```\n");
-    let many: String = (0..2000).map(|n| format!("`= {n} // {}`\n\n", "x".repeat(280))).collect();
+    let many: String = (0..2000).map(|n| format!("`= \"{n}{}\"`\n\n", "x".repeat(280))).collect();
     wiki.write("content/page.md", many);
     let run = wiki.run(&["diff", "HEAD", "--format", "markdown"]).succeeds();
     let run = run.stdout_has("| `` <img> \\| `x` `` |").stdout_has("more results did not fit");

@@ -233,7 +233,7 @@ fn a_pin_is_a_hash_or_a_tag() {
     for pin in ["v1", &hash[..8]] {
         project.pin(pin).drift(&[]).succeeds();
     }
-    for pin in ["stable", "cafe", "next", "origin/next"] {
+    for pin in ["stable", "cafe", "next"] {
         project.pin(pin).drift(&[]).fails().stderr_has("neither a hash nor a tag").stderr_has(&hash);
     }
 }

@@ -74,6 +74,13 @@ fn json_and_yaml_give_the_same_table() {
 }
 
 #[test]
+fn objects_have_no_header_and_may_have_no_field() {
+    let foes = "- {name: Ghost, cut: none, fire: immune}\n- {name: Rat, cut: 1, fire: 2}\n";
+    let wiki = wiki(&[("content/foes.yaml", foes), ("content/bare.json", "[{}, {}]")]);
+    assert_values(&wiki, &[("len(foes)", "2"), ("len(bare)", "2")]);
+}
+
+#[test]
 fn a_json_files_errors_wait_until_it_is_named() {
     let wiki = wiki(&[("content/a.json", "[{\"n\": 1},\n  {\"n\" 2}]")]);
     eval(wiki.build(), "len(a)").fails().stderr_has("a.json:2:8");

@@ -14,9 +14,10 @@ const MEANS: &str = "average averages avg mean durchschnitt mittelwert moyenne m
 /// Those that end in no `!` or `?`.
 const NOT_AVAILABLE: [&str; 5] = ["#N/A", "#NV", "#N/D", "#N/B", "#Н/Д"];
 
+/// Those that any format can have, since JSON is often made from a sheet.
 pub(super) fn errors(rows: &[Row]) -> impl Iterator<Item = Diagnostic> {
     let failures = rows.iter().flat_map(|(_, cells)| cells.iter().filter_map(failed_formula));
-    second_header(rows).into_iter().chain(failures).chain(total(rows))
+    failures.chain(total(rows))
 }
 
 fn failed_formula(cell: &Cell) -> Option<Diagnostic> {
@@ -31,7 +32,7 @@ fn failed_formula(cell: &Cell) -> Option<Diagnostic> {
 }
 
 /// A first row that has words, and no number, above the columns of numbers.
-fn second_header(rows: &[Row]) -> Option<Diagnostic> {
+pub(super) fn second_header(rows: &[Row]) -> Option<Diagnostic> {
     let ((span, first), below) = rows.split_first()?;
     let mut words = HashSet::new();
     for (column, Cell { value, .. }) in first.iter().enumerate().skip(1) {
@@ -60,7 +61,7 @@ fn is_word(label: &str) -> bool {
 /// Several totals may end a table, and notes may follow them.
 fn total(rows: &[Row]) -> Option<Diagnostic> {
     let is_named = |row: &Row| has_word(row, SUMS) || has_word(row, MEANS);
-    let is_note = |(_, cells): &Row| cells[1..].iter().all(|cell| cell.value.is_blank());
+    let is_note = |(_, cells): &Row| cells.iter().skip(1).all(|cell| cell.value.is_blank());
     let (above, last) = rows.split_at(rows.iter().rposition(|row| !is_named(row) && !is_note(row))? + 1);
     let row = last.iter().rev().filter(|row| is_named(row)).take(4).find(|row| {
         sums_up(row, &above.iter().collect::<Vec<_>>())

@@ -58,7 +58,8 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, warnings: &mut Vec<Dia
     }
     let (errors, doubts): (Vec<_>, Vec<_>) = in_rows.into_iter().flatten().partition(Diagnostic::is_error);
     warnings.extend(doubts.into_iter().take(MOST_DIAGNOSTICS));
-    let error = as_one(text, header_errors(header).chain(errors).chain(leftovers::errors(&rows)));
+    let in_headers = header_errors(header).chain(leftovers::second_header(&rows));
+    let error = as_one(text, in_headers.chain(errors).chain(leftovers::errors(&rows)));
     Some(TableData { span: header.span, columns: header.cells.clone(), rows, error, ..table })
 }
 

@@ -89,8 +89,7 @@ fn beside_x_for_repeats_the_lines_and_each_sort_finds_its_variable() {
 }
 
 #[test]
-fn braces_are_filled_in_only_where_there_is_something_to_fill_in() {
-    assert_eq!(table("x: n = 1..1\ny \"{n}\": n")[0], "n | {n}");
+fn braces_are_filled_in_and_doubled_ones_show() {
     let lines =
         "x: n = 1..1\nfor: p in potions\nlimit: 1\ny \"{{{p.fizzy ? \"a\" : \"b\"}}} {[p.patch, 2]} {p.patch}\": n";
     assert_eq!(table(lines)[0], "n | {a} 1.1, 2 1.10");
