@@ -10,6 +10,7 @@ mod structured;
 mod tests;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -17,9 +18,7 @@ use self::cell::{Locale, WidestNumber};
 use self::sheet::{Sheet, SheetRow};
 use super::page::game_of;
 use crate::diagnostic::{Diagnostic, FileId, Span, abridge};
-use crate::formula::Table;
-use crate::formula::{Cell, TableData, Value, identifier};
-use std::sync::Arc;
+use crate::formula::{Cell, Table, TableData, Value, identifier};
 
 /// A file that is wrong throughout is explained by its first few rows.
 const MOST_DIAGNOSTICS: usize = 20;
