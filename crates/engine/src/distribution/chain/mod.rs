@@ -1,7 +1,7 @@
 //! Markov chains: what a loop is once its states are numbered.
 //!
 //! `components` sorts the states, `equations` finds means and endings exactly, `floating` finds
-//! them approximately, and `walk` and `count` follow the chain step by step.
+//! them approximately, and `walk` and `count` follow the chain step by step. `race` does without the chain.
 
 mod components;
 mod count;
@@ -11,6 +11,7 @@ mod floating;
 mod lifting;
 mod limbs;
 mod modular;
+mod race;
 mod relaxation;
 mod walk;
 
@@ -21,6 +22,7 @@ use components::Components;
 pub use components::Reach;
 pub use count::{ROUGH_PRECISION, StepCount};
 pub use equations::Means;
+pub use race::{Counter, Race};
 pub use walk::Walk;
 
 use super::budget::{bits, words};
@@ -143,6 +145,10 @@ impl Chain {
 
     pub fn is_explored(&self, state: State) -> bool {
         self.totals[state as usize] != WeightId::ZERO
+    }
+
+    pub fn moves_of(&self, state: State) -> impl Iterator<Item = (State, &UBig)> {
+        self.moves.of(state).iter().map(|step| (step.to, self.weight(step.weight)))
     }
 
     pub fn is_fully_explored(&self) -> bool {

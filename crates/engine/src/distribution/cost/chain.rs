@@ -28,6 +28,10 @@ pub const RELAX_TERM: u64 = 1;
 /// To take a step, and for each state that it leaves.
 pub const WALK_STEP: u64 = 40;
 pub const WALK_STATE: u64 = 5;
+/// To add one whole number to another, beside its words.
+pub const ADD_IN_PLACE: u64 = 20;
+/// To copy a counter's move into the chain of a race.
+pub const PAIRED_MOVE: u64 = 25;
 /// To note a chance for later questions.
 pub const REMEMBER_STEP: u64 = 80;
 

@@ -4,19 +4,19 @@
 //! result is first done to the final states alone, and the chain is solved for the few outcomes
 //! that remain. That solution runs from the end backward, so it serves every other start too.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefMut};
 use std::rc::Rc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::graph::SharedGraph;
-use crate::distribution::Budget;
+use super::graph::{Graph, SharedGraph};
 use crate::distribution::budget::words;
-use crate::distribution::chain::{Start, State};
+use crate::distribution::chain::{Race, Start, State};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::whole_weights;
+use crate::distribution::{Budget, Limit};
 use crate::formula::Value;
 
 use crate::formula::exact::{Lease, Odds, Store, endless};
@@ -63,16 +63,42 @@ struct Run {
     backward_questions: Cell<u32>,
     /// The exact weight of each ending.
     weights: OnceCell<(Vec<UBig>, Lease)>,
+    /// With the number of the endings, the first ones, in which its first counter has ended.
+    race: Option<(Race, usize)>,
+}
+
+impl Run {
+    fn graph(&self, budget: &mut Budget) -> Result<RefMut<'_, Graph>, Limit> {
+        let mut graph = self.graph.borrow_mut();
+        self.race.iter().try_for_each(|(race, _)| graph.fill(race, budget))?;
+        Ok(graph)
+    }
 }
 
 impl Deferred {
     /// The state in which a run ends.
     pub(super) fn ending(store: &mut Store, graph: &SharedGraph, start: Start) -> Result<Odds, EvalError> {
         let endings = graph.borrow_mut().reach(&start, &mut store.budget)?.endings.clone();
-        let values = endings.iter().map(|&state| graph.borrow().value(state).clone()).collect();
+        let endings = endings.into_iter().map(|state| (state, graph.borrow().value(state).clone())).collect();
+        Self::of_run(store, graph.clone(), start, endings, None)
+    }
+
+    /// The `endings` are listed by the counter that ends.
+    pub(super) fn of_race(store: &mut Store, race: Race, endings: [Vec<(State, Value)>; 2]) -> Result<Odds, EvalError> {
+        let (graph, race) = (Graph::new(store)?, (race, endings[0].len()));
+        Self::of_run(store, graph, Start::new(vec![(0, UBig::ONE)]), endings.concat(), Some(race))
+    }
+
+    fn of_run(
+        store: &mut Store,
+        graph: SharedGraph,
+        start: Start,
+        endings: Vec<(State, Value)>,
+        race: Option<(Race, usize)>,
+    ) -> Result<Odds, EvalError> {
         let places = (0..endings.len() as u32).collect();
-        let run =
-            Run { graph: graph.clone(), start, endings, backward_questions: Cell::new(0), weights: OnceCell::new() };
+        let (endings, values) = endings.into_iter().unzip();
+        let run = Run { graph, start, endings, backward_questions: Cell::new(0), weights: OnceCell::new(), race };
         Ending::hold(store, Rc::new(run), values, places)
     }
 
@@ -196,18 +222,28 @@ impl Ending {
     }
 
     fn mean_of(&self, store: &mut Store, number: &dyn Fn(usize) -> i64) -> Result<RBig, EvalError> {
-        let Run { graph, start, endings, .. } = &*self.run;
+        let Run { start, endings, race, .. } = &*self.run;
         let payoff: Vec<_> =
             endings.iter().zip(&self.places).map(|(&state, &place)| (state, number(place as usize))).collect();
-        Ok(graph.borrow_mut().mean_payoff(start, &payoff, &mut store.budget)?)
+        let is_level = |part: &[(State, i64)]| part.iter().all(|ending| ending.1 == part[0].1);
+        if let Some((race, firsts)) = race
+            && let (first, second) = payoff.split_at(*firsts)
+            && is_level(first)
+            && is_level(second)
+        {
+            let [first, second] = [first, second].map(|part| RBig::from(part[0].1));
+            return Ok(race.first_ends(&mut store.budget)? * (first - &second) + second);
+        }
+        Ok(self.run.graph(&mut store.budget)?.mean_payoff(start, &payoff, &mut store.budget)?)
     }
 
     fn forward_weights(&self, store: &mut Store) -> Result<Vec<UBig>, EvalError> {
-        let Run { graph, start, endings, weights: known, .. } = &*self.run;
+        let Run { start, endings, weights: known, .. } = &*self.run;
         if let Some((weights, _)) = known.get() {
             return self.gather(store, weights);
         }
-        let mut solved: FxHashMap<_, _> = graph.borrow().chain.endings(start, &mut store.budget)?.into_iter().collect();
+        let solved = self.run.graph(&mut store.budget)?.chain.endings(start, &mut store.budget)?;
+        let mut solved: FxHashMap<_, _> = solved.into_iter().collect();
         let weights: Vec<_> = endings.iter().map(|state| solved.remove(state).expect("an ending is reached")).collect();
         let gathered = self.gather(store, &weights);
         if store.budget.precision().is_none() {

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::growth;
 use crate::diagnostic::Cause;
-use crate::distribution::chain::{Chain, Means, Reach, Start, State};
+use crate::distribution::chain::{Chain, Means, Race, Reach, Start, State};
 use crate::distribution::cost::{evaluator as cost, values};
 use crate::distribution::{Budget, Limit, fraction};
 use crate::formula::exact::{Lease, Store};
@@ -171,6 +171,14 @@ impl Graph {
         }
         self.chain.explore(state, moves, stop);
         Ok(self.memory.resize(self.bytes())?)
+    }
+
+    /// For a race, whose states have no values here. Its chain is made only once a question needs it.
+    pub(super) fn fill(&mut self, race: &Race, budget: &mut Budget) -> Result<(), Limit> {
+        if self.chain.len() == 0 {
+            self.chain = race.chain(budget)?;
+        }
+        self.memory.resize(self.bytes())
     }
 
     pub(super) fn set_cost(&mut self, state: State, cost: RBig) {

@@ -6,6 +6,7 @@ mod graph;
 mod growth;
 mod moves;
 mod notes;
+mod race;
 
 use rustc_hash::FxHashMap;
 
@@ -114,7 +115,9 @@ impl Evaluator<'_> {
             (Some(counts), _) => self.iterate(looped, &mut explored, counts, &start, span)?,
             (None, Some(known)) => known.clone(),
             (None, None) => {
-                let result = self.run_to_the_end(looped, &mut explored, &start, span)?;
+                // A second start is the sign of a sweep, whose points share one chain.
+                let race = explored.results.is_empty().then(|| self.run_as_race(looped, &start, span)).flatten();
+                let result = race.map_or_else(|| self.run_to_the_end(looped, &mut explored, &start, span), Ok)?;
                 if explored.results.len() == MOST_KEPT_RESULTS {
                     explored.results.clear();
                 }

@@ -63,6 +63,25 @@ fn comparisons() -> impl Strategy<Value = String> {
     })
 }
 
+/// A step of a fight by turns between `a` and `b`, with a clock `c`. Some are races, and some just fail to be.
+fn turn() -> impl Strategy<Value = String> {
+    let blow = || {
+        let regular = one_of(&["rand(3)", "one_in(3) * d2", "2 * one_in(2)", "(chance(70%) ? max(0, 2d3 - 3) : 0)"]);
+        let odd =
+            one_of(&["d2", "rand(s.c + 3)", "(d4 - 2) * (s.a + s.b < 6)", "rand(s.b + 1)", "rand(2) / (s.b + s.a - 2)"]);
+        prop_oneof![6 => regular, 1 => odd]
+    };
+    let (floor, delay) = (one_of(&["0", "-9"]), one_of(&["1", "1", "2", "3", "3", "d2"]));
+    (blow(), blow(), floor, delay, one_of(&["1", "2"]), one_of(&["", "", "", " && s.a != 2"])).prop_map(
+        |(dealt, taken, floor, delay, haste, unless)| {
+            format!(
+                "s.c <= 0{unless} ? {{...s, b = max({floor}, s.b - {dealt}), c = s.c + {delay}}}
+                   : (let left = s.a - {taken}; {{a = left, b = s.b, c = max(-1, s.c - {haste})}})"
+            )
+        },
+    )
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
 
@@ -87,6 +106,24 @@ proptest! {
         prop_assert_eq!(alone(&program, &ending("start()")), alone(&program, &unrolled));
         let mean_steps = alone(&program, &format!("mean(steps(s = start(), done(s), {next}))"));
         prop_assert_eq!(mean_steps, alone(&program, "mean_cost(s = start(), done(s), step(s), 1)"));
+    }
+
+    #[test]
+    fn a_race_ends_as_its_whole_chain_does(next in turn(), a in 1..6, b in 1..7) {
+        // A call hides what `done` reads, so that loop is no race.
+        let fight = |done| format!("until(s = {{a = {a}, b = {b}, c = 0}}, {done}, {next})");
+        let program = program(&format!(
+            "def over(s) = s.a <= 0 || s.b <= 0
+             def race() = {}
+             def chain() = {}
+             def code(s) = 10000 * s.a + 100 * s.b + s.c",
+            fight("s.a <= 0 || s.b <= 0"),
+            fight("over(s)")
+        ));
+        for question in ["FIGHT.b <= 0", "mean(let s = FIGHT; s.a > 0 ? 7 : -2)", "mean(FIGHT.a)", "code(FIGHT)"] {
+            let [race, chain] = ["race()", "chain()"].map(|fight| alone(&program, &question.replace("FIGHT", fight)));
+            prop_assert_eq!(race, chain);
+        }
     }
 
     #[test]
@@ -127,6 +164,15 @@ fn a_fight_by_turns_is_its_recursion_written_out() {
     );
     let expected = alone(&program, "wins(14, 14)");
     assert!(expected.is_some());
+    let mut evaluator = Evaluator::new(&program);
+    let mut work = |hp| {
+        let before = evaluator.budget().left();
+        (outcomes(&mut evaluator, &program, "p(fight(n).foe <= 0)", hp), before - evaluator.budget().left())
+    };
+    // The first start of a rule is solved as a race, and the later ones by their chain.
+    let (race, chain) = (work(60), work(59));
+    assert!(race.0.is_some() && 3 * race.1 < chain.1, "{} against {}", race.1, chain.1);
+    assert_eq!(work(14).0, expected);
     assert_eq!(alone(&program, "p(fight(14).foe <= 0)"), expected);
 }
 
