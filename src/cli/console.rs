@@ -117,6 +117,7 @@ fn notice(severity: Severity, message: &str, help: Option<&str>, color: bool) ->
     };
     let message = match severity {
         Severity::Error => line("error", ERROR, message),
+        Severity::Note => line("note", HELP, message),
         _ => line("warning", WARNING, message),
     };
     message + &help.map(|help| format!("\n{}", line("help", HELP, help))).unwrap_or_default()

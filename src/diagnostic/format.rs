@@ -11,11 +11,13 @@ use super::{Severity, printable, printable_line, without_commands};
 impl LocatedDiagnostic {
     /// The message with its line underlined, without a final line break.
     pub(crate) fn human(&self, color: bool) -> String {
-        let level = match self.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Note => Level::NOTE,
-            _ => Level::WARNING,
-        };
+        // A note needs no mending, so it takes one line of each build's output.
+        if self.severity == Severity::Note {
+            let Place { path, line, column, .. } = &self.place;
+            let text = format!("note: {path}:{line}:{column}: {} ({})", self.message, self.notes.join(", "));
+            return without_commands(&printable_line(&text));
+        }
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let mut group =
             Group::with_title(level.primary_title(printable_line(&self.message))).element(quoted(&self.place, None));
         if let Some((place, label)) = &self.related {

@@ -103,7 +103,11 @@ fn a_long_drop_down_is_not_written_into_each_row_page_and_a_check_that_stops_pas
         ("content/index.md", &block("\"i3\"")),
     ]);
     let told = wiki.run(&["build", "--strict"]).succeeds().stderr;
-    assert_eq!(told.matches("note: the check of this calculator stopped").count(), 1, "{told}");
+    assert_eq!(
+        told.matches("item.md:5:8: the check of this calculator stopped at its limit of 12 settings").count(),
+        1,
+        "{told}"
+    );
     assert_has(
         &wiki.read("site/i7.html"),
         "data-unlisted autocomplete=\"off\"><option value=\"i7\" selected>i7</option></select>",

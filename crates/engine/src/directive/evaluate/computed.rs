@@ -148,7 +148,7 @@ impl Computed {
         }
     }
 
-    /// The definitions and data tables that the directive names.
+    /// The definitions and data tables that its lines name. `Compiled::uses` has all else that the directive reads.
     pub fn uses(&self) -> Vec<&Uses> {
         match self {
             Self::Table(figure) | Self::Chart(figure) => figure.uses.iter().collect(),

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::computed::Calculator;
+use super::cost::charge;
 use super::line::{blame, setting};
 use super::spread::{with_spread, without_spread};
 use super::variable::{member, nearest_in};
@@ -46,24 +47,26 @@ impl Calculator {
         let outer: Vec<Value> = self.outer.iter().map(|(_, value)| value.clone()).collect();
         let (mut spent, mut tried) = (0, FxHashSet::default());
         tried.insert(self.inputs.iter().map(|input| &input.start).chain(&outer).cloned().collect());
-        for (done, positions) in self.positions().enumerate() {
-            let stopped = |reason: String| Some(self.stopped(done, reason));
-            if page.budget().left() < MAX_STEPS / 2 {
-                return stopped("its page has used half of its work limit".to_owned());
-            } else if tried.len() > effort.settings {
-                return stopped(format!("it may try {} that differ", effort.settings));
+        for positions in self.positions() {
+            let passed = tried.len();
+            let stopped = |reason: String| Some(self.stopped(passed, reason));
+            if !page.has_left(MAX_STEPS / 2) {
+                return stopped("since its page has used half of its work limit".to_owned());
+            } else if passed >= effort.settings {
+                return stopped(format!("at its limit of {} settings", effort.settings));
             } else if spent > effort.steps {
-                return stopped(format!("it may take {} steps of work", effort.steps));
+                return stopped(format!("at its limit of {} steps", effort.steps));
             }
             let mut evaluator = page.fresh(Budget::new(effort.steps_per_setting));
             let failure = self.try_setting(&positions, &mut tried, &mut evaluator, &outer).err();
             let steps = effort.steps_per_setting - evaluator.budget().left();
             spent += steps;
-            // The page has half of its budget left, which covers a tenth of any setting.
-            _ = page.budget().spend(steps / PAID_ONE_IN);
+            if let Err(limit) = charge(steps / PAID_ONE_IN, self.form.inputs[0].variable.span, page) {
+                return Some(limit);
+            }
             match failure {
                 Some(failure) if failure.cause == Cause::WorkLimit && self.form.is_repeated => {
-                    return stopped(format!("it may take {} steps of work", effort.steps));
+                    return stopped(format!("at its limit of {} steps", effort.steps));
                 }
                 Some(failure) => return Some(reachable(failure)),
                 None => {}
@@ -72,11 +75,10 @@ impl Calculator {
         None
     }
 
-    fn stopped(&self, done: usize, reason: String) -> Diagnostic {
-        let message = format!("the check of this calculator stopped after {done} settings, since {reason}");
-        Diagnostic::error(self.form.inputs[0].variable.span, message)
+    fn stopped(&self, passed: usize, reason: String) -> Diagnostic {
+        Diagnostic::error(self.form.inputs[0].variable.span, format!("the check of this calculator stopped {reason}"))
             .with_severity(Severity::Note)
-            .help("none of those failed, and a reader who finds one that does gets a message in place of a result")
+            .note(format!("settings passed: {passed}"))
     }
 
     fn try_setting(

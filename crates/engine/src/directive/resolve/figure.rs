@@ -81,7 +81,13 @@ impl Resolver<'_> {
             BodySpec::Data { table, selection } => self.data(table, selection).map(ResolvedBody::Data),
         };
         let (axis, body) = both(axis, body)?;
-        Ok(ResolvedFigure { span: spec.span, axis, log: spec.log, body, uses: self.uses.as_slice().into() })
+        Ok(ResolvedFigure { span: spec.span, axis, log: spec.log, body, uses: Arc::new([self.calls_and_tables()]) })
+    }
+
+    /// All that a figure's result needs of its uses. A build holds thousands of those.
+    fn calls_and_tables(&self) -> Uses {
+        let calls = self.uses.iter().flat_map(|uses| &uses.calls).copied().collect();
+        Uses { calls, tables: self.uses.iter().flat_map(|uses| &uses.tables).copied().collect(), ..Uses::default() }
     }
 
     fn along_x(

@@ -70,7 +70,7 @@ fn a_check_that_stops_early_leaves_a_note_and_one_that_passes_nothing() {
     let told = |choices: u32| evaluate(Kind::Calculator, &format!("input: n = [i for i in 1..{choices}]\ny: n")).1;
     assert_eq!(told(400), []);
     let [note] = &told(600)[..] else { panic!("one note") };
-    assert!(note.severity == Severity::Note && note.message.contains("stopped after"), "{note:?}");
+    assert!(note.severity == Severity::Note && note.message.contains("limit of 500 settings"), "{note:?}");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_check_on_a_page_with_little_budget_left_says_so() {
     let scope = Scope { program: &program, game: "", variables: &[], thousands: None };
     let compiled = Compiled::new(Kind::Calculator, &Excerpt::new(FileId(0), 0, "input: n = 1..9\ny: n"), scope, found);
     compiled.unwrap().evaluate(&mut Evaluator::with_budget(&program, Budget::new(1_000_000)), &[], found);
-    assert!(found[0].message.contains("after 0 settings, since its page"), "{found:?}");
+    assert!(found[0].message.contains("stopped since its page"), "{found:?}");
 }
 
 #[test]
