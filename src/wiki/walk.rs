@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::decode::composed;
 use super::files::Location;
 use super::page::is_markdown;
-use super::path::file_name;
+use super::path::{file_name, within};
 use super::{Config, Dialect};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
@@ -169,14 +169,8 @@ impl Walk<'_> {
     }
 
     fn descend(&mut self, start: &Path, prefix: &str, through: &[&Path]) {
-        let shown = |location: &Path| {
-            let names = location.strip_prefix(start).into_iter().flatten();
-            names.fold(prefix.to_owned(), |mut path, name| {
-                path.extend((!path.is_empty()).then_some('/'));
-                path.push_str(&composed(name.to_string_lossy().into_owned()));
-                path
-            })
-        };
+        // The paths of the folders around the entry at hand.
+        let mut folders = vec![prefix.to_owned()];
         let mut entries =
             WalkDir::new(start).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str())).into_iter();
         while let Some(entry) = entries.next() {
@@ -184,14 +178,18 @@ impl Walk<'_> {
                 Ok(entry) => entry,
                 Err(error) => {
                     let reason = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    self.refuse(shown(error.path().unwrap_or(start)), format!("cannot read this folder: {reason}"));
+                    self.refuse(folders[folders.len() - 1].clone(), format!("cannot read this folder: {reason}"));
                     continue;
                 }
             };
-            let (path, kind) = (shown(entry.path()), entry.file_type());
+            folders.truncate(entry.depth().max(1));
+            let (name, kind) = (composed(entry.file_name().to_string_lossy().into_owned()), entry.file_type());
+            let path = if entry.depth() == 0 { prefix.to_owned() } else { within(&folders[entry.depth() - 1], &name) };
             let is_wanted = entry.depth() == 0 || self.wants(&entry, &path);
             if kind.is_dir() && !is_wanted {
                 entries.skip_current_dir();
+            } else if kind.is_dir() && entry.depth() > 0 {
+                folders.push(path.clone());
             }
             if kind.is_dir() || !is_wanted {
                 continue;
@@ -217,7 +215,7 @@ impl Walk<'_> {
             _ if is_folder && entry.path().join(MANIFEST).exists() => true,
             _ => path == "site" && !holds_markdown(entry.path()),
         };
-        let is_excluded = |within| self.config.exclude.matches(within, is_folder);
+        let is_excluded = |inside| self.config.exclude.matches(inside, is_folder);
         let is_of_theme = || is_of_theme(path, self.config) || is_folder && path.split('/').next() == Some("templates");
         !(is_skipped(file_name(path))
             || self.config.content.is_empty() && is_beside_pages()

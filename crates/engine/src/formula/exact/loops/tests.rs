@@ -67,8 +67,13 @@ fn comparisons() -> impl Strategy<Value = String> {
 fn turn() -> impl Strategy<Value = String> {
     let blow = || {
         let regular = one_of(&["rand(3)", "one_in(3) * d2", "2 * one_in(2)", "(chance(70%) ? max(0, 2d3 - 3) : 0)"]);
-        let odd =
-            one_of(&["d2", "rand(s.c + 3)", "(d4 - 2) * (s.a + s.b < 6)", "rand(s.b + 1)", "rand(2) / (s.b + s.a - 2)"]);
+        let odd = one_of(&[
+            "d2",
+            "rand(s.c + 3)",
+            "(d4 - 2) * (s.a + s.b < 6)",
+            "rand(s.b + 1)",
+            "rand(2) / (s.b + s.a - 2)",
+        ]);
         prop_oneof![6 => regular, 1 => odd]
     };
     let (floor, delay) = (one_of(&["0", "-9"]), one_of(&["1", "1", "2", "3", "3", "d2"]));
