@@ -131,11 +131,10 @@ impl<'p> Evaluator<'p> {
 
     fn evaluate(&mut self, expression: &Expression, variables: &[Value], is_listed: bool) -> Result<Odds, Diagnostic> {
         let (span, suspects, base) = (expression.span(), self.remainders.suspects, self.stack.len());
-        let compute = |this: &mut Self| match this.run(&expression.body, variables)? {
-            odds @ (Odds::Deferred(_) | Odds::Real(_)) if is_listed && odds.can_list() => {
-                this.store.listed(&odds).at(span)
-            }
-            odds => Ok(odds),
+        let compute = |this: &mut Self| {
+            let odds = this.run(&expression.body, variables)?;
+            let is_put_off = matches!(odds, Odds::Deferred(_) | Odds::Real(_)) && odds.can_list();
+            if is_listed && is_put_off { this.store.listed(&odds).at(span) } else { Ok(odds) }
         };
         self.has_skipped_outcomes = false;
         self.stack.extend(variables.iter().cloned().map(Odds::Constant));

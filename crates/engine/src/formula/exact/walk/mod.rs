@@ -274,12 +274,9 @@ impl Evaluator<'_> {
         {
             return Ok(Odds::Constant(mean));
         }
-        match self.store.query(query, &key).at(span)? {
-            Odds::Constant(Value::Chance(chance)) if query == Query::Chance && self.store.is_tiny(&chance) => {
-                Err(Stop::TinyChance(span))
-            }
-            answer => Ok(answer),
-        }
+        let answer = self.store.query(query, &key).at(span)?;
+        let is_tiny = matches!(&answer, Odds::Constant(Value::Chance(chance)) if self.store.is_tiny(chance));
+        if query == Query::Chance && is_tiny { Err(Stop::TinyChance(span)) } else { Ok(answer) }
     }
 
     #[inline(never)]

@@ -202,7 +202,8 @@ impl Evaluator<'_> {
     fn on_quotients(&mut self, step: Step, operands: &[Odds], span: Span) -> Result<Option<Odds>, Stop> {
         let (shape, is_division) = (self.shape(), matches!(step, Step::Operator(Operator::Divide)));
         let has_quotient = operands.iter().any(|odds| odds.any_known(|value| carried(value, &shape).is_some()));
-        if !has_quotient && !(is_division && operands.iter().all(|odds| odds.any_known(is_int))) {
+        let divides_ints = is_division && operands.iter().all(|odds| odds.any_known(is_int));
+        if !has_quotient && !divides_ints {
             return Ok(None);
         } else if !operands.iter().all(Odds::can_list) {
             let plain = |odds: &Odds| match odds.can_list() {

@@ -1,6 +1,8 @@
 //! Stops where an outcome that can happen falls into one of the traps that the resolver marked, and at a
 //! comparison that cannot be what was meant.
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 
 use crate::diagnostic::Span;
@@ -18,6 +20,9 @@ const ON_PURPOSE: &str = "to drop the remainder on purpose, write `int(a / b)`";
 
 /// One side of a comparison. What stands before the operator may be no node of its own.
 pub(crate) type Side<'a> = (Option<&'a Node>, &'a Odds);
+
+/// A table, one of its rows and a field.
+type ReadCell<'p> = (&'p Table, Arc<Record>, usize);
 
 impl<'p> Evaluator<'p> {
     #[inline(never)]
@@ -110,8 +115,8 @@ impl<'p> Evaluator<'p> {
         values.iter().try_for_each(|value| columns::check(table, field, value, &mut self.store.budget)).at(span)
     }
 
-    /// The table, the row and the field that a node reads, where it is quick to find the row again.
-    fn cell(&mut self, node: &Node) -> Result<Option<(&'p Table, std::sync::Arc<Record>, usize)>, Stop> {
+    /// The cell that a node reads, where it is quick to find the row again.
+    fn cell(&mut self, node: &Node) -> Result<Option<ReadCell<'p>>, Stop> {
         if let Kind::Watched(Trap::Roll { .. }, inner) = &node.kind {
             return self.cell(inner);
         }
