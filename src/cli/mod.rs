@@ -11,6 +11,7 @@ mod failure;
 mod init;
 mod markdown;
 mod serve;
+mod theme;
 mod verify;
 
 use std::process::ExitCode;
@@ -51,6 +52,7 @@ enum Command {
     Verify(verify::Args),
     Diff(diff::Args),
     Drift(drift::Args),
+    Theme(theme::Args),
     Completions(completions::Args),
 }
 
@@ -69,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Verify(args) => verify::run(args, &console),
         Command::Diff(args) => diff::run(args, &console),
         Command::Drift(args) => drift::run(args, &console),
+        Command::Theme(args) => theme::run(args, &console),
         Command::Completions(args) => completions::run(args, &console),
     };
     match outcome {

@@ -29,7 +29,8 @@ impl Renderer<'_> {
         // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
         sink(".nojekyll", Vec::new());
         self.theme.write_assets(sink);
-        let writers: [&(dyn Fn() -> Written + Sync); 9] = [
+        self.write_menu_scripts(sink);
+        let writers: [&(dyn Fn() -> Written + Sync); 10] = [
             &|| self.changes(changes, sink),
             &|| self.playground(publication, sink),
             &|| self.formula_list(publication, sink),
@@ -39,6 +40,7 @@ impl Renderer<'_> {
             &|| self.redirects(sink),
             &|| self.not_found(sink),
             &|| self.sitemap(sink),
+            &|| self.recent_changes(sink),
         ];
         writers.par_iter().filter_map(|write| write().err()).collect()
     }
@@ -123,7 +125,7 @@ impl Renderer<'_> {
         first_error(self.routes.folders().par_iter().filter(|folder| folder.index.is_none()).map(|folder| {
             let place = Target::Folder(folder.id);
             let frame = Frame { place: Some(place), ..special(&folder.output, self.navigation.title(place), "") };
-            self.page_list("listing.html", frame, self.navigation.children(place), sink)
+            self.page_list("listing.html", frame, &self.navigation.children(place), sink)
         }))
     }
 

@@ -1,5 +1,6 @@
 //! Turns a computed wiki into the files of its site, without touching the disk.
 
+mod accent;
 mod body;
 mod browser_data;
 mod categories;
@@ -11,6 +12,7 @@ mod menu;
 mod navigation;
 mod overview;
 mod page;
+mod recent;
 mod sanitize;
 mod search;
 mod theme;
@@ -22,15 +24,16 @@ use self::body::Bodies;
 use self::browser_data::Publisher;
 use self::categories::Categories;
 pub(crate) use self::changes::ChangedPage;
-use self::menu::MenuItems;
+use self::menu::MenuTemplates;
 use self::navigation::Navigation;
 pub(crate) use self::overview::Overview;
 pub(crate) use self::search::{Document as SearchDocument, Index as SearchIndex};
 use self::theme::Theme;
+pub(crate) use self::theme::built_in_files;
 use crate::diagnostic::Diagnostic;
 use crate::formula::Program;
-use crate::wiki::Loaded;
 use crate::wiki::routes::Routes;
+use crate::wiki::{Loaded, MenuFiles};
 
 /// Takes a file's path in the site and its bytes, from many threads and in no set order.
 pub(crate) type Sink<'a> = &'a (dyn Fn(&str, Vec<u8>) + Sync);
@@ -46,7 +49,9 @@ pub(crate) struct Renderer<'a> {
     categories: Categories<'a>,
     bodies: Bodies<'a>,
     publisher: Publisher<'a>,
-    menu_items: MenuItems,
+    menu_templates: MenuTemplates,
+    /// Whether one of the wiki's own templates names the variable `menus`, which the built-in ones do not need.
+    has_flat_menus: bool,
 }
 
 impl<'a> Renderer<'a> {
@@ -54,18 +59,36 @@ impl<'a> Renderer<'a> {
         wiki: &'a Loaded,
         program: &'a Program,
         routes: &'a Routes,
+        menus: MenuFiles<'a>,
         overview: &'a Overview,
     ) -> Result<Self, Diagnostic> {
         let categories = Categories::new(routes);
         let site = variables::site(&wiki.config, program.has_definitions(), !categories.all.is_empty());
         let (theme, navigation) =
-            rayon::join(|| Theme::load(wiki, site), || Navigation::new(routes, overview, &wiki.config.title));
+            rayon::join(|| Theme::load(wiki, site), || Navigation::new(routes, overview, menus, &wiki.config.title));
         let (theme, bodies, publisher) = (theme?, Bodies::new(wiki), Publisher::new(program, wiki.config.thousands));
-        let menu_items = MenuItems::new(&theme)?;
-        Ok(Self { wiki, program, routes, overview, theme, menu_items, navigation, categories, bodies, publisher })
+        let menu_templates = MenuTemplates::new(&theme)?;
+        let has_flat_menus = wiki
+            .templates
+            .keys()
+            .any(|path| path.ends_with(".html") && wiki.sources.text(wiki.templates[path].file).contains("menus"));
+        Ok(Self {
+            wiki,
+            program,
+            routes,
+            overview,
+            theme,
+            menu_templates,
+            has_flat_menus,
+            navigation,
+            categories,
+            bodies,
+            publisher,
+        })
     }
 
-    pub(crate) fn theme_file(&self, output: &str) -> Option<&[u8]> {
-        self.theme.asset(output)
+    /// A style sheet, a script or a static file, also a script of the menu.
+    pub(crate) fn theme_file(&self, output: &str) -> Option<Vec<u8>> {
+        self.theme.asset(output).map(Vec::from).or_else(|| self.menu_script(output))
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Renderer, widgets};
 use crate::diagnostic::FileId;
 use crate::formula::DefId;
+use crate::history::History;
 use crate::page::{LinkedPage, PageSummary};
 use crate::wiki::links::relative;
 use crate::wiki::routes::{Page, PageId, Routes, Target};
@@ -21,12 +22,13 @@ pub(crate) struct Overview {
     homes: FxHashMap<DefId, PageId>,
     /// Where no page shows a formula, a reader is sent to the first page of its file.
     first_pages: FxHashMap<FileId, PageId>,
+    pub(super) history: History,
 }
 
 impl Overview {
     /// `linked` is in the order of the routes' pages.
-    pub(crate) fn new(routes: &Routes, linked: Vec<LinkedPage>) -> Self {
-        let mut own = Self::default();
+    pub(crate) fn new(routes: &Routes, linked: Vec<LinkedPage>, history: History) -> Self {
+        let mut own = Self { history, ..Self::default() };
         for (from, linked) in routes.pages().iter().zip(&linked).filter(|(page, _)| !page.file.front.unlisted) {
             for to in linked.linked_pages() {
                 // A link from outside a game counts for every version, and one from inside for its own.

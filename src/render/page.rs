@@ -13,7 +13,8 @@ use crate::formula::RowId;
 use crate::page::{LinkedPage, PageSummary};
 use crate::wiki::PageFile;
 use crate::wiki::links::encode;
-use crate::wiki::markdown::{Directive, DirectiveKind, SectionKind};
+use crate::wiki::markdown::{Directive, DirectiveKind, LinkKind, SectionKind};
+use crate::wiki::path::is_picture;
 use crate::wiki::routes::{Page, Target};
 use crate::wiki::text::shorten;
 
@@ -37,7 +38,8 @@ impl Renderer<'_> {
         let spoiler = page.file.front.spoiler.is_some();
         let summary = if spoiler { String::new() } else { shorten(&body.summary) };
         let description = page.description.as_deref().unwrap_or(&summary);
-        let frame = Frame { output: &page.output, title, description, place: Some(place), other_part: None };
+        let image = self.first_picture(page, linked).filter(|_| !spoiler);
+        let frame = Frame { output: &page.output, title, description, image, place: Some(place), other_part: None };
         let children = self.unlinked_children(page, linked);
         let parts = self.parts_of_pages(&page.output, &children);
         for (nth, part) in parts.parts.iter().enumerate() {
@@ -113,6 +115,7 @@ impl Renderer<'_> {
     ) -> Value {
         let backlinks = self.backlinks(page.id);
         let (config, front) = (&self.wiki.config, &page.file.front);
+        let (sources, row) = (&self.wiki.sources, self.row_span(page).filter(|_| config.repository.is_some()));
         let heading = body.title.as_ref();
         let heading = heading.map(|h1| object([("id", h1.id.as_str().into()), ("html", Value::safe_string(&h1.html))]));
         object([
@@ -131,6 +134,12 @@ impl Renderer<'_> {
             ("more_backlinks", backlinks.count().saturating_sub(MOST_BACKLINKS).into()),
             ("edit_url", config.edit_url(&page.file.path).into()),
             ("history_url", config.history_url(&page.file.path).into()),
+            (
+                "edit_row_url",
+                row.and_then(|row| config.edit_line_url(sources.path(row.file), sources.line(row))).into(),
+            ),
+            ("report_url", config.report_url(self.navigation.title(Target::Page(page.id)), &page.output).into()),
+            ("changed", self.changed(page).into()),
             ("extra", Value::from_serializable(&front.extra)),
         ])
     }
@@ -142,7 +151,20 @@ impl Renderer<'_> {
             return Vec::new();
         }
         let linked: FxHashSet<Target> = linked.linked_pages().map(Target::Page).collect();
-        children.iter().copied().filter(|child| !linked.contains(child)).collect()
+        children.into_iter().filter(|child| !linked.contains(child)).collect()
+    }
+
+    /// That of an infobox or a table, or else of the text. What the page embeds may be a spoiler, and does not count.
+    fn first_picture(&self, page: &Page, linked: &LinkedPage) -> Option<&str> {
+        let (summary, file) = (&linked.summary, &page.file);
+        let computed =
+            summary.result_links.iter().filter(|(span, link)| span.file == file.file && matches!(link, Link::Image(_)));
+        let is_image =
+            |link: usize| matches!(file.document.outline.links[link].kind, LinkKind::Image | LinkKind::WikiImage);
+        let written = summary.layout.links.iter().zip(&linked.destinations);
+        let written = written.filter(|(placed, _)| placed.file == file.file && is_image(placed.link));
+        let all = computed.filter_map(|(_, link)| linked.of_results.get(link)).chain(written.map(|(_, to)| to));
+        all.filter_map(|to| Some(&*self.wiki.assets[to.asset()?].path)).find(|path| is_picture(path))
     }
 }
 

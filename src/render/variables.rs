@@ -2,7 +2,7 @@
 
 use tera::{Context, Value};
 
-use super::Renderer;
+use super::{Renderer, accent};
 use crate::wiki::Config;
 use crate::wiki::links::encode;
 use crate::wiki::routes::{Target, changes_output};
@@ -23,9 +23,12 @@ pub(super) fn root(output: &str) -> String {
 pub(super) fn site(config: &Config, has_formulas: bool, has_categories: bool) -> Value {
     object([
         ("title", config.title.as_str().into()),
+        ("logo", config.logo.as_ref().map(|(path, _)| encode(path)).into()),
+        ("accent", config.accent.map(accent::variable).into()),
         ("language", config.language.as_str().into()),
         ("base_url", config.base_url.as_deref().into()),
         ("repository", config.repository.as_deref().into()),
+        ("has_history", config.history.is_some().into()),
         ("has_formulas", has_formulas.into()),
         ("has_categories", has_categories.into()),
     ])
@@ -37,6 +40,8 @@ pub(super) struct Frame<'a> {
     pub(super) output: &'a str,
     pub(super) title: &'a str,
     pub(super) description: &'a str,
+    /// The output of the picture for a link preview.
+    pub(super) image: Option<&'a str>,
     /// Its place in the navigation, which special pages lack.
     pub(super) place: Option<Target>,
     /// In a long list, the output of a part that the page must link to.
@@ -51,7 +56,12 @@ impl Renderer<'_> {
         context.insert_value("title", frame.title.into());
         context.insert_value("description", frame.description.into());
         context.insert_value("breadcrumbs", self.navigation.breadcrumbs(frame.place));
-        context.insert_value("menus", self.navigation.menus(frame, &self.menu_items));
+        let logo = self.wiki.config.logo.as_ref().map(|(path, _)| path.as_str());
+        context.insert_value("image", frame.image.or(logo).map(encode).into());
+        self.menu(frame).into_iter().for_each(|(name, value)| context.insert_value(name, value));
+        if self.has_flat_menus {
+            context.insert_value("menus", self.flat_menus(frame));
+        }
         context.insert_value("game", frame.place.and_then(|place| self.game(place)).into());
         context
     }

@@ -7,11 +7,12 @@ use super::resolve::fails;
 use super::{Error, Report};
 use crate::compare::between_versions;
 use crate::diagnostic::Diagnostic;
+use crate::history::History;
 use crate::page::{ComputedPage, PageContext};
 use crate::render::{ChangedPage, Overview, Renderer, SearchDocument, SearchIndex, Sink};
-use crate::wiki::Publication;
 use crate::wiki::links::Destination;
 use crate::wiki::routes::Page;
+use crate::wiki::{MenuFiles, Publication};
 
 /// One batch is indexed for search while the next is rendered.
 const PAGES_AT_ONCE: usize = 256;
@@ -53,15 +54,19 @@ impl Site<'_, '_> {
         let layout_of = |page| &summary_of(page).expect("links lead only to the site's pages").layout;
         links.report(faults.into_iter().flatten(), &layout_of, &mut diagnostics);
 
+        let menus = MenuFiles::new(wiki, routes, links, &|page| Some(layout_of(page)));
+        diagnostics.extend(menus.diagnostics);
+        let history = History::read(wiki, &mut diagnostics);
+
         let uses = pages
             .iter()
             .zip(&linked)
             .map(|(page, own)| (page, &own.summary.uses, own.all_destinations().filter_map(Destination::asset)));
-        let publication = Publication::new(wiki, &self.resolved.program, uses);
+        let publication = Publication::new(wiki, &self.resolved.program, &menus.assets, uses);
         routes.check(wiki, &publication, &mut diagnostics);
         Some(match fails(&diagnostics, strict) {
             true => Err(self.refusal(diagnostics)),
-            false => Ok(Checked { overview: Overview::new(routes, linked), publication, diagnostics }),
+            false => Ok(Checked { overview: Overview::new(routes, linked, history), publication, diagnostics }),
         })
     }
 
@@ -87,7 +92,9 @@ impl Site<'_, '_> {
     }
 
     pub(super) fn renderer<'a>(&'a self, overview: &'a Overview) -> Result<Renderer<'a>, Diagnostic> {
-        Renderer::new(self.context.wiki, &self.resolved.program, self.context.routes, overview)
+        let PageContext { wiki, routes, links, .. } = self.context;
+        let menus = MenuFiles::new(wiki, routes, links, &|page| Some(&overview.get(page)?.summary.layout));
+        Renderer::new(wiki, &self.resolved.program, routes, menus, overview)
     }
 
     fn render_pages(&self, Checked { overview, publication, .. }: &Checked, sink: Sink) -> Vec<Diagnostic> {

@@ -1,7 +1,7 @@
 //! One page at once, ahead of the build.
 //!
 //! Its own text and numbers are fresh. What it shows of other pages' results, which is the links to it, their anchors
-//! and the titles that they compute, is as the last build left it.
+//! and the titles that they compute, is as the last build left it. So is the date of its last change.
 
 use std::sync::OnceLock;
 
@@ -29,7 +29,7 @@ impl Drafts<'_, '_, '_> {
             Some(Target::Page(page)) => self.page(&context.routes[page]),
             Some(Target::Asset(asset)) => context.wiki.assets[asset].bytes(&mut Vec::new()),
             Some(Target::Folder(_) | Target::Special(_)) => None,
-            None => self.renderer.theme_file(output).map(Vec::from),
+            None => self.renderer.theme_file(output),
         }
     }
 

@@ -13,6 +13,7 @@ mod pages;
 mod report;
 mod resolve;
 mod revisions;
+mod row_names;
 mod rows;
 #[cfg(test)]
 mod tests;

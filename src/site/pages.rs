@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::{Findings, Origin};
+use super::row_names::RowNames;
 use super::rows::{Filled, Found, MOST_ROW_PAGES, RowFile};
 use crate::diagnostic::{Diagnostic, Excerpt, abridge};
 use crate::formula::Program;
@@ -48,13 +49,18 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
     let mut room = MOST_ROW_PAGES;
     for row_file in &row_files {
         let (mut found, mut misnamed) = (Vec::new(), BTreeMap::<Misnamed, Vec<Found>>::new());
-        for version in games.of(row_file.file) {
+        let fill = |version| {
             let rows = row_file.fill(evaluators, version, room, &mut found);
             room = room.saturating_sub(rows.len());
+            (version, rows)
+        };
+        let versions = Vec::from_iter(games.of(row_file.file).map(fill));
+        let row_names = RowNames::new(versions.iter().flat_map(|(_, rows)| rows).map(|filled| &*filled.name));
+        for &(version, ref rows) in &versions {
             let mut keys = FxHashSet::default();
             for filled in rows.iter() {
                 let is_new = keys.insert(&filled.row.key);
-                if let Err((kind, error)) = names.add(row_file, filled, is_new, version) {
+                if let Err((kind, error)) = names.add(row_file, filled, &row_names.of(&filled.name), is_new, version) {
                     misnamed.entry(kind).or_default().push((Some(filled.row.key.clone()), version, error));
                 }
             }
@@ -98,7 +104,8 @@ impl Names<'_> {
     fn add(
         &mut self,
         &RowFile { file, span, .. }: &RowFile,
-        Filled { row, name, title, description, categories, aliases }: &Filled,
+        Filled { row, order, title, description, categories, aliases, .. }: &Filled,
+        name: &str,
         has_new_key: bool,
         version: Option<&Arc<Version>>,
     ) -> Result<(), (Misnamed, Diagnostic)> {
@@ -151,6 +158,7 @@ impl Names<'_> {
             output,
             title: title.clone(),
             description: description.clone(),
+            order: *order,
             categories: categories.clone(),
             aliases: aliases.collect::<Result<_, _>>().map_err(|error| (Misnamed::Alias, error))?,
         });

@@ -10,7 +10,6 @@ use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::{Each, Scope, Template};
 use crate::formula::{Evaluator, Program, Uses, Value};
 use crate::page::EvaluatorSource;
-use crate::wiki::markdown::slug;
 use crate::wiki::routes::{PageRow, Version};
 use crate::wiki::text::{one_line, setting};
 use crate::wiki::{Loaded, PageFile};
@@ -23,7 +22,9 @@ const MOST_CATEGORIES_AND_ALIASES: usize = 1000;
 /// What the front matter gives one row.
 pub(super) struct Filled {
     pub(super) row: PageRow,
+    /// Its key or its `slug`, which its page is named after.
     pub(super) name: String,
+    pub(super) order: Option<f64>,
     pub(super) title: String,
     pub(super) description: Option<String>,
     pub(super) categories: Vec<String>,
@@ -41,6 +42,7 @@ pub(super) struct RowFile<'w> {
     pub(super) span: Span,
     each: Each,
     slug: Option<Template>,
+    order: Option<Template>,
     title: Option<Template>,
     description: Option<Template>,
     categories: Vec<Template>,
@@ -67,14 +69,25 @@ impl<'w> RowFile<'w> {
         };
         // An address does not change with the way that numbers are written.
         let (slug, aliases) = (templates(front.slug.as_slice(), None).pop(), templates(&front.names, None));
+        let order = templates(front.row_order.as_slice(), None).pop();
         let title = templates(front.title.as_slice(), wiki.config.thousands).pop();
         let description = templates(front.description.as_slice(), wiki.config.thousands).pop();
         let categories = templates(&front.categories, wiki.config.thousands);
-        Some(Self { file, span, each: each.filter(|_| is_sound)?, slug, title, description, categories, aliases })
+        Some(Self {
+            file,
+            span,
+            each: each.filter(|_| is_sound)?,
+            slug,
+            order,
+            title,
+            description,
+            categories,
+            aliases,
+        })
     }
 
     pub(super) fn uses(&self) -> Vec<Uses> {
-        let single = [&self.slug, &self.title, &self.description].into_iter().flatten();
+        let single = [&self.slug, &self.order, &self.title, &self.description].into_iter().flatten();
         let templates = single.chain(&self.categories).chain(&self.aliases);
         self.each.uses().into_iter().chain(templates.flat_map(Template::uses)).cloned().collect()
     }
@@ -130,7 +143,8 @@ impl<'w> RowFile<'w> {
         let mut text = |template: &Option<Template>| {
             template.as_ref().map(|template| line(&template.text(evaluator, values)?)).transpose()
         };
-        let name = slug(text(&self.slug)?.as_ref().unwrap_or(&row.key));
+        let name = text(&self.slug)?.unwrap_or_else(|| row.key.clone());
+        let order = text(&self.order)?.map_or(Ok(self.file.front.order), |text| self.number(&text))?;
         let title = text(&self.title)?.filter(|title| !title.is_empty()).map_or_else(|| line(&row.key), Ok)?;
         let description = text(&self.description)?.filter(|text| !text.is_empty());
         let mut texts = |templates: &[Template]| {
@@ -150,8 +164,17 @@ impl<'w> RowFile<'w> {
         let categories = texts(&self.categories)?.into_iter().map(|(_, name)| name).collect();
         let (mut aliases, mut seen) = (texts(&self.aliases)?, FxHashSet::default());
         aliases.retain(|(_, alias)| seen.insert(alias.clone()));
-        let title = if title.is_empty() { name.clone() } else { title };
-        Ok(Filled { row, name, title, description, categories, aliases })
+        Ok(Filled { row, name, order, title, description, categories, aliases })
+    }
+
+    /// A filled-in `order`. A blank cell gives none.
+    fn number(&self, text: &str) -> Result<Option<f64>, Diagnostic> {
+        let number = text.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite());
+        if number.is_some() || text.is_empty() {
+            return Ok(number);
+        }
+        let span = self.file.front.row_order.as_ref().map_or(self.span, Excerpt::whole);
+        Err(Diagnostic::error(span, format!("`order` must be a number, but it is `{}`", abridge(text))))
     }
 }
 

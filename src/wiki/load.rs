@@ -10,7 +10,7 @@ use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
 use super::files::{Files, Location, Stamp};
 use super::page::{PageFile, is_home, syntax_of};
-use super::path::stem;
+use super::path::{file_name, stem};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Dialect, Loaded, ThemeFile, data, markdown, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -20,7 +20,7 @@ const CONFIG: &str = "sourcedive.toml";
 
 /// What cannot be read is left out, with a diagnostic. With `earlier`, only the files that differ from it are read.
 pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
-    let (mut wiki, mut settings) = (Loaded::default(), Arc::default());
+    let (mut wiki, mut settings) = (Loaded { root: files.root().to_owned(), ..Loaded::default() }, Arc::default());
     for found in files.find(CONFIG, &Config::default()) {
         let file = wiki.sources.add(&found.path, "");
         let read = FileReader::new(file, &wiki.config, false).read(Role::Config, &found, Stamp::default());
@@ -50,6 +50,7 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
     wiki.tables.extend(workbooks.into_iter().map(|workbook| table(workbook, config, diagnostics)));
     wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
     diagnostics.extend(unexplained_mark(&wiki));
+    diagnostics.extend(wiki.logo().and_then(Result::err));
     diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));
     wiki
 }
@@ -78,6 +79,17 @@ impl Loaded {
             Item::Page(file) => file,
             _ => unreachable!("only a page's file has directives and links"),
         }
+    }
+
+    /// The place in `assets` of the logo, if the configuration names one.
+    pub(crate) fn logo(&self) -> Option<Result<usize, Diagnostic>> {
+        let (path, span) = self.config.logo.as_ref()?;
+        Some(self.assets.binary_search_by(|asset| asset.path.cmp(path)).map_err(|_| {
+            let message = format!("the logo `{}` does not exist, or is excluded", self.config.content_path(path));
+            let name = file_name(path);
+            let namesake = self.assets.iter().find(|asset| file_name(&asset.path).eq_ignore_ascii_case(name));
+            Diagnostic::error(*span, message).maybe_help(namesake.map(|it| format!("did you mean `{}`?", it.path)))
+        }))
     }
 
     /// Changes with any file that a page could show as it is, such as an image.

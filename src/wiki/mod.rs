@@ -10,6 +10,7 @@ mod front_matter;
 pub(crate) mod links;
 mod load;
 pub(crate) mod markdown;
+mod menu;
 mod page;
 mod page_id;
 pub(crate) mod path;
@@ -21,6 +22,7 @@ pub(crate) mod text;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -29,9 +31,10 @@ pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect};
 pub(crate) use files::Files;
 pub(crate) use load::load;
+pub(crate) use menu::{MenuFiles, MenuItem};
 pub(crate) use page::{PageFile, is_markdown, is_marked};
 pub(crate) use publication::{Exposure, PageUses, Publication};
-pub(crate) use walk::{holds_markdown, is_skipped};
+pub(crate) use walk::{holds_markdown, is_device_name, is_skipped};
 
 use crate::diagnostic::{FileId, Sources};
 use crate::formula::Table;
@@ -39,6 +42,8 @@ use crate::formula::Table;
 /// All that was read from a wiki. Paths have `/` between their folders and are in NFC.
 #[derive(Default)]
 pub(crate) struct Loaded {
+    /// The wiki's folder.
+    pub(crate) root: PathBuf,
     pub(crate) config: Config,
     pub(crate) sources: Sources,
     /// In the order of their paths. Drafts are left out.

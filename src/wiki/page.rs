@@ -116,6 +116,7 @@ pub(super) fn is_home(path: &str, dialect: Dialect) -> bool {
 pub(super) fn is_part(path: &str) -> bool {
     let (folder, name) = folder_and_name(path);
     folder.split('/').any(|name| name.starts_with('_'))
+        || name == super::menu::SUMMARY
         || name.starts_with('_') && !stem(name).eq_ignore_ascii_case("_index")
 }
 

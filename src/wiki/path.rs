@@ -18,6 +18,10 @@ pub(crate) fn stem(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
 }
 
+pub(crate) fn is_picture(path: &str) -> bool {
+    mime_guess::from_path(path).first().is_some_and(|kind| kind.type_() == "image")
+}
+
 pub(crate) fn within(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }

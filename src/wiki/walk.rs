@@ -39,18 +39,22 @@ impl Found {
     }
 }
 
-fn forbidden_on_windows(name: &str) -> Option<String> {
+/// Whether Windows keeps a file's name for a device.
+pub(crate) fn is_device_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end_matches(' ');
-    let is_device = match stem.as_bytes() {
+    match stem.as_bytes() {
         [port @ .., b'1'..=b'9'] => port.eq_ignore_ascii_case(b"COM") || port.eq_ignore_ascii_case(b"LPT"),
         _ => ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].iter().any(|device| stem.eq_ignore_ascii_case(device)),
-    };
+    }
+}
+
+fn forbidden_on_windows(name: &str) -> Option<String> {
     if let Some(sign) = name.chars().find(|&c| "<>:\"|?*".contains(c)) {
         Some(format!("`{sign}` in the name `{name}`"))
     } else if name.ends_with(['.', ' ']) {
         Some(format!("a dot or a space at the end of the name `{name}`"))
     } else {
-        is_device.then(|| format!("the name `{name}`, which it keeps for a device"))
+        is_device_name(name).then(|| format!("the name `{name}`, which it keeps for a device"))
     }
 }
 

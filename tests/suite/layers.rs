@@ -5,7 +5,7 @@ use crate::support::{files_under, project_root};
 
 /// A module uses only those before it.
 const ENGINE: &[&str] = &["hash", "diagnostic", "distribution", "formula", "directive", "chart", "browser"];
-const PROGRAM: &[&str] = &["diagnostic", "wiki", "page", "compare", "render", "site", "history", "cli"];
+const PROGRAM: &[&str] = &["diagnostic", "wiki", "history", "page", "compare", "render", "site", "cli"];
 
 /// Each file's path, its layer, and its code without comments and unit tests.
 fn modules(folder: &str, layers: &[&str]) -> Vec<(String, usize, String)> {

@@ -48,7 +48,8 @@ fn the_front_matter_is_filled_in_as_text() {
     assert_has(&page, "<title>&lt;b&gt;Rope");
     assert_has(&page, "content=\"For 16.\"");
     assert_has(&wiki.read("site/special/categories/tool.html"), "tool8.html");
-    assert_eq!(wiki.read("site/special/categories/goods.html").matches("moss/items/").count(), 3);
+    let goods = wiki.read("site/special/categories/goods.html");
+    assert_eq!(goods[goods.find("<main").unwrap()..goods.find("</main>").unwrap()].matches("moss/items/").count(), 3);
     assert_has(&wiki.read("site/old/8.html"), "moss/items/tool8.html");
     assert_has(&wiki.read("site/index.html"), "href=\"moss/items/tool8.html\"");
 }
@@ -97,7 +98,7 @@ fn a_draft_in_the_place_of_a_row_hides_its_page() {
 #[test]
 fn a_row_needs_a_name_of_its_own() {
     let wiki = with_item_page("---\neach: item in items\n---\n");
-    wiki.write(ITEMS.0, format!("name\nRope!\nRope?\n???\nIndex\n{}\n", "x".repeat(201)));
+    wiki.write(ITEMS.0, format!("name\nRope\nROPE\nIndex\n{}\n", "x".repeat(201)));
     insta::assert_snapshot!(errors(&wiki), @r#"
     error: the name of this row's page is longer than 200 bytes
      --> content/moss/items/item.md:2:7
@@ -105,26 +106,12 @@ fn a_row_needs_a_name_of_its_own() {
     2 | each: item in items
       |       ^^^^^^^^^^^^^
       |
-     --> content/moss/items.csv:6:1
+     --> content/moss/items.csv:5:1
       |
-    6 | xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx...
+    5 | xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx...
       | ---------------------------------------------------------------------------------------------------------------------------------------------------------------- the row
       |
       = note: in the row `xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx…`
-      = help: name the pages with a `slug`, such as `slug: "{item.id}-{item.name}"`
-
-    error: the row `???` gives its page an empty name
-     --> content/moss/items/item.md:2:7
-      |
-    2 | each: item in items
-      |       ^^^^^^^^^^^^^
-      |
-     --> content/moss/items.csv:4:1
-      |
-    4 | ???
-      | --- the row
-      |
-      = note: in the row `???`
       = help: name the pages with a `slug`, such as `slug: "{item.id}-{item.name}"`
 
     error: the row `Index` would take the place of its folder's index
@@ -133,15 +120,15 @@ fn a_row_needs_a_name_of_its_own() {
     2 | each: item in items
       |       ^^^^^^^^^^^^^
       |
-     --> content/moss/items.csv:5:1
+     --> content/moss/items.csv:4:1
       |
-    5 | Index
+    4 | Index
       | ----- the row
       |
       = note: in the row `Index`
       = help: name the pages with a `slug`, such as `slug: "{item.id}-{item.name}"`
 
-    error: the rows `Rope!` and `Rope?` both make `moss/items/rope.html`
+    error: the rows `Rope` and `ROPE` both make `moss/items/rope.html`
      --> content/moss/items/item.md:2:7
       |
     2 | each: item in items
@@ -149,13 +136,13 @@ fn a_row_needs_a_name_of_its_own() {
       |
      --> content/moss/items.csv:3:1
       |
-    3 | Rope?
-      | ----- the row
+    3 | ROPE
+      | ---- the row
       |
-      = note: in the row `Rope?`
+      = note: in the row `ROPE`
       = help: name the pages with a `slug`, such as `slug: "{item.id}-{item.name}"`
 
-    Failed with 4 errors
+    Failed with 3 errors
     "#);
 }
 

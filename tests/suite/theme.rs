@@ -23,7 +23,7 @@ fn the_menu_follows_order_and_then_titles() {
     ]);
     let page = wiki.build().read("site/game/a.html");
     let menu = part(&page, "class=\"site-nav\"", "</ul>");
-    assert_eq!(link_texts(menu), ["The Game", "Zeroth", "Second", "Level 9", "Level 10"]);
+    assert_eq!(link_texts(menu), ["Front page", "The Game", "Zeroth", "Second", "Level 9", "Level 10"]);
     assert_has(menu, "aria-current=\"page\">Level 10<");
     assert_eq!(link_texts(part(&page, "class=\"breadcrumbs\"", "</nav>")), ["Wiki", "The Game"]);
 }

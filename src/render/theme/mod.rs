@@ -4,7 +4,7 @@ mod limits;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 use sourcedive_engine::hash::content_hash;
 use tera::{Context, ErrorKind, Tera};
 
@@ -105,22 +105,23 @@ impl Theme {
     }
 }
 
+/// By their paths under `templates/`, in order.
+pub(crate) fn built_in_files() -> Vec<(&'static str, &'static [u8])> {
+    let (mut files, mut folders) = (Vec::new(), vec![&BUILT_IN]);
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))));
+    }
+    files.sort_unstable();
+    files
+}
+
 /// Paths under `templates/` with their contents. What a wiki adds comes last, so that its styles win.
 struct Files<'a>(Vec<(&'a str, &'a [u8])>);
 
 impl<'a> Files<'a> {
     fn of(overrides: &'a BTreeMap<String, ThemeFile>) -> Self {
-        let mut files = Vec::new();
-        let mut folders = vec![&BUILT_IN];
-        while let Some(folder) = folders.pop() {
-            for entry in folder.entries() {
-                match entry {
-                    DirEntry::Dir(inner) => folders.push(inner),
-                    DirEntry::File(file) => files.extend(file.path().to_str().map(|path| (path, file.contents()))),
-                }
-            }
-        }
-        files.sort_unstable();
+        let mut files: Vec<(&str, &[u8])> = built_in_files();
         for (path, own) in overrides {
             match files.iter_mut().find(|(built_in, _)| built_in == path) {
                 Some(replaced) => replaced.1 = &own.bytes,

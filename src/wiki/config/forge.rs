@@ -36,6 +36,24 @@ impl Config {
         self.page_url(action, path)
     }
 
+    /// Where a line is edited, of a file that is named from the wiki's root.
+    pub(crate) fn edit_line_url(&self, path: &str, line: usize) -> Option<String> {
+        Some(format!("{}#L{line}", self.edit_url(self.within_content(path)?)?))
+    }
+
+    /// Opens a new issue, whose text starts with the address or the path of a page.
+    pub(crate) fn report_url(&self, title: &str, output: &str) -> Option<String> {
+        let repository = self.repository.as_ref()?;
+        let page = encode(&format!("{}{}\n\n", self.base_url.as_deref().unwrap_or_default(), encode(output)));
+        let title = encode(title);
+        Some(match self.forge {
+            Forge::GitHub | Forge::Gitea => format!("{repository}/issues/new?title={title}&body={page}"),
+            Forge::GitLab => {
+                format!("{repository}/-/issues/new?issue%5Btitle%5D={title}&issue%5Bdescription%5D={page}")
+            }
+        })
+    }
+
     /// Where the changes to a file in the folder of pages are listed.
     pub(crate) fn history_url(&self, path: &str) -> Option<String> {
         let action = match self.forge {

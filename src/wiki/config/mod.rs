@@ -12,12 +12,18 @@ use self::forge::Forge;
 use self::patterns::Patterns;
 pub(super) use self::read::toml_error;
 use super::path::within;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Severity, Span};
 use crate::formula::GameVersions;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Config {
     pub(crate) title: String,
+    /// A path in the folder of pages, and where it is set.
+    pub(crate) logo: Option<(String, Span)>,
+    /// Red, green and blue.
+    pub(crate) accent: Option<[u8; 3]>,
+    /// Where `history = true` stands.
+    pub(crate) history: Option<Span>,
     /// Ends with `/`.
     pub(crate) base_url: Option<String>,
     /// The web address of the wiki's repository, without a final `/` or `.git`.
@@ -88,6 +94,9 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             title: "Wiki".into(),
+            logo: None,
+            accent: None,
+            history: None,
             base_url: None,
             repository: None,
             forge: Forge::default(),

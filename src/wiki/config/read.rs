@@ -12,14 +12,18 @@ use super::{Config, Dialect, Forge, Game, GameSource, PageChoice};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge, did_you_mean};
 use crate::formula::identifier;
 use crate::wiki::files::Location;
+use crate::wiki::path::{is_picture, normal};
 use crate::wiki::text::setting;
 use crate::wiki::{decode, walk};
 
 /// A game's pages are built once for each.
 const MOST_VERSIONS: usize = 64;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 19] = [
     "title",
+    "logo",
+    "accent",
+    "history",
     "base_url",
     "repository",
     "forge",
@@ -45,6 +49,9 @@ type Setting = Option<Spanned<Value>>;
 #[derive(Deserialize)]
 struct Settings {
     title: Setting,
+    logo: Setting,
+    accent: Setting,
+    history: Setting,
     base_url: Setting,
     repository: Setting,
     forge: Setting,
@@ -146,6 +153,9 @@ impl Reader<'_> {
         let content = self.get("content", &settings.content, content).unwrap_or(default.content);
         let mut config = Config {
             title: self.get("title", &settings.title, words).unwrap_or(default.title),
+            logo: self.get("logo", &settings.logo, logo).zip(settings.logo.as_ref().map(|value| self.span(value))),
+            accent: self.get("accent", &settings.accent, colour),
+            history: settings.history.and_then(|value| self.switch("history", &value)),
             base_url: self.get("base_url", &settings.base_url, Config::parse_base_url),
             repository,
             forge: self.get("forge", &settings.forge, forge).or(guess).unwrap_or_default(),
@@ -172,6 +182,14 @@ impl Reader<'_> {
             config.sources.insert(name.get_ref().clone(), source);
         }
         config
+    }
+
+    /// Where it stands, if it is on.
+    fn switch(&mut self, key: &str, value: &Spanned<Value>) -> Option<Span> {
+        let (span, is_on) = (self.span(value), value.get_ref().as_bool());
+        let mistake = || Diagnostic::error(span, format!("`{key}` must be `true` or `false`, without quotes"));
+        self.diagnostics.extend(is_on.is_none().then(mistake));
+        is_on?.then_some(span)
     }
 
     fn patterns(&mut self, key: &str, values: &[Spanned<Value>], content: &str) -> Patterns {
@@ -321,6 +339,20 @@ fn language(text: &str) -> Result<String, &'static str> {
 
 fn words(text: &str) -> Result<String, &'static str> {
     (!text.is_empty()).then(|| text.to_owned()).ok_or("must not be empty")
+}
+
+fn logo(text: &str) -> Result<String, &'static str> {
+    let path = normal(&text.replace('\\', "/")).filter(|path| !text.contains("://") && is_picture(path));
+    path.ok_or("must be a picture in the folder of pages, such as \"logo.png\"")
+}
+
+fn colour(text: &str) -> Result<[u8; 3], &'static str> {
+    let digits = text.strip_prefix('#').unwrap_or(text).chars().map(|digit| Some(digit.to_digit(16)? as u8));
+    match digits.collect::<Option<Vec<u8>>>().as_deref() {
+        Some(&[red, green, blue]) => Ok([red, green, blue].map(|digit| digit * 17)),
+        Some(digits @ [_, _, _, _, _, _]) => Ok([0, 2, 4].map(|at| digits[at] * 16 + digits[at + 1])),
+        _ => Err("must be a colour such as \"#1d7a3a\""),
+    }
 }
 
 fn severity(text: &str) -> Result<Severity, &'static str> {

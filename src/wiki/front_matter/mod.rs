@@ -24,6 +24,8 @@ pub(crate) struct FrontMatter {
     pub(crate) title: Option<Excerpt>,
     pub(crate) description: Option<Excerpt>,
     pub(crate) order: Option<f64>,
+    /// An `order` such as `"{floor.depth}"`, which each row's page fills in.
+    pub(crate) row_order: Option<Excerpt>,
     /// From `tags`, where the page has no `categories`.
     pub(crate) categories: Vec<Excerpt>,
     /// Every alias as it is written. A `[[link]]` may call the page by any of them.
@@ -108,10 +110,13 @@ impl Reader<'_> {
         // On a row's page, an alias is checked once its expressions are filled in.
         let fixed = names.iter().filter(|name| each.is_none() || !name.contains('{'));
         self.diagnostics.extend(fixed.filter_map(|name| Alias::parse(name, name.whole()).err()));
+        let order: Value = fields.order.into();
+        let row_order = self.line(&order).ok().flatten().filter(|order| each.is_some() && order.contains('{'));
         FrontMatter {
             title: self.prose("title", &fields.title.into()),
             description: self.prose("description", &fields.description.into()),
-            order: self.check("order", &fields.order.into(), Self::number),
+            order: if row_order.is_some() { None } else { self.check("order", &order, Self::number) },
+            row_order,
             categories: self.categories(&fields.categories.into(), other("tags")),
             names,
             spoiler: self.check("spoiler", &fields.spoiler.into(), Self::spoiler),

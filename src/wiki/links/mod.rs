@@ -35,6 +35,10 @@ impl Destination {
         self.href.as_deref()
     }
 
+    pub(crate) fn target(&self) -> Option<Target> {
+        self.target
+    }
+
     pub(crate) fn page_id(&self) -> Option<PageId> {
         if let Some(Target::Page(page)) = self.target { Some(page) } else { None }
     }
@@ -133,6 +137,21 @@ impl<'w> Links<'w> {
             Link { kind: if is_image { LinkKind::WikiImage } else { LinkKind::Wiki }, target: label.into(), span };
         let (destination, error) = self.follow(origin, &link, &|_, anchor, _| Some(anchors::usual_id(anchor)));
         (destination, error.map(|error| error.explain(&link, origin, self, None)))
+    }
+
+    /// Where a link of a menu file leads, as if `on` showed it.
+    pub(crate) fn of_menu<'l, R: 'l>(
+        &self,
+        on: PageId,
+        link: &Link,
+        layout_of: &dyn Fn(PageId) -> Option<&'l Layout<R>>,
+    ) -> (Destination, Option<Diagnostic>) {
+        let origin = self.origin(on, link.span.file, None);
+        let (destination, error) = self.follow(origin, link, &|page, anchor, kind| match layout_of(page) {
+            Some(layout) => self.find_anchor(layout, anchor, kind),
+            None => Some(anchors::usual_id(anchor)),
+        });
+        (destination, error.map(|error| error.explain(link, origin, self, None)))
     }
 
     /// The page of a data table's row, if it has one.

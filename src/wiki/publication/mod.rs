@@ -57,13 +57,16 @@ pub(crate) struct Publication {
 }
 
 impl Publication {
-    /// Each page comes with what its links and images lead to, by their places in [`Loaded::assets`].
+    /// Each page comes with the files that its links and images lead to. Those and `of_menu` are places in
+    /// [`Loaded::assets`].
     pub(crate) fn new<'a>(
         wiki: &Loaded,
         program: &Program,
+        of_menu: &[usize],
         pages: impl Iterator<Item = (&'a Page, &'a PageUses, impl Iterator<Item = usize>)>,
     ) -> Self {
         let mut own = Self { files: addresses::of_theme(wiki), formulas: BTreeMap::new(), columns: BTreeSet::new() };
+        own.files.extend(of_menu.iter().copied().chain(wiki.logo().and_then(Result::ok)));
         let is_asked_for = |path: &str| {
             FILES_OF_THE_HOST.contains(&path)
                 || path.split('/').next() == Some(WELL_KNOWN)

@@ -18,6 +18,8 @@ use crate::formula::RowId;
 
 /// The generated pages that a link may name.
 const SPECIAL_PAGES: [&str; 3] = ["special/categories.html", "special/formulas.html", "special/playground.html"];
+/// One more, with `history = true`.
+pub(crate) const RECENT_OUTPUT: &str = "special/recent.html";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FolderId(u32);
@@ -86,13 +88,14 @@ impl Routes {
         pages.sort_by(|a, b| (&a.path, number(&a.version)).cmp(&(&b.path, number(&b.version))));
         pages.iter_mut().for_each(|page| page.id = PageId(id_of(&[&page.file.path, &page.output])));
         let changes = wiki.config.games.keys().map(|game| changes_output(game));
+        let special = SPECIAL_PAGES.into_iter().chain(wiki.config.history.map(|_| RECENT_OUTPUT));
         let mut routes = Self {
             is_main: Vec::new(),
             places: pages.iter().map(|page| page.id).zip(0..).collect(),
             folders: folders(&pages),
             pages,
             assets: wiki.assets.iter().map(|asset| asset.path.clone()).collect(),
-            special: SPECIAL_PAGES.map(str::to_owned).into_iter().chain(changes).collect(),
+            special: special.map(str::to_owned).chain(changes).collect(),
             paths: FxHashMap::default(),
             versioned: FxHashMap::default(),
             versions: FxHashMap::default(),
@@ -128,6 +131,11 @@ impl Routes {
     /// A page's place in [`pages`](Self::pages). An id from before an edit may have none.
     pub(crate) fn place(&self, page: PageId) -> Option<usize> {
         self.places.get(&page).copied()
+    }
+
+    /// Nothing for what is generated or copied.
+    pub(crate) fn page(&self, target: Target) -> Option<&Page> {
+        if let Target::Page(page) = target { Some(&self[page]) } else { None }
     }
 
     /// What is written to exactly this output.

@@ -25,6 +25,7 @@ pub(crate) struct Page {
     pub(crate) output: String,
     pub(crate) title: String,
     pub(crate) description: Option<String>,
+    pub(crate) order: Option<f64>,
     pub(crate) categories: Vec<String>,
     pub(crate) aliases: Vec<PageAlias>,
 }
@@ -120,6 +121,7 @@ impl Page {
             output: version.map_or_else(|| file.output.clone(), |version| version.output(&file.output)),
             title: file.title.clone(),
             description: file.front.description.as_deref().map(str::to_owned),
+            order: file.front.order,
             categories: file.front.categories.iter().map(|name| name[..].to_owned()).collect(),
             // Reading the front matter has reported those with a mistake.
             aliases: file.front.names.iter().filter_map(|name| PageAlias::new(name, name.whole()).ok()).collect(),
