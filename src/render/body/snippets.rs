@@ -12,9 +12,12 @@ use crate::wiki::text::escape;
 /// In bytes. When more comes, what was kept is dropped.
 const MOST_KEPT: usize = 4 << 20;
 
-/// Results by their step and its input, and their size.
+/// By the step, and what it was given.
+type Results = FxHashMap<[String; 2], Arc<str>>;
+
+/// The results that are kept, and their size.
 #[derive(Default)]
-pub(super) struct Snippets(Mutex<(FxHashMap<[String; 2], Arc<str>>, usize)>);
+pub(super) struct Snippets(Mutex<(Results, usize)>);
 
 impl Snippets {
     fn get_or_make(&self, step: String, input: &str, make: impl FnOnce() -> String) -> Arc<str> {

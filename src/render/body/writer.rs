@@ -11,7 +11,7 @@ use crate::directive::Kind;
 use crate::render::sanitize::Trusted;
 use crate::wiki::links::Destination;
 use crate::wiki::markdown::{
-    Attribute, DirectiveKind, Document, Element, Layout, Link, LinkKind, Piece, is_inline, is_void,
+    Attribute, DirectiveKind, Document, Element, Layout, Link, LinkKind, Piece, emoji, is_inline, is_void,
 };
 use crate::wiki::text::one_line;
 
@@ -100,6 +100,7 @@ impl<'w> BodyWriter<'w> {
                 }
                 Piece::Close => self.close(),
                 Piece::Text { start, length } => self.text(tree.text(start, length)),
+                Piece::Emoji { start, length } => self.text(emoji(tree.text(start, length)).unwrap_or_default()),
                 Piece::Code(code) => {
                     let code = &tree.code[code as usize];
                     self.highlighted += if code.language.is_empty() { 0 } else { code.text.len() };

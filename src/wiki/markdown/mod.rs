@@ -22,6 +22,7 @@ mod tree;
 use std::sync::{Arc, OnceLock};
 
 use self::builder::TreeBuilder;
+pub(crate) use self::dialect::github_wiki::emoji;
 pub(crate) use self::dialect::mdx::unknown_components;
 pub(crate) use self::html::allowlist::{ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
 pub(crate) use self::html::style::kept_style;
@@ -82,7 +83,7 @@ impl Document {
             }
         }
         let (tree, mut outline) = builder.finish(diagnostics);
-        outline.find_title(&tree, options.deepest_title);
+        outline.find_title(&tree, options.title);
         Self { outline, tree, file, components, ..Self::default() }
     }
 

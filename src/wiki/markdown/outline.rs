@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Piece, Tree};
+use super::dialect::TitleSource;
+use super::{Element, Piece, Tree};
 use crate::diagnostic::{Excerpt, Span};
 use crate::directive::Kind;
 use crate::wiki::text::{one_line, shorten};
@@ -10,7 +11,7 @@ use crate::wiki::text::{one_line, shorten};
 /// Each list is in the order of the text, and also holds what is hidden. A page's `Layout` says what shows.
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
-    /// The plain text of the first heading outside any section, cut to a length that every page can repeat.
+    /// The plain text of the heading that titles the page, cut to a length that every page can repeat.
     pub(crate) title: Option<String>,
     /// Which of `directives` stand in that heading.
     pub(crate) title_directives: Range<usize>,
@@ -23,10 +24,21 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Only a heading of at most the level `deepest` gives the title.
-    pub(super) fn find_title(&mut self, tree: &Tree, deepest: u8) {
-        let is_title = |&at: &usize| tree.element(at).and_then(|it| it.heading_level()).is_some_and(|it| it <= deepest);
-        let Some(at) = tree.always_shown(0, self).find(is_title) else { return };
+    pub(super) fn find_title(&mut self, tree: &Tree, source: TitleSource) {
+        let level = |at: usize| tree.element(at).and_then(Element::heading_level);
+        let is_text = |at: usize| match tree.pieces[at] {
+            Piece::Text { start, length } => !tree.text(start, length).trim().is_empty(),
+            Piece::Directive(number) => self.directives[number as usize].kind == DirectiveKind::Computed(Kind::Inline),
+            piece => matches!(piece, Piece::Code(_) | Piece::Math(_)),
+        };
+        let heading = match source {
+            TitleSource::FirstHeading => tree.always_shown(0, self).find(|&at| level(at).is_some()),
+            TitleSource::OpeningHeading => {
+                tree.always_shown(0, self).take_while(|&at| !is_text(at)).find(|&at| level(at) == Some(1))
+            }
+            TitleSource::FileName => None,
+        };
+        let Some(at) = heading else { return };
         let number = |piece| if let Piece::Directive(number) = piece { Some(number as usize) } else { None };
         let directives: Vec<usize> = tree.contents(at, self).filter_map(number).collect();
         self.title_directives =

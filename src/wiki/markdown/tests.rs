@@ -254,7 +254,7 @@ fn assert_layout_fits(Document { tree, .. }: &Document, layout: &Layout<()>) {
                 Piece::Text { start, length } => assert!(tree.text(start, length).chars().all(|c| c < '\u{10ff00}')),
                 Piece::Skip(end) => at = end as usize,
                 piece @ (Piece::Section(_) | Piece::Include(_) | Piece::Footnote(_)) => panic!("{piece:?} is left"),
-                Piece::Code(_) | Piece::Math(_) => {}
+                Piece::Emoji { .. } | Piece::Code(_) | Piece::Math(_) => {}
             }
         }
     }
@@ -271,7 +271,7 @@ const MARKUP: &[&str] = &[
     "www.example.org", "[!NOTE]", "\n:::\n", "\n:::if a\n", "\n:::else\n", "\n:::for a\n", ":::tip ", "!!! a", "=== \"a\"", "\n    ",
     "[!a]-", "{", "}", "{#a}", " ^ab", "\n\n^ab\n", "%%", "==", "。", "毒", "**", "![[a]]", "</PRE>", "<pre>", " hidden", "<A b={", "/>",
     "<Tabs>", "import a from 'b'", "1) ", "~~~", "a.png", "<table>", "\n|a|\n|-|\n", "\n|a|", "```ad-a\n", "<a markdown>\n", "<font hidden>", "</font>",
-    "<time>", "</time>", "[a]: ", "\n## a", "![[#a]]", "\n\n![[#^ab]]\n\n", "{/*", "*/}", "{frontMatter.a}", "</span>", "<span hidden>",
+    ":x:", "<time>", "</time>", "[a]: ", "\n## a", "![[#a]]", "\n\n![[#^ab]]\n\n", "{/*", "*/}", "{frontMatter.a}", "</span>", "<span hidden>",
 ];
 
 proptest! {

@@ -34,6 +34,11 @@ pub(crate) enum Piece {
         start: u32,
         length: u16,
     },
+    /// The text of a code such as `:smile:`, which a heading's anchor is made from.
+    Emoji {
+        start: u32,
+        length: u16,
+    },
     Code(u32),
     Math(u32),
     Directive(u32),
@@ -116,7 +121,9 @@ impl Tree {
         let mut text = String::new();
         for piece in self.contents(at, outline) {
             match piece {
-                Piece::Text { start, length } => text.push_str(self.text(start, length)),
+                Piece::Text { start, length } | Piece::Emoji { start, length } => {
+                    text.push_str(self.text(start, length))
+                }
                 Piece::Math(math) => text.push_str(&self.math[math as usize].latex),
                 Piece::Directive(number) => text.extend(["= ", outline.directives[number as usize].text.text()]),
                 Piece::Fill(number) => text.push_str(&fill(number as usize)),

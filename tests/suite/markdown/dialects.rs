@@ -82,9 +82,26 @@ fn docusaurus_leaves_numbers_out_of_addresses() {
 }
 
 #[test]
-fn only_a_first_level_heading_gives_a_title() {
-    let wiki = TestWiki::with(&[OBSIDIAN, ("content/Troll.md", "## Stats")]);
-    assert_has(&wiki.build().read("site/Troll.html"), "<title>Troll");
+fn only_a_first_level_heading_that_opens_the_page_gives_a_title() {
+    for (dialect, text, title) in [
+        (OBSIDIAN, "## Stats\n# Drops", "Cave-Troll"),
+        (OBSIDIAN, "It is big.\n# Drops", "Cave-Troll"),
+        (OBSIDIAN, "%%a%%\n<div align=center>\n\n# Ogre", "Ogre"),
+        (DOCUSAURUS, "import a from 'b'\n\n# Ogre", "Ogre"),
+        (GITHUB, "# Ogre", "Cave Troll"),
+    ] {
+        let wiki = TestWiki::with(&[dialect, ("content/Cave-Troll.md", text)]);
+        assert_has(&wiki.build().read("site/Cave-Troll.html"), &format!("<title>{title}"));
+    }
+}
+
+#[test]
+fn githubs_wiki_shows_emoji_codes_as_emoji() {
+    let text = "## :x: Anvils\n\n:+1::heavy_check_mark: `:x:` :no_such: 1:100:5\n\n<div>:x:<code>:x:</code></div>";
+    let html = body_in(&[GITHUB], text);
+    assert_eq!(words(&html), "❌ Anvils 👍✔\u{fe0f} :x: :no_such: 1:100:5 ❌:x:");
+    assert_has(&html, "id=\"x-anvils\"");
+    assert_eq!(body_in(&[OBSIDIAN], ":x:"), "<p>:x:</p>");
 }
 
 #[test]

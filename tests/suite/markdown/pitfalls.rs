@@ -171,7 +171,7 @@ fn hidden_html_is_in_no_file_of_the_site() {
     wiki.run(&["build"]).succeeds();
     let html = wiki.read("site/a.html");
     assert_has(&html, "content=\"Open door.\"");
-    for (_, bytes) in &files_under(&wiki.path("site")) {
+    for bytes in files_under(&wiki.path("site")).values() {
         assert_lacks(&String::from_utf8_lossy(bytes).to_lowercase(), "zebra");
     }
 }

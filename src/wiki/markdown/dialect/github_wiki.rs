@@ -1,7 +1,8 @@
-//! The double brackets of GitHub's wiki, which have the text first, and may hold an image or another site's address.
+//! GitHub's wiki: its emoji codes, and its double brackets, which have the text first and may hold an image or an address.
 
 use crate::wiki::markdown::attributes::is_pixels;
-use crate::wiki::markdown::{Element, LinkKind, scheme};
+use crate::wiki::markdown::builder::TreeBuilder;
+use crate::wiki::markdown::{Element, LinkKind, Piece, scheme};
 
 pub(crate) struct WikiLink<'a> {
     /// A link or an image, still without its address.
@@ -41,4 +42,27 @@ fn image(options: &str) -> Element {
 fn is_image(path: &str) -> bool {
     let path = path.split('?').next().unwrap_or_default();
     mime_guess::from_path(path).first_raw().is_some_and(|kind| kind.starts_with("image/"))
+}
+
+/// `code` is with its colons.
+pub(crate) fn emoji(code: &str) -> Option<&'static str> {
+    emojis::get_by_shortcode(code.strip_prefix(':')?.strip_suffix(':')?).map(emojis::Emoji::as_str)
+}
+
+/// Hands the text between the emoji codes to `words`. `1:100:5` and an address hold none.
+pub(crate) fn text_with_emoji(text: &str, builder: &mut TreeBuilder, words: impl Fn(&str, &mut TreeBuilder)) {
+    let (mut done, is_code) = (0, builder.innermost(&["code", "pre"]).is_some());
+    for (start, _) in text.match_indices(':').filter(|_| !is_code) {
+        let end = text[start + 1..].find(':').map_or(start, |length| start + length + 2);
+        let is_apart = !text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/');
+        if start >= done && is_apart && emoji(&text[start..end]).is_some() {
+            words(&text[done..start], builder);
+            builder.text(&text[start..end]);
+            if let Some(Piece::Text { start, length }) = builder.tree.pieces.pop() {
+                builder.push(Piece::Emoji { start, length });
+            }
+            done = end;
+        }
+    }
+    words(&text[done..], builder);
 }

@@ -9,8 +9,7 @@ use crate::wiki::config::Dialect;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Options {
-    /// The level of the lowest heading that may give a page's title.
-    pub(super) deepest_title: u8,
+    pub(super) title: TitleSource,
     /// `%%note%%`
     pub(super) has_percent_comments: bool,
     /// `==marked==`
@@ -24,14 +23,26 @@ pub(super) struct Options {
     pub(super) keeps_line_breaks: bool,
     /// `[[text|Page]]`
     pub(super) has_text_first_in_links: bool,
+    /// `:smile:`
+    pub(super) has_emoji_codes: bool,
     pub(super) is_mdx: bool,
+}
+
+/// What titles a page whose front matter does not.
+#[derive(Clone, Copy, Default)]
+pub(super) enum TitleSource {
+    #[default]
+    FirstHeading,
+    /// A `#` heading with no text before it.
+    OpeningHeading,
+    FileName,
 }
 
 impl Options {
     pub(super) fn of(dialect: Dialect) -> Self {
-        let other_tool = Self { deepest_title: 1, ..Self::default() };
+        let other_tool = Self { title: TitleSource::OpeningHeading, ..Self::default() };
         match dialect {
-            Dialect::Plain => Self { deepest_title: 6, ..Self::default() },
+            Dialect::Plain => Self::default(),
             Dialect::Obsidian => Self {
                 has_percent_comments: true,
                 has_highlights: true,
@@ -41,7 +52,12 @@ impl Options {
                 keeps_line_breaks: true,
                 ..other_tool
             },
-            Dialect::GithubWiki => Self { has_text_first_in_links: true, ..other_tool },
+            Dialect::GithubWiki => Self {
+                title: TitleSource::FileName,
+                has_text_first_in_links: true,
+                has_emoji_codes: true,
+                ..other_tool
+            },
             Dialect::Docusaurus => Self { is_mdx: true, ..other_tool },
         }
     }

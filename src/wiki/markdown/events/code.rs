@@ -27,7 +27,8 @@ pub(super) fn block_kind(name: &str) -> Option<Option<DirectiveKind>> {
 /// What follows the `= ` of a code span that is a directive.
 pub(super) fn directive_text(code: &str, options: Options) -> Option<&str> {
     let text = code.strip_prefix('=')?.strip_prefix([' ', '\u{a0}', '\u{202f}', '\u{2007}'])?;
-    (!text.trim().is_empty() && !(options.has_dataview && obsidian::is_dataview(text))).then_some(text)
+    let is_query = options.has_dataview && obsidian::is_dataview(text);
+    (!text.trim().is_empty() && !is_query).then_some(text)
 }
 
 /// `written` is the span as the file has it, with its backticks.
@@ -77,12 +78,13 @@ pub(super) fn block(info: &str, text: Excerpt, fence: Span, is_closed: bool, bui
         );
     }
     let is_formula = matches!(kind, Some(DirectiveKind::Formula { .. }));
-    if !option.is_empty() && !(is_formula && option == "folded") {
+    let folded = is_formula && option == "folded";
+    if !option.is_empty() && !folded {
         let help = if is_formula { "its one option is `folded`" } else { "its keys go on the lines below" };
         builder.refuse(fence, format!("a `{name}` block has no option `{}`", abridge(option)), help);
     }
     match kind {
-        Some(_) if is_formula => directive(DirectiveKind::Formula { folded: option == "folded" }, text, fence, builder),
+        Some(_) if is_formula => directive(DirectiveKind::Formula { folded }, text, fence, builder),
         Some(kind) => directive(kind, text, fence, builder),
         None => include(text, fence, builder),
     }

@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::{EventReader, autolink};
 use crate::diagnostic::Excerpt;
 use crate::wiki::markdown::builder::{HEADINGS, TreeBuilder, add};
+use crate::wiki::markdown::dialect::github_wiki;
 use crate::wiki::markdown::scan::source::mask;
 use crate::wiki::markdown::{Attribute, Fill, Piece, attributes};
 
@@ -74,6 +75,8 @@ impl<'a> EventReader<'a, '_> {
         let escape = usize::from(source.text[..bytes.start].ends_with('\\'));
         if self.options.has_highlights && !self.written(&(bytes.start - escape..bytes.end)).contains("\\=") {
             self.highlight.text(&text, (&source.text[..bytes.start], &source.text[bytes.end..]), self.builder, words);
+        } else if self.options.has_emoji_codes {
+            github_wiki::text_with_emoji(&text, self.builder, words);
         } else {
             words(&text, self.builder);
         }

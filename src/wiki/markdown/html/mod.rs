@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use self::allowlist::{ARGUMENTS, ATTRIBUTES, ELEMENTS, FRAME, OPAQUE, is_element};
 use super::builder::{Holds, Opened, TreeBuilder};
-use super::dialect::Options;
+use super::dialect::{Options, github_wiki};
 use super::events::leftovers::Leftovers;
 use super::{Attribute, Element, Link, LinkKind, Piece};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
@@ -25,6 +25,7 @@ const FLAGS: &[&str] = &["download", "hidden", "href", "markdown", "name", "styl
 
 /// Reads the blocks and the single tags of one file.
 pub(super) struct HtmlReader {
+    options: Options,
     pub(super) leftovers: Leftovers,
     /// The start tags whose end tag needs more than closing an element, by name and with the latest last.
     waiting: FxHashMap<String, Vec<Waiting>>,
@@ -44,7 +45,7 @@ enum Waiting {
 
 impl HtmlReader {
     pub(super) fn new(options: Options) -> Self {
-        Self { leftovers: Leftovers::new(options), waiting: FxHashMap::default() }
+        Self { options, leftovers: Leftovers::new(options), waiting: FxHashMap::default() }
     }
 
     pub(super) fn block(&mut self, markup: &Excerpt, builder: &mut TreeBuilder) {
@@ -80,7 +81,10 @@ impl HtmlReader {
                         (markup.get(string.span.start..string.span.end).unwrap_or_default(), string.span.start);
                     let place = |bytes: Range<usize>| markup.span(start + bytes.start..start + bytes.end);
                     self.leftovers.in_html(written, &place, builder);
-                    builder.text(&text(&string.value));
+                    match self.options.has_emoji_codes {
+                        true => github_wiki::text_with_emoji(&text(&string.value), builder, |text, it| it.text(text)),
+                        false => builder.text(&text(&string.value)),
+                    }
                 }
                 (Token::Comment(comment), None) => {
                     done = comment.span.end;

@@ -128,7 +128,7 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                     }
                 }
                 Piece::Close => next = at + usize::from(window.leave()),
-                Piece::Text { .. } | Piece::Code(_) | Piece::Math(_) | Piece::Fill(_) => {}
+                Piece::Text { .. } | Piece::Emoji { .. } | Piece::Code(_) | Piece::Math(_) | Piece::Fill(_) => {}
                 Piece::Skip(end) => next = end as usize,
                 Piece::Directive(directive) => {
                     let directive = directive as usize;
@@ -304,7 +304,9 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
 
     /// Starts at the same place whichever page met the loop, so that it is reported once.
     fn loop_error(&self, cycle: &[Span]) -> Diagnostic {
-        let first = (0..cycle.len()).min_by_key(|&at| cycle[at]).unwrap_or_default();
+        let first = (0..cycle.len())
+            .min_by_key(|&at| (self.evaluate.path(cycle[at].file), cycle[at].start))
+            .unwrap_or_default();
         let files = cycle.iter().cycle().skip(first).take(cycle.len() + 1);
         let paths: Vec<_> = files.map(|span| format!("`{}`", self.evaluate.path(span.file))).collect();
         Diagnostic::error(cycle[first], format!("this text embeds itself: {}", paths.join(" → ")))
@@ -360,7 +362,7 @@ fn size(piece: Piece, Document { tree, outline, .. }: &Document) -> usize {
     };
     let own = match piece {
         Piece::Open(element) => tree.elements[element as usize].attributes.iter().map(of_attribute).sum(),
-        Piece::Text { length, .. } => length.into(),
+        Piece::Text { length, .. } | Piece::Emoji { length, .. } => length.into(),
         Piece::Code(code) => tree.code[code as usize].text.len(),
         Piece::Math(math) => RESULT_SIZE + tree.math[math as usize].latex.len(),
         Piece::Directive(directive) => RESULT_SIZE + outline.directives[directive as usize].text.len(),
