@@ -167,3 +167,17 @@ fn mdx_has_no_indented_code_and_keeps_its_styles() {
     assert_has(&html, "<ul><li><b style=\"text-align: right; color: rgb(1,2,3)\">b</b></li></ul>");
     assert_has(&html, "<code> c</code></pre></li></ul>");
 }
+
+#[test]
+fn starlights_components_keep_their_titles_and_links() {
+    let text = "import { Card } from '@astrojs/starlight/components';\nimport map from './a.png';\n\n<CardGrid>\n    <LinkCard\n        \
+                title=\"Eels\"\n        description=\"They bite.\"\n        href=\"eels.md\"\n    />\n    <Card title=\"Boats\">\n        \
+                They *float*.\n    </Card>\n</CardGrid>\n\n<Aside type=\"tip\">Row.</Aside>\n\n<img src={map.src} />";
+    let files = [DOCUSAURUS, ("content/eels.md", ""), ("content/a.png", ""), ("content/index.md", text)];
+    let html = body_in(&files, text);
+    assert_eq!(words(&html), "EelsThey bite. Boats They float. Tip Row.");
+    for part in ["<a href=\"eels.html\">Eels</a><br>", "class=\"alert alert-tip\"", "src=\"a.png\""] {
+        assert_has(&html, part);
+    }
+    assert_eq!(report(&files), "");
+}

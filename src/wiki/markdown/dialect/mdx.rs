@@ -1,4 +1,4 @@
-//! Docusaurus's MDX: Markdown with JavaScript's imports and JSX's components, and without indented code.
+//! The MDX of Docusaurus and Starlight: Markdown with JavaScript's imports and JSX's components, and without indented code.
 //!
 //! No JavaScript is run. Tabs, links, images and imported pages become what they mean here, and any other component leaves
 //! only what it holds.
@@ -12,9 +12,10 @@ use rustc_hash::FxHashMap;
 use super::jsx::{JsxTag, Value, first_string};
 use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::wiki::markdown::Document;
+use crate::wiki::markdown::events::containers::{class_of, title_of};
 use crate::wiki::markdown::scan::Scanner;
 use crate::wiki::markdown::scan::source::Undo;
-use crate::wiki::text::{escape, setting};
+use crate::wiki::text::{escape, one_line, setting};
 
 /// A `<` that opens no tag must not cost a search through the rest of the page. After many, the search gets shorter.
 const LONGEST_TAG: usize = 20_000;
@@ -32,6 +33,8 @@ pub(crate) struct Mdx<'a> {
     /// The path behind each name that is imported alone.
     imports: FxHashMap<&'a str, &'a str>,
     components: FxHashMap<&'a str, Span>,
+    /// Whether it imports Starlight's components, whose names a wiki's own may have elsewhere.
+    is_starlight: bool,
     /// How often a `<` opened no tag.
     misses: usize,
 }
@@ -60,6 +63,7 @@ impl<'a> Scanner<'a> {
             if let (["import", name, "from"], Some(path)) = (words.as_slice(), first_string(line.text)) {
                 self.mdx.imports.insert(name, path);
             }
+            self.mdx.is_starlight |= line.text.contains("@astrojs/starlight");
             let count = |marks: [char; 3]| line.text.matches(marks).count() as isize;
             depth += count(['{', '(', '[']) - count(['}', ')', ']']);
             let next = self.line_at(line.end + 1);
@@ -102,12 +106,17 @@ impl<'a> Scanner<'a> {
             let before = if opens_line { format!("\n{margin}") } else { String::new() };
             format!("{before}{html}\n{}", if ends_line { "" } else { "\n" })
         };
-        let attribute =
-            |keys: [&str; 2]| keys.into_iter().find_map(|key| self.mdx.text_of(tag.get(key)?)).unwrap_or_default();
-        let image =
-            Some(attribute(["img", "src"])).filter(|path| !path.is_empty()).unwrap_or(attribute(["sources", "light"]));
+        let attribute = |keys: &[&str]| keys.iter().find_map(|key| self.mdx.text_of(tag.get(key)?)).unwrap_or_default();
+        let image = Some(attribute(&["img", "src"]))
+            .filter(|path| !path.is_empty())
+            .unwrap_or(attribute(&["sources", "light"]));
         let page = self.mdx.imports.get(tag.name).filter(|path| path.ends_with(".md") || path.ends_with(".mdx"));
-        let rewritten = match (tag.name, page) {
+        let name = match tag.name {
+            "Aside" | "Card" if self.mdx.is_starlight => "Admonition",
+            "LinkButton" if self.mdx.is_starlight => "Link",
+            name => name,
+        };
+        let rewritten = match (name, page) {
             (_, Some(path)) if tag.is_empty && opens_line && ends_line => {
                 format!(
                     "```include\n{margin}page: {}\n{margin}```",
@@ -118,14 +127,23 @@ impl<'a> Scanner<'a> {
             ("Tabs", _) if !tag.is_empty => block("<div class=\"tabs\">"),
             ("TabItem", _) if !tag.is_empty => block(&format!(
                 "<div class=\"tab\"><p class=\"tab-title\">{}</p>",
-                escape(attribute(["label", "value"]))
+                escape(attribute(&["label", "value"]))
             )),
             ("Admonition", _) if !tag.is_empty => {
-                let title = escape(attribute(["title", "type"]));
-                block(&format!("<div class=\"alert alert-note\"><p class=\"alert-title\">{title}</p>"))
+                let kind = Some(attribute(&["type"])).filter(|kind| !kind.is_empty()).unwrap_or("note");
+                let title =
+                    Some(attribute(&["title"])).filter(|it| !it.is_empty()).map_or(title_of(kind), str::to_owned);
+                block(&format!("<div class=\"{}\"><p class=\"alert-title\">{}</p>", class_of(kind), escape(&title)))
             }
+            ("LinkCard", _) if self.mdx.is_starlight && !tag.is_end => {
+                let [href, title, about] =
+                    ["href", "title", "description"].map(|key| escape(&one_line(attribute(&[key]))));
+                block(&format!("<p><a href=\"{href}\">{title}</a><br>{about}</p>"))
+            }
+            // These only arrange what they hold.
+            ("CardGrid" | "FileTree" | "LinkCard" | "Steps", _) if self.mdx.is_starlight => String::new(),
             ("Image" | "ThemedImage", _) if tag.is_empty && !image.is_empty() => {
-                let alt = attribute(["alt", "title"]).replace(['[', ']', '\n'], " ");
+                let alt = attribute(&["alt", "title"]).replace(['[', ']', '\n'], " ");
                 // Alone on its line, a tag would open a block of HTML. Within such a block, only a tag is read.
                 if opens_line && ends_line {
                     format!("\n{margin}![{alt}](<{image}>)")
@@ -134,7 +152,7 @@ impl<'a> Scanner<'a> {
                 }
             }
             ("Link", _) if tag.is_end => "</a>".to_owned(),
-            ("Link", _) if !tag.is_empty => format!("<a href=\"{}\">", escape(attribute(["to", "href"]))),
+            ("Link", _) if !tag.is_empty => format!("<a href=\"{}\">", escape(attribute(&["to", "href"]))),
             (name, _) if name.starts_with(|c: char| c.is_ascii_uppercase()) => {
                 if !tag.is_end {
                     self.mdx.components.entry(name).or_insert(Span::new(self.file, bytes.clone()));
@@ -185,7 +203,11 @@ impl<'a> Mdx<'a> {
     }
 
     fn text_of(&self, value: Value<'a>) -> Option<&'a str> {
-        let imported = if let Value::Code(name) = value { self.imports.get(name.trim()).copied() } else { None };
+        let imported = if let Value::Code(name) = value {
+            self.imports.get(name.trim().trim_end_matches(".src")).copied()
+        } else {
+            None
+        };
         imported.or(value.text())
     }
 

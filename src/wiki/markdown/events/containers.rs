@@ -169,9 +169,7 @@ fn open_aside(aside: &Aside, extent: Extent, span: Span, builder: &mut TreeBuild
     let title = match aside.title {
         Title::Written => Some(builder.open(title, span)),
         Title::OfKind => {
-            let mut letters = aside.kind.chars();
-            let text: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            builder.leaf(title, &text, span);
+            builder.leaf(title, &title_of(&aside.kind), span);
             None
         }
         Title::None => None,
@@ -179,8 +177,13 @@ fn open_aside(aside: &Aside, extent: Extent, span: Span, builder: &mut TreeBuild
     OpenAside { aside: opened, title }
 }
 
+pub(crate) fn title_of(kind: &str) -> String {
+    let mut letters = kind.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Every kind takes the colour of one of GitHub's five.
-fn class_of(kind: &str) -> &'static str {
+pub(crate) fn class_of(kind: &str) -> &'static str {
     match kind {
         "tip" | "hint" | "success" | "check" | "done" => "alert alert-tip",
         "important" | "example" => "alert alert-important",

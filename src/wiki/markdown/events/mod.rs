@@ -2,7 +2,7 @@
 
 mod autolink;
 mod code;
-mod containers;
+pub(super) mod containers;
 pub(super) mod leftovers;
 mod table;
 mod text;
