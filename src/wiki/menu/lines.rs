@@ -4,7 +4,7 @@ use std::mem::take;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::wiki::PageFile;
-use crate::wiki::markdown::{Link, Piece, is_inline};
+use crate::wiki::markdown::{Link, Piece, emoji, is_inline};
 use crate::wiki::text::{one_line, shorten};
 
 const DEEPEST: usize = 20;
@@ -49,6 +49,9 @@ pub(super) fn read(file: &PageFile) -> Result<Vec<Line<'_>>, Diagnostic> {
                 let bytes = start as usize..start as usize + usize::from(length);
                 let span = if bytes.end <= tree.size() { Span::new(file.file, bytes) } else { start_of_file };
                 reader.text(tree.text(start, length), span);
+            }
+            Piece::Emoji { start, length } => {
+                reader.text(emoji(tree.text(start, length)).unwrap_or_default(), start_of_file);
             }
             Piece::Math(math) => reader.text(&tree.math[math as usize].latex, start_of_file),
             Piece::Skip(end) => at = end as usize,
