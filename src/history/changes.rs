@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::git::{GitError, Repository};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::wiki::Loaded;
 use crate::wiki::text::{one_line, shorten};
 
@@ -24,15 +24,18 @@ pub(crate) struct LastChange {
 pub(crate) struct History(FxHashMap<FileId, Option<Arc<LastChange>>>);
 
 impl History {
-    /// Reads one log for the whole wiki, if it has `history = true`. What git cannot tell is left out, with a warning.
+    /// Reads one log for the whole wiki, if it has `history = true`. What git cannot tell is left out, with a note.
     pub(crate) fn read(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let Some(setting) = wiki.config.history else { return Self::default() };
         let (history, fault) = match Repository::open(&wiki.root).and_then(|repository| repository.history(wiki)) {
             Ok(history) if history.0.values().all(Option::is_some) => (history, None),
             Ok(history) => (history, Some(shallow(setting))),
-            Err(error) => (Self::default(), Some(Diagnostic::warning(setting, format!("no page has a date: {error}")))),
+            Err(error) => {
+                (Self::default(), Some(Diagnostic::warning(setting, "no page has a date").note(error.to_string())))
+            }
         };
-        diagnostics.extend(fault);
+        // No date is wrong, so a strict build from an archive or a shallow clone still passes.
+        diagnostics.extend(fault.map(|fault| fault.with_severity(Severity::Note)));
         history
     }
 
@@ -45,7 +48,7 @@ impl History {
 
 fn shallow(setting: Span) -> Diagnostic {
     Diagnostic::warning(setting, "some pages have no date, since this shallow clone lacks their last change")
-        .help("run `git fetch --unshallow`, or in a workflow give actions/checkout `fetch-depth: 0`")
+        .note("run `git fetch --unshallow`, or in a workflow give actions/checkout `fetch-depth: 0`")
 }
 
 impl Repository {

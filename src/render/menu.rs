@@ -84,15 +84,18 @@ struct MenuWriter<'a, 'n> {
 }
 
 impl MenuWriter<'_, '_> {
-    /// Up to `most` of an entry's children, around the one that is open.
+    /// Up to `most` of an entry's children, around the one that is open. A short arrangement stays before them, since
+    /// the pages that it left out would otherwise crowd it out.
     fn level(&self, html: &mut String, at: usize, most: usize) {
         let entry @ MenuEntry { children, .. } = &self.tree.entries[at];
-        let open = self.way.iter().find_map(|open| children.binary_search(open).ok());
-        let shown = &children[window(children.len(), open.unwrap_or(0), most)];
-        shown.iter().for_each(|&child| self.entry(html, child));
-        if shown.len() < children.len() {
+        let arranged = children.partition_point(|&child| self.tree.entries[child].is_arranged());
+        let (kept, rest) = children.split_at(if arranged <= LONGEST_LEVEL { arranged } else { 0 });
+        let open = self.way.iter().find_map(|open| rest.binary_search(open).ok());
+        let shown = &rest[window(rest.len(), open.unwrap_or(0), most)];
+        kept.iter().chain(shown).for_each(|&child| self.entry(html, child));
+        if shown.len() < rest.len() {
             self.templates.more.write(html, [children.len() <= LONGEST_BRANCH], |html, hole| {
-                self.fill(html, hole, entry, |html| html.push_str(&(children.len() - shown.len()).to_string()));
+                self.fill(html, hole, entry, |html| html.push_str(&(rest.len() - shown.len()).to_string()));
             });
         }
     }

@@ -55,7 +55,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
             (version, rows)
         };
         let versions = Vec::from_iter(games.of(row_file.file).map(fill));
-        let row_names = RowNames::new(versions.iter().flat_map(|(_, rows)| rows).map(|filled| &*filled.name));
+        let row_names = RowNames::new(versions.iter().map(|(_, rows)| rows.iter().map(|filled| &*filled.name)));
         for &(version, ref rows) in &versions {
             let mut keys = FxHashSet::default();
             for filled in rows.iter() {

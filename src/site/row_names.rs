@@ -1,5 +1,7 @@
 //! The file names of rows' pages.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::wiki::is_device_name;
@@ -12,28 +14,40 @@ const SIGNS: [(char, &str); 18] = [
     ('(', "open"), (')', "close"), ('♀', "female"), ('♂', "male"),
 ];
 
-/// Names the pages of one file, from the keys or slugs of its rows in all versions. Their order does not count.
-pub(super) struct RowNames<'a> {
-    /// By a plain name, the text with the fewest signs among those that give it, and whether it is the only such.
-    plainest: FxHashMap<String, (&'a str, bool)>,
+/// Names the pages of one file, from the keys or slugs of its rows. Their order does not count.
+pub(super) struct RowNames {
+    /// The plain names that several rows of one version would share. Each has the number of signs in the text that
+    /// keeps it, if one has fewer than all others.
+    shared: FxHashMap<String, Option<usize>>,
 }
 
-impl<'a> RowNames<'a> {
-    pub(super) fn new(texts: impl Iterator<Item = &'a str>) -> Self {
-        let mut plainest = FxHashMap::default();
-        for text in texts {
-            let (best, is_alone) = plainest.entry(plain(text)).or_insert((text, true));
-            if *best != text && signs(text) <= signs(best) && best.to_lowercase() != text.to_lowercase() {
-                (*best, *is_alone) = (text, signs(text) < signs(best));
+impl RowNames {
+    /// A row whose signs change from one version to the next, as from `Battle-axe` to `Battle axe`, keeps its page.
+    pub(super) fn new<'a>(versions: impl Iterator<Item = impl Iterator<Item = &'a str>>) -> Self {
+        let mut rivals = FxHashMap::<String, BTreeSet<(usize, String)>>::default();
+        for texts in versions {
+            let mut first = FxHashMap::default();
+            for text in texts {
+                let other = *first.entry(plain(text)).or_insert(text);
+                if other != text {
+                    rivals
+                        .entry(plain(text))
+                        .or_default()
+                        .extend([other, text].map(|it| (signs(it), it.to_lowercase())));
+                }
             }
         }
-        Self { plainest }
+        let fewest = |texts: BTreeSet<(usize, String)>| {
+            let mut counts = texts.into_iter().map(|(signs, _)| signs);
+            counts.next().filter(|&fewest| counts.next() != Some(fewest))
+        };
+        Self { shared: rivals.into_iter().map(|(name, texts)| (name, fewest(texts))).collect() }
     }
 
     pub(super) fn of(&self, text: &str) -> String {
         let name = plain(text);
-        let (best, is_alone) = self.plainest[&name];
-        let mut name = if !name.is_empty() && is_alone && signs(text) == signs(best) { name } else { spelled(text) };
+        let keeps_it = self.shared.get(&name).is_none_or(|&fewest| fewest == Some(signs(text)));
+        let mut name = if keeps_it && !name.is_empty() { name } else { spelled(text) };
         if is_device_name(&name) {
             name.insert(name.find('.').unwrap_or(name.len()), '_');
         }
@@ -106,8 +120,18 @@ mod tests {
             } else {
                 rows.rotate_left(1)
             }
-            let names = RowNames::new(rows.iter().map(|(key, _)| *key));
+            let names = RowNames::new(std::iter::once(rows.iter().map(|(key, _)| *key)));
             rows.iter().for_each(|(key, name)| assert_eq!(names.of(key), *name));
         }
+    }
+
+    #[test]
+    fn keys_are_rivals_only_within_a_version() {
+        let versions = [&["Battle-axe", "Jab+"][..], &["Battle axe", "Jab+", "Jab"]];
+        let names = RowNames::new(versions.iter().map(|keys| keys.iter().copied()));
+        assert_eq!(
+            ["Battle-axe", "Battle axe", "Jab+"].map(|key| names.of(key)),
+            ["battle-axe", "battle-axe", "jab_plus"]
+        );
     }
 }

@@ -104,6 +104,7 @@ fn the_menus_of_other_tools_are_read() {
         ),
         ("_Sidebar.md", "### One\r\n* [[c]] - the last\r\n\r\n**Two**\r\n[[b]] | [[a]]\r\n", "One[c;Two[b;a;]]"),
         ("_Sidebar.md", "<details><summary>Fold</summary>\n\n1. [[c]]\n\n</details>\n\n[[b]]", "Fold[c;]b;a;"),
+        ("_Sidebar.md", "[![Chat](https://example.org/a.png)](https://example.org)", "Chat;a;b;c;"),
         ("_menu.md", "# Menu\n\n- *One*\n\n  - [[b]]\n\n- [[c]]", "One[b;]c;a;"),
     ] {
         let wiki = fen(&["a", "b", "c"], &[(&format!("content/fen/{name}"), text)]);
@@ -166,6 +167,9 @@ fn a_large_branch_is_a_script_whose_address_follows_its_content() {
     assert_eq!(wiki.read(&format!("site/{first}")), format!("sourcedive.branch(\"{first}\", \"{all}\");\n"));
     let inside = menu(&wiki, "fen/b150");
     assert!(inside.starts_with("fen(b135;") && inside.ends_with(&format!("b164;+70@{first}@)")), "{inside}");
+
+    wiki.write("content/fen/_menu.md", "- [[b100]]").build();
+    assert!(menu(&wiki, "fen/b150").starts_with("fen(b100;b135;"));
 
     wiki.replace("content/beasts.csv", "b199", "b200");
     let second = script("index");

@@ -34,6 +34,11 @@ pub(in crate::render) struct MenuEntry {
 }
 
 impl MenuEntry {
+    /// Whether a menu file put it here. Such entries come first.
+    pub(in crate::render) fn is_arranged(&self) -> bool {
+        self.item.is_some()
+    }
+
     pub(in crate::render) fn is_group(&self) -> bool {
         self.item.as_ref().is_some_and(|item| item.target.is_none() && item.address.is_empty())
     }
@@ -181,7 +186,9 @@ impl<'a> TreeGrower<'a, '_> {
         let children = std::mem::take(&mut entries[at].children);
         let small = children.iter().map(|&child| entries[child].size).filter(|&size| size <= SMALL_BRANCH);
         let largest = if small.sum::<usize>() <= SMALL_BRANCHES { SMALL_BRANCH } else { 0 };
-        let mut hash = id_of(&entries[at].texts(self.navigation)) ^ u64::from(entries[at].is_group());
+        let mut hash = id_of(&entries[at].texts(self.navigation))
+            ^ u64::from(entries[at].is_group())
+            ^ (u64::from(entries[at].is_arranged()) << 1);
         for &child in &children {
             entries[child].is_lazy = entries[child].size > largest;
             hash = content_hash([hash, entries[child].hash].map(u64::to_le_bytes).as_flattened());

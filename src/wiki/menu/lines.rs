@@ -39,6 +39,7 @@ pub(super) fn read(file: &PageFile) -> Result<Vec<Line<'_>>, Diagnostic> {
                 let element = &tree.elements[element as usize];
                 let link = element.link().filter(|_| element.name == "a").map(|link| &outline.links[link]);
                 reader.open(element.name, element.heading_level(), link);
+                reader.picture = element.get("alt").or(reader.picture).filter(|_| reader.is_in_link);
                 if reader.depth() > DEEPEST {
                     let span = reader.holders.last().map_or(start_of_file, |(_, line)| line.span);
                     return Err(Diagnostic::error(span, format!("this menu nests more than {DEEPEST} deep")));
@@ -80,6 +81,8 @@ struct LineReader<'w> {
     links: Vec<Line<'w>>,
     plain: Option<Line<'w>>,
     is_in_link: bool,
+    /// Describes a picture in that link, and names a link that has no text.
+    picture: Option<&'w str>,
     /// The lines that may still get more, the outermost first.
     holders: Vec<(Rank, Line<'w>)>,
     lines: Vec<Line<'w>>,
@@ -105,7 +108,14 @@ impl<'w> LineReader<'w> {
 
     fn close(&mut self) {
         match self.elements.last() {
-            Some(("a", _)) => self.is_in_link = false,
+            Some(("a", _)) => {
+                if let Some((link, picture)) = self.links.last_mut().zip(self.picture.take())
+                    && link.text.trim().is_empty()
+                {
+                    link.text.push_str(picture);
+                }
+                self.is_in_link = false;
+            }
             Some((name, _)) if !is_inline(name) => self.end_line(),
             _ => {}
         }
