@@ -123,9 +123,18 @@ pub fn range_contains(arguments: &[Value], budget: &mut Budget) -> Applied {
     range.contains(&arguments[0]).map(Value::Bool)
 }
 
+/// Such a list can be the result of a function that changes nothing. One from a data file also knows how it was typed.
+fn is_made_list(value: &Value) -> bool {
+    matches!(value, Value::List(list) if list.0.bytes() > 0)
+}
+
 pub fn sorted(arguments: &[Value], budget: &mut Budget) -> Applied {
-    let mut items = items(&arguments[0])?.to_vec();
+    let items = items(&arguments[0])?;
     budget.spend(cost::sorting(items.len(), items.iter().map(handling_cost).max().unwrap_or(0)))?;
+    if is_made_list(&arguments[0]) && items.is_sorted_by(|a, b| a.cmp_as_outcomes(b).is_le()) {
+        return Ok(arguments[0].clone());
+    }
+    let mut items = items.to_vec();
     items.sort_by(Value::cmp_as_outcomes);
     make(items, budget)
 }
@@ -137,8 +146,12 @@ pub fn unique(arguments: &[Value], budget: &mut Budget) -> Applied {
     // A few ints or labels are equal only where they are the same, and a scan finds that sooner.
     let is_simple = |item: &Value| matches!(item, Value::Int(_) | Value::Label(_));
     if items.len() <= FEW && items.iter().all(is_simple) {
-        let mut kept = Vec::with_capacity(items.len());
-        kept.extend((0..items.len()).filter(|&at| !items[..at].contains(&items[at])).map(|at| items[at].clone()));
+        let is_new = |at: &usize| !items[..*at].contains(&items[*at]);
+        let Some(repeat) = (0..items.len()).find(|at| !is_new(at)) else {
+            return if is_made_list(&arguments[0]) { Ok(arguments[0].clone()) } else { make(items.to_vec(), budget) };
+        };
+        let mut kept = items[..repeat].to_vec();
+        kept.extend((repeat + 1..items.len()).filter(is_new).map(|at| items[at].clone()));
         return make(kept, budget);
     }
     let mut seen = FxHashSet::with_capacity_and_hasher(items.len(), Default::default());

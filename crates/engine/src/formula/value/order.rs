@@ -26,7 +26,11 @@ impl Value {
 
     /// The order in which readers get outcomes: bools, then numbers, then labels. A distribution
     /// keeps its bools among the numbers instead, since they count as 0 and 1.
+    #[inline]
     pub fn cmp_as_outcomes(&self, other: &Self) -> Ordering {
+        if let (Self::Int(a), Self::Int(b)) = (self, other) {
+            return a.cmp(b);
+        }
         let is_bool = |value: &Self| matches!(value, Self::Bool(_));
         self.cmp_inside(other, Self::cmp_as_outcomes)
             .unwrap_or_else(|| is_bool(other).cmp(&is_bool(self)).then_with(|| self.cmp(other)))
@@ -123,6 +127,13 @@ impl Eq for Value {}
 impl Hash for Value {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
+        if let Self::Int(int) = self { state.write_i64(*int) } else { self.hash_slowly(state) }
+    }
+}
+
+impl Value {
+    #[inline(never)]
+    fn hash_slowly<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Bool(truth) => state.write_u64(u64::from(*truth) | 1 << 62),
             Self::Int(int) => state.write_i64(*int),
