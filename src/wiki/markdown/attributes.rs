@@ -1,4 +1,4 @@
-//! The attributes that other tools add to Markdown: `![alt|200](a.png)`, `{ width=200 }`, `{#id}`.
+//! The attributes that other tools add to Markdown: `![alt|200](a.png)`, `{ width=200 }`, `{#id}`; and MkDocs's icons.
 
 use super::Element;
 
@@ -61,6 +61,22 @@ pub(super) fn heading_id(text: &str) -> Option<(usize, &str)> {
         .into_iter()
         .filter_map(|(key, value)| key.strip_prefix('#').or((key == "id").then_some(value)));
     Some((words.trim_end().len(), ids.find(|id| !id.is_empty())?))
+}
+
+/// Whether `text` is only a list such as `{ .wide }`, which MkDocs takes on the last line of a block.
+pub(super) fn is_class_list(text: &str) -> bool {
+    let starts_with_class = text.trim_start_matches(['{', ':', ' ']).starts_with('.');
+    starts_with_class && attribute_list(text, &mut Element::new("p")) == Some(text.len())
+}
+
+/// Takes off an icon such as `:material-cog:` that adorns the words after it. A tick or a cross says something, and stays.
+pub(super) fn without_icon(text: &str) -> Option<&str> {
+    let (name, rest) = text.strip_prefix(':')?.split_once(':')?;
+    let mut words = name.split('-');
+    let is_icon =
+        matches!(words.next(), Some("material" | "octicons" | "fontawesome" | "simple")) && name.contains('-');
+    let adorns = is_icon && !name.contains(' ') && !words.any(|word| matches!(word, "check" | "close" | "x" | "xmark"));
+    rest[attribute_list(rest, &mut Element::new("span")).unwrap_or(0)..].strip_prefix(' ').filter(|_| adorns)
 }
 
 /// Gives nothing where the braces hold ordinary words. The declarations of a `style` count as attributes.

@@ -271,7 +271,7 @@ const MARKUP: &[&str] = &[
     "www.example.org", "[!NOTE]", "\n:::\n", "\n:::if a\n", "\n:::else\n", "\n:::for a\n", ":::tip ", "!!! a", "=== \"a\"", "\n    ",
     "[!a]-", "{", "}", "{#a}", " ^ab", "\n\n^ab\n", "%%", "==", "。", "毒", "**", "![[a]]", "</PRE>", "<pre>", " hidden", "<A b={", "/>",
     "<Tabs>", "import a from 'b'", "1) ", "~~~", "a.png", "<table>", "\n|a|\n|-|\n", "\n|a|", "```ad-a\n", "<a markdown>\n", "<font hidden>", "</font>",
-    ":x:", "<time>", "</time>", "[a]: ", "\n## a", "![[#a]]", "\n\n![[#^ab]]\n\n", "{/*", "*/}", "{frontMatter.a}", "</span>", "<span hidden>",
+    ":x:", "\n/// a\n", "\n///\n", "\n***\n", "<time>", "</time>", "[a]: ", "\n## a", "![[#a]]", "\n\n![[#^ab]]\n\n", "{/*", "*/}", "{frontMatter.a}", "</span>", "<span hidden>",
 ];
 
 proptest! {

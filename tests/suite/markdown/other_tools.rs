@@ -30,6 +30,7 @@ fn every_spelling_of_an_aside_gives_the_same() {
         "!!! note \"A *b* #\"\n    C",
         "!!! info inline end \"A *b* #\"\n\n\tC",
         "!!! inline end info \"A *b* #\"\n    C",
+        "/// note | A *b* #\nC\n///",
         "> [!Lore] A *b* #\n> C",
         ">[!note|wide] A *b* #\n>\n> C",
     ] {
@@ -85,7 +86,21 @@ fn neighbouring_tabs_make_a_group() {
 
 #[test]
 fn what_only_looks_like_a_marker_stays_text() {
-    for text in [":::", "!!! wow", "??? what now", "=== x ===", "::: a.b", "x ^2", "2 ^n", "{a}"] {
+    for text in [
+        ":::",
+        "!!! wow",
+        "??? what now",
+        "=== x ===",
+        "::: a.b",
+        "x ^2",
+        "2 ^n",
+        "{a}",
+        "{ .a }",
+        "///",
+        "/// a b",
+        ":material-cog:",
+        ":material-close: a",
+    ] {
         assert_eq!(body(text), format!("<p>{text}</p>"));
     }
 }
@@ -184,4 +199,11 @@ fn a_request_for_a_table_of_contents_does_not_show() {
 fn an_image_that_is_a_video_gets_a_player() {
     let html = body_in(&[("content/a.mp4", "")], "![type:video](a.mp4) ![b](https://example.org/b.mp3?c)");
     assert_has(&html, "<video controls=\"\" src=\"a.mp4\"></video> <audio controls=\"\" src=\"https:");
+}
+
+#[test]
+fn what_only_styles_a_page_in_mkdocs_does_not_show() {
+    assert_eq!(body("## :material-cog:{ .lg } Gears\nA\n{ .annotate }"), "<h2 id=\"gears\">Gears</h2><p>A</p>");
+    assert_eq!(body("<div>A</div>\n***"), "<div>A</div><hr>");
+    assert_eq!(words(&body("/// caption\nA\n///")), "A");
 }

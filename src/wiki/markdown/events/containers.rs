@@ -137,7 +137,8 @@ impl Container {
             Role::If(_) | Role::Else | Role::For => Diagnostic::error(self.span, "this section is not closed"),
             Role::Aside => Diagnostic::warning(self.span, "this aside is not closed, and takes in all that follows"),
         };
-        diagnostic.help("end it with a line that has only `:::`, indented as this one is")
+        let marks = if self.colons == 0 { "its first marks" } else { "`:::`" };
+        diagnostic.help(format!("end it with a line that has only {marks}, indented as this one is"))
     }
 }
 

@@ -36,6 +36,11 @@ impl<'a> EventReader<'a, '_> {
                 }
             }
             Some((Event::End(TagEnd::Paragraph | TagEnd::Item) | Event::Start(Tag::List(_)), _)) => {
+                if attributes::is_class_list(text)
+                    && self.builder.parent().is_some_and(|it| it.0 + 1 < self.builder.place())
+                {
+                    return;
+                }
                 if let Some(id) = self.block_id(&bytes) {
                     self.builder.innermost(&["p", "li"]).map(|block| self.builder.name_block(block, id));
                     text = text.strip_suffix(id).unwrap_or(text).trim_end_matches('^').trim_end();
@@ -43,7 +48,7 @@ impl<'a> EventReader<'a, '_> {
             }
             _ => {}
         }
-        let text = self.fills(text, &bytes);
+        let text = self.fills(attributes::without_icon(text).unwrap_or(text), &bytes);
         self.words(text, &bytes);
     }
 

@@ -11,7 +11,7 @@ use crate::diagnostic::{Excerpt, Span};
 pub(crate) struct Marker {
     /// Its heading or row starts where this does.
     pub(crate) span: Span,
-    /// Zero for a fence.
+    /// Zero where other marks open and close it.
     pub(crate) colons: usize,
     pub(crate) kind: MarkerKind,
 }
@@ -82,6 +82,7 @@ impl<'a> Scanner<'a> {
             [b'!', b'!', b'!', ..] | [b'?', b'?', b'?', ..] | [b'=', b'=', b'=', ..] => {
                 self.indented(self.uncommented())
             }
+            [b'/', b'/', b'/', ..] => self.slashes(self.uncommented()),
             [b'[', b'!', ..] if is_first_in_quote => callout(self.uncommented()),
             _ => None,
         }?;
@@ -199,6 +200,25 @@ impl<'a> Scanner<'a> {
             _ => return None,
         };
         Some((colons, kind, title))
+    }
+
+    /// MkDocs's `/// note | Title`, up to a line with `///`.
+    fn slashes(&mut self, text: &'a str) -> Option<(usize, MarkerKind, Option<&'a str>)> {
+        let (kind, rest) = split_word(text.trim_start_matches('/').trim_start());
+        let title = rest.trim_start().strip_prefix('|').map(str::trim_start).filter(|title| !title.is_empty());
+        if kind.is_empty() && rest.is_empty() {
+            self.open_slashes = self.open_slashes.checked_sub(1)?;
+            return Some((0, MarkerKind::End, None));
+        }
+        if !kind.starts_with(|c: char| c.is_ascii_lowercase()) || title.is_none() && !rest.is_empty() {
+            return None;
+        }
+        self.open_slashes += 1;
+        let mut aside = Aside::new(kind, if kind == "details" { Fold::Closed } else { Fold::Never }, title);
+        if kind.ends_with("caption") && title.is_none() {
+            aside.title = Title::None;
+        }
+        Some((0, MarkerKind::Aside(aside, Extent::Colons), title))
     }
 
     fn indented(&self, text: &'a str) -> Option<(usize, MarkerKind, Option<&'a str>)> {

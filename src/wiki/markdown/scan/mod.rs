@@ -64,6 +64,8 @@ pub(super) struct Scanner<'a> {
     fences: Vec<Fence<'a>>,
     /// How many sections hold rows of the table at hand.
     sections_in_table: usize,
+    /// How many asides `///` has opened and not yet closed.
+    open_slashes: usize,
     /// Whether a `:::for` has come, after which headings may hold `{expression}`s.
     has_repeats: bool,
     /// Lines such as `[Crit]: 1.5x`, which are text unless one of `labels` uses them.
@@ -291,6 +293,11 @@ impl<'a> Scanner<'a> {
                 if self.block == BlockKind::HtmlInAside && line.text.starts_with("---") {
                     self.replace(self.bytes(line.text), "***", Undo::InCode);
                 }
+                BlockKind::Ended
+            }
+            // MkDocs reads a rule right below a tag.
+            Some(b'*') if line.text == "***" && self.text[..line.at].trim_ascii_end().ends_with('>') && !may_start => {
+                self.replace(line.at..line.at, format!("\n{}", line.margin()), Undo::InCode);
                 BlockKind::Ended
             }
             Some(b'[') if may_start => self.definition(),
