@@ -47,7 +47,7 @@ impl Rebuilder {
             Ok(wiki) => wiki,
             Err(error) => return shared.finish(build, Err(error)),
         };
-        let resolved = Arc::new(wiki.read(Some(&self.earlier)));
+        let resolved = Arc::new(in_pool(|| wiki.read(Some(&self.earlier))));
         // Freeing the last files takes a while, so it waits until the build is on its way.
         let _earlier = std::mem::replace(&mut self.earlier, Arc::clone(&resolved));
         shared.preview.set_assets(resolved.loaded.stamp_of_assets());

@@ -21,7 +21,7 @@ pub(super) struct Changes {
     watcher: Box<dyn Watcher>,
     config: Config,
     events: Receiver<notify::Result<Event>>,
-    /// Watched beside the root. They are found anew after each change.
+    /// Watched beside the root. They are found anew when a folder or a link changes.
     targets: Vec<PathBuf>,
 }
 
@@ -45,11 +45,21 @@ impl Changes {
     }
 
     pub(super) fn wait(&mut self) -> Outcome {
-        while !self.matters(&self.events.recv().map_err(|_| Failure::new("the watch on the wiki's files has ended"))?) {
+        let ended = |_| Failure::new("the watch on the wiki's files has ended");
+        let mut events = vec![self.events.recv().map_err(ended)?];
+        while !self.matters(&events[0]) {
+            events[0] = self.events.recv().map_err(ended)?;
         }
         let start = Instant::now();
-        while start.elapsed() < PATIENCE && self.events.recv_timeout(PAUSE).is_ok() {}
-        self.watch_targets()
+        while start.elapsed() < PATIENCE
+            && let Ok(event) = self.events.recv_timeout(PAUSE)
+        {
+            events.push(event);
+        }
+        // Finding the targets walks the whole wiki, which the save of a page need not wait for.
+        let may_need_a_watch =
+            |path: &PathBuf| path.ends_with("sourcedive.toml") || path.symlink_metadata().is_ok_and(|it| !it.is_file());
+        if events.iter().any(|event| concerns(event, may_need_a_watch)) { self.watch_targets() } else { Ok(()) }
     }
 
     /// A folder that is made or replaced while the server runs needs a watch of its own, and so
@@ -93,9 +103,13 @@ impl Changes {
             let at_root = path.parent() == Some(&self.root) && self.config.reads(&name);
             at_root || (!is_skipped(&name) && self.targets.iter().any(|target| path.starts_with(target)))
         };
-        // After an error or an overflow, anything may have changed.
-        event.as_ref().map_or(true, |event| event.need_rescan() || event.paths.iter().any(is_input))
+        concerns(event, is_input)
     }
+}
+
+/// After an error or an overflow, anything may have changed.
+fn concerns(event: &notify::Result<Event>, is_wanted: impl Fn(&PathBuf) -> bool) -> bool {
+    event.as_ref().map_or(true, |event| event.need_rescan() || event.paths.iter().any(is_wanted))
 }
 
 fn cannot_watch(error: notify::Error) -> Failure {
