@@ -13,6 +13,12 @@ interface Sourcedive {
     className: string,
     ...children: (Node | string)[]
   ): HTMLElementTagNameMap[Tag];
+  /** The text as it is, or folded if it has dozens of digits. */
+  foldDigits(text: string): HTMLElement | string;
+  /** Opens the folded blocks and the tabs around an element. */
+  reveal(element: Element): void;
+  /** Called by a script of `special/menu/`, with its own address and its list's items in HTML. */
+  branch(address: string, items: string): void;
 
   /** A table's cell as plain text, without the marks of its footnotes. */
   cellText(cell: HTMLTableCellElement): string;

@@ -29,10 +29,13 @@ async function copied(page) {
   return page.evaluate(() => navigator.clipboard.readText());
 }
 
-visit("a long fraction shows whole", PHONE, async (page) => {
+visit("a long fraction shows when it is asked for, and then whole", PHONE, async (page) => {
   await page.goto("index.html");
   await page.locator("[data-working]").last().tap();
-  const fraction = page.getByRole("dialog").getByText(`${5n ** 400n}/${6n ** 400n}`);
+  const fraction = page.getByRole("dialog").locator("details");
+  assert.equal(await fraction.innerText(), "Show all 592 digits");
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  assert((await fraction.innerText()).endsWith(`${5n ** 400n}/${6n ** 400n}`));
   assert(await fraction.evaluate((e) => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1));
 });
 

@@ -33,7 +33,7 @@
   shared.showAnswer = (place, { text = "", exact = "", chart, error, warnings = [] }) => {
     const output = /** @type {HTMLElement} */ (place.querySelector("output"));
     if (error) output.replaceChildren(messageBox(error, "answer-error"));
-    else output.replaceChildren(shared.element("b", "", text), " ", shared.element("small", "", exact));
+    else output.replaceChildren(shared.element("b", "", text), " ", shared.element("small", "", shared.foldDigits(exact)));
     output.append(...warnings.map((warning) => messageBox(warning, "answer-error answer-warning")));
     shared.showChart(/** @type {HTMLElement} */ (place.querySelector("[data-spread]")), chart);
   };

@@ -99,7 +99,11 @@
     function lines() {
       const headings = table.tHead?.rows[table.tHead.rows.length - 1].cells ?? [];
       const cells = rows[down.length > 0 ? row : column].cells;
-      if (!isHeat) return [...cells].map((cell, at) => line(headings[at].textContent, cell.textContent, at === 0));
+      if (!isHeat) {
+        // A fraction of dozens of digits is left to the table.
+        const shown = [...cells].filter((cell) => !/^\d{10,}\/\d+$/.test(cell.textContent));
+        return shown.map(({ cellIndex: at, textContent }) => line(headings[at].textContent, textContent, at === 0));
+      }
       return [
         line(plot.dataset.xTitle, headings[column + 1].textContent, true),
         line(plot.dataset.yTitle, cells[0].textContent, true),

@@ -1,4 +1,4 @@
-// Small things that search, calculators and the playground all need.
+// Small things that several scripts need.
 (() => {
   "use strict";
 
@@ -22,5 +22,13 @@
     if (className) element.className = className;
     element.append(...children);
     return element;
+  };
+
+  const MOST_DIGITS = 20;
+
+  shared.foldDigits = (text) => {
+    const digits = text.replace(/\D/g, "").length;
+    if (digits <= MOST_DIGITS) return text;
+    return shared.element("details", "digits", shared.element("summary", "", `Show all ${digits} digits`), text);
   };
 })();

@@ -6,6 +6,16 @@
     contents.open = wide.matches;
     wide.addEventListener("change", () => (contents.open = wide.matches));
 
+    // Elsewhere it drops over the text, so it closes as a menu does.
+    document.addEventListener("click", ({ target }) => {
+      if (!wide.matches && target !== contents.firstElementChild) contents.open = false;
+    });
+    contents.addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape" || wide.matches) return;
+      contents.open = false;
+      contents.querySelector("summary")?.focus();
+    });
+
     const sections = [...contents.querySelectorAll("a")].map((link) => ({
       link,
       heading: document.getElementById(decodeURIComponent(link.hash.slice(1))),

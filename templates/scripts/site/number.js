@@ -11,12 +11,12 @@
 
   /** @param {HTMLElement} number */
   function describe(number) {
-    const { element } = window.sourcedive;
+    const { element, foldDigits } = window.sourcedive;
     const list = element("dl", "", element("dt", "", "Expression"), element("dd", "", element("code", "", number.title)));
     const exact = number.querySelector("data")?.value;
     if (exact) {
       const spelled = number.dataset.mean ? exact.replace("..", " to ") : exact;
-      list.append(element("dt", "", "Exactly"), element("dd", "", spelled));
+      list.append(element("dt", "", "Exactly"), element("dd", "", foldDigits(spelled)));
     }
     if (number.dataset.mean) list.append(element("dt", "", "Mean"), element("dd", "", number.dataset.mean));
     // Addresses are percent-encoded, so spaces can separate them.
@@ -44,9 +44,10 @@
     const box = number.getBoundingClientRect();
     const left = Math.min(box.left, document.documentElement.clientWidth - card.offsetWidth - margin);
     const above = box.top - card.offsetHeight - margin;
+    const headerEnd = Math.max(0, document.querySelector(".site-header")?.getBoundingClientRect().bottom ?? 0);
     const fitsBelow = box.bottom + card.offsetHeight + margin < innerHeight;
     card.style.left = `${scrollX + Math.max(margin, left)}px`;
-    card.style.top = `${scrollY + (fitsBelow || above < 0 ? box.bottom + margin : above)}px`;
+    card.style.top = `${scrollY + (fitsBelow || above < headerEnd ? box.bottom + margin : above)}px`;
   }
 
   /** @param {HTMLElement} number */
@@ -54,6 +55,7 @@
     const card = describe(number);
     // In the body, no table that scrolls can clip the card.
     document.body.append(card);
+    card.addEventListener("toggle", place, { capture: true });
     number.setAttribute("aria-expanded", "true");
     open = { number, card };
     place();
@@ -97,16 +99,6 @@
     });
   }
 
-  // Not every browser opens a folded formula when a link leads into it.
-  function unfoldTarget() {
-    const folded = document.querySelector(".definition:target")?.closest("details");
-    if (!folded || folded.open) return;
-    folded.open = true;
-    document.querySelector(":target")?.scrollIntoView();
-  }
-  addEventListener("hashchange", unfoldTarget);
-  addEventListener("load", unfoldTarget);
-
   // For browsers that lack the `::details-content` of `print.css`.
   addEventListener("beforeprint", () => {
     for (const folded of document.querySelectorAll("details.formula:not([open])")) {
@@ -126,7 +118,7 @@
   document.addEventListener("keydown", (event) => {
     if (!open) return;
     // The card is last in the page, so a Tab that leaves it has to be led back to the text.
-    const stops = [open.card, ...open.card.querySelectorAll("a")];
+    const stops = [open.card, ...open.card.querySelectorAll("summary, a")];
     const leaves = event.key === "Tab" && event.target === stops.at(event.shiftKey ? 0 : -1);
     if (event.key !== "Escape" && !leaves) return;
     open.number.focus();
