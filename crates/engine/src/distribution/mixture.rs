@@ -17,9 +17,15 @@ pub struct Mixture<T> {
     scale: UBig,
 }
 
+impl<T> Default for Mixture<T> {
+    fn default() -> Self {
+        Self { weights: FxHashMap::default(), scale: UBig::ONE }
+    }
+}
+
 impl<T: Ord + Hash + Clone> Mixture<T> {
     pub fn new() -> Self {
-        Self { weights: FxHashMap::default(), scale: UBig::ONE }
+        Self::default()
     }
 
     pub fn len(&self) -> usize {

@@ -89,6 +89,7 @@ impl<T> Dist<T> {
         self.entries.iter().map(|(outcome, _)| outcome)
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "a distribution has an outcome")]
     pub fn len(&self) -> usize {
         self.entries.len()
     }

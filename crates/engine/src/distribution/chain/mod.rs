@@ -112,6 +112,10 @@ impl Chain {
         self.totals.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.totals.is_empty()
+    }
+
     pub fn bytes(&self) -> u64 {
         let (states, moves, weights) = (self.len() as u64, self.moves.all.len() as u64, self.weights.len() as u64);
         32 * states + 8 * moves + 64 * weights + 16 * self.weight_words

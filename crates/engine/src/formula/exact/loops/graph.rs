@@ -175,7 +175,7 @@ impl Graph {
 
     /// For a race, whose states have no values here. Its chain is made only once a question needs it.
     pub(super) fn fill(&mut self, race: &Race, budget: &mut Budget) -> Result<(), Limit> {
-        if self.chain.len() == 0 {
+        if self.chain.is_empty() {
             self.chain = race.chain(budget)?;
         }
         self.memory.resize(self.bytes())
