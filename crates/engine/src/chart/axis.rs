@@ -246,9 +246,10 @@ impl Step {
             _ if count == 0 => digits,
             0..=6 => digits + &"0".repeat(power as usize),
             -6..0 => with_point(&digits, -power as usize),
-            _ => format!("{}e{}", with_point(&digits, digits.len() - 1), power + digits.len() as i32 - 1),
+            _ => format!("{}e{}", with_point(&digits, digits.len() - 1), power + digits.len() as i32 - 1)
+                .replace('-', "−"),
         };
-        Tick { value: self.times(count), text: format!("{sign}{}{percent}", number.replace('-', "−")), minor: false }
+        Tick { value: self.times(count), text: [sign, &number, percent].concat(), minor: false }
     }
 }
 

@@ -70,6 +70,9 @@ impl Excerpt {
     }
 
     fn offset_in_file(&self, at: usize) -> usize {
+        if let [(0, offset)] = self.pieces[..] {
+            return offset + at;
+        }
         let before = &self.pieces[..self.pieces.partition_point(|piece| piece.0 <= at)];
         before.last().map_or(at, |&(start, offset)| offset + at - start)
     }

@@ -108,8 +108,10 @@ pub(super) fn runs(
         let repeats = runs.iter().map(|run| (run.points.len() as u64 - 1) * cost::cell(&run.formatted));
         charge(repeats.sum(), line.span(), evaluator)?;
     }
-    runs.shrink_to_fit();
-    Ok(runs)
+    // A build holds all the runs of a wiki, and an allocator may keep the room that `shrink_to_fit` gives back.
+    let mut exact = Vec::with_capacity(runs.len());
+    exact.append(&mut runs);
+    Ok(exact)
 }
 
 /// The first point after `last` that may have another result.

@@ -10,7 +10,9 @@ use super::tree::{Binding, Kind, Node, Slot, Variable};
 /// The new `let` takes its value from `holder`.
 pub(super) fn narrow(reader: &mut Node, variable: &Variable, holder: Slot) {
     let mut readers = reader.children_mut().into_iter().filter(|(child, _)| child.reads(variable.slot));
-    if let (Some((only, false)), None) = (readers.next(), readers.next()) {
+    let first_two = (readers.next(), readers.next());
+    drop(readers);
+    if let (Some((only, false)), None) = first_two {
         return narrow(only, variable, holder);
     }
     let span = reader.span;

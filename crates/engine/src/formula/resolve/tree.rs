@@ -246,12 +246,15 @@ pub enum Sink {
     Share,
 }
 
+/// Every pass over a tree lists each node's children, so those of most nodes take no allocation.
+type Few<T> = smallvec::SmallVec<[T; 4]>;
+
 /// Lists a node's children, and whether each is drawn anew while a name around it stays fixed.
 /// It is a macro so that one list serves both for reading and for changing.
 macro_rules! children {
     ($name:ident, $iter:ident $(, $mut:tt)?) => {
-        pub fn $name(&$($mut)? self) -> Vec<(&$($mut)? Node, bool)> {
-            let (mut once, mut anew): (Vec<&$($mut)? Node>, Vec<&$($mut)? Node>) = (Vec::new(), Vec::new());
+        pub fn $name(&$($mut)? self) -> Few<(&$($mut)? Node, bool)> {
+            let (mut once, mut anew): (Few<&$($mut)? Node>, Few<&$($mut)? Node>) = (Few::new(), Few::new());
             match &$($mut)? self.kind {
                 Kind::Constant(_) | Kind::Local(_) | Kind::Broken => {}
                 Kind::Chain(first, rest) => {
