@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
+use sourcedive_engine::hash::fingerprint;
+
 use super::item::name_of;
 use super::outcome::Outcome;
 use super::ranges::{self, Key, Point, Points};
 use super::{Difference, Status, domains, rules};
 use crate::diagnostic::Diagnostic;
-use crate::directive::{Calculator, Input, Line, LineResult, fingerprint, nearest_in};
+use crate::directive::{Calculator, Input, Line, LineResult, nearest_in};
 use crate::distribution::budget::MAX_STEPS;
 use crate::formula::{Domain, Evaluator, Program, Value};
 use crate::wiki::routes::Version;

@@ -1,9 +1,10 @@
 //! Compares the values that a calculator's input can take.
 
 use rustc_hash::FxHashSet;
+use sourcedive_engine::hash::fingerprint;
 
 use super::Difference;
-use crate::directive::{fingerprint, format_number, format_range};
+use crate::directive::{format_number, format_range};
 use crate::formula::{Domain, Value};
 
 const MOST_LISTED_CHOICES: usize = 5;

@@ -1,6 +1,7 @@
 //! Everything that a wiki publishes, as one flat list.
 
 use rayon::prelude::*;
+use sourcedive_engine::hash::fingerprint;
 
 use super::Side;
 use super::calculator::Live;
@@ -8,8 +9,8 @@ use super::outcome::{Outcome, fingerprint_of};
 use super::ranges::{Gap, Key, Point, PointRow, Points};
 use crate::diagnostic::{Sources, Span};
 use crate::directive::{
-    Axis, Bars, Body, Computed, Figure, Formatted, Kind, LineResult, LineText, Run, Series, Tally, fingerprint,
-    format_number, format_range,
+    Axis, Bars, Body, Computed, Figure, Formatted, Kind, LineResult, LineText, Run, Series, Tally, format_number,
+    format_range,
 };
 use crate::formula::{Program, Value};
 use crate::page::Published;

@@ -1,6 +1,8 @@
 //! One published result, in a form that two revisions or versions can compare.
 
-use crate::directive::{Claim, Formatted, fingerprint};
+use sourcedive_engine::hash::fingerprint;
+
+use crate::directive::{Claim, Formatted};
 
 /// Past this, a double's digits are noise.
 const MOST_PLACES: usize = 12;

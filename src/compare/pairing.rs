@@ -9,12 +9,13 @@ use std::hash::Hash;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sourcedive_engine::hash::fingerprint;
 
 use super::item::Item;
 use super::surroundings::{Surroundings, Vicinity, Words};
 use super::{Side, versions};
 use crate::diagnostic::{FileId, Span};
-use crate::directive::{Computed, fingerprint};
+use crate::directive::Computed;
 
 /// Every item is in a pair. One that was added or removed has no partner.
 pub(super) type Pair<'i, 'a> = (Option<&'i Item<'a>>, Option<&'i Item<'a>>);

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_ratio::RBig;
+use sourcedive_engine::hash::fingerprint;
 
 use super::Difference;
 use super::outcome::Outcome;
-use crate::directive::{Formatted, fingerprint, format_number, format_range};
+use crate::directive::{Formatted, format_number, format_range};
 use crate::formula::Value;
 
 const MOST_RANGES: usize = 12;

@@ -2,10 +2,12 @@
 
 use std::slice;
 
+use sourcedive_engine::hash::fingerprint;
+
 use super::calculator::Live;
 use super::item::name_of;
 use crate::diagnostic::{Excerpt, FileId};
-use crate::directive::{fingerprint, words};
+use crate::formula::syntax::words;
 use crate::formula::{Domain, Value};
 use crate::wiki::columns::TableIndex;
 use crate::wiki::reach::{CalculatorPart, Reach, ReachedTable};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashSet;
 
-use crate::directive::fingerprint;
+use sourcedive_engine::hash::fingerprint;
 
 /// Enough to tell sentences apart, and few enough to compare each with each.
 const MOST_COMPARED_WORDS: usize = 64;

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::directive::fingerprint;
 use crate::wiki::Asset;
+use sourcedive_engine::hash::fingerprint;
 
 /// Longest first. `a + ++b` and `a++ + b` differ only in these.
 const OPERATORS: &str = ">>>= <<= >>= >>> === !== <=> ... **= //= ??= &&= ||= ->* ++ -- && || == != <= >= += -= *= /= \

@@ -43,7 +43,7 @@ impl LiveCalculator {
                 Ok(result) => Answer::for_player(&result),
                 Err(diagnostic) => Answer::failed(Message::for_player(&diagnostic)),
             };
-            reply.answers = (0..self.form.len()).map(answer).collect();
+            reply.answers = (0..self.form.lines().count()).map(answer).collect();
         }
         reply
     }
@@ -60,7 +60,8 @@ impl LiveCalculator {
                 Err(_) => return Reply::failed(Message::new("The curve takes too much work for these inputs.")),
             }
         }
-        let results = (0..self.form.len()).map(|place| self.form.answer(place, evaluator, &inputs, &self.outer));
+        let results =
+            (0..self.form.lines().count()).map(|place| self.form.answer(place, evaluator, &inputs, &self.outer));
         let results: Vec<LineResult> = results.flatten().collect();
         let curve = self.last_curve.as_ref().and_then(|(_, curve)| curve.as_ref());
         Reply { curve: curve_html(curve, &inputs[x], &results), ..reply }

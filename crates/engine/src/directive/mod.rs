@@ -11,8 +11,6 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 
-pub use crate::formula::syntax::words;
-pub use crate::hash::fingerprint;
 pub use evaluate::{
     Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult, Run, Series,
     answer, nearest_in,

@@ -109,6 +109,10 @@ impl Axis {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// A number, a bool or a label. A row is known by its key.
     pub fn value(&self, point: usize) -> Value {
         match &self.points {

@@ -66,7 +66,7 @@ pub(super) fn runs(
     evaluator: &mut Evaluator,
 ) -> Result<Vec<Run>, Diagnostic> {
     let mut runs: Vec<Run> = Vec::with_capacity(if x.is_range() { 0 } else { x.len() });
-    if x.len() == 0 {
+    if x.is_empty() {
         return Ok(runs);
     }
     let (variables, mut values) = ([&[&*x.variable], variables].concat(), joined([&x.item(0)], held));

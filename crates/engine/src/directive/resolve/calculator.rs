@@ -48,11 +48,6 @@ impl Form {
     pub fn uses(&self) -> &Arc<[Uses]> {
         &self.uses
     }
-
-    /// The number of `y` lines.
-    pub fn len(&self) -> usize {
-        self.lines.len()
-    }
 }
 
 impl Resolver<'_> {
