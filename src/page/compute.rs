@@ -82,7 +82,7 @@ impl PageContext<'_, '_> {
             overturned: Vec::new(),
             is_whole,
             work: evaluators.iter().map(|(_, evaluator)| evaluator.work()).sum(),
-            result_bytes: PageSummary::bytes_of(&results),
+            result_count: results.iter().map(Computed::size).sum(),
             layout,
         };
         ((summary, results), diagnostics)

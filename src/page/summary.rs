@@ -9,7 +9,7 @@ use crate::wiki::markdown::{Directive, Layout, Placed};
 use crate::wiki::routes::Page;
 use crate::wiki::{Loaded, PageUses};
 
-/// Roughly what a result, or another item of a layout, takes in memory and then as HTML.
+/// Roughly what a result takes as HTML, or another item of a layout in memory.
 const ITEM_BYTES: usize = 100;
 
 #[derive(Clone)]
@@ -34,18 +34,15 @@ pub(crate) struct PageSummary {
     pub(crate) is_whole: bool,
     /// In steps.
     pub(crate) work: u64,
-    pub(crate) result_bytes: usize,
+    /// Each cell of a table is one.
+    pub(crate) result_count: usize,
 }
 
 impl PageSummary {
-    pub(super) fn bytes_of(results: &[Computed]) -> usize {
-        2 * ITEM_BYTES * results.iter().map(Computed::size).sum::<usize>()
-    }
-
     /// Of all that was computed and repeated for it.
     pub(crate) fn bytes(&self) -> usize {
         let Layout { rounds, directives, links, copied_bytes, .. } = &self.layout;
-        ITEM_BYTES * (rounds + directives.len() + links.len()) + copied_bytes + self.result_bytes
+        ITEM_BYTES * (rounds + directives.len() + links.len() + self.result_count) + copied_bytes
     }
 }
 

@@ -9,8 +9,8 @@ use crate::directive::Computed;
 use crate::page::{ComputedPage, PageContext, PageSummary};
 use crate::wiki::routes::{Page, PageId, Routes};
 
-/// Of results. A page that does not fit keeps only its summary, and is computed again to be rendered.
-const MOST_BYTES: usize = if cfg!(test) { 20_000 } else { 100 << 20 };
+/// About 100 MB. A page that does not fit keeps only its summary, and is computed again to be rendered.
+const MOST_RESULTS: usize = if cfg!(test) { 50 } else { 250_000 };
 
 #[derive(Default)]
 pub(crate) struct Memo {
@@ -22,7 +22,8 @@ pub(crate) struct Memo {
 #[derive(Default)]
 struct MemoState {
     pages: FxHashMap<PageId, Remembered>,
-    bytes: usize,
+    /// Results, of all pages.
+    kept: usize,
     computed: usize,
 }
 
@@ -37,8 +38,8 @@ struct Remembered {
 }
 
 impl Remembered {
-    fn bytes(&self) -> usize {
-        self.results.as_ref().map_or(0, |_| self.summary.result_bytes)
+    fn kept(&self) -> usize {
+        self.results.as_ref().map_or(0, |_| self.summary.result_count)
     }
 }
 
@@ -65,7 +66,7 @@ impl Memo {
     pub(super) fn forget_all_but(&self, routes: &Routes) {
         let mut state = self.lock();
         state.pages.retain(|&page, _| routes.place(page).is_some());
-        state.bytes = state.pages.values().map(Remembered::bytes).sum();
+        state.kept = state.pages.values().map(Remembered::kept).sum();
     }
 
     /// How many pages were computed since this was last asked.
@@ -93,10 +94,10 @@ impl Memo {
         let mut state = self.lock();
         state.computed += 1;
         if is_kept {
-            state.bytes -= state.pages.remove(&page.id).map_or(0, |old| old.bytes());
-            let results = (state.bytes + summary.result_bytes <= MOST_BYTES).then_some(results);
+            state.kept -= state.pages.remove(&page.id).map_or(0, |old| old.kept());
+            let results = (state.kept + summary.result_count <= MOST_RESULTS).then_some(results);
             let remembered = Remembered { inputs, quoted, summary, results };
-            state.bytes += remembered.bytes();
+            state.kept += remembered.kept();
             state.pages.insert(page.id, remembered);
         }
         computed
