@@ -33,13 +33,21 @@ impl Math {
         }
         let display = if self.display { MathDisplay::Block } else { MathDisplay::Inline };
         let latex = self.latex.replace("\\%", "%").replace('%', "\\%");
-        match LatexToMathML::default().convert_with_local_state(&latex, display) {
+        let convert = |latex: &str| LatexToMathML::default().convert_with_local_state(latex, display);
+        // KaTeX takes colours where the converter does not, as in `\text`, and the words matter more.
+        match convert(&latex).or_else(|_| convert(&without_colours(&latex))) {
             // `\href` takes any address, and would get past the allowlist and the link check.
             Ok(converted) if converted.mathml.contains("<a ") => Err(refuse("it may not hold a link")),
             Ok(converted) => Ok(converted.mathml),
             Err(error) => Err(refuse(&error.error_message())),
         }
     }
+}
+
+fn without_colours(latex: &str) -> String {
+    let mut parts = latex.split("\\color{");
+    let first = parts.next();
+    first.into_iter().chain(parts.map(|part| part.split_once('}').map_or(part, |(_, rest)| rest))).collect()
 }
 
 /// In `15% + s` and `hp % 10`, LaTeX would take the rest of the line for a comment too.

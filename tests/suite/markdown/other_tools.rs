@@ -207,3 +207,17 @@ fn what_only_styles_a_page_in_mkdocs_does_not_show() {
     assert_eq!(body("<div>A</div>\n***"), "<div>A</div><hr>");
     assert_eq!(words(&body("/// caption\nA\n///")), "A");
 }
+
+#[test]
+fn keys_show_as_keys_and_other_plus_signs_stay() {
+    assert_eq!(body("Press ++win+r++."), "<p>Press <kbd>Win</kbd>+<kbd>R</kbd>.</p>");
+    for text in ["C++ or C++", "Jab++/Kick++", "++ good, ++ best", "++++"] {
+        assert_eq!(body(text), format!("<p>{text}</p>"));
+    }
+}
+
+#[test]
+fn coloured_words_in_mathematics_show() {
+    let html = body(r"$\text{if {\color{00eb50}Spread}}$");
+    assert!(html.contains("Spread") && html.contains("<math") && !html.contains("00eb50"), "{html}");
+}
