@@ -150,12 +150,9 @@ impl Renderer<'_> {
     }
 
     fn redirects(&self, sink: Sink) -> Written {
-        let routes = self.routes;
-        first_error(routes.pages().par_iter().filter(|page| routes.is_main_version(page.id)).map(|page| {
-            page.aliases.iter().filter_map(|alias| alias.output.as_ref()).try_for_each(|output| {
-                let frame = special(output, self.navigation.title(Target::Page(page.id)), "");
-                self.write("redirect.html", frame, [("target", encode(&page.output).into())], sink)
-            })
+        first_error(Vec::from_iter(self.routes.redirects()).par_iter().map(|&(output, target, _)| {
+            let frame = special(output, self.navigation.title(target), "");
+            self.write("redirect.html", frame, [("target", encode(self.routes.output(target)).into())], sink)
         }))
     }
 

@@ -12,7 +12,7 @@ use super::files::{Files, Location, Stamp};
 use super::page::{PageFile, is_home, syntax_of};
 use super::path::{file_name, stem};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
-use super::{Config, Dialect, Loaded, ThemeFile, data, markdown, svg};
+use super::{Config, Loaded, REDIRECTS, Redirect, ThemeFile, data, markdown, svg};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::{Table, TableData};
 
@@ -68,6 +68,7 @@ impl Loaded {
                 self.assets.push(asset.clone());
                 self.tables.extend(table.clone());
             }
+            Item::Redirects(redirects) => self.redirects = redirects.clone(),
             Item::Theme(path, file) => _ = self.templates.insert(path.clone(), file.clone()),
         }
         self.read.insert(file, read);
@@ -120,7 +121,7 @@ enum Role {
     Config,
     Content,
     Theme,
-    /// In the folder that Docusaurus keeps its images in, beside the folder of pages.
+    /// In a folder that the dialect's tool keeps its images in, beside the folder of pages.
     Static,
 }
 
@@ -130,13 +131,15 @@ fn find(files: &Files, config: &Config) -> Vec<(Role, Found)> {
         content.retain(|found| !walk::is_of_theme(&found.path, config));
         theme.retain(|found| walk::is_of_theme(&found.path, config) || found.location.is_err());
     }
-    let is_static = |found: &Found| config.within_content(&found.path).is_some_and(|path| path.starts_with("static/"));
-    let has_static = config.dialect == Dialect::Docusaurus && !content.iter().any(is_static);
-    let roles = [
-        (Role::Content, content),
-        (Role::Theme, theme),
-        (Role::Static, if has_static { files.find("static", config) } else { Vec::new() }),
-    ];
+    // Such a folder's files keep their paths, so one of the same name among the pages takes its place.
+    let is_among_pages = |folder: &str| {
+        let start = config.content_path(&format!("{folder}/"));
+        content.iter().any(|found| found.path.starts_with(&start))
+    };
+    let is_beside = |folder: &String| config.within_content(folder).is_none() && files.root().join(folder).exists();
+    let beside = config.image_folders().into_iter().filter(|folder| is_beside(folder) && !is_among_pages(folder));
+    let beside = beside.flat_map(|folder| files.find(&folder, config)).collect();
+    let roles = [(Role::Content, content), (Role::Theme, theme), (Role::Static, beside)];
     roles.into_iter().flat_map(|(role, found)| found.into_iter().map(move |found| (role, found))).collect()
 }
 
@@ -147,6 +150,7 @@ enum Item {
     /// The path of a page that is left out.
     Withheld(String),
     Asset(Asset, Option<Arc<Table>>),
+    Redirects(Arc<[Redirect]>),
     Theme(String, ThemeFile),
 }
 
@@ -195,6 +199,10 @@ impl<'a> FileReader<'a> {
     }
 
     fn content(&mut self, path: &str, location: &Location) -> Result<Item, Diagnostic> {
+        if path == REDIRECTS {
+            self.read_prose(location)?;
+            return Ok(Item::Redirects(Redirect::parse_all(self.file, &self.text, &mut self.diagnostics).into()));
+        }
         if syntax_of(path).is_some() { Ok(self.page(path, location)) } else { self.asset(path, location) }
     }
 

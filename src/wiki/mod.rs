@@ -16,6 +16,7 @@ mod page_id;
 pub(crate) mod path;
 mod publication;
 pub(crate) mod reach;
+mod redirects;
 pub(crate) mod routes;
 mod svg;
 pub(crate) mod text;
@@ -34,6 +35,7 @@ pub(crate) use load::load;
 pub(crate) use menu::{MenuFiles, MenuItem};
 pub(crate) use page::{PageFile, is_markdown, is_marked};
 pub(crate) use publication::{Exposure, PageUses, Publication};
+pub(crate) use redirects::{REDIRECTS, Redirect};
 pub(crate) use walk::{holds_markdown, is_device_name, is_skipped};
 
 use crate::diagnostic::{FileId, Sources};
@@ -53,6 +55,7 @@ pub(crate) struct Loaded {
     /// Every other file of `content/`, data tables included, in the order of their paths.
     pub(crate) assets: Vec<Asset>,
     pub(crate) tables: Vec<Arc<Table>>,
+    pub(crate) redirects: Arc<[Redirect]>,
     /// The wiki's own theme files, by their path under `templates/`.
     pub(crate) templates: BTreeMap<String, ThemeFile>,
     /// What the next load takes over, where a file has not changed.

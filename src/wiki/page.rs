@@ -43,7 +43,7 @@ impl PageFile {
             return None;
         }
         let (syntax, dialect) = (syntax_of(path)?, config.dialect);
-        if dialect != Dialect::Docusaurus && extension(path) == "mdx" {
+        if !matches!(dialect, Dialect::Docusaurus | Dialect::Starlight) && extension(path) == "mdx" {
             let left_out =
                 Diagnostic::warning(Span::new(file, 0..0), "this `.mdx` file makes no page, and is left out");
             diagnostics.push(left_out.help("set `dialect = \"docusaurus\"` in sourcedive.toml to read it as one"));

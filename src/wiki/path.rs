@@ -26,8 +26,19 @@ pub(crate) fn within(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
+/// Without the numbers that only order pages and folders: `01-basics/02-combat`. A date or a version is a name.
+pub(crate) fn unnumbered(path: &str) -> String {
+    let name = |part| {
+        let rest = str::trim_start_matches(part, char::is_numeric);
+        let name = rest.trim_start().strip_prefix(['-', '_', '.'])?.trim_start_matches(['-', '_', '.', ' ']);
+        let is_date = rest.chars().nth(1).is_some_and(char::is_numeric);
+        Some(name).filter(|name| rest.len() < part.len() && !name.is_empty() && !is_date)
+    };
+    path.split('/').map(|part| name(part).unwrap_or(part)).collect::<Vec<_>>().join("/")
+}
+
 /// Follows `.` and `..`, unless that leads above the start.
-pub(super) fn normal(path: &str) -> Option<String> {
+pub(crate) fn normal(path: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {

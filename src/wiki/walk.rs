@@ -5,11 +5,11 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::Config;
 use super::decode::composed;
 use super::files::Location;
 use super::page::is_markdown;
 use super::path::{file_name, within};
-use super::{Config, Dialect};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
@@ -81,7 +81,7 @@ impl Config {
     /// Whether a build may read the file or folder that has this name at the wiki's root.
     pub(crate) fn reads(&self, name: &str) -> bool {
         ["sourcedive.toml", "templates"].contains(&name)
-            || self.dialect == Dialect::Docusaurus && name == "static"
+            || self.image_folders().iter().any(|folder| folder.split('/').next() == Some(name))
             || self.content.split('/').next() == Some(name)
             || self.content.is_empty() && !is_skipped(name) && name != "node_modules"
     }

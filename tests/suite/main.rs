@@ -9,6 +9,7 @@ mod drift;
 mod elin;
 mod engine;
 mod files;
+mod init;
 mod layers;
 mod limits;
 mod loops;

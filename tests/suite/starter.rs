@@ -44,6 +44,7 @@ fn settings_for(files: &[(&str, &str)]) -> String {
     let before = files_under(wiki.root());
     let run = wiki.run(&["init", "."]).succeeds();
     let mut after = files_under(wiki.root());
+    after.retain(|path, _| !path.ends_with("_redirects.txt"));
     assert!(after.remove(WORKFLOW).is_some() && after.remove("sourcedive.toml").is_some() && after == before);
     wiki.run(&["check"]).succeeds();
     let config = wiki.read("sourcedive.toml");
@@ -76,8 +77,10 @@ fn init_keeps_private_what_the_old_tool_did() {
         (".obsidian/publish.json", r#"{"included": ["open"]}"#, ""),
         (".obsidian/app.json", r#"{"userIgnoreFilters": ["a/", "art/"]}"#, ""),
         (".obsidian/templates.json", r#"{"folder": "a"}"#, ""),
-        ("quartz.config.ts", "ignorePatterns: [\"private\", 'a'],", "content/"),
-        ("docs/.vitepress/config.ts", "srcExclude: ['**/bans.md']", "docs/"),
+        ("quartz.config.ts", "config = { ignorePatterns: [\"private\", 'a'], }", "content/"),
+        ("docs/.vitepress/config.ts", "export default { srcExclude: ['**/bans.md'] }", "docs/"),
+        ("docusaurus.config.js", "a = { presets: [['classic', { docs: { exclude: ['a/**'] } }]] }", "docs/"),
+        ("_config.yml", "exclude: [Gemfile, docs/a]", "docs/"),
     ] {
         let wiki = TestWiki::with(&[(name, setting)]);
         wiki.write(&format!("{content}a/[x]/bans.md"), "").write(&format!("{content}art/map.png"), "");
@@ -98,7 +101,9 @@ fn init_stops_at_such_a_setting_that_it_cannot_read() {
         ("mkdocs.yml", "plugins:\n  - exclude:\n      regex: ['.*x']"),
         (".obsidian/publish.json", r#"{"excluded": ["#),
         (".obsidian/app.json", r#"{"userIgnoreFilters": ["/^x/"]}"#),
-        ("quartz.config.ts", "ignorePatterns: [hidden],"),
+        ("quartz.config.ts", "config = { ignorePatterns: [hidden] }"),
+        ("docusaurus.config.js", "a = { presets: [['classic', { docs: { include: ['a.md'] } }]] }"),
+        ("docusaurus.config.js", "docs = { exclude: ['a.md'] }; a = { presets: [['classic', { docs }]] }"),
     ] {
         let wiki = TestWiki::with(&[(name, setting), ("docs/a.md", "")]);
         wiki.run(&["init", "."]).fails().stderr_has(name).stderr_has("nothing was written");

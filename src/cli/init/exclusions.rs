@@ -4,11 +4,14 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
 use super::Failure;
+use super::old_site::{OldSite, SCRIPT_EXTENSIONS, Tool, docusaurus_docs};
+use super::script::Data;
 use crate::wiki::holds_markdown;
-use crate::wiki::path::within;
+use crate::wiki::path::{normal, within};
 
 const MKDOCS_PLUGINS: [&str; 4] = ["exclude", "mkdocs-exclude", "file-filter", "exclude-tagged-files"];
 
@@ -25,19 +28,47 @@ impl<'a> Exclusions<'a> {
     /// Where pages `are_marked`, it does not matter which folders Obsidian would select.
     pub(super) fn find(root: &'a Path, content: &'a str, are_marked: bool) -> Result<Self, Failure> {
         let mut found = Self { root, content, patterns: Vec::new(), files: Vec::new() };
-        for name in ["mkdocs.yml", "mkdocs.yaml"] {
-            // MkDocs leaves this folder out unasked.
-            let usual = root.join(content).join("templates").is_dir().then(|| "/templates/".to_owned());
-            found.read(name, |text| Some(usual.clone().into_iter().chain(mkdocs(text)?).collect()))?;
-        }
         found.read("quartz.config.ts", |text| listed_in_script(text, "ignorePatterns"))?;
-        for extension in ["js", "mjs", "ts", "mts"] {
-            let name = within(content, &format!(".vitepress/config.{extension}"));
-            found.read(&name, |text| listed_in_script(text, "srcExclude"))?;
-        }
         let vault = if root.join(content).join(".obsidian").exists() { content } else { "" };
         found.obsidian(vault, are_marked)?;
         Ok(found)
+    }
+
+    /// `paths` has every Markdown file, from the wiki's root.
+    pub(super) fn of_site(&mut self, site: &OldSite, paths: &[String]) -> Result<(), Failure> {
+        let (root, content, file) = (self.root, self.content, &site.file);
+        let in_content = |path: &str| path.strip_prefix(&within(content, "")).map(str::to_owned);
+        match site.tool {
+            Tool::MkDocs => {
+                // MkDocs leaves this folder out unasked.
+                let usual = root.join(content).join("templates").is_dir().then(|| "/templates/".to_owned());
+                self.read(file, |text| Some(usual.clone().into_iter().chain(mkdocs(text)?).collect()))
+            }
+            Tool::Docusaurus => self.read(file, docusaurus),
+            // A loader of its own may choose among the files.
+            Tool::Starlight => SCRIPT_EXTENSIONS.iter().try_for_each(|extension| {
+                let name = within(&site.project, &format!("src/content.config.{extension}"));
+                self.read(&name, |text| (!text.contains("pattern")).then(Vec::new))
+            }),
+            Tool::VitePress => self.read(file, |text| listed_in_script(text, "srcExclude")),
+            // mdBook publishes only the pages that its menu names.
+            Tool::MdBook => self.read(&within(content, "SUMMARY.md"), |text| {
+                let text = percent_decode_str(text).decode_utf8_lossy().replace("./", "");
+                let is_named = |path: &str| ['(', '<', ' '].iter().any(|sign| text.contains(&format!("{sign}{path}")));
+                let pages = paths.iter().filter_map(|path| in_content(path));
+                let unnamed = pages.filter(|path| path != "SUMMARY.md" && !is_named(path));
+                Some(unnamed.map(|path| format!("/{}", escaped(&path))).collect())
+            }),
+            Tool::Jekyll => self.read(file, |text| {
+                let listed =
+                    if text.contains("exclude") { Data::of_yaml(text)?.get("exclude").texts()? } else { vec![] };
+                let pattern = |path: String| match path.starts_with('*') {
+                    true => Some(path),
+                    false => Some(format!("/{}", in_content(&normal(&within(&site.project, &path))?)?)),
+                };
+                Some(listed.into_iter().filter_map(pattern).collect())
+            }),
+        }
     }
 
     fn obsidian(&mut self, vault: &str, are_marked: bool) -> Result<(), Failure> {
@@ -125,13 +156,26 @@ fn mkdocs(text: &str) -> Option<Vec<String>> {
     Some(patterns)
 }
 
+fn docusaurus(text: &str) -> Option<Vec<String>> {
+    if !text.contains("exclude") && !text.contains("include") {
+        return Some(Vec::new());
+    }
+    let settings = Data::of_script(text)?;
+    let docs = docusaurus_docs(&settings);
+    let is_plain = matches!(docs, Data::Object(_)) && docs.get("").is_absent() && docs.get("include").is_absent();
+    globs(docs.get("exclude")).filter(|_| is_plain)
+}
+
 /// A setting of a configuration in JavaScript, if it is a list of plain strings.
 fn listed_in_script(text: &str, key: &str) -> Option<Vec<String>> {
-    let Some((_, rest)) = text.split_once(key) else { return Some(Vec::new()) };
-    let list = rest.trim_start().strip_prefix(':')?.split_inclusive(']').next()?;
-    let is_quoted = |item: &str| item.trim().is_empty() || item.trim().starts_with(['"', '\'']);
-    let items = list.trim().strip_prefix('[')?.strip_suffix(']')?;
-    let patterns: Vec<String> = serde_saphyr::from_str(list).ok().filter(|_| items.split(',').all(is_quoted))?;
+    if !text.contains(key) {
+        return Some(Vec::new());
+    }
+    Some(Data::of_script(text)?.find(key)).filter(|list| !list.is_absent()).and_then(globs)
+}
+
+fn globs(list: &Data) -> Option<Vec<String>> {
+    let patterns = Vec::from_iter(list.texts()?.iter().map(|pattern| pattern.trim_start_matches("./").to_owned()));
     // `!(…)` and its like mean something else in `.gitignore`.
     (!patterns.iter().any(|pattern| pattern.contains('('))).then_some(patterns)
 }

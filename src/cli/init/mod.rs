@@ -1,6 +1,10 @@
 //! `sourcedive init`: writes the starter wiki, or sets up a folder that already has pages.
 
+mod addresses;
 mod exclusions;
+mod menu;
+mod old_site;
+mod script;
 mod survey;
 mod workflow;
 
@@ -10,23 +14,29 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
+use self::addresses::OldAddresses;
+use self::old_site::OldSite;
 use self::survey::Survey;
 use self::workflow::{Origin, Workflow};
 use super::console::{counted, tally};
 use super::{Console, Failure, Outcome};
-use crate::diagnostic::{Cause, Severity};
+use crate::diagnostic::{Cause, Severity, abridge};
 use crate::history::{Home, Repository};
 use crate::site::{Error, Report, Wiki};
-use crate::wiki::Config;
+use crate::wiki::links::encode;
+use crate::wiki::path::{is_picture, normal, within};
+use crate::wiki::{Config, Dialect, Files, Loaded, REDIRECTS, load};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
 const CONFIG: &str = "sourcedive.toml";
 const WORKFLOW: &str = ".github/workflows/wiki.yml";
+/// Of one kind of thing that is not carried over.
+const MOST_NAMED: usize = 20;
 
 /// Write a starter wiki, or set up a folder of pages, with a GitHub Pages workflow
 #[derive(clap::Args)]
 #[command(after_help = "\
-A folder that has pages gets only the configuration and the workflow. No file is overwritten.
+A folder that has pages gets only settings, the workflow, and its old menu and addresses. No file is overwritten.
 
 Examples:
   sourcedive init my-wiki
@@ -42,7 +52,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let home = Repository::open(&args.dir).ok().and_then(|repository| repository.home());
     let workflow = Workflow::new(&Origin::of_this_program(), home.as_ref());
     match survey {
-        Some(survey) => folder.move_in(survey, home.as_ref(), &workflow)?,
+        Some(survey) => folder.move_in(&survey, home.as_ref(), &workflow)?,
         None => folder.start(home.as_ref(), &workflow)?,
     }
     console.summary(&workflow.next_steps());
@@ -69,7 +79,7 @@ impl Folder<'_> {
         Ok(())
     }
 
-    fn move_in(&self, survey: Survey, home: Option<&Home>, workflow: &Workflow) -> Outcome {
+    fn move_in(&self, survey: &Survey, home: Option<&Home>, workflow: &Workflow) -> Outcome {
         if [CONFIG, WORKFLOW].iter().all(|name| self.root.join(name).exists()) {
             let message = format!("a wiki already exists in `{}`, so nothing was written", self.root.display());
             return Err(Failure::new(message).help("name a new folder, or remove the file that you want written anew"));
@@ -77,16 +87,30 @@ impl Folder<'_> {
         let mut settings = if self.root.join(CONFIG).exists() { Vec::new() } else { survey.settings(self.root)? };
         settings.extend(home.map(repository_settings).into_iter().flatten());
         let text = |settings: &[Setting]| settings.iter().map(|setting| setting.line() + "\n").collect::<String>();
-        if self.write_new(CONFIG, &text(&settings))? {
-            let mut report = self.check()?;
+        let is_new = self.write_new(CONFIG, &text(&settings))?;
+        let wiki = load(&Files::on_disk(self.root), None, &mut Vec::new());
+        let (site, mut left) = (survey.site.as_ref(), survey.left_behind(self.root, &wiki.config.content));
+        let written = self.write_menus_and_redirects(&wiki, site, &mut left)?;
+        if is_new {
+            let path = self.root.join(CONFIG);
+            let check = |settings: &[Setting]| {
+                fs::write(&path, text(settings)).map_err(|error| cannot_write(&path, &error))?;
+                self.check()
+            };
+            settings.extend(site.and_then(|site| logo(&wiki, site, &mut left)));
+            if let Some(url) = addresses::old_url(&wiki, site, home.and_then(|home| home.address.as_deref())) {
+                if let Some(name) = url.rsplit('/').nth(2).filter(|_| wiki.config.dialect == Dialect::GithubWiki) {
+                    settings[0] = Setting::new("title", name.replace(['-', '_'], " "), "the repository's name");
+                }
+                settings.push(Setting::new("old_url", url, "pages link to each other by this address"));
+            }
+            let mut report = check(&settings)?;
             let errors = report.diagnostics().iter().filter(|it| it.severity() == Severity::Error);
             let dead = errors.filter(|it| it.cause() == Cause::DeadLink).count();
             if dead > 0 {
                 let why = format!("the pages have {}; remove this once they are fixed", counted(dead, "dead link"));
                 settings.push(Setting::new("dead_links", "warn", why));
-                let path = self.root.join(CONFIG);
-                fs::write(&path, text(&settings)).map_err(|error| cannot_write(&path, &error))?;
-                report = self.check()?;
+                report = check(&settings)?;
             }
             let chosen: String = settings.iter().map(|it| format!("\n  {}  # {}", it.line(), it.why)).collect();
             self.console.summary(&format!("Wrote {}:{chosen}", self.root.join(CONFIG).display()));
@@ -94,12 +118,39 @@ impl Folder<'_> {
             let pages = counted(report.pages(), "page");
             self.console.summary(&format!("The wiki has {pages}{}. None was changed.", found.unwrap_or_default()));
         }
+        written.iter().for_each(|line| self.console.summary(line));
+        left.dedup();
+        if !left.is_empty() {
+            self.console.summary(&format!("Not carried over:\n  {}", left.join("\n  ")));
+        }
         let template = STARTER.get_file(WORKFLOW).and_then(|file| file.contents_utf8()).unwrap_or_default();
         if self.write_new(WORKFLOW, &workflow.fill_in(template))? {
             self.console.summary(&format!("Wrote {}", self.root.join(WORKFLOW).display()));
         }
         self.console.summary("`sourcedive build` writes to site/, which belongs in .gitignore.");
         Ok(())
+    }
+
+    /// Gives a line about each file that it wrote.
+    fn write_menus_and_redirects(
+        &self,
+        wiki: &Loaded,
+        site: Option<&OldSite>,
+        left: &mut Vec<String>,
+    ) -> Result<Vec<String>, Failure> {
+        let (pages, mut written) = (OldAddresses::new(wiki, site), Vec::new());
+        let menus = site.map(|site| menu::menus(self.root, site, &pages, left)).unwrap_or_default();
+        let front =
+            pages.front_page().map(|page| ("index.md".into(), format!("```include\npage: {}\n```\n", encode(page))));
+        let menus = menus.into_iter().chain(front).map(|(path, text)| (path, text, "line"));
+        for (path, text, what) in menus.chain([(REDIRECTS.to_owned(), pages.redirects(left), "redirect")]) {
+            let path = wiki.config.content_path(&path);
+            if !text.is_empty() && self.write_new(&path, &text)? {
+                let (path, lines) = (self.root.join(path), counted(text.lines().count(), what));
+                written.push(format!("Wrote {}, with {lines}", path.display()));
+            }
+        }
+        Ok(written)
     }
 
     fn check(&self) -> Result<Report, Failure> {
@@ -124,6 +175,22 @@ impl Folder<'_> {
     }
 }
 
+fn logo(wiki: &Loaded, site: &OldSite, left: &mut Vec<String>) -> Option<Setting> {
+    let written = site.logo()?.text();
+    let folders = [String::new(), site.project.clone(), "public".into()].into_iter().chain(wiki.config.image_folders());
+    let mut paths = folders.filter_map(|folder| normal(&within(&folder, &written?.replace("~/", "src/"))));
+    let found = paths.find(|path| is_picture(path) && wiki.assets.iter().any(|asset| asset.path == *path));
+    left.extend(found.is_none().then(|| format!("the logo of {}, which is no picture of the wiki", site.file)));
+    Some(Setting::new("logo", found?, format!("as in {}", site.file)))
+}
+
+/// A line for the list of what is not carried over.
+fn left_list(what: &str, names: &[String]) -> Option<String> {
+    let mut shown = Vec::from_iter(names.iter().take(MOST_NAMED).map(|name| format!("`{}`", abridge(name))));
+    shown.extend((names.len() > MOST_NAMED).then(|| format!("and {} more", names.len() - MOST_NAMED)));
+    (!names.is_empty()).then(|| format!("{what}: {}", shown.join(", ")))
+}
+
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::new(format!("cannot write `{}`: {error}", path.display()))
 }
@@ -141,6 +208,7 @@ fn starter_files(folder: &'static Dir) -> Vec<(String, &'static str)> {
 }
 
 /// A line of the configuration, and the reason for it.
+#[derive(Clone)]
 struct Setting {
     key: &'static str,
     value: toml::Value,

@@ -1,14 +1,15 @@
 //! Where a folder keeps its pages, and which tool they were written for.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 
 use super::exclusions::Exclusions;
-use super::{Failure, Setting};
-use crate::wiki::path::{file_name, folder_of, stem, within};
+use super::old_site::{OldSite, STARLIGHT_PAGES, Tool};
+use super::{Failure, Setting, left_list};
+use crate::wiki::path::{file_name, stem, within};
 use crate::wiki::{is_markdown, is_marked, is_skipped};
 
 /// Any repository may have these at its root, without being a wiki.
@@ -20,16 +21,13 @@ const MOST_PAGES_READ: usize = 200;
 pub(super) struct Survey {
     title: Setting,
     /// The folder of pages, and why.
-    content: (String, &'static str),
+    content: (String, String),
     dialect: Option<Setting>,
     /// Whether a page says `publish: true`.
     are_marked: bool,
-}
-
-#[derive(Default, Deserialize)]
-struct MkDocs {
-    site_name: Option<String>,
-    docs_dir: Option<String>,
+    pub(super) site: Option<OldSite>,
+    /// Of all Markdown files, from the wiki's root.
+    paths: Vec<String>,
 }
 
 impl Survey {
@@ -40,29 +38,47 @@ impl Survey {
         if pages.paths.is_empty() && !has_content {
             return None;
         }
-        let mkdocs = ["mkdocs.yml", "mkdocs.yaml"].iter().find_map(|name| fs::read_to_string(root.join(name)).ok());
-        let mkdocs = mkdocs.map(|text| serde_saphyr::from_str::<MkDocs>(&text).unwrap_or_default());
-        let (content, why) = pages.content(mkdocs.as_ref(), has_content);
+        let sites = OldSite::all(root, &pages.tops());
+        let (content, why) = pages.content(&sites, has_content);
+        let is_its_own = |site: &OldSite| site.content().map_or(content.starts_with(&site.project), |it| it == content);
+        let site = sites.into_iter().find(is_its_own);
         let name = root.canonicalize().ok().and_then(|root| Some(root.file_name()?.to_string_lossy().into_owned()));
         let name = name.unwrap_or_else(|| "Wiki".into());
-        let dialect = pages.dialect(&content, &name).filter(|_| mkdocs.is_none() || pages.is_vault(&content));
-        let title = match mkdocs.and_then(|mkdocs| mkdocs.site_name).filter(|title| !title.trim().is_empty()) {
-            Some(title) => Setting::new("title", title, "as in mkdocs.yml"),
+        let dialect = pages.dialect(&content, &name, site.as_ref().map(|site| site.tool));
+        let title = match site.as_ref().and_then(|site| Some((site.title()?, &site.file))) {
+            Some((title, file)) => Setting::new("title", title, format!("as in {file}")),
             None => Setting::new("title", name.trim_end_matches(".wiki").replace(['-', '_'], " "), "the folder's name"),
         };
         let is_marked = |path: &String| fs::read(root.join(path)).is_ok_and(|bytes| is_marked(&bytes));
         let are_marked = pages.under(&content).any(is_marked);
-        Some(Self { title, content: (content, why), dialect, are_marked })
+        Some(Self { title, content: (content, why), dialect, are_marked, site, paths: pages.paths })
     }
 
-    pub(super) fn settings(self, root: &Path) -> Result<Vec<Setting>, Failure> {
+    pub(super) fn settings(&self, root: &Path) -> Result<Vec<Setting>, Failure> {
         let (content, why) = &self.content;
-        let Exclusions { patterns, files, .. } = Exclusions::find(root, content, self.are_marked)?;
+        let mut exclusions = Exclusions::find(root, content, self.are_marked)?;
+        if let Some(site) = &self.site {
+            exclusions.of_site(site, &self.paths)?;
+        }
+        let Exclusions { patterns, files, .. } = exclusions;
         let exclude =
             (!patterns.is_empty()).then(|| Setting::new("exclude", patterns, format!("as in {}", files.join(", "))));
         let pages = self.are_marked.then(|| Setting::new("pages", "marked", "some pages say `publish: true`"));
-        let content = Setting::new("content", if content.is_empty() { "." } else { content }, *why);
-        Ok([self.title, content].into_iter().chain(self.dialect).chain(pages).chain(exclude).collect())
+        let content = Setting::new("content", if content.is_empty() { "." } else { content }, why);
+        Ok([self.title.clone(), content].into_iter().chain(self.dialect.clone()).chain(pages).chain(exclude).collect())
+    }
+
+    /// What the old site may have shown, and this one will not. `content` is the folder of pages.
+    pub(super) fn left_behind(&self, root: &Path, content: &str) -> Vec<String> {
+        // The highest folder above a file that does not hold the folder of pages.
+        let holds_pages = |folder: &str| within(content, "").starts_with(folder);
+        let outside = self.paths.iter().filter(|path| !path.starts_with(&within(content, ""))).map(|path| {
+            path.match_indices('/').map(|(at, _)| &path[..=at]).find(|it| !holds_pages(it)).unwrap_or(path).to_owned()
+        });
+        let outside = left_list("Markdown outside the folder of pages", &Vec::from_iter(BTreeSet::from_iter(outside)));
+        let files = ["_Footer.md", ".pages", ".nav.yml"].map(|name| within(content, name));
+        let files = files.into_iter().filter(|file| root.join(file).exists());
+        self.site.iter().flat_map(OldSite::left_behind).chain(outside).chain(files).collect()
     }
 }
 
@@ -97,44 +113,43 @@ impl<'a> Pages<'a> {
         self.has(folder, ".obsidian") || self.has("", ".obsidian") || self.has("", "quartz.config.ts")
     }
 
-    fn is_docusaurus(&self, folder: &str) -> bool {
-        ["js", "ts", "mjs", "cjs"].iter().any(|extension| self.has(folder, &format!("docusaurus.config.{extension}")))
+    /// The folders that another tool may run in.
+    fn tops(&self) -> Vec<&str> {
+        let tops = self.paths.iter().map(|path| path.split_once('/').map_or("", |(top, _)| top));
+        let of_starlight = self.paths.iter().filter_map(|path| path.split_once(STARLIGHT_PAGES)?.0.strip_suffix('/'));
+        BTreeSet::from_iter(tops.chain(of_starlight).chain([""])).into_iter().collect()
     }
 
     /// The first folder that has pages, of those that a tool's own files name.
-    fn content(&self, mkdocs: Option<&MkDocs>, has_content: bool) -> (String, &'static str) {
-        let mut tops: Vec<&str> =
-            self.paths.iter().map(|path| path.split_once('/').map_or("", |(top, _)| top)).collect();
-        tops.push("");
-        tops.sort_unstable();
-        tops.dedup();
-        let mut named: Vec<(String, &str)> = Vec::new();
-        let docs_dir = mkdocs.map(|mkdocs| mkdocs.docs_dir.as_deref().unwrap_or("docs"));
-        named.extend(docs_dir.map(|it| (it.trim_start_matches("./").trim_end_matches('/').into(), "as in mkdocs.yml")));
-        for &top in &tops {
-            named.extend(self.is_docusaurus(top).then(|| (within(top, "docs"), "where Docusaurus keeps them")));
-            named.extend(self.has(top, ".vitepress").then(|| (top.to_owned(), "it has .vitepress/")));
-            named.extend(self.has(top, ".obsidian").then(|| (top.to_owned(), "it is an Obsidian vault")));
+    fn content(&self, sites: &[OldSite], has_content: bool) -> (String, String) {
+        let found = |folder: &str| (folder.to_owned(), "the pages are there".to_owned());
+        let mut named =
+            Vec::from_iter(sites.iter().filter_map(|it| Some((it.content()?, format!("as {} has it", it.file)))));
+        for top in self.tops() {
+            named.extend(self.has(top, ".vitepress").then(|| (top.to_owned(), "it has .vitepress/".into())));
+            named.extend(self.has(top, ".obsidian").then(|| (top.to_owned(), "it is an Obsidian vault".into())));
         }
-        named.extend(self.has("", "book.toml").then(|| ("src".to_owned(), "where mdBook keeps them")));
-        named.push(("content".into(), "the pages are there"));
+        named.push(found("content"));
         let has_most =
             |folder: &&str| self.under(folder).count() * 10 >= self.paths.len() * 8 && !self.paths.is_empty();
-        named.extend(USUAL_FOLDERS.into_iter().filter(has_most).map(|folder| (folder.into(), "the pages are there")));
-        let found = named.into_iter().find(|(folder, _)| self.under(folder).next().is_some());
-        let is_still_empty = has_content && self.paths.is_empty();
-        found.unwrap_or_else(|| (if is_still_empty { "content".into() } else { String::new() }, "the pages are there"))
+        named.extend(USUAL_FOLDERS.into_iter().filter(has_most).map(found));
+        let named = named.into_iter().find(|(folder, _)| self.under(folder).next().is_some());
+        named.unwrap_or_else(|| found(if has_content && self.paths.is_empty() { "content" } else { "" }))
     }
 
-    fn dialect(&self, content: &str, name: &str) -> Option<Setting> {
+    fn dialect(&self, content: &str, name: &str, tool: Option<Tool>) -> Option<Setting> {
         let named = |file: &str| self.under(content).any(|path| file_name(path) == file);
         let texts = self.under(content).take(MOST_PAGES_READ).flat_map(|path| fs::read_to_string(self.root.join(path)));
         let texts: Vec<String> = texts.collect();
         let holds = |part: &str| texts.iter().any(|text| text.contains(part));
         let has_home = self.has(content, "Home.md") && !self.has(content, "index.md");
-        let (dialect, why) = if self.is_vault(content) {
+        let (dialect, why) = if tool == Some(Tool::Starlight) {
+            ("starlight", "it has Astro's configuration")
+        } else if self.is_vault(content) {
             ("obsidian", "this is an Obsidian vault")
-        } else if self.is_docusaurus(folder_of(content)) || self.under(content).any(|path| path.ends_with(".mdx")) {
+        } else if tool == Some(Tool::MkDocs) {
+            return None;
+        } else if tool == Some(Tool::Docusaurus) || self.under(content).any(|path| path.ends_with(".mdx")) {
             ("docusaurus", "it has Docusaurus's configuration, or .mdx pages")
         } else if name.ends_with(".wiki") || named("_Sidebar.md") || named("_Footer.md") || has_home && !holds("![[") {
             ("github-wiki", "its files are named as in a wiki on GitHub")

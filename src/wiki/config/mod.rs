@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use self::forge::Forge;
 use self::patterns::Patterns;
 pub(super) use self::read::toml_error;
-use super::path::within;
+use super::path::{folder_of, within};
 use crate::diagnostic::{Severity, Span};
 use crate::formula::GameVersions;
 
@@ -26,6 +26,8 @@ pub(crate) struct Config {
     pub(crate) history: Option<Span>,
     /// Ends with `/`.
     pub(crate) base_url: Option<String>,
+    /// Where another tool published the wiki. Ends with `/`.
+    pub(crate) old_url: Option<String>,
     /// The web address of the wiki's repository, without a final `/` or `.git`.
     pub(crate) repository: Option<String>,
     forge: Forge,
@@ -66,6 +68,7 @@ pub(crate) enum Dialect {
     Obsidian,
     GithubWiki,
     Docusaurus,
+    Starlight,
 }
 
 /// A game's code, pinned by `[sources.NAME]`.
@@ -98,6 +101,7 @@ impl Default for Config {
             accent: None,
             history: None,
             base_url: None,
+            old_url: None,
             repository: None,
             forge: Forge::default(),
             branch: "main".into(),
@@ -129,6 +133,26 @@ impl Config {
     /// The path from the wiki's root of a file in the folder of pages.
     pub(crate) fn content_path(&self, path: &str) -> String {
         within(&self.content, path)
+    }
+
+    /// The folder that the dialect's tool runs in, from the wiki's root.
+    pub(crate) fn project(&self) -> &str {
+        match self.dialect {
+            Dialect::Plain | Dialect::Obsidian | Dialect::GithubWiki => "",
+            Dialect::Docusaurus => folder_of(&self.content),
+            Dialect::Starlight => folder_of(folder_of(folder_of(&self.content))),
+        }
+    }
+
+    /// The folders beside the pages in which that tool keeps images, from the wiki's root.
+    pub(crate) fn image_folders(&self) -> Vec<String> {
+        let mut folders = match self.dialect {
+            Dialect::Plain | Dialect::Obsidian | Dialect::GithubWiki => Vec::new(),
+            Dialect::Docusaurus => vec![within(self.project(), "static"), "static".into()],
+            Dialect::Starlight => ["public", "src/assets"].map(|name| within(self.project(), name)).into(),
+        };
+        folders.dedup();
+        folders
     }
 
     /// The path in the folder of pages of a file that is named from the wiki's root.

@@ -19,12 +19,13 @@ use crate::wiki::{decode, walk};
 /// A game's pages are built once for each.
 const MOST_VERSIONS: usize = 64;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "title",
     "logo",
     "accent",
     "history",
     "base_url",
+    "old_url",
     "repository",
     "forge",
     "branch",
@@ -53,6 +54,7 @@ struct Settings {
     accent: Setting,
     history: Setting,
     base_url: Setting,
+    old_url: Setting,
     repository: Setting,
     forge: Setting,
     branch: Setting,
@@ -157,6 +159,7 @@ impl Reader<'_> {
             accent: self.get("accent", &settings.accent, colour),
             history: settings.history.and_then(|value| self.switch("history", &value)),
             base_url: self.get("base_url", &settings.base_url, Config::parse_base_url),
+            old_url: self.get("old_url", &settings.old_url, Config::parse_base_url),
             repository,
             forge: self.get("forge", &settings.forge, forge).or(guess).unwrap_or_default(),
             branch: self.get("branch", &settings.branch, revision).unwrap_or(default.branch),
@@ -172,6 +175,9 @@ impl Reader<'_> {
             sources: BTreeMap::new(),
             games: BTreeMap::new(),
         };
+        if config.old_url.is_none() && config.dialect == Dialect::GithubWiki {
+            config.old_url = config.repository.as_ref().map(|it| format!("{}/wiki/", it.trim_end_matches(".wiki")));
+        }
         for (name, game) in &settings.games {
             let game = self.game(name, game);
             config.games.extend(game.map(|game| (identifier(name.get_ref()), game)));
@@ -377,7 +383,8 @@ fn dialect(text: &str) -> Result<Dialect, &'static str> {
         "obsidian" => Ok(Dialect::Obsidian),
         "github-wiki" => Ok(Dialect::GithubWiki),
         "docusaurus" => Ok(Dialect::Docusaurus),
-        _ => Err("must be \"obsidian\", \"github-wiki\" or \"docusaurus\"; other Markdown needs none"),
+        "starlight" => Ok(Dialect::Starlight),
+        _ => Err("must be \"obsidian\", \"github-wiki\", \"docusaurus\" or \"starlight\"; other Markdown needs none"),
     }
 }
 

@@ -30,6 +30,16 @@ pub(crate) fn relative(mut from: &str, mut to: &str) -> String {
     href
 }
 
+/// What follows a site's address in a full one, whatever their schemes and letter case.
+pub(crate) fn below<'a>(address: &'a str, site: &str) -> Option<&'a str> {
+    let [address_host, site_host] = [address, site].map(|it| it.find("//").map(|at| at + 2));
+    let site = site[site_host?..].trim_start_matches("www.").trim_end_matches('/');
+    let (start, rest) = address[address_host?..].trim_start_matches("www.").split_at_checked(site.len())?;
+    let is_web = ["//", "http://", "https://"].contains(&&address[..address_host?]);
+    let is_below = is_web && start.eq_ignore_ascii_case(site) && (rest.is_empty() || rest.starts_with(['/', '#', '?']));
+    is_below.then(|| rest.trim_start_matches('/'))
+}
+
 /// The parts of a relative address.
 pub(super) struct Address {
     /// Decoded, as `anchor` is.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use self::anchors::Definitions;
 use self::error::LinkError;
-pub(crate) use self::href::{encode, relative};
+pub(crate) use self::href::{below, encode, relative};
 use self::names::Names;
 use self::paths::Paths;
 use super::markdown::{Include, Layout, Link, LinkKind, PlacedLink, scheme};
@@ -221,16 +221,17 @@ impl<'w> Links<'w> {
         find_anchor: &dyn Fn(PageId, &str, LinkKind) -> Option<String>,
     ) -> (Destination, Option<LinkError>) {
         let written = link.target.as_str();
-        if matches!(link.kind, LinkKind::Address | LinkKind::Image)
-            && (written.starts_with("//") || scheme(written).is_some())
-        {
+        let is_full = matches!(link.kind, LinkKind::Address | LinkKind::Image)
+            && (written.starts_with("//") || scheme(written).is_some());
+        let found = if is_full { self.find_by_old_url(origin, link).map(Ok) } else { Some(self.find(origin, link)) };
+        let Some(found) = found else {
             // A page may name one of the wiki's own files by its full address.
             let own = self.wiki.config.base_url.as_deref().and_then(|site| written.strip_prefix(site));
             let target = own.and_then(|own| self.routes.find(&href::split(own).path, origin.page.id));
             let target = target.filter(|target| matches!(target, Target::Asset(_)));
             return (Destination { href: Some(written.to_owned()), target }, None);
-        }
-        let Found { target, query, anchor, doubt } = match self.find(origin, link) {
+        };
+        let Found { target, query, anchor, doubt } = match found {
             Ok(found) if self.can_show(link.kind, found.target) => found,
             Ok(_) => return (Destination::default(), Some(LinkError::NoImage)),
             Err(error) => return (Destination::default(), Some(error)),
@@ -256,6 +257,14 @@ impl<'w> Links<'w> {
         }
         let error = id.is_none().then_some(LinkError::NoAnchor { page, anchor });
         (Destination { href: Some(href), target: Some(target) }, error.or(doubt))
+    }
+
+    /// What a full address names, if it is the old one of something that this site has.
+    fn find_by_old_url(&self, origin: Origin<'w>, link: &Link) -> Option<Found> {
+        let href::Address { path, query, anchor } =
+            href::split(below(&link.target, self.wiki.config.old_url.as_ref()?)?);
+        let target = self.paths.find(origin, &format!("/{path}")).ok().filter(|&it| self.can_show(link.kind, it))?;
+        Some(Found { target, query, anchor, doubt: None })
     }
 
     /// Obsidian embeds a page also within a line, which becomes a link here.

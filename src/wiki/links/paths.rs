@@ -9,7 +9,7 @@ use super::{LinkError, Origin, href};
 use crate::diagnostic::FileId;
 use crate::wiki::markdown::Include;
 use crate::wiki::page::{game_of, is_markdown};
-use crate::wiki::path::{file_name, folder_of, normal, stem, within};
+use crate::wiki::path::{file_name, folder_of, normal, stem, unnumbered, within};
 use crate::wiki::routes::{Page, PageId, Routes, Target};
 use crate::wiki::{Config, Dialect, Loaded};
 
@@ -54,18 +54,38 @@ impl<'w> Paths<'w> {
             Dialect::GithubWiki => self
                 .find_by_end(origin, written)
                 .or_else(|| self.find_by_end(origin, file_name(written.trim_end_matches('/')))),
-            Dialect::Docusaurus => {
-                let from_site = written.strip_prefix("@site/").or(written.strip_prefix('/'));
-                let in_repository = match from_site {
-                    Some(path) => normal(path)?,
-                    None => normal(&format!("{}/{written}", config.content_path(origin.file.folder())))?,
-                };
-                let from_content = config.within_content(&in_repository).map(str::to_owned).or(normal(written));
-                let paths = [within("static", &in_repository), in_repository];
-                let found = paths.iter().chain(&from_content).find_map(|path| self.get(path, origin));
-                found.or_else(|| self.find_unnumbered(origin, from_content.as_deref()?))
+            Dialect::Docusaurus => self.find_in_project(origin, written, "static", &[("@site/", "")]),
+            Dialect::Starlight => {
+                let find = |path: &str| self.find_in_project(origin, path, "public", &[("@", "src"), ("~", "src")]);
+                // An address may open with the site's `base`, or with a language that lacks the page.
+                let shorter = || find(&written[1 + written.strip_prefix('/')?.trim_end_matches('/').find('/')?..]);
+                find(written).or_else(|| self.find_as_mkdocs(origin, written)).or_else(shorter)
             }
         }
+    }
+
+    /// The tool publishes the files of `public` at the top of its site, and has `prefixes` that stand for folders.
+    fn find_in_project(
+        &self,
+        origin: Origin,
+        written: &str,
+        public: &str,
+        prefixes: &[(&str, &str)],
+    ) -> Option<Target> {
+        let config = &self.wiki.config;
+        let expanded = prefixes.iter().find_map(|(prefix, folder)| Some(within(folder, written.strip_prefix(prefix)?)));
+        let from_top = expanded.as_deref().or(written.strip_prefix('/'));
+        let places = match from_top {
+            Some(path) => {
+                [config.project(), ""].map(|top| [format!("{top}/{public}/{path}"), format!("{top}/{path}")]).concat()
+            }
+            None => vec![format!("{}/{written}", config.content_path(origin.file.folder()))],
+        };
+        let places: Vec<String> = places.iter().filter_map(|path| normal(path)).collect();
+        let from_content =
+            places.iter().find_map(|path| config.within_content(path)).map(str::to_owned).or(normal(written));
+        let found = places.iter().chain(&from_content).find_map(|path| self.get(path, origin));
+        found.or_else(|| self.find_unnumbered(origin, from_content.as_deref()?))
     }
 
     /// MkDocs publishes `a.md` as `a/`, so an address that it does not rewrite climbs one folder more.
@@ -81,13 +101,16 @@ impl<'w> Paths<'w> {
         self.routes.find(&path, origin.page.id).filter(|target| matches!(target, Target::Asset(_)))
     }
 
-    /// Docusaurus leaves the numbers that order pages out of their addresses: `01-basics/02-combat.md`.
+    /// Docusaurus leaves the numbers that order pages out of their addresses, and Starlight the capitals and spaces.
     fn find_unnumbered(&self, origin: Origin, path: &str) -> Option<Target> {
         let by_address = self.unnumbered.get_or_init(|| {
             let address = |page: &'w Page| if page.is_index() { page.folder() } else { stem(&page.path) };
-            self.routes.main_versions().map(|page| (unnumbered(address(page)), page.path.as_str())).collect()
+            self.routes
+                .main_versions()
+                .map(|page| (fold_path(&unnumbered(address(page))), page.path.as_str()))
+                .collect()
         });
-        self.get(by_address.get(&unnumbered(path))?, origin)
+        self.get(by_address.get(&fold_path(&unnumbered(path)))?, origin)
     }
 
     /// The file whose path ends so, in any letter case. Of several, it is the one beside the link, or the highest.
@@ -181,15 +204,6 @@ fn readings(config: &Config, folder: &str, written: &str) -> [Option<String>; 2]
     let is_absolute = written.starts_with('/');
     let path = [config.content.as_str(), if is_absolute { "" } else { folder }, written].join("/");
     [under_content(&path), is_absolute.then(|| under_content(written)).flatten()]
-}
-
-fn unnumbered(path: &str) -> String {
-    let name = |part| {
-        str::trim_start_matches(part, char::is_numeric)
-            .strip_prefix(['-', '_', '.'])
-            .filter(|_| part.starts_with(char::is_numeric))
-    };
-    path.split('/').map(|part| name(part).unwrap_or(part)).collect::<Vec<_>>().join("/")
 }
 
 fn missing([from_content, from_root]: [Option<String>; 2]) -> LinkError {

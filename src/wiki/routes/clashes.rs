@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Page, PageAlias, PageId, Routes};
 use crate::diagnostic::{Diagnostic, Span, abridge};
-use crate::wiki::path::file_name;
+use crate::wiki::path::{file_name, stem};
 use crate::wiki::{Dialect, Loaded, Publication};
 
 const RESERVED: &str =
@@ -29,19 +29,10 @@ pub(super) fn only_names(wiki: &Loaded, routes: &Routes) -> Vec<(PageId, usize)>
     if names.is_empty() {
         return Vec::new();
     }
-    let mut taken = Taken::default();
-    routes.pages_and_indexes().for_each(|target| taken.add(routes.output(target)));
-    wiki.assets.iter().for_each(|asset| taken.add(&asset.path));
+    let mut taken = Taken::new(wiki, routes);
+    wiki.redirects.iter().for_each(|redirect| taken.add(&redirect.output));
     addresses.into_iter().for_each(|(_, _, output)| taken.add(output));
-    let mut only_names = Vec::new();
-    for (page, nth, output) in names {
-        if taken.has_room(output) && !is_reserved(&output.to_lowercase(), true) {
-            taken.add(output);
-        } else {
-            only_names.push((page.id, nth));
-        }
-    }
-    only_names
+    names.into_iter().filter(|(_, _, output)| !taken.redirect(output)).map(|(page, nth, _)| (page.id, nth)).collect()
 }
 
 /// Each alias that has an output, with its page and its place there.
@@ -58,12 +49,22 @@ impl Routes {
         let pages = self.pages().iter().map(|page| of_file(&page.output, page.file.file, key(page)));
         let assets =
             publication.files.iter().map(|&file| of_file(&wiki.assets[file].path, wiki.assets[file].file, None));
-        let aliases = aliases(self).map(|(page, nth, output)| Claim {
+        let aliases = self.redirects().map(|(output, target, span)| Claim {
             output,
-            span: page.aliases[nth].span,
+            span,
             is_alias: true,
-            row: key(page),
+            row: self.page(target).filter(|page| page.file.file == span.file).and_then(key),
         });
+        // A draft may keep its line.
+        for (redirect, target) in self.redirects.iter().zip(&self.redirected) {
+            if target.is_none() && !wiki.withheld.contains(&stem(&redirect.page).to_lowercase()) {
+                let message =
+                    format!("dead redirect: `{}` is no page", abridge(&wiki.config.content_path(&redirect.page)));
+                let dead =
+                    Diagnostic::error(redirect.span, message).help("name the page's new file, or remove the line");
+                diagnostics.push(dead.with_severity(wiki.config.dead_links));
+            }
+        }
         report(wiki, self, &pages.chain(assets).chain(aliases).collect::<Vec<_>>(), diagnostics);
     }
 }
@@ -73,10 +74,26 @@ fn key(page: &Page) -> Option<&str> {
 }
 
 /// By name in lower case: each file, and each folder with the way that it is spelled.
-#[derive(Default)]
-struct Taken<'a>(FxHashMap<String, Option<&'a str>>);
+pub(crate) struct Taken<'a>(FxHashMap<String, Option<&'a str>>);
 
 impl<'a> Taken<'a> {
+    /// By pages, generated indexes and files.
+    pub(crate) fn new(wiki: &'a Loaded, routes: &'a Routes) -> Self {
+        let mut taken = Self(FxHashMap::default());
+        routes.pages_and_indexes().for_each(|target| taken.add(routes.output(target)));
+        wiki.assets.iter().for_each(|asset| taken.add(&asset.path));
+        taken
+    }
+
+    /// Takes the place for a redirect, if it is free.
+    pub(crate) fn redirect(&mut self, output: &'a str) -> bool {
+        let is_free = self.has_room(output) && !is_reserved(&output.to_lowercase(), true);
+        if is_free {
+            self.add(output);
+        }
+        is_free
+    }
+
     fn add(&mut self, output: &'a str) {
         self.0.extend(folders_of(output).map(|folder| (folder.to_lowercase(), Some(folder))));
         self.0.insert(output.to_lowercase(), None);

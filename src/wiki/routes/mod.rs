@@ -10,10 +10,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use sourcedive_engine::hash::id_of;
 
+pub(crate) use self::clashes::Taken;
 pub(crate) use self::page::{Page, PageAlias, PageRow, Version, Versions};
-use super::Loaded;
 pub(crate) use super::page_id::PageId;
 use super::path::{file_name, within};
+use super::{Loaded, Redirect};
+use crate::diagnostic::Span;
 use crate::formula::RowId;
 
 /// The generated pages that a link may name.
@@ -80,6 +82,9 @@ pub(crate) struct Routes {
     is_main: Vec<bool>,
     /// The pages of each row that has any. Several files may make one.
     rows: FxHashMap<RowId, Vec<PageId>>,
+    redirects: Arc<[Redirect]>,
+    /// Where each of `redirects` leads, if that is published.
+    redirected: Vec<Option<Target>>,
 }
 
 impl Routes {
@@ -100,6 +105,8 @@ impl Routes {
             versioned: FxHashMap::default(),
             versions: FxHashMap::default(),
             rows: FxHashMap::default(),
+            redirects: wiki.redirects.clone(),
+            redirected: Vec::new(),
         };
         routes.join_versions();
         for (page, alias) in clashes::only_names(wiki, &routes) {
@@ -232,6 +239,15 @@ impl Routes {
         }
     }
 
+    /// The file of each old address, where it leads, and where it is asked for.
+    pub(crate) fn redirects(&self) -> impl Iterator<Item = (&str, Target, Span)> {
+        let aliases = self.main_versions().flat_map(|page| {
+            page.aliases.iter().filter_map(|alias| Some((alias.output.as_deref()?, Target::Page(page.id), alias.span)))
+        });
+        let listed = self.redirects.iter().zip(&self.redirected);
+        aliases.chain(listed.filter_map(|(redirect, &target)| Some((&*redirect.output, target?, redirect.span))))
+    }
+
     /// Every page, and every folder's generated index.
     pub(crate) fn pages_and_indexes(&self) -> impl Iterator<Item = Target> {
         let generated = self.folders.iter().filter(|folder| folder.index.is_none());
@@ -258,7 +274,7 @@ impl Routes {
 
     fn index_paths(&mut self) {
         let (mut paths, mut versioned) = (FxHashMap::default(), FxHashMap::default());
-        paths.reserve(2 * self.pages.len() + self.assets.len());
+        paths.reserve(2 * self.pages.len() + self.assets.len() + self.redirects.len());
         let others = (0..self.special.len()).map(Target::Special).chain((0..self.assets.len()).map(Target::Asset));
         for target in others.chain(self.pages_and_indexes()) {
             paths.insert(self.default_output(target), target);
@@ -269,6 +285,16 @@ impl Routes {
         for page in self.main_versions() {
             let aliases = page.aliases.iter().filter_map(|alias| alias.output.as_ref());
             paths.extend(aliases.chain([&page.path]).map(|path| (path.clone(), Target::Page(page.id))));
+        }
+        let page = |redirect: &Redirect| {
+            let target = paths.get(&redirect.page).filter(|target| !matches!(target, Target::Asset(_)));
+            self.in_version(*target?, None)
+        };
+        self.redirected = self.redirects.iter().map(page).collect();
+        for (redirect, target) in self.redirects.iter().zip(&self.redirected) {
+            if let &Some(target) = target {
+                paths.entry(redirect.output.clone()).or_insert(target);
+            }
         }
         (self.paths, self.versioned) = (paths, versioned);
     }

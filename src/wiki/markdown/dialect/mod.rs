@@ -58,7 +58,7 @@ impl Options {
                 has_emoji_codes: true,
                 ..other_tool
             },
-            Dialect::Docusaurus => Self { is_mdx: true, ..other_tool },
+            Dialect::Docusaurus | Dialect::Starlight => Self { is_mdx: true, ..other_tool },
         }
     }
 }
