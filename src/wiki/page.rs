@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::config::PageChoice;
 use super::front_matter::FrontMatter;
-use super::markdown::{Document, Syntax};
+use super::markdown::{Document, Syntax, title_of};
 use super::path::{file_name, folder_and_name, folder_of, stem};
 use super::walk::extension;
 use super::{Config, Dialect};
@@ -37,7 +37,7 @@ impl PageFile {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let mut found = Vec::new();
-        let (front, body_start) = FrontMatter::parse(file, &text, &mut found);
+        let (mut front, body_start) = FrontMatter::parse(file, &text, &mut found);
         let needs_mark = config.pages == Some(PageChoice::Marked) && !is_part(path);
         if front.draft || needs_mark && front.mark.is_none() && !front.is_mark_in_doubt {
             return None;
@@ -63,10 +63,15 @@ impl PageFile {
             _ => ["index", "readme", "_index"].iter().any(|index| stem.eq_ignore_ascii_case(index)),
         };
         let named = if is_index { file_name(folder) } else { stem };
-        // GitHub's wiki keeps a title in its file's name, with hyphens for spaces.
-        let named = if dialect == Dialect::GithubWiki { &named.replace('-', " ") } else { named };
+        // GitHub's wiki keeps a title in its file's name, with hyphens for spaces, and MkDocs makes one of it.
+        let named = match dialect {
+            Dialect::GithubWiki => &named.replace('-', " "),
+            Dialect::MkDocs => &title_of(&named.replace(['-', '_'], " ")),
+            Dialect::Plain | Dialect::Obsidian | Dialect::Docusaurus | Dialect::Starlight => named,
+        };
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
         let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
+        front.unlisted |= output == "404.html";
         let (game, blocks) = (game_of(path), document.outline.directives.iter().filter(|it| it.is_formula()));
         let formulas = Arc::new(FormulaFile::parse(&game, blocks.map(|it| it.text.clone()).collect(), diagnostics));
         Some(Self { file, path: path.to_owned(), output, game, title, front, document, formulas })

@@ -71,6 +71,19 @@ nav:
 }
 
 #[test]
+fn a_page_reads_as_in_mkdocs() {
+    let plain = "C++ or C++, Jab++/Kick++, ++ good, ++ best, ++++";
+    let text = format!("Press ++win+r++ :fish:{{ .lg }} now. {plain}\n\n## Methods");
+    let files =
+        [("mkdocs.yml", "a: b"), ("docs/eel_traps.md", &text), ("docs/404.md", "# Lost"), ("docs/_todo.md", "")];
+    let (wiki, said) = moved(&files);
+    let page = wiki.read("site/eel_traps.html");
+    assert_has(&page, &format!("Press <kbd>Win</kbd>+<kbd>R</kbd> 🐟 now. {plain}"));
+    assert!(page.contains("<title>Eel traps") && !page.contains("Lost") && wiki.read("site/404.html").contains("Lost"));
+    assert_has(&said, "`_todo.md`");
+}
+
+#[test]
 fn each_language_gets_the_menu() {
     let config = "nav: [Gear: [a.md, b.md]]\nplugins:\n- i18n:\n    docs_structure: folder\n    languages:\n    \
                   - {locale: en, default: true}\n    - {locale: de, nav_translations: {Gear: Zeug}}";
@@ -133,6 +146,7 @@ fn starlight_keeps_its_pages_and_only_the_pictures_that_they_show() {
         assert!(wiki.exists(&format!("site/{path}")));
     }
     assert!(!wiki.exists("site/src/assets/unused.svg"));
+    assert_has(&wiki.read("site/guides/index.html"), "<title>How");
     assert_redirects(&wiki, "guides/big-nets/index.html", "guides/Big%20Nets.html");
     assert_redirects(&wiki, "faq/index.html", "questions.html");
 }

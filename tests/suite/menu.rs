@@ -78,7 +78,7 @@ fn a_menu_file_arranges_its_folder_and_the_rest_follows() {
     let wiki = fen(&["axes", "whips", "beasts/eel", "beasts/toad"], &files);
     let expected = "fen(Fighting(*whips;Eels &amp; co;)All[Again;toad;]Map;Chat;Rules;axes;)rules;";
     assert_eq!(menu(wiki.build(), "fen/whips"), expected);
-    assert_eq!(between(&wiki, "fen/beasts/toad", "TURN"), "beasts|axes");
+    assert_eq!(between(&wiki, "fen/beasts/toad", "TURN"), "All|axes");
     assert!(wiki.exists("site/fen/map.pdf") && !wiki.exists("site/fen/_menu.html"));
 
     wiki.write("templates/menu-item.html", "{{ root }}{{ link.url }};");

@@ -57,7 +57,10 @@ fn a_folder_of_pages_gets_only_the_settings_that_fit_and_the_workflow() {
     for (files, settings) in [
         (&[("content/a.md", "[[a]] %")][..], "content = content"),
         (&[("README.md", ""), ("docs/a.md", "[b](b.md)")], "content = docs, dead_links = warn"),
-        (&[("mkdocs.yml", "site_name: A\ndocs_dir: text/\nx: !!python/name:a.b"), ("text/a.md", "")], "content = text"),
+        (
+            &[("mkdocs.yml", "site_name: A\ndocs_dir: text/\nx: !!python/name:a.b"), ("text/a.md", "")],
+            "content = text, dialect = mkdocs",
+        ),
         (&[(".obsidian/app.json", ""), ("Gear/Axe.md", "[[Bow]]"), ("Bow.md", "")], "content = ., dialect = obsidian"),
         (&[("Home.md", "[[See|Axe]]"), ("Axe.md", ""), ("_Sidebar.md", "")], "content = ., dialect = github-wiki"),
         (&[("docusaurus.config.ts", ""), ("docs/a.md", ""), ("blog/b.md", "")], "content = docs, dialect = docusaurus"),
@@ -89,7 +92,7 @@ fn init_keeps_private_what_the_old_tool_did() {
         assert!(wiki.build().exists("site/open/eels.html") && !wiki.exists("site/a"), "{setting}");
     }
     let with_templates = [("mkdocs.yml", ""), ("docs/a.md", ""), ("docs/templates/b.md", "")];
-    assert_eq!(settings_for(&with_templates), "content = docs, exclude = [/templates/]");
+    assert_eq!(settings_for(&with_templates), "content = docs, dialect = mkdocs, exclude = [/templates/]");
     assert_eq!(settings_for(&[("a.md", "---\npublish: true\n---\n")]), "content = ., pages = marked");
 }
 

@@ -89,7 +89,7 @@ impl Folder<'_> {
         let text = |settings: &[Setting]| settings.iter().map(|setting| setting.line() + "\n").collect::<String>();
         let is_new = self.write_new(CONFIG, &text(&settings))?;
         let wiki = load(&Files::on_disk(self.root), None, &mut Vec::new());
-        let (site, mut left) = (survey.site.as_ref(), survey.left_behind(self.root, &wiki.config.content));
+        let (site, mut left) = (survey.site.as_ref(), survey.left_behind(self.root, &wiki));
         let written = self.write_menus_and_redirects(&wiki, site, &mut left)?;
         if is_new {
             let path = self.root.join(CONFIG);

@@ -10,7 +10,7 @@ use super::exclusions::Exclusions;
 use super::old_site::{OldSite, STARLIGHT_PAGES, Tool};
 use super::{Failure, Setting, left_list};
 use crate::wiki::path::{file_name, stem, within};
-use crate::wiki::{is_markdown, is_marked, is_skipped};
+use crate::wiki::{Loaded, is_markdown, is_marked, is_skipped};
 
 /// Any repository may have these at its root, without being a wiki.
 const ABOUT_A_REPOSITORY: [&str; 7] =
@@ -68,8 +68,9 @@ impl Survey {
         Ok([self.title.clone(), content].into_iter().chain(self.dialect.clone()).chain(pages).chain(exclude).collect())
     }
 
-    /// What the old site may have shown, and this one will not. `content` is the folder of pages.
-    pub(super) fn left_behind(&self, root: &Path, content: &str) -> Vec<String> {
+    /// What the old site may have shown, and this one will not.
+    pub(super) fn left_behind(&self, root: &Path, wiki: &Loaded) -> Vec<String> {
+        let content = &wiki.config.content;
         // The highest folder above a file that does not hold the folder of pages.
         let holds_pages = |folder: &str| within(content, "").starts_with(folder);
         let outside = self.paths.iter().filter(|path| !path.starts_with(&within(content, ""))).map(|path| {
@@ -78,7 +79,11 @@ impl Survey {
         let outside = left_list("Markdown outside the folder of pages", &Vec::from_iter(BTreeSet::from_iter(outside)));
         let files = ["_Footer.md", ".pages", ".nav.yml"].map(|name| within(content, name));
         let files = files.into_iter().filter(|file| root.join(file).exists());
-        self.site.iter().flat_map(OldSite::left_behind).chain(outside).chain(files).collect()
+        let has_no_parts = self.site.as_ref().is_some_and(|site| matches!(site.tool, Tool::MkDocs | Tool::VitePress));
+        let parts = wiki.files.iter().filter(|file| has_no_parts && file.is_part() && file.path.contains('_'));
+        let parts = Vec::from_iter(parts.map(|file| file.path.clone()).filter(|path| file_name(path) != "_menu.md"));
+        let parts = left_list("pages with a name that starts with `_`, which make none here", &parts);
+        self.site.iter().flat_map(OldSite::left_behind).chain(outside).chain(parts).chain(files).collect()
     }
 }
 
@@ -148,7 +153,7 @@ impl<'a> Pages<'a> {
         } else if self.is_vault(content) {
             ("obsidian", "this is an Obsidian vault")
         } else if tool == Some(Tool::MkDocs) {
-            return None;
+            ("mkdocs", "it has MkDocs's configuration")
         } else if tool == Some(Tool::Docusaurus) || self.under(content).any(|path| path.ends_with(".mdx")) {
             ("docusaurus", "it has Docusaurus's configuration, or .mdx pages")
         } else if name.ends_with(".wiki") || named("_Sidebar.md") || named("_Footer.md") || has_home && !holds("![[") {

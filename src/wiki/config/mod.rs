@@ -69,6 +69,7 @@ pub(crate) enum Dialect {
     GithubWiki,
     Docusaurus,
     Starlight,
+    MkDocs,
 }
 
 /// A game's code, pinned by `[sources.NAME]`.
@@ -138,7 +139,7 @@ impl Config {
     /// The folder that the dialect's tool runs in, from the wiki's root.
     pub(crate) fn project(&self) -> &str {
         match self.dialect {
-            Dialect::Plain | Dialect::Obsidian | Dialect::GithubWiki => "",
+            Dialect::Plain | Dialect::Obsidian | Dialect::GithubWiki | Dialect::MkDocs => "",
             Dialect::Docusaurus => folder_of(&self.content),
             Dialect::Starlight => folder_of(folder_of(folder_of(&self.content))),
         }
@@ -147,7 +148,7 @@ impl Config {
     /// The folders beside the pages in which that tool keeps images, from the wiki's root.
     pub(crate) fn image_folders(&self) -> Vec<String> {
         let mut folders = match self.dialect {
-            Dialect::Plain | Dialect::Obsidian | Dialect::GithubWiki => Vec::new(),
+            Dialect::Plain | Dialect::Obsidian | Dialect::GithubWiki | Dialect::MkDocs => Vec::new(),
             Dialect::Docusaurus => vec![within(self.project(), "static"), "static".into()],
             Dialect::Starlight => ["public", "src/assets"].map(|name| within(self.project(), name)).into(),
         };

@@ -383,8 +383,11 @@ fn dialect(text: &str) -> Result<Dialect, &'static str> {
         "obsidian" => Ok(Dialect::Obsidian),
         "github-wiki" => Ok(Dialect::GithubWiki),
         "docusaurus" => Ok(Dialect::Docusaurus),
+        "mkdocs" => Ok(Dialect::MkDocs),
         "starlight" => Ok(Dialect::Starlight),
-        _ => Err("must be \"obsidian\", \"github-wiki\", \"docusaurus\" or \"starlight\"; other Markdown needs none"),
+        _ => Err(
+            "must be \"obsidian\", \"github-wiki\", \"mkdocs\", \"docusaurus\" or \"starlight\"; other Markdown needs none",
+        ),
     }
 }
 

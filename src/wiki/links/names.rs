@@ -57,7 +57,7 @@ impl<'w> Names<'w> {
         let (game_titled, game_filed, none) = (in_game(&titled), in_game(&filed), Pages::new());
         let choices = match self.dialect {
             Dialect::Plain => [(&game_titled, &game_filed), (&game_filed, &none), (&titled, &filed), (&filed, &none)],
-            Dialect::Obsidian | Dialect::GithubWiki | Dialect::Docusaurus | Dialect::Starlight => {
+            Dialect::Obsidian | Dialect::GithubWiki | Dialect::Docusaurus | Dialect::Starlight | Dialect::MkDocs => {
                 [(&game_filed, &none), (&filed, &none), (&game_titled, &none), (&titled, &none)]
             }
         };

@@ -48,7 +48,9 @@ impl<'w> Paths<'w> {
     fn find_as_dialect(&self, origin: Origin, written: &str) -> Option<Target> {
         let config = &self.wiki.config;
         match config.dialect {
-            Dialect::Plain => self.find_as_mkdocs(origin, written).or_else(|| self.find_as_vitepress(origin, written)),
+            Dialect::Plain | Dialect::MkDocs => {
+                self.find_as_mkdocs(origin, written).or_else(|| self.find_as_vitepress(origin, written))
+            }
             Dialect::Obsidian => self.find_by_end(origin, written),
             // Every page of GitHub's wiki is at the top of its addresses, whatever its folder.
             Dialect::GithubWiki => self

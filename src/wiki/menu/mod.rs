@@ -44,7 +44,7 @@ pub(crate) struct FolderSettings {
 /// Each map is by a folder's path under `content/`.
 pub(crate) struct MenuFiles<'w> {
     pub(crate) lists: FxHashMap<&'w str, Vec<Arc<MenuItem>>>,
-    pub(crate) settings: FxHashMap<&'w str, FolderSettings>,
+    pub(crate) settings: FxHashMap<String, FolderSettings>,
     /// The files that the lists link to, by their places in [`Loaded::assets`].
     pub(crate) assets: Vec<usize>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -68,13 +68,25 @@ impl<'w> MenuFiles<'w> {
         let readers = if chosen.is_empty() { Vec::new() } else { readers(routes) };
         let mut linker =
             ItemLinker { wiki, routes, links, layout_of, readers, assets: Vec::new(), diagnostics: Vec::new() };
-        let lists = chosen.into_iter().map(|(folder, (_, file))| (folder, linker.list(file))).collect();
+        let lists: FxHashMap<_, Vec<_>> =
+            chosen.into_iter().map(|(folder, (_, file))| (folder, linker.list(file))).collect();
 
         let (ItemLinker { assets, mut diagnostics, .. }, mut settings) = (linker, FxHashMap::default());
         for asset in &wiki.assets {
             if let (folder, "_category_.json" | "_category_.yml" | "_category_.yaml") = folder_and_name(&asset.path) {
                 let read = FolderSettings::read(asset, wiki.sources.text(asset.file));
-                settings.insert(folder, read.map_err(|error| diagnostics.push(error)).unwrap_or_default());
+                settings.insert(folder.to_owned(), read.map_err(|error| diagnostics.push(error)).unwrap_or_default());
+            }
+        }
+        // A folder without an index goes by what a menu calls it, also in cards and breadcrumbs.
+        let mut folders = Vec::from_iter(lists.keys());
+        folders.sort();
+        let mut items = Vec::from_iter(folders.into_iter().flat_map(|folder| lists[folder].iter().rev()));
+        while let Some(item) = items.pop() {
+            items.extend(item.items.iter().rev());
+            if let Some(Target::Folder(folder)) = item.target.filter(|_| !item.label.is_empty()) {
+                let own: &mut FolderSettings = settings.entry(routes[folder].path.clone()).or_default();
+                own.label.get_or_insert_with(|| item.label.clone());
             }
         }
         Self { lists, settings, assets, diagnostics }

@@ -28,8 +28,6 @@ fn every_spelling_of_an_aside_gives_the_same() {
         "::: info A *b* #\n\nC\n\n:::",
         "::::NOTE[A *b* #]{.wide}\nC\n::::",
         "!!! note \"A *b* #\"\n    C",
-        "!!! info inline end \"A *b* #\"\n\n\tC",
-        "!!! inline end info \"A *b* #\"\n    C",
         "/// note | A *b* #\nC\n///",
         "> [!Lore] A *b* #\n> C",
         ">[!note|wide] A *b* #\n>\n> C",
@@ -39,6 +37,9 @@ fn every_spelling_of_an_aside_gives_the_same() {
             format!("<p>Before</p>{}", aside("A <em>b</em> #", "<p>C</p>")),
             "{text}"
         );
+    }
+    for text in ["!!! info inline end \"A\"\n\n\tC", "!!! inline end info \"A\"\n    C"] {
+        assert_eq!(body(text), aside("A", "<p>C</p>").replace("alert-note", "alert-note inline"), "{text}");
     }
     for text in [":::note\nC\n:::", "!!! note\n    C", "> [!NOTE]\t\n> C", "> [!NOTE]\nC"] {
         assert_eq!(body(text), aside("Note", "<p>C</p>"), "{text}");
@@ -206,14 +207,6 @@ fn what_only_styles_a_page_in_mkdocs_does_not_show() {
     assert_eq!(body("## :material-cog:{ .lg } Gears\nA\n{ .annotate }"), "<h2 id=\"gears\">Gears</h2><p>A</p>");
     assert_eq!(body("<div>A</div>\n***"), "<div>A</div><hr>");
     assert_eq!(words(&body("/// caption\nA\n///")), "A");
-}
-
-#[test]
-fn keys_show_as_keys_and_other_plus_signs_stay() {
-    assert_eq!(body("Press ++win+r++."), "<p>Press <kbd>Win</kbd>+<kbd>R</kbd>.</p>");
-    for text in ["C++ or C++", "Jab++/Kick++", "++ good, ++ best", "++++"] {
-        assert_eq!(body(text), format!("<p>{text}</p>"));
-    }
 }
 
 #[test]

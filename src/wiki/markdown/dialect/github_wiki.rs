@@ -1,6 +1,6 @@
 //! GitHub's wiki: its emoji codes, and its double brackets, which have the text first and may hold an image or an address.
 
-use crate::wiki::markdown::attributes::is_pixels;
+use crate::wiki::markdown::attributes::{attribute_list, is_pixels};
 use crate::wiki::markdown::builder::TreeBuilder;
 use crate::wiki::markdown::{Element, LinkKind, Piece, scheme};
 
@@ -61,7 +61,8 @@ pub(crate) fn text_with_emoji(text: &str, builder: &mut TreeBuilder, words: impl
             if let Some(Piece::Text { start, length }) = builder.tree.pieces.pop() {
                 builder.push(Piece::Emoji { start, length });
             }
-            done = end;
+            // MkDocs may style it.
+            done = end + attribute_list(&text[end..], &mut Element::new("span")).unwrap_or(0);
         }
     }
     words(&text[done..], builder);

@@ -1,8 +1,9 @@
-//! What three other tools read in their own way. The rest of the reader knows a dialect only by its options.
+//! What other tools read in their own way. The rest of the reader knows a dialect only by its options.
 
 pub(super) mod github_wiki;
 mod jsx;
 pub(super) mod mdx;
+pub(super) mod mkdocs;
 pub(super) mod obsidian;
 
 use crate::wiki::config::Dialect;
@@ -25,6 +26,8 @@ pub(super) struct Options {
     pub(super) has_text_first_in_links: bool,
     /// `:smile:`
     pub(super) has_emoji_codes: bool,
+    /// `++ctrl+c++`
+    pub(super) has_keys: bool,
     pub(super) is_mdx: bool,
 }
 
@@ -58,6 +61,7 @@ impl Options {
                 has_emoji_codes: true,
                 ..other_tool
             },
+            Dialect::MkDocs => Self { has_emoji_codes: true, has_keys: true, ..other_tool },
             Dialect::Docusaurus | Dialect::Starlight => Self { is_mdx: true, ..other_tool },
         }
     }

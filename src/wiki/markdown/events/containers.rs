@@ -165,7 +165,9 @@ fn open_aside(aside: &Aside, extent: Extent, span: Span, builder: &mut TreeBuild
         Fold::Closed => (Element::new("details"), "summary"),
         Fold::Open => (Element::new("details").with("open", ""), "summary"),
     };
-    let opened = builder.open(element.with("class", class), span);
+    let element =
+        if aside.is_inline { element.with("class", format!("{class} inline")) } else { element.with("class", class) };
+    let opened = builder.open(element, span);
     let title = Element::new(title).with("class", title_class);
     let title = match aside.title {
         Title::Written => Some(builder.open(title, span)),

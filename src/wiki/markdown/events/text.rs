@@ -6,11 +6,11 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{EventReader, autolink};
-use crate::diagnostic::{Excerpt, Span};
+use crate::diagnostic::Excerpt;
 use crate::wiki::markdown::builder::{HEADINGS, TreeBuilder, add};
-use crate::wiki::markdown::dialect::github_wiki;
+use crate::wiki::markdown::dialect::{github_wiki, mkdocs};
 use crate::wiki::markdown::scan::source::mask;
-use crate::wiki::markdown::{Attribute, Element, Fill, Piece, attributes};
+use crate::wiki::markdown::{Attribute, Fill, Piece, attributes};
 
 impl<'a> EventReader<'a, '_> {
     /// The parser splits text at every character that might have been markup, also within a URL.
@@ -80,10 +80,11 @@ impl<'a> EventReader<'a, '_> {
         let escape = usize::from(source.text[..bytes.start].ends_with('\\'));
         if self.options.has_highlights && !self.written(&(bytes.start - escape..bytes.end)).contains("\\=") {
             self.highlight.text(&text, (&source.text[..bytes.start], &source.text[bytes.end..]), self.builder, words);
+        } else if self.options.has_keys && !self.written(&(bytes.start - escape..bytes.end)).contains("\\+") {
+            let words = |text: &str, builder: &mut TreeBuilder| github_wiki::text_with_emoji(text, builder, words);
+            mkdocs::text_with_keys(&text, source.span(bytes), self.builder, words);
         } else if self.options.has_emoji_codes {
             github_wiki::text_with_emoji(&text, self.builder, words);
-        } else if text.contains("++") && !self.written(&(bytes.start - escape..bytes.end)).contains("\\+") {
-            text_with_keys(&text, source.span(bytes), self.builder, words);
         } else {
             words(&text, self.builder);
         }
@@ -120,23 +121,4 @@ impl<'a> EventReader<'a, '_> {
         }
         self.builder.name_last_block(id, self.source.span(bytes));
     }
-}
-
-/// MkDocs's `++ctrl+c++`, as a word of its own. Hands the text between such keys to `words`.
-fn text_with_keys(text: &str, span: Span, builder: &mut TreeBuilder, words: impl Fn(&str, &mut TreeBuilder)) {
-    let (mut done, is_code) = (0, builder.innermost(&["code", "pre"]).is_some());
-    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    for (start, _) in text.match_indices("++").filter(|_| !is_code) {
-        let is_apart = start == 0 || text[..start].ends_with([' ', '(']);
-        let Some((keys, _)) = text[start + 2..].split_once("++").filter(|_| is_apart) else { continue };
-        if keys.split('+').all(is_key) {
-            words(&text[done..start], builder);
-            for (nth, key) in keys.split('+').enumerate() {
-                builder.text(if nth > 0 { "+" } else { "" });
-                builder.leaf(Element::new("kbd"), &(key[..1].to_uppercase() + &key[1..]), span);
-            }
-            done = start + keys.len() + 4;
-        }
-    }
-    words(&text[done..], builder);
 }

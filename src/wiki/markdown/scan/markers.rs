@@ -34,6 +34,8 @@ pub(crate) struct Aside {
     pub(crate) title: Title,
     /// Whether its kind is a slip of the finger for `if`.
     pub(crate) is_slip: bool,
+    /// Whether the text flows around it.
+    pub(crate) is_inline: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +70,13 @@ pub(crate) type Titled<'a> = (Marker, Option<&'a str>);
 
 impl Aside {
     pub(crate) fn new(kind: &str, fold: Fold, title: Option<&str>) -> Self {
-        Self { kind: kind.to_lowercase(), fold, title: title.map_or(Title::OfKind, |_| Title::Written), is_slip: false }
+        Self {
+            kind: kind.to_lowercase(),
+            fold,
+            title: title.map_or(Title::OfKind, |_| Title::Written),
+            is_slip: false,
+            is_inline: false,
+        }
     }
 }
 
@@ -232,9 +240,10 @@ impl<'a> Scanner<'a> {
         // `inline` and `end` place the aside, and may stand on either side of its kind.
         let (mut kind, mut rest, mut has_words) =
             ("", rest.strip_prefix(['+', '!']).unwrap_or(rest).trim_start(), false);
+        let mut is_inline = false;
         loop {
             match split_word(rest) {
-                ("inline" | "end", after) => rest = after.trim_start(),
+                ("inline" | "end", after) => (is_inline, rest) = (true, after.trim_start()),
                 (word, after) if kind.is_empty() && !word.is_empty() => (kind, rest) = (word, after.trim_start()),
                 _ => break,
             }
@@ -246,7 +255,7 @@ impl<'a> Scanner<'a> {
             _ => has_words && (quoted.is_some() || self.has_indented_body()),
         };
         let title = Some(quoted.unwrap_or(rest)).filter(|title| !title.is_empty());
-        let mut aside = Aside::new(if kind.is_empty() { "note" } else { kind }, fold, title);
+        let mut aside = Aside { is_inline, ..Aside::new(if kind.is_empty() { "note" } else { kind }, fold, title) };
         if quoted == Some("") && fold == Fold::Never {
             aside.title = Title::None;
         }
