@@ -12,12 +12,23 @@ interface Searching {
   /** Drops the differences that a reader does not type, such as case and accents. */
   fold(text: string): string;
   queryWords(text: string): string[];
-  /** Where `text` has words that start with one of `words`, in order. */
+  /** The word itself, and then what may be its singular or its plural. */
+  forms(word: string): string[];
+  /** A page need not have a filler, such as `the`, nor a word that asks for a chance, such as `odds`. */
+  role(word: string): "subject" | "chance" | "filler";
+  /** A query starts with its subject, unless it has the form `armor of a troll`. */
+  subjectStart(words: string[]): number;
+  /** The chances in `text`, such as `20%`, if `word` asks for one. */
+  chancesFor(word: string, text: string): RegExpExecArray[];
+  /** Where `text` has one of `words`, in order. */
   hits(text: string, words: string[]): SearchHit[];
   /** `text` in pieces, with a `<mark>` around each hit. */
   marked(text: string, words: string[]): (Node | string)[];
   /** The entries of one of the index's lists from the key `low` to `high`, in at most `most` files. */
   listed(list: "terms" | "spellings", low: string, high: string, most: number): Promise<SearchList>;
+  /** The term `word`, or those that start with it, each with its weight on each page. */
+  terms(word: string, isPrefix: boolean): Promise<SearchTerms>;
+  pageCount(): Promise<number>;
   page(page: number): Promise<SearchPage>;
   /** The words of the wiki that a misspelt word may stand for. */
   corrections(word: string): Promise<string[]>;
@@ -31,6 +42,13 @@ interface SearchHit {
   start: number;
   end: number;
   word: string;
+  /** The word in some form, a longer word that starts with it, or a chance that it asks for. */
+  kind: "word" | "start" | "chance";
+}
+
+interface SearchTerms {
+  terms: { term: string; pages: Map<number, number> }[];
+  complete: boolean;
 }
 
 interface SearchList {

@@ -8,16 +8,17 @@ use rustc_hash::FxHashMap;
 use super::words::{self, Term};
 use super::{Document, Listed, script_order};
 
-/// Starts the terms of titles, aliases and formula names. They sort together, away from the text,
+/// Starts the terms of titles, aliases, formulas and sections. They sort together, away from the text,
 /// so a prefix of one or two letters finds them in a single shard.
 pub(super) const NAME_MARK: char = '!';
 
-/// Weights stay below 32, to take one character each.
+/// Weights stay below 32, to take one character each. `templates/scripts/site/search-rank.js` reads them.
 const MOST_FOR_TEXT: u8 = 8;
 const HEADING: u8 = 16;
+const SECTION: u8 = 1;
 const FORMULA: u8 = 6;
 const ALIAS: u8 = 10;
-/// A title of one word. Each further word takes one off, so that the closest title comes first.
+/// A title of one word. Each further word takes one off, so that a query can tell when it has the whole title.
 const TITLE: u8 = 31;
 const LONG_TITLE: u8 = 16;
 
@@ -32,10 +33,7 @@ impl Index {
     pub(super) fn add(&mut self, document: &Document) {
         let Self { text, names, pages } = self;
         text.add(&document.text, |weight| MOST_FOR_TEXT.min(weight + 1));
-        // The name of a game narrows a query: "elin damage".
-        for extra in [&document.section, &document.description] {
-            text.add(extra, |weight| weight.max(1));
-        }
+        text.add(&document.description, |weight| weight.max(1));
         for (_, heading) in &document.headings {
             text.add(heading, |weight| weight | HEADING);
         }
@@ -48,6 +46,8 @@ impl Index {
         for formula in &document.formulas {
             names.add(formula, |weight| weight.max(FORMULA));
         }
+        // The name of a game narrows a query: "elin damage".
+        names.add(&document.section, |weight| weight.max(SECTION));
         text.end_page(*pages);
         names.end_page(*pages);
         *pages += 1;

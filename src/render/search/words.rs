@@ -36,15 +36,18 @@ impl<'a> Term<'a> {
 /// Calls `found` with each term, in order.
 pub(super) fn split(text: &str, mut found: impl FnMut(Term)) {
     let bytes = text.as_bytes();
-    let mut start = 0;
+    let (mut start, mut folded) = (0, String::new());
     while start < bytes.len() {
         // Most of a wiki is short words in ASCII, which need no tables and no look at each byte.
         let ahead = window(&bytes[start..]);
         let mut length = leading_alphanumerics(ahead);
-        if length == WINDOW || bytes.get(start + length).is_some_and(|byte| !byte.is_ascii()) {
-            let piece = bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-            length = piece.count();
-            split_folded(&fold(&text[start..start + length]), &mut |term| found(Term::of(term)));
+        if length == WINDOW
+            || matches!(bytes[start + length..], [0x80..=0xff, ..] | [b'.', b'0'..=b'9' | 0x80..=0xff, ..])
+        {
+            let goes_on = |&&byte: &&u8| byte.is_ascii_alphanumeric() || byte == b'.' || !byte.is_ascii();
+            length = bytes[start..].iter().take_while(goes_on).count();
+            fold(&text[start..start + length], &mut folded);
+            split_folded(&folded, &mut |term| found(Term::of(term)));
         } else if length > 0 {
             found(Term::Packed((ahead | each(LOWER_CASE)) & ((1 << (8 * length)) - 1)));
         }
@@ -78,9 +81,13 @@ fn leading_alphanumerics(bytes: u128) -> usize {
 }
 
 /// Drops the differences that a reader does not type: case, accents, width and the kind of kana.
-fn fold(text: &str) -> Vec<char> {
+fn fold(text: &str, folded: &mut String) {
+    folded.clear();
+    if text.is_ascii() {
+        folded.push_str(text);
+        return folded.make_ascii_lowercase();
+    }
     let bare = text.nfkd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).nfc();
-    let mut folded = Vec::new();
     for letter in bare.flat_map(char::to_lowercase) {
         match letter {
             'ß' => folded.extend(['s', 's']),
@@ -95,21 +102,41 @@ fn fold(text: &str) -> Vec<char> {
             _ => folded.push(letter),
         }
     }
-    folded
 }
 
-fn split_folded(letters: &[char], found: &mut impl FnMut(&str)) {
-    let words = letters.split(|&letter| !letter.is_alphanumeric() && !is_combining_mark(letter));
-    for run in words.flat_map(|word| word.chunk_by(|&a, &b| is_unspaced(a) == is_unspaced(b))) {
-        if is_unspaced(run[0]) {
+fn split_folded(mut text: &str, found: &mut impl FnMut(&str)) {
+    let is_letter = |letter: char| letter.is_alphanumeric() || is_combining_mark(letter);
+    while let Some(start) = text.find(is_letter) {
+        text = &text[start..];
+        let mut letters = text.chars();
+        if let Some(first) = letters.next().filter(|&letter| is_unspaced(letter)) {
             // Every pair, and the last letter alone, so that each letter starts a term.
-            for at in 0..run.len() {
-                found(&run[at..].iter().take(2).collect::<String>());
-            }
-        } else {
-            found(&run.iter().take(LONGEST).collect::<String>());
+            let second = letters.next().filter(|&letter| is_unspaced(letter) && is_letter(letter));
+            found(&text[..first.len_utf8() + second.map_or(0, char::len_utf8)]);
+            text = &text[first.len_utf8()..];
+            continue;
         }
+        let end = dotted_number(text.as_bytes()).unwrap_or_else(|| {
+            let end = text.find(|letter| !is_letter(letter) || is_unspaced(letter)).unwrap_or(text.len());
+            // The digits that end a word may start such a number, as in `v1.2`.
+            let before_digits = text[..end].trim_end_matches(|letter: char| letter.is_ascii_digit()).len();
+            dotted_number(&text.as_bytes()[before_digits..]).map_or(end, |_| before_digits)
+        });
+        let word = &text[..end];
+        found(if end <= LONGEST { word } else { word.char_indices().nth(LONGEST).map_or(word, |(at, _)| &word[..at]) });
+        text = &text[end..];
     }
+}
+
+/// The length of the number with dots, such as `5.3.2`, that `bytes` start with.
+fn dotted_number(bytes: &[u8]) -> Option<usize> {
+    let digits_end = |start: usize| start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let whole = digits_end(0);
+    let mut end = whole;
+    while end > 0 && matches!(bytes[end..], [b'.', b'0'..=b'9', ..]) {
+        end = digits_end(end + 1);
+    }
+    (end > whole).then_some(end)
 }
 
 /// Thai, Lao, Burmese, Khmer, kana, Chinese characters and Hangul, whose words run together.

@@ -38,7 +38,9 @@
   function bestPart(page, words) {
     const formulas = page.formulas.map((name) => [`def.${name}`, name]);
     let best = { id: "", text: "", count: distinct(searching.hits(page.title, words)) };
-    for (const [id, text] of [...page.headings, ...formulas]) {
+    // A formula shows how a chance comes about, and the text shows what it is.
+    const asksChance = words.some((word) => searching.role(word) === "chance");
+    for (const [id, text] of [...page.headings, ...(asksChance ? [] : formulas)]) {
       const count = distinct(searching.hits(text, words));
       if (count > best.count && count * 2 > words.length) best = { id, text, count };
     }
@@ -51,7 +53,8 @@
     const link = shared.element("a", "search-result", shared.element("span", "search-title", ...title));
     const named = searching.hits(`${page.title} ${page.section}`, words).map((hit) => hit.word);
     const sought = words.filter((word) => !named.includes(word));
-    const place = inText && sought.length > 0 ? searching.anchor(sought) : "";
+    const isPlaced = sought.some((word) => inText || searching.role(word) === "chance");
+    const place = isPlaced ? searching.anchor(sought) : "";
     const anchor = part ? `#${encodeURIComponent(part.id)}` : place;
     link.href = `${document.documentElement.dataset.root ?? ""}./${page.url}${anchor}`;
     if (page.section) link.append(" ", shared.element("span", "search-section", page.section));

@@ -45,7 +45,7 @@
 
   searching.corrections = async (misspelt) => {
     const typed = [...misspelt];
-    if (typed.length < SHORTEST || /^\p{N}+$/u.test(misspelt)) return [];
+    if (typed.length < SHORTEST || /^[\p{N}.]+$/u.test(misspelt)) return [];
     const most = typed.length + 2 >= LONG_WORD ? 2 : 1;
     const lengths = [typed.length - most, typed.length + ENDING].map((length) => String(length).padStart(2, "0"));
     const lists = await Promise.all(

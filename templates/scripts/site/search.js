@@ -9,6 +9,7 @@
   /** Long enough that a word typed in one go loads nothing for its first letters. */
   const PAUSE_MS = 140;
   const MOST_WORDS = 12;
+  const FAILURE = "The search index did not load. Check the connection, and press Enter.";
 
   /** @param {SearchMatches} matches */
   function summary({ pages, corrections, partial, complete }) {
@@ -28,8 +29,9 @@
     let selected = 0;
     let timer = 0;
     let latest = 0;
-    /** The query that the list answers. */
+    /** The query that the list answers, or failed to. */
     let shown = "";
+    let hasFailed = false;
 
     /** @param {boolean} open */
     function setOpen(open) {
@@ -73,10 +75,10 @@
       clearTimeout(timer);
       const [ticket, query] = [++latest, input.value];
       const words = searching.queryWords(query).slice(0, MOST_WORDS);
-      const failed = () => ({ options: [], message: "The search index did not load. Check the connection." });
-      const { options, message } =
-        words.length > 0 ? await find(words, count).catch(failed) : { options: [], message: "" };
+      const found = words.length > 0 ? await find(words, count).catch(() => null) : { options: [], message: "" };
       if (ticket !== latest) return;
+      const { options, message } = found ?? { options: [], message: FAILURE };
+      hasFailed = !found;
       for (const [n, option] of options.entries()) {
         Object.assign(option, { id: `search.${n}`, tabIndex: -1 });
         option.setAttribute("role", "option");
@@ -101,6 +103,7 @@
         if (panel.hidden) setOpen(true);
         else select((selected + (event.key === "ArrowDown" ? 1 : count - 1)) % count);
       } else if (event.key === "Enter") {
+        if (hasFailed && shown === input.value) return update();
         if (shown !== input.value) await update();
         /** @type {HTMLElement | undefined} */ (list.children[selected])?.click();
       } else if (event.key === "Escape" && !panel.hidden) {
