@@ -43,7 +43,7 @@ const site = build(
       `| Goblet |${" 1 |".repeat(12)} 55 |\n| Sceptre |${" 2 |".repeat(12)} 987 |\n`,
     "content/guide.md":
       `# Guide\n\n${filler(10)}A lantern helps.\n\n~~~formula folded\n${formula}\n~~~\n\n${filler(40)}` +
-      `The last door opens \`= procs(5)\` of the time.\n\n${filler(40)}`,
+      `The last door opens \`= procs(5)\` of the time.\n\n${filler(20)}## Epilogue\n\n${filler(40)}`,
   }),
 );
 const { base } = await host(site);
@@ -146,6 +146,15 @@ for (const [screen, options] of [
       }
       await page.evaluate(() => scrollTo(0, 0));
       await page.locator(".found-page").waitFor({ state: "detached" });
+    }));
+
+  test(`a heading on the same page is not left under the header, on ${screen}`, () =>
+    browse(base, options, async (page) => {
+      await page.goto("guide.html");
+      await box(page).fill("epilogue");
+      await box(page).press("Enter");
+      await page.waitForURL(/#epilogue/);
+      await eventually(async () => assert(await isSeen(page.getByRole("heading", { name: "Epilogue" }))));
     }));
 
   test(`Back returns to the sentence that the reader left, on ${screen}`, () =>

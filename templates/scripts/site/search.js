@@ -113,8 +113,9 @@
     });
     // The box keeps the focus during a click on a result, which would else close the list first.
     panel.addEventListener("mousedown", (event) => event.preventDefault());
+    // A result may be on this page, which a phone's keyboard would then cover.
     list.addEventListener("click", (event) => {
-      if (event.target instanceof Element && event.target.closest("a")) setOpen(false);
+      if (event.target instanceof Element && event.target.closest("a")) input.blur();
     });
     box.addEventListener("focusout", () => setOpen(false));
     document.addEventListener("keydown", (event) => {
