@@ -35,31 +35,31 @@ impl<'a> Term<'a> {
 
 /// Calls `found` with each term, in order.
 pub(super) fn split(text: &str, mut found: impl FnMut(Term)) {
-    let bytes = text.as_bytes();
-    let (mut start, mut folded) = (0, String::new());
-    while start < bytes.len() {
+    let (mut rest, mut folded) = (text.as_bytes(), String::new());
+    while !rest.is_empty() {
         // Most of a wiki is short words in ASCII, which need no tables and no look at each byte.
-        let ahead = window(&bytes[start..]);
-        let mut length = leading_alphanumerics(ahead);
-        if length == WINDOW
-            || matches!(bytes[start + length..], [0x80..=0xff, ..] | [b'.', b'0'..=b'9' | 0x80..=0xff, ..])
-        {
+        let ahead = window(rest);
+        let mut length = leading_alphanumerics(ahead as u64);
+        if length == WINDOW / 2 {
+            length += leading_alphanumerics((ahead >> 64) as u64);
+        }
+        if length == WINDOW || matches!(rest[length..], [0x80..=0xff, ..] | [b'.', b'0'..=b'9' | 0x80..=0xff, ..]) {
             let goes_on = |&&byte: &&u8| byte.is_ascii_alphanumeric() || byte == b'.' || !byte.is_ascii();
-            length = bytes[start..].iter().take_while(goes_on).count();
-            fold(&text[start..start + length], &mut folded);
+            length = rest.iter().take_while(goes_on).count();
+            fold(&text[text.len() - rest.len()..][..length], &mut folded);
             split_folded(&folded, &mut |term| found(Term::of(term)));
         } else if length > 0 {
-            found(Term::Packed((ahead | each(LOWER_CASE)) & ((1 << (8 * length)) - 1)));
+            found(Term::Packed((ahead | u128::from_le_bytes([LOWER_CASE; WINDOW])) & ((1 << (8 * length)) - 1)));
         }
-        start += length + 1;
+        rest = rest.get(length + 1..).unwrap_or_default();
     }
 }
 
 /// The bit that makes a letter small. Digits have it too.
 const LOWER_CASE: u8 = 0x20;
 
-const fn each(byte: u8) -> u128 {
-    u128::from_le_bytes([byte; WINDOW])
+const fn each(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
 }
 
 /// The first bytes, with zeros where there are too few.
@@ -72,9 +72,9 @@ fn window(bytes: &[u8]) -> u128 {
 }
 
 /// How many ASCII letters and digits `bytes` start with.
-fn leading_alphanumerics(bytes: u128) -> usize {
+fn leading_alphanumerics(bytes: u64) -> usize {
     // Adding `0x80 - n` to seven bits sets the eighth where they are at least n.
-    let within = |bits: u128, low: u8, high: u8| (bits + each(0x80 - low)) & !(bits + each(0x7f - high));
+    let within = |bits: u64, low: u8, high: u8| (bits + each(0x80 - low)) & !(bits + each(0x7f - high));
     let bits = bytes & each(0x7f);
     let alphanumeric = (within(bits | each(LOWER_CASE), b'a', b'z') | within(bits, b'0', b'9')) & !bytes;
     (!alphanumeric & each(0x80)).trailing_zeros() as usize / 8
