@@ -54,7 +54,7 @@ test("the playground points at a mistake, and survives runaway work", () =>
     await expectText(output, "100");
   }));
 
-test("the playground takes formulas of the reader's own, and shows warnings", () =>
+test("the playground takes formulas of the reader's own, and refuses a trap", () =>
   browse(base, {}, async (page) => {
     const [expression, output] = await open(page);
     await expression.fill("def twice(favor) =\n  best(2, game.steals(favor))\n\ntwice(1000)");
@@ -62,8 +62,8 @@ test("the playground takes formulas of the reader's own, and shows warnings", ()
     await expression.fill("def twice(favor) = favour * 2\ntwice(1)");
     await expectText(output.locator("mark"), "favour");
     await expression.fill("1/512");
-    await expectText(output.locator("b"), "0");
-    await expectText(output.locator(".answer-warning mark"), /512|\//);
+    await expectText(output.locator(".answer-error mark"), /512|\//);
+    assert.equal(await output.locator("b").count(), 0);
   }));
 
 test("every example of the playground has a result", () =>
@@ -108,6 +108,8 @@ test("of ten thousand formulas and rows, the playground loads those that are nam
     ),
   ]);
   const rows = Array.from({ length: 10_000 }, (_, n) => `item ${n},${n}\n`).join("");
+  // The browser gets only the columns that a page reads.
+  pages.push(["content/index.md", '`= items["item 1"].price`']);
   const { base, log } = await host(
     build(folderWith({ ...Object.fromEntries(pages), "content/items.csv": `name,price\n${rows}` })),
   );
