@@ -20,6 +20,8 @@ const site = build(
     "content/dawnstar.md": `# Dawnstar\n\n${filler(4)}It blinds on \`= one_in(8)\` of its blows.\n\n${filler(30)}`,
     "content/armor.md": "# Armor\n\nArmor stops damage. A wyvern has thick armor, and a kobold no armor. Armor rusts.\n",
     "content/wyvern.md": "# Wyvern\n\nIts armor is 12.\n",
+    "content/wards.md": "# Wards\n\nThey stop frost.\n",
+    "content/frost-giant.md": "# Frost giant\n\nIt ignores wards.\n",
     "content/kobold.md": "# Kobold\n\nIt is small.\n",
     "content/wyvern-egg.md": "# Wyvern egg\n\nIt hatches.\n",
     "content/market.md": "# Market\n\nIt sells a battleaxe, berries, boxes, elves and a cross bow, at fair rates.\n",
@@ -89,6 +91,7 @@ testFirstResults("a page's name with common words finds that page", [
   ["how often does grimfang proc", "Grimfang"],
   ["proc chance", "When a weapon procs › Proc chance"],
   ["armor", "Armor"],
+  ["frost wards", "Wards"],
 ]);
 
 testFirstResults("the name of a section narrows a query", [

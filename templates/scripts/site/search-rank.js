@@ -18,8 +18,8 @@
   const PROMINENCE = { text: 1, repeated: 0.5, heading: 0.7, formula: 1.8, alias: 2.5, title: 2.5, wholeTitle: 7 };
   const FIT = { word: 1, otherForm: 0.95, start: 0.6 };
   const ROLE = { subject: 1, chance: 0.4, filler: 0.05 };
-  /** For the word with which the query's subject most likely starts. */
-  const LEADING_WORD = 1.6;
+  /** Where a query has two titles, this is for the one that stands where its subject usually does. */
+  const LEADING_NAME = 1.6;
   /** Text has so many short words that they would spell nearly anything. */
   const SHORTEST_PART = { name: 2, text: 3 };
 
@@ -114,6 +114,9 @@
    */
   const uses = (match) => Math.max(1, (match?.weight ?? 0) % HEADING);
 
+  /** @param {Match | undefined} name */
+  const isInTitle = (name) => (name?.weight ?? 0) >= LONG_TITLE;
+
   /**
    * How much of a page's title the query has, from 0 to 1.
    * @param {Found[]} found
@@ -142,7 +145,7 @@
     // The pages of a section are as much about it as its index is, so the other words decide among them.
     if (name.weight === SECTION) return name.fit * (isAlone ? PROMINENCE.text : PROMINENCE.wholeTitle) + inText / 10;
     const title = PROMINENCE.title + (PROMINENCE.wholeTitle - PROMINENCE.title) * share ** 2;
-    const inName = name.weight >= LONG_TITLE ? title : name.weight >= ALIAS ? PROMINENCE.alias : PROMINENCE.formula;
+    const inName = isInTitle(name) ? title : name.weight >= ALIAS ? PROMINENCE.alias : PROMINENCE.formula;
     return Math.max(inText, name.fit * inName + inText / 10);
   }
 
@@ -166,12 +169,15 @@
     for (const [n, word] of found.entries()) {
       const having = [...pagesOf(word)];
       const spread = having.reduce((sum, page) => sum + Math.sqrt(uses(word.text.get(page))), 0);
-      const worth = Math.log(1 + pageCount / spread) * ROLE[roles[n]] * (n === leading ? LEADING_WORD : 1);
+      const worth = Math.log(1 + pageCount / spread) * ROLE[roles[n]];
       for (const page of having) {
         const sum = pages.get(page) ?? { page, share: titleShare(found, page), count: 0, score: 0, inText: false };
         pages.set(page, sum);
         sum.count += Number(needed[n]);
-        sum.score += worth * prominence(word, page, sum.share, neededCount === 1);
+        const name = word.names.get(page);
+        const isWholeName = name?.weight === SECTION || (sum.share === 1 && isInTitle(name));
+        const lead = n === leading && isWholeName ? LEADING_NAME : 1;
+        sum.score += worth * lead * prominence(word, page, sum.share, neededCount === 1);
         sum.inText ||= word.text.has(page);
       }
     }
