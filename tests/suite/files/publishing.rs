@@ -173,18 +173,18 @@ fn an_unlisted_page_is_written_and_nothing_generated_leads_to_it() {
                 ```formula\ndef moonfall() = 1\n```\n";
     let wiki = with_files("", &["moon.png"]);
     wiki.write("sourcedive.toml", "base_url = 'https://example.org'\n[games.fen]\nversions = ['1', '2']");
-    wiki.write("content/fen/quagmire-trial.md", page).write("content/fen/open.md", "```formula\ndef bite() = 3\n```");
+    wiki.write("content/fen/quagmire.md", page).write("content/fen/open.md", "```formula\ndef bite() = 3\n```");
     wiki.write("content/staff/only.md", "---\nunlisted: true\n---\n");
     wiki.write("content/wing/index.md", "---\nunlisted: true\n---\n# Eastwing").write("content/wing/hall.md", "");
     wiki.build();
-    for private in ["quagmire-trial", "moonfall"] {
+    for private in ["quagmire", "moonfall"] {
         assert_eq!(
-            holding(&wiki, private).into_iter().find(|it| !it.contains("quagmire-trial") && !it.starts_with('.')),
+            holding(&wiki, private).into_iter().find(|it| !it.contains("quagmire") && !it.starts_with('.')),
             None
         );
     }
     assert_eq!(holding(&wiki, "Eastwing"), ["wing/index.html"]);
-    assert_has(&wiki.read("site/fen/quagmire-trial.html"), "noindex");
+    assert_has(&wiki.read("site/fen/quagmire.html"), "noindex");
     assert!(wiki.exists("site/moon.png") && !wiki.exists("site/special/categories/moons.html"));
     assert_has(&wiki.read("site/index.html"), "wing/hall.html");
     assert_lacks(&(wiki.read("site/index.html") + &wiki.read("site/sitemap.xml")), "staff");
