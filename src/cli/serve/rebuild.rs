@@ -64,13 +64,15 @@ impl Shared {
     fn serve(&self, site: &Site, build: Build, requests: Receiver<DraftRequest>) {
         let last = self.overview.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let drafts = &site.drafts(&last);
+        let answer = &|DraftRequest { paths, reply }| {
+            let find = |path: &String| Some((path.clone(), drafts.as_ref()?.file(path)?.into()));
+            // A browser that has gone away needs no answer.
+            paths.iter().find_map(find).map(|found| reply.send(found));
+        };
+        // Those who wait already come before the build, which takes every core.
+        Vec::from_iter(requests.try_iter()).into_iter().for_each(answer);
         thread::scope(|scope| {
-            scope.spawn(move || {
-                for DraftRequest { paths, reply } in requests {
-                    let find = |path: &String| Some((path.clone(), drafts.as_ref()?.file(path)?.into()));
-                    scope.spawn(move || with_stack(|| paths.iter().find_map(find)).map(|found| reply.send(found)));
-                }
-            });
+            scope.spawn(move || requests.into_iter().for_each(|it| _ = scope.spawn(move || with_stack(|| answer(it)))));
             self.build(site, build).into_iter().for_each(|result| self.finish(build, result));
         });
     }
