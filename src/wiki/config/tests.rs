@@ -39,14 +39,14 @@ fn a_version_shows_its_own_citations_in_place_of_the_plain_ones() {
 
 #[test]
 fn each_mistake_has_its_place() {
-    let text = "titel = 'A'\ntitle = true\ncontent = '../up'\ndialect = 'mkdocs'\nthousands = '.'\n\
+    let text = "titel = 'A'\ntitle = true\ncontent = '../up'\ndialect = 'sphinx'\nthousands = '.'\n\
         [games.a]\nversions = ['1/2', '1', '1']\ndefault = '2'\n[games.b]\nlanguage = 'en'\n\
         [sources.'a@3']\ncommit = 'v3'\n";
     insta::assert_snapshot!(read(text).1, @r#"
     1:1: unknown key `titel`
     2:9: `title` must be text in quotes
     3:11: `content` must be a folder inside the wiki, such as "docs", or "." for the wiki's own
-    4:11: `dialect` must be "obsidian", "github-wiki" or "docusaurus"; other Markdown needs none
+    4:11: `dialect` must be "obsidian", "github-wiki", "mkdocs", "docusaurus" or "starlight"; other Markdown needs none
     5:13: `thousands` must be a comma, a space or an apostrophe
     7:13: `versions` must be labels such as "0.59": up to 40 letters, digits, spaces and `._-+()`, with no final `.`
     7:25: `versions` lists this version twice
