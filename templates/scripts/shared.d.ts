@@ -156,7 +156,6 @@ interface Answer {
   /** The distribution, in HTML. */
   chart?: string;
   error?: Message | null;
-  warnings?: Message[];
 }
 
 interface Message {

@@ -11,12 +11,9 @@
   const withCode = (text) =>
     text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? shared.element("code", "", part) : part));
 
-  /**
-   * @param {Message} message
-   * @param {string} className
-   */
-  function messageBox({ message, details = [], place }, className) {
-    const box = shared.element("span", className, shared.element("strong", "", ...withCode(message)));
+  /** @param {Message} message */
+  function messageBox({ message, details = [], place }) {
+    const box = shared.element("span", "answer-error", shared.element("strong", "", ...withCode(message)));
     if (place) box.append(shared.element("code", "", place[0], shared.element("mark", "", place[1] || " "), place[2]));
     box.append(...details.map((detail) => shared.element("span", "", ...withCode(detail))));
     return box;
@@ -30,11 +27,10 @@
     area.querySelectorAll("[data-chart]").forEach(shared.connectChart);
   };
 
-  shared.showAnswer = (place, { text = "", exact = "", chart, error, warnings = [] }) => {
+  shared.showAnswer = (place, { text = "", exact = "", chart, error }) => {
     const output = /** @type {HTMLElement} */ (place.querySelector("output"));
-    if (error) output.replaceChildren(messageBox(error, "answer-error"));
+    if (error) output.replaceChildren(messageBox(error));
     else output.replaceChildren(shared.element("b", "", text), " ", shared.element("small", "", shared.foldDigits(exact)));
-    output.append(...warnings.map((warning) => messageBox(warning, "answer-error answer-warning")));
     shared.showChart(/** @type {HTMLElement} */ (place.querySelector("[data-spread]")), chart);
   };
 })();

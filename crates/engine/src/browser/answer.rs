@@ -42,7 +42,6 @@ pub struct Answer {
     /// The chances of a random result, in HTML.
     chart: String,
     pub(super) error: Option<Message>,
-    pub(super) warnings: Vec<Message>,
 }
 
 impl Answer {
@@ -90,7 +89,7 @@ fn exactly(formatted: &Formatted, longest: usize) -> Option<String> {
     (says_more && has_digits).then(|| format!("exactly {exact}"))
 }
 
-/// An error or a warning.
+/// An error, as a page shows it.
 #[derive(Default, Serialize)]
 pub(super) struct Message {
     pub(super) message: String,

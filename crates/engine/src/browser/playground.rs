@@ -36,7 +36,7 @@ pub(super) fn reply(bundle: &Bundle, wiki: &Program, typed: &Typed) -> Option<Re
         .then(|| answer(&expression, scope, &mut evaluator(program, &typed.versions), diagnostics))
         .flatten();
 
-    let mut answer = match (diagnostics.iter().find(|diagnostic| diagnostic.is_error()), result) {
+    let answer = match (diagnostics.iter().find(|diagnostic| diagnostic.is_error()), result) {
         (Some(error), _) => {
             let unresolved = !is_resolved || Line::new(&expression, scope, &mut Vec::new()).is_none();
             Answer::failed(Message { unresolved, ..message(error, &typed.text) })
@@ -44,8 +44,6 @@ pub(super) fn reply(bundle: &Bundle, wiki: &Program, typed: &Typed) -> Option<Re
         (None, Some(result)) => Answer::for_author(&result),
         (None, None) => Answer::failed(Message::new("Add an expression on a line of its own, to get its odds.")),
     };
-    let warnings = diagnostics.iter().filter(|diagnostic| !diagnostic.is_error());
-    answer.warnings = warnings.map(|warning| message(warning, &typed.text)).collect();
     Some(Reply { answers: vec![answer], ..Reply::default() })
 }
 
