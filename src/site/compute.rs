@@ -73,7 +73,7 @@ impl Site<'_, '_> {
         self.followers.is_outdated.is_some_and(|is_outdated| is_outdated())
     }
 
-    /// The threads only work ahead. What counts is the pass after them, in order, so a verdict never depends on them.
+    /// The threads only work ahead. What counts is the pass after them, which takes the pages in order.
     pub(super) fn summaries(&self, pages: &[&Page]) -> Result<Vec<Arc<PageSummary>>, Halt> {
         let new_budget = || WikiBudget::new(&self.context.wiki.config, self.context.routes.pages().len());
         let (ahead, estimate) = (vec![OnceLock::new(); pages.len()], Mutex::new(new_budget()));

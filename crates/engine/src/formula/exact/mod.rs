@@ -69,6 +69,8 @@ pub struct Evaluator<'p> {
     sharing: Option<Evaluators<'p>>,
     /// The steps that are set aside since it took a shared result.
     margin: u64,
+    /// The steps that it was charged for shared results.
+    taken: u64,
     remainders: Remainders<'p>,
     /// The steps that its budget began with.
     allowance: u64,
@@ -100,6 +102,7 @@ impl<'p> Evaluator<'p> {
             selection: None,
             sharing: None,
             margin: 0,
+            taken: 0,
             remainders: Remainders::default(),
         }
     }

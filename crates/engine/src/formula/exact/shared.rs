@@ -144,9 +144,9 @@ impl<'p> SharedCache<'p> {
 }
 
 impl<'p> Evaluator<'p> {
-    /// The steps that it has spent. What it took from other pages counts as if it had been computed here, uncached.
+    /// The steps that it has spent, without those that it was charged for the results of other pages.
     pub fn work(&self) -> u64 {
-        self.allowance.saturating_sub(self.store.budget.left() + self.margin)
+        self.allowance.saturating_sub(self.store.budget.left() + self.margin + self.taken)
     }
 
     /// Whether so many steps are left. For up to half of the work limit, that does not depend on other pages.
@@ -255,7 +255,7 @@ impl<'p> Evaluator<'p> {
             return None;
         }
         self.store.budget.spend(measured.steps + MARGIN - self.margin).ok()?;
-        self.margin = MARGIN;
+        (self.margin, self.taken) = (MARGIN, self.taken + measured.steps);
         self.has_skipped_outcomes |= measured.has_skipped_outcomes;
         self.remainders.suspects.add(measured.suspects);
         if measured.is_approximate {

@@ -118,3 +118,18 @@ fn parts_that_differ_are_told_apart() {
         assert_eq!(odds.constant().unwrap().to_string(), expected, "{text}");
     }
 }
+
+#[test]
+fn a_shared_result_is_no_work_of_the_pages_that_take_it() {
+    let program = program(RULES);
+    let (cache, expression) = (SharedCache::new(&program), compile(&program, 1, "siege(40) * x"));
+    let work = [1, 2, 3].map(|x| {
+        let page = cache.run(|evaluators| {
+            let mut evaluator = evaluators.make();
+            evaluator.eval(&expression, &[Value::Int(x)]).unwrap();
+            (evaluator.work(), Vec::new())
+        });
+        page.0
+    });
+    assert!(work[2] < work[0] / 10, "{work:?}");
+}
