@@ -9,8 +9,8 @@ use crate::directive::Computed;
 use crate::page::{ComputedPage, PageContext, PageSummary};
 use crate::wiki::routes::{Page, PageId, Routes};
 
-/// About 100 MB. A page that does not fit keeps only its summary, and is computed again to be rendered.
-const MOST_RESULTS: usize = if cfg!(test) { 50 } else { 250_000 };
+/// About 200 MB. A page that does not fit keeps only its summary, and is computed again to be rendered.
+const MOST_RESULTS: usize = if cfg!(test) { 50 } else { 600_000 };
 
 #[derive(Default)]
 pub(crate) struct Memo {

@@ -60,11 +60,11 @@ fn an_svg_has_a_limit_on_namespaces_but_may_repeat_one() {
 fn pages_too_large_to_keep_until_rendering_are_still_whole() {
     let rows: String = (0..6000).map(|n| format!("r{n},{n},{n},{n},{n},{n},{n},{n},{n},{n}\n")).collect();
     let wiki = TestWiki::with(&[("content/big.csv", &format!("key,a,b,c,d,e,f,g,h,i\n{rows}"))]);
-    for page in 0..5 {
+    for page in 0..11 {
         wiki.write(&format!("content/{page}.md"), "```table\ndata: big\n```");
     }
     wiki.build();
-    (0..5).for_each(|page| assert_has(&wiki.read(&format!("site/{page}.html")), ">r5999<"));
+    (0..11).for_each(|page| assert_has(&wiki.read(&format!("site/{page}.html")), ">r5999<"));
 }
 
 #[test]
