@@ -32,6 +32,12 @@ mod site;
 
 mod history;
 
+mod edit;
+
+mod lsp;
+
+mod import;
+
 mod cli;
 
 pub use cli::run;

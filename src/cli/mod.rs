@@ -7,7 +7,9 @@ mod console;
 mod diff;
 mod drift;
 mod eval;
+mod export;
 mod failure;
+mod import;
 mod init;
 mod markdown;
 mod serve;
@@ -45,10 +47,12 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Init(init::Args),
+    Import(import::Args),
     Serve(serve::Args),
     Build(build::Args),
     Check(check::Args),
     Eval(eval::Args),
+    Export(export::Args),
     Verify(verify::Args),
     Diff(diff::Args),
     Drift(drift::Args),
@@ -64,10 +68,12 @@ pub fn run() -> ExitCode {
     let console = Console::new(cli.quiet);
     let outcome = match cli.command {
         Command::Init(args) => init::run(args, &console),
+        Command::Import(args) => import::run(args, &console),
         Command::Serve(args) => serve::run(args, &console),
         Command::Build(args) => build::run(args, &console),
         Command::Check(args) => check::run(args, &console),
         Command::Eval(args) => eval::run(args, &console),
+        Command::Export(args) => export::run(args, &console),
         Command::Verify(args) => verify::run(args, &console),
         Command::Diff(args) => diff::run(args, &console),
         Command::Drift(args) => drift::run(args, &console),

@@ -4,8 +4,9 @@
 use crate::support::{files_under, project_root};
 
 /// A module uses only those before it.
-const ENGINE: &[&str] = &["hash", "diagnostic", "distribution", "formula", "directive", "chart", "browser"];
-const PROGRAM: &[&str] = &["diagnostic", "wiki", "history", "page", "compare", "render", "site", "cli"];
+const ENGINE: &[&str] = &["hash", "diagnostic", "words", "distribution", "formula", "directive", "chart", "browser"];
+const PROGRAM: &[&str] =
+    &["diagnostic", "wiki", "history", "page", "compare", "render", "site", "edit", "lsp", "import", "cli"];
 
 /// Each file's path, its layer, and its code without comments and unit tests.
 fn modules(folder: &str, layers: &[&str]) -> Vec<(String, usize, String)> {
@@ -40,7 +41,7 @@ fn only_the_outer_layers_touch_the_disk_and_only_history_runs_programs() {
     for (path, layer, code) in modules("src", PROGRAM) {
         let layer = PROGRAM[layer];
         assert!(
-            ["wiki", "site", "history", "cli"].contains(&layer) || !code.contains("std::fs"),
+            ["wiki", "site", "history", "edit", "import", "cli"].contains(&layer) || !code.contains("std::fs"),
             "{path} uses the disk"
         );
         assert!(layer == "history" || !code.contains("Command::new("), "{path} runs a program");

@@ -1,18 +1,26 @@
 //! Tests that run the program as a user does. They are one binary, since each binary costs a link.
 
+mod changes;
+mod characters;
 mod charts;
 mod commands;
 mod diff;
 mod docs;
 mod draws;
 mod drift;
+mod editing;
 mod elin;
 mod engine;
+mod export;
 mod files;
+mod import;
 mod init;
+mod ivan;
+mod languages;
 mod layers;
 mod limits;
 mod loops;
+mod lsp;
 mod markdown;
 mod menu;
 mod messages;
@@ -30,3 +38,4 @@ mod verify;
 mod versions;
 mod wasm;
 mod widgets;
+mod words;

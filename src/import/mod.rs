@@ -1,0 +1,1 @@
+//! Another wiki, written as one of ours.
