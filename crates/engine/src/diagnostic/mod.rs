@@ -4,7 +4,7 @@ mod excerpt;
 mod suggest;
 
 pub use excerpt::Excerpt;
-pub use suggest::{did_you_mean, nearest};
+pub use suggest::{Suggestion, did_you_mean, nearest};
 
 /// Of a page's formulas, and of its directives. Each error may search thousands of names for a suggestion.
 pub const MOST_ERRORS: usize = 500;
@@ -86,6 +86,8 @@ pub struct Details {
     pub message: String,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// What an editor can put right by itself.
+    pub suggestion: Option<Suggestion>,
     pub related: Option<(Span, String)>,
 }
 
@@ -98,6 +100,7 @@ impl Diagnostic {
             message: message.into(),
             notes: Vec::new(),
             help: None,
+            suggestion: None,
             related: None,
         }))
     }
@@ -132,6 +135,13 @@ impl Diagnostic {
 
     pub fn maybe_help(mut self, help: Option<String>) -> Self {
         self.0.help = help.or(self.0.help);
+        self
+    }
+
+    /// Where there is a suggestion, the help becomes "did you mean …?".
+    pub fn suggest(mut self, suggestion: Option<Suggestion>) -> Self {
+        self = self.maybe_help(suggestion.as_ref().map(Suggestion::to_string));
+        self.0.suggestion = suggestion.or(self.0.suggestion);
         self
     }
 

@@ -26,6 +26,30 @@ fn digits(text: &str) -> impl Iterator<Item = u8> {
     text.bytes().filter(u8::is_ascii_digit)
 }
 
+/// Says to write `meant` in place of `typed`, which stands somewhere within a diagnostic's span.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    pub typed: String,
+    pub meant: String,
+}
+
+impl Suggestion {
+    pub fn new(typed: impl Into<String>, meant: impl Into<String>) -> Self {
+        Self { typed: typed.into(), meant: meant.into() }
+    }
+
+    pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<Self> {
+        nearest(typed, names).map(|meant| Self::new(typed, meant))
+    }
+}
+
+impl std::fmt::Display for Suggestion {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "did you mean `{}`?", self.meant)
+    }
+}
+
+/// For a message that has no place in a file.
 pub fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(typed, names).map(|name| format!("did you mean `{name}`?"))
+    Suggestion::nearest(typed, names).as_ref().map(Suggestion::to_string)
 }
