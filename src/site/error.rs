@@ -43,11 +43,11 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
 
-    pub(super) fn refused(path: &Path, reason: &'static str) -> Self {
+    pub(crate) fn refused(path: &Path, reason: &'static str) -> Self {
         Self::Refused { path: path.to_owned(), reason }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) use self::compute::{Followers, Site};
 pub use self::error::Error;
 pub use self::eval::{Distribution, Probability, Value};
 pub(crate) use self::memo::Memo;
+pub(crate) use self::output::Journal;
 use self::output::Output;
 pub use self::report::Report;
 pub(crate) use self::resolve::Resolved;

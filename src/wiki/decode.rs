@@ -32,9 +32,19 @@ pub(super) fn unicode(bytes: &[u8]) -> Result<String, DecodeError> {
 
 /// Spreadsheets save in their system's encoding.
 pub(super) fn spreadsheet(bytes: &[u8]) -> Result<String, DecodeError> {
+    decode(guess(bytes), bytes)
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
     detector.feed(bytes, true);
-    decode(detector.guess(None, Utf8Detection::Allow), bytes)
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// The encoding in which the file at `path` is read.
+pub(crate) fn encoding_of(path: &str, bytes: &[u8]) -> &'static Encoding {
+    let is_spreadsheet = matches!(super::walk::extension(path).as_str(), "csv" | "tsv");
+    Encoding::for_bom(bytes).map_or_else(|| if is_spreadsheet { guess(bytes) } else { UTF_8 }, |(marked, _)| marked)
 }
 
 /// A byte order mark overrules `encoding`.
@@ -48,7 +58,7 @@ fn decode(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, DecodeErr
 
 /// Joins accents to their letters, so that labels which look the same are equal. Normalizing would
 /// also change the shape of the compatibility ideographs, which are left as they are.
-pub(super) fn composed(text: String) -> String {
+pub(crate) fn composed(text: String) -> String {
     if text.is_ascii() || is_nfc(&text) {
         return text;
     }
@@ -62,7 +72,7 @@ pub(super) fn composed(text: String) -> String {
     joined
 }
 
-fn line_feeds(text: &str) -> String {
+pub(crate) fn line_feeds(text: &str) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
 }
 

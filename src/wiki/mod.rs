@@ -4,7 +4,7 @@ mod asset;
 pub(crate) mod columns;
 mod config;
 mod data;
-mod decode;
+pub(crate) mod decode;
 mod files;
 mod front_matter;
 pub(crate) mod links;

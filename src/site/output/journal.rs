@@ -1,11 +1,11 @@
-//! Changes to the output folder that can be undone, so that a failure leaves no site half old and half new.
+//! Changes to a folder that can be undone, so that a failure leaves nothing half old and half new.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::site::Error;
 
-pub(super) struct Journal {
+pub(crate) struct Journal {
     /// Keeps what was replaced or removed. It is on the output's disk.
     backups: PathBuf,
     undo: Vec<Undo>,
@@ -17,12 +17,12 @@ enum Undo {
 }
 
 impl Journal {
-    pub(super) fn new(backups: PathBuf) -> Self {
+    pub(crate) fn new(backups: PathBuf) -> Self {
         Self { backups, undo: Vec::new() }
     }
 
     /// Renames a file or a folder to `target`. A file that is there is never missing in between.
-    pub(super) fn put(&mut self, staged: &Path, target: &Path) -> Result<(), Error> {
+    pub(crate) fn put(&mut self, staged: &Path, target: &Path) -> Result<(), Error> {
         let undo = if fs::symlink_metadata(target).is_ok_and(|found| found.is_file()) {
             let backup = self.next_backup();
             // Not every disk has hard links.
@@ -52,7 +52,7 @@ impl Journal {
     }
 
     /// Stops at a step that fails. The manifest, which changes first, then still lists the files of both sites.
-    pub(super) fn undo(&mut self) {
+    pub(crate) fn undo(&mut self) {
         let step = |undo| match undo {
             Undo::Rename { from, to } => fs::rename(from, to),
             Undo::CreateFolder(folder) => fs::create_dir(folder),

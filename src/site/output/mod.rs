@@ -16,7 +16,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use self::journal::Journal;
+pub(crate) use self::journal::Journal;
 use self::listing::{Kind, Listings};
 pub(super) use self::location::resolve;
 use super::Error;
