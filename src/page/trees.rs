@@ -88,7 +88,8 @@ impl<'w> FileTrees<'w> {
             return inputs;
         }
         let ResolvedFile { directives, sections, fills, includes } = &*self.get(file, key.1.clone(), false);
-        let shown = self.program.definitions_of(file.file).iter().map(|definition| Some(vec![&definition.uses]));
+        let defined = self.program.definitions_of(file.file).iter().map(|definition| &definition.uses);
+        let shown = defined.chain(self.program.shown_by(file.file)).map(|uses| Some(vec![uses]));
         let items = (directives.iter().map(|it| it.as_ref().map(|it| Vec::from_iter(it.uses()))))
             .chain(sections.iter().map(|it| it.as_ref().map(Header::uses)))
             .chain(fills.iter().map(|it| it.as_ref().map(Template::uses)))

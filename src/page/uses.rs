@@ -44,9 +44,9 @@ impl<'w> UsesCollector<'w> {
 
     /// A `formula` block that the page shows.
     pub(super) fn formulas(&mut self, block: Span, is_spoiler: bool, has_anchors: bool) {
-        for definition in self.index.program.defined_in(block) {
+        for (definition, is_own) in self.index.program.shown_in(block) {
             self.uses.shown.push((definition.id, is_spoiler));
-            self.uses.anchored.extend(has_anchors.then_some(definition.id));
+            self.uses.anchored.extend((has_anchors && is_own).then_some(definition.id));
             self.expressions(definition.span, &[&definition.uses], &[]);
         }
     }

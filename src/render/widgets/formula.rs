@@ -28,15 +28,20 @@ struct Source<'a> {
 
 impl Widgets<'_> {
     pub(in crate::render) fn formula(&self, block: Span, folded: bool) -> Result<String, WidgetError> {
-        let definitions: Vec<DefinitionView> =
-            self.program.defined_in(block).map(|definition| self.show(definition)).collect();
+        let definitions: Vec<DefinitionView> = self
+            .program
+            .shown_in(block)
+            .into_iter()
+            .map(|(definition, is_own)| self.show(definition, is_own))
+            .collect();
         let mut context = Context::new();
         context.insert("definitions", &definitions);
         context.insert("folded", &folded);
         self.render("widgets/formula.html", context)
     }
 
-    fn show<'a>(&'a self, definition: &'a Definition) -> DefinitionView<'a> {
+    /// One that is defined elsewhere leaves its anchor there, and its name leads to that.
+    fn show<'a>(&'a self, definition: &'a Definition, is_own: bool) -> DefinitionView<'a> {
         let cited = |citation: &'a Citation| {
             Some(Source {
                 version: &self.config.sources.get(&citation.source)?.version,
@@ -47,16 +52,17 @@ impl Widgets<'_> {
         let citations = self.config.citations_in(version, &definition.citations, |citation| &citation.source);
         DefinitionView {
             name: &definition.name,
-            id: (!self.place.is_repeat).then(|| anchor(&definition.name)),
+            id: (is_own && !self.place.is_repeat).then(|| anchor(&definition.name)),
             doc: &definition.doc,
-            code: self.code(definition),
+            code: self.code(definition, is_own),
             sources: citations.into_iter().filter_map(cited).collect(),
         }
     }
 
-    fn code(&self, definition: &Definition) -> String {
+    fn code(&self, definition: &Definition, is_own: bool) -> String {
         let text = definition.text.text().trim_end();
         let mut calls = definition.uses.calls.clone();
+        calls.extend((!is_own).then_some((definition.span, definition.id)));
         calls.sort_by_key(|(span, _)| span.start);
         let mut html = String::with_capacity(4 * text.len());
         let mut written = 0;

@@ -2,7 +2,7 @@
 
 use super::builtin::{self, Builtin, Passing, Signature};
 use super::resolver::{Randomness, Resolver, checked_version};
-use super::tree::{Fold, Kind, Loop, LoopForm, Node};
+use super::tree::{DefId, Fold, Kind, Loop, LoopForm, Node};
 use super::versions;
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::formula::syntax::{Argument, Form, Name, Syntax};
@@ -21,19 +21,18 @@ impl Resolver<'_> {
     ) -> Result<Kind, Diagnostic> {
         let catalog = self.catalog;
         let (within, is_qualified) = game.map_or((self.game, false), |game| (&game.text, true));
-        let own = catalog.definition(within, is_qualified, &name.text);
+        let own = catalog.definitions(within, is_qualified, &name.text).find(|it| !it.is_constant).map(|it| it.id);
         if let Some(signature) = builtin::find(&name.text).filter(|_| !is_qualified && own.is_none()) {
             return self.builtin(signature, arguments, span);
         }
         let Some(id) = own else {
             self.report_only(arguments);
-            return Err(match game {
-                Some(game) if !catalog.is_game(&game.text) => catalog.unknown_game(game),
-                _ => catalog.unknown_formula(within, is_qualified, name),
-            });
+            let constant = catalog.declaration(catalog.formula(self.game, game, name)?);
+            return Err(Diagnostic::error(span, format!("`{}` is a constant, which takes no brackets", name.text))
+                .related(constant.name.span, "defined here")
+                .help(format!("write `{}`", name.text)));
         };
-        self.findings.uses.calls.push((name.span, id));
-        self.findings.randomness.push(Randomness::Call(id));
+        self.note_call(name, id);
         let Some(parameters) = &catalog.declaration(id).parameters else {
             self.report_only(arguments);
             return Ok(Kind::Broken);
@@ -47,6 +46,18 @@ impl Resolver<'_> {
             }
         }
         Ok(Kind::Call(id, nodes))
+    }
+
+    fn note_call(&mut self, name: &Name, id: DefId) {
+        self.findings.uses.calls.push((name.span, id));
+        self.findings.randomness.push(Randomness::Call(id));
+    }
+
+    /// Reads the constant of this name, if there is one.
+    pub(super) fn constant(&mut self, game: &str, is_qualified: bool, name: &Name) -> Option<Kind> {
+        let id = self.catalog.constant(game, is_qualified, &name.text)?;
+        self.note_call(name, id);
+        Some(Kind::Call(id, Vec::new()))
     }
 
     /// Finds the mistakes in the arguments of a call that cannot be made.

@@ -49,9 +49,16 @@ impl Catalog {
             }
         }
         catalog.places.reserve(files.iter().map(|file| file.declarations.len()).sum());
-        for (at, file) in files.iter().enumerate() {
-            catalog.games.entry(file.game.clone()).or_default().files.push(at);
-            for (nth, Declaration { id, name, .. }) in file.declarations.iter().enumerate() {
+        for (at, file) in files.iter().enumerate().filter(|(_, file)| !file.declarations.is_empty()) {
+            let space = catalog.games.entry(file.game.clone()).or_default();
+            space.files.push(at);
+            for (nth, Declaration { id, name, is_constant, .. }) in file.declarations.iter().enumerate() {
+                if let Some(tables) = space.tables.get(&name.text).filter(|_| *is_constant) {
+                    let clash =
+                        Diagnostic::error(name.span, format!("`{}` is also the name of a data table", name.text));
+                    diagnostics
+                        .push(clash.related(catalog.tables[tables[0]].span, "this one").help("rename one of them"));
+                }
                 let first = *catalog.places.entry(*id).or_insert((at, nth));
                 if first != (at, nth) {
                     let twice = Diagnostic::error(name.span, format!("`{}` is defined twice", name.text));
@@ -78,9 +85,30 @@ impl Catalog {
         [game, ""].into_iter().take(if is_qualified { 1 } else { 2 }).filter_map(|game| self.games.get(game))
     }
 
-    pub(super) fn definition(&self, game: &str, is_qualified: bool, name: &str) -> Option<DefId> {
-        let ids = [game, ""].into_iter().take(if is_qualified { 1 } else { 2 }).map(|game| DefId::of(game, name));
-        ids.into_iter().find(|id| self.places.contains_key(id))
+    /// The formulas and constants of one name, the nearest first.
+    pub(super) fn definitions(&self, game: &str, is_qualified: bool, name: &str) -> impl Iterator<Item = &Declaration> {
+        let ids = [game, ""].map(|game| DefId::of(game, name)).into_iter().take(if is_qualified { 1 } else { 2 });
+        ids.filter(|id| self.places.contains_key(id)).map(|id| self.declaration(id))
+    }
+
+    /// A game's own table hides a constant that is directly in `content/`.
+    pub(super) fn constant(&self, game: &str, is_qualified: bool, name: &str) -> Option<DefId> {
+        let has_table = self.games.get(game).is_some_and(|space| space.tables.contains_key(name));
+        self.definitions(game, is_qualified || has_table, name).find(|it| it.is_constant).map(|it| it.id)
+    }
+
+    /// The formula or constant that a name means in the text of `within`, perhaps after the name of a game.
+    pub(super) fn formula(&self, within: &str, game: Option<&Name>, name: &Name) -> Result<DefId, Diagnostic> {
+        let (within, is_qualified) = game.map_or((within, false), |game| (&game.text, true));
+        self.definitions(within, is_qualified, &name.text).next().map(|it| it.id).ok_or_else(|| match game {
+            Some(game) if !self.is_game(&game.text) => self.unknown_game(game),
+            _ => self.unknown_formula(within, is_qualified, name),
+        })
+    }
+
+    fn declarations<'a>(&'a self, game: &'a str, is_qualified: bool) -> impl Iterator<Item = &'a Declaration> {
+        let files = self.visible(game, is_qualified).flat_map(|space| &space.files);
+        files.flat_map(|&file| &self.files[file].declarations)
     }
 
     /// All the versions of the table that a name means.
@@ -100,15 +128,14 @@ impl Catalog {
         self.games.contains_key(name)
     }
 
-    pub(super) fn unknown_game(&self, game: &Name) -> Diagnostic {
+    fn unknown_game(&self, game: &Name) -> Diagnostic {
         Diagnostic::error(game.span, format!("no game named `{}` has formulas or data", game.text))
             .maybe_help(did_you_mean(&game.text, self.games.keys().map(String::as_str)))
     }
 
-    pub(super) fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
+    fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
         let builtins = builtin::all().map(|signature| signature.name).filter(|_| !is_qualified);
-        let files = self.visible(game, is_qualified).flat_map(|space| &space.files);
-        let defined = files.flat_map(|&file| &self.files[file].declarations).map(|it| it.name.text.as_str());
+        let defined = self.declarations(game, is_qualified).map(|it| it.name.text.as_str());
         let help = self
             .elsewhere(&name.text, |game, _| self.places.contains_key(&DefId::of(game, &name.text)))
             .or_else(|| builtin::translation(&name.text).filter(|_| !is_qualified))
@@ -124,14 +151,17 @@ impl Catalog {
         locals: impl Iterator<Item = &'a str>,
     ) -> Diagnostic {
         let tables = self.visible(game, is_qualified).flat_map(|space| space.tables.keys().map(String::as_str));
-        let help = if self.definition(game, is_qualified, &name.text).is_some() {
+        let constants = self.declarations(game, is_qualified).filter(|it| it.is_constant).map(|it| &*it.name.text);
+        let help = if self.definitions(game, is_qualified, &name.text).next().is_some() {
             Some(format!("it is a formula: call it as `{}(…)`", name.text))
         } else if name.text == "version" {
             Some("only a game with `versions` under `[games.NAME]` in sourcedive.toml has a version".to_owned())
         } else {
-            self.elsewhere(&name.text, |_, space| space.tables.contains_key(&name.text))
-                .or_else(|| did_you_mean(&name.text, locals.chain(["true", "false"]).chain(tables)))
-                .or_else(|| builtin::find(&name.text).map(builtin::Signature::usage))
+            self.elsewhere(&name.text, |game, space| {
+                space.tables.contains_key(&name.text) || self.constant(game, true, &name.text).is_some()
+            })
+            .or_else(|| did_you_mean(&name.text, locals.chain(["true", "false"]).chain(tables).chain(constants)))
+            .or_else(|| builtin::find(&name.text).map(builtin::Signature::usage))
         };
         Diagnostic::error(name.span, format!("unknown name `{}`", name.text)).maybe_help(help)
     }

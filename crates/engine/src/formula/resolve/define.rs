@@ -3,17 +3,21 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Catalog;
-use super::definition::{Definition, Parameter};
+use super::definition::{Definition, Parameter, Uses};
 use super::resolver::{Randomness, Resolver};
 use super::tree::{Body, DefId, Kind, Node};
 use crate::diagnostic::{Diagnostic, Excerpt, MOST_ERRORS, Span};
-use crate::formula::syntax::{DefinitionSyntax, DomainForm, Form, ParameterSyntax, Syntax, parser, read_doc};
+use crate::formula::syntax::{
+    DefinitionSyntax, DomainForm, Form, FormulaName, ParameterSyntax, Syntax, parser, read_doc,
+};
 use crate::formula::value::Value;
 
 #[derive(Debug, Default)]
 pub(super) struct DefinedFile {
     /// One for each of the file's declarations.
     pub(super) definitions: Vec<Definition>,
+    /// Has each formula after a `show:` as a call.
+    pub(super) shown: Uses,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Queries with no draw of their own, and the calls that might make one.
     pub(super) idle_queries: Vec<(Span, Vec<DefId>)>,
@@ -70,7 +74,7 @@ fn define_file(catalog: &Catalog, at: usize, drawing_calls: &mut Calls) -> Defin
     let mut file = DefinedFile { definitions: Vec::with_capacity(source.declarations.len()), ..DefinedFile::default() };
     for block in &source.blocks {
         // The mistakes in the text were reported with its declarations.
-        for mut syntax in parser::definitions(block, &mut Vec::new()) {
+        for mut syntax in parser::block(block, &mut Vec::new()).definitions {
             let (nth, errors) = (file.definitions.len(), file.diagnostics.len());
             let declaration = &source.declarations[nth];
             syntax.parts.take_if(|_| declaration.parameters.is_none() || errors >= MOST_ERRORS);
@@ -87,6 +91,15 @@ fn define_file(catalog: &Catalog, at: usize, drawing_calls: &mut Calls) -> Defin
             if errors < MOST_ERRORS && file.diagnostics.len() >= MOST_ERRORS {
                 file.diagnostics.push(Diagnostic::too_many(file.diagnostics[file.diagnostics.len() - 1].span));
             }
+        }
+    }
+    for FormulaName { game, name } in &source.shown {
+        match catalog.formula(&source.game, game.as_deref(), name) {
+            Ok(id) => file.shown.calls.push((name.span, id)),
+            Err(error) => file.diagnostics.push(error),
+        }
+        if file.diagnostics.len() >= MOST_ERRORS {
+            break;
         }
     }
     file
@@ -106,6 +119,7 @@ fn define(id: DefId, game: &str, block: &Excerpt, syntax: DefinitionSyntax, reso
         game: game.to_owned(),
         name: syntax.name.text,
         span: syntax.name.span,
+        is_constant: syntax.is_constant,
         doc,
         citations,
         text: block.slice(syntax.bytes),

@@ -3,7 +3,7 @@
 use super::reads::Reads;
 use super::tree::{Body, DefId, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
-use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, Name, parser};
+use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, FormulaName, Name, parser};
 use crate::formula::value::TableId;
 
 const MAX_PARAMETERS: usize = 100;
@@ -15,12 +15,15 @@ pub struct FormulaFile {
     pub(super) blocks: Vec<Excerpt>,
     /// In the order of the text.
     pub(super) declarations: Vec<Declaration>,
+    /// The names after `show:`, likewise.
+    pub(super) shown: Vec<FormulaName>,
 }
 
 #[derive(Debug)]
 pub(super) struct Declaration {
     pub(super) id: DefId,
     pub(super) name: Name,
+    pub(super) is_constant: bool,
     /// Names, and whether each has a default. Unknown for a definition with a mistake in its text.
     pub(super) parameters: Option<Vec<(String, bool)>>,
 }
@@ -28,23 +31,30 @@ pub(super) struct Declaration {
 impl FormulaFile {
     pub fn parse(game: &str, mut blocks: Vec<Excerpt>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         blocks.sort_by_key(Excerpt::whole);
-        let mut declarations = Vec::new();
+        let (mut declarations, mut shown) = (Vec::new(), Vec::new());
         for block in &blocks {
-            for DefinitionSyntax { name, mut parts, .. } in parser::definitions(block, diagnostics) {
+            let mut block = parser::block(block, diagnostics);
+            shown.append(&mut block.shown);
+            for DefinitionSyntax { name, is_constant, mut parts, .. } in block.definitions {
                 if parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {
                     let message = format!("this passes the limit of {MAX_PARAMETERS} parameters");
                     diagnostics.push(Diagnostic::error(name.span, message));
                 }
                 let parameters = parts
                     .map(|(written, _)| written.into_iter().map(|it| (it.name.text, it.default.is_some())).collect());
-                declarations.push(Declaration { id: DefId::of(game, &name.text), name, parameters });
+                declarations.push(Declaration { id: DefId::of(game, &name.text), name, is_constant, parameters });
             }
         }
-        Self { game: game.to_owned(), blocks, declarations }
+        Self { game: game.to_owned(), blocks, declarations, shown }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.declarations.is_empty()
+        self.declarations.is_empty() && self.shown.is_empty()
+    }
+
+    /// The name after each `def`, in the order of the text.
+    pub fn defined_names(&self) -> impl Iterator<Item = &Name> {
+        self.declarations.iter().map(|declaration| &declaration.name)
     }
 }
 
@@ -55,6 +65,8 @@ pub struct Definition {
     pub name: String,
     /// Of the name.
     pub span: Span,
+    /// Whether it is written and read without brackets. It is evaluated as a call with no arguments is.
+    pub is_constant: bool,
     pub doc: String,
     pub citations: Vec<Citation>,
     /// From `def` to the end.

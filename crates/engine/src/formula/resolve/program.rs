@@ -52,7 +52,7 @@ impl Program {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let files: Vec<_> = files.into_iter().filter(|file| !file.is_empty()).collect();
-        let places = files.iter().map(|file| file.declarations[0].name.span.file).zip(0..).collect();
+        let places = files.iter().map(|file| file.blocks[0].whole().file).zip(0..).collect();
         let defined = files.iter().map(|_| OnceLock::new()).collect();
         Self { catalog: Catalog::new(files, tables, versions, diagnostics), defined, places }
     }
@@ -102,6 +102,21 @@ impl Program {
         let all = self.definitions_of(within.file);
         let before = |offset| all.partition_point(|definition| definition.span.start < offset);
         all[before(within.start)..before(within.end)].iter()
+    }
+
+    /// The formulas that a file's `show:` lines name, as if it called them.
+    pub fn shown_by(&self, file: FileId) -> Option<&Uses> {
+        self.places.get(&file).map(|&at| &self.file(at).shown)
+    }
+
+    /// What a `formula` block shows, in its order, and whether each is defined there.
+    pub fn shown_in(&self, block: Span) -> Vec<(&Definition, bool)> {
+        let named = self.shown_by(block.file).map_or(&[][..], |uses| &uses.calls);
+        let before = |offset| named.partition_point(|(span, _)| span.start < offset);
+        let named = named[before(block.start)..before(block.end)].iter().map(|&(at, id)| (at, self.definition(id)));
+        let mut shown = Vec::from_iter(self.defined_in(block).map(|it| (it.span, it)).chain(named));
+        shown.sort_by_key(|(at, _)| at.start);
+        shown.into_iter().map(|(at, definition)| (definition, at == definition.span)).collect()
     }
 
     pub fn tables(&self) -> &Tables {

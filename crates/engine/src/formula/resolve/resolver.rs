@@ -209,6 +209,8 @@ impl<'a> Resolver<'a> {
             local.reads += if self.redraws > local.redraws { 2 } else { 1 };
             self.read_log.push(slot);
             return Ok(Kind::Local(slot));
+        } else if let Some(constant) = self.constant(self.game, false, name) {
+            return Ok(constant);
         }
         if self.catalog.table(self.game, false, &name.text).is_empty() {
             if let Some(dice) = DiceNotation::read(&name.text) {
@@ -275,7 +277,14 @@ impl<'a> Resolver<'a> {
             && self.local(game).is_none()
             && self.catalog.is_game(game)
         {
-            return self.table(game, true, name);
+            if let Some(constant) = self.constant(game, true, name) {
+                return Ok(constant);
+            }
+            // A record may have the name of a folder.
+            let has_table = !self.catalog.table(game, true, &name.text).is_empty();
+            if has_table || self.catalog.constant(self.game, false, game).is_none() {
+                return self.table(game, true, name);
+            }
         }
         let (record, field) = (self.boxed(base), FieldName::new(&name.text));
         if let Kind::Apply(Function::Index, operands) = &record.kind

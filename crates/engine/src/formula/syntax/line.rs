@@ -1,7 +1,7 @@
 //! The parser's rules for the lines of directives. A `let` line is a `binding`, and a `where` an `expression`.
 //!
 //! ```text
-//! shown    = expression ["as" expression]
+//! shown    = expression ["as" ["signed"] expression]
 //! variable = name ["=" domain]
 //! input    = variable ["at" expression]
 //! each     = name "in" source ["if" expression]
@@ -9,7 +9,7 @@
 //! ```
 
 use super::parser::{Parsed, Parser};
-use super::tree::{DomainForm, Name, SourceSyntax, Syntax};
+use super::tree::{Argument, DomainForm, Form, Name, SourceSyntax, Syntax};
 use crate::diagnostic::{Excerpt, Span};
 
 /// `mean(3d6) as decimal(2)`.
@@ -40,7 +40,7 @@ pub struct EachSyntax {
 pub fn shown(text: &Excerpt) -> Parsed<ShownSyntax> {
     Parser::of(text).all(|parser| {
         let (expression, expression_text) = (parser.expression()?, parser.text_read());
-        let suffix = parser.after("as")?;
+        let suffix = parser.eat("as").then(|| parser.suffix()).transpose()?;
         Ok(ShownSyntax { expression, suffix, expression_text, text: parser.text_read() })
     })
 }
@@ -77,6 +77,17 @@ impl Parser<'_> {
     /// The expression that follows `word`, if that comes next.
     fn after(&mut self, word: &str) -> Parsed<Option<Syntax>> {
         self.eat(word).then(|| self.expression()).transpose()
+    }
+
+    /// `signed percent` is given as the call `signed(percent)`.
+    fn suffix(&mut self) -> Parsed<Syntax> {
+        let first = self.expression()?;
+        if first.as_name() != Some("signed") || !self.peek().starts_with(char::is_alphabetic) {
+            return Ok(first);
+        }
+        let name = Name { text: "signed".to_owned(), span: first.span };
+        let arguments = vec![Argument { name: None, value: self.expression()?, second: None, clauses: Vec::new() }];
+        Ok(Syntax { form: Form::Call { game: None, name, arguments }, span: self.since(first.span) })
     }
 
     fn variable(&mut self) -> Parsed<VariableSyntax> {

@@ -9,5 +9,6 @@ mod tree;
 pub use citation::{Citation, read_doc};
 pub use lexer::{Token, TokenKind, closing_brace, label as label_literal, tokens, without_comments, words};
 pub use tree::{
-    Argument, ClauseSyntax, DefinitionSyntax, DomainForm, Form, Link, Name, ParameterSyntax, SourceSyntax, Syntax,
+    Argument, BlockSyntax, ClauseSyntax, DefinitionSyntax, DomainForm, Form, FormulaName, Link, Name, ParameterSyntax,
+    SourceSyntax, Syntax,
 };

@@ -1,7 +1,8 @@
 //! Tokens to syntax.
 //!
 //! ```text
-//! block      = { "def" name "(" [parameter {"," parameter}] ")" "=" expression }
+//! block      = { "def" name ["(" [parameter {"," parameter}] ")"] "=" expression | "show" ":" shown {"," shown} }
+//! shown      = [name "."] name
 //! parameter  = name [":" domain] ["=" expression]
 //! domain     = "bool" | chain [".." chain ["step" chain]]
 //! expression = chain ["?" expression ":" expression]
@@ -21,7 +22,8 @@
 
 use super::lexer::{self, Token, TokenKind};
 use super::tree::{
-    Argument, ClauseSyntax, DefinitionSyntax, DomainForm, Form, Link, Name, ParameterSyntax, SourceSyntax, Syntax,
+    Argument, BlockSyntax, ClauseSyntax, DefinitionSyntax, DomainForm, Form, FormulaName, Link, Name, ParameterSyntax,
+    SourceSyntax, Syntax,
 };
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::formula::value::arithmetic::Operator;
@@ -48,12 +50,12 @@ pub fn binding(text: &Excerpt) -> Parsed<(Name, Syntax)> {
     Parser::of(text).all(Parser::binding)
 }
 
-/// Goes on at the next `def` after a mistake.
-pub fn definitions(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Vec<DefinitionSyntax> {
+/// A `formula` block. Goes on at the next `def` or `show:` after a mistake.
+pub fn block(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> BlockSyntax {
     let tokens = lexer::tokens(text);
-    let mut definitions = Vec::new();
-    let mut doc = Vec::new();
-    for group in tokens.chunk_by(|_, next| &text.text()[next.bytes.clone()] != "def") {
+    let (mut block, mut doc, mut start) = (BlockSyntax::default(), Vec::new(), 0);
+    for end in (1..=tokens.len()).filter(|&end| end == tokens.len() || starts_item(text, &tokens, end)) {
+        let group = &tokens[std::mem::replace(&mut start, end)..end];
         let code = group.iter().rposition(|token| !token.is_comment()).map_or(0, |last| last + 1);
         let (code, comments) = group.split_at(code);
         if let (Some(first), Some(last)) = (code.first(), code.last()) {
@@ -61,20 +63,43 @@ pub fn definitions(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Vec<Def
                 comments.first().filter(|next| !text.text()[last.bytes.end..next.bytes.start].contains('\n'));
             let bytes = first.bytes.start..line_end.unwrap_or(last).bytes.end;
             let mut parser = Parser::new(text, code.to_vec());
-            match parser.expect("def").and_then(|()| parser.name("the formula's name")) {
-                Ok(name) => {
+            let read = if parser.eat("show") {
+                let names = parser.shown_names().map(|names| block.shown.extend(names));
+                names.map_err(|error| {
+                    error.help("name formulas without their brackets, as in `show: bite, ivan.steals`")
+                })
+            } else {
+                let name = parser.expect("def").and_then(|()| parser.name("the formula's name"));
+                let read = name.map(|name| {
+                    let is_constant = parser.peek() == "=";
                     let parts = parser.all(Parser::definition).map_err(|diagnostic| diagnostics.push(diagnostic)).ok();
-                    definitions.push(DefinitionSyntax { name, doc, bytes, parts });
-                }
-                Err(diagnostic) => {
-                    diagnostics.push(diagnostic.help("a definition reads `def name(parameters) = expression`"))
-                }
-            }
+                    block.definitions.push(DefinitionSyntax { name, is_constant, doc, bytes, parts });
+                });
+                read.map_err(|error| {
+                    error.help(
+                        "a definition reads `def name(parameters) = expression`, and a constant `def NAME = value`",
+                    )
+                })
+            };
+            diagnostics.extend(read.err());
         }
         let lines = comments.iter().filter(|token| token.kind == TokenKind::Doc);
         doc = lines.map(|token| token.bytes.start + "///".len()..token.bytes.end).collect();
     }
-    definitions
+    block
+}
+
+/// `show` is a name too, so it starts an item only where no name could stand: first, or after a whole operand.
+fn starts_item(text: &str, tokens: &[Token], at: usize) -> bool {
+    let word = |token: &Token| &text[token.bytes.clone()];
+    let ends_operand = |token: &Token| {
+        !matches!(token.kind, TokenKind::Symbol | TokenKind::Keyword) && word(token) != "step"
+            || matches!(word(token), ")" | "]" | "}" | "true" | "false")
+    };
+    word(&tokens[at]) == "def"
+        || word(&tokens[at]) == "show"
+            && tokens.get(at + 1).is_some_and(|next| word(next) == ":")
+            && tokens[..at].iter().rfind(|token| !token.is_comment()).is_none_or(ends_operand)
 }
 
 fn operator(text: &str) -> Option<(Operator, u8)> {
@@ -233,10 +258,29 @@ impl<'a> Parser<'a> {
     }
 
     fn definition(&mut self) -> Parsed<(Vec<ParameterSyntax>, Syntax)> {
-        self.expect("(")?;
-        let parameters = self.list(")", Self::parameter)?;
+        let parameters = match self.peek() {
+            "=" => Vec::new(),
+            _ if self.eat("(") => self.list(")", Self::parameter)?,
+            _ => return Err(self.unexpected("`(` or `=`")),
+        };
         self.expect("=")?;
         Ok((parameters, self.expression()?))
+    }
+
+    fn shown_names(&mut self) -> Parsed<Vec<FormulaName>> {
+        self.expect(":")?;
+        let mut names = vec![self.formula_name()?];
+        while !self.peek().is_empty() {
+            self.expect(",")?;
+            names.push(self.formula_name()?);
+        }
+        Ok(names)
+    }
+
+    fn formula_name(&mut self) -> Parsed<FormulaName> {
+        let game = (self.word(self.next + 1) == ".").then(|| self.name("a game").map(Box::new)).transpose()?;
+        self.next += usize::from(game.is_some());
+        Ok(FormulaName { game, name: self.name("a formula's name")? })
     }
 
     fn parameter(&mut self) -> Parsed<ParameterSyntax> {
@@ -391,7 +435,7 @@ impl<'a> Parser<'a> {
         let (word, span) = (self.peek(), self.here());
         let is_qualified_call = self.word(self.next + 1) == "." && self.word(self.next + 3) == "(";
         if self.is_name(self.next) && (is_qualified_call || self.word(self.next + 1) == "(") {
-            return self.call(is_qualified_call);
+            return self.call();
         }
         let form = match (self.tokens.get(self.next).map(|token| token.kind), word) {
             (Some(TokenKind::Name | TokenKind::Dice), _) => Form::Name(word.to_owned()),
@@ -457,10 +501,8 @@ impl<'a> Parser<'a> {
         Ok(Form::Let(bindings, Box::new(self.expression()?)))
     }
 
-    fn call(&mut self, is_qualified: bool) -> Parsed<Form> {
-        let game = is_qualified.then(|| self.name("a game").map(Box::new)).transpose()?;
-        self.eat(".");
-        let name = self.name("a formula's name")?;
+    fn call(&mut self) -> Parsed<Form> {
+        let FormulaName { game, name } = self.formula_name()?;
         self.expect("(")?;
         Ok(Form::Call { game, name, arguments: self.list(")", Self::argument)? })
     }

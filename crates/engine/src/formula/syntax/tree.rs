@@ -171,9 +171,25 @@ pub struct ParameterSyntax {
     pub default: Option<Syntax>,
 }
 
+/// `steals` or `ivan.steals`.
+#[derive(Debug)]
+pub struct FormulaName {
+    pub game: Option<Box<Name>>,
+    pub name: Name,
+}
+
+#[derive(Debug, Default)]
+pub struct BlockSyntax {
+    pub definitions: Vec<DefinitionSyntax>,
+    /// The names after `show:`.
+    pub shown: Vec<FormulaName>,
+}
+
 #[derive(Debug)]
 pub struct DefinitionSyntax {
     pub name: Name,
+    /// Whether it has no brackets.
+    pub is_constant: bool,
     /// Each `///` line, and the whole definition, in the block's text.
     pub doc: Vec<std::ops::Range<usize>>,
     pub bytes: std::ops::Range<usize>,

@@ -61,6 +61,13 @@ pub(crate) fn too_deep(span: Span) -> Diagnostic {
 }
 
 #[cold]
+fn random_constant(definition: &Definition) -> Diagnostic {
+    let name = &definition.name;
+    Diagnostic::error(definition.span, format!("the constant `{name}` is random"))
+        .help(format!("write `def {name}() = …`, and each `{name}()` then draws anew"))
+}
+
+#[cold]
 fn comes_back(definition: &Definition, arguments: &[Odds], span: Span) -> Diagnostic {
     let call = describe(definition, arguments);
     Diagnostic::error(span, format!("this recursion comes back to {call}, so it would never end"))
@@ -70,6 +77,9 @@ fn comes_back(definition: &Definition, arguments: &[Odds], span: Span) -> Diagno
 
 #[cold]
 fn describe(definition: &Definition, arguments: &[Odds]) -> String {
+    if definition.is_constant {
+        return definition.name.clone();
+    }
     let arguments = definition.parameters.iter().zip(arguments).map(|(parameter, odds)| {
         format!("{} = {}", parameter.name, odds.constant().map_or_else(|| "a draw".to_owned(), quote))
     });
@@ -121,6 +131,9 @@ impl Evaluator<'_> {
         let is_random = self.push_arguments(definition, arguments, span)?;
         let result = self.call_with(definition, frame, is_random, span);
         self.stack.truncate(frame);
+        if definition.is_constant && result.as_ref().is_ok_and(Odds::is_random) {
+            return Err(random_constant(definition).into());
+        }
         result
     }
 

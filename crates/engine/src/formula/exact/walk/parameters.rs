@@ -9,12 +9,16 @@ use crate::formula::value::error::At;
 use crate::formula::{DefId, Definition, Domain, DomainSyntax, Program, Range, Value};
 
 impl Program {
-    /// Finds the mistakes in domains and defaults, which no call may ever meet.
+    /// Finds the mistakes in domains and defaults, and a constant that is random, which no call may ever meet.
     pub fn check(&self, definition: &Definition, evaluator: &mut Evaluator, diagnostics: &mut Vec<Diagnostic>) {
         if !definition.broken {
             let positions = 0..definition.parameters.len();
             diagnostics
                 .extend(positions.filter_map(|position| evaluator.check_parameter(definition.id, position).err()));
+            if definition.is_constant && definition.random {
+                let value = evaluator.precisely(|this| this.call(definition.id, &[], definition.span));
+                diagnostics.extend(value.err());
+            }
         }
     }
 }
