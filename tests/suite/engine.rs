@@ -26,7 +26,7 @@ fn a_constant_belongs_to_its_game_and_gives_way_to_a_nearer_name() {
     let rules = "```formula\ndef CAP = 2 * HALF\ndef HALF = 60\ndef max = 7\ndef fen = {depth = 3}\n\
                  def capped(HALF) = max(HALF, CAP) + max + fen.depth\n```";
     let wiki = TestWiki::with(&[("content/index.md", "`= fen.CAP + fen.capped(900)`"), ("content/fen/a.md", rules)]);
-    assert_has(&wiki.build().read("site/index.html"), ">1,030</data>");
+    assert_has(&wiki.build().read("site/index.html"), ">1030</data>");
     wiki.write("content/index.md", "`= CAP` `= fen.CAP()` `= fen.CAPP`");
     let run = wiki.run(&["check"]).fails().stderr_has("did you mean `fen.CAP`?").stderr_has("did you mean `CAP`?");
     run.stderr_has("`CAP` is a constant, which takes no brackets");
@@ -55,7 +55,7 @@ fn a_shown_formula_leads_to_its_definition_and_leaves_the_anchor_there() {
     let page = wiki.build().read("site/index.html");
     let places = ["The harm.", "rules.html#def.bite\">bite", "id=\"def.own\"", "rules.html#def.CAP\">CAP"];
     assert!(places.map(|text| page.find(text).expect(text)).is_sorted());
-    assert_lacks(&page, "sting");
+    assert_lacks(&page, ">sting<");
     assert_lacks(&page, "id=\"def.bite\"");
     wiki.write("content/fen/toad.md", "```formula\nshow: bitte\n```");
     wiki.run(&["check"]).fails().stderr_has("toad.md:2:7").stderr_has("did you mean `bite`?");

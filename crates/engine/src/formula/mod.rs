@@ -22,8 +22,8 @@ pub mod tests;
 
 pub use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
 pub use resolve::{
-    Context, DefId, Definition, DomainSyntax, Expression, FormulaFile, GameVersions, Program, Query, Reads, Tables,
-    Uses, builtin_signatures,
+    Context, DefId, Definition, DomainSyntax, Expression, FormulaFile, GameVersions, Mention, Program, Query, Reads,
+    Tables, Uses, builtin_signatures,
 };
 #[cfg(feature = "native")]
 pub use sample::verify;

@@ -1,10 +1,11 @@
 //! Matches the arguments of a call with the parameters of a definition or built-in.
 
 use super::builtin::{self, Builtin, Passing, Signature};
+use super::mentions::Mention;
 use super::resolver::{Randomness, Resolver, checked_version};
 use super::tree::{DefId, Fold, Kind, Loop, LoopForm, Node};
 use super::versions;
-use crate::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Diagnostic, Span, Suggestion};
 use crate::formula::syntax::{Argument, Form, Name, Syntax};
 use crate::formula::value::Value;
 use crate::formula::value::arithmetic::Operator;
@@ -28,9 +29,10 @@ impl Resolver<'_> {
         let Some(id) = own else {
             self.report_only(arguments);
             let constant = catalog.declaration(catalog.formula(self.game, game, name)?);
+            self.mention(name.span, Mention::Formula(constant.id));
             return Err(Diagnostic::error(span, format!("`{}` is a constant, which takes no brackets", name.text))
                 .related(constant.name.span, "defined here")
-                .help(format!("write `{}`", name.text)));
+                .suggest(Some(Suggestion::new(format!("{}()", name.text), &name.text))));
         };
         self.note_call(name, id);
         let Some(parameters) = &catalog.declaration(id).parameters else {
@@ -49,6 +51,7 @@ impl Resolver<'_> {
     }
 
     fn note_call(&mut self, name: &Name, id: DefId) {
+        self.mention(name.span, Mention::Formula(id));
         self.findings.uses.calls.push((name.span, id));
         self.findings.randomness.push(Randomness::Call(id));
     }
@@ -275,7 +278,7 @@ fn positions(
             }
             Some(name) => parameters.iter().position(|parameter| parameter.0 == name.text).ok_or_else(|| {
                 Diagnostic::error(name.span, format!("`{callee}` has no parameter `{}`", name.text))
-                    .maybe_help(did_you_mean(&name.text, parameters.iter().map(|parameter| parameter.0)))
+                    .suggest(Suggestion::nearest(&name.text, parameters.iter().map(|parameter| parameter.0)))
             })?,
             None if written >= parameters.len() => {
                 let (most, given) = (parameters.len(), arguments.len());

@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::builtin;
 use super::definition::{Declaration, FormulaFile};
+use super::mentions::MentionLog;
 use super::tables::Tables;
 use super::tree::DefId;
 use super::versions::GameVersions;
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::{Diagnostic, Suggestion};
 use crate::formula::syntax::Name;
 use crate::formula::value::{Table, TableId};
 
@@ -32,6 +33,7 @@ pub(super) struct Catalog {
     pub(super) places: FxHashMap<DefId, (usize, usize)>,
     pub(super) tables: Tables,
     pub(super) versions: Vec<GameVersions>,
+    pub(super) mention_log: Option<MentionLog>,
 }
 
 impl Catalog {
@@ -130,17 +132,18 @@ impl Catalog {
 
     fn unknown_game(&self, game: &Name) -> Diagnostic {
         Diagnostic::error(game.span, format!("no game named `{}` has formulas or data", game.text))
-            .maybe_help(did_you_mean(&game.text, self.games.keys().map(String::as_str)))
+            .suggest(Suggestion::nearest(&game.text, self.games.keys().map(String::as_str)))
     }
 
     fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
         let builtins = builtin::all().map(|signature| signature.name).filter(|_| !is_qualified);
         let defined = self.declarations(game, is_qualified).map(|it| it.name.text.as_str());
-        let help = self
-            .elsewhere(&name.text, |game, _| self.places.contains_key(&DefId::of(game, &name.text)))
-            .or_else(|| builtin::translation(&name.text).filter(|_| !is_qualified))
-            .or_else(|| did_you_mean(&name.text, builtins.chain(defined)));
-        Diagnostic::error(name.span, format!("unknown formula `{}`", name.text)).maybe_help(help)
+        let error = Diagnostic::error(name.span, format!("unknown formula `{}`", name.text));
+        let elsewhere = self.elsewhere(&name.text, |game, _| self.places.contains_key(&DefId::of(game, &name.text)));
+        match builtin::translation(&name.text).filter(|_| !is_qualified && elsewhere.is_none()) {
+            Some(translation) => error.help(translation),
+            None => error.suggest(elsewhere.or_else(|| Suggestion::nearest(&name.text, builtins.chain(defined)))),
+        }
     }
 
     pub(super) fn unknown_name<'a>(
@@ -152,23 +155,23 @@ impl Catalog {
     ) -> Diagnostic {
         let tables = self.visible(game, is_qualified).flat_map(|space| space.tables.keys().map(String::as_str));
         let constants = self.declarations(game, is_qualified).filter(|it| it.is_constant).map(|it| &*it.name.text);
-        let help = if self.definitions(game, is_qualified, &name.text).next().is_some() {
-            Some(format!("it is a formula: call it as `{}(…)`", name.text))
+        let error = Diagnostic::error(name.span, format!("unknown name `{}`", name.text));
+        if self.definitions(game, is_qualified, &name.text).next().is_some() {
+            return error.help(format!("it is a formula: call it as `{}(…)`", name.text));
         } else if name.text == "version" {
-            Some("only a game with `versions` under `[games.NAME]` in sourcedive.toml has a version".to_owned())
-        } else {
-            self.elsewhere(&name.text, |game, space| {
-                space.tables.contains_key(&name.text) || self.constant(game, true, &name.text).is_some()
-            })
-            .or_else(|| did_you_mean(&name.text, locals.chain(["true", "false"]).chain(tables).chain(constants)))
-            .or_else(|| builtin::find(&name.text).map(builtin::Signature::usage))
+            return error.help("only a game with `versions` under `[games.NAME]` in sourcedive.toml has a version");
+        }
+        let has = |game: &str, space: &Namespace| {
+            space.tables.contains_key(&name.text) || self.constant(game, true, &name.text).is_some()
         };
-        Diagnostic::error(name.span, format!("unknown name `{}`", name.text)).maybe_help(help)
+        let near = || Suggestion::nearest(&name.text, locals.chain(["true", "false"]).chain(tables).chain(constants));
+        let error = error.maybe_help(builtin::find(&name.text).map(builtin::Signature::usage));
+        error.suggest(self.elsewhere(&name.text, has).or_else(near))
     }
 
-    fn elsewhere(&self, name: &str, has: impl Fn(&str, &Namespace) -> bool) -> Option<String> {
+    fn elsewhere(&self, name: &str, has: impl Fn(&str, &Namespace) -> bool) -> Option<Suggestion> {
         let games = self.games.iter().take(MOST_GAMES_SEARCHED);
         let game = games.filter(|(game, space)| !game.is_empty() && has(game, space)).map(|(game, _)| game).min()?;
-        Some(format!("did you mean `{game}.{name}`?"))
+        Some(Suggestion::new(name, format!("{game}.{name}")))
     }
 }

@@ -45,6 +45,8 @@ impl Program {
     /// The places of those of the context's variables that an expression reads, whatever mistakes it has.
     pub fn variables_read(&self, syntax: Syntax, context: Context) -> Vec<usize> {
         let mut resolver = Resolver::new(&self.catalog, context.game);
+        // The context may lack some of the names around the expression.
+        resolver.mention_log = None;
         resolver.body(syntax, context.variables);
         resolver.read_log.into_iter().filter(|&slot| slot < context.variables.len()).collect()
     }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Catalog;
 use super::definition::{Definition, Parameter, Uses};
+use super::mentions::Mention;
 use super::resolver::{Randomness, Resolver};
 use super::tree::{Body, DefId, Kind, Node};
 use crate::diagnostic::{Diagnostic, Excerpt, MOST_ERRORS, Span};
@@ -95,7 +96,10 @@ fn define_file(catalog: &Catalog, at: usize, drawing_calls: &mut Calls) -> Defin
     }
     for FormulaName { game, name } in &source.shown {
         match catalog.formula(&source.game, game.as_deref(), name) {
-            Ok(id) => file.shown.calls.push((name.span, id)),
+            Ok(id) => {
+                catalog.mention_log.iter().for_each(|log| log.add(name.span, Mention::Formula(id)));
+                file.shown.calls.push((name.span, id));
+            }
             Err(error) => file.diagnostics.push(error),
         }
         if file.diagnostics.len() >= MOST_ERRORS {

@@ -8,6 +8,7 @@ mod comprehensions;
 mod define;
 mod definition;
 mod followed;
+mod mentions;
 mod narrow;
 mod parts;
 mod program;
@@ -20,6 +21,7 @@ mod versions;
 
 pub use builtin::builtin_signatures;
 pub use definition::{Context, Definition, DomainSyntax, Expression, FormulaFile, Uses};
+pub use mentions::Mention;
 pub use program::Program;
 pub use reads::Reads;
 pub use tables::Tables;

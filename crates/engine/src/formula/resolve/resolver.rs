@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Catalog;
 use super::definition::{DomainSyntax, Uses};
+use super::mentions::{Mention, MentionLog};
 use super::tree::{Binding, Body, DefId, Draw, Fold, Kind, Node, Redraw, Slot, Variable};
 use super::{narrow, parts, traps, versions};
 use crate::diagnostic::{Diagnostic, MOST_ERRORS, Span, abridge};
@@ -69,12 +70,28 @@ pub(super) struct Resolver<'a> {
     shapes: FxHashMap<Vec<String>, Arc<Shape>>,
     narrowed: usize,
     pub(super) findings: Findings,
+    pub(super) mention_log: Option<&'a MentionLog>,
 }
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(catalog: &'a Catalog, game: &'a str) -> Self {
         let (scope, shapes, findings) = Default::default();
-        Self { catalog, game, scope, locals: vec![], read_log: vec![], redraws: 0, shapes, narrowed: 0, findings }
+        Self {
+            catalog,
+            game,
+            scope,
+            locals: vec![],
+            read_log: vec![],
+            redraws: 0,
+            shapes,
+            narrowed: 0,
+            findings,
+            mention_log: catalog.mention_log.as_ref(),
+        }
+    }
+
+    pub(super) fn mention(&self, span: Span, mention: Mention) {
+        self.mention_log.inspect(|log| log.add(span, mention));
     }
 
     pub(super) fn body(&mut self, syntax: Syntax, variables: &[&str]) -> Body {
@@ -162,7 +179,10 @@ impl<'a> Resolver<'a> {
 
     fn kind(&mut self, form: Form, span: Span) -> Result<Kind, Diagnostic> {
         Ok(match form {
-            Form::Literal(value) => Kind::Constant(value),
+            Form::Literal(value) => {
+                value.as_label().inspect(|_| self.mention(span, Mention::Label));
+                Kind::Constant(value)
+            }
             Form::Name(text) => self.name(&Name { text, span })?,
             Form::Chain(first, rest) => {
                 let mut first = self.boxed(*first);
@@ -255,6 +275,7 @@ impl<'a> Resolver<'a> {
             let locals = self.scope.iter().filter(|(_, slots)| !slots.is_empty()).map(|(name, _)| name.as_str());
             return Err(catalog.unknown_name(game, is_qualified, name, locals));
         };
+        self.mention(name.span, Mention::Table(first.id));
         if let Some(error) = tables.iter().find_map(|table| table.error.clone()) {
             return Err(error);
         }

@@ -12,7 +12,7 @@ use super::arithmetic::handling_cost;
 use super::columns::ColumnSummary;
 use super::error::EvalError;
 use super::table::TableId;
-use crate::diagnostic::{Cause, abridge, did_you_mean};
+use crate::diagnostic::{Cause, Suggestion, abridge};
 use crate::distribution::cost::values as cost;
 
 /// With the values of the lists and records inside it.
@@ -250,8 +250,8 @@ impl Shape {
             Some(table) => (format!("the table `{table}` has no column `{}`", abridge(name)), "columns"),
             None => (format!("this record has no field `{}`", abridge(name)), "fields"),
         };
-        let listed = || format!("its {noun} are {}", self.names().take(20).collect::<Vec<_>>().join(", "));
-        EvalError::new(message).help(did_you_mean(name, self.names()).unwrap_or_else(listed))
+        let listed = format!("its {noun} are {}", self.names().take(20).collect::<Vec<_>>().join(", "));
+        EvalError::new(message).help(listed).suggest(Suggestion::nearest(name, self.names()))
     }
 
     #[inline]

@@ -105,13 +105,15 @@ impl Domain {
     /// Only labels restrict: a label must be listed, and a list of labels takes nothing else.
     pub fn admit(&self, value: &Value, parameter: &str) -> Result<(), EvalError> {
         let is_label = |value: &Value| matches!(value, Value::Label(_));
+        let mut nearest = None;
         let help = match self {
             Self::Choices(choices) if choices.has(value) => return Ok(()),
             _ if value.is_blank() => return Err(operand::unexpected(value, &format!("a value for `{parameter}`"))),
             Self::Choices(choices) if is_label(value) || choices.iter().all(is_label) => {
                 let listed: Vec<_> = choices.iter().take(12).map(quote).collect();
                 let more = if choices.len() > listed.len() { ", …" } else { "" };
-                nearest_label(value, choices.iter()).unwrap_or_else(|| format!("it takes {}{more}", listed.join(", ")))
+                nearest = nearest_label(value, choices.iter());
+                format!("it takes {}{more}", listed.join(", "))
             }
             Self::Range(_) if is_label(value) => "it takes a number".to_owned(),
             Self::Bool if is_label(value) => "it takes `true` or `false`".to_owned(),
@@ -119,6 +121,7 @@ impl Domain {
         };
         Err(EvalError::new(format!("{} is outside the domain of `{parameter}`", quote(value)))
             .help(help)
+            .suggest(nearest)
             .in_cell(value))
     }
 }

@@ -1,7 +1,7 @@
 //! What went wrong in an operation on values. The evaluator adds the place.
 
 use super::Value;
-use crate::diagnostic::{Cause, Diagnostic, Span, abridge, did_you_mean};
+use crate::diagnostic::{Cause, Diagnostic, Span, Suggestion, abridge, did_you_mean};
 use crate::distribution::Limit;
 
 #[derive(Clone, Debug)]
@@ -12,13 +12,21 @@ struct Details {
     message: String,
     note: Option<String>,
     help: Option<String>,
+    suggestion: Option<Suggestion>,
     cause: Cause,
     related: Option<(Span, &'static str)>,
 }
 
 impl EvalError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), note: None, help: None, cause: Cause::Other, related: None }))
+        Self(Box::new(Details {
+            message: message.into(),
+            note: None,
+            help: None,
+            suggestion: None,
+            cause: Cause::Other,
+            related: None,
+        }))
     }
 
     /// For what C computes one way, and its writer almost surely meant another.
@@ -37,6 +45,12 @@ impl EvalError {
 
     pub fn maybe_help(mut self, help: Option<String>) -> Self {
         self.0.help = help;
+        self
+    }
+
+    /// Where there is a suggestion, it takes the place of the help.
+    pub fn suggest(mut self, suggestion: Option<Suggestion>) -> Self {
+        self.0.suggestion = suggestion;
         self
     }
 
@@ -61,8 +75,8 @@ impl EvalError {
     }
 
     pub fn at(self, span: Span) -> Diagnostic {
-        let Details { message, note, help, cause, related } = *self.0;
-        let diagnostic = Diagnostic::error(span, message).maybe_help(help).with_cause(cause);
+        let Details { message, note, help, suggestion, cause, related } = *self.0;
+        let diagnostic = Diagnostic::error(span, message).maybe_help(help).suggest(suggestion).with_cause(cause);
         let diagnostic = note.into_iter().fold(diagnostic, Diagnostic::note);
         related.into_iter().fold(diagnostic, |diagnostic, (span, label)| diagnostic.related(span, label))
     }
@@ -104,8 +118,8 @@ pub fn quote(value: &Value) -> String {
     abridge(&if is_huge || matches!(value, Value::Ratio(_)) { value.to_string() } else { value.source() })
 }
 
-pub fn nearest_label<'v>(typed: &Value, choices: impl Iterator<Item = &'v Value>) -> Option<String> {
-    did_you_mean(&typed.to_string(), choices.filter_map(Value::as_label))
+pub fn nearest_label<'v>(typed: &Value, choices: impl Iterator<Item = &'v Value>) -> Option<Suggestion> {
+    Suggestion::nearest(&typed.to_string(), choices.filter_map(Value::as_label))
 }
 
 pub fn unlisted<'v>(version: &Value, listed: impl Iterator<Item = &'v str> + Clone) -> EvalError {

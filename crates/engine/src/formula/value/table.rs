@@ -217,7 +217,7 @@ impl Table {
             _ if key.is_blank() => Err(super::operand::unexpected(key, "a key")),
             [row] => Ok(row as usize),
             [] => Err(EvalError::new(format!("the table `{}` has no row {}", self.name, quote(key)))
-                .maybe_help(nearest_label(key, (0..self.rows.len()).map(|row| self.cell(row, 0))))),
+                .suggest(nearest_label(key, (0..self.rows.len()).map(|row| self.cell(row, 0))))),
             [first, second, ..] => Err(self.repeated_key(first as usize, second as usize)),
         }
     }
