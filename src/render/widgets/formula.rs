@@ -13,6 +13,10 @@ use crate::wiki::text::escape;
 #[derive(Serialize)]
 struct DefinitionView<'a> {
     name: &'a str,
+    /// With its game.
+    full_name: String,
+    /// Of its game, on this page.
+    version: Option<&'a str>,
     id: Option<String>,
     doc: &'a str,
     /// In HTML.
@@ -52,6 +56,8 @@ impl Widgets<'_> {
         let citations = self.config.citations_in(version, &definition.citations, |citation| &citation.source);
         DefinitionView {
             name: &definition.name,
+            full_name: definition.qualified_name(),
+            version,
             id: (is_own && !self.place.is_repeat).then(|| anchor(&definition.name)),
             doc: &definition.doc,
             code: self.code(definition, is_own),

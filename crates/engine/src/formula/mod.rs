@@ -21,6 +21,7 @@ mod sample;
 pub mod tests;
 
 pub use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
+pub(crate) use resolve::tree;
 pub use resolve::{
     Context, DefId, Definition, DomainSyntax, Expression, FormulaFile, GameVersions, Mention, Program, Query, Reads,
     Tables, Uses, builtin_signatures,
@@ -29,6 +30,7 @@ pub use resolve::{
 pub use sample::verify;
 pub use syntax::{Citation, Token, TokenKind, label_literal, tokens};
 pub use value::container::FieldName;
+pub(crate) use value::functions::Function;
 pub use value::literal::Figure as ParsedLabel;
 pub use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, TableId, Value, identifier, parse_decimal};
 

@@ -2,7 +2,7 @@
 
 use super::tree::{Draw, Fold, LoopForm, Query, Redraw};
 use crate::formula::value::functions::{self, Function, Gives, Pure, on_real};
-use crate::formula::value::lists;
+use crate::formula::value::{domain, lists};
 
 /// How a built-in treats an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,6 +158,7 @@ const BUILTINS: &[Signature] = &[
     pure!("isqrt", X, NoFloat, functions::isqrt),
     pure!("sign", X, NoFloat, functions::sign),
     pure!("xor", A_B, NoFloat, functions::xor),
+    pure!("input_start", &[("domain", Once), ("at", Optional)], NoFloat, domain::input_start),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Signature> {

@@ -7,8 +7,10 @@ use dashu_int::ops::Gcd;
 use dashu_ratio::RBig;
 
 use super::arithmetic::{compare, convert};
+use super::container::FieldName;
 use super::error::{EvalError, nearest_label, quote};
-use super::{Numeric, Table, Value, operand};
+use super::{Numeric, Table, Value, lists, operand};
+use crate::distribution::Budget;
 use crate::distribution::cost::values as cost;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,6 +104,26 @@ impl Domain {
         }
     }
 
+    /// The domain's own form of a value, so that the page and the browser compute with the same type.
+    pub fn member(&self, value: &Value) -> Option<Value> {
+        if let Self::Choices(Choices { table: Some(table), .. }) = self
+            && let [row] = table.rows_of_key(value)[..]
+        {
+            return Some(self.nth(row.into()));
+        }
+        let Self::Range(range) = self else {
+            let same = |choice: &Value| choice == value || choice.decimal().is_some_and(|n| Some(n) == value.decimal());
+            return (0..self.count()).map(|place| self.nth(place)).find(same);
+        };
+        let (number, low) = (value.decimal()?, range.low.decimal()?);
+        if number < low || number > range.high.decimal()? {
+            return None;
+        }
+        let steps = (number - low) / range.step.decimal()?;
+        let place = u64::try_from(steps.numerator()).ok().filter(|_| steps.denominator().is_one());
+        Some(place.map_or_else(|| value.clone(), |place| self.nth(place)))
+    }
+
     /// Only labels restrict: a label must be listed, and a list of labels takes nothing else.
     pub fn admit(&self, value: &Value, parameter: &str) -> Result<(), EvalError> {
         let is_label = |value: &Value| matches!(value, Value::Label(_));
@@ -124,6 +146,23 @@ impl Domain {
             .suggest(nearest)
             .in_cell(value))
     }
+}
+
+/// The value at which an input starts. A range is given as the record `{low, high, step}`.
+pub fn input_start(arguments: &[Value], budget: &mut Budget) -> Result<Value, EvalError> {
+    let part = |name| lists::field(&arguments[0], &FieldName::new(name));
+    let domain = if matches!(arguments[0], Value::Record(_)) && arguments[0].row().is_none() {
+        Domain::Range(Range::new(part("low")?, part("high")?, part("step").ok())?)
+    } else {
+        Domain::choices(&arguments[0])?
+    };
+    budget.spend(if let Domain::Choices(choices) = &domain {
+        choices.search_cost()
+    } else {
+        cost::FRACTIONAL_ELEMENT
+    })?;
+    let Some(wanted) = arguments.get(1) else { return Ok(domain.nth(0)) };
+    domain.member(wanted).ok_or_else(|| EvalError::new("an input starts at one value of its domain"))
 }
 
 impl Range {
