@@ -20,7 +20,8 @@ impl PageContext<'_, '_> {
             let inputs = self.trees.inputs(file, self.names_in(owner, file, &lets));
             let row = owner.row.as_ref().map(|row| row.id);
             let row = row.map(|row| program.tables()[row.table].fingerprint_as_read(Some(row.position)));
-            hash = fingerprint((hash, owner.id, row, inputs.hash));
+            // A translation may be a spoiler only by its original's front matter.
+            hash = fingerprint((hash, owner.id, row, inputs.hash, file.document.is_spoiler));
 
             let outline = &file.document.outline;
             let embeds = inputs

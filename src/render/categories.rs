@@ -7,6 +7,7 @@ use tera::Value;
 
 use super::navigation::sort_key;
 use super::variables::object;
+use crate::wiki::Language;
 use crate::wiki::links::encode;
 use crate::wiki::routes::{PageId, Routes};
 
@@ -36,10 +37,10 @@ pub(super) struct Categories<'a> {
 }
 
 impl<'a> Categories<'a> {
-    pub(super) fn new(routes: &'a Routes) -> Self {
+    pub(super) fn new(routes: &'a Routes, language: &Language) -> Self {
         let mut spellings = FxHashMap::<&str, Vec<PageId>>::default();
         let mut found = BTreeMap::<_, Vec<&str>>::new();
-        for page in routes.pages().iter().filter(|page| routes.is_found(page.id)) {
+        for page in routes.pages().iter().filter(|page| routes.is_found(page.id, language)) {
             for name in &page.categories {
                 let members = spellings.entry(name).or_insert_with(|| {
                     found.entry((sort_key(name), name.to_lowercase())).or_default().push(name);
@@ -61,7 +62,7 @@ impl<'a> Categories<'a> {
                 count => format!("special/categories/{slug}_{count}.html"),
             };
             categories.by_name.extend(names.iter().map(|&name| (name, categories.all.len())));
-            categories.all.push(Category { name: names[0], output, pages });
+            categories.all.push(Category { name: names[0], output: language.output(&output), pages });
         }
         categories
     }

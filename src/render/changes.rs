@@ -47,6 +47,7 @@ impl Renderer<'_> {
     pub(super) fn changes(&self, all: &[ChangedPage], sink: Sink) -> Written {
         first_error(self.wiki.config.games.par_iter().map(|(game, listed)| {
             let mut pages = Vec::from_iter(all.iter().filter(|it| self.routes[it.page].file.game == *game));
+            pages.retain(|it| self.routes.in_language(Target::Page(it.page), self.language) == Target::Page(it.page));
             pages.sort_by_key(|page| std::cmp::Reverse(page.newer));
             self.changes_of(game, &listed.versions, &pages, sink)
         }))
@@ -55,7 +56,7 @@ impl Renderer<'_> {
     fn changes_of(&self, game: &str, labels: &[String], pages: &[&ChangedPage], sink: Sink) -> Written {
         let front = self.routes.folders().iter().find(|it| it.version.as_ref().is_some_and(|it| it.game == game));
         let name = front.map_or(game, |folder| self.navigation.title(folder.index_page()));
-        let (output, title) = (changes_output(game), format!("{name}: what changed"));
+        let (output, title) = (self.language.output(&changes_output(game)), format!("{name}: what changed"));
         let frame = special(&output, &title, "Every number that differs between neighbouring versions of the game.");
         let entries = pages.iter().map(|it| (self.navigation.title(Target::Page(it.page)), it.size));
         let step = |pages: &[&ChangedPage]| {

@@ -13,7 +13,7 @@ use super::variables::{Frame, list, object};
 use super::{ChangedPage, Renderer, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
-use crate::wiki::links::encode;
+use crate::wiki::links::{encode, encode_anchor, relative};
 use crate::wiki::path::file_name;
 use crate::wiki::routes::{PageId, Target};
 use crate::wiki::{Exposure, Publication};
@@ -26,9 +26,11 @@ pub(super) type Written = Result<(), Diagnostic>;
 impl Renderer<'_> {
     /// All but the pages, the files that they use and the search index. It comes after the pages.
     pub(crate) fn generated(&self, publication: &Publication, changes: &[ChangedPage], sink: Sink) -> Vec<Diagnostic> {
-        // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
-        sink(".nojekyll", Vec::new());
-        self.theme.write_assets(sink);
+        if self.language.is_original() {
+            // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
+            sink(".nojekyll", Vec::new());
+            self.theme.write_assets(sink);
+        }
         self.write_menu_scripts(sink);
         let writers: [&(dyn Fn() -> Written + Sync); 10] = [
             &|| self.changes(changes, sink),
@@ -82,13 +84,16 @@ impl Renderer<'_> {
     }
 
     fn playground(&self, publication: &Publication, sink: Sink) -> Written {
-        let script = ("script", self.publisher.write(publication, sink).into());
+        let output = self.language.output("special/playground.html");
+        let index = self.publisher.write(publication, if self.language.is_original() { sink } else { &|_, _| () });
+        let script = ("script", (relative(&output, "special/") + &index).into());
         let description = "The exact odds of any expression over the wiki's formulas.";
-        self.write("playground.html", special("special/playground.html", "Playground", description), [script], sink)
+        self.write("playground.html", special(&output, "Playground", description), [script], sink)
     }
 
     fn not_found(&self, sink: Sink) -> Written {
-        if self.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case("404.html")) {
+        let is_written = || self.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case("404.html"));
+        if !self.language.is_original() || is_written() {
             return Ok(());
         }
         self.write("404.html", special("404.html", "Page not found", ""), [], sink)
@@ -96,7 +101,7 @@ impl Renderer<'_> {
 
     fn sitemap(&self, sink: Sink) -> Written {
         // A sitemap may hold only absolute addresses.
-        if self.wiki.config.base_url.is_none() {
+        if self.wiki.config.base_url.is_none() || !self.language.is_original() {
             return Ok(());
         }
         let routes = self.routes;
@@ -122,9 +127,11 @@ impl Renderer<'_> {
     }
 
     fn folder_indexes(&self, sink: Sink) -> Written {
-        first_error(self.routes.folders().par_iter().filter(|folder| folder.index.is_none()).map(|folder| {
-            let place = Target::Folder(folder.id);
-            let frame = Frame { place: Some(place), ..special(&folder.output, self.navigation.title(place), "") };
+        let generated = self.routes.folders().par_iter().filter(|folder| folder.index.is_none());
+        let places = generated.map(|folder| self.routes.in_language(Target::Folder(folder.id), self.language));
+        first_error(places.filter(|&place| self.routes.language(place) == self.language).map(|place| {
+            let (output, title) = (self.routes.output(place), self.navigation.title(place));
+            let frame = Frame { place: Some(place), ..special(output, title, "") };
             self.page_list("listing.html", frame, &self.navigation.children(place), sink)
         }))
     }
@@ -142,7 +149,8 @@ impl Renderer<'_> {
     }
 
     fn category_list(&self, sink: Sink) -> Written {
-        let frame = special("special/categories.html", "Categories", "The wiki's pages by subject.");
+        let output = self.language.output("special/categories.html");
+        let frame = special(&output, "Categories", "The wiki's pages by subject.");
         let all = &self.categories.all;
         let parts = Parts::new(frame.output, all.iter().map(|category| (category.name, 1)));
         let links = |entries: Range<usize>| list(all[entries].iter().map(Category::link));
@@ -150,16 +158,21 @@ impl Renderer<'_> {
     }
 
     fn redirects(&self, sink: Sink) -> Written {
-        first_error(Vec::from_iter(self.routes.redirects()).par_iter().map(|&(output, target, _)| {
+        let mut all = self.routes.redirects(self.wiki);
+        all.retain(|&(_, target, _)| self.routes.language(target) == self.language);
+        first_error(all.par_iter().map(|&(ref output, target, anchor)| {
+            let address = [encode(self.routes.output(target)), encode_anchor(anchor)];
+            let address = address[..1 + usize::from(!anchor.is_empty())].join("#");
             let frame = special(output, self.navigation.title(target), "");
-            self.write("redirect.html", frame, [("target", encode(self.routes.output(target)).into())], sink)
+            self.write("redirect.html", frame, [("target", address.into())], sink)
         }))
     }
 
     /// Every formula that is published and no spoiler, under the page that defines it.
     fn formula_list(&self, publication: &Publication, sink: Sink) -> Written {
-        let frame =
-            special("special/formulas.html", "Formulas", "Every formula of the wiki, and the pages that use it.");
+        let (output, playground) =
+            (self.language.output("special/formulas.html"), self.language.output("special/playground.html"));
+        let frame = special(&output, "Formulas", "Every formula of the wiki, and the pages that use it.");
         let Self { program, routes, .. } = self;
         let callers = self.callers();
         let formula = |definition: &&Definition| {
@@ -190,7 +203,7 @@ impl Renderer<'_> {
             object([
                 ("title", title(*page).into()),
                 ("section", page.map_or("", |page| self.navigation.section(Target::Page(page))).into()),
-                ("url", encode(page.map_or("special/playground.html", |page| &routes[page].output)).into()),
+                ("url", encode(page.map_or(&playground, |page| &routes[page].output)).into()),
                 ("formulas", list(formulas.iter().map(formula))),
             ])
         };

@@ -77,6 +77,8 @@ struct MenuWriter<'a, 'n> {
     navigation: &'a Navigation<'n>,
     templates: &'a MenuTemplates,
     tree: &'a MenuTree,
+    /// That of the language.
+    folder: &'a str,
     root: &'a str,
     /// The entries that are open, from the root down.
     way: &'a [usize],
@@ -123,7 +125,7 @@ impl MenuWriter<'_, '_> {
     }
 
     fn address(&self, entry: &MenuEntry) -> String {
-        format!("{FOLDER}{:016x}.js", entry.hash ^ self.templates.hash)
+        format!("{}{FOLDER}{:016x}.js", self.folder, entry.hash ^ self.templates.hash)
     }
 
     fn script(&self, at: usize) -> Vec<u8> {
@@ -138,7 +140,7 @@ impl Renderer<'_> {
     /// The template variables `menu`, `previous` and `next`.
     pub(super) fn menu(&self, frame: &Frame) -> [(&'static str, Value); 3] {
         let navigation = &self.navigation;
-        let page = frame.place.unwrap_or(navigation.root);
+        let page = self.routes.original(frame.place.unwrap_or(navigation.root));
         let (tree, root) = (navigation.tree(page), root(frame.output));
         // A page that the menu lacks opens the way to its folder.
         let nearest = tree.place(page).or_else(|| navigation.ancestors(page).find_map(|above| tree.place(above)));
@@ -156,7 +158,8 @@ impl Renderer<'_> {
     /// The template variable `menus`: the page's own folder, then the wiki's top level.
     pub(super) fn flat_menus(&self, frame: &Frame) -> Value {
         let Self { navigation, routes, .. } = self;
-        let (page, root, current) = (frame.place.unwrap_or(navigation.root), root(frame.output), self.current(frame));
+        let (page, root, current) =
+            (routes.original(frame.place.unwrap_or(navigation.root)), root(frame.output), self.current(frame));
         let top = navigation.top_folder(page).unwrap_or(page);
         let listed_top = routes.in_version(top, None).unwrap_or(top);
         let menu = |folder: Target, around: usize| {
@@ -165,7 +168,13 @@ impl Renderer<'_> {
             // The reader's own game stays in their version.
             let pages = shown.iter().map(|&member| if member == listed_top { top } else { member });
             for page in pages.clone() {
-                let texts = [&*root, &encode(routes.output(page)), &escape(navigation.title(page)), "", ""];
+                let texts = [
+                    &*root,
+                    &encode(routes.output(routes.in_language(page, self.language))),
+                    &escape(navigation.title(page)),
+                    "",
+                    "",
+                ];
                 self.menu_templates.item.write(&mut items, [current == Some(page)], |html, at| *html += texts[at]);
             }
             object([
@@ -188,7 +197,7 @@ impl Renderer<'_> {
     }
 
     pub(super) fn menu_script(&self, output: &str) -> Option<Vec<u8>> {
-        let found = output.starts_with(FOLDER).then(|| self.menu_scripts().find(|(address, ..)| address == output));
+        let found = output.contains(FOLDER).then(|| self.menu_scripts().find(|(address, ..)| address == output));
         found.flatten().map(|(_, writer, at)| writer.script(at))
     }
 
@@ -204,12 +213,12 @@ impl Renderer<'_> {
 
     fn menu_writer<'w>(&'w self, tree: &'w MenuTree) -> MenuWriter<'w, 'w> {
         let (navigation, templates) = (&self.navigation, &self.menu_templates);
-        MenuWriter { navigation, templates, tree, root: "", way: &[], current: None }
+        MenuWriter { navigation, templates, tree, folder: &self.language.folder, root: "", way: &[], current: None }
     }
 
     /// A later part of a list has its folder's place, but not its address.
     fn current(&self, frame: &Frame) -> Option<Target> {
-        frame.place.filter(|&place| self.routes.output(place) == frame.output)
+        frame.place.filter(|&place| self.routes.output(place) == frame.output).map(|place| self.routes.original(place))
     }
 }
 

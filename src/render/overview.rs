@@ -16,8 +16,8 @@ use crate::wiki::routes::{Page, PageId, Routes, Target};
 #[derive(Default)]
 pub(crate) struct Overview {
     pages: FxHashMap<PageId, LinkedPage>,
-    /// In the order of the pages, without repeats.
-    backlinks: FxHashMap<PageId, Vec<PageId>>,
+    /// By original, from the pages of all languages. They are in the order of the pages, without repeats.
+    backlinks: FxHashMap<Target, Vec<PageId>>,
     /// The first page to show a formula with its anchor, if possible one that lists may quote.
     homes: FxHashMap<DefId, PageId>,
     /// Where no page shows a formula, a reader is sent to the first page of its file.
@@ -30,21 +30,22 @@ impl Overview {
     pub(crate) fn new(routes: &Routes, linked: Vec<LinkedPage>, history: History) -> Self {
         let mut own = Self { history, ..Self::default() };
         for (from, linked) in routes.pages().iter().zip(&linked).filter(|(page, _)| !page.file.front.unlisted) {
-            for to in linked.linked_pages() {
+            let own_page = routes.original(Target::Page(from.id));
+            for to in linked.linked_pages().map(|to| routes.original(Target::Page(to))) {
                 // A link from outside a game counts for every version, and one from inside for its own.
-                for &version in routes.versions(Target::Page(to)).iter().chain([&Target::Page(to)]) {
+                for &version in routes.versions(to).iter().chain([&to]) {
                     if let Target::Page(to) = version
-                        && to != from.id
+                        && version != own_page
                         && routes.sees(to, from.id)
                     {
-                        let backlinks = own.backlinks.entry(to).or_default();
+                        let backlinks = own.backlinks.entry(version).or_default();
                         backlinks.extend(Some(from.id).filter(|from| backlinks.last() != Some(from)));
                     }
                 }
             }
         }
         let mut pages = Vec::from_iter(routes.pages().iter().zip(linked));
-        pages.sort_by_key(|(page, _)| (!page.is_quotable(), !routes.is_main_version(page.id)));
+        pages.sort_by_key(|(page, _)| (!page.is_quotable(), page.language().number, !routes.is_main_version(page.id)));
         for (page, linked) in pages {
             own.first_pages.entry(page.file.file).or_insert(page.id);
             linked.summary.uses.anchored.iter().for_each(|&formula| _ = own.homes.entry(formula).or_insert(page.id));
@@ -78,8 +79,9 @@ impl Index<PageId> for Overview {
 impl Renderer<'_> {
     /// The other pages that link to a page.
     pub(super) fn backlinks(&self, page: PageId) -> impl Iterator<Item = Target> + Clone {
-        let all = self.overview.backlinks.get(&page).into_iter().flatten();
-        all.filter(|&&from| self.routes.place(from).is_some()).map(|&from| Target::Page(from))
+        let all = self.overview.backlinks.get(&self.routes.original(Target::Page(page))).into_iter().flatten();
+        let all = all.filter(|&&from| self.routes.place(from).is_some()).map(|&from| Target::Page(from));
+        all.filter(|&from| self.routes.in_language(from, self.language) == from)
     }
 
     /// Where a reader is sent for a formula. One in a part that no page includes has no such page.
@@ -94,9 +96,12 @@ impl Renderer<'_> {
         if own.uses.anchored.contains(&formula) {
             return format!("#{}", anchor());
         }
-        let Some(home) = self.home(formula) else { return relative(&from.output, "special/formulas.html") };
+        let Some(home) = self.home(formula) else {
+            return relative(&from.output, &self.language.output("special/formulas.html"));
+        };
         let nearest = self.routes.counterpart(home, from.id).unwrap_or(home);
-        match [nearest, home].into_iter().find(|&page| self.overview.has_anchor(page, formula)) {
+        let untranslated = self.routes.page(self.routes.original(Target::Page(nearest))).map_or(home, |page| page.id);
+        match [nearest, untranslated, home].into_iter().find(|&page| self.overview.has_anchor(page, formula)) {
             Some(page) => format!("{}#{}", relative(&from.output, &self.routes[page].output), anchor()),
             None => relative(&from.output, &self.routes[nearest].output),
         }
@@ -118,7 +123,7 @@ impl Renderer<'_> {
     /// The pages that call each formula.
     pub(super) fn callers(&self) -> FxHashMap<DefId, Vec<PageId>> {
         let mut callers = FxHashMap::<_, Vec<_>>::default();
-        for page in self.routes.pages().iter().filter(|page| self.routes.is_found(page.id)) {
+        for page in self.found_pages() {
             for &called in &self.overview[page.id].summary.uses.called {
                 callers.entry(called).or_default().push(page.id);
             }

@@ -51,7 +51,7 @@ impl Renderer<'_> {
             self.write(template, parts.frame(nth, frame), [variable, ("parts", parts.links.clone())], sink)?;
         }
 
-        Ok(self.routes.is_found(page.id).then(|| search::Document {
+        Ok(self.routes.is_found(page.id, self.language).then(|| search::Document {
             url: encode(&page.output),
             title: title.to_owned(),
             description: page.description.clone().unwrap_or_default(),
@@ -150,7 +150,8 @@ impl Renderer<'_> {
         if children.is_empty() {
             return Vec::new();
         }
-        let linked: FxHashSet<Target> = linked.linked_pages().map(Target::Page).collect();
+        let linked: FxHashSet<Target> =
+            linked.linked_pages().map(|page| self.routes.original(Target::Page(page))).collect();
         children.into_iter().filter(|child| !linked.contains(child)).collect()
     }
 

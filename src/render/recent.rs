@@ -37,7 +37,7 @@ impl Renderer<'_> {
         }
         // The pages of one file's rows change together, and would fill the list.
         let mut changes = BTreeMap::new();
-        for page in self.routes.pages().iter().filter(|page| self.routes.is_found(page.id)) {
+        for page in self.found_pages() {
             if let Some(change) = self.last_change(page) {
                 changes.entry((Reverse(change.time), &page.file.path)).or_insert((page.id, change, 0_usize)).2 += 1;
             }
@@ -53,7 +53,8 @@ impl Renderer<'_> {
                 ("count", count.into()),
             ])
         });
-        let frame = special(RECENT_OUTPUT, "Recent changes", "The pages that changed last.");
+        let output = self.language.output(RECENT_OUTPUT);
+        let frame = special(&output, "Recent changes", "The pages that changed last.");
         self.write("recent.html", frame, [("changes", list(entries))], sink)
     }
 }

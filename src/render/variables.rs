@@ -3,9 +3,9 @@
 use tera::{Context, Value};
 
 use super::{Renderer, accent};
-use crate::wiki::Config;
 use crate::wiki::links::encode;
 use crate::wiki::routes::{Target, changes_output};
+use crate::wiki::{Config, Language};
 
 pub(super) fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect::<tera::Map>().into()
@@ -20,12 +20,20 @@ pub(super) fn root(output: &str) -> String {
     "../".repeat(output.matches('/').count())
 }
 
-pub(super) fn site(config: &Config, has_formulas: bool, has_categories: bool) -> Value {
+pub(super) fn site(
+    config: &Config,
+    language: &Language,
+    home: &str,
+    has_formulas: bool,
+    has_categories: bool,
+) -> Value {
     object([
         ("title", config.title.as_str().into()),
         ("logo", config.logo.as_ref().map(|(path, _)| encode(path)).into()),
         ("accent", config.accent.map(accent::variable).into()),
-        ("language", config.language.as_str().into()),
+        ("language", language.tag.as_str().into()),
+        ("folder", language.folder.as_str().into()),
+        ("home", encode(home).into()),
         ("base_url", config.base_url.as_deref().into()),
         ("repository", config.repository.as_deref().into()),
         ("has_history", config.history.is_some().into()),
@@ -63,14 +71,33 @@ impl Renderer<'_> {
             context.insert_value("menus", self.flat_menus(frame));
         }
         context.insert_value("game", frame.place.and_then(|place| self.game(place)).into());
+        let is_whole = |&place: &Target| self.routes.output(place) == frame.output;
+        let permalink = frame.place.filter(is_whole).map(|place| self.routes.permalink(place));
+        context.insert_value("permalink", encode(permalink.as_deref().unwrap_or(frame.output)).into());
+        context.insert_value("languages", self.languages(frame));
         context
+    }
+
+    /// The same page in each language that has it, if there are several.
+    fn languages(&self, frame: &Frame) -> Value {
+        let routes = self.routes;
+        let place = (self.wiki.config.languages.len() > 1).then(|| frame.place.or_else(|| routes.at(frame.output)));
+        let all = Vec::from_iter(place.flatten().into_iter().flat_map(|place| routes.translations(place)));
+        list(all.iter().filter(|_| all.len() > 1).map(|&other| {
+            object([
+                ("tag", routes.language(other).tag.as_str().into()),
+                ("url", encode(routes.output(other)).into()),
+                ("current", (routes.language(other) == self.language).into()),
+            ])
+        }))
     }
 
     /// The switch between the versions of a page.
     fn game(&self, place: Target) -> Option<Value> {
         let routes = self.routes;
         let shown = routes.version(place)?;
-        let versions = routes.versions(place).iter().filter_map(|&other| {
+        let versions = routes.versions(routes.original(place)).iter().filter_map(|&other| {
+            let other = routes.in_language(other, self.language);
             let version = routes.version(other)?;
             Some(object([
                 ("label", version.label.as_str().into()),
@@ -83,7 +110,7 @@ impl Renderer<'_> {
             ("name", shown.game.as_str().into()),
             ("version", shown.label.as_str().into()),
             ("versions", list(versions)),
-            ("changes_url", encode(&changes_output(&shown.game)).into()),
+            ("changes_url", encode(&self.language.output(&changes_output(&shown.game))).into()),
         ]))
     }
 }

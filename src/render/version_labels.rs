@@ -51,7 +51,7 @@ impl Renderer<'_> {
         let unnamed = unnamed.into_iter().map(|game| {
             let version = Version::label_for(game, reading, config).unwrap_or_default();
             let version = if reading.is_some() { &format!("{game} {version}") } else { version };
-            label(game, version, root(&page.output) + &encode(&changes_output(game)))
+            label(game, version, root(&page.output) + &encode(&self.language.output(&changes_output(game))))
         });
         list(cited.chain(unnamed))
     }

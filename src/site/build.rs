@@ -1,9 +1,12 @@
 //! The whole site: every page's summary, then its links, and then each page's HTML and the generated files.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::compute::{Halt, Site};
 use super::resolve::fails;
+use super::translations::fallen_behind;
 use super::{Error, Report};
 use crate::compare::between_versions;
 use crate::diagnostic::Diagnostic;
@@ -11,8 +14,8 @@ use crate::history::History;
 use crate::page::{ComputedPage, PageContext};
 use crate::render::{ChangedPage, Overview, Renderer, SearchDocument, SearchIndex, Sink};
 use crate::wiki::links::Destination;
-use crate::wiki::routes::Page;
-use crate::wiki::{MenuFiles, Publication};
+use crate::wiki::routes::{Page, PageId};
+use crate::wiki::{Language, MenuFiles, Publication};
 
 /// One batch is indexed for search while the next is rendered.
 const PAGES_AT_ONCE: usize = 256;
@@ -27,7 +30,7 @@ pub(crate) struct Checked {
 /// What is left of a page's versions once they are rendered.
 #[derive(Default)]
 struct Rendered {
-    documents: Vec<SearchDocument>,
+    documents: Vec<(PageId, SearchDocument)>,
     changes: Vec<ChangedPage>,
 }
 
@@ -54,15 +57,24 @@ impl Site<'_, '_> {
         let layout_of = |page| &summary_of(page).expect("links lead only to the site's pages").layout;
         links.report(faults.into_iter().flatten(), &layout_of, &mut diagnostics);
 
-        let menus = MenuFiles::new(wiki, routes, links, &|page| Some(layout_of(page)));
-        diagnostics.extend(menus.diagnostics);
+        let mut of_menus = Vec::new();
+        for language in wiki.config.languages.iter() {
+            let menus = MenuFiles::new(wiki, routes, links, language, &|page| Some(layout_of(page)));
+            diagnostics.extend(menus.diagnostics);
+            of_menus.extend(menus.assets);
+        }
+        diagnostics.extend(fallen_behind(
+            wiki,
+            &self.resolved.program,
+            pages.iter().zip(summaries.iter().map(Arc::as_ref)),
+        ));
         let history = History::read(wiki, &mut diagnostics);
 
         let uses = pages
             .iter()
             .zip(&linked)
             .map(|(page, own)| (page, &own.summary.uses, own.all_destinations().filter_map(Destination::asset)));
-        let publication = Publication::new(wiki, &self.resolved.program, &menus.assets, uses);
+        let publication = Publication::new(wiki, &self.resolved.program, &of_menus, uses);
         routes.check(wiki, &publication, &mut diagnostics);
         Some(match fails(&diagnostics, strict) {
             true => Err(self.refusal(diagnostics)),
@@ -91,23 +103,41 @@ impl Site<'_, '_> {
         Error::Invalid(Report::new(self.resolved.locate(diagnostics), self.context.routes.pages().len()))
     }
 
-    pub(super) fn renderer<'a>(&'a self, overview: &'a Overview) -> Result<Renderer<'a>, Diagnostic> {
+    /// One for each language, by its number.
+    pub(super) fn renderers<'a>(&'a self, overview: &'a Overview) -> Result<Vec<Renderer<'a>>, Diagnostic> {
         let PageContext { wiki, routes, links, .. } = self.context;
-        let menus = MenuFiles::new(wiki, routes, links, &|page| Some(&overview.get(page)?.summary.layout));
-        Renderer::new(wiki, &self.resolved.program, routes, menus, overview)
+        let layout_of = |page| Some(&overview.get(page)?.summary.layout);
+        let menus = |language: &Language| MenuFiles::new(wiki, routes, links, language, &layout_of);
+        Renderer::of_each_language(wiki, &self.resolved.program, routes, &menus, overview)
     }
 
     fn render_pages(&self, Checked { overview, publication, .. }: &Checked, sink: Sink) -> Vec<Diagnostic> {
-        let renderer = match self.renderer(overview) {
-            Ok(renderer) => renderer,
+        let renderers = match self.renderers(overview) {
+            Ok(renderers) => renderers,
             Err(diagnostic) => return vec![diagnostic],
         };
-        let (mut index, mut unindexed, mut changes) = (SearchIndex::new(sink), Vec::new(), Vec::new());
-        let all = Vec::from_iter(self.context.routes.pages().chunk_by(|a, b| a.path == b.path));
+        let (routes, languages) = (self.context.routes, &self.context.wiki.config.languages);
+        let sinks = Vec::from_iter(languages.iter().map(|it| move |path: &str, bytes| sink(&it.output(path), bytes)));
+        let mut indexes = Vec::from_iter(sinks.iter().map(|sink| SearchIndex::new(sink)));
+        let add_to_indexes = |indexes: &mut [SearchIndex], documents: Vec<(PageId, SearchDocument)>| {
+            let mut found = vec![Vec::new(); languages.len()];
+            for (page, document) in documents {
+                let readers = Vec::from_iter(languages.iter().filter(|language| routes.is_found(page, language)));
+                let copies = std::iter::repeat_n(document, readers.len());
+                readers.iter().zip(copies).for_each(|(language, copy)| found[language.number].push(copy));
+            }
+            indexes.par_iter_mut().zip(found).for_each(|(index, documents)| index.add(documents));
+        };
+        let (mut unindexed, mut changes) = (Vec::new(), Vec::new());
+        let all = Vec::from_iter(routes.pages().chunk_by(|a, b| a.path == b.path && a.language() == b.language()));
         for batch in all.chunks(PAGES_AT_ONCE) {
             let wanted = batch.par_iter().with_max_len(4).filter(|_| !self.is_outdated());
-            let render = || wanted.map(|versions| self.render_versions(versions, &renderer, sink)).collect::<Vec<_>>();
-            let ((), rendered) = rayon::join(|| index.add(std::mem::take(&mut unindexed)), render);
+            let render = || {
+                wanted
+                    .map(|versions| self.render_versions(versions, &renderers[versions[0].language().number], sink))
+                    .collect::<Vec<_>>()
+            };
+            let ((), rendered) = rayon::join(|| add_to_indexes(&mut indexes, std::mem::take(&mut unindexed)), render);
             let faults: Vec<_> = rendered.iter().filter_map(|rendered| rendered.as_ref().err()).cloned().collect();
             // A template that passes its limit would take as long again on each later page.
             if !faults.is_empty() || self.is_outdated() {
@@ -119,10 +149,11 @@ impl Site<'_, '_> {
             }
         }
         let finish_index = || {
-            index.add(unindexed);
-            index.finish();
+            add_to_indexes(&mut indexes, unindexed);
+            indexes.into_par_iter().for_each(SearchIndex::finish);
         };
-        rayon::join(finish_index, || renderer.generated(publication, &changes, sink)).1
+        let generate = || renderers.par_iter().flat_map(|it| it.generated(publication, &changes, sink)).collect();
+        rayon::join(finish_index, generate).1
     }
 
     /// The versions of a page are rendered together, so that they can be compared before their results go.
@@ -130,7 +161,8 @@ impl Site<'_, '_> {
         let (wiki, mut rendered) = (self.context.wiki, Rendered::default());
         let computed: Vec<ComputedPage> = versions.par_iter().map(|page| self.memo.page(&self.context, page)).collect();
         for (page, computed) in versions.iter().zip(&computed) {
-            rendered.documents.extend(renderer.page(page, &renderer.overview[page.id], &computed.results, sink)?);
+            let document = renderer.page(page, &renderer.overview[page.id], &computed.results, sink)?;
+            rendered.documents.extend(document.map(|document| (page.id, document)));
             self.followers.progress.inspect(|progress| progress("Rendering", self.context.routes.pages().len()));
         }
         let published = |number| {

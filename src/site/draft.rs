@@ -11,13 +11,13 @@ use crate::wiki::routes::{Page, Target};
 
 pub(crate) struct Drafts<'a, 'w, 'l> {
     site: &'a Site<'w, 'l>,
-    renderer: Renderer<'a>,
+    renderers: Vec<Renderer<'a>>,
 }
 
 impl<'w, 'l> Site<'w, 'l> {
     /// `None` where the theme has an error.
     pub(crate) fn drafts<'a>(&'a self, last: &'a Overview) -> Option<Drafts<'a, 'w, 'l>> {
-        Some(Drafts { site: self, renderer: self.renderer(last).ok()? })
+        Some(Drafts { site: self, renderers: self.renderers(last).ok()? })
     }
 }
 
@@ -29,7 +29,7 @@ impl Drafts<'_, '_, '_> {
             Some(Target::Page(page)) => self.page(&context.routes[page]),
             Some(Target::Asset(asset)) => context.wiki.assets[asset].bytes(&mut Vec::new()),
             Some(Target::Folder(_) | Target::Special(_)) => None,
-            None => self.renderer.theme_file(output),
+            None => self.renderers.iter().find_map(|renderer| renderer.theme_file(output)),
         }
     }
 
@@ -40,10 +40,11 @@ impl Drafts<'_, '_, '_> {
         if is_unreadable || !computed.summary.is_whole {
             return None;
         }
-        let summary_of = |other| Some(&*self.renderer.overview.get(other)?.summary);
+        let renderer = &self.renderers[page.language().number];
+        let summary_of = |other| Some(&*renderer.overview.get(other)?.summary);
         let ((linked, ..), html) = (context.link(page.id, &computed.summary, summary_of), OnceLock::new());
         let keep = |output: &str, bytes| _ = (output == page.output).then(|| html.set(bytes));
-        self.renderer.page(page, &linked, &computed.results, &keep).ok()?;
+        renderer.page(page, &linked, &computed.results, &keep).ok()?;
         html.into_inner()
     }
 }

@@ -18,6 +18,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod translations;
 
 use std::fmt;
 use std::path::Path;

@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::findings::{Findings, Origin};
 use super::row_names::RowNames;
 use super::rows::{Filled, Found, MOST_ROW_PAGES, RowFile};
-use crate::diagnostic::{Diagnostic, Excerpt, abridge};
-use crate::formula::Program;
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge};
+use crate::formula::{Program, RowId};
 use crate::page::{EvaluatorSource, RowFiles, RowHeader};
 use crate::wiki::Loaded;
-use crate::wiki::path::within;
+use crate::wiki::path::{folder_of, within};
 use crate::wiki::routes::{Page, PageAlias, Version, Versions};
 
 /// Of a row's page, in bytes. A file system allows 255.
@@ -44,9 +44,16 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
     }
 
     let written = made.pages.iter().enumerate().map(|(at, page)| (page.output.to_lowercase(), at)).collect();
-    let mut names =
-        Names { written, rows: FxHashMap::default(), pages: &mut made.pages, wiki, program: evaluators.program };
+    let mut names = Names {
+        written,
+        rows: FxHashMap::default(),
+        originals: FxHashMap::default(),
+        pages: &mut made.pages,
+        wiki,
+        program: evaluators.program,
+    };
     let mut room = MOST_ROW_PAGES;
+    row_files.sort_by_key(|row_file| !row_file.file.language.is_original());
     for row_file in &row_files {
         let (mut found, mut misnamed) = (Vec::new(), BTreeMap::<Misnamed, Vec<Found>>::new());
         let fill = |version| {
@@ -56,6 +63,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
         };
         let versions = Vec::from_iter(games.of(row_file.file).map(fill));
         let row_names = RowNames::new(versions.iter().map(|(_, rows)| rows.iter().map(|filled| &*filled.name)));
+        let pages_before = names.pages.len();
         for &(version, ref rows) in &versions {
             let mut keys = FxHashSet::default();
             for filled in rows.iter() {
@@ -64,6 +72,11 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
                     misnamed.entry(kind).or_default().push((Some(filled.row.key.clone()), version, error));
                 }
             }
+        }
+        let has_rows = versions.iter().any(|(_, rows)| !rows.is_empty());
+        if !row_file.file.language.is_original() && has_rows && names.pages.len() == pages_before {
+            let error = Diagnostic::error(row_file.span, "the original makes a page of none of these rows");
+            diagnostics.push(error.help("give the translation the `each` of its original"));
         }
         for found in misnamed.values().chain([&found]) {
             let mut findings = Findings::default();
@@ -98,6 +111,8 @@ struct Names<'a> {
     written: FxHashMap<String, usize>,
     /// The key of the row at each output.
     rows: FxHashMap<String, String>,
+    /// The places in `pages` of the rows' pages, by file, version and row, if the wiki has translations.
+    originals: FxHashMap<(FileId, Option<usize>, RowId), usize>,
 }
 
 impl Names<'_> {
@@ -120,8 +135,25 @@ impl Names<'_> {
             let place = self.program.tables()[row.id.table].row_span(row.id.position);
             Err((kind, Diagnostic::error(span, message).related(place, "the row").help(help)))
         };
-        let output = within(file.folder(), &format!("{name}.html"));
-        let output = version.map(|version| version.output(&output)).unwrap_or(output);
+        let aliases = aliases.iter().map(|(nth, alias)| PageAlias::new(alias, file.front.names[*nth].whole()));
+        let aliases = aliases.collect::<Result<_, _>>().map_err(|error| (Misnamed::Alias, error))?;
+        let identity = (file.original, version.map(|version| version.number), row.id);
+        if !file.language.is_original() {
+            // It has the name of the original's page, and whatever else it does not give.
+            let Some(original) = self.originals.get(&identity).map(|&at| self.pages[at].clone()) else { return Ok(()) };
+            self.pages.push(Page {
+                file: file.clone(),
+                output: file.language.output(&original.output),
+                title: if file.front.title.is_some() { title.clone() } else { original.title },
+                description: description.clone(),
+                categories: if file.front.categories.is_empty() { original.categories } else { categories.clone() },
+                aliases,
+                ..original
+            });
+            return Ok(());
+        }
+        let folder = folder_of(&file.shared_path);
+        let output = Page::output(&within(folder, &format!("{name}.html")), version, &file.language);
         let key = || abridge(&row.key);
         if row.key.is_empty() {
             return refuse(Misnamed::Key, "a row with a blank key cannot have a page".into());
@@ -142,25 +174,25 @@ impl Names<'_> {
         } else if let Some(&written) = self.written.get(&output.to_lowercase()) {
             self.pages[written].stands_for.push(row.id);
             return Ok(());
-        } else if self.wiki.withheld.contains(&within(file.folder(), name).to_lowercase()) {
+        } else if self.wiki.withheld.contains(&within(folder, name).to_lowercase()) {
             return Ok(());
         } else if name == "index" {
             return refuse(Misnamed::Index, format!("the row `{}` would take the place of its folder's index", key()));
         }
-        let aliases = aliases.iter().map(|(nth, alias)| PageAlias::new(alias, file.front.names[*nth].whole()));
+        self.originals.extend((self.wiki.config.languages.len() > 1).then_some((identity, self.pages.len())));
         self.pages.push(Page {
             id: Default::default(),
             file: file.clone(),
             version: version.cloned(),
             row: Some(row.clone()),
             stands_for: Vec::new(),
-            path: within(file.folder(), &format!("{name}.md")),
+            path: within(folder, &format!("{name}.md")),
             output,
             title: title.clone(),
             description: description.clone(),
             order: *order,
             categories: categories.clone(),
-            aliases: aliases.collect::<Result<_, _>>().map_err(|error| (Misnamed::Alias, error))?,
+            aliases,
         });
         Ok(())
     }

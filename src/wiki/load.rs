@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use sourcedive_engine::hash::fingerprint;
 
 use super::asset::{Asset, Content};
@@ -23,28 +24,44 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
     let (mut wiki, mut settings) = (Loaded { root: files.root().to_owned(), ..Loaded::default() }, Arc::default());
     for found in files.find(CONFIG, &Config::default()) {
         let file = wiki.sources.add(&found.path, "");
-        let read = FileReader::new(file, &wiki.config, false).read(Role::Config, &found, Stamp::default());
+        let read = FileReader::new(file, &wiki.config, false, None).read(Role::Config, &found, Stamp::default());
         wiki.add(file, Arc::new(read), diagnostics);
         settings = wiki.read[&file].text.clone();
     }
     let config = &wiki.config.clone();
     let found = find(files, config);
-    let is_home = |path: &str| is_home(path, config.dialect);
+    let is_home = |path: &str| is_home(&config.languages.split(path).1, config.dialect);
     let has_home = found.iter().any(|(_, found)| config.within_content(&found.path).is_some_and(is_home));
     let ids: Vec<FileId> = found.iter().map(|(_, found)| wiki.sources.add(&found.path, "")).collect();
     let (settings, now) = (fingerprint((settings, has_home)), SystemTime::now());
-    let read = |((role, found), &file): (&(Role, Found), &FileId)| {
+    let read = |nth: usize, original: Option<&ReadFile>| {
+        let ((role, found), file) = (&found[nth], ids[nth]);
         let stamp = earlier.and(found.location.as_ref().ok()).map(|location| location.stamp(now)).unwrap_or_default();
-        let stamp = Stamp { hash: stamp.hash ^ settings, ..stamp };
+        let inherited = original.map_or(0, |original| fingerprint(&original.text));
+        let stamp = Stamp { hash: stamp.hash ^ settings ^ inherited, ..stamp };
         let known = earlier.and_then(|earlier| {
             let known =
                 earlier.read.get(&file).filter(|known| known.stamp.is_settled && known.stamp.hash == stamp.hash);
             known.filter(|_| earlier.sources.path(file) == found.path).cloned()
         });
-        known.unwrap_or_else(|| Arc::new(FileReader::new(file, config, has_home).read(*role, found, stamp)))
+        let reader = || FileReader::new(file, config, has_home, original.map(|original| &original.item));
+        known.unwrap_or_else(|| Arc::new(reader().read(*role, found, stamp)))
     };
-    let read: Vec<_> = found.par_iter().zip(&ids).map(read).collect();
-    ids.into_iter().zip(read).for_each(|(file, read)| wiki.add(file, read, diagnostics));
+    // A translation is read after its original, from which it inherits.
+    let page = |nth: usize| {
+        let path = config.within_content(&found[nth].1.path).filter(|_| config.languages.len() > 1)?;
+        let (language, path) = config.languages.split(path);
+        syntax_of(&path).map(|_| (language.is_original(), stem(&path).to_owned()))
+    };
+    let pages = Vec::from_iter((0..found.len()).map(page));
+    let read_first = |nth: usize| pages[nth].as_ref().is_none_or(|page| page.0).then(|| read(nth, None));
+    let first: Vec<_> = (0..found.len()).into_par_iter().map(read_first).collect();
+    let originals: FxHashMap<&String, &ReadFile> =
+        pages.iter().zip(&first).filter_map(|(page, read)| Some((&page.as_ref()?.1, read.as_deref()?))).collect();
+    let original = |nth: usize| originals.get(&pages[nth].as_ref()?.1).copied();
+    let read_rest = |nth: usize| first[nth].clone().unwrap_or_else(|| read(nth, original(nth)));
+    let all: Vec<_> = (0..found.len()).into_par_iter().map(read_rest).collect();
+    ids.into_iter().zip(all).for_each(|(file, read)| wiki.add(file, read, diagnostics));
 
     let workbooks = data::workbooks(wiki.assets.iter().map(|asset| (asset.file, &*asset.path)), &wiki.tables);
     wiki.tables.extend(workbooks.into_iter().map(|workbook| table(workbook, config, diagnostics)));
@@ -62,7 +79,11 @@ impl Loaded {
         match &read.item {
             Item::Nothing => {}
             Item::Config(config) => self.config = Config::clone(config),
-            Item::Withheld(path) => _ = self.withheld.insert(stem(path).to_lowercase()),
+            Item::Withheld(path) => {
+                let (language, shared) = self.config.languages.split(path);
+                let paths = language.is_original().then_some(&*shared).into_iter().chain([&**path]);
+                self.withheld.extend(paths.map(|path| stem(path).to_lowercase()));
+            }
             Item::Page(page) => self.files.push(page.clone()),
             Item::Asset(asset, table) => {
                 self.assets.push(asset.clone());
@@ -166,14 +187,16 @@ struct FileReader<'a> {
     config: &'a Config,
     /// Whether a `Home.md` is the front page.
     has_home: bool,
+    /// What the file translates.
+    original: Option<&'a Item>,
     /// What the spans of `diagnostics` point into.
     text: Arc<str>,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> FileReader<'a> {
-    fn new(file: FileId, config: &'a Config, has_home: bool) -> Self {
-        Self { file, config, has_home, text: Arc::default(), diagnostics: Vec::new() }
+    fn new(file: FileId, config: &'a Config, has_home: bool, original: Option<&'a Item>) -> Self {
+        Self { file, config, has_home, original, text: Arc::default(), diagnostics: Vec::new() }
     }
 
     fn read(mut self, role: Role, found: &Found, stamp: Stamp) -> ReadFile {
@@ -208,27 +231,35 @@ impl<'a> FileReader<'a> {
 
     /// A page that cannot be read still exists, so that links to it are not reported as well.
     fn page(&mut self, path: &str, location: &Location) -> Item {
+        let original = match self.original {
+            Some(Item::Withheld(_)) => return Item::Withheld(path.to_owned()),
+            Some(Item::Page(original)) => Some(&**original),
+            _ => None,
+        };
         let unreadable = self.read_prose(location).err();
         let mut found = Vec::new();
-        let page = PageFile::parse(self.file, path, self.text.clone(), self.config, self.has_home, &mut found);
+        let page =
+            PageFile::parse(self.file, path, self.text.clone(), self.config, (self.has_home, original), &mut found);
         self.diagnostics.extend(unreadable.map_or(found, |diagnostic| vec![diagnostic]));
         page.map_or_else(|| Item::Withheld(path.to_owned()), |page| Item::Page(Arc::new(page)))
     }
 
     fn asset(&mut self, path: &str, location: &Location) -> Result<Item, Diagnostic> {
-        let mut table = None;
+        let (language, shared) = self.config.languages.split(path);
+        // The folder of the original's language is no game.
+        let (mut table, table_path) = (None, if language.is_original() { &shared } else { path });
         let content = match walk::extension(path).as_str() {
             "csv" | "tsv" => {
                 let bytes = location.read(LARGEST_TEXT, self.start())?;
                 if let Err(diagnostic) = self.keep(decode::spreadsheet(&bytes).map(decode::composed)) {
                     self.diagnostics.push(diagnostic);
                 }
-                table = data::parse(self.file, path, &self.text, &mut self.diagnostics);
+                table = data::parse(self.file, table_path, &self.text, &mut self.diagnostics);
                 Content::Unread(location.clone())
             }
             "json" | "yaml" | "yml" => {
                 let text = self.read_text(location).map(|()| &*self.text);
-                table = Some(data::parse_structured(self.file, path, text));
+                table = Some(data::parse_structured(self.file, table_path, text));
                 Content::Unread(location.clone())
             }
             extension if svg::cannot_be_cleaned(extension) => {

@@ -7,15 +7,21 @@ use super::front_matter::FrontMatter;
 use super::markdown::{Document, Syntax, title_of};
 use super::path::{file_name, folder_and_name, folder_of, stem};
 use super::walk::extension;
-use super::{Config, Dialect};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use super::{Config, Dialect, Language};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
+use crate::formula::syntax::words;
 use crate::formula::{FormulaFile, identifier};
 
 pub(crate) struct PageFile {
     pub(crate) file: FileId,
     /// Under `content/`: `ivan/whips.md`.
     pub(crate) path: String,
-    /// Under the output, where the file makes one page: `ivan/whips.html`.
+    /// The same without its language, so that an original and its translations have one.
+    pub(crate) shared_path: String,
+    pub(crate) language: Arc<Language>,
+    /// The file that it translates, or else its own.
+    pub(crate) original: FileId,
+    /// Under the output, where the file makes one page, before its version and its language: `ivan/whips.html`.
     pub(crate) output: String,
     /// The namespace of its definitions, which is empty directly in `content/`.
     pub(crate) game: String,
@@ -33,17 +39,19 @@ impl PageFile {
         path: &str,
         text: Arc<str>,
         config: &Config,
-        has_home: bool,
+        (has_home, original): (bool, Option<&Self>),
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let mut found = Vec::new();
         let (mut front, body_start) = FrontMatter::parse(file, &text, &mut found);
+        let (source, (language, path)) = (path, config.languages.split(path));
+        let path = original.map_or(&*path, |original| &original.shared_path);
         let needs_mark = config.pages == Some(PageChoice::Marked) && !is_part(path);
         if front.draft || needs_mark && front.mark.is_none() && !front.is_mark_in_doubt {
             return None;
         }
-        let (syntax, dialect) = (syntax_of(path)?, config.dialect);
-        if !matches!(dialect, Dialect::Docusaurus | Dialect::Starlight) && extension(path) == "mdx" {
+        let (syntax, dialect) = (syntax_of(source)?, config.dialect);
+        if !matches!(dialect, Dialect::Docusaurus | Dialect::Starlight) && extension(source) == "mdx" {
             let left_out =
                 Diagnostic::warning(Span::new(file, 0..0), "this `.mdx` file makes no page, and is left out");
             diagnostics.push(left_out.help("set `dialect = \"docusaurus\"` in sourcedive.toml to read it as one"));
@@ -53,6 +61,12 @@ impl PageFile {
         if let Some(each) = front.each.as_ref().filter(|_| is_part(path) && !is_part(folder_of(path))) {
             let idle = Diagnostic::warning(each.whole(), "a file whose name starts with `_` makes no pages");
             diagnostics.push(idle.help("rename it, to give each row a page"));
+        }
+        if let Some(original) = original {
+            front.inherit(&original.front, diagnostics);
+        } else if !language.is_original() && !is_part(path) {
+            diagnostics.push(orphan(file, path, config));
+            return None;
         }
         let mut document = Document::read(file, text, body_start, syntax, dialect, diagnostics);
         document.is_spoiler = front.spoiler.is_some();
@@ -69,28 +83,64 @@ impl PageFile {
             Dialect::MkDocs => &title_of(&named.replace(['-', '_'], " ")),
             Dialect::Plain | Dialect::Obsidian | Dialect::Docusaurus | Dialect::Starlight => named,
         };
+        let named = original.map_or(named, |original| &original.title);
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
         let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
         front.unlisted |= output == "404.html";
         let (game, blocks) = (game_of(path), document.outline.directives.iter().filter(|it| it.is_formula()));
-        let formulas = Arc::new(FormulaFile::parse(&game, blocks.map(|it| it.text.clone()).collect(), diagnostics));
-        Some(Self { file, path: path.to_owned(), output, game, title, front, document, formulas })
+        let mut blocks = Vec::from_iter(blocks.map(|it| it.text.clone()));
+        if !language.is_original() {
+            blocks.retain(|block| refuse_definitions(block, diagnostics));
+        }
+        Some(Self {
+            file,
+            path: source.to_owned(),
+            shared_path: path.to_owned(),
+            language: language.clone(),
+            original: original.map_or(file, |original| original.file),
+            formulas: Arc::new(FormulaFile::parse(&game, blocks, diagnostics)),
+            output,
+            game,
+            title,
+            front,
+            document,
+        })
     }
 
-    /// The folder that holds the page, without a final `/`.
+    /// The folder that holds the file, without a final `/`.
     pub(crate) fn folder(&self) -> &str {
         folder_of(&self.path)
     }
 
     /// Whether it makes no page, and only holds formulas and text for pages to include.
     pub(crate) fn is_part(&self) -> bool {
-        is_part(&self.path)
+        is_part(&self.shared_path)
     }
 
     /// Whether this is its folder's `index.html`.
     pub(crate) fn is_index(&self) -> bool {
         file_name(&self.output) == "index.html"
     }
+}
+
+/// Were it published alone, it could show what an excluded original is meant to hide.
+fn orphan(file: FileId, path: &str, config: &Config) -> Diagnostic {
+    let message = format!("this translates `{}`, which does not exist, or is excluded", config.content_path(path));
+    Diagnostic::error(Span::new(file, 0..0), message).help(
+        "give it the name of the page that it translates; a page in only one language has no language in its name",
+    )
+}
+
+/// Whether a `formula` block of a translation is free of them.
+fn refuse_definitions(block: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    let (words, before) = (words(block), diagnostics.len());
+    for (name, token) in words.windows(2).filter(|pair| pair[0].0 == "def").map(|pair| &pair[1]) {
+        let error =
+            Diagnostic::error(block.slice(token.bytes.clone()).whole(), "a translation cannot define a formula")
+                .note("every language uses the original's, so that one correction reaches them all");
+        diagnostics.push(error.help(format!("write `show: {}` to show it here", abridge(name))));
+    }
+    diagnostics.len() == before
 }
 
 /// An HTML file is a page like any other, so that it passes the same allowlist.

@@ -33,7 +33,7 @@ impl Redirect {
                 .help("write `%20` for a space in the address")
         };
         let (address, page) = line.split_once([' ', '\t']).ok_or_else(malformed)?;
-        let Alias { output } = Alias::parse(address, span)?.ok_or_else(malformed)?;
+        let Alias { output, .. } = Alias::parse(&address.replace('#', "%23"), span)?.ok_or_else(malformed)?;
         let page = composed(percent_decode_str(page.trim().trim_start_matches('/')).decode_utf8_lossy().into_owned());
         Ok(Self { output, page, span })
     }

@@ -89,7 +89,9 @@ fn each_language_gets_the_menu() {
                   - {locale: en, default: true}\n    - {locale: de, nav_translations: {Gear: Zeug}}";
     let (wiki, _) = moved(&[("mkdocs.yml", config), ("docs/en/a.md", ""), ("docs/en/b.md", ""), ("docs/de/a.md", "")]);
     assert_eq!(wiki.read("docs/_menu.md"), "- Gear\n  - [](en/a.md)\n  - [](en/b.md)\n");
-    assert_eq!(wiki.read("docs/de/_menu.md"), "- Zeug\n  - [](a.md)\n");
+    assert_eq!(wiki.read("docs/_menu.de.md"), "- Zeug\n  - [](en/a.md)\n  - [](en/b.md)\n");
+    assert_has(&wiki.read("sourcedive.toml"), "language = \"en\"\ntranslations = [\"de\"]");
+    assert_has(&wiki.read("site/de/a.html"), "lang=\"de\"");
     assert_eq!(wiki.read("docs/_redirects.txt"), "/a/ en/a.md\n/b/ en/b.md\n/de/a/ de/a.md\n/de/b/ en/b.md\n");
 
     let (wiki, said) = moved(&[("mkdocs.yml", config), ("docs/en/index.md", "Eels bite."), ("docs/de/index.md", "")]);

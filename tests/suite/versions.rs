@@ -37,7 +37,6 @@ fn each_version_has_its_own_folder_numbers_and_rows() {
         let pages = files_under(&wiki.path(&format!("site/{folder}/arms"))).into_keys();
         assert_eq!(pages.map(|page| page.replace(".html", "")).collect::<Vec<_>>(), rows);
     }
-    assert!(!wiki.exists("site/moss@2"));
     assert_has(&shown(&wiki, "index.html"), "bites for 20.");
 }
 

@@ -35,9 +35,12 @@ impl<'a> OldAddresses<'a> {
         let mut names = Vec::from_iter(folders.map(|folder| (key(&folder.path), folder.output.clone())));
         for page in own.routes.pages() {
             let others = own.of(page).into_iter().chain([docusaurus_id(page)]);
-            names.extend(others.map(|name| (key(&name), page.path.clone())));
+            names.extend(
+                others.filter(|_| page.language().is_original()).map(|name| (key(&name), page.file.path.clone())),
+            );
         }
-        names.extend(own.routes.pages().iter().map(|page| (key(&page.path), page.path.clone())));
+        names.extend(own.routes.main_versions().map(|page| (key(&page.path), page.file.path.clone())));
+        names.extend(own.routes.pages().iter().map(|page| (key(&page.file.path), page.file.path.clone())));
         own.by_name = names.into_iter().collect();
         own
     }
@@ -50,7 +53,8 @@ impl<'a> OldAddresses<'a> {
     /// The text of `_redirects.txt`, which is empty where no address changes.
     pub(super) fn redirects(&self, left: &mut Vec<String>) -> String {
         let pages = self.routes.pages();
-        let own = pages.iter().flat_map(|page| self.of(page).into_iter().map(|address| (address, Some(&*page.path))));
+        let own =
+            pages.iter().flat_map(|page| self.of(page).into_iter().map(|address| (address, Some(&*page.file.path))));
         let listed = self.site.map(|site| site.redirects(left)).unwrap_or_default();
         let listed = listed.iter().map(|(from, to)| {
             let address = if is_markdown(from) { self.address(&route(from), is_index(from)) } else { from.clone() };
@@ -63,13 +67,13 @@ impl<'a> OldAddresses<'a> {
         let wanted: BTreeSet<_> = own.chain(self.untranslated()).chain(listed).map(line).collect();
 
         let (mut taken, mut text, mut lost) = (Taken::new(self.wiki, &self.routes), String::new(), Vec::new());
-        self.routes.redirects().for_each(|(output, ..)| _ = taken.redirect(output));
-        let at = |path: &str| -> Option<Target> { self.routes.find(path, pages.first()?.id) };
+        self.routes.old_addresses().for_each(|address| _ = taken.redirect(address.output));
+        let at = |path: &str| -> Option<Target> { self.routes.find(path, None, self.wiki.config.languages.original()) };
         for (address, made) in &wanted {
             match made {
                 Some(((_, output), page)) if output == "index.html" && self.front_page() == Some(page) => {}
-                Some(((_, output), page)) if at(output) == at(page) => {}
                 Some(((line, output), _)) if taken.redirect(output) => text.extend([line, "\n"]),
+                Some(((_, output), page)) if at(output) == at(page) => {}
                 _ => lost.push(address.clone()),
             }
         }
@@ -84,14 +88,12 @@ impl<'a> OldAddresses<'a> {
 
     /// A language that lacks a page showed that of the default language.
     fn untranslated(&self) -> Vec<(String, Option<&str>)> {
-        let languages = self.site.map(OldSite::languages).unwrap_or_default();
-        let default = within(languages.iter().find(|it| it.is_default).map_or("", |it| it.folder), "");
-        let others = || languages.iter().filter(|it| !it.is_default).map(|it| within(it.folder, ""));
         let mut addresses = Vec::new();
-        for page in self.routes.pages().iter().filter(|page| !others().any(|other| page.path.starts_with(&other))) {
-            let paths = others().filter_map(|other| Some(other + page.path.strip_prefix(&default)?));
-            let lacking = paths.filter(|path| self.page(path).is_none());
-            addresses.extend(lacking.map(|path| (self.address(&route(&path), page.is_index()), Some(&*page.path))));
+        for (page, original) in self.routes.main_versions().map(|page| (page, Target::Page(page.id))) {
+            let others = self.wiki.config.languages[1..].iter();
+            let lacking = others.filter(|language| self.routes.in_language(original, language) == original);
+            let paths = lacking.map(|language| route(&language.output(&page.path)));
+            addresses.extend(paths.map(|path| (self.address(&path, page.is_index()), Some(&*page.file.path))));
         }
         addresses
     }
@@ -100,14 +102,9 @@ impl<'a> OldAddresses<'a> {
         let (folder, name) = folder_and_name(stem(&page.path));
         let own_slug = text(page, "slug");
         let path = match self.site.map(|site| site.tool) {
-            Some(Tool::MkDocs) => {
-                let languages = self.site.map(OldSite::languages).unwrap_or_default();
-                let default = languages.iter().find(|language| language.is_default);
-                let path = default.and_then(|it| page.path.strip_prefix(&within(it.folder, "")));
-                Some(route(path.unwrap_or(&page.path)))
-            }
+            Some(Tool::MkDocs) => Some(route(&page.language().output(&page.path))),
             Some(Tool::Starlight) => {
-                let slugged = || route(&page.path).split('/').map(slug).collect::<Vec<_>>().join("/");
+                let slugged = || route(&page.file.path).split('/').map(slug).collect::<Vec<_>>().join("/");
                 Some(own_slug.map_or_else(slugged, str::to_owned))
             }
             Some(Tool::VitePress | Tool::MdBook | Tool::Jekyll) => Some(route(&page.path)),

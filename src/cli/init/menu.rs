@@ -7,13 +7,12 @@ use super::left_list;
 use super::old_site::{OldSite, Tool};
 use super::script::Data;
 use crate::wiki::links::encode;
-use crate::wiki::path::within;
 use crate::wiki::text::one_line;
 
 /// An object with one of these is an entry. Any other has labels for keys.
 const ENTRY_KEYS: [&str; 7] = ["type", "label", "text", "link", "slug", "items", "autogenerate"];
 
-/// Each menu's path under the folder of pages, and its text. A language with a folder of its own gets one too.
+/// Each menu's path under the folder of pages, and its text. A language with labels of its own gets one too.
 pub(super) fn menus(
     root: &Path,
     site: &OldSite,
@@ -22,16 +21,16 @@ pub(super) fn menus(
 ) -> Vec<(String, String)> {
     let (lists, file) = site.menu(root);
     let languages = site.languages();
-    let default = languages.iter().find(|it| it.is_default).map_or("", |it| it.folder);
-    let others = languages.iter().filter(|it| !it.is_default).map(|it| (it.folder, it.folder, it.translations));
+    let others = languages.iter().filter(|it| !it.is_default && !it.translations.is_absent());
+    let others = others.map(|it| (format!("_menu.{}.md", it.tag), it.translations));
     let mut menus = Vec::new();
-    for (folder, language, translations) in [("", default, &Data::Absent)].into_iter().chain(others) {
+    for (nth, (path, translations)) in [("_menu.md".into(), &Data::Absent)].into_iter().chain(others).enumerate() {
         let (missing, computed) = Default::default();
-        let mut reader = SidebarReader { tool: site.tool, pages, folder, language, translations, missing, computed };
+        let mut reader = SidebarReader { tool: site.tool, pages, translations, missing, computed };
         let mut text = String::new();
         lists.iter().flat_map(|list| reader.entries(list, "")).for_each(|entry| entry.write(0, &mut text));
-        menus.extend((!text.is_empty()).then(|| (within(folder, "_menu.md"), text)));
-        if folder.is_empty() {
+        menus.extend((!text.is_empty()).then(|| (path, text)));
+        if nth == 0 {
             left.extend(left_list(&format!("parts of the menu that {file} computes"), &reader.computed));
             left.extend(left_list(
                 &format!("entries of the menu in {file} that name no published page"),
@@ -63,10 +62,6 @@ impl SidebarEntry {
 struct SidebarReader<'a> {
     tool: Tool,
     pages: &'a OldAddresses<'a>,
-    /// Where the menu is written.
-    folder: &'a str,
-    /// The folder whose pages it names.
-    language: &'a str,
     translations: &'a Data,
     missing: Vec<String>,
     computed: Vec<String>,
@@ -140,8 +135,7 @@ impl SidebarReader<'_> {
             return Some(format!("<{}>", one_line(written).replace('<', "%3C").replace('>', "%3E")));
         }
         let (name, anchor) = written.split_once('#').map_or((written, None), |(name, anchor)| (name, Some(anchor)));
-        let page = self.pages.page(&within(self.language, name)).or_else(|| self.pages.page(name))?;
-        let path = page.strip_prefix(&within(self.folder, ""))?;
+        let path = self.pages.page(name)?;
         let path = path.strip_suffix("index.html").filter(|folder| folder.ends_with('/')).unwrap_or(path);
         Some(encode(path) + &anchor.map(|anchor| format!("#{}", encode(anchor))).unwrap_or_default())
     }

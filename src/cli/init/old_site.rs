@@ -62,9 +62,9 @@ pub(super) struct OldSite {
     settings: Data,
 }
 
-/// A language that has its pages in a folder of that name.
-pub(super) struct Language<'a> {
-    pub(super) folder: &'a str,
+/// A language whose pages have its tag for their folder, or for a suffix.
+pub(super) struct OldLanguage<'a> {
+    pub(super) tag: &'a str,
     pub(super) is_default: bool,
     /// Of the menu's labels.
     pub(super) translations: &'a Data,
@@ -161,25 +161,26 @@ impl OldSite {
         }
     }
 
-    pub(super) fn languages(&self) -> Vec<Language<'_>> {
+    pub(super) fn languages(&self) -> Vec<OldLanguage<'_>> {
         if self.tool == Tool::Starlight {
             let default = self.site_settings().find("defaultLocale").text().unwrap_or("root");
-            let locales = self.site_settings().find("locales").entries().iter().filter(|(name, _)| name != "root");
-            let translations = &Data::Absent;
-            return locales
-                .map(|(folder, _)| Language { folder, is_default: folder == default, translations })
-                .collect();
+            let locales = self.site_settings().find("locales").entries().iter().map(|(name, locale)| OldLanguage {
+                tag: if name == "root" { locale.get("lang").text().unwrap_or("en") } else { name },
+                is_default: name == default,
+                translations: &Data::Absent,
+            });
+            return locales.collect();
         }
         let plugin = self.settings.get("plugins").find("i18n");
         let languages = plugin.get("languages").items().iter().filter_map(|language| {
             let is_default = !language.get("default").is_absent() && !language.get("default").is_false();
-            Some(Language {
-                folder: language.get("locale").text()?,
+            Some(OldLanguage {
+                tag: language.get("locale").text()?,
                 is_default,
                 translations: language.get("nav_translations"),
             })
         });
-        languages.filter(|_| plugin.get("docs_structure").text() == Some("folder")).collect()
+        languages.collect()
     }
 
     /// The lists that make up the menu, and their file.

@@ -65,7 +65,14 @@ impl Survey {
             (!patterns.is_empty()).then(|| Setting::new("exclude", patterns, format!("as in {}", files.join(", "))));
         let pages = self.are_marked.then(|| Setting::new("pages", "marked", "some pages say `publish: true`"));
         let content = Setting::new("content", if content.is_empty() { "." } else { content }, why);
-        Ok([self.title.clone(), content].into_iter().chain(self.dialect.clone()).chain(pages).chain(exclude).collect())
+        let languages = self.site.iter().flat_map(|site| {
+            let (original, others): (Vec<_>, Vec<_>) = site.languages().into_iter().partition(|it| it.is_default);
+            let (others, why) = (Vec::from_iter(others.iter().map(|it| it.tag)), format!("as in {}", site.file));
+            let original = original.first().map(|original| Setting::new("language", original.tag, &why));
+            original.into_iter().chain((!others.is_empty()).then(|| Setting::new("translations", others, &why)))
+        });
+        let settings = [self.title.clone(), content].into_iter().chain(self.dialect.clone()).chain(languages);
+        Ok(settings.chain(pages).chain(exclude).collect())
     }
 
     /// What the old site may have shown, and this one will not.
@@ -81,7 +88,8 @@ impl Survey {
         let files = files.into_iter().filter(|file| root.join(file).exists());
         let has_no_parts = self.site.as_ref().is_some_and(|site| matches!(site.tool, Tool::MkDocs | Tool::VitePress));
         let parts = wiki.files.iter().filter(|file| has_no_parts && file.is_part() && file.path.contains('_'));
-        let parts = Vec::from_iter(parts.map(|file| file.path.clone()).filter(|path| file_name(path) != "_menu.md"));
+        let parts =
+            Vec::from_iter(parts.map(|file| file.path.clone()).filter(|path| !file_name(path).starts_with("_menu.")));
         let parts = left_list("pages with a name that starts with `_`, which make none here", &parts);
         self.site.iter().flat_map(OldSite::left_behind).chain(outside).chain(parts).chain(files).collect()
     }

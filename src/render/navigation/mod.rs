@@ -15,14 +15,16 @@ pub(super) use self::order::sort_key;
 pub(super) use self::tree::{MenuEntry, MenuTree};
 use super::Overview;
 use super::variables::{list, object};
-use crate::wiki::MenuFiles;
 use crate::wiki::links::encode;
 use crate::wiki::path::{file_name, folder_of};
 use crate::wiki::routes::{Folder, FolderId, Routes, Target, Version};
+use crate::wiki::{Language, MenuFiles};
 
-/// A page is named by its [`Target`], and so is a folder, by that of its index.
+/// A page is named by its [`Target`], and so is a folder, by that of its index. The originals give the shape, and
+/// each shows in the reader's language.
 pub(super) struct Navigation<'a> {
     routes: &'a Routes,
+    language: &'a Language,
     overview: &'a Overview,
     site_title: &'a str,
     files: MenuFiles<'a>,
@@ -40,10 +42,17 @@ pub(super) struct Navigation<'a> {
 }
 
 impl<'a> Navigation<'a> {
-    pub(super) fn new(routes: &'a Routes, overview: &'a Overview, files: MenuFiles<'a>, site_title: &'a str) -> Self {
+    pub(super) fn new(
+        routes: &'a Routes,
+        language: &'a Language,
+        overview: &'a Overview,
+        files: MenuFiles<'a>,
+        site_title: &'a str,
+    ) -> Self {
         let folders = routes.folders();
         let mut own = Self {
             routes,
+            language,
             overview,
             site_title,
             files,
@@ -55,7 +64,7 @@ impl<'a> Navigation<'a> {
             trees: folders.iter().map(|folder| (reading(folder.version.as_deref()), OnceLock::new())).collect(),
         };
         let mut ranked: Vec<Vec<(Rank, Target)>> = folders.iter().map(|_| Vec::new()).collect();
-        for target in routes.pages_and_indexes().filter(|&target| routes.is_listed(target)) {
+        for target in routes.pages_and_indexes().filter(|&it| routes.is_listed(it) && routes.original(it) == it) {
             let is_shown = |id| id != FolderId::ROOT || routes.in_version(target, None) == Some(target);
             if let Some(holder) = own.holder(target).filter(|holder| is_shown(holder.id)) {
                 ranked[holder.id.number()].push((own.rank(target), target));
@@ -81,8 +90,13 @@ impl<'a> Navigation<'a> {
         extra.get(docusaurus).or_else(|| extra.get("sidebar")?.get(starlight))
     }
 
+    /// What the reader gets.
+    fn shown(&self, target: Target) -> Target {
+        self.routes.in_language(target, self.language)
+    }
+
     pub(super) fn title(&self, target: Target) -> &str {
-        let title = match target {
+        let title = match self.shown(target) {
             Target::Page(page) => self.overview.title(&self.routes[page]),
             Target::Folder(folder) => self.folder_label(target).unwrap_or(file_name(&self.routes[folder].path)),
             Target::Asset(_) | Target::Special(_) => file_name(self.routes.output(target)),
@@ -92,8 +106,9 @@ impl<'a> Navigation<'a> {
 
     /// What the menu calls a page, unless a menu file says.
     fn label(&self, target: Target) -> &str {
-        let own = || self.sidebar(target, "sidebar_label", "label")?.as_str().filter(|label| !label.is_empty());
-        self.folder_label(target).or_else(own).unwrap_or_else(|| self.title(target))
+        let shown = self.shown(target);
+        let own = || self.sidebar(shown, "sidebar_label", "label")?.as_str().filter(|label| !label.is_empty());
+        self.folder_label(target).filter(|_| shown == target).or_else(own).unwrap_or_else(|| self.title(target))
     }
 
     fn folder_label(&self, target: Target) -> Option<&str> {
@@ -102,6 +117,7 @@ impl<'a> Navigation<'a> {
 
     /// The folder whose index this is.
     fn as_folder(&self, target: Target) -> Option<&'a Folder> {
+        let target = self.routes.original(target);
         let output = self.routes.output(target);
         let folder = output.ends_with("index.html").then(|| self.folders.get(folder_of(output))).flatten();
         folder.copied().filter(|folder| folder.index_page() == target)
@@ -109,6 +125,7 @@ impl<'a> Navigation<'a> {
 
     /// The folder above a page or a folder. The way to a listed page leads past an unlisted index.
     fn holder(&self, target: Target) -> Option<&'a Folder> {
+        let target = self.routes.original(target);
         let own = self.folders[folder_of(self.routes.output(target))];
         let above = |folder: &&'a Folder| {
             (folder.id != FolderId::ROOT).then(|| self.folders[folder_of(folder_of(&folder.output))])
@@ -155,8 +172,9 @@ impl<'a> Navigation<'a> {
     }
 
     pub(super) fn link(&self, target: Target) -> Value {
-        let routes = self.routes;
+        let (routes, target) = (self.routes, self.routes.original(target));
         let make = || {
+            let target = self.shown(target);
             let description = routes.page(target).and_then(|page| page.description.as_deref());
             object([
                 ("title", self.title(target).into()),

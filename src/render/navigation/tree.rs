@@ -56,8 +56,11 @@ impl MenuEntry {
     }
 
     fn texts<'a>(&'a self, navigation: &'a Navigation) -> [&'a str; 3] {
-        let output = if self.is_external() { "" } else { navigation.routes.output(self.target) };
         let (address, label) = self.item.as_ref().map_or(("", ""), |item| (&*item.address, &*item.label));
+        // An item's link has chosen its language, which for an anchor may be the original's.
+        let chosen = self.item.as_ref().and_then(|item| item.target).map(|target| navigation.routes.language(target));
+        let shown = navigation.routes.in_language(self.target, chosen.unwrap_or(navigation.language));
+        let output = if self.is_external() { "" } else { navigation.routes.output(shown) };
         [output, address, if label.is_empty() { navigation.label(self.target) } else { label }]
     }
 }
@@ -120,7 +123,9 @@ impl<'a> TreeGrower<'a, '_> {
     fn in_version(&self, target: Target) -> Option<Target> {
         let routes = self.navigation.routes;
         let is_read = |own: &Version| own.is_default || Some(own) == self.version;
-        routes.in_version(target, self.version).filter(|&target| routes.version(target).is_none_or(is_read))
+        routes
+            .in_version(routes.original(target), self.version)
+            .filter(|&target| routes.version(target).is_none_or(is_read))
     }
 
     /// A menu file moves only what lies below its folder, each to the first link that names it whole.

@@ -23,7 +23,7 @@ const SPELLING_FILE_BYTES: usize = 12_000;
 type Listed = (String, String);
 
 /// What can be found on one page.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Document {
     /// The page's address from the site's root, percent-encoded: `ivan/whips.html`.
     pub(crate) url: String,

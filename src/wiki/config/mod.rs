@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use self::forge::Forge;
 use self::patterns::Patterns;
 pub(super) use self::read::toml_error;
+use super::Languages;
 use super::path::{folder_of, within};
 use crate::diagnostic::{Severity, Span};
 use crate::formula::GameVersions;
@@ -32,7 +33,9 @@ pub(crate) struct Config {
     pub(crate) repository: Option<String>,
     forge: Forge,
     pub(crate) branch: String,
+    /// The original's tag.
     pub(crate) language: String,
+    pub(crate) languages: Languages,
     pub(crate) dead_links: Severity,
     /// The folder of pages, from the wiki's root. Empty where it is the root itself.
     pub(crate) content: String,
@@ -107,6 +110,7 @@ impl Default for Config {
             forge: Forge::default(),
             branch: "main".into(),
             language: "en".into(),
+            languages: Languages::new(&["en".into()]),
             dead_links: Severity::Error,
             content: "content".into(),
             dialect: Dialect::Plain,

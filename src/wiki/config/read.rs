@@ -14,12 +14,14 @@ use crate::formula::identifier;
 use crate::wiki::files::Location;
 use crate::wiki::path::{is_picture, normal};
 use crate::wiki::text::setting;
-use crate::wiki::{decode, walk};
+use crate::wiki::{Languages, decode, walk};
 
 /// A game's pages are built once for each.
 const MOST_VERSIONS: usize = 64;
+/// Each has a menu and a search index of the whole wiki.
+const MOST_TRANSLATIONS: usize = 64;
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
     "title",
     "logo",
     "accent",
@@ -30,6 +32,7 @@ const KEYS: [&str; 20] = [
     "forge",
     "branch",
     "language",
+    "translations",
     "dead_links",
     "content",
     "dialect",
@@ -59,6 +62,8 @@ struct Settings {
     forge: Setting,
     branch: Setting,
     language: Setting,
+    #[serde(default)]
+    translations: Vec<Spanned<Value>>,
     dead_links: Setting,
     content: Setting,
     dialect: Setting,
@@ -153,6 +158,10 @@ impl Reader<'_> {
         let repository = self.get("repository", &settings.repository, repository);
         let guess = repository.as_deref().map(Forge::of);
         let content = self.get("content", &settings.content, content).unwrap_or(default.content);
+        let mut tags = vec![self.get("language", &settings.language, language).unwrap_or(default.language)];
+        for value in &settings.translations {
+            tags.extend(self.untrimmed("translations", value, |text| translation(text.trim(), &tags)));
+        }
         let mut config = Config {
             title: self.get("title", &settings.title, words).unwrap_or(default.title),
             logo: self.get("logo", &settings.logo, logo).zip(settings.logo.as_ref().map(|value| self.span(value))),
@@ -163,7 +172,8 @@ impl Reader<'_> {
             repository,
             forge: self.get("forge", &settings.forge, forge).or(guess).unwrap_or_default(),
             branch: self.get("branch", &settings.branch, revision).unwrap_or(default.branch),
-            language: self.get("language", &settings.language, language).unwrap_or(default.language),
+            language: tags[0].clone(),
+            languages: Languages::new(&tags),
             dead_links: self.get("dead_links", &settings.dead_links, severity).unwrap_or(default.dead_links),
             pages: self.get("pages", &settings.pages, pages),
             copy: self.patterns("copy", &settings.copy, &content),
@@ -341,6 +351,16 @@ fn language(text: &str) -> Result<String, &'static str> {
     let valid = text.split(['-', '_']).all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric()))
         && text.split(['-', '_']).next().is_some_and(|first| (2..=3).contains(&first.len()));
     valid.then(|| text.replace('_', "-")).ok_or("must be a language tag such as \"en\" or \"pt-BR\"")
+}
+
+fn translation(text: &str, earlier: &[String]) -> Result<String, &'static str> {
+    let tag = language(text).ok().filter(|tag| tag.len() <= 35 && !walk::is_device_name(tag));
+    match tag.ok_or("must be language tags such as \"de\" or \"pt-BR\"")? {
+        tag if tag.eq_ignore_ascii_case(&earlier[0]) => Err("must not list the wiki's own `language`"),
+        tag if earlier.iter().any(|other| other.eq_ignore_ascii_case(&tag)) => Err("lists this language twice"),
+        _ if earlier.len() > MOST_TRANSLATIONS => Err("may list at most 64 languages"),
+        tag => Ok(tag),
+    }
 }
 
 fn words(text: &str) -> Result<String, &'static str> {

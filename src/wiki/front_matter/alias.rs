@@ -10,15 +10,20 @@ use crate::wiki::walk::extension;
 pub(crate) struct Alias {
     /// Under the output: `old/x.html`.
     pub(crate) output: String,
+    /// The place on the page that it leads to, or nothing.
+    pub(crate) anchor: String,
 }
 
 impl Alias {
     /// Gives nothing for an alias that is only a name, such as `Who goes there?`.
     pub(crate) fn parse(text: &str, span: Span) -> Result<Option<Self>, Diagnostic> {
-        let path = composed(percent_decode_str(text).decode_utf8().unwrap_or(text.into()).into_owned());
+        // In a name, such as `C# notes`, the sign is text.
+        let (path, anchor) = text.split_once('#').filter(|_| text.starts_with('/')).unwrap_or((text, ""));
+        let decode = |text| composed(percent_decode_str(text).decode_utf8().unwrap_or(text.into()).into_owned());
+        let (path, anchor) = (decode(path), decode(anchor));
         let is_address = path.starts_with('/') || path.split(['/', '\\']).any(|name| name == "..") || is_html(&path);
         match output(&path) {
-            Some(output) => Ok(Some(Self { output })),
+            Some(output) => Ok(Some(Self { output, anchor })),
             None if is_address && !path.contains("://") => {
                 Err(Diagnostic::error(span, "an alias must be a path within the site, such as `/old/whips.html`")
                     .note("it cannot hold `..`, a hidden name, or any of `\\ : * ? \" < > |`"))

@@ -78,6 +78,21 @@ impl FrontMatter {
             }
         }
     }
+
+    /// A translation is as private as its original, and stands in the same places unless it says otherwise.
+    pub(super) fn inherit(&mut self, original: &Self, diagnostics: &mut Vec<Diagnostic>) {
+        self.unlisted |= original.unlisted;
+        // The original's warning is in another language, so the theme's own takes its place.
+        self.spoiler = self.spoiler.take().or(original.spoiler.as_ref().map(|_| String::new()));
+        self.order = self.order.or(original.order);
+        if let Some(each) = self.each.take_if(|_| original.each.is_none()) {
+            diagnostics.push(Diagnostic::error(each.whole(), "the original has no `each`, so it makes only one page"));
+        }
+        self.each = self.each.take().or_else(|| original.each.clone());
+        if self.categories.is_empty() && self.each.is_none() {
+            self.categories.clone_from(&original.categories);
+        }
+    }
 }
 
 struct Reader<'a> {

@@ -59,7 +59,7 @@ impl LinkError {
             }
             Self::NoAnchor { page: None, .. } => dead(format!("`{written}` is a generated page, which has no anchors")),
             Self::NoAnchor { page: Some(page), anchor } => {
-                dead(format!("`{}` has no anchor `#{}`", routes[page].path, abridge(&anchor)))
+                dead(format!("`{}` has no anchor `#{}`", routes[page].source(), abridge(&anchor)))
                     .maybe_help(suggest.and_then(|anchors| suggest_anchor(&anchor, anchors(page))))
             }
             Self::NoImage => dead(format!("`{written}` is a page, not an image"))
@@ -118,6 +118,11 @@ impl Links<'_> {
     pub(super) fn dead_embed(&self, embed: &DeadEmbed) -> Diagnostic {
         let path = &self.wiki.file(embed.file).path;
         self.dead(embed.span, format!("dead embed: `{path}` shows no `#{}`", abridge(&embed.heading)))
+    }
+
+    pub(super) fn dead_alias(&self, span: Span, anchor: &str, ids: &[String]) -> Diagnostic {
+        self.dead(span, format!("dead alias: this page has no anchor `#{}`", abridge(anchor)))
+            .help(suggest_anchor(anchor, ids).unwrap_or_else(|| "write `%23` for a `#` within the address".into()))
     }
 
     fn dead(&self, span: Span, message: String) -> Diagnostic {

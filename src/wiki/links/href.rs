@@ -14,7 +14,7 @@ pub(crate) fn encode(path: &str) -> String {
     utf8_percent_encode(path, RESERVED).to_string()
 }
 
-pub(super) fn encode_anchor(id: &str) -> String {
+pub(crate) fn encode_anchor(id: &str) -> String {
     utf8_percent_encode(id, RESERVED_IN_ANCHOR).to_string()
 }
 

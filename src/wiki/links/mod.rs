@@ -10,12 +10,12 @@ use rustc_hash::FxHashSet;
 
 use self::anchors::Definitions;
 use self::error::LinkError;
-pub(crate) use self::href::{below, encode, relative};
+pub(crate) use self::href::{below, encode, encode_anchor, relative};
 use self::names::Names;
 use self::paths::Paths;
 use super::markdown::{Include, Layout, Link, LinkKind, PlacedLink, scheme};
 use super::routes::{Page, PageId, Routes, Target};
-use super::{Dialect, Loaded, PageFile};
+use super::{Dialect, Language, Loaded, PageFile};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::RowId;
 
@@ -70,6 +70,8 @@ pub(crate) struct Links<'w> {
 struct Origin<'w> {
     /// The page that shows it, whose version it stays in.
     page: &'w Page,
+    /// The language that it stays in.
+    language: &'w Language,
     /// The file that it is written in, whose folder and game it starts from.
     file: &'w PageFile,
     /// The page that a bare `#anchor` is on.
@@ -139,14 +141,16 @@ impl<'w> Links<'w> {
         (destination, error.map(|error| error.explain(&link, origin, self, None)))
     }
 
-    /// Where a link of a menu file leads, as if `on` showed it.
+    /// Where a link of a menu file leads, as if `on` showed it in this language.
     pub(crate) fn of_menu<'l, R: 'l>(
         &self,
         on: PageId,
+        language: &Language,
         link: &Link,
         layout_of: &dyn Fn(PageId) -> Option<&'l Layout<R>>,
     ) -> (Destination, Option<Diagnostic>) {
-        let origin = self.origin(on, link.span.file, None);
+        let language = &self.wiki.config.languages[language.number];
+        let origin = Origin { language, ..self.origin(on, link.span.file, None) };
         let (destination, error) = self.follow(origin, link, &|page, anchor, kind| match layout_of(page) {
             Some(layout) => self.find_anchor(layout, anchor, kind),
             None => Some(anchors::usual_id(anchor)),
@@ -199,6 +203,15 @@ impl<'w> Links<'w> {
         let dead_embeds = self.routes.pages().iter().flat_map(|page| &layout_of(page.id).dead_embeds);
         diagnostics.extend(dead_embeds.filter(|dead| reported.insert(dead.span)).map(|dead| self.dead_embed(dead)));
         let anchors_of = |page| layout_of(page).anchors.in_order();
+        for address in self.routes.old_addresses().filter(|address| !address.anchor.is_empty()) {
+            if let Target::Page(page) = address.target
+                && self.find_anchor(layout_of(page), address.anchor, LinkKind::Address).as_deref()
+                    != Some(address.anchor)
+                && reported.insert(address.span)
+            {
+                diagnostics.push(self.dead_alias(address.span, address.anchor, anchors_of(page)));
+            }
+        }
         for LinkFault { link, origin, error } in faults {
             if reported.insert(link.span) {
                 let suggest = (reported.len() <= MOST_SUGGESTIONS).then_some(&anchors_of as error::AnchorsOf);
@@ -210,7 +223,7 @@ impl<'w> Links<'w> {
     fn origin(&self, on: PageId, file: FileId, embedded_from: Option<PageId>) -> Origin<'w> {
         let page = &self.routes[on];
         let file = if page.file.file == file { &page.file } else { self.wiki.file(file) };
-        Origin { page, file, own: embedded_from.unwrap_or(on) }
+        Origin { page, language: page.language(), file, own: embedded_from.unwrap_or(on) }
     }
 
     /// A link with a dead anchor has a fault, and still leads to its page.
@@ -227,7 +240,7 @@ impl<'w> Links<'w> {
         let Some(found) = found else {
             // A page may name one of the wiki's own files by its full address.
             let own = self.wiki.config.base_url.as_deref().and_then(|site| written.strip_prefix(site));
-            let target = own.and_then(|own| self.routes.find(&href::split(own).path, origin.page.id));
+            let target = own.and_then(|own| self.routes.at(&href::split(own).path));
             let target = target.filter(|target| matches!(target, Target::Asset(_)));
             return (Destination { href: Some(written.to_owned()), target }, None);
         };
@@ -235,6 +248,19 @@ impl<'w> Links<'w> {
             Ok(found) if self.can_show(link.kind, found.target) => found,
             Ok(_) => return (Destination::default(), Some(LinkError::NoImage)),
             Err(error) => return (Destination::default(), Some(error)),
+        };
+        // A section that a translation lacks is untranslated, as a whole page may be.
+        let target = match (target, self.routes.original(target)) {
+            (Target::Page(page), original @ Target::Page(other))
+                if page != other
+                    && page != origin.page.id
+                    && !anchor.is_empty()
+                    && find_anchor(page, &anchor, link.kind).is_none()
+                    && find_anchor(other, &anchor, link.kind).is_some() =>
+            {
+                original
+            }
+            _ => target,
         };
         let page = if let Target::Page(page) = target { Some(page) } else { None };
         let id = match target {
@@ -283,6 +309,8 @@ impl<'w> Links<'w> {
             LinkKind::Address | LinkKind::Image => {
                 let href::Address { path, query, anchor } = href::split(written);
                 let target = if path.is_empty() { Target::Page(origin.own) } else { self.paths.find(origin, &path)? };
+                let of_alias = anchor.is_empty().then(|| self.paths.anchor_of_alias(origin, &path, target));
+                let anchor = of_alias.flatten().unwrap_or(anchor);
                 Ok(Found { target, query, anchor, doubt: None })
             }
             LinkKind::Wiki => self.names.find(origin, written).or_else(|error| match error {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Found, LinkError, Origin};
 use crate::wiki::Dialect;
-use crate::wiki::path::{file_name, stem};
+use crate::wiki::path::{file_name, folder_of, stem};
 use crate::wiki::routes::{FolderId, Page, PageId, Routes, Target};
 
 /// How many of a link's `#` signs may belong to the title, as in `[[C# notes#Casts]]`.
@@ -24,7 +24,7 @@ pub(super) struct Names<'w> {
     folders: OnceLock<FxHashMap<String, FolderId>>,
 }
 
-/// The pages of every version, by a folded name.
+/// The pages of every version and language, by a folded name.
 type Index = FxHashMap<String, Pages>;
 type Pages = SmallVec<[PageId; 2]>;
 
@@ -62,7 +62,7 @@ impl<'w> Names<'w> {
             }
         };
         if let Some((pages, passed)) = choices.into_iter().find(|(pages, _)| !pages.is_empty()) {
-            let found = self.choose(origin, pages, &path)?;
+            let found = self.choose(origin, pages, (&title, &path))?;
             let other = passed.first().filter(|_| !passed.contains(&pages[0]));
             let doubt = other.map(|&filed| LinkError::TitleAndFile { titled: pages[0], filed });
             return Ok(Some(Found { doubt: found.doubt.or(doubt), ..found }));
@@ -73,17 +73,24 @@ impl<'w> Names<'w> {
         let aliases =
             self.aliases.get_or_init(|| self.index(|page| page.aliases.iter().map(|alias| fold(&alias.name))));
         let aliased = self.seen(origin, aliases.get(&title));
-        let pages = [in_game(&aliased), aliased].into_iter().find(|pages| !pages.is_empty());
-        pages.map(|pages| self.choose(origin, &pages, &path)).transpose()
+        // A title in a third language comes last, so that translating a page changes no link of the others.
+        let foreign = self.counterparts(origin, titles.get(&title).into_iter().flatten());
+        let pages = [in_game(&aliased), aliased, in_game(&foreign), foreign].into_iter().find(|it| !it.is_empty());
+        pages.map(|pages| self.choose(origin, &pages, (&title, &path))).transpose()
     }
 
     /// `pages` is not empty. Other tools take the nearest of several, so their dialects do too.
-    fn choose(&self, origin: Origin, pages: &[PageId], path: &str) -> Result<Found, LinkError> {
+    fn choose(&self, origin: Origin, pages: &[PageId], (title, path): (&str, &str)) -> Result<Found, LinkError> {
+        // One page's title may be that of another's original, and the reader sees the first.
+        let is_translated =
+            |page: &PageId| !self.routes[*page].language().is_original() && fold(&self.routes[*page].title) == title;
+        let translated = Pages::from_iter(pages.iter().copied().filter(is_translated));
+        let pages = if translated.is_empty() { pages } else { &translated };
         let &[first, second, ..] = pages else { return Ok(Found::new(Target::Page(pages[0]))) };
         if self.dialect == Dialect::Plain {
             return Err(LinkError::Ambiguous { pages: [first, second], is_guessed: false });
         }
-        let beside = pages.iter().find(|&&page| self.routes[page].folder() == origin.file.folder());
+        let beside = pages.iter().find(|&&page| self.routes[page].folder() == folder_of(&origin.file.shared_path));
         let exact = || pages.iter().find(|&&page| fold_path(stem(&self.routes[page].path)) == path);
         Ok(match beside.or_else(exact) {
             Some(&page) => Found::new(Target::Page(page)),
@@ -113,11 +120,22 @@ impl<'w> Names<'w> {
         let generated = self.routes.folders().iter().filter(|folder| folder.index.is_none());
         let folders =
             self.folders.get_or_init(|| generated.map(|folder| (fold_path(&folder.path), folder.id)).collect());
-        self.routes.in_version(Target::Folder(*folders.get(path)?), origin.page.version.as_deref())
+        self.routes.as_read(Target::Folder(*folders.get(path)?), origin.page.version.as_deref(), origin.language)
     }
 
+    /// Those that are named so in the reader's language, or in the original's.
     fn seen(&self, origin: Origin, pages: Option<&Pages>) -> Pages {
-        pages.into_iter().flatten().copied().filter(|&page| self.routes.sees(origin.page.id, page)).collect()
+        let is_read = |page: &&PageId| [0, origin.language.number].contains(&self.routes[**page].language().number);
+        self.counterparts(origin, pages.into_iter().flatten().filter(is_read))
+    }
+
+    /// Each page once, as the reader gets it. Its languages stand side by side in an index.
+    fn counterparts<'p>(&self, origin: Origin, pages: impl Iterator<Item = &'p PageId>) -> Pages {
+        let pages = pages.filter(|&&page| self.routes.sees(origin.page.id, page));
+        let in_language = |&page| self.routes.page(self.routes.in_language(Target::Page(page), origin.language));
+        let mut pages = Pages::from_iter(pages.filter_map(in_language).map(|page| page.id));
+        pages.dedup();
+        pages
     }
 
     fn index<Keys: IntoIterator<Item = String>>(&self, keys: impl Fn(&'w Page) -> Keys) -> Index {

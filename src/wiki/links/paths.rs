@@ -1,6 +1,6 @@
 //! Finds the file that a path names.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ use crate::wiki::markdown::Include;
 use crate::wiki::page::{game_of, is_markdown};
 use crate::wiki::path::{file_name, folder_of, normal, stem, unnumbered, within};
 use crate::wiki::routes::{Page, PageId, Routes, Target};
-use crate::wiki::{Config, Dialect, Loaded};
+use crate::wiki::{Config, Dialect, Loaded, PageFile};
 
 pub(super) struct Paths<'w> {
     wiki: &'w Loaded,
@@ -21,8 +21,8 @@ pub(super) struct Paths<'w> {
     /// The same by a folded last part, which for a page also goes without its extension. Only dialects need it.
     by_folded_name: OnceLock<FxHashMap<String, Vec<&'w str>>>,
     unnumbered: OnceLock<FxHashMap<String, &'w str>>,
-    /// Every Markdown and HTML file, also those that make no page.
-    files: OnceLock<FxHashMap<&'w str, FileId>>,
+    /// Every Markdown and HTML file, also those that make no page, by its language and its shared path.
+    files: OnceLock<FxHashMap<(usize, String), FileId>>,
     /// The files that make no page, by a folded name without its extension.
     parts: OnceLock<FxHashMap<String, Vec<&'w str>>>,
 }
@@ -39,9 +39,20 @@ impl<'w> Paths<'w> {
         found.or_else(|| self.find_as_dialect(origin, written)).ok_or_else(|| missing(paths))
     }
 
+    /// The anchor that an alias of `page` leads to, where the link names the page by that alias.
+    pub(super) fn anchor_of_alias(&self, origin: Origin, written: &str, page: Target) -> Option<String> {
+        let aliases = self.routes.translations(page).filter_map(|it| self.routes.page(it)).flat_map(|it| &it.aliases);
+        let is_named = |output: &String| {
+            let mut paths = readings(&self.wiki.config, origin.file.folder(), written).into_iter().flatten();
+            paths.any(|path| [within(&path, "index.html"), format!("{path}.html"), path].contains(output))
+        };
+        let mut anchored = aliases.filter(|alias| !alias.anchor.is_empty());
+        anchored.find(|alias| alias.output.as_ref().is_some_and(is_named)).map(|alias| alias.anchor.clone())
+    }
+
     /// Like GitHub Pages, this takes a folder for its index, and a page without its extension.
     fn get(&self, path: &str, origin: Origin) -> Option<Target> {
-        let file = |path: &str| self.routes.find(path, origin.page.id);
+        let file = |path: &str| self.routes.find(path, origin.page.version.as_deref(), origin.language);
         file(path).or_else(|| file(&within(path, "index.html"))).or_else(|| file(&format!("{path}.html")))
     }
 
@@ -100,7 +111,9 @@ impl<'w> Paths<'w> {
     /// VitePress publishes the files of `public/` at the top of its site.
     fn find_as_vitepress(&self, origin: Origin, written: &str) -> Option<Target> {
         let path = within("public", &normal(written.strip_prefix('/')?)?);
-        self.routes.find(&path, origin.page.id).filter(|target| matches!(target, Target::Asset(_)))
+        self.routes
+            .find(&path, origin.page.version.as_deref(), origin.language)
+            .filter(|target| matches!(target, Target::Asset(_)))
     }
 
     /// Docusaurus leaves the numbers that order pages out of their addresses, and Starlight the capitals and spaces.
@@ -151,7 +164,7 @@ impl<'w> Paths<'w> {
     pub(super) fn find_part(&self, origin: Origin, written: &str) -> Option<FileId> {
         let parts = self.parts.get_or_init(|| {
             let parts = self.wiki.files.iter().filter(|file| file.is_part());
-            group(parts.map(|file| (fold_path(file_name(stem(&file.path))), file.path.as_str())))
+            group(parts.map(|file| (fold_path(file_name(stem(&file.shared_path))), file.shared_path.as_str())))
         });
         let end = fold_path(if is_markdown(written) { stem(written) } else { written });
         let fits = |path: &&&str| format!("/{}", fold_path(stem(path))).ends_with(&format!("/{end}"));
@@ -162,10 +175,15 @@ impl<'w> Paths<'w> {
     }
 
     fn file_at(&self, origin: Origin, written: &str) -> Option<FileId> {
-        let files =
-            self.files.get_or_init(|| self.wiki.files.iter().map(|file| (file.path.as_str(), file.file)).collect());
+        let keyed = |file: &Arc<PageFile>| ((file.language.number, file.shared_path.clone()), file.file);
+        let files = self.files.get_or_init(|| self.wiki.files.iter().map(keyed).collect());
+        let in_language = |path: String| {
+            let (named, shared) = self.wiki.config.languages.split(&path);
+            let wanted = if named.is_original() { origin.language } else { named };
+            [wanted.number, 0].into_iter().find_map(|language| files.get(&(language, shared.to_string())))
+        };
         let paths = readings(&self.wiki.config, origin.file.folder(), written).into_iter().flatten();
-        paths.flat_map(with_extension).find_map(|path| files.get(path.as_str())).copied()
+        paths.flat_map(with_extension).find_map(in_language).copied()
     }
 
     pub(super) fn named(&self, name: &str) -> &[&'w str] {

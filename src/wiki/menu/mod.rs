@@ -13,10 +13,10 @@ use self::lines::Line;
 use super::links::Links;
 use super::markdown::{Layout, Link, SCHEMES, scheme};
 use super::page::is_markdown;
-use super::path::{file_name, folder_and_name, normal, stem};
+use super::path::{file_name, folder_and_name, folder_of, normal, stem};
 use super::routes::{PageId, Routes, Target};
 use super::text::{one_line, shorten};
-use super::{Asset, Loaded, PageFile};
+use super::{Asset, Language, Loaded, PageFile};
 use crate::diagnostic::{Diagnostic, Span, abridge};
 
 /// mdBook's menu. In any other letter case it is a page.
@@ -26,7 +26,7 @@ pub(super) const SUMMARY: &str = "SUMMARY.md";
 pub(crate) struct MenuItem {
     /// Where it is empty, the page's title shows.
     pub(crate) label: String,
-    /// In any one of its versions.
+    /// In any one of its versions, and in the reader's language if it can be.
     pub(crate) target: Option<Target>,
     /// The query and the anchor after the target's address, or the whole address of another site.
     pub(crate) address: String,
@@ -41,7 +41,7 @@ pub(crate) struct FolderSettings {
     pub(crate) position: Option<f64>,
 }
 
-/// Each map is by a folder's path under `content/`.
+/// Those of one language. Each map is by a folder's path under `content/`.
 pub(crate) struct MenuFiles<'w> {
     pub(crate) lists: FxHashMap<&'w str, Vec<Arc<MenuItem>>>,
     pub(crate) settings: FxHashMap<String, FolderSettings>,
@@ -56,26 +56,37 @@ impl<'w> MenuFiles<'w> {
         wiki: &'w Loaded,
         routes: &Routes,
         links: &Links,
+        language: &Language,
         layout_of: &dyn Fn(PageId) -> Option<&'l Layout<R>>,
     ) -> Self {
         let mut chosen = BTreeMap::new();
-        for file in &wiki.files {
-            if let Some(precedence) = precedence(&file.path) {
-                let best = chosen.entry(file.folder()).or_insert((precedence, file));
+        for file in wiki.files.iter().filter(|file| file.language.is_original() || *file.language == *language) {
+            if let Some(precedence) = precedence(&file.shared_path).map(|it| (file.language.is_original(), it)) {
+                let best = chosen.entry(folder_of(&file.shared_path)).or_insert((precedence, file));
                 *best = std::cmp::min_by_key(*best, (precedence, file), |it| it.0);
             }
         }
         let readers = if chosen.is_empty() { Vec::new() } else { readers(routes) };
-        let mut linker =
-            ItemLinker { wiki, routes, links, layout_of, readers, assets: Vec::new(), diagnostics: Vec::new() };
+        let mut linker = ItemLinker {
+            wiki,
+            routes,
+            links,
+            language,
+            layout_of,
+            readers,
+            assets: Vec::new(),
+            diagnostics: Vec::new(),
+        };
         let lists: FxHashMap<_, Vec<_>> =
             chosen.into_iter().map(|(folder, (_, file))| (folder, linker.list(file))).collect();
 
         let (ItemLinker { assets, mut diagnostics, .. }, mut settings) = (linker, FxHashMap::default());
         for asset in &wiki.assets {
-            if let (folder, "_category_.json" | "_category_.yml" | "_category_.yaml") = folder_and_name(&asset.path) {
+            if let (_, "_category_.json" | "_category_.yml" | "_category_.yaml") = folder_and_name(&asset.path) {
                 let read = FolderSettings::read(asset, wiki.sources.text(asset.file));
-                settings.insert(folder.to_owned(), read.map_err(|error| diagnostics.push(error)).unwrap_or_default());
+                let folder =
+                    wiki.config.languages.split(&asset.path).1.rsplit_once('/').map_or("", |it| it.0).to_owned();
+                settings.insert(folder, read.map_err(|error| diagnostics.push(error)).unwrap_or_default());
             }
         }
         // A folder without an index goes by what a menu calls it, also in cards and breadcrumbs.
@@ -102,17 +113,19 @@ fn precedence(path: &str) -> Option<usize> {
 
 /// Pages from which, between them, a link can lead to every page. One outside all versions is enough.
 fn readers(routes: &Routes) -> Vec<PageId> {
-    if let Some(page) = routes.pages().iter().find(|page| page.version.is_none()) {
+    let originals = routes.pages().iter().filter(|page| page.language().is_original());
+    if let Some(page) = originals.clone().find(|page| page.version.is_none()) {
         return vec![page.id];
     }
     let mut seen = FxHashSet::default();
-    routes.pages().iter().filter(|page| seen.insert(page.version.as_ref().map(Arc::as_ptr))).map(|it| it.id).collect()
+    originals.filter(|page| seen.insert(page.version.as_ref().map(Arc::as_ptr))).map(|it| it.id).collect()
 }
 
 struct ItemLinker<'a, 'w, 'l, R> {
     wiki: &'a Loaded,
     routes: &'a Routes,
     links: &'a Links<'w>,
+    language: &'a Language,
     layout_of: &'a dyn Fn(PageId) -> Option<&'l Layout<R>>,
     readers: Vec<PageId>,
     assets: Vec<usize>,
@@ -140,6 +153,11 @@ impl<'l, R: 'l> ItemLinker<'_, '_, 'l, R> {
                 Some(link) => self.follow(file, link),
                 None => Some((None, String::new())),
             };
+            // The label of a menu that is not translated gives way to the title of a page that is.
+            let is_translated =
+                |target| matches!(target, Target::Page(_)) && *self.routes.language(target) != *file.language;
+            let whole_page = lead.as_ref().and_then(|(target, address)| target.filter(|_| address.is_empty()));
+            let label = if whole_page.is_some_and(is_translated) { String::new() } else { label };
             match lead.filter(|(target, _)| target.is_some() || !label.is_empty()) {
                 Some((target, address)) => all.push(Arc::new(MenuItem { label, target, address, items })),
                 None => all.extend(items),
@@ -153,7 +171,7 @@ impl<'l, R: 'l> ItemLinker<'_, '_, 'l, R> {
             self.diagnostics.push(Diagnostic::error(link.span, "a link in a menu must name its page"));
             return None;
         }
-        let tries = self.readers.iter().map(|&reader| self.links.of_menu(reader, link, self.layout_of));
+        let tries = self.readers.iter().map(|&reader| self.links.of_menu(reader, self.language, link, self.layout_of));
         let (destination, fault) = tries.min_by_key(|(to, fault)| (to.href().is_none(), fault.is_some()))?;
         if destination.href().is_some() || !self.is_withheld(file, link) {
             self.diagnostics.extend(fault);

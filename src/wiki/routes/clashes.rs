@@ -4,10 +4,11 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::redirects::OldAddress;
 use super::{Page, PageAlias, PageId, Routes};
 use crate::diagnostic::{Diagnostic, Span, abridge};
 use crate::wiki::path::{file_name, stem};
-use crate::wiki::{Dialect, Loaded, Publication};
+use crate::wiki::{Dialect, Languages, Loaded, Publication};
 
 const RESERVED: &str =
     "choose another name: `special/`, `sitemap.xml` and numbered names such as `index.2.html` are taken";
@@ -25,7 +26,7 @@ struct Claim<'a> {
 pub(super) fn only_names(wiki: &Loaded, routes: &Routes) -> Vec<(PageId, usize)> {
     let is_address = |alias: &PageAlias| alias.name.contains('/') && wiki.config.dialect != Dialect::Obsidian;
     let (addresses, names): (Vec<_>, Vec<_>) =
-        aliases(routes).partition(|&(page, nth, output)| is_address(&page.aliases[nth]) && output != page.output);
+        routes.aliases().partition(|&(page, nth, output)| is_address(&page.aliases[nth]) && output != page.output);
     if names.is_empty() {
         return Vec::new();
     }
@@ -35,13 +36,6 @@ pub(super) fn only_names(wiki: &Loaded, routes: &Routes) -> Vec<(PageId, usize)>
     names.into_iter().filter(|(_, _, output)| !taken.redirect(output)).map(|(page, nth, _)| (page.id, nth)).collect()
 }
 
-/// Each alias that has an output, with its page and its place there.
-fn aliases(routes: &Routes) -> impl Iterator<Item = (&Page, usize, &str)> {
-    routes.main_versions().flat_map(|page| {
-        page.aliases.iter().enumerate().filter_map(move |(nth, alias)| Some((page, nth, alias.output.as_deref()?)))
-    })
-}
-
 impl Routes {
     /// A file that is not published takes no place.
     pub(crate) fn check(&self, wiki: &Loaded, publication: &Publication, diagnostics: &mut Vec<Diagnostic>) {
@@ -49,7 +43,7 @@ impl Routes {
         let pages = self.pages().iter().map(|page| of_file(&page.output, page.file.file, key(page)));
         let assets =
             publication.files.iter().map(|&file| of_file(&wiki.assets[file].path, wiki.assets[file].file, None));
-        let aliases = self.redirects().map(|(output, target, span)| Claim {
+        let aliases = self.old_addresses().map(|OldAddress { output, target, span, .. }| Claim {
             output,
             span,
             is_alias: true,
@@ -74,12 +68,12 @@ fn key(page: &Page) -> Option<&str> {
 }
 
 /// By name in lower case: each file, and each folder with the way that it is spelled.
-pub(crate) struct Taken<'a>(FxHashMap<String, Option<&'a str>>);
+pub(crate) struct Taken<'a>(FxHashMap<String, Option<&'a str>>, &'a Languages);
 
 impl<'a> Taken<'a> {
     /// By pages, generated indexes and files.
     pub(crate) fn new(wiki: &'a Loaded, routes: &'a Routes) -> Self {
-        let mut taken = Self(FxHashMap::default());
+        let mut taken = Self(FxHashMap::default(), &wiki.config.languages);
         routes.pages_and_indexes().for_each(|target| taken.add(routes.output(target)));
         wiki.assets.iter().for_each(|asset| taken.add(&asset.path));
         taken
@@ -87,7 +81,7 @@ impl<'a> Taken<'a> {
 
     /// Takes the place for a redirect, if it is free.
     pub(crate) fn redirect(&mut self, output: &'a str) -> bool {
-        let is_free = self.has_room(output) && !is_reserved(&output.to_lowercase(), true);
+        let is_free = self.has_room(output) && !is_reserved(&output.to_lowercase(), true, self.1);
         if is_free {
             self.add(output);
         }
@@ -126,7 +120,7 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
             Entry::Occupied(first) => {
                 diagnostics.push(clash(*first.get(), claim, format!("are both written to `{}`", claim.output)));
             }
-            Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias) => {
+            Entry::Vacant(free) if is_reserved(free.key(), claim.is_alias, &routes.languages) => {
                 let message = format!("`{}` is kept for the pages that the build generates", claim.output);
                 diagnostics.push(Diagnostic::error(claim.span, message).help(RESERVED));
             }
@@ -152,7 +146,7 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
         }
     }
 
-    for index in routes.folders().iter().map(|folder| &folder.output) {
+    for index in routes.folders.iter().map(|folder| &folder.output) {
         let key = index.to_lowercase();
         let file = files.get(&key).filter(|claim| claim.is_alias);
         if let Some(claim) = file.or(folders.get(&key).map(|(_, claim)| claim)) {
@@ -162,13 +156,13 @@ fn report(wiki: &Loaded, routes: &Routes, claims: &[Claim], diagnostics: &mut Ve
 }
 
 /// `output` is in lower case. A wiki may write its own `404.md`.
-fn is_reserved(output: &str, is_alias: bool) -> bool {
+fn is_reserved(output: &str, is_alias: bool, languages: &Languages) -> bool {
     let is_numbered = |name: &str, before: &str, after: &str| {
         name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).is_some_and(|n| n.parse::<u32>().is_ok())
     };
-    match output.split('/').next().unwrap_or_default() {
+    match languages.split(output).1.split('/').next().unwrap_or_default() {
         "special" | "sitemap.xml" => true,
-        "404.html" => is_alias || output.contains('/'),
+        "404.html" => is_alias || output.contains("404.html/"),
         top => is_numbered(top, "sitemap-", ".xml") || is_numbered(file_name(output), "index.", ".html"),
     }
 }

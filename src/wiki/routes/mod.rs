@@ -2,6 +2,7 @@
 
 mod clashes;
 mod page;
+mod redirects;
 
 use std::collections::BTreeMap;
 use std::ops::Index;
@@ -14,8 +15,7 @@ pub(crate) use self::clashes::Taken;
 pub(crate) use self::page::{Page, PageAlias, PageRow, Version, Versions};
 pub(crate) use super::page_id::PageId;
 use super::path::{file_name, within};
-use super::{Loaded, Redirect};
-use crate::diagnostic::Span;
+use super::{Language, Languages, Loaded, Redirect};
 use crate::formula::RowId;
 
 /// The generated pages that a link may name.
@@ -35,12 +35,13 @@ impl FolderId {
     }
 }
 
-/// A folder with a page somewhere below it, in one version.
+/// A folder with a page somewhere below it, in one version. A translation has only those whose index is generated.
 pub(crate) struct Folder {
     pub(crate) id: FolderId,
     /// Under `content/`: `""`, `"ivan"` or `"ivan/gods"`.
     pub(crate) path: String,
     pub(crate) version: Option<Arc<Version>>,
+    pub(crate) language: Arc<Language>,
     /// Its `index.html`, which is generated unless it has an `index`.
     pub(crate) output: String,
     pub(crate) index: Option<PageId>,
@@ -66,16 +67,21 @@ pub(crate) enum Target {
 }
 
 pub(crate) struct Routes {
-    /// In the order of their paths, and then of their versions.
+    /// In the order of their paths, of their languages, and then of their versions.
     pages: Vec<Page>,
     places: FxHashMap<PageId, usize>,
     folders: Vec<Folder>,
     assets: Vec<String>,
+    /// In each language in turn.
     special: Vec<String>,
-    /// Sources, outputs and aliases, without a version. Each leads to the main version.
+    languages: Languages,
+    /// Sources, outputs and aliases, without a version or a language. Each leads to the main version.
     paths: FxHashMap<String, Target>,
-    /// The outputs in a folder such as `moss@1.0`, which lead to just that version.
-    versioned: FxHashMap<String, Target>,
+    /// By a folder such as `moss@1.0`: the game's own folder, and the version.
+    labelled: FxHashMap<String, (String, Arc<Version>)>,
+    /// By an original and the number of a language.
+    translations: FxHashMap<(Target, usize), Target>,
+    originals: FxHashMap<Target, Target>,
     /// The versions of each page or folder index, oldest first, by its output in the default version.
     versions: FxHashMap<String, Vec<Target>>,
     /// For each of `pages`, whether it is the version that stands for all.
@@ -90,30 +96,36 @@ pub(crate) struct Routes {
 impl Routes {
     /// `pages` come in any order.
     pub(crate) fn new(wiki: &Loaded, mut pages: Vec<Page>) -> Self {
-        pages.sort_by(|a, b| (&a.path, number(&a.version)).cmp(&(&b.path, number(&b.version))));
+        let coordinates = |page: &Page| (page.language().number, number(&page.version));
+        pages.sort_by(|a, b| a.path.cmp(&b.path).then_with(|| coordinates(a).cmp(&coordinates(b))));
         pages.iter_mut().for_each(|page| page.id = PageId(id_of(&[&page.file.path, &page.output])));
         let changes = wiki.config.games.keys().map(|game| changes_output(game));
         let special = SPECIAL_PAGES.into_iter().chain(wiki.config.history.map(|_| RECENT_OUTPUT));
+        let (special, languages) = (Vec::from_iter(special.map(str::to_owned).chain(changes)), &wiki.config.languages);
         let mut routes = Self {
             is_main: Vec::new(),
             places: pages.iter().map(|page| page.id).zip(0..).collect(),
-            folders: folders(&pages),
+            folders: folders(&pages, languages),
             pages,
             assets: wiki.assets.iter().map(|asset| asset.path.clone()).collect(),
-            special: special.map(str::to_owned).chain(changes).collect(),
+            special: languages.iter().flat_map(|it| special.iter().map(|output| it.output(output))).collect(),
+            languages: languages.clone(),
             paths: FxHashMap::default(),
-            versioned: FxHashMap::default(),
+            labelled: FxHashMap::default(),
+            translations: FxHashMap::default(),
+            originals: FxHashMap::default(),
             versions: FxHashMap::default(),
             rows: FxHashMap::default(),
             redirects: wiki.redirects.clone(),
             redirected: Vec::new(),
         };
         routes.join_versions();
+        routes.join_languages();
         for (page, alias) in clashes::only_names(wiki, &routes) {
             routes.pages[routes.places[&page]].aliases[alias].output = None;
         }
         routes.index_paths();
-        for page in &routes.pages {
+        for page in routes.pages.iter().filter(|page| page.language().is_original()) {
             for &row in page.row.iter().map(|row| &row.id).chain(&page.stands_for) {
                 routes.rows.entry(row).or_default().push(page.id);
             }
@@ -125,14 +137,15 @@ impl Routes {
         &self.pages
     }
 
-    /// In the order of their paths, the root first.
+    /// Those of the original, in the order of their paths, the root first.
     pub(crate) fn folders(&self) -> &[Folder] {
-        &self.folders
+        &self.folders[..self.folders.partition_point(|folder| folder.language.is_original())]
     }
 
-    /// One version of each page: see [`is_main_version`](Self::is_main_version).
+    /// One version of each original: see [`is_main_version`](Self::is_main_version).
     pub(crate) fn main_versions(&self) -> impl Iterator<Item = &Page> {
-        self.pages.iter().zip(&self.is_main).filter_map(|(page, &is_main)| is_main.then_some(page))
+        let all = self.pages.iter().zip(&self.is_main);
+        all.filter_map(|(page, &is_main)| (is_main && page.language().is_original()).then_some(page))
     }
 
     /// A page's place in [`pages`](Self::pages). An id from before an edit may have none.
@@ -147,16 +160,54 @@ impl Routes {
 
     /// What is written to exactly this output.
     pub(crate) fn at(&self, output: &str) -> Option<Target> {
-        let main = || self.in_version(*self.paths.get(output)?, None);
-        self.versioned.get(output).copied().or_else(main).filter(|&target| self.output(target) == output)
+        self.find(output, None, self.languages.original()).filter(|&target| self.output(target) == output)
     }
 
-    /// What has exactly this source, output or alias, in the version that a link on `from` stays in.
-    pub(crate) fn find(&self, path: &str, from: PageId) -> Option<Target> {
-        match self.paths.get(path) {
-            Some(&target) => self.in_version(target, self[from].version.as_deref()),
-            None => self.versioned.get(path).copied(),
+    /// What has exactly this source, output or alias, in the reader's version and language unless it names others.
+    pub(crate) fn find(&self, path: &str, version: Option<&Version>, language: &Language) -> Option<Target> {
+        let plain = |path: &str, language| self.as_read(*self.paths.get(path)?, version, language);
+        plain(path, language).or_else(|| {
+            let (named, shared) = self.languages.split(path);
+            let language = if named.is_original() { language } else { named };
+            let (top, rest) = shared.split_once('/').unwrap_or((&shared, ""));
+            match self.labelled.get(top) {
+                Some((game, version)) => self.as_read(*self.paths.get(&within(game, rest))?, Some(version), language),
+                None => (shared != path).then(|| plain(&shared, language))?,
+            }
+        })
+    }
+
+    /// What a link to `target` leads to for a reader of this version and language. A row may be missing from a version.
+    pub(crate) fn as_read(&self, target: Target, version: Option<&Version>, language: &Language) -> Option<Target> {
+        let language = Some(self.language(target)).filter(|own| !own.is_original()).unwrap_or(language);
+        Some(self.in_language(self.in_version(self.original(target), version)?, language))
+    }
+
+    pub(crate) fn language(&self, target: Target) -> &Language {
+        match target {
+            Target::Page(page) if !self.originals.is_empty() => self[page].language(),
+            Target::Folder(folder) => &self[folder].language,
+            Target::Special(page) => &self.languages[page * self.languages.len() / self.special.len()],
+            Target::Page(_) | Target::Asset(_) => self.languages.original(),
         }
+    }
+
+    /// What a translation translates. An original is its own.
+    pub(crate) fn original(&self, target: Target) -> Target {
+        self.originals.get(&target).copied().unwrap_or(target)
+    }
+
+    /// The original, where there is no such translation.
+    pub(crate) fn in_language(&self, target: Target, language: &Language) -> Target {
+        let original = self.original(target);
+        self.translations.get(&(original, language.number)).copied().unwrap_or(original)
+    }
+
+    /// The same page in each language that has it, the original first.
+    pub(crate) fn translations(&self, target: Target) -> impl Iterator<Item = Target> {
+        let original = self.original(target);
+        let others = (1..self.languages.len()).filter_map(move |number| self.translations.get(&(original, number)));
+        [original].into_iter().chain(others.copied())
     }
 
     pub(crate) fn output(&self, target: Target) -> &str {
@@ -176,9 +227,9 @@ impl Routes {
         }
     }
 
-    /// The version of `page` that links on `from` lead to. A row may be missing from that version.
+    /// `page` in the version and language that links on `from` lead to. A row may be missing from that version.
     pub(crate) fn counterpart(&self, page: PageId, from: PageId) -> Option<PageId> {
-        match self.in_version(Target::Page(page), self[from].version.as_deref())? {
+        match self.as_read(self.original(Target::Page(page)), self[from].version.as_deref(), self[from].language())? {
             Target::Page(page) => Some(page),
             Target::Asset(_) | Target::Folder(_) | Target::Special(_) => None,
         }
@@ -187,7 +238,7 @@ impl Routes {
     /// The page of a data table's row, from the file and in the version of `from` where there is such a one.
     pub(crate) fn of_row(&self, row: RowId, from: PageId) -> Option<PageId> {
         let pages = self.rows.get(&row)?;
-        let of_own_file = pages.iter().find(|&&page| self[page].file.file == self[from].file.file);
+        let of_own_file = pages.iter().find(|&&page| self[page].file.file == self[from].file.original);
         of_own_file.or(pages.first()).copied().map(|page| self.counterpart(page, from).unwrap_or(page))
     }
 
@@ -200,9 +251,10 @@ impl Routes {
         }
     }
 
-    /// Whether search and the lists that have one version of each page have this one.
-    pub(crate) fn is_found(&self, page: PageId) -> bool {
-        self.is_main_version(page) && self.is_listed(Target::Page(page))
+    /// Whether a language's search, and its lists that have one version of each page, have this one.
+    pub(crate) fn is_found(&self, page: PageId, language: &Language) -> bool {
+        let target = Target::Page(page);
+        self.is_main_version(page) && self.is_listed(target) && self.in_language(target, language) == target
     }
 
     /// That is the default version, or else the newest that has the page.
@@ -239,15 +291,6 @@ impl Routes {
         }
     }
 
-    /// The file of each old address, where it leads, and where it is asked for.
-    pub(crate) fn redirects(&self) -> impl Iterator<Item = (&str, Target, Span)> {
-        let aliases = self.main_versions().flat_map(|page| {
-            page.aliases.iter().filter_map(|alias| Some((alias.output.as_deref()?, Target::Page(page.id), alias.span)))
-        });
-        let listed = self.redirects.iter().zip(&self.redirected);
-        aliases.chain(listed.filter_map(|(redirect, &target)| Some((&*redirect.output, target?, redirect.span))))
-    }
-
     /// Every page, and every folder's generated index.
     pub(crate) fn pages_and_indexes(&self) -> impl Iterator<Item = Target> {
         let generated = self.folders.iter().filter(|folder| folder.index.is_none());
@@ -256,8 +299,11 @@ impl Routes {
 
     fn default_output(&self, target: Target) -> String {
         match target {
-            Target::Page(page) => within(self[page].folder(), file_name(&self[page].output)),
-            Target::Folder(folder) => within(&self[folder].path, "index.html"),
+            Target::Page(page) => {
+                let page = &self[page];
+                page.language().output(&within(page.folder(), file_name(&page.output)))
+            }
+            Target::Folder(folder) => self[folder].language.output(&within(&self[folder].path, "index.html")),
             Target::Asset(_) | Target::Special(_) => self.output(target).to_owned(),
         }
     }
@@ -272,31 +318,45 @@ impl Routes {
         self.is_main = pages.map(|page| self.in_version(page, None) == Some(page)).collect();
     }
 
+    fn join_languages(&mut self) {
+        if self.languages.len() == 1 {
+            return;
+        }
+        let all = self.pages_and_indexes().chain((0..self.special.len()).map(Target::Special));
+        let language = |target| self.page(target).map_or_else(|| self.language(target), Page::language);
+        let (originals, translations): (Vec<_>, Vec<_>) = all.partition(|&target| language(target).is_original());
+        let originals: FxHashMap<&str, Target> = originals.into_iter().map(|it| (self.output(it), it)).collect();
+        let pair = |translation| {
+            let Language { number, folder, .. } = language(translation);
+            Some(((*originals.get(&self.output(translation)[folder.len()..])?, *number), translation))
+        };
+        self.translations = translations.into_iter().filter_map(pair).collect();
+        self.originals =
+            self.translations.iter().map(|(&(original, _), &translation)| (translation, original)).collect();
+    }
+
     fn index_paths(&mut self) {
-        let (mut paths, mut versioned) = (FxHashMap::default(), FxHashMap::default());
+        let mut paths = FxHashMap::default();
         paths.reserve(2 * self.pages.len() + self.assets.len() + self.redirects.len());
         let others = (0..self.special.len()).map(Target::Special).chain((0..self.assets.len()).map(Target::Asset));
-        for target in others.chain(self.pages_and_indexes()) {
-            paths.insert(self.default_output(target), target);
-            if self.version(target).is_some_and(|version| !version.is_default) {
-                versioned.insert(self.output(target).to_owned(), target);
-            }
-        }
-        for page in self.main_versions() {
-            let aliases = page.aliases.iter().filter_map(|alias| alias.output.as_ref());
-            paths.extend(aliases.chain([&page.path]).map(|path| (path.clone(), Target::Page(page.id))));
-        }
+        let originals = others.chain(self.pages_and_indexes()).filter(|&target| self.language(target).is_original());
+        paths.extend(originals.map(|target| (self.default_output(target), target)));
+        paths.extend(self.aliases().map(|(page, _, output)| (output.to_owned(), Target::Page(page.id))));
+        paths.extend(self.main_versions().map(|page| (page.path.clone(), Target::Page(page.id))));
+        self.paths = paths;
+        let tops = self.folders().iter().filter(|folder| !folder.path.contains('/'));
+        let tops = tops.filter_map(|top| Some((top.path.clone(), top.version.clone()?)));
+        self.labelled = tops.map(|(game, version)| (version.labelled(&game), (game, version))).collect();
+
         let page = |redirect: &Redirect| {
-            let target = paths.get(&redirect.page).filter(|target| !matches!(target, Target::Asset(_)));
-            self.in_version(*target?, None)
+            self.find(&redirect.page, None, self.languages.original()).filter(|it| !matches!(it, Target::Asset(_)))
         };
         self.redirected = self.redirects.iter().map(page).collect();
         for (redirect, target) in self.redirects.iter().zip(&self.redirected) {
             if let &Some(target) = target {
-                paths.entry(redirect.output.clone()).or_insert(target);
+                self.paths.entry(redirect.output.clone()).or_insert(target);
             }
         }
-        (self.paths, self.versioned) = (paths, versioned);
     }
 }
 
@@ -325,22 +385,31 @@ fn number(version: &Option<Arc<Version>>) -> Option<usize> {
     version.as_ref().map(|version| version.number)
 }
 
-fn folders(pages: &[Page]) -> Vec<Folder> {
-    let folder = |path: &str, version: Option<&Arc<Version>>| {
-        let (id, output) = (FolderId::ROOT, within(path, "index.html"));
-        let output = version.map(|version| version.output(&output)).unwrap_or(output);
-        Folder { id, path: path.to_owned(), version: version.cloned(), output, index: None, has_listed_page: false }
+fn folders(pages: &[Page], languages: &Languages) -> Vec<Folder> {
+    let folder = |path: &str, version: Option<&Arc<Version>>, language: &Arc<Language>| Folder {
+        id: FolderId::ROOT,
+        path: path.to_owned(),
+        version: version.cloned(),
+        language: language.clone(),
+        output: Page::output(&within(path, "index.html"), version, language),
+        index: None,
+        has_listed_page: false,
     };
-    let mut found = BTreeMap::from([(("", None), folder("", None))]);
+    let mut found = BTreeMap::from_iter(languages.iter().map(|it| ((it.number, "", None), folder("", None, it))));
     for page in pages {
+        let key = |path| (page.language().number, path, number(&page.version));
         for path in page.path.match_indices('/').map(|(end, _)| &page.path[..end]) {
             let above =
-                found.entry((path, number(&page.version))).or_insert_with(|| folder(path, page.version.as_ref()));
+                found.entry(key(path)).or_insert_with(|| folder(path, page.version.as_ref(), &page.file.language));
             above.has_listed_page |= !page.file.front.unlisted;
         }
-        if let Some(own) = page.is_index().then(|| found.get_mut(&(page.folder(), number(&page.version)))).flatten() {
+        if let Some(own) = page.is_index().then(|| found.get_mut(&key(page.folder()))).flatten() {
             own.index = Some(page.id);
         }
     }
+    let is_written = |path, version| found.get(&(0, path, version)).is_some_and(|it: &Folder| it.index.is_some());
+    let written =
+        Vec::from_iter(found.keys().copied().filter(|&(language, path, it)| language > 0 && is_written(path, it)));
+    written.iter().for_each(|key| _ = found.remove(key));
     (0..).zip(found.into_values()).map(|(id, folder)| Folder { id: FolderId(id), ..folder }).collect()
 }

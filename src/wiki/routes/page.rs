@@ -1,4 +1,4 @@
-//! A page is a file, its bindings (a row and a version), and an address.
+//! A page is a file, its bindings (a row and a version), and an address. Its file gives it a language.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,9 +6,10 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::{RowId, Value};
 use crate::wiki::front_matter::Alias;
+use crate::wiki::page::game_of;
 use crate::wiki::page_id::PageId;
 use crate::wiki::path::{file_name, folder_of};
-use crate::wiki::{Config, PageFile};
+use crate::wiki::{Config, Language, PageFile};
 
 #[derive(Clone)]
 pub(crate) struct Page {
@@ -19,9 +20,10 @@ pub(crate) struct Page {
     pub(crate) row: Option<PageRow>,
     /// The rows whose place a written page takes.
     pub(crate) stands_for: Vec<RowId>,
-    /// Under `content/`, as a link names it. A row's page has the path that a written one would: `moss/items/whip.md`.
+    /// Under `content/`, as a link names it, and the same in every language. A row's page has the path that a written
+    /// one would: `moss/items/whip.md`.
     pub(crate) path: String,
-    /// Under the output: `moss@1.0/items/whip.html`.
+    /// Under the output: `de/moss@1.0/items/whip.html`.
     pub(crate) output: String,
     pub(crate) title: String,
     pub(crate) description: Option<String>,
@@ -46,12 +48,15 @@ pub(crate) struct PageAlias {
     pub(crate) name: String,
     /// Where its redirect is written. An alias without one is only a name.
     pub(crate) output: Option<String>,
+    /// Where on the page that leads, or nothing.
+    pub(crate) anchor: String,
     pub(crate) span: Span,
 }
 
 impl PageAlias {
     pub(crate) fn new(name: &str, span: Span) -> Result<Self, Diagnostic> {
-        Ok(Self { name: name.to_owned(), output: Alias::parse(name, span)?.map(|alias| alias.output), span })
+        let (output, anchor) = Alias::parse(name, span)?.map(|alias| (alias.output, alias.anchor)).unzip();
+        Ok(Self { name: name.to_owned(), output, anchor: anchor.unwrap_or_default(), span })
     }
 }
 
@@ -103,8 +108,17 @@ impl Version {
 
     /// Where a path within the game is written in this version.
     pub(crate) fn output(&self, path: &str) -> String {
+        if self.is_default { path.to_owned() } else { self.labelled(path) }
+    }
+
+    pub(super) fn labelled(&self, path: &str) -> String {
         let (game, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
-        if self.is_default { path.to_owned() } else { format!("{game}@{}{rest}", self.label) }
+        format!("{game}@{}{rest}", self.label)
+    }
+
+    /// Whether a path lies within the game.
+    pub(super) fn holds(&self, path: &str) -> bool {
+        game_of(path) == self.game
     }
 }
 
@@ -117,8 +131,8 @@ impl Page {
             version: version.cloned(),
             row: None,
             stands_for: Vec::new(),
-            path: file.path.clone(),
-            output: version.map_or_else(|| file.output.clone(), |version| version.output(&file.output)),
+            path: file.shared_path.clone(),
+            output: Self::output(&file.output, version, &file.language),
             title: file.title.clone(),
             description: file.front.description.as_deref().map(str::to_owned),
             order: file.front.order,
@@ -126,6 +140,20 @@ impl Page {
             // Reading the front matter has reported those with a mistake.
             aliases: file.front.names.iter().filter_map(|name| PageAlias::new(name, name.whole()).ok()).collect(),
         }
+    }
+
+    /// Where `plain`, the output of an original in the default version, is written in another version and language.
+    pub(crate) fn output(plain: &str, version: Option<&Arc<Version>>, language: &Language) -> String {
+        language.output(version.map(|version| version.output(plain)).as_deref().unwrap_or(plain))
+    }
+
+    /// As a message names it.
+    pub(crate) fn source(&self) -> &str {
+        if self.row.is_some() { &self.path } else { &self.file.path }
+    }
+
+    pub(crate) fn language(&self) -> &Language {
+        &self.file.language
     }
 
     /// Whether the generated pages may repeat its text and numbers.

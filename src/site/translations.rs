@@ -1,0 +1,45 @@
+//! Which translations have fallen behind their originals.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge};
+use crate::formula::{DefId, Program};
+use crate::page::PageSummary;
+use crate::wiki::Loaded;
+use crate::wiki::routes::Page;
+
+const MOST_NAMED: usize = 5;
+
+/// A note for each file whose pages use other formulas than its original's. It fails no build, since whoever changes
+/// the original may not know the language.
+pub(super) fn fallen_behind<'p>(
+    wiki: &Loaded,
+    program: &Program,
+    pages: impl Iterator<Item = (&'p Page, &'p PageSummary)>,
+) -> Vec<Diagnostic> {
+    let translated: BTreeSet<FileId> =
+        wiki.files.iter().filter(|file| !file.language.is_original()).map(|file| file.original).collect();
+    let mut used = BTreeMap::<FileId, BTreeSet<DefId>>::new();
+    for (page, summary) in pages.filter(|(page, summary)| summary.is_whole && translated.contains(&page.file.original))
+    {
+        used.entry(page.file.file).or_default().extend(summary.uses.formulas());
+    }
+    let names = |these: &BTreeSet<DefId>, others: &BTreeSet<DefId>| {
+        let mut names = Vec::from_iter(these.difference(others).map(|&it| abridge(&program.definition(it).name)));
+        names.sort();
+        let more =
+            if names.len() > MOST_NAMED { format!(" and {} more", names.len() - MOST_NAMED) } else { String::new() };
+        names.truncate(MOST_NAMED);
+        (!names.is_empty()).then(|| format!("`{}`{more}", names.join("`, `")))
+    };
+    let note = |(&file, own): (&FileId, &BTreeSet<DefId>)| {
+        let original = wiki.file(file).original;
+        let theirs = used.get(&original).filter(|&theirs| theirs != own)?;
+        let lacking = names(theirs, own).map(|names| format!("it lacks {names}"));
+        let extra = names(own, theirs).map(|names| format!("only it has {names}"));
+        let (path, reasons) = (wiki.sources.path(original), Vec::from_iter(lacking.into_iter().chain(extra)));
+        let message = format!("this translation does not show the same formulas as `{path}`: {}", reasons.join("; "));
+        Some(Diagnostic::error(Span::new(file, 0..0), message).with_severity(Severity::Note))
+    };
+    used.iter().filter_map(note).collect()
+}
