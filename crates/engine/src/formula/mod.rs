@@ -27,6 +27,8 @@ pub use resolve::{
     Tables, Uses, builtin_signatures,
 };
 #[cfg(feature = "native")]
+pub use resolve::{Contrast, VersionPair};
+#[cfg(feature = "native")]
 pub use sample::verify;
 pub use syntax::{Citation, Token, TokenKind, label_literal, tokens};
 pub use value::container::FieldName;

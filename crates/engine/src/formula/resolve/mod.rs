@@ -5,6 +5,8 @@ mod calls;
 mod catalog;
 mod compile;
 mod comprehensions;
+#[cfg(feature = "native")]
+mod contrast;
 mod define;
 mod definition;
 mod followed;
@@ -20,6 +22,8 @@ pub mod tree;
 mod versions;
 
 pub use builtin::builtin_signatures;
+#[cfg(feature = "native")]
+pub use contrast::{Contrast, VersionPair};
 pub use definition::{Context, Definition, DomainSyntax, Expression, FormulaFile, Uses};
 pub use mentions::Mention;
 pub use program::Program;
