@@ -15,7 +15,7 @@
 
 #![warn(missing_docs, unreachable_pub)]
 
-use sourcedive_engine::{browser, chart, directive, distribution, formula};
+use sourcedive_engine::{browser, chart, directive, distribution, formula, words};
 
 // A module uses only those above it.
 mod diagnostic;

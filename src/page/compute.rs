@@ -97,7 +97,7 @@ impl PageContext<'_, '_> {
             let (directive, Some(result)) = (placed.written(self.wiki), placed.computed(results)) else { continue };
             let written = one_line(&format!("= {}", directive.text.text()));
             let Some((before, after)) = rest.split_once(&written) else { break };
-            shown.extend([before, &result.text()]);
+            shown.extend([before, &result.text(self.wiki.words(page.language()))]);
             rest = after;
         }
         Some(shown + rest)

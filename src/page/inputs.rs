@@ -14,6 +14,8 @@ impl PageContext<'_, '_> {
         let (config, program) = (&self.wiki.config, self.tables.program);
         let games = program.versions().iter().map(|game| (&game.game, &game.versions, game.default));
         let mut hash = fingerprint((config.thousands, config.dialect as u8, Vec::from_iter(games)));
+        // A value in a title or a label is worded as it is computed.
+        hash ^= self.wiki.words(page.language()).fingerprint_of_notation();
         hash ^= self.row_files.get(&page.file.file).map_or(0, |header| header.hash);
         let (mut pending, mut seen) = (vec![(page, &*page.file, Vec::new())], FxHashSet::default());
         while let Some((owner, file, lets)) = pending.pop() {

@@ -1,6 +1,7 @@
 //! The pages that nobody writes: indexes, redirects, the playground, the sitemap and the 404 page.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,14 +10,14 @@ use tera::Value;
 use super::categories::Category;
 use super::lists::Parts;
 use super::page::MOST_BACKLINKS;
-use super::variables::{Frame, list, object};
+use super::variables::{Frame, home, list, object};
 use super::{ChangedPage, Renderer, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::{encode, encode_anchor, relative};
 use crate::wiki::path::file_name;
 use crate::wiki::routes::{PageId, Target};
-use crate::wiki::{Exposure, Publication};
+use crate::wiki::{Exposure, Language, Publication};
 
 /// Search engines read no more of one file.
 const LONGEST_SITEMAP: usize = if cfg!(test) { 100 } else { 50_000 };
@@ -29,8 +30,8 @@ impl Renderer<'_> {
         if self.language.is_original() {
             // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
             sink(".nojekyll", Vec::new());
-            self.theme.write_assets(sink);
         }
+        self.theme.write_assets(sink);
         self.write_menu_scripts(sink);
         let writers: [&(dyn Fn() -> Written + Sync); 10] = [
             &|| self.changes(changes, sink),
@@ -83,12 +84,21 @@ impl Renderer<'_> {
         }))
     }
 
+    /// The frame of a page whose title and description are the words of those keys.
+    pub(super) fn described<'f>(&'f self, output: &'f str, title: &'f str, description: &'f str) -> Frame<'f> {
+        special(output, self.theme.words.get(title), self.theme.words.get(description))
+    }
+
     fn playground(&self, publication: &Publication, sink: Sink) -> Written {
         let output = self.language.output("special/playground.html");
         let index = self.publisher.write(publication, if self.language.is_original() { sink } else { &|_, _| () });
         let script = ("script", (relative(&output, "special/") + &index).into());
-        let description = "The exact odds of any expression over the wiki's formulas.";
-        self.write("playground.html", special(&output, "Playground", description), [script], sink)
+        self.write(
+            "playground.html",
+            self.described(&output, "playground.title", "playground.description"),
+            [script],
+            sink,
+        )
     }
 
     fn not_found(&self, sink: Sink) -> Written {
@@ -96,7 +106,21 @@ impl Renderer<'_> {
         if !self.language.is_original() || is_written() {
             return Ok(());
         }
-        self.write("404.html", special("404.html", "Page not found", ""), [], sink)
+        // A host has one such page, so it holds the words of every language.
+        let in_language = |language: &Arc<Language>| {
+            let words = self.wiki.words(language);
+            object([
+                ("tag", language.tag.as_str().into()),
+                ("direction", words.get("language.direction").into()),
+                ("folder", language.folder.as_str().into()),
+                ("home", encode(home(self.routes, language)).into()),
+                ("title", words.get("not_found.title").into()),
+                ("text", words.fill("not_found.text", &[("site", &self.wiki.config.title)]).into()),
+                ("front_page", words.get("not_found.front_page").into()),
+            ])
+        };
+        let translations = ("translations", list(self.wiki.config.languages[1..].iter().map(in_language)));
+        self.write("404.html", special("404.html", self.theme.words.get("not_found.title"), ""), [translations], sink)
     }
 
     fn sitemap(&self, sink: Sink) -> Written {
@@ -150,7 +174,7 @@ impl Renderer<'_> {
 
     fn category_list(&self, sink: Sink) -> Written {
         let output = self.language.output("special/categories.html");
-        let frame = special(&output, "Categories", "The wiki's pages by subject.");
+        let frame = self.described(&output, "categories.title", "categories.description");
         let all = &self.categories.all;
         let parts = Parts::new(frame.output, all.iter().map(|category| (category.name, 1)));
         let links = |entries: Range<usize>| list(all[entries].iter().map(Category::link));
@@ -172,7 +196,7 @@ impl Renderer<'_> {
     fn formula_list(&self, publication: &Publication, sink: Sink) -> Written {
         let (output, playground) =
             (self.language.output("special/formulas.html"), self.language.output("special/playground.html"));
-        let frame = special(&output, "Formulas", "Every formula of the wiki, and the pages that use it.");
+        let frame = self.described(&output, "formulas.title", "formulas.description");
         let Self { program, routes, .. } = self;
         let callers = self.callers();
         let formula = |definition: &&Definition| {
@@ -198,7 +222,8 @@ impl Renderer<'_> {
         }
         let mut pages = Vec::from_iter(by_page);
         pages.sort_by_key(|&(page, _)| page.map(|page| routes.place(page)));
-        let title = |page: Option<PageId>| page.map_or("On no page", |page| self.navigation.title(Target::Page(page)));
+        let on_no_page = self.theme.words.get("formulas.on_no_page");
+        let title = |page: Option<PageId>| page.map_or(on_no_page, |page| self.navigation.title(Target::Page(page)));
         let section = |(page, formulas): &(Option<PageId>, Vec<&Definition>)| {
             object([
                 ("title", title(*page).into()),

@@ -83,10 +83,10 @@ impl<'a> Renderer<'a> {
         publisher: Arc<Publisher<'a>>,
     ) -> Result<Self, Diagnostic> {
         let categories = Categories::new(routes, language);
-        let home = routes.output(routes.in_language(routes.folders()[0].index_page(), language));
+        let home = variables::home(routes, language);
         let site = variables::site(&wiki.config, language, home, program.has_definitions(), !categories.all.is_empty());
         let (theme, navigation) = rayon::join(
-            || Theme::load(wiki, site),
+            || Theme::load(wiki, site, language),
             || Navigation::new(routes, language, overview, menus, &wiki.config.title),
         );
         let (theme, bodies) = (theme?, Bodies::new(wiki));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use tera::Value;
 
-use super::generated::{Written, special};
+use super::generated::Written;
 use super::variables::{list, object};
 use super::{Renderer, Sink};
 use crate::diagnostic::Span;
@@ -54,7 +54,7 @@ impl Renderer<'_> {
             ])
         });
         let output = self.language.output(RECENT_OUTPUT);
-        let frame = special(&output, "Recent changes", "The pages that changed last.");
+        let frame = self.described(&output, "recent.title", "recent.description");
         self.write("recent.html", frame, [("changes", list(entries))], sink)
     }
 }

@@ -4,7 +4,7 @@ use tera::{Context, Value};
 
 use super::{Renderer, accent};
 use crate::wiki::links::encode;
-use crate::wiki::routes::{Target, changes_output};
+use crate::wiki::routes::{Routes, Target, changes_output};
 use crate::wiki::{Config, Language};
 
 pub(super) fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
@@ -18,6 +18,11 @@ pub(super) fn list(items: impl IntoIterator<Item = Value>) -> Value {
 /// The way from a page back to the site's root: `../` for `ivan/whips.html`.
 pub(super) fn root(output: &str) -> String {
     "../".repeat(output.matches('/').count())
+}
+
+/// The output of the front page for the readers of a language.
+pub(super) fn home<'r>(routes: &'r Routes, language: &Language) -> &'r str {
+    routes.output(routes.in_language(routes.folders()[0].index_page(), language))
 }
 
 pub(super) fn site(
@@ -86,6 +91,7 @@ impl Renderer<'_> {
         list(all.iter().filter(|_| all.len() > 1).map(|&other| {
             object([
                 ("tag", routes.language(other).tag.as_str().into()),
+                ("name", self.wiki.words(routes.language(other)).get("language.name").into()),
                 ("url", encode(routes.output(other)).into()),
                 ("current", (routes.language(other) == self.language).into()),
             ])

@@ -13,7 +13,7 @@ use super::files::{Files, Location, Stamp};
 use super::page::{PageFile, is_home, syntax_of};
 use super::path::{file_name, stem};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
-use super::{Config, Loaded, REDIRECTS, Redirect, ThemeFile, data, markdown, svg};
+use super::{Config, Loaded, REDIRECTS, Redirect, ThemeFile, data, markdown, svg, word_lists};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::formula::{Table, TableData};
 
@@ -66,6 +66,7 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
     let workbooks = data::workbooks(wiki.assets.iter().map(|asset| (asset.file, &*asset.path)), &wiki.tables);
     wiki.tables.extend(workbooks.into_iter().map(|workbook| table(workbook, config, diagnostics)));
     wiki.assets.sort_by(|a, b| a.path.cmp(&b.path));
+    wiki.words = word_lists::read(&wiki, diagnostics);
     diagnostics.extend(unexplained_mark(&wiki));
     diagnostics.extend(wiki.logo().and_then(Result::err));
     diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));

@@ -22,6 +22,7 @@ pub(crate) mod routes;
 mod svg;
 pub(crate) mod text;
 mod walk;
+mod word_lists;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -42,6 +43,7 @@ pub(crate) use walk::{holds_markdown, is_device_name, is_skipped};
 
 use crate::diagnostic::{FileId, Sources};
 use crate::formula::Table;
+use crate::words::Words;
 
 /// All that was read from a wiki. Paths have `/` between their folders and are in NFC.
 #[derive(Default)]
@@ -60,13 +62,15 @@ pub(crate) struct Loaded {
     pub(crate) redirects: Arc<[Redirect]>,
     /// The wiki's own theme files, by their path under `templates/`.
     pub(crate) templates: BTreeMap<String, ThemeFile>,
+    /// Of each of its languages, in their order.
+    words: Vec<Arc<Words>>,
     /// What the next load takes over, where a file has not changed.
     read: FxHashMap<FileId, Arc<load::ReadFile>>,
 }
 
 #[derive(Clone)]
 pub(crate) struct ThemeFile {
-    /// Has the file's text, if it is a template, a style sheet or a script.
+    /// Has the file's text, if it is a template, a style sheet, a script or a word list.
     pub(crate) file: FileId,
     /// UTF-8 with line feeds for those, and otherwise as saved.
     pub(crate) bytes: Vec<u8>,

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Config;
 use super::decode::composed;
 use super::files::Location;
 use super::page::is_markdown;
 use super::path::{file_name, within};
+use super::{Config, word_lists};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 pub(super) const LARGEST_TEXT: u64 = 16 << 20;
@@ -104,7 +104,7 @@ pub(super) fn is_of_theme(path: &str, config: &Config) -> bool {
 }
 
 pub(super) fn is_theme_text(path: &str) -> bool {
-    matches!(extension(path).as_str(), "html" | "xml" | "css" | "js")
+    matches!(extension(path).as_str(), "html" | "xml" | "css" | "js") || word_lists::tag_of(path).is_some()
 }
 
 /// The file `name`, or all files in the folder `name`, in the order of their paths. `root` is canonical, and an empty

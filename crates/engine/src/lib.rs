@@ -13,6 +13,8 @@ pub mod hash;
 
 pub mod diagnostic;
 
+pub mod words;
+
 pub mod distribution;
 
 pub mod formula;

@@ -2,6 +2,7 @@
 
 use super::writer::BodyWriter;
 use crate::wiki::markdown::{Element, note_id, reference_id};
+use crate::wiki::text::escape;
 
 pub(super) fn reference(number: usize, nth: usize, writer: &mut BodyWriter) {
     let (note, id) = (note_id(number), reference_id(number, nth));
@@ -11,7 +12,8 @@ pub(super) fn reference(number: usize, nth: usize, writer: &mut BodyWriter) {
 /// The list stays open up to the end of the page.
 pub(super) fn start(number: usize, writer: &mut BodyWriter) {
     if number == 1 {
-        writer.open(&Element::new("section").with("class", "footnotes").with("aria-label", "Footnotes"), None);
+        let label = writer.words.get("page.footnotes").to_owned();
+        writer.open(&Element::new("section").with("class", "footnotes").with("aria-label", label), None);
         writer.open(&Element::new("ol"), None);
     }
     writer.open(&Element::new("li").with("id", note_id(number)), None);
@@ -19,9 +21,10 @@ pub(super) fn start(number: usize, writer: &mut BodyWriter) {
 
 /// The links back to the text stand within the note's last paragraph, if it ends with one.
 pub(super) fn end(number: usize, references: usize, writer: &mut BodyWriter) {
+    let label = escape(writer.words.get("page.footnote_back"));
     let link = |nth| {
         let id = reference_id(number, nth);
-        format!(" <a class=\"footnote-back\" aria-label=\"Back to the text\" href=\"#{id}\">↩\u{fe0e}</a>")
+        format!(" <a class=\"footnote-back\" aria-label=\"{label}\" href=\"#{id}\">↩\u{fe0e}</a>")
     };
     let html = writer.html();
     html.insert_str(

@@ -9,6 +9,7 @@ use self::writer::BodyWriter;
 use crate::wiki::Loaded;
 use crate::wiki::links::Destination;
 use crate::wiki::markdown::{Element, Layout, Placed, Run};
+use crate::words::Words;
 
 /// What the page embeds from a spoiler is in `html`, and in none of the other fields.
 #[derive(Default)]
@@ -59,6 +60,7 @@ impl<'w> Bodies<'w> {
         &self,
         layout: &Layout<R>,
         title: &str,
+        words: &Words,
         destinations: &[Destination],
         directive: &mut dyn FnMut(&Placed<R>, bool) -> Fragment,
     ) -> Body {
@@ -66,7 +68,8 @@ impl<'w> Bodies<'w> {
         let has_html = |run: &Run| matches!(*run, Run::Pieces { file, .. } if document(file).tree.has_html);
         let mut placed = layout.directives.iter();
         let mut next = |in_link| placed.next().map(|placed| directive(placed, in_link)).unwrap_or_default();
-        let mut writer = BodyWriter::new(layout, document(layout.file), title, destinations, &self.snippets, &mut next);
+        let mut writer =
+            BodyWriter::new(layout, document(layout.file), title, destinations, &self.snippets, words, &mut next);
         if layout.runs.iter().any(has_html) {
             writer.sanitize();
         }

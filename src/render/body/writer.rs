@@ -11,9 +11,11 @@ use crate::directive::Kind;
 use crate::render::sanitize::Trusted;
 use crate::wiki::links::Destination;
 use crate::wiki::markdown::{
-    Attribute, DirectiveKind, Document, Element, Layout, Link, LinkKind, Piece, emoji, is_inline, is_void,
+    ASIDE_KIND, Attribute, DirectiveKind, Document, Element, Layout, Link, LinkKind, Piece, emoji, is_inline, is_void,
+    title_of,
 };
 use crate::wiki::text::one_line;
+use crate::words::Words;
 
 /// Highlighting is the slowest step by far, so code past this many bytes of a page stays plain.
 const MOST_HIGHLIGHTED: usize = 200_000;
@@ -26,6 +28,7 @@ pub(super) struct BodyWriter<'w> {
     /// Gives the next directive, when told whether it stands within a link.
     directive: &'w mut dyn FnMut(bool) -> Fragment,
     snippets: &'w Snippets,
+    pub(super) words: &'w Words,
     /// The bytes of code so far that name their language.
     highlighted: usize,
     /// On a page that is to be sanitized, our own markup waits here.
@@ -57,6 +60,7 @@ impl<'w> BodyWriter<'w> {
         title: &'w str,
         destinations: &'w [Destination],
         snippets: &'w Snippets,
+        words: &'w Words,
         directive: &'w mut dyn FnMut(bool) -> Fragment,
     ) -> Self {
         let size = document.tree.size();
@@ -67,6 +71,7 @@ impl<'w> BodyWriter<'w> {
             fills: layout.fills.iter(),
             directive,
             snippets,
+            words,
             highlighted: 0,
             trusted: None,
             open: Vec::new(),
@@ -167,6 +172,8 @@ impl<'w> BodyWriter<'w> {
         self.open.push(OpenTag { name, heading, tag_start, html_start, text_start });
         if element.name == "img" && matches!(name, "a" | "span") {
             self.text(element.get("alt").unwrap_or_default());
+        } else if let Some(kind) = element.get(ASIDE_KIND) {
+            self.text(&self.words.find(&format!("aside.{kind}")).map_or_else(|| title_of(kind), str::to_owned));
         }
     }
 
@@ -176,13 +183,14 @@ impl<'w> BodyWriter<'w> {
         html.extend(["<", name]);
         let is_red_link = name == "span" && element.name != name;
         if is_red_link {
-            html.push_str(" class=\"red-link\" title=\"This page does not exist yet\"");
+            html.push_str(" class=\"red-link\"");
+            push_attribute(html, "title", self.words.get("page.missing"));
         } else if element.name == "img" && matches!(name, "audio" | "video") {
             html.push_str(" controls=\"\"");
         }
         for (key, value) in &element.attributes {
             let (key, value) = match value {
-                Attribute::Text(_) if *key == "alt" && name != "img" => continue,
+                Attribute::Text(_) if *key == "alt" && name != "img" || *key == ASIDE_KIND => continue,
                 Attribute::Text(text) => (*key, Some(&**text)),
                 Attribute::Link(_) => {
                     (if name == "a" { "href" } else { key }, self.destinations.next().and_then(Destination::href))
@@ -194,10 +202,11 @@ impl<'w> BodyWriter<'w> {
                 }
             };
             if let Some(value) = value.filter(|_| !is_red_link || key == "id") {
-                html.extend([" ", key, "=\""]);
-                _ = escape_html(&mut *html, value);
-                html.push('"');
+                push_attribute(html, key, value);
             }
+        }
+        if name == "input" {
+            push_attribute(html, "aria-label", self.words.get("page.task"));
         }
         html.push('>');
         id
@@ -245,7 +254,9 @@ impl<'w> BodyWriter<'w> {
         if !self.is_in_link() {
             self.body.html.push_str("<a class=\"anchor\" href=\"#");
             _ = escape_html(&mut self.body.html, id);
-            self.body.html.push_str("\" aria-label=\"Link to this section\"></a>");
+            self.body.html.push('"');
+            push_attribute(&mut self.body.html, "aria-label", self.words.get("page.section_link"));
+            self.body.html.push_str("></a>");
         }
         if !text.is_empty() {
             self.body.headings.push(Heading { level, id: id.to_owned(), text });
@@ -287,6 +298,12 @@ impl<'w> BodyWriter<'w> {
         }
         self.body
     }
+}
+
+fn push_attribute(html: &mut String, name: &str, value: &str) {
+    html.extend([" ", name, "=\""]);
+    _ = escape_html(&mut *html, value);
+    html.push('"');
 }
 
 fn is_page(href: &str) -> bool {

@@ -1,8 +1,10 @@
 //! The theme: the built-in `templates/`, over which a wiki lays its own files one by one.
 
+mod filters;
 mod limits;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use sourcedive_engine::hash::content_hash;
@@ -12,16 +14,19 @@ use super::Sink;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::render::browser_data::module_script;
 use crate::wiki::links::encode;
-use crate::wiki::{Loaded, ThemeFile};
+use crate::wiki::{Language, Loaded, ThemeFile};
+use crate::words::Words;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// Where the theme's files are in the site.
 const FOLDER: &str = "special/theme";
+const SCRIPT: &str = "site.js";
 
-/// Depends only on the wiki's `templates/` and on the variable `site`. Rendering does not change it.
+/// Depends only on the wiki's `templates/`, on a language and on the variable `site`. Rendering does not change it.
 pub(crate) struct Theme {
     tera: Tera,
+    pub(super) words: Arc<Words>,
     /// The file and the text of each template that is the wiki's own.
     own: BTreeMap<String, (FileId, String)>,
     /// The style sheet, the scripts and the static files, by their path under [`FOLDER`].
@@ -30,18 +35,24 @@ pub(crate) struct Theme {
 
 impl Theme {
     /// `site` is the template variable of that name.
-    pub(crate) fn load(wiki: &Loaded, site: tera::Value) -> Result<Self, Diagnostic> {
+    pub(crate) fn load(wiki: &Loaded, site: tera::Value, language: &Language) -> Result<Self, Diagnostic> {
         let files = Files::of(&wiki.templates);
         let own = wiki.templates.iter().filter(|(path, _)| is_template(path));
         let own = own.map(|(path, own)| (path.clone(), (own.file, text(&own.bytes)))).collect();
-        let mut theme = Self { tera: Tera::new(), own, assets: files.assets() };
-        let addresses: BTreeMap<String, String> = theme
-            .assets
-            .iter()
-            .map(|(path, bytes)| {
-                (path.clone(), format!("{FOLDER}/{}?v={:08x}", encode(path), content_hash(bytes) as u32))
-            })
-            .collect();
+        let words = wiki.words(language).clone();
+        let mut assets = files.assets(language, &words);
+        let address =
+            |path: &str, bytes: &[u8]| format!("{FOLDER}/{}?v={:08x}", encode(path), content_hash(bytes) as u32);
+        let mut addresses =
+            BTreeMap::from_iter(assets.iter().map(|(path, bytes)| (path.clone(), address(path, bytes))));
+        // A translation shares every file with the original but the script that holds its words.
+        if !language.is_original() {
+            let (path, script) = (format!("site.{}.js", language.tag), assets.remove(SCRIPT).unwrap_or_default());
+            addresses.insert(SCRIPT.to_owned(), address(&path, &script));
+            assets = BTreeMap::from([(path, script)]);
+        }
+        let mut theme = Self { tera: Tera::new(), words, own, assets };
+        filters::register(&mut theme.tera, &theme.words);
         theme.tera.global_context().insert_value("assets", addresses.into());
         theme.tera.global_context().insert_value("site", site);
         theme.tera.register_function("range", limits::range);
@@ -135,7 +146,7 @@ impl<'a> Files<'a> {
         self.0.iter().filter(|(path, _)| is_template(path)).map(|&(path, bytes)| (path, text(bytes)))
     }
 
-    fn assets(&self) -> BTreeMap<String, Vec<u8>> {
+    fn assets(&self, language: &Language, words: &Words) -> BTreeMap<String, Vec<u8>> {
         let statics = self.0.iter().filter(|(path, _)| path.starts_with("static/"));
         let mut assets: BTreeMap<_, _> = statics.map(|&(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
         let engine =
@@ -146,6 +157,9 @@ impl<'a> Files<'a> {
         for name in folders.filter(|&name| name != "engine").collect::<BTreeSet<_>>() {
             assets.insert(format!("{name}.js"), self.joined(&format!("scripts/{name}/"), ".js"));
         }
+        let data = serde_json::json!({ "languageFolder": language.folder, "wordList": words.texts() });
+        let list = format!("Object.assign((window.sourcedive ??= {{}}), {data});\n");
+        assets.entry(SCRIPT.to_owned()).or_default().splice(0..0, list.into_bytes());
         assets
     }
 

@@ -1,5 +1,7 @@
 //! Tables, and charts with the table of their data.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use tera::Context;
 
@@ -25,7 +27,10 @@ struct ColumnHeading<'a> {
 
 #[derive(Default, Serialize)]
 struct TableCell<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
+    /// What it sorts by in place of `text`, so that the order is the same in every language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plain: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pieces: Vec<Piece>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,7 +48,7 @@ struct TableCell<'a> {
 impl Widgets<'_> {
     /// The first cell of each row heads it, which without `has_heads` is that of the first line.
     pub(super) fn table(&self, figure: &Figure, formulas: &[FormulaLink]) -> Context {
-        let grid = figure.grid();
+        let grid = figure.grid(&self.theme.words);
         // The columns of a heat table are inputs, so they do not say what its cells are.
         let measure = if let Body::Heat { line, .. } = &figure.body { Some(&line.label) } else { None };
         let mut columns: Vec<ColumnHeading> = (grid.columns.iter().enumerate())
@@ -69,7 +74,13 @@ impl Widgets<'_> {
         context.insert("measure", &measure);
         context.insert("columns", &columns);
         context.insert("rows", &rows);
-        context.insert("notes", &figure.notes);
+        context.insert("notes", &Vec::from_iter(figure.notes.iter().map(|note| note.shown(&self.theme.words))));
+        context
+    }
+
+    pub(super) fn chart(&self, figure: &Figure, formulas: &[FormulaLink]) -> Context {
+        let mut context = context(figure, formulas);
+        context.insert("chart", &Chart::draw(figure, &self.theme.words));
         context
     }
 
@@ -79,14 +90,26 @@ impl Widgets<'_> {
         // A script cannot divide numbers of hundreds of digits.
         let unreadable = formatted.is_random_number() || exact.as_ref().is_some_and(|exact| exact.len() > 300);
         let (order, label) = (number.filter(|_| unreadable), number.is_none().then(|| formatted.value.clone()));
-        TableCell { text: &formatted.text, pieces: self.pieces(formatted, false), exact, order, label, words }
+        let (text, sorts_by_text) =
+            (formatted.shown(&self.theme.words), matches!(formatted.value, Value::Label(_) | Value::Bool(_)));
+        let plain = Some(&*formatted.text).filter(|plain| sorts_by_text && *plain != text);
+        TableCell { text, plain, pieces: self.pieces(formatted, false), exact, order, label, words }
     }
 
     fn head<'a>(&self, GridRow { head, link, order, .. }: &'a GridRow, figure: &Figure) -> TableCell<'a> {
-        let pieces = link.and_then(self.place.link).map(|href| Piece::link(head.clone(), href)).into_iter().collect();
+        let text = head.shown(&self.theme.words);
+        let pieces =
+            link.and_then(self.place.link).map(|href| Piece::link(text.to_string(), href)).into_iter().collect();
         let label = order.is_none().then(|| Value::label(head));
         let order = order.filter(|_| figure.thousands.is_some());
-        TableCell { text: head, pieces, order, label, ..TableCell::default() }
+        TableCell {
+            plain: Some(&**head).filter(|plain| *plain != text),
+            text,
+            pieces,
+            order,
+            label,
+            ..TableCell::default()
+        }
     }
 }
 
@@ -99,12 +122,6 @@ fn order_labels(columns: &mut [ColumnHeading], rows: &mut [Vec<TableCell>]) {
             cell.order = cell.order.or_else(|| order?.number_of_label(cell.label.as_ref()?));
         }
     }
-}
-
-pub(super) fn chart(figure: &Figure, formulas: &[FormulaLink]) -> Context {
-    let mut context = context(figure, formulas);
-    context.insert("chart", &Chart::draw(figure));
-    context
 }
 
 fn context(figure: &Figure, formulas: &[FormulaLink]) -> Context {

@@ -47,7 +47,7 @@ impl Widgets<'_> {
     }
 
     fn name(&self, Name { text, link }: &Name) -> Piece {
-        let plain = Piece { text: text.clone(), ..Piece::default() };
+        let plain = Piece { text: text.shown(&self.theme.words).into_owned(), ..Piece::default() };
         let Some(link) = link else { return plain };
         match (link, (self.place.link)(link)) {
             (Link::Image(_), Some(src)) => image(text, src),

@@ -91,7 +91,7 @@ impl<'a> Widgets<'a> {
             Computed::Infobox(infobox) => ("widgets/infobox.html", self.infobox(infobox)),
             Computed::Claim(claim) => ("widgets/claim.html", self.claim(claim)),
             Computed::Table(table) => ("widgets/table.html", self.table(table, &self.formulas(computed.uses()))),
-            Computed::Chart(chart) => ("widgets/chart.html", figure::chart(chart, &self.formulas(computed.uses()))),
+            Computed::Chart(chart) => ("widgets/chart.html", self.chart(chart, &self.formulas(computed.uses()))),
             Computed::Calculator(calculator) => return calculator::render(self, calculator),
         };
         self.render(template, context)

@@ -1,5 +1,7 @@
 //! Single results, each with its working: in a sentence, an infobox or a claim.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use tera::Context;
 
@@ -11,7 +13,7 @@ use crate::formula::Value;
 #[derive(Serialize)]
 struct Number<'a> {
     label: &'a str,
-    text: &'a str,
+    text: Cow<'a, str>,
     exact: String,
     mean: Option<String>,
     expression: &'a str,
@@ -41,8 +43,8 @@ impl Widgets<'_> {
         let mut context = Context::new();
         context.insert("says", &claim.says);
         context.insert("source", &claim.source);
-        context.insert("reported", &claim.reported);
-        context.insert("p_value", &claim.p_value);
+        context.insert("reported", &claim.reported.shown(&self.theme.words));
+        context.insert("p_value", &claim.p_value.as_ref().map(|chance| chance.shown(&self.theme.words)));
         context.insert("holds", &claim.holds);
         context.insert("number", &self.number(&claim.computed, false));
         context
@@ -53,9 +55,9 @@ impl Widgets<'_> {
         let is_cell = matches!(&formatted.value, Value::Label(label) if label.cell.is_some());
         Number {
             label: &line.label,
-            text: &formatted.text,
+            text: formatted.shown(&self.theme.words),
             exact: formatted.exact(),
-            mean: formatted.mean(),
+            mean: formatted.mean().map(|mean| self.theme.words.number(&mean).into_owned()),
             expression: &line.source,
             pieces: self.pieces(formatted, in_link),
             is_prose: formatted.value.is_blank() || (is_cell && formulas.is_empty()),

@@ -89,7 +89,7 @@
    * @param {DOMRect} origin
    */
   function copyProse(node, origin) {
-    /** @type {{box: DOMRect, text: string}[]} */
+    /** @type {{box: DOMRect, left: number, text: string}[]} */
     const lines = [];
     const range = new Range();
     for (const { 0: letter, index } of node.data.matchAll(/./gsu)) {
@@ -97,16 +97,18 @@
       range.setEnd(node, index + letter.length);
       const box = [...range.getClientRects()].at(-1);
       if (box && letter.trim() && box.top >= (lines.at(-1)?.box.bottom ?? -Infinity) - box.height / 2)
-        lines.push({ box, text: "" });
-      if (lines.length) lines[lines.length - 1].text += letter;
+        lines.push({ box, left: box.left, text: "" });
+      const line = lines.at(-1);
+      if (line) line.text += letter;
+      // A line that runs from the right does not start at its left edge.
+      if (line && box && letter.trim()) line.left = Math.min(line.left, box.left);
     }
     const parent = /** @type {Element} */ (node.parentElement);
     const look = { fill: plainColor(getComputedStyle(parent).color), ...styles(parent, FONT) };
-    const place = (/** @type {DOMRect} */ box) => ({
-      x: rounded(box.left - origin.left),
-      y: rounded(box.top - origin.top + 0.8 * box.height),
+    return lines.map(({ box, left, text }) => {
+      const place = { x: rounded(left - origin.left), y: rounded(box.top - origin.top + 0.8 * box.height) };
+      return make("text", { ...place, ...look }, parent.matches(":dir(rtl)") ? `\u2067${text.trim()}\u2069` : text);
     });
-    return lines.map(({ box, text }) => make("text", { ...place(box), ...look }, text));
   }
 
   /**
@@ -142,7 +144,6 @@
     const title = heading?.textContent?.trim() || document.title;
     for (const unwanted of copy.querySelectorAll("figcaption, .chart-foot, .chart-area")) unwanted.remove();
     copy.prepend(shared.element("figcaption", "", title));
-    copy.dir = "ltr";
     copy.style.cssText = `position: fixed; top: 0; left: 0; width: ${WIDTH}px; margin: 0; padding: 16px; visibility: hidden`;
     document.body.append(copy);
     const file = new Blob([flatten(copy, title)], { type: "image/svg+xml" });

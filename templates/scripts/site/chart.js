@@ -92,7 +92,7 @@
     plot.tabIndex = 0;
     // Screen readers pass the arrow keys on to an application.
     plot.setAttribute("role", "application");
-    plot.setAttribute("aria-roledescription", "chart");
+    plot.setAttribute("aria-roledescription", shared.word("chart.role"));
     let column = 0;
     let row = 0;
 
@@ -189,7 +189,7 @@
     for (const plot of chart.querySelectorAll("[data-plot]")) {
       if (plot instanceof HTMLElement && table?.tBodies[0]?.rows.length) connect(plot, table);
     }
-    const save = shared.element("button", "chart-save", "Save as SVG");
+    const save = shared.element("button", "chart-save", shared.word("chart.save"));
     save.type = "button";
     save.addEventListener("click", () => shared.saveChart(chart));
     chart.querySelector(".chart-foot > details")?.after(save);

@@ -29,6 +29,7 @@
   shared.foldDigits = (text) => {
     const digits = text.replace(/\D/g, "").length;
     if (digits <= MOST_DIGITS) return text;
-    return shared.element("details", "digits", shared.element("summary", "", `Show all ${digits} digits`), text);
+    const summary = shared.element("summary", "", shared.word("working.all_digits", { count: digits }));
+    return shared.element("details", "digits", summary, text);
   };
 })();

@@ -38,7 +38,7 @@
     const button = shared.element("button", "");
     button.ariaExpanded = String(item.classList.contains("open"));
     if (link && !item.hasAttribute("data-group")) {
-      button.ariaLabel = `Pages in ${title.textContent}`;
+      button.ariaLabel = shared.word("menu.branch", { title: title.textContent });
       link.after(button);
     } else {
       button.append(...title.childNodes);

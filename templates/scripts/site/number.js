@@ -11,17 +11,22 @@
 
   /** @param {HTMLElement} number */
   function describe(number) {
-    const { element, foldDigits } = window.sourcedive;
-    const list = element("dl", "", element("dt", "", "Expression"), element("dd", "", element("code", "", number.title)));
+    const { element, foldDigits, word, number: marked } = window.sourcedive;
+    const list = element("dl", "", element("dt", "", word("working.expression")));
+    list.append(element("dd", "", element("code", "", number.title)));
     const exact = number.querySelector("data")?.value;
     if (exact) {
-      const spelled = number.dataset.mean ? exact.replace("..", " to ") : exact;
-      list.append(element("dt", "", "Exactly"), element("dd", "", foldDigits(spelled)));
+      const [low, high] = exact.split("..").map(marked);
+      // Labels, and a count without end, are exact as they show.
+      let spelled = number.textContent;
+      if (/^-?\d[\d./e%+-]*f?$/.test(exact)) spelled = high ? word("result.signed_range", { low, high }) : low;
+      else if (exact === "true" || exact === "false") spelled = word(`result.${exact}`);
+      list.append(element("dt", "", word("working.exactly")), element("dd", "", foldDigits(spelled)));
     }
-    if (number.dataset.mean) list.append(element("dt", "", "Mean"), element("dd", "", number.dataset.mean));
+    if (number.dataset.mean) list.append(element("dt", "", word("working.mean")), element("dd", "", number.dataset.mean));
     // Addresses are percent-encoded, so spaces can separate them.
     const addresses = (number.dataset.working ?? "").split(" ").filter(Boolean);
-    if (addresses.length > 0) list.append(element("dt", "", addresses.length > 1 ? "Formulas" : "Formula"));
+    if (addresses.length > 0) list.append(element("dt", "", word("working.formulas", { count: addresses.length })));
     for (const address of addresses) {
       const link = element("a", "", decodeURIComponent(address.slice(address.indexOf("#def.") + "#def.".length)));
       link.setAttribute("href", address);
@@ -30,7 +35,7 @@
     const card = element("div", "working", list);
     card.tabIndex = -1;
     card.setAttribute("role", "dialog");
-    card.setAttribute("aria-label", `The working of ${number.textContent}`);
+    card.setAttribute("aria-label", word("working.title", { number: number.textContent }));
     return card;
   }
 

@@ -7,7 +7,7 @@
 
   /** @typedef {{version: string, first_terms: string[], first_spellings: string[], page_counts: number[]}} Manifest */
 
-  const FOLDER = `${document.documentElement.dataset.root ?? ""}special/search/`;
+  const FOLDER = `${document.documentElement.dataset.root ?? ""}${shared.languageFolder}special/search/`;
   /** A prefix of one or two letters may start a large share of all words. */
   const MOST_FILES = 3;
 

@@ -58,7 +58,7 @@
     const anchor = part ? `#${encodeURIComponent(part.id)}` : place;
     link.href = `${document.documentElement.dataset.root ?? ""}./${page.url}${anchor}`;
     if (page.section) link.append(" ", shared.element("span", "search-section", page.section));
-    const text = page.spoiler ? `${page.text} This page has spoilers.`.trim() : snippet(page.text, words);
+    const text = page.spoiler ? `${page.text} ${shared.word("search.spoiler")}`.trim() : snippet(page.text, words);
     link.append(shared.element("span", "search-snippet", ...searching.marked(text, words)));
     return link;
   };

@@ -9,15 +9,14 @@
   /** Long enough that a word typed in one go loads nothing for its first letters. */
   const PAUSE_MS = 140;
   const MOST_WORDS = 12;
-  const FAILURE = "The search index did not load. Check the connection, and press Enter.";
 
   /** @param {SearchMatches} matches */
   function summary({ pages, corrections, partial, complete }) {
-    if (pages.length === 0) return "No page matches.";
-    const total = pages.length === 1 ? "1 page" : `${pages.length} pages`;
-    const corrected = corrections.length > 0 ? ` for ${corrections.map((word) => `“${word}”`).join(", ")}` : "";
-    if (!complete) return `${total} so far. Type more letters to see them all.`;
-    return partial ? `No page has all the words. Best partial matches: ${total}${corrected}.` : total + corrected;
+    if (pages.length === 0) return shared.word("search.no_match");
+    let total = shared.word("list.pages", { count: pages.length });
+    if (!complete) return shared.word("search.incomplete", { pages: total });
+    if (corrections.length > 0) total = shared.word("search.corrected", { pages: total, words: corrections.join(" ") });
+    return partial ? shared.word("search.partial", { pages: total }) : total;
   }
 
   /** @param {HTMLElement} box */
@@ -64,7 +63,7 @@
           .map(async ({ page, inText }) => searching.result(await searching.page(page), matches.words, inText)),
       );
       if (pages.length > count) {
-        const more = shared.element("div", "search-result", "More results");
+        const more = shared.element("div", "search-result", shared.word("search.more"));
         more.addEventListener("click", () => update(count + RESULTS_AT_ONCE));
         options.push(more);
       }
@@ -77,7 +76,7 @@
       const words = searching.queryWords(query).slice(0, MOST_WORDS);
       const found = words.length > 0 ? await find(words, count).catch(() => null) : { options: [], message: "" };
       if (ticket !== latest) return;
-      const { options, message } = found ?? { options: [], message: FAILURE };
+      const { options, message } = found ?? { options: [], message: shared.word("search.not_loaded") };
       hasFailed = !found;
       for (const [n, option] of options.entries()) {
         Object.assign(option, { id: `search.${n}`, tabIndex: -1 });

@@ -11,7 +11,7 @@
    * @returns {string}
    */
   function plain(node) {
-    if (node instanceof Text) return node.data.replace(/[ \t\n]+/g, " ");
+    if (node instanceof Text) return node.data.replace(/[ \t\n]+/g, " ").replace(/[\u2066\u2069]/g, "");
     if (!(node instanceof Element) || node.matches(".footnote-ref, annotation")) return "";
     const parts = [...node.childNodes].map(plain);
     const text = parts.join("");

@@ -72,7 +72,7 @@
         for (const other of headings) other.removeAttribute("aria-sort");
         const entries = written.map((row) => {
           const cell = row.cells[column];
-          const text = shared.cellText(cell);
+          const text = cell.dataset.plain ?? shared.cellText(cell).replace(/\d[\d.,]*\d(\s%)?/g, shared.readNumber);
           return { row, numbers: numbers(cell, text), text };
         });
         if (before !== "descending") {

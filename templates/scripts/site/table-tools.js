@@ -26,10 +26,10 @@
 
   /** @param {HTMLTableRowElement[]} rows */
   function filterBox(rows) {
-    const input = shared.element("input", "");
-    Object.assign(input, { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });
+    const [input, label] = [shared.element("input", ""), shared.word("table.filter")];
+    Object.assign(input, { type: "search", placeholder: label, ariaLabel: label });
     Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
-    const count = shared.element("span", "", `${rows.length} rows`);
+    const count = shared.element("span", "", shared.word("table.rows", { count: rows.length }));
     count.setAttribute("aria-live", "polite");
     /** @param {string} text */
     const fold = (text) => shared.searching.fold(text).replaceAll("−", "-");
@@ -40,7 +40,7 @@
       const words = fold(input.value).split(/\s+/);
       for (const [n, text] of texts.entries()) rows[n].hidden = !words.every((word) => text.includes(word));
       const shown = rows.filter((row) => !row.hidden).length;
-      count.textContent = shown === rows.length ? `${shown} rows` : `${shown} of ${rows.length} rows`;
+      count.textContent = shared.word(shown === rows.length ? "table.rows" : "table.some_rows", { shown, count: rows.length });
     });
     return shared.element("div", "table-tools table-filter", input, count);
   }
@@ -49,7 +49,7 @@
   function csvField(cell) {
     let text = shared.cellText(cell) || [...cell.querySelectorAll("img")].map((image) => image.alt).join(" ");
     // A spreadsheet reads no typographic minus, and would run any other text with such a start as a formula.
-    if (/^[-+−]?\.?\d[\d.,]*(e[-+−]?\d+)?%?$/i.test(text)) text = text.replaceAll("−", "-");
+    if (/^[-+−]?\.?\d[\d.,]*(e[-+−]?\d+)?\s?%?$/i.test(text)) text = text.replaceAll("−", "-").replace(/\s/, "");
     // Pasted, or opened with another separator, the text is cut into cells whatever its quotes.
     else text = text.replace(/(^|\n)(?="*[=+\-@].)/gs, "$1'").replace(/([,;])(?="*([=@]|[+-]\D))/g, "$1'");
     return /[",;\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
@@ -76,7 +76,7 @@
 
   /** @param {HTMLTableElement} table */
   function copyButton(table) {
-    const button = shared.element("button", "", "Copy as CSV");
+    const button = shared.element("button", "", shared.word("table.copy"));
     button.type = "button";
     const note = shared.element("span", "");
     note.setAttribute("aria-live", "polite");
@@ -84,12 +84,12 @@
       const text = csv(table);
       try {
         await navigator.clipboard.writeText(text);
-        note.textContent = "Copied";
+        note.textContent = shared.word("table.copied");
       } catch {
         // A page that came over plain HTTP has no clipboard. Excel needs the byte order mark.
         const href = `data:text/csv;charset=utf-8,${encodeURIComponent(`\ufeff${text}`)}`;
         Object.assign(shared.element("a", ""), { href, download: "table.csv" }).click();
-        note.textContent = "Saved as table.csv";
+        note.textContent = shared.word("table.saved", { file: "table.csv" });
       }
     });
     button.addEventListener("blur", () => note.replaceChildren());

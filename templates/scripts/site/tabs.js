@@ -27,7 +27,8 @@
       openers.set(panels[n], () => select(n));
       button.addEventListener("click", () => select(n));
       button.addEventListener("keydown", (event) => {
-        const next = { ArrowLeft: n - 1, ArrowRight: (n + 1) % buttons.length, Home: 0, End: -1 }[event.key];
+        const [back, on] = group.matches(":dir(rtl)") ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
+        const next = { [back]: n - 1, [on]: (n + 1) % buttons.length, Home: 0, End: -1 }[event.key];
         if (next === undefined || event.altKey) return;
         event.preventDefault();
         buttons.at(next)?.focus();

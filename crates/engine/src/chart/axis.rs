@@ -3,12 +3,14 @@
 //! A tick is a whole number times a power of ten and is written from those, so no label shows a
 //! rounding error. The ticks and logarithms of plotters' own coordinates depend on the platform.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use super::text::columns;
 use crate::directive::group_thousands;
+use crate::words::Words;
 
 /// How many characters of labels fit side by side under a chart.
 pub(super) const PHONE_COLUMNS: usize = 33;
@@ -94,17 +96,20 @@ impl Axis {
     }
 
     /// A name stands at `within` of its slot. Of more than `most` names, only some are written.
-    pub(super) fn names(title: &str, names: &[&str], within: f64, most: usize) -> Self {
+    pub(super) fn names(title: &str, names: &[Cow<str>], within: f64, most: usize) -> Self {
         let written = names.iter().enumerate().step_by(names.len().div_ceil(most).max(1));
-        let tick =
-            |(slot, name): (usize, &&str)| Tick { value: slot as f64 + within, text: (*name).to_owned(), minor: false };
+        let tick = |(slot, name): (usize, &Cow<str>)| Tick {
+            value: slot as f64 + within,
+            text: name.to_string(),
+            minor: false,
+        };
         let range = 0.0..names.len().max(1) as f64;
         Self { title: title.to_owned(), range, scale: Scale::Names, ticks: written.map(tick).collect() }
     }
 
-    pub(super) fn grouped(mut self, thousands: Option<char>) -> Self {
+    pub(super) fn worded(mut self, thousands: Option<char>, words: &Words) -> Self {
         for tick in self.ticks.iter_mut().filter(|_| self.scale != Scale::Names) {
-            tick.text = group_thousands(std::mem::take(&mut tick.text), thousands);
+            tick.text = words.number(&group_thousands(std::mem::take(&mut tick.text), thousands)).into_owned();
         }
         self
     }

@@ -5,7 +5,7 @@ use super::axis::Axis;
 use super::backend::Mark;
 use super::labels::{LINE, Side};
 use super::measure::{height, is_drawn};
-use super::panel::{Panel, SeriesName, listed, stops};
+use super::panel::{Panel, SeriesName, stops};
 use crate::directive::{Body, Formatted};
 
 /// In pixels: a name with the room around it, a bar with the gap below it, and the end of a row.
@@ -18,7 +18,7 @@ const MOST_NAMED: usize = 200;
 /// Draws the grid's columns that `series` lists, with its first row on top.
 pub(super) fn draw(subject: &Subject, results: Axis, series: &[SeriesName]) -> Panel {
     let grid = subject.grid;
-    let names: Vec<&str> = grid.rows.iter().rev().map(|row| row.head.as_str()).collect();
+    let names = Vec::from_iter(grid.rows.iter().rev().map(|row| row.head.shown(subject.words)));
     let mut plot = subject.plot(results, Axis::names(&grid.corner, &names, 1.0, MOST_NAMED), Side::Above, false);
     let tops = || (1..=names.len()).rev().map(|top| top as f64);
     let row_height = NAME + BAR * series.len() + END;
@@ -44,13 +44,14 @@ pub(super) fn draw(subject: &Subject, results: Axis, series: &[SeriesName]) -> P
         }
         plot.bars(column, &bars, Side::Above);
     }
-    let note = "A bar is the mean, and its line runs from the lowest outcome to the highest.";
+    let note = "chart.bar_range";
     let is_endless = grid.rows.iter().any(|row| series.iter().any(|(column, _)| row.cells[*column].endless));
-    let endless = is_endless.then_some("A bar is the mean of a count that has no highest outcome.");
+    let endless = is_endless.then_some("chart.bar_endless");
     let note = (!whiskers.is_empty()).then_some(note).or(endless);
     whiskers.into_iter().for_each(|line| plot.line(Mark::Whiskers.plain(), line));
 
-    let mut panel = Panel::new(plot, format!("Bar chart of {} by {}", listed(series), grid.corner));
+    let values = [("names", &*subject.listed(series)), ("input", &*grid.corner)];
+    let mut panel = Panel::new(plot, subject.words.fill("chart.bar_chart", &values));
     panel.down = stops(panel.plot.y(), tops().map(|top| (top - 1.0, top)));
     panel.height = Some(names.len().min(MOST_NAMED) * row_height);
     panel.note = note;

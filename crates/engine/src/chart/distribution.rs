@@ -6,7 +6,7 @@ use super::axis::{Axis, Unit};
 use super::backend::Mark;
 use super::labels::Side;
 use super::measure::{extent, height, input_unit, place, spacing};
-use super::panel::{Panel, listed, needs_markers, stops};
+use super::panel::{Panel, needs_markers, stops};
 use super::plot::Point;
 use super::{Subject, bars};
 use crate::directive::{Bars, Figure, Tally};
@@ -21,13 +21,13 @@ const FILLED: f64 = 0.84;
 
 pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Panel {
     let tally = Some(series[0].tally).filter(|first| series.iter().all(|bars| bars.tally == *first));
-    let name = |bars: &Bars| if tally.is_some() { bars.line.label.clone() } else { bars.heading() };
+    let name = |bars: &Bars| if tally.is_some() { bars.line.label.clone() } else { bars.heading(subject.words) };
     let names: Vec<_> = series.iter().map(name).enumerate().collect();
-    let title = match tally {
-        Some(Tally::AtLeast) => "Chance of this or more",
-        Some(Tally::AtMost) => "Chance of this or less",
-        Some(Tally::Exactly) | None => "Chance",
-    };
+    let title = subject.words.get(match tally {
+        Some(Tally::AtLeast) => "chart.chance_or_more",
+        Some(Tally::AtMost) => "chart.chance_or_less",
+        Some(Tally::Exactly) | None => "chart.chance",
+    });
     let (low, high) = extent(series.iter().flat_map(|bars| &bars.chances).map(height).filter(|&chance| chance > 0.0));
     let chances = Axis::result(title, low, high, Unit::Percent, subject.figure.log_y);
     if outcomes.is_empty() || outcomes.iter().any(|outcome| matches!(outcome, Value::Bool(_) | Value::Label(_))) {
@@ -79,7 +79,8 @@ pub(super) fn draw(subject: &Subject, outcomes: &[Value], series: &[Bars]) -> Pa
             plot.line(Mark::Line.of(order), outline);
         }
     }
-    let mut panel = Panel::new(plot, format!("{title} for each outcome of {}", listed(&names)));
+    let values = [("measure", title), ("names", &*subject.listed(&names))];
+    let mut panel = Panel::new(plot, subject.words.fill("chart.distribution", &values));
     panel.across = stops(panel.plot.x(), slots.iter().map(|slot| (slot.start, slot.end)));
     panel.add_legend(if as_bars { Mark::Bars } else { Mark::Line }, &names);
     panel

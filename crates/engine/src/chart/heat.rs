@@ -9,6 +9,7 @@ use super::labels::{LINE, Side};
 use super::measure::{axis_unit, extent, height, is_drawn, is_numbered, points, spacing, unit_of};
 use super::panel::{Panel, stops};
 use crate::directive::{self, Formatted};
+use crate::words::Words;
 
 const SHADES_PER_TICK: usize = 4;
 const MOST_NAMED_COLUMNS: usize = 12;
@@ -23,8 +24,8 @@ pub(super) fn draw(
     label: &str,
     cells: &[Formatted],
 ) -> Panel {
-    let (across, columns) = side(x, subject.figure.log_x, false);
-    let (down, lanes) = side(rows, subject.figure.log_y, true);
+    let (across, columns) = side(x, subject.figure.log_x, false, subject.words);
+    let (down, lanes) = side(rows, subject.figure.log_y, true, subject.words);
     let mut plot = subject.plot(across, down, Side::Left, true);
 
     let drawn = || cells.iter().filter(|cell| is_drawn(cell));
@@ -56,7 +57,8 @@ pub(super) fn draw(
         key.rectangle(ink(shade), from..to, 0.0..1.0);
     }
 
-    let mut panel = Panel::new(plot, format!("Heat map of {label} by {} and {}", x.label, rows.label));
+    let values = [("name", label), ("across", &*x.label), ("down", &*rows.label)];
+    let mut panel = Panel::new(plot, subject.words.fill("chart.heat_map", &values));
     panel.key = Some(key);
     panel.across = stops(panel.plot.x(), columns.iter().map(|slot| (slot.start, slot.end)));
     panel.down = if rows.is_range() {
@@ -66,12 +68,12 @@ pub(super) fn draw(
         panel.height = (rows.len() > FEW_ROWS).then(|| 2 * LINE * rows.len().min(MOST_NAMED_ROWS));
         stops(panel.plot.y(), lanes.iter().map(|slot| (slot.start, slot.end)))
     };
-    panel.note = cells.iter().any(|cell| cell.range.is_some()).then_some("A cell is shaded by its mean.");
+    panel.note = cells.iter().any(|cell| cell.range.is_some()).then_some("chart.cell_mean");
     panel
 }
 
 /// An axis, and the slot of each input on it. Numbers go up the side, and names down it.
-fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool) -> (Axis, Vec<Range<f64>>) {
+fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool, words: &Words) -> (Axis, Vec<Range<f64>>) {
     if is_numbered(inputs, is_log) {
         let points: Vec<f64> = points(inputs).collect();
         let slots: Vec<_> = if is_log {
@@ -85,8 +87,8 @@ fn side(inputs: &directive::Axis, is_log: bool, is_upright: bool) -> (Axis, Vec<
         let unit = axis_unit(inputs);
         return (Axis::input(&inputs.label, slots[0].start, slots[slots.len() - 1].end, unit, is_log), slots);
     }
-    let names: Vec<String> = (0..inputs.len()).map(|point| inputs.name(point)).collect();
-    let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let names = Vec::from_iter((0..inputs.len()).map(|point| inputs.phrase(point)));
+    let mut names = Vec::from_iter(names.iter().map(|name| name.shown(words)));
     let mut slots: Vec<_> = (0..names.len()).map(|slot| slot as f64..slot as f64 + 1.0).collect();
     if is_upright {
         names.reverse();

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::axis::{Axis, PHONE_COLUMNS, Scale, with_point};
-use super::text::{columns, escape, wrap};
+use super::text::{columns, label, wrap};
 
 const COLUMN: usize = 8;
 pub(super) const LINE: usize = 16;
@@ -68,12 +68,12 @@ impl Labels {
     pub(super) fn add_x_label(&mut self, text: &str, x: i32) {
         let x = percent(x);
         let _ = if self.is_slanted {
-            let text = escape(&wrap(text, SLOT_COLUMNS, 1).concat());
+            let text = label(&wrap(text, SLOT_COLUMNS, 1).concat());
             let turn = "transform=\"translate(4 -5)rotate(-50)\" text-anchor=\"end\"";
             write!(self.x_labels, "<svg x=\"{x}%\"><text {turn}>{text}</text></svg>")
         } else {
             let class = if self.minor.iter().any(|minor| minor == text) { " class=\"minor\"" } else { "" };
-            write!(self.x_labels, "<text x=\"{x}%\"{class}>{}</text>", escape(text))
+            write!(self.x_labels, "<text x=\"{x}%\"{class}>{}</text>", label(text))
         };
     }
 
@@ -89,7 +89,7 @@ impl Labels {
             Side::Left | Side::Above => (vec![text.to_owned()], [""; 2]),
         };
         for (line, attribute) in lines.iter().zip(attributes) {
-            let _ = write!(self.y_labels, "<text y=\"{y}%\"{attribute}>{}</text>", escape(line));
+            let _ = write!(self.y_labels, "<text y=\"{y}%\"{attribute}>{}</text>", label(line));
         }
     }
 
@@ -97,7 +97,7 @@ impl Labels {
         for line in wrap(text, NAME_COLUMNS, MOST_NAME_LINES) {
             self.bottom += LINE;
             let place = format!("x=\"50%\" y=\"100%\" dy=\"{}\" text-anchor=\"middle\"", self.bottom - 3);
-            let _ = write!(self.names, "<text {place}>{}</text>", escape(&line));
+            let _ = write!(self.names, "<text {place}>{}</text>", label(&line));
         }
     }
 
@@ -108,7 +108,7 @@ impl Labels {
         let x = if self.side == Side::Left { self.left } else { 0 } as i32;
         for (place, line) in lines.iter().enumerate() {
             let y = (LINE * place + 12) as i32 - self.top as i32;
-            let _ = write!(self.names, "<text x=\"{}\" y=\"{y}\">{}</text>", -x, escape(line));
+            let _ = write!(self.names, "<text x=\"{}\" y=\"{y}\">{}</text>", -x, label(line));
         }
     }
 

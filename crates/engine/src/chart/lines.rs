@@ -4,7 +4,7 @@ use super::axis::Axis;
 use super::backend::Mark;
 use super::labels::Side;
 use super::measure::{axis_unit, band, height, is_drawn, place, point};
-use super::panel::{Panel, listed, needs_markers, stops};
+use super::panel::{Panel, needs_markers, stops};
 use super::plot::{Plot, Point};
 use super::{Current, Subject, names, results};
 use crate::directive::{self, Formatted, Run, Series};
@@ -16,16 +16,17 @@ const JUMP: f64 = 5.0;
 
 pub(super) fn draw(subject: &Subject, x: &directive::Axis, upright: Axis, group: &[(usize, &Series)]) -> Panel {
     let names = names(group);
-    let across = Axis::input(&x.label, point(x, 0), point(x, x.len() - 1), axis_unit(x), subject.figure.log_x);
+    let across =
+        Axis::input(&subject.grid.corner, point(x, 0), point(x, x.len() - 1), axis_unit(x), subject.figure.log_x);
     let mut plot = subject.plot(across, upright, Side::Left, false);
 
     let traces: Vec<_> = group.iter().map(|&(place, series)| (place, series, Trace::new(x, series))).collect();
     let is_endless = group.iter().flat_map(|(_, series)| results(series)).any(|formatted| formatted.endless);
-    let mut note = is_endless.then_some("A line is the mean of a count that has no highest outcome.");
+    let mut note = is_endless.then_some("chart.line_endless");
     for (place, series, trace) in &traces {
         if results(series).any(|formatted| formatted.range.is_some()) {
             trace.stretches.iter().for_each(|runs| plot.polygon(Mark::Band.of(*place), trace.band(runs)));
-            note = Some("A line is the mean, and its band runs from the lowest outcome to the highest.");
+            note = Some("chart.line_band");
         }
     }
     for (place, _, trace) in &traces {
@@ -40,7 +41,8 @@ pub(super) fn draw(subject: &Subject, x: &directive::Axis, upright: Axis, group:
         mark_current(&mut plot, current, group);
     }
 
-    let mut panel = Panel::new(plot, format!("Line chart of {} against {}", listed(&names), x.label));
+    let values = [("names", &*subject.listed(&names)), ("input", &*subject.grid.corner)];
+    let mut panel = Panel::new(plot, subject.words.fill("chart.line_chart", &values));
     let rows = subject.grid.rows.iter().map(|row| (point(x, row.points.start), point(x, row.points.end - 1)));
     panel.across = stops(panel.plot.x(), rows);
     panel.note = note;

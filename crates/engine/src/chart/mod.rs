@@ -23,8 +23,10 @@ use self::labels::Side;
 use self::measure::{band, extent, height, is_drawn, is_numbered, unit_of};
 use self::panel::{Panel, SeriesName, write_note};
 use self::plot::Plot;
+use self::text::escape;
 use crate::directive::{Body, Figure, Formatted, Grid, LineResult, Series};
 use crate::formula::Value;
+use crate::words::Words;
 
 #[derive(Serialize)]
 pub struct Chart {
@@ -50,25 +52,39 @@ struct Subject<'a> {
     current: Option<Current<'a>>,
     /// Whether it is the chances of one result, which a calculator names above it.
     is_spread: bool,
+    words: &'a Words,
 }
 
 impl Chart {
     /// `None` for a figure that only a table can show.
-    pub fn draw(figure: &Figure) -> Option<Self> {
-        Subject { figure, grid: &figure.grid(), current: None, is_spread: false }.draw()
+    pub fn draw(figure: &Figure, words: &Words) -> Option<Self> {
+        Subject { figure, grid: &figure.grid(words), current: None, is_spread: false, words }.draw()
     }
 }
 
 /// A calculator's curve, or the distribution of one result. A script has no template, so this is the whole figure.
-pub fn live_chart(figure: &Figure, current: Option<Current>) -> String {
-    let (grid, is_spread) = (&figure.grid(), matches!(figure.body, Body::Distributions { .. }));
-    let Some(Chart { kind, html, table }) = (Subject { figure, grid, current, is_spread }).draw() else {
+pub fn live(figure: &Figure, current: Option<Current>, words: &Words) -> String {
+    let (grid, is_spread) = (&figure.grid(words), matches!(figure.body, Body::Distributions { .. }));
+    let Some(Chart { kind, html, table }) = (Subject { figure, grid, current, is_spread, words }).draw() else {
         return String::new();
     };
+    let summary = escape(words.get("chart.as_table"));
     format!(
         "<figure class=\"chart chart-{kind}\" data-chart>{html}\
-         <div class=\"chart-foot\"><details><summary>As a table</summary>{table}</details></div></figure>"
+         <div class=\"chart-foot\"><details><summary>{summary}</summary>{table}</details></div></figure>"
     )
+}
+
+/// [`live`] in English.
+pub fn live_chart(figure: &Figure, current: Option<Current>) -> String {
+    let (mut section, mut texts) = ("", Vec::new());
+    for line in include_str!("../../../../templates/languages/en.toml").lines() {
+        section = line.strip_prefix('[').map_or(section, |rest| rest.trim_end_matches(']'));
+        let pair = line.split_once(" = \"").filter(|_| section == "chart" || section == "working");
+        texts.extend(pair.map(|(key, text)| (format!("{section}.{key}"), text.trim_end_matches('"').to_owned())));
+    }
+    texts.sort();
+    live(figure, current, &Words::from(texts))
 }
 
 impl Subject<'_> {
@@ -99,14 +115,18 @@ impl Subject<'_> {
             if self.is_spread {
                 panel.legend.clear();
             }
-            panel.write(&mut html, self.figure.title.as_deref());
+            panel.write(&mut html, self.figure.title.as_deref(), self.words);
         }
-        self.figure.notes.iter().for_each(|note| write_note(&mut html, note));
-        Some(Chart { kind, html, table: table::table(self.figure, self.grid, self.is_spread) })
+        self.figure.notes.iter().for_each(|note| write_note(&mut html, &note.shown(self.words)));
+        Some(Chart { kind, html, table: table::table(self) })
+    }
+
+    fn listed(&self, names: &[SeriesName]) -> String {
+        self.words.list(&Vec::from_iter(names.iter().map(|(_, name)| name)))
     }
 
     fn plot(&self, x: Axis, y: Axis, side: Side, covered: bool) -> Plot {
-        let [x, y] = [x, y].map(|axis| axis.grouped(self.figure.thousands));
+        let [x, y] = [x, y].map(|axis| axis.worded(self.figure.thousands, self.words));
         Plot::new(x, y, side, covered)
     }
 
@@ -118,8 +138,8 @@ impl Subject<'_> {
         let title = match (title, group) {
             (Some(title), _) => title,
             (None, [(_, only)]) => &only.line.label,
-            _ if unit == Unit::Percent => "Percent",
-            _ => "Value",
+            _ if unit == Unit::Percent => self.words.get("chart.percent"),
+            _ => self.words.get("chart.value"),
         };
         Axis::result(title, low, high, unit, self.figure.log_y)
     }

@@ -7,6 +7,7 @@ use super::backend::{LOOKS, Mark, SIZE};
 use super::labels::percent;
 use super::plot::Plot;
 use super::text::escape;
+use crate::words::Words;
 
 /// A series' place among the chart's lines, and its name.
 pub(super) type SeriesName = (usize, String);
@@ -17,6 +18,7 @@ pub(super) struct Panel {
     pub(super) legend: String,
     /// The key to a heat map's shades.
     pub(super) key: Option<Plot>,
+    /// The key of a sentence on how to read it.
     pub(super) note: Option<&'static str>,
     /// In pixels, for a plot that grows with its rows.
     pub(super) height: Option<usize>,
@@ -28,10 +30,6 @@ pub(super) struct Panel {
 /// Dashes alone tell this many lines apart. More also get markers.
 pub(super) fn needs_markers(names: &[SeriesName]) -> bool {
     names.iter().any(|(place, _)| *place >= LOOKS / 2)
-}
-
-pub(super) fn listed(names: &[SeriesName]) -> String {
-    names.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 impl Panel {
@@ -62,15 +60,15 @@ impl Panel {
         }
     }
 
-    pub(super) fn write(&self, html: &mut String, title: Option<&str>) {
+    pub(super) fn write(&self, html: &mut String, title: Option<&str>, words: &Words) {
         html.push_str("<div class=\"chart-panel\">");
         if !self.legend.is_empty() {
             let _ = write!(html, "<ul class=\"chart-legend\">{}</ul>", self.legend);
         }
         let title = title.map(|title| escape(title) + ". ").unwrap_or_default();
         let mut attributes = format!(
-            "class=\"chart-plot\" role=\"img\" aria-label=\"{title}{}. The table below has the data.\" data-plot",
-            escape(&self.description)
+            "class=\"chart-plot\" role=\"img\" aria-label=\"{title}{}\" data-plot",
+            escape(&words.fill("chart.description", &[("chart", &self.description)]))
         );
         let mut data = vec![("across", &self.across), ("down", &self.down)];
         if let Some(key) = &self.key {
@@ -83,7 +81,7 @@ impl Panel {
         }
         self.plot.write(html, &attributes, self.height);
         if let Some(note) = self.note {
-            write_note(html, note);
+            write_note(html, words.get(note));
         }
         html.push_str("</div>");
     }

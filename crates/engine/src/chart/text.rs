@@ -1,10 +1,17 @@
 //! Text in markup: escaped, and broken into lines, which SVG does not do by itself.
 
+use crate::words::is_written_from_the_right;
+
 /// Safe between tags and inside a quoted attribute.
 pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     push_escaped(&mut escaped, text);
     escaped
+}
+
+/// A drawing runs from the left in every language, so a label that runs from the right is set apart in it.
+pub(super) fn label(text: &str) -> String {
+    if text.contains(is_written_from_the_right) { format!("\u{2067}{}\u{2069}", escape(text)) } else { escape(text) }
 }
 
 pub(super) fn push_escaped(html: &mut String, text: &str) {

@@ -16,7 +16,7 @@ pub use evaluate::{
     answer, nearest_in,
 };
 pub use format::{
-    Formatted, Link, Markup, Name, SortOrder, format_chance, format_number, format_range, group_thousands,
+    Formatted, Link, Markup, Name, SortOrder, format_chance, format_number, format_range, group_thousands, value_phrase,
 };
 pub use parse::{Include, Kind, Tally};
 pub use resolve::{Bindings, Compiled, Condition, Each, Form, Line, LineText, Scope, Template};

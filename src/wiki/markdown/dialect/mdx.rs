@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::jsx::{JsxTag, Value, first_string};
 use crate::diagnostic::{Diagnostic, Span, abridge};
+use crate::wiki::markdown::ASIDE_KIND;
 use crate::wiki::markdown::Document;
-use crate::wiki::markdown::events::containers::{class_of, title_of};
+use crate::wiki::markdown::events::containers::class_of;
 use crate::wiki::markdown::scan::Scanner;
 use crate::wiki::markdown::scan::source::Undo;
 use crate::wiki::text::{escape, one_line, setting};
@@ -131,9 +132,10 @@ impl<'a> Scanner<'a> {
             )),
             ("Admonition", _) if !tag.is_empty => {
                 let kind = Some(attribute(&["type"])).filter(|kind| !kind.is_empty()).unwrap_or("note");
-                let title =
-                    Some(attribute(&["title"])).filter(|it| !it.is_empty()).map_or(title_of(kind), str::to_owned);
-                block(&format!("<div class=\"{}\"><p class=\"alert-title\">{}</p>", class_of(kind), escape(&title)))
+                let (class, title) = (class_of(kind), escape(attribute(&["title"])));
+                let of_kind =
+                    if title.is_empty() { format!(" {ASIDE_KIND}=\"{}\"", escape(kind)) } else { String::new() };
+                block(&format!("<div class=\"{class}\"><p class=\"alert-title\"{of_kind}>{title}</p>"))
             }
             ("LinkCard", _) if self.mdx.is_starlight && !tag.is_end => {
                 let [href, title, about] =

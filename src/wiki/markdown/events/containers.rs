@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::wiki::markdown::builder::{DEEPEST_NESTING, Holds, Opened, TreeBuilder, add};
 use crate::wiki::markdown::scan::markers::{Aside, Extent, Fold, Marker, MarkerKind, Title};
-use crate::wiki::markdown::{Element, Piece, Section, SectionKind};
+use crate::wiki::markdown::{ASIDE_KIND, Element, Piece, Section, SectionKind};
 
 #[derive(Default)]
 pub(super) struct Containers {
@@ -172,7 +172,7 @@ fn open_aside(aside: &Aside, extent: Extent, span: Span, builder: &mut TreeBuild
     let title = match aside.title {
         Title::Written => Some(builder.open(title, span)),
         Title::OfKind => {
-            builder.leaf(title, &title_of(&aside.kind), span);
+            builder.leaf(title.with(ASIDE_KIND, aside.kind.clone()), "", span);
             None
         }
         Title::None => None,

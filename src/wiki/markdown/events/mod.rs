@@ -221,7 +221,7 @@ impl<'a> EventReader<'a, '_> {
             Event::TaskListMarker(done) => {
                 let input = Element::new("input").with("type", "checkbox").with("disabled", "");
                 let input = if done { input.with("checked", "") } else { input };
-                self.builder.leaf(input.with("aria-label", "Done"), " ", span);
+                self.builder.leaf(input, " ", span);
             }
         }
     }

@@ -10,13 +10,16 @@ pub(crate) const ELEMENTS: &[&str] = &[
     "wbr",
 ];
 
+/// Stands on the title of an aside that has none of its own. The title is written in each page's language.
+pub(crate) const ASIDE_KIND: &str = "data-aside";
+
 /// Those that hold no address.
 #[rustfmt::skip]
 pub(crate) const ATTRIBUTES: &[&str] = &[
     "abbr", "align", "alt", "aria-describedby", "aria-hidden", "aria-label", "aria-labelledby", "border", "class",
-    "colspan", "controls", "datetime", "dir", "headers", "height", "high", "id", "lang", "loop", "low", "max", "media",
-    "min", "muted", "open", "optimum", "reversed", "role", "rowspan", "scope", "span", "start", "title", "type",
-    "valign", "value", "width",
+    "colspan", "controls", ASIDE_KIND, "datetime", "dir", "headers", "height", "high", "id", "lang", "loop", "low",
+    "max", "media", "min", "muted", "open", "optimum", "reversed", "role", "rowspan", "scope", "span", "start", "title",
+    "type", "valign", "value", "width",
 ];
 
 pub(crate) const SCHEMES: &[&str] =

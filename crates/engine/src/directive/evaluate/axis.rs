@@ -9,9 +9,10 @@ use super::names::{key, key_of_row};
 use super::template::optional_text;
 use super::variable::table_of;
 use crate::diagnostic::Diagnostic;
-use crate::directive::format::{Link, Name, format_grouped, format_range};
+use crate::directive::format::{Link, Name, grouped_phrase};
 use crate::directive::resolve::{Selection, Variable};
 use crate::formula::{Domain, Evaluator, Program, Range, Value};
+use crate::words::Phrase;
 
 pub struct Axis {
     pub label: String,
@@ -128,7 +129,11 @@ impl Axis {
 
     /// A point in words. A key is spelled as its table spells it.
     pub fn name(&self, point: usize) -> String {
-        let number = || format_grouped(&self.value(point), self.thousands);
+        self.phrase(point).text
+    }
+
+    pub fn phrase(&self, point: usize) -> Phrase {
+        let number = || grouped_phrase(&self.value(point), self.thousands);
         self.category(point).map_or_else(number, |category| category.name.text.clone())
     }
 
@@ -163,9 +168,9 @@ impl Axis {
     }
 
     /// Some neighbouring points in words: `5`, `0–199`, `−200 to −1`.
-    pub fn name_of_run(&self, points: ops::Range<usize>) -> String {
-        let first = self.name(points.start);
-        if points.len() > 1 { format_range(&first, &self.name(points.end - 1)) } else { first }
+    pub fn name_of_run(&self, points: ops::Range<usize>) -> Phrase {
+        let first = self.phrase(points.start);
+        if points.len() > 1 { Phrase::range(first, self.phrase(points.end - 1)) } else { first }
     }
 
     fn category(&self, point: usize) -> Option<&Category> {
@@ -190,7 +195,7 @@ impl Points {
         let category = |point: usize| {
             let place = kept.as_ref().map_or(point, |kept| kept[point]);
             let item = domain.nth(place as u64);
-            let plain = || Name { text: format_grouped(&item, thousands), link: None };
+            let plain = || Name { text: grouped_phrase(&item, thousands), link: None };
             Category { name: table.map_or_else(plain, |table| key_of_row(table, place).1), key: item.clone(), item }
         };
         Self::Categories((0..count).map(category).collect())

@@ -9,11 +9,12 @@ use dashu_ratio::RBig;
 use super::computed::{Bars, Body, Figure};
 use super::cost::{self, charge, check_points};
 use crate::diagnostic::{Diagnostic, Span, abridge};
-use crate::directive::format::{Formatted, format_chance, format_grouped, format_range};
+use crate::directive::format::{Formatted, format_chance, grouped_phrase};
 use crate::directive::parse::Tally;
 use crate::directive::resolve::Line;
 use crate::distribution::budget::words;
 use crate::formula::{Evaluator, Odds, Query, Value, spell_apart};
+use crate::words::Phrase;
 
 /// One line's outcomes, ascending, each with its weight.
 pub(super) struct Weights {
@@ -27,6 +28,8 @@ pub(super) struct Weights {
     is_approximate: bool,
     /// A count with no end, of which `entries` has the first outcomes.
     endless: Option<Odds>,
+    /// The name of the outcome that others were summed into.
+    others: Option<Phrase>,
 }
 
 /// How outcomes are gathered into rows.
@@ -57,7 +60,7 @@ impl Weights {
 
     pub(super) fn missing(line: Arc<Line>, tally: Tally) -> Self {
         let (entries, total, below) = Default::default();
-        Self { line, tally, entries, total, below, is_approximate: false, endless: None }
+        Self { line, tally, entries, total, below, is_approximate: false, endless: None, others: None }
     }
 
     /// Lists an endless count up to `top`, or else until 99.9% is reached. Other lines stay as they are.
@@ -117,7 +120,8 @@ impl Weights {
 
     /// Sums the outcomes from the `first` on into one.
     pub(super) fn gather_from(&mut self, first: usize) {
-        let others = Value::label(&format!("… {} others", self.entries.len() - first));
+        let count = Phrase::number((self.entries.len() - first).to_string());
+        let others = Value::label(self.others.insert(Phrase::word("result.others", [("count", count)])));
         let weight = self.entries.drain(first..).map(|entry| entry.1).sum();
         self.entries.insert(self.entries.partition_point(|entry| entry.0 < others), (others, weight));
     }
@@ -217,7 +221,7 @@ impl Bin {
 
 /// `span` is where a figure with too many rows is refused.
 pub(super) fn figure(
-    label: String,
+    label: Option<String>,
     mut lines: Vec<Weights>,
     Grouping { window, bin }: Grouping,
     span: Span,
@@ -240,9 +244,12 @@ pub(super) fn figure(
     if let Some((low, _)) = window.as_ref().filter(|_| outcomes.is_empty()) {
         outcomes.push(low.clone());
     }
+    let default_label = label.is_none().then(|| Phrase::word("result.outcome", []));
+    let label = label.or_else(|| default_label.as_deref().map(str::to_owned)).unwrap_or_default();
+    let others = lines.iter().find_map(|line| line.others.clone());
     let series = lines.into_iter().map(|line| line.bars(&outcomes, evaluator)).collect::<Result<_, _>>()?;
     let body = Body::Distributions { label, outcomes, series };
-    Ok(Figure { bins, window, notes, ..Figure::new(body, span, thousands, Arc::default()) })
+    Ok(Figure { bins, window, notes, default_label, others, ..Figure::new(body, span, thousands, Arc::default()) })
 }
 
 /// Cuts the lines to the window, or else lists each endless count as far as any line goes. Says what is left out.
@@ -252,16 +259,16 @@ fn cut(
     bin: Option<&Bin>,
     thousands: Option<char>,
     evaluator: &mut Evaluator,
-) -> Result<Option<String>, Diagnostic> {
-    let spell = |value| format_grouped(value, thousands);
+) -> Result<Option<Phrase>, Diagnostic> {
+    let spell = |value| grouped_phrase(value, thousands);
     if let Some(window) = window {
         for line in lines.iter_mut() {
             line.list_to(Some(&window.1), evaluator)?;
             line.narrow(window);
         }
-        let ends = format_range(&spell(&window.0), &spell(&window.1));
+        let ends = Phrase::range(spell(&window.0), spell(&window.1));
         let shares = unlisted(lines, |line| !line.total.is_zero());
-        return Ok(shares.map(|shares| format!("The chance of an outcome outside {ends} is {shares}.")));
+        return Ok(shares.map(|shares| Phrase::word("result.outside_window", [("range", ends), ("chance", shares)])));
     }
     let numbers = lines.iter().filter_map(|line| line.outcomes().filter(|value| value.to_f64().is_some()).last());
     let Some(highest) = lines.iter().any(|line| line.endless.is_some()).then(|| numbers.max().cloned()).flatten()
@@ -274,18 +281,18 @@ fn cut(
         line.list_to(Some(&top), evaluator)?;
         line.entries.pop_if(|last| lacks_top && last.0.decimal() == top.decimal());
     }
-    let beyond = if lacks_top { format!("{} or more", spell(&top)) } else { format!("more than {}", spell(&top)) };
+    let beyond = Phrase::word(if lacks_top { "result.or_more" } else { "result.more_than" }, [("number", spell(&top))]);
     let shares = unlisted(lines, |line| line.endless.is_some());
-    Ok(shares.map(|shares| format!("It goes on without end: the chance of {beyond} is {shares}.")))
+    Ok(shares.map(|shares| Phrase::word("result.endless", [("outcomes", beyond), ("chance", shares)])))
 }
 
 /// The chance of what is not listed, for each line that `is_told`.
-fn unlisted(lines: &[Weights], is_told: impl Fn(&&Weights) -> bool) -> Option<String> {
-    let share = |line: &Weights| match lines.len() {
-        1 => line.unlisted(),
-        _ => format!("{} for {}", line.unlisted(), abridge(&line.line.text.label)),
+fn unlisted(lines: &[Weights], is_told: impl Fn(&&Weights) -> bool) -> Option<Phrase> {
+    let share = |line: &Weights| {
+        let (chance, name) = (Phrase::number(line.unlisted()), Phrase::typed(abridge(&line.line.text.label)));
+        if lines.len() == 1 { chance } else { Phrase::word("result.for_line", [("chance", chance), ("name", name)]) }
     };
-    let mut shares: Vec<String> = lines.iter().filter(is_told).map(share).collect();
-    shares.dedup();
-    (!shares.is_empty()).then(|| shares.join(", "))
+    let mut shares: Vec<Phrase> = lines.iter().filter(is_told).map(share).collect();
+    shares.dedup_by(|a, b| a.text == b.text);
+    (!shares.is_empty()).then(|| Phrase::list(shares))
 }

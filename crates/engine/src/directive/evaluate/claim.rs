@@ -12,6 +12,7 @@ use crate::directive::format::format_percent;
 use crate::directive::parse::Evidence;
 use crate::directive::resolve::ResolvedClaim;
 use crate::formula::{Evaluator, Odds, Query, Value};
+use crate::words::Phrase;
 
 impl ResolvedClaim {
     pub(super) fn evaluate(&self, evaluator: &mut Evaluator, outer: &[Value]) -> Result<Claim, Diagnostic> {
@@ -55,7 +56,7 @@ fn judge_observation(
     span: Span,
     computed: &LineResult,
     evaluator: &mut Evaluator,
-) -> Result<(String, Option<String>, bool), Diagnostic> {
+) -> Result<(Phrase, Option<Phrase>, bool), Diagnostic> {
     let chance = computed.formatted.value.decimal().filter(|_| !computed.formatted.is_random_number());
     let Some(chance) = chance.filter(|chance| (RBig::ZERO..=RBig::ONE).contains(chance)) else {
         let message = format!("an observed count is held against a chance, not {}", abridge(&computed.formatted.text));
@@ -66,10 +67,12 @@ fn judge_observation(
     charge(binomial::cost(tries), span, evaluator)?;
     let p_value = binomial::two_sided(seen, tries, &chance);
     let spelled = match Value::Double(p_value).decimal() {
-        Some(_) if p_value > 0.9995 => "100%".to_owned(),
-        Some(exact) if p_value >= 1e-6 => format_percent(&exact),
-        _ => "under 0.0001%".to_owned(),
+        Some(_) if p_value > 0.9995 => Phrase::number("100%"),
+        Some(exact) if p_value >= 1e-6 => Phrase::number(format_percent(&exact)),
+        _ => Phrase::word("result.under", [("number", Phrase::number("0.0001%"))]),
     };
     let share = format_percent(&(RBig::from(seen) / RBig::from(tries)));
-    Ok((format!("{seen} of {tries} ({share})"), Some(spelled), !binomial::rejects(p_value)))
+    let values = [("count", seen.to_string()), ("total", tries.to_string()), ("share", share)];
+    let reported = Phrase::word("result.observed", values.map(|(name, number)| (name, Phrase::number(number))));
+    Ok((reported, Some(spelled), !binomial::rejects(p_value)))
 }

@@ -9,6 +9,7 @@ use crate::directive::format::{Formatted, Link};
 use crate::directive::parse::Tally;
 use crate::directive::resolve::{Form, LineText};
 use crate::formula::{Domain, Uses, Value};
+use crate::words::{Phrase, Words};
 
 pub enum Computed {
     Inline(LineResult),
@@ -46,7 +47,11 @@ pub struct Figure {
     pub bins: Vec<(Value, Value)>,
     pub window: Option<(Value, Value)>,
     /// Sentences on what is not shown.
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
+    /// What heads the points or the outcomes, where the author gave them no label.
+    pub(super) default_label: Option<Phrase>,
+    /// The name of the outcome that stands for all those past the last bar.
+    pub(super) others: Option<Phrase>,
     pub thousands: Option<char>,
     pub(super) span: Span,
     pub(super) uses: Arc<[Uses]>,
@@ -125,9 +130,9 @@ pub struct Claim {
     pub says: String,
     pub source: Option<String>,
     /// The stated figure, `5–10`, or the observed count, `8 of 92 (8.7%)`.
-    pub reported: String,
+    pub reported: Phrase,
     /// For an observation only: the chance of a count that is no likelier, as a percentage.
-    pub p_value: Option<String>,
+    pub p_value: Option<Phrase>,
     pub computed: LineResult,
     pub holds: bool,
     /// The error, already reported, if `holds` is not the author's verdict.
@@ -212,7 +217,7 @@ impl Computed {
 
 impl Figure {
     pub(super) fn new(body: Body, span: Span, thousands: Option<char>, uses: Arc<[Uses]>) -> Self {
-        let (title, axis, bins, window, notes) = Default::default();
+        let (title, axis, bins, window, notes, default_label, others) = Default::default();
         Self {
             title,
             axis,
@@ -223,6 +228,8 @@ impl Figure {
             bins,
             window,
             notes,
+            default_label,
+            others,
             thousands,
             span,
             uses,
@@ -253,11 +260,11 @@ impl Figure {
 }
 
 impl Bars {
-    pub fn heading(&self) -> String {
+    pub fn heading(&self, words: &Words) -> String {
         match self.tally {
             Tally::Exactly => self.line.label.clone(),
-            Tally::AtLeast => format!("{} (at least)", self.line.label),
-            Tally::AtMost => format!("{} (at most)", self.line.label),
+            Tally::AtLeast => words.fill("result.at_least", &[("name", &self.line.label)]),
+            Tally::AtMost => words.fill("result.at_most", &[("name", &self.line.label)]),
         }
     }
 }

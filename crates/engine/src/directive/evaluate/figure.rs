@@ -17,6 +17,7 @@ use crate::directive::format::{Formatted, Markup, format_number};
 use crate::directive::parse::Log;
 use crate::directive::resolve::{Line, ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure, Selection};
 use crate::formula::{Domain, Evaluator, Value};
+use crate::words::Phrase;
 
 /// A figure with what it is evaluated for.
 pub(super) struct Drawing<'a> {
@@ -41,10 +42,11 @@ impl Drawing<'_> {
                 let has_heads = self.is_chart || label.is_some();
                 let label = optional_text(label.as_ref(), evaluator, outer)?;
                 let are_records = matches!(items.first(), Some(Value::Record(_)));
-                let label = label.unwrap_or_else(|| if are_records { "Name".to_owned() } else { each.name.clone() });
+                let default_label = (are_records && label.is_none()).then(|| Phrase::word("result.name", []));
+                let label = label.unwrap_or_else(|| default_label.as_deref().unwrap_or(&each.name).to_owned());
                 let lines = if items.is_empty() { Vec::new() } else { instances(lines, None, evaluator, outer)? };
                 let x = Axis::of_items(label, &each.name, items, has_heads, thousands, evaluator.program());
-                Figure { has_heads, ..self.series(x, lines, evaluator)? }
+                Figure { has_heads, default_label, ..self.series(x, lines, evaluator)? }
             }
             ResolvedBody::Heat { x, rows, line } => {
                 let x = Axis::of(x, &Selection::default(), 1, thousands, evaluator, outer)?;
@@ -102,7 +104,7 @@ impl Drawing<'_> {
                 }
                 Ok(weights.or_else(|| (!self.is_chart).then(|| Weights::missing(line.clone(), tally))))
             }))?;
-        let label = optional_text(resolved.label.as_ref(), evaluator, self.outer)?.unwrap_or("Outcome".to_owned());
+        let label = optional_text(resolved.label.as_ref(), evaluator, self.outer)?;
         let (lines, span) = (lines.into_iter().flatten().collect(), resolved.lines[0].line.span());
         Ok(bars::figure(label, lines, grouping, span, self.thousands, evaluator)?)
     }

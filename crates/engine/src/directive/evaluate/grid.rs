@@ -1,13 +1,15 @@
 //! A figure as rows and columns: a table's body, and a chart's text alternative.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::axis::Axis;
 use super::computed::{Body, Computed, Figure};
 use super::sweep::Series;
-use crate::directive::format::{Formatted, Link, format_grouped, format_range};
+use crate::directive::format::{Formatted, Link, grouped_phrase};
 use crate::directive::resolve::LineText;
 use crate::formula::Value;
+use crate::words::{Phrase, Words};
 
 pub struct Grid<'a> {
     /// The heading above the rows' own headings.
@@ -24,7 +26,7 @@ pub struct GridColumn<'a> {
 
 pub struct GridRow<'a> {
     /// One input or a merged run of them: `Mjolak`, `0–199`.
-    pub head: String,
+    pub head: Phrase,
     pub link: Option<&'a Link>,
     /// The first of those inputs, where it is a number.
     pub order: Option<f64>,
@@ -34,23 +36,27 @@ pub struct GridRow<'a> {
 }
 
 impl Figure {
-    pub fn grid(&self) -> Grid<'_> {
+    /// Its headings are in the language of `words`.
+    pub fn grid(&self, words: &Words) -> Grid<'_> {
+        let corner = |label: &str| self.default_label.as_ref().map_or(label.into(), |it| it.shown(words)).into_owned();
         match &self.body {
             Body::Lines { x, series } => Grid {
-                corner: x.label.clone(),
+                corner: corner(&x.label),
                 columns: series.iter().map(|series| GridColumn::of(&series.line)).collect(),
                 rows: merged(x, changes(x, series), |point| series.iter().map(|series| series.at(point)).collect()),
             },
             Body::Heat { x, rows, line, cells } => Grid {
                 corner: format!("{} \\ {}", rows.label, x.label),
-                columns: (0..x.len()).map(|point| GridColumn { label: x.name(point), line: Some(line) }).collect(),
+                columns: (0..x.len())
+                    .map(|point| GridColumn { label: x.phrase(point).shown(words).into_owned(), line: Some(line) })
+                    .collect(),
                 rows: merged(rows, (0..rows.len()).collect(), |row| cells[row * x.len()..][..x.len()].iter().collect()),
             },
             Body::Distributions { label, outcomes, series } => Grid {
-                corner: label.clone(),
+                corner: corner(label),
                 columns: series
                     .iter()
-                    .map(|bars| GridColumn { label: bars.heading(), line: Some(&bars.line) })
+                    .map(|bars| GridColumn { label: bars.heading(words), line: Some(&bars.line) })
                     .collect(),
                 rows: (outcomes.iter().enumerate())
                     .map(|(at, outcome)| GridRow {
@@ -67,7 +73,7 @@ impl Figure {
                 columns: columns.iter().skip(1).map(|label| GridColumn { label: label.clone(), line: None }).collect(),
                 rows: (rows.iter().filter_map(|row| row.split_first()).enumerate())
                     .map(|(at, (key, cells))| GridRow {
-                        head: key.text.clone(),
+                        head: key.phrase(),
                         link: key.names().first().and_then(|name| name.link.as_ref()),
                         order: key.number(),
                         points: at..at + 1,
@@ -93,26 +99,32 @@ impl Figure {
         }
     }
 
-    fn outcome_name(&self, at: usize, outcome: &Value) -> String {
-        let spell = |value| format_grouped(value, self.thousands);
+    fn outcome_name(&self, at: usize, outcome: &Value) -> Phrase {
+        let spell = |value| grouped_phrase(value, self.thousands);
         match self.bins.get(at) {
-            Some((low @ Value::Int(_), high @ Value::Int(_))) if low != high => format_range(&spell(low), &spell(high)),
-            Some((low, high)) if low != high => format!("{} to under {}", spell(low), spell(high)),
+            Some((low @ Value::Int(_), high @ Value::Int(_))) if low != high => Phrase::range(spell(low), spell(high)),
+            Some((low, high)) if low != high => {
+                Phrase::word("result.bin", [("low", spell(low)), ("high", spell(high))])
+            }
             Some((only, _)) => spell(only),
-            None => spell(outcome),
+            None => self
+                .others
+                .clone()
+                .filter(|others| outcome.as_label() == Some(others))
+                .unwrap_or_else(|| spell(outcome)),
         }
     }
 }
 
 impl Computed {
     /// The words that a search should find. A chart's numbers are left out, since they are many and say little.
-    pub fn text(&self) -> String {
+    pub fn text(&self, words: &Words) -> String {
         let titled = |title: &Option<String>, rest: Vec<String>, separator| {
             title.iter().cloned().chain(rest).collect::<Vec<_>>().join(separator)
         };
         match self {
             _ if self.is_empty() => String::new(),
-            Self::Inline(result) => result.formatted.text.clone(),
+            Self::Inline(result) => result.formatted.shown(words).into_owned(),
             Self::Claim(claim) => claim.says.clone(),
             Self::Chart(chart) => {
                 titled(&chart.title, chart.lines().iter().map(|line| line.label.clone()).collect(), " · ")
@@ -121,20 +133,24 @@ impl Computed {
                 titled(&calculator.title, calculator.results.iter().map(|y| y.line.label.clone()).collect(), " · ")
             }
             Self::Infobox(infobox) => {
-                let lines = infobox.results.iter().map(|y| format!("{} {}", y.line.label, y.formatted.text));
+                let lines = infobox.results.iter().map(|y| format!("{} {}", y.line.label, y.formatted.shown(words)));
                 titled(&infobox.title, lines.collect(), "\n")
             }
             Self::Table(table) => {
-                let grid = table.grid();
-                let line = |head: &str, cells: Vec<&str>| {
+                let grid = table.grid(words);
+                let line = |head: &str, cells: Vec<Cow<str>>| {
+                    let cells = cells.iter().map(|cell| &**cell);
                     table.has_heads.then_some(head).into_iter().chain(cells).collect::<Vec<_>>().join(" ")
                 };
-                let mut lines = vec![line(&grid.corner, grid.columns.iter().map(|column| &*column.label).collect())];
+                let labels = grid.columns.iter().map(|column| column.label.as_str().into());
+                let mut lines = vec![line(&grid.corner, labels.collect())];
                 if let Body::Heat { line, .. } = &table.body {
                     lines.insert(0, line.label.clone());
                 }
                 lines.extend(
-                    grid.rows.iter().map(|row| line(&row.head, row.cells.iter().map(|cell| &*cell.text).collect())),
+                    grid.rows.iter().map(|row| {
+                        line(&row.head.shown(words), row.cells.iter().map(|cell| cell.shown(words)).collect())
+                    }),
                 );
                 titled(&table.title, lines, "\n")
             }

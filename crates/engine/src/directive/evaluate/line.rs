@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::cost::charge;
-use super::names::names;
+use super::names::{named, names};
 use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
-use crate::directive::format::{Format, Formatted, Markup, format_chance, format_grouped, number};
+use crate::directive::format::{Format, Formatted, Markup, format_chance, grouped_phrase, number};
 use crate::directive::resolve::Line;
 use crate::formula::{Evaluator, Expression, Odds, Query, Value};
 use crate::hash::fingerprint;
+use crate::words::Phrase;
 
 pub(super) const MOST_LISTED_OUTCOMES: usize = 12;
 
@@ -140,7 +141,7 @@ impl Line {
         if low.canonical() == high.canonical() {
             return self.constant(low);
         }
-        let text = number::range(&self.end(&low)?, &self.end(&high)?);
+        let text = Phrase::range(self.end(&low)?, self.end(&high)?);
         Ok(Formatted {
             percent: format.is_percent(&low) && format.is_percent(&high),
             fingerprint: if format == Format::Range { fingerprint((low.canonical(), high.canonical())) } else { whole },
@@ -157,12 +158,12 @@ impl Line {
             endless: true,
             percent: self.format.is_percent(&low),
             fingerprint: fingerprint((low.canonical(), whole, "or more")),
-            ..Formatted::new(format!("{} or more", self.end(&low)?), mean)
+            ..Formatted::new(Phrase::word("result.or_more", [("number", self.end(&low)?)]), mean)
         })
     }
 
     /// One end of a random number.
-    fn end(&self, end: &Value) -> Result<String, Diagnostic> {
+    fn end(&self, end: &Value) -> Result<Phrase, Diagnostic> {
         if self.format == Format::Odds {
             return Err(Diagnostic::error(self.span(), "`as odds` takes a chance, and this is a random number")
                 .help("compare it with something, as in `d6 >= 5 as odds`"));
@@ -181,16 +182,11 @@ impl Line {
             let message = format!("this has {} outcomes, too many to list in a line", outcomes.len());
             return Err(Diagnostic::error(span, message).help("use a `table` block with a `distribution` line"));
         }
-        let listed: Vec<String> = (outcomes.iter())
-            .map(|(outcome, chance)| {
-                format!(
-                    "{} {}",
-                    format_grouped(outcome, self.thousands),
-                    format_chance(chance, evaluator.is_approximate())
-                )
-            })
-            .collect();
-        let text = listed.join(", ");
+        let listed = outcomes.iter().map(|(outcome, chance)| {
+            let chance = Phrase::number(format_chance(chance, evaluator.is_approximate()));
+            named(grouped_phrase(outcome, self.thousands), chance)
+        });
+        let text = Phrase::list(listed.collect());
         if self.format != Format::Auto {
             return Err(Diagnostic::error(span, format!("this suffix takes a number, and this is {}", abridge(&text))));
         }

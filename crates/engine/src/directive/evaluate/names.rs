@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::directive::format::{Format, Formatted, Link, Markup, Name, format_grouped, number};
+use crate::directive::format::{Format, Formatted, Link, Markup, Name, grouped_phrase, number};
 use crate::formula::{Program, Table, Value};
+use crate::words::Phrase;
 
 pub(super) fn cell(table: &Table, row: usize, column: usize) -> Formatted {
     let value = table.cell(row, column).clone();
@@ -11,41 +12,45 @@ pub(super) fn cell(table: &Table, row: usize, column: usize) -> Formatted {
         Some(typed) => Formatted::cell(typed, value),
         None if matches!(value, Value::Label(_)) => {
             let markup = (table.columns[column] == "source").then(|| Arc::new(Markup::Source));
-            Formatted { markup, ..Formatted::new(value.to_string(), value) }
+            Formatted { markup, ..Formatted::new(Phrase::typed(value.to_string()), value) }
         }
         None => Formatted::words(spell(&value)),
     }
 }
 
 /// What a JSON cell holds, with the fields of its records.
-fn spell(value: &Value) -> String {
+fn spell(value: &Value) -> Phrase {
     let inner = |value: &Value| match value {
-        Value::List(_) | Value::Record(_) => format!("({})", spell(value)),
+        Value::List(_) | Value::Record(_) => Phrase::word("result.bracketed", [("items", spell(value))]),
         _ => spell(value),
     };
     match value {
-        Value::List(list) => list.items().iter().map(inner).collect::<Vec<_>>().join(", "),
+        Value::List(list) => Phrase::list(list.items().iter().map(inner).collect()),
         Value::Record(record) => {
             let filled = record.fields().filter(|(_, value)| !value.is_blank());
-            filled.map(|(name, value)| format!("{name} {}", inner(value))).collect::<Vec<_>>().join(", ")
+            Phrase::list(filled.map(|(name, value)| named(Phrase::typed(name), inner(value))).collect())
         }
-        Value::Bool(holds) => if *holds { "Yes" } else { "No" }.to_owned(),
-        _ => format_grouped(value, None),
+        Value::Bool(holds) => number::yes_or_no(*holds),
+        _ => grouped_phrase(value, None),
     }
+}
+
+pub(super) fn named(name: Phrase, value: Phrase) -> Phrase {
+    Phrase::word("result.named", [("name", name), ("value", value)])
 }
 
 /// What names an item of a `for`: a row's key, another record's first label, or the item itself.
 pub(super) fn key(item: &Value, program: &Program, thousands: Option<char>) -> (Value, Name) {
     let Value::Record(record) = item else {
         let is_list = matches!(item, Value::List(_));
-        let text = if is_list { spell(item) } else { format_grouped(item, thousands) };
+        let text = if is_list { spell(item) } else { grouped_phrase(item, thousands) };
         return (if is_list { Value::label(&text) } else { item.clone() }, Name { text, link: None });
     };
     match record.row() {
         Some(row) => key_of_row(&program.tables()[row.table], row.position),
         None => {
             let mut labels = record.fields().filter(|(_, value)| matches!(value, Value::Label(_)) && !value.is_blank());
-            let text = labels.next().map_or_else(|| spell(item), |(_, label)| label.to_string());
+            let text = labels.next().map_or_else(|| spell(item), |(_, label)| Phrase::typed(label.to_string()));
             (Value::label(&text), Name { text, link: None })
         }
     }
@@ -58,8 +63,8 @@ pub(super) fn rows_by_key(values: &[Value], program: &Program) -> Vec<Value> {
 }
 
 pub(super) fn key_of_row(table: &Table, row: usize) -> (Value, Name) {
-    let Formatted { value, text, .. } = cell(table, row, 0);
-    (value, Name { text, link: Some(Link::Key { table: table.id, row }) })
+    let Formatted { value, text, wording, .. } = cell(table, row, 0);
+    (value, Name { text: Phrase { text, wording }, link: Some(Link::Key { table: table.id, row }) })
 }
 
 /// A value, or each item of a list, as `format` shows it. Blanks are left out.
@@ -83,15 +88,17 @@ pub(super) fn names(
         (_, Format::Link) => {
             let label = item.to_string();
             let (page, text) = label.split_once('|').unwrap_or((&label, &label));
-            Ok(Name { text: text.trim().to_owned(), link: Some(Link::Page(page.trim().to_owned())) })
+            Ok(Name { text: Phrase::typed(text.trim()), link: Some(Link::Page(page.trim().to_owned())) })
         }
         (Value::Label(_), Format::Image) => {
-            Ok(Name { text: item.to_string(), link: Some(Link::Image(item.to_string())) })
+            Ok(Name { text: Phrase::typed(item.to_string()), link: Some(Link::Image(item.to_string())) })
         }
         (_, Format::Image) => Err("`as image` takes a label, the name of an image's file".to_owned()),
         (Value::Record(_) | Value::List(_), _) => Ok(Name { link: None, ..key(item, program, None).1 }),
         (Value::Bool(_), _) => Ok(Name { text: number::format(item, Format::YesNo)?, link: None }),
-        _ => Ok(Name { text: Formatted::constant(item.clone(), Format::Auto)?.grouped(thousands).text, link: None }),
+        _ => {
+            Ok(Name { text: Formatted::constant(item.clone(), Format::Auto)?.grouped(thousands).phrase(), link: None })
+        }
     };
     items.iter().filter(|item| !item.is_blank()).map(name).collect()
 }

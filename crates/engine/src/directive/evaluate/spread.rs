@@ -14,6 +14,7 @@ use crate::directive::parse::Tally;
 use crate::directive::resolve::Line;
 use crate::formula::{Evaluator, Odds, Value};
 use crate::hash::fingerprint;
+use crate::words::Phrase;
 
 const MOST_BARS: usize = 120;
 
@@ -58,7 +59,7 @@ fn many_labels(line: &Line, odds: &Odds, evaluator: &mut Evaluator) -> Result<Op
     let outcomes = evaluator.outcomes(odds, line.span())?;
     Ok(Some(Formatted {
         fingerprint: fingerprint(&outcomes),
-        ..Formatted::words(format!("{} outcomes", outcomes.len()))
+        ..Formatted::words(Phrase::word("result.outcomes", [("count", Phrase::number(outcomes.len().to_string()))]))
     }))
 }
 
@@ -80,7 +81,7 @@ fn spread(line: &Arc<Line>, odds: &Odds, evaluator: &mut Evaluator) -> Result<Op
             None => weights.gather_from(MOST_BARS - 1),
         }
     }
-    bars::figure("Outcome".to_owned(), vec![weights], grouping, line.span(), line.thousands, evaluator).map(Some)
+    bars::figure(None, vec![weights], grouping, line.span(), line.thousands, evaluator).map(Some)
 }
 
 /// Bins are a whole number of gaps wide, or outcomes such as 3, 6, 9 would look jagged in them.

@@ -4,10 +4,11 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use crate::diagnostic::{Diagnostic, Span, abridge};
-use crate::directive::format::{Format, Formatted, group_thousands, number};
+use crate::directive::format::{Format, Formatted, grouped, number};
 use crate::directive::parse::plain_spaces;
 use crate::directive::resolve::Line;
 use crate::formula::Value;
+use crate::words::Phrase;
 
 const LONGEST_FIGURE: usize = 80;
 
@@ -33,19 +34,23 @@ pub(super) fn judge(
     line: &Line,
     formatted: &mut Formatted,
     lowest: Option<&Value>,
-) -> Result<(String, bool), Diagnostic> {
+) -> Result<(Phrase, bool), Diagnostic> {
     let thousands = line.thousands;
     if let Value::Label(_) = formatted.value {
         let stated = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
-        return Ok((stated.to_owned(), stated == plain_spaces(&formatted.text)));
+        return Ok(match stated == plain_spaces(&formatted.text) {
+            true => (Phrase { text: stated.to_owned(), wording: formatted.wording.clone() }, true),
+            false => (Phrase::typed(stated), false),
+        });
     }
     let truth = match text {
         "true" | "yes" | "Yes" => Some(RBig::ONE),
         "false" | "no" | "No" => Some(RBig::ZERO),
         _ => None,
     };
-    if truth.is_some() {
-        return Ok((text.to_owned(), !formatted.is_random_number() && formatted.value.decimal() == truth));
+    if let Some(truth) = truth {
+        let reported = Phrase { text: text.to_owned(), ..number::yes_or_no(truth.is_one()) };
+        return Ok((reported, !formatted.is_random_number() && formatted.value.decimal() == Some(truth)));
     }
     let Some(stated) = Stated::parse(&ungrouped(text, thousands)) else {
         return Err(Diagnostic::error(span, format!("`{}` is not a figure, and the value is a number", abridge(text)))
@@ -68,16 +73,17 @@ pub(super) fn judge(
         let is_bound = formatted.approximate && formatted.text.starts_with(['<', '>']);
         let is_alike = matches!(&stated, Stated::Figure(figure) if figure.percent == formatted.percent);
         if let Some(text) = stated.respell(&formatted.value).filter(|_| !(is_bound || formatted.typed && is_alike)) {
-            formatted.text = group_thousands(text, thousands);
+            Phrase { text: formatted.text, wording: formatted.wording } = grouped(text, thousands);
         }
     }
-    let spelled = match &stated {
-        Stated::Range(low, high) => number::range(&low.spelled(), &high.spelled()),
-        Stated::Figure(_) | Stated::OrMore(_) | Stated::Odds(_) | Stated::Fraction(_) => {
-            ungrouped(text, thousands).replace('-', "−")
-        }
+    let text = ungrouped(text, thousands).replace('-', "−");
+    let spelled = match (&stated, text.strip_suffix(" or more"), text.split_once(" in ")) {
+        (Stated::Range(low, high), ..) => Phrase::range(low.spelled(), high.spelled()),
+        (_, Some(lowest), _) => Phrase::word("result.or_more", [("number", Phrase::number(lowest))]),
+        (_, _, Some((count, total))) => number::odds(count, total),
+        _ => Phrase::number(text),
     };
-    Ok((group_thousands(spelled, thousands), holds))
+    Ok((grouped(spelled, thousands), holds))
 }
 
 /// Drops the wiki's separator where it stands between a digit and three more.
@@ -136,10 +142,10 @@ impl Stated {
     }
 
     /// A value in the statement's form, and with at least its digits, so that the two can be compared by eye.
-    fn respell(&self, value: &Value) -> Option<String> {
+    fn respell(&self, value: &Value) -> Option<Phrase> {
         match self {
             Self::Figure(figure) if figure.percent || !matches!(value, Value::Chance(_)) => {
-                Some(number::with_places(&value.decimal()?, figure.places, figure.percent))
+                Some(Phrase::number(number::with_places(&value.decimal()?, figure.places, figure.percent)))
             }
             Self::Odds(_) => number::format(value, Format::Odds).ok(),
             Self::Fraction(_) => number::format(value, Format::Fraction).ok(),
@@ -170,7 +176,7 @@ impl Figure {
         scaled.round() == self.digits || scaled.trunc() == self.digits
     }
 
-    fn spelled(&self) -> String {
-        number::pointed(&self.digits, self.places) + if self.percent { "%" } else { "" }
+    fn spelled(&self) -> Phrase {
+        Phrase::number(number::pointed(&self.digits, self.places) + if self.percent { "%" } else { "" })
     }
 }

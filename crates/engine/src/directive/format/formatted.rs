@@ -1,5 +1,6 @@
 //! A result as the reader sees it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
@@ -8,13 +9,16 @@ use super::number::{self, Format, group_thousands};
 use crate::formula::TableId;
 use crate::formula::{Value, parse_decimal};
 use crate::hash::fingerprint;
+use crate::words::{Phrase, Wording, Words};
 
 /// Of a value from `approx`.
 const KNOWN_DIGITS: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Formatted {
+    /// In the notation of results. A reader gets `shown`.
     pub text: String,
+    pub wording: Wording,
     /// The value itself, a bool's chance, or a random number's mean.
     pub value: Value,
     /// The lowest and highest outcomes of a random number.
@@ -44,7 +48,7 @@ pub enum Markup {
 
 #[derive(Clone, Debug)]
 pub struct Name {
-    pub text: String,
+    pub text: Phrase,
     pub link: Option<Link>,
 }
 
@@ -62,6 +66,14 @@ pub enum Link {
 }
 
 impl Formatted {
+    pub fn shown(&self, words: &Words) -> Cow<'_, str> {
+        self.wording.show(&self.text, words)
+    }
+
+    pub fn phrase(&self) -> Phrase {
+        Phrase { text: self.text.clone(), wording: self.wording.clone() }
+    }
+
     /// Where a chart draws it and a table sorts it. A label has no place.
     pub fn number(&self) -> Option<f64> {
         self.value.to_f64()
@@ -101,9 +113,10 @@ impl Formatted {
         }
     }
 
-    pub(in crate::directive) fn new(text: String, value: Value) -> Self {
+    pub(in crate::directive) fn new(Phrase { text, wording }: Phrase, value: Value) -> Self {
         Self {
             text,
+            wording,
             range: None,
             percent: false,
             endless: false,
@@ -124,30 +137,30 @@ impl Formatted {
         Ok(Self { percent: format.is_percent(&value), ..Self::new(number::format(&value, format)?, value) })
     }
 
-    pub(in crate::directive) fn cell(mut typed: String, value: Value) -> Self {
+    pub fn cell(mut typed: String, value: Value) -> Self {
         // The `f` of `2.1f` gives its type, which means nothing to a reader.
         if matches!(value, Value::Float(_) | Value::Double(_)) && !typed.contains(['x', 'X']) {
             typed.truncate(typed.trim_end_matches('f').trim_end_matches('.').len());
         }
         let typed = if typed.contains('-') { typed.replace('-', "−") } else { typed };
         let (percent, fingerprint) = (matches!(value, Value::Chance(_)), fingerprint((value.canonical(), &typed)));
-        Self { percent, fingerprint, typed: true, ..Self::new(typed, value) }
+        Self { percent, fingerprint, typed: true, ..Self::new(Phrase::typed(typed), value) }
     }
 
-    pub(in crate::directive) fn words(text: String) -> Self {
+    pub(in crate::directive) fn words(text: Phrase) -> Self {
         let value = Value::label(&text);
         Self::new(text, value)
     }
 
     pub(in crate::directive) fn of_names(names: Vec<Name>) -> Self {
-        let words = Self::words(names.iter().map(|name| &*name.text).collect::<Vec<_>>().join(", "));
+        let words = Self::words(Phrase::list(names.iter().map(|name| name.text.clone()).collect()));
         let has_links = names.iter().any(|name| name.link.is_some());
         Self { markup: has_links.then(|| Arc::new(Markup::Names(names))), ..words }
     }
 
     /// Stands for a result that needs a number from a blank cell.
     pub(in crate::directive) fn missing() -> Self {
-        Self { fingerprint: fingerprint("–"), ..Self::new("–".to_owned(), Value::label("")) }
+        Self { fingerprint: fingerprint("–"), ..Self::new(Phrase::typed("–"), Value::label("")) }
     }
 
     /// Shows no more of a value from `approx` than is known of it.
@@ -159,15 +172,19 @@ impl Formatted {
         }
         match format {
             Format::Fraction => return Err("an approximate value has no fraction".to_owned()),
-            Format::Percent(Some(KNOWN_DIGITS..)) | Format::Decimal(Some(KNOWN_DIGITS..)) => {
+            Format::Percent(Some(KNOWN_DIGITS..))
+            | Format::SignedPercent(Some(KNOWN_DIGITS..))
+            | Format::Decimal(Some(KNOWN_DIGITS..)) => {
                 return Err(format!("an approximate value has fewer than {KNOWN_DIGITS} decimal places"));
             }
             _ => {}
         }
-        let chance = self.value.decimal().filter(|_| self.percent);
-        let text = chance.and_then(|chance| number::approximate_bound(&chance, format)).unwrap_or(self.text);
+        // A signed percentage is a change, for which 100% is no bound.
+        let chance = self.value.decimal().filter(|_| self.percent && !matches!(format, Format::SignedPercent(_)));
+        let bound = chance.and_then(|chance| number::approximate_bound(&chance, format));
+        let Phrase { text, wording } = bound.unwrap_or(Phrase { text: self.text, wording: self.wording });
         let fingerprint = fingerprint((to_known_digits(number).to_bits(), &text));
-        Ok(Self { text, approximate: true, fingerprint, ..self })
+        Ok(Self { text, wording, approximate: true, fingerprint, ..self })
     }
 
     /// Cells and labels stay as they are.
@@ -175,7 +192,8 @@ impl Formatted {
         if self.typed || matches!(self.value, Value::Label(_)) {
             return self;
         }
-        Self { text: group_thousands(self.text, thousands), thousands, ..self }
+        let Phrase { text, wording } = number::grouped(Phrase { text: self.text, wording: self.wording }, thousands);
+        Self { text, wording, thousands, ..self }
     }
 }
 

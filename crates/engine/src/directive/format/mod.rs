@@ -5,6 +5,6 @@ pub(super) mod number;
 mod order;
 
 pub use formatted::{Formatted, Link, Markup, Name};
-pub(super) use number::{Format, format_grouped};
-pub use number::{format_chance, format_number, format_percent, group_thousands, range as format_range};
+pub(super) use number::{Format, grouped, grouped_phrase};
+pub use number::{format_chance, format_number, format_percent, group_thousands, range as format_range, value_phrase};
 pub use order::SortOrder;

@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 
 use crate::diagnostic::abridge;
 use crate::formula::Value;
+use crate::words::Phrase;
 
 /// Past this, a small number gets an exponent and one that is nearly whole gets `<` or `>`.
 const MOST_PLACES: usize = 30;
@@ -22,6 +23,7 @@ pub enum Format {
     Range,
     Mean,
     Signed,
+    SignedPercent(Option<usize>),
     YesNo,
     List,
     Link,
@@ -31,7 +33,7 @@ pub enum Format {
 impl Format {
     pub fn is_percent(self, value: &Value) -> bool {
         match self {
-            Self::Percent(_) | Self::Odds => true,
+            Self::Percent(_) | Self::SignedPercent(_) | Self::Odds => true,
             Self::Decimal(_) => false,
             Self::YesNo | Self::List | Self::Link | Self::Image => false,
             Self::Auto | Self::Fraction | Self::Range | Self::Mean | Self::Signed => matches!(value, Value::Chance(_)),
@@ -40,7 +42,7 @@ impl Format {
 
     /// Whether the writer expects a part of a whole, which an int division would lose.
     pub fn shows_a_share(self) -> bool {
-        matches!(self, Self::Percent(_) | Self::Decimal(_) | Self::Odds | Self::Fraction)
+        matches!(self, Self::Percent(_) | Self::SignedPercent(_) | Self::Decimal(_) | Self::Odds | Self::Fraction)
     }
 
     /// Whether it takes labels, lists and rows, where the others take numbers.
@@ -49,33 +51,52 @@ impl Format {
     }
 }
 
-pub fn format(value: &Value, format: Format) -> Result<String, String> {
+pub fn format(value: &Value, format: Format) -> Result<Phrase, String> {
     if let (Value::Int(_), Format::Auto) = (value, format) {
-        return Ok(format_number(value));
+        return Ok(value_phrase(value));
     }
     let Some(number) = value.decimal() else {
         return match format {
-            Format::Auto => Ok(value.to_string()),
+            Format::Auto => Ok(Phrase::typed(value.to_string())),
             _ => Err(format!("this suffix takes a number, and this is `{}`", abridge(&value.to_string()))),
         };
     };
     let plain = || with_places(&number, 0, matches!(value, Value::Chance(_)));
-    Ok(match format {
+    let percent =
+        |places: Option<usize>| places.map_or_else(|| format_percent(&number), |it| fixed_percent(&number, it));
+    let signed = |text: String| if number < RBig::ZERO { text } else { format!("+{text}") };
+    Ok(Phrase::number(match format {
         Format::Auto | Format::Range | Format::Mean | Format::List | Format::Link | Format::Image => plain(),
-        Format::YesNo => if number.is_zero() { "No" } else { "Yes" }.to_owned(),
-        Format::Signed if number < RBig::ZERO => plain(),
-        Format::Signed => format!("+{}", plain()),
-        Format::Percent(None) => format_percent(&number),
-        Format::Percent(Some(places)) => fixed_percent(&number, places),
+        Format::YesNo => return Ok(yes_or_no(!number.is_zero())),
+        Format::Signed => signed(plain()),
+        Format::Percent(places) => percent(places),
+        Format::SignedPercent(places) => signed(percent(places)),
         Format::Decimal(None) => with_places(&number, 0, false),
         Format::Decimal(Some(places)) => pointed(&rounded(&number, places), places),
         Format::Fraction => number.to_string().replace('-', "−"),
-        Format::Odds if number.is_zero() => "never".to_owned(),
+        Format::Odds if number.is_zero() => return Ok(Phrase::word("result.never", [])),
         Format::Odds if number < RBig::ZERO || number > RBig::ONE => {
             return Err(format!("`as odds` takes a chance from 0 to 1, and this is {}", abridge(&plain())));
         }
-        Format::Odds => format!("1 in {}", significant(&(RBig::ONE / &number), 0, Some(1))),
-    })
+        Format::Odds => return Ok(odds("1", &significant(&(RBig::ONE / &number), 0, Some(1)))),
+    }))
+}
+
+pub fn yes_or_no(holds: bool) -> Phrase {
+    Phrase::word(if holds { "result.yes" } else { "result.no" }, [])
+}
+
+pub fn odds(count: &str, total: &str) -> Phrase {
+    Phrase::word("result.odds", [("count", Phrase::number(count)), ("total", Phrase::number(total))])
+}
+
+/// What `format_number` gives, for any language.
+pub fn value_phrase(value: &Value) -> Phrase {
+    match value {
+        Value::Bool(holds) => Phrase::word(if *holds { "result.true" } else { "result.false" }, []),
+        Value::Label(_) | Value::List(_) | Value::Record(_) | Value::Table(_) => Phrase::typed(format_number(value)),
+        _ => Phrase::number(format_number(value)),
+    }
 }
 
 /// An input or an outcome, in full, since rounding could make two of them read the same.
@@ -99,29 +120,31 @@ pub fn format_percent(chance: &RBig) -> String {
 }
 
 /// What an approximate chance shows as, where it is too near 0 or 1 for its digits to be known.
-pub(super) fn approximate_bound(chance: &RBig, format: Format) -> Option<String> {
+pub(super) fn approximate_bound(chance: &RBig, format: Format) -> Option<Phrase> {
     let one_in = |exponent| RBig::from_parts(IBig::ONE, power_of_ten(exponent));
     // A suffix may ask for more places than the usual two.
     let places = if let Format::Percent(Some(places)) = format { places.max(2) } else { 2 };
-    let bound = if *chance > RBig::ZERO && *chance < one_in(60) {
-        if format == Format::Odds { "less than 1 in 1e60" } else { "<1e−58%" }
+    let (key, tries, percent) = if *chance > RBig::ZERO && *chance < one_in(60) {
+        ("result.less_than", "1e60", "<1e−58%")
     } else if *chance < RBig::ONE && *chance > RBig::ONE - one_in(places + 2) {
-        if format == Format::Odds { "more than 1 in 1.0001" } else { ">99.99%" }
+        ("result.more_than", "1.0001", ">99.99%")
     } else {
         return None;
     };
-    Some(bound.to_owned())
+    Some(if format == Format::Odds {
+        Phrase::word(key, [("number", odds("1", tries))])
+    } else {
+        Phrase::number(percent)
+    })
 }
 
 pub fn format_chance(chance: &RBig, is_approximate: bool) -> String {
     let bound = is_approximate.then(|| approximate_bound(chance, Format::Auto)).flatten();
-    bound.unwrap_or_else(|| format_percent(chance))
+    bound.map_or_else(|| format_percent(chance), |bound| bound.text)
 }
 
-/// A dash between signed numbers would read as a subtraction.
 pub fn range(low: &str, high: &str) -> String {
-    let signed = low.starts_with(['−', '+']) || high.starts_with(['−', '+']);
-    [low, if signed { " to " } else { "–" }, high].concat()
+    Phrase::range(Phrase::number(low), Phrase::number(high)).text
 }
 
 /// Groups each run of five or more whole digits in a number, a range or odds. A space becomes one that never breaks.
@@ -141,9 +164,13 @@ pub fn group_thousands(text: String, separator: Option<char>) -> String {
     grouped
 }
 
-/// As `format_number`, with its thousands grouped.
-pub fn format_grouped(value: &Value, thousands: Option<char>) -> String {
-    group_thousands(format_number(value), thousands.filter(|_| !matches!(value, Value::Label(_))))
+pub fn grouped(phrase: Phrase, thousands: Option<char>) -> Phrase {
+    if thousands.is_some() { phrase.with_numbers(&|number| group_thousands(number, thousands)) } else { phrase }
+}
+
+/// As `value_phrase`, with its thousands grouped.
+pub fn grouped_phrase(value: &Value, thousands: Option<char>) -> Phrase {
+    grouped(value_phrase(value), thousands)
 }
 
 /// Three significant digits, or `places` decimal places where that is more.

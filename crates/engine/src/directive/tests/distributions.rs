@@ -4,7 +4,7 @@ use super::*;
 
 pub(super) fn notes(text: &str) -> Vec<String> {
     let Computed::Table(figure) = run(Kind::Table, text).unwrap() else { unreachable!() };
-    figure.notes
+    figure.notes.into_iter().map(|note| note.text).collect()
 }
 
 #[test]

@@ -12,6 +12,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
 use crate::formula::{Cell, Evaluator, FormulaFile, Program, TableData, Value};
+use crate::words::Words;
 
 const FORMULAS: &str = r#"
 def steals(favor: -1000..1000 = 0, by_player = true) =
@@ -49,7 +50,7 @@ fn run(kind: Kind, text: &str) -> Result<Computed, Vec<Diagnostic>> {
 }
 
 fn inline(text: &str) -> String {
-    run(Kind::Inline, text).unwrap().text()
+    run(Kind::Inline, text).unwrap().text(&Words::default())
 }
 
 fn table(text: &str) -> Vec<String> {
@@ -58,7 +59,7 @@ fn table(text: &str) -> Vec<String> {
 }
 
 fn rows(figure: &Figure) -> Vec<String> {
-    let grid = figure.grid();
+    let grid = figure.grid(&Words::default());
     let cells = |cells: &[&Formatted]| cells.iter().map(|cell| &*cell.text).collect::<Vec<_>>().join(" | ");
     grid.rows.iter().map(|row| format!("{} | {}", row.head, cells(&row.cells))).collect()
 }
@@ -155,7 +156,7 @@ fn a_keyword_is_a_name_only_after_a_dot() {
 #[test]
 fn every_title_and_label_is_filled_in() {
     let text = "title: To {2 * 6}\nx \"{{{1}\": n = 1..1\ny \"At {\"}\"}\": n\ny \"A {{brace\": n > 0 ? \"}}\" : \"\"";
-    assert_eq!(run(Kind::Table, text).unwrap().text(), "To 12\n{1 At } A {brace\n1 1 }}");
+    assert_eq!(run(Kind::Table, text).unwrap().text(&Words::default()), "To 12\n{1 At } A {brace\n1 1 }}");
     assert!(errors(Kind::Infobox, "title: The set {a}\ny: 1")[0].notes[0].contains("`{{` shows a brace"));
 }
 
@@ -243,7 +244,7 @@ fn a_heat_map_runs_x_along_each_row() {
 #[test]
 fn a_value_goes_on_over_indented_lines_and_a_label_holds_anything() {
     let text = "title: One\n  two\n // no line\n y \"A \"b\": 1 +\n    2\n\ny \"c\\\": d\": 3";
-    assert_eq!(run(Kind::Infobox, text).unwrap().text(), "One two\nA \"b 3\nc\": d 3");
+    assert_eq!(run(Kind::Infobox, text).unwrap().text(&Words::default()), "One two\nA \"b 3\nc\": d 3");
 }
 
 #[test]

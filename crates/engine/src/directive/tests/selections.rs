@@ -6,7 +6,7 @@ fn sorted(labels: &str) -> Result<String, String> {
     let list: Vec<String> = labels.split('|').map(|label| format!("{label:?}")).collect();
     let text = format!("for: label in [{}]\nsort: label\ny: label", list.join(", "));
     match run(Kind::Table, &text) {
-        Ok(computed) => Ok(computed.text().split('\n').skip(1).collect::<Vec<_>>().join("|")),
+        Ok(computed) => Ok(computed.text(&Words::default()).split('\n').skip(1).collect::<Vec<_>>().join("|")),
         Err(errors) => Err(errors[0].message.clone()),
     }
 }
@@ -55,7 +55,7 @@ fn on_a_row_page(text: &str, count: i64) -> (String, u64) {
     let computed =
         compiled.and_then(|it| it.evaluate(evaluator, &program.tables().first().unwrap().rows()[7..8], found));
     assert_eq!(*found, [], "{text}");
-    (computed.unwrap().text(), before - evaluator.budget().left())
+    (computed.unwrap().text(&Words::default()), before - evaluator.budget().left())
 }
 
 #[test]
