@@ -53,6 +53,7 @@ impl<'l> PageContext<'_, 'l> {
         match *link {
             Link::Page(ref label) => self.links.label(page, label, false, span),
             Link::Image(ref label) => self.links.label(page, label, true, span),
+            Link::Web(_) => (Destination::default(), None),
             Link::Key { table, row } => (of_row(table, row).unwrap_or_default(), None),
             Link::Row { table, row } => match of_row(table, row) {
                 Some(destination) => (destination, None),

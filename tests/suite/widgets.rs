@@ -114,3 +114,22 @@ fn a_long_drop_down_is_not_written_into_each_row_page_and_a_check_that_stops_pas
     );
     assert_eq!(wiki.read("site/index.html").matches("<option").count(), 101);
 }
+
+#[test]
+fn an_infobox_has_lines_of_text_with_links() {
+    let page = "```infobox\nlet: row = foes[\"Gnat\"]\ntext: ![[gnat.png|40]]\ntext \"Habits\":\n\
+        text \"Weight\": {row.weight} g<br>in [[{row.home}]], [a map](https://example.org/map) <b> [x](javascript:y)\n```";
+    let wiki = TestWiki::with(&[
+        ("content/foes.csv", "name,weight,home\nGnat,1.50,Marsh"),
+        ("content/gnat.png", ""),
+        ("content/marsh.md", "# Marsh"),
+        ("content/gnat.md", page),
+    ]);
+    let html = wiki.build().read("site/gnat.html");
+    assert_has(&html, r#"<dt></dt><dd><img src="gnat.png" alt="gnat.png" width="40" loading="lazy"></dd>"#);
+    assert_has(&html, "<dt>Habits</dt><dd></dd>");
+    assert_has(
+        &html,
+        "<dd>1.50 g\nin <a href=\"marsh.html\">Marsh</a>, <a href=\"https://example.org/map\">a map</a> &lt;b&gt; [x](javascript:y)</dd>",
+    );
+}

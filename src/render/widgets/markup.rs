@@ -17,6 +17,9 @@ pub(super) struct Piece {
     image: Option<Image>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_dead: bool,
+    /// Whether the next follows without a comma or a space.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    runs_on: bool,
 }
 
 #[derive(Serialize)]
@@ -37,6 +40,7 @@ impl Widgets<'_> {
     pub(super) fn pieces(&self, formatted: &Formatted, in_link: bool) -> Vec<Piece> {
         let mut pieces = match formatted.markup.as_deref() {
             Some(Markup::Names(names)) => names.iter().map(|name| self.name(name)).collect(),
+            Some(Markup::Prose(names)) => names.iter().map(|name| Piece { runs_on: true, ..self.name(name) }).collect(),
             Some(Markup::Source) => self.citation(&formatted.text).unwrap_or_default(),
             None => Vec::new(),
         };
@@ -50,6 +54,7 @@ impl Widgets<'_> {
         let plain = Piece { text: text.shown(&self.theme.words).into_owned(), ..Piece::default() };
         let Some(link) = link else { return plain };
         match (link, (self.place.link)(link)) {
+            (Link::Web(address), _) => Piece::link(plain.text, address.clone()),
             (Link::Image(_), Some(src)) => image(text, src),
             (Link::Page(_) | Link::Row { .. } | Link::Key { .. }, Some(href)) => {
                 Piece::link((self.place.title)(link).unwrap_or(plain.text), href)

@@ -42,6 +42,8 @@ pub struct Formatted {
 pub enum Markup {
     /// To be joined with commas.
     Names(Vec<Name>),
+    /// The runs of a `text` line, with nothing between them.
+    Prose(Vec<Name>),
     /// A cell of a column `source`, which links to the game's code if it reads as a citation.
     Source,
 }
@@ -59,6 +61,8 @@ pub enum Link {
     Page(String),
     /// As `![[label]]`.
     Image(String),
+    /// As `[text](https://…)`.
+    Web(String),
     /// A row `as link`.
     Row { table: TableId, row: usize },
     /// A key that heads a row. It is no dead link where the row has no page.
@@ -108,7 +112,7 @@ impl Formatted {
 
     pub fn names(&self) -> &[Name] {
         match self.markup.as_deref() {
-            Some(Markup::Names(names)) => names,
+            Some(Markup::Names(names) | Markup::Prose(names)) => names,
             Some(Markup::Source) | None => &[],
         }
     }

@@ -3,6 +3,7 @@
 mod formatted;
 pub(super) mod number;
 mod order;
+mod prose;
 
 pub use formatted::{Formatted, Link, Markup, Name};
 pub(super) use number::{Format, grouped, grouped_phrase};

@@ -86,6 +86,7 @@ keys! {
     INPUT = "input" in [CALCULATOR] Labelled Repeated;
     X = "x" in [TABLE, CHART] Labelled MayBeEmpty;
     Y = "y" in [TABLE, CHART, INFOBOX, CALCULATOR] Labelled Repeated;
+    TEXT = "text" in [INFOBOX] Labelled Repeated MayBeEmpty Prose;
     CURVE = "x" in [CALCULATOR] Labelled;
     REMEMBER = "remember" in [CALCULATOR] Prose;
     AXIS = "axis" in [TABLE, CHART] Prose;

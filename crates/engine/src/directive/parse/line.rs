@@ -30,16 +30,23 @@ pub struct LineSpec {
     /// With the suffix.
     pub source: String,
     pub format: Format,
+    /// What a `text` line shows, whose expression is a blank.
+    pub prose: Option<Excerpt>,
 }
 
 impl LineSpec {
     pub fn parse(text: &Excerpt) -> Result<Self, Diagnostic> {
         let line::ShownSyntax { expression, suffix, expression_text, text } = line::shown(text)?;
         let format = suffix.as_ref().map_or(Ok(Format::Auto), format)?;
-        Ok(Self { label: None, expression, expression_text, source: text, format })
+        Ok(Self { label: None, expression, expression_text, source: text, format, prose: None })
     }
 
     pub(super) fn of(line: BlockLine) -> Result<Self, Diagnostic> {
+        if line.key == super::keys::TEXT {
+            let (prose, blank) = (line.text(), Excerpt::new(line.span.file, line.span.start as usize, "\"\""));
+            let (source, expression_text) = (prose.text().to_owned(), String::new());
+            return Ok(Self { label: line.label, source, expression_text, prose: Some(prose), ..Self::parse(&blank)? });
+        }
         Ok(Self { label: line.label, ..Self::parse(&line.value)? })
     }
 }

@@ -64,7 +64,8 @@ pub(super) fn inline(text: &Excerpt) -> Result<LineSpec, Diagnostic> {
 }
 
 fn infobox(mut block: Block) -> Checked<ContentSpec> {
-    let lines = all(block.require_all(keys::Y, "2d6")?.into_iter().map(LineSpec::of));
+    let lines = Some(block.take_all(&[keys::Y, keys::TEXT])).filter(|lines| !lines.is_empty());
+    let lines = all(lines.ok_or_else(|| block.missing(keys::Y, "2d6"))?.into_iter().map(LineSpec::of));
     let (each, lines) = both(figure::each(&mut block), lines)?;
     Ok(ContentSpec::Infobox { each, lines })
 }

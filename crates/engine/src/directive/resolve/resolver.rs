@@ -28,6 +28,8 @@ pub struct Line {
     pub text: Arc<LineText>,
     pub expression: Arc<Expression>,
     pub(in crate::directive) format: Format,
+    /// What a `text` line shows in place of the expression.
+    pub(in crate::directive) prose: Option<Arc<Template>>,
     /// Whether it stands in a chart or a calculator, which write out no long fraction.
     pub(in crate::directive) is_drawn: bool,
     pub(in crate::directive) thousands: Option<char>,
@@ -142,6 +144,7 @@ impl<'a> Resolver<'a> {
             text: Arc::new(LineText { label, source: spec.source.clone(), span, uses }),
             expression,
             format: spec.format,
+            prose: self.text(spec.prose.as_ref(), own)?.map(Arc::new),
             is_drawn: self.is_drawn,
             thousands: self.scope.thousands,
         })
