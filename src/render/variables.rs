@@ -1,4 +1,4 @@
-//! The variables that every template gets. `docs/theme.md` promises their names.
+//! The variables that every template gets. `docs/reference/theme.md` promises their names.
 
 use tera::{Context, Value};
 

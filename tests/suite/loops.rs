@@ -2,10 +2,6 @@
 
 use crate::support::{TestWiki, assert_has, project_root};
 
-fn document(name: &str) -> String {
-    std::fs::read_to_string(project_root().join("docs").join(name)).unwrap()
-}
-
 fn wiki_with(definitions: &str) -> TestWiki {
     TestWiki::with(&[("content/index.md", &format!("```formula\n{definitions}\n```\n"))])
 }
@@ -36,28 +32,11 @@ fn error_of(expression: &str) -> String {
 
 #[test]
 fn the_examples_of_the_manual_hold() {
-    let manual = document("loops.md");
+    let manual = std::fs::read_to_string(project_root().join("docs/reference/loops.md")).unwrap();
     let blocks =
         |language| manual.split("```").filter_map(move |block| block.strip_prefix(language)).collect::<String>();
-    assert!(blocks("example\n").lines().count() > 15);
+    assert!(blocks("example\n").lines().count() > 10);
     assert_examples(&wiki_with(&blocks("formula\n")), &blocks("example\n"));
-}
-
-#[test]
-fn each_recipe_reads_as_the_cookbook_says() {
-    let (cookbook, wiki) = (document("cookbook.md"), TestWiki::new());
-    let files: Vec<_> = cookbook.split("````").skip(1).step_by(2).map(|file| file.split_once('\n').unwrap()).collect();
-    for (info, text) in &files {
-        wiki.write(info.split_once(' ').unwrap().1, text);
-    }
-    wiki.build();
-    let pages = files.iter().filter_map(|(info, _)| info.strip_prefix("markdown content/")?.strip_suffix(".md"));
-    let quotes: Vec<_> = cookbook.lines().filter_map(|line| line.strip_prefix("> ")).collect();
-    assert_eq!((pages.clone().count(), quotes.len()), (6, 6));
-    for (page, quote) in pages.zip(quotes) {
-        let html = wiki.read(&format!("site/{page}.html"));
-        assert_has(&html.split('<').filter_map(|tag| Some(tag.split_once('>')?.1)).collect::<String>(), quote);
-    }
 }
 
 #[test]

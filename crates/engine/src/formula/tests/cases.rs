@@ -5,9 +5,9 @@ use crate::formula::resolve::builtin;
 
 const CASES: &str = include_str!("../../../../../tests/cases/language.tsv");
 const REFERENCE: &str = concat!(
-    include_str!("../../../../../docs/language.md"),
-    include_str!("../../../../../docs/lists.md"),
-    include_str!("../../../../../docs/reals.md")
+    include_str!("../../../../../docs/reference/language.md"),
+    include_str!("../../../../../docs/reference/lists.md"),
+    include_str!("../../../../../docs/reference/reals.md")
 );
 
 fn assert_case(definitions: &str, expression: &str, expected: &str) {
@@ -39,7 +39,7 @@ fn examples_of_the_reference() {
 
 #[test]
 fn the_reference_has_every_builtin() {
-    let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap();
+    let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference")).unwrap();
     let manual: String = docs.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
     for signature in builtin::all() {
         assert!(manual.contains(&format!("`{}(", signature.name)), "{}", signature.written());
