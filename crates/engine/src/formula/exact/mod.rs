@@ -74,6 +74,8 @@ pub struct Evaluator<'p> {
     remainders: Remainders<'p>,
     /// The steps that its budget began with.
     allowance: u64,
+    /// The language of the values in titles and labels.
+    pub words: Option<std::sync::Arc<crate::words::Words>>,
 }
 
 impl<'p> Evaluator<'p> {
@@ -104,12 +106,13 @@ impl<'p> Evaluator<'p> {
             margin: 0,
             taken: 0,
             remainders: Remainders::default(),
+            words: None,
         }
     }
 
     /// An evaluator in the same versions, with nothing cached.
     pub fn fresh(&self, budget: Budget) -> Self {
-        let mut fresh = Self::with_budget(self.program, budget);
+        let mut fresh = Self { words: self.words.clone(), ..Self::with_budget(self.program, budget) };
         fresh.versions.choose(self.versions.choice().clone());
         fresh
     }
