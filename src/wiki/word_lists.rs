@@ -165,7 +165,8 @@ impl ListReader<'_> {
         }
         let Some(model) = english.get(key) else { return Ok(()) };
         let [found, wanted] = [text, model].map(|text| BTreeSet::from_iter(parts(text).filter_map(|part| part.1)));
-        let lacking = wanted.difference(&found).find(|&&name| !is_singular || name != "count");
+        // A reason is a diagnostic, which is always English.
+        let lacking = wanted.difference(&found).find(|&&name| name != "reason" && !(is_singular && name == "count"));
         let message = match (found.difference(&wanted).next(), lacking) {
             (Some(name), _) => format!("`{key}` has no placeholder `{{{}}}`", abridge(name)),
             (None, Some(name)) => format!("this text leaves out `{{{name}}}`"),
