@@ -68,9 +68,15 @@ impl PageContext<'_, '_> {
             let front = Span::new(page.file.file, 0..0);
             collector.expressions(front, &Vec::from_iter(&header.uses), std::slice::from_ref(&row.value));
         }
-        for placed in layout.directives.iter().filter(|placed| placed.result.result.is_none()) {
+        for placed in &layout.directives {
             let is_spoiler = page.file.front.spoiler.is_some() || placed.is_spoiler;
-            collector.formulas(placed.written(self.wiki).text.whole(), is_spoiler, placed.has_anchors());
+            match placed.computed(&results) {
+                None => collector.formulas(placed.written(self.wiki).text.whole(), is_spoiler, placed.has_anchors()),
+                Some(Computed::Calculator(calculator)) if let Some(character) = calculator.sheet() => {
+                    collector.character(character, is_spoiler, placed.has_anchors());
+                }
+                Some(_) => {}
+            }
         }
         let mut seen = FxHashSet::default();
         let links = results.iter().flat_map(Computed::links).filter(|&link| seen.insert(link));

@@ -8,10 +8,10 @@ use sourcedive_engine::hash::fingerprint;
 
 use super::RowFiles;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS};
-use crate::directive::{Bindings, Compiled, Condition, Each, Include, Scope, Template};
+use crate::directive::{Bindings, Characters, Compiled, Condition, Each, Include, Scope, Template};
 use crate::formula::{Program, Uses};
 use crate::wiki::markdown::{DirectiveKind, LinkKind, SectionKind};
-use crate::wiki::{Loaded, PageFile};
+use crate::wiki::{Language, Loaded, PageFile};
 
 pub(super) enum Header {
     If(Condition),
@@ -60,12 +60,22 @@ type Resolutions = FxHashMap<(FileId, Vec<String>), Resolution>;
 pub(crate) struct FileTrees<'w> {
     wiki: &'w Loaded,
     program: &'w Program,
+    /// For each language.
+    characters: Vec<Characters>,
     resolutions: Mutex<Resolutions>,
 }
 
 impl<'w> FileTrees<'w> {
     pub(crate) fn new(wiki: &'w Loaded, program: &'w Program) -> Self {
-        Self { wiki, program, resolutions: Mutex::default() }
+        let declaring = Vec::from_iter(wiki.files.iter().filter(|file| !file.characters.is_empty()));
+        let in_language = |language: &Arc<Language>| {
+            let translations =
+                declaring.iter().filter(|file| !language.is_original() && file.language.number == language.number);
+            let all = declaring.iter().flat_map(|file| &file.characters);
+            Characters::new(all, translations.flat_map(|file| &file.characters))
+        };
+        let characters = wiki.config.languages.iter().map(in_language).collect();
+        Self { wiki, program, characters, resolutions: Mutex::default() }
     }
 
     /// `is_shared` says that other pages will ask for it too.
@@ -106,6 +116,11 @@ impl<'w> FileTrees<'w> {
                 &key.1,
                 Vec::from_iter(meanings),
                 reached,
+                directives
+                    .iter()
+                    .flatten()
+                    .any(Compiled::has_character)
+                    .then(|| self.characters[file.language.number].fingerprint()),
             )),
             embeds: links.filter_map(|(link, nth)| (link.kind == LinkKind::WikiImage).then_some(nth)).collect(),
             includes: includes.iter().zip(0..).filter_map(|(it, nth)| Some((nth, it.as_ref()?.0.clone()))).collect(),
@@ -183,7 +198,10 @@ impl FileResolver<'_> {
                 DirectiveKind::Computed(kind) => Some(kind),
                 DirectiveKind::Formula { .. } => None,
             };
-            let compile = |text: &Excerpt, scope: Scope, found: &mut _| Compiled::new(kind?, text, scope, found);
+            let characters = &self.trees.characters[self.file.language.number];
+            let compile = |text: &Excerpt, scope: Scope, found: &mut _| {
+                Compiled::with_characters(kind?, text, scope, characters, found)
+            };
             resolved.directives.push(self.item(&directive.text, &names(&within, directive.section), compile));
         }
         for fill in &outline.fills {

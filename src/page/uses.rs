@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Span;
 use crate::directive::{Body, Computed};
-use crate::formula::{TableId, Uses, Value};
+use crate::formula::{DefId, TableId, Uses, Value};
 use crate::wiki::PageUses;
 use crate::wiki::columns::{TableIndex, table_of};
 
@@ -40,6 +40,12 @@ impl<'w> UsesCollector<'w> {
                 self.uses.columns.extend((0..columns.len()).map(|column| (table, column)));
             }
         }
+    }
+
+    /// A `character` block shows its character as a `formula` block does a formula.
+    pub(super) fn character(&mut self, character: DefId, is_spoiler: bool, has_anchors: bool) {
+        self.uses.shown.push((character, is_spoiler));
+        self.uses.anchored.extend(has_anchors.then_some(character));
     }
 
     /// A `formula` block that the page shows.

@@ -83,11 +83,11 @@ impl Renderer<'_> {
         let (mut infoboxes, mut failure) = (String::new(), None);
         let body = self.bodies.render(layout, &page.title, &self.theme.words, destinations, &mut |placed, in_link| {
             let directive = placed.written(wiki);
+            let widgets = if placed.has_anchors() { &widgets } else { &repeats };
             let (html, text) = match (placed.computed(results), directive.kind) {
                 _ if failure.is_some() => return Fragment::default(),
                 (Some(computed), _) => (widgets.directive(computed, in_link), computed.text(&self.theme.words)),
                 (None, DirectiveKind::Formula { folded }) => {
-                    let widgets = if placed.has_anchors() { &widgets } else { &repeats };
                     (widgets.formula(directive.text.whole(), folded), String::new())
                 }
                 (None, DirectiveKind::Computed(_)) => return Fragment::default(),

@@ -14,7 +14,7 @@ use crate::render::Overview;
 use crate::wiki::Files;
 
 /// Each file, its front matters, and the paragraphs that an edit may put into it.
-const FILES: [(&str, &[&str], &[&str]); 4] = [
+const FILES: [(&str, &[&str], &[&str]); 5] = [
     (
         "content/moss/item.md",
         &[
@@ -31,6 +31,7 @@ const FILES: [(&str, &[&str], &[&str]); 4] = [
             ":::for n in 1..2\n## Rank {n}\n`= n * item.price`\n:::",
             "```include\npage: _part.md\nlet: n = item.price\n```",
             "```calculator\ninput: n = 1..3\ny: cost(n) + item.price\n```",
+            "```calculator\ncharacter: hero\ny: hero.rank + item.price\n```",
         ],
     ),
     (
@@ -51,11 +52,29 @@ const FILES: [(&str, &[&str], &[&str]); 4] = [
             "```table\ndata: items\n```",
         ],
     ),
+    (
+        "content/moss/sheet.md",
+        &[
+            "```character\nname: hero\ninput: rank = 1..3\n```",
+            "```character\nname: hero\ninput: rank = 1..3 at 2\n```",
+            "```character\nname: hero\ninput \"Level\": rank = 1..3\n```",
+            "```character\nname: hero\ngroup: You\ninput: rank = 1..3\n```",
+        ],
+        &["Prose."],
+    ),
     ("content/moss/_part.md", &[""], &["Prose.", "`= n + 1`", "`= n + 2`"]),
     (
         "content/index.md",
         &["# Home"],
-        &["Prose.", "![[Rope]]", "![[Club]]", "![[rules]]", "`= moss.cost(2)`", "[[Rules#Costs]]"],
+        &[
+            "Prose.",
+            "![[Rope]]",
+            "![[Club]]",
+            "![[rules]]",
+            "`= moss.cost(2)`",
+            "`= moss.hero.rank`",
+            "[[Rules#Costs]]",
+        ],
     ),
 ];
 const TABLES: [&str; 5] = [

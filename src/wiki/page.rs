@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::config::PageChoice;
 use super::front_matter::FrontMatter;
-use super::markdown::{Document, Syntax, title_of};
+use super::markdown::{DirectiveKind, Document, Syntax, title_of};
 use super::path::{file_name, folder_and_name, folder_of, stem};
 use super::walk::extension;
 use super::{Config, Dialect, Language};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
+use crate::directive::{Kind, Sheet};
 use crate::formula::syntax::words;
 use crate::formula::{FormulaFile, identifier};
 
@@ -30,6 +31,8 @@ pub(crate) struct PageFile {
     pub(crate) front: FrontMatter,
     pub(crate) document: Document,
     pub(crate) formulas: Arc<FormulaFile>,
+    /// Its `character` blocks. Each that declares one has its constant among the `formulas`.
+    pub(crate) characters: Vec<Arc<Sheet>>,
 }
 
 impl PageFile {
@@ -87,18 +90,16 @@ impl PageFile {
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
         let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
         front.unlisted |= output == "404.html";
-        let (game, blocks) = (game_of(path), document.outline.directives.iter().filter(|it| it.is_formula()));
-        let mut blocks = Vec::from_iter(blocks.map(|it| it.text.clone()));
-        if !language.is_original() {
-            blocks.retain(|block| refuse_definitions(block, diagnostics));
-        }
+        let game = game_of(path);
+        let (formulas, characters) = declarations(&game, &document, language.is_original(), diagnostics);
         Some(Self {
             file,
             path: source.to_owned(),
             shared_path: path.to_owned(),
             language: language.clone(),
             original: original.map_or(file, |original| original.file),
-            formulas: Arc::new(FormulaFile::parse(&game, blocks, diagnostics)),
+            formulas: Arc::new(formulas),
+            characters,
             output,
             game,
             title,
@@ -129,6 +130,38 @@ fn orphan(file: FileId, path: &str, config: &Config) -> Diagnostic {
     Diagnostic::error(Span::new(file, 0..0), message).help(
         "give it the name of the page that it translates; a page in only one language has no language in its name",
     )
+}
+
+/// What a file's `formula` and `character` blocks declare.
+fn declarations(
+    game: &str,
+    document: &Document,
+    is_original: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (FormulaFile, Vec<Arc<Sheet>>) {
+    let directives = || document.outline.directives.iter();
+    let mut blocks = Vec::from_iter(directives().filter(|it| it.is_formula()).map(|it| it.text.clone()));
+    let sheets = directives().filter(|it| it.kind == DirectiveKind::Computed(Kind::Character));
+    let mut sheets = Vec::from_iter(sheets.map(|it| &it.text));
+    if !is_original {
+        blocks.retain(|block| refuse_definitions(block, diagnostics));
+        sheets.retain(|block| refuse_character(block, diagnostics));
+    }
+    blocks.extend(sheets.iter().copied().filter_map(Sheet::definition));
+    let mut found = Vec::new();
+    let formulas = FormulaFile::parse(game, blocks, &mut found);
+    // A mistake in a `character` block's text is told when it is compiled, in that block's own terms.
+    let is_in_sheet = |at: u32| sheets.iter().any(|sheet| (sheet.whole().start..=sheet.whole().end).contains(&at));
+    diagnostics.extend(found.into_iter().filter(|it| !is_in_sheet(it.span.start)));
+    (formulas, sheets.iter().filter_map(|text| Sheet::parse(game, text)).map(Arc::new).collect())
+}
+
+/// Whether a `character` block of a translation only shows one.
+fn refuse_character(block: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    let Some((name, _)) = Sheet::declared_name(block) else { return true };
+    let help = format!("write `show: {}`, and give each input only its label: `input \"Label\": level`", name.text());
+    diagnostics.push(Diagnostic::error(name.whole(), "a translation cannot declare a character").help(help));
+    false
 }
 
 /// Whether a `formula` block of a translation is free of them.

@@ -68,6 +68,7 @@ impl<'a> Publisher<'a> {
             calculator: Some(BundledCalculator {
                 game: calculator.game.clone(),
                 text: calculator.form.text.clone(),
+                sheet: calculator.form.character.as_ref().map(|character| character.sheet.clone()),
                 outer: calculator.outer.iter().map(variable).collect(),
                 versions: calculator.versions.clone(),
                 x: calculator.x,

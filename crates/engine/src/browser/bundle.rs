@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::datum;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
+use crate::directive::SentSheet;
 use crate::formula::{Evaluator, FormulaFile, GameVersions, Program, TableData};
 
 /// The file of all that a bundle holds. What is typed into the playground is in another.
@@ -28,6 +29,8 @@ pub struct BundledCalculator {
     pub game: String,
     /// The block as written.
     pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<SentSheet>,
     /// The page's variables that it reads, such as a row.
     pub outer: Vec<(String, Vec<String>)>,
     /// The place of the page's version of each of the bundle's games.

@@ -28,7 +28,7 @@ impl LiveCalculator {
         let block = bundle.calculator.as_ref()?;
         let variables: Vec<&str> = block.outer.iter().map(|(name, _)| name.as_str()).collect();
         let scope = Scope { program, game: &block.game, variables: &variables, thousands: bundle.thousands };
-        let form = Form::compile(&Excerpt::new(BUNDLED, 0, &block.text), scope, &mut Vec::new())?;
+        let form = Form::compile(&Excerpt::new(BUNDLED, 0, &block.text), block.sheet.as_ref(), scope)?;
         let outer = block.outer.iter().map(|(_, words)| Some(datum::read(&mut words.iter(), program.tables())?.value));
         let outer = outer.collect::<Option<_>>()?;
         Some(Self { form, outer, versions: block.versions.clone(), x: block.x, last_curve: None })

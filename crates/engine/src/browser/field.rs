@@ -42,7 +42,7 @@ impl Field {
 
     fn new(input: &Input, with_choices: bool) -> Self {
         let field = Self {
-            name: input.variable.clone(),
+            name: input.variable.rsplit('.').next().unwrap_or_default().to_owned(),
             label: input.label.clone(),
             value: text_of(input, &input.start),
             is_dependent: input.is_dependent,

@@ -10,12 +10,13 @@ use crate::wiki::markdown::{Code, Directive, DirectiveKind, Element, Include, Pi
 const RESULTS: &[&str] = &["y", "data", "heat", "distribution", "at_least", "at_most"];
 
 /// The name of each block, its kind unless it is `include`, and words of which one opens a line of every such block.
-const BLOCKS: [(&str, Option<DirectiveKind>, &[&str]); 7] = [
+const BLOCKS: [(&str, Option<DirectiveKind>, &[&str]); 8] = [
     ("formula", Some(DirectiveKind::Formula { folded: false }), &["def"]),
     ("table", Some(DirectiveKind::Computed(Kind::Table)), RESULTS),
     ("chart", Some(DirectiveKind::Computed(Kind::Chart)), RESULTS),
     ("infobox", Some(DirectiveKind::Computed(Kind::Infobox)), &["y"]),
     ("calculator", Some(DirectiveKind::Computed(Kind::Calculator)), &["input", "y"]),
+    ("character", Some(DirectiveKind::Computed(Kind::Character)), &["input", "show"]),
     ("claim", Some(DirectiveKind::Computed(Kind::Claim)), &["says", "value"]),
     ("include", None, &["page"]),
 ];

@@ -9,7 +9,7 @@ use super::line::{blame, joined};
 use super::spread::with_spread;
 use super::sweep::{self, Series};
 use super::template::optional_text;
-use super::variable::{member, nearest_in};
+use super::variable::nearest_in;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::directive::errors::{Checked, all};
 use crate::directive::format::Formatted;
@@ -146,26 +146,28 @@ impl Form {
         choose: &mut dyn FnMut(usize, &Input) -> Value,
     ) -> Result<Vec<Input>, Diagnostic> {
         let (mut inputs, mut earlier) = (Vec::with_capacity(self.inputs.len()), Vec::new());
-        for (place, ResolvedInput { variable, start, is_dependent }) in self.inputs.iter().enumerate() {
+        for (place, ResolvedInput { variable, start, is_dependent, group }) in self.inputs.iter().enumerate() {
             let domain = self.domain(&earlier, evaluator, outer)?;
             let start = match start {
                 Some(start) => {
                     let odds = evaluator.eval(start, &joined(&earlier, outer))?;
+                    // A character's constant has that error already.
+                    let is_strict = is_strict && self.character.as_ref().is_none_or(|it| place >= it.inputs);
                     let nearest = |value| (!is_strict).then(|| nearest_in(&domain, value));
-                    let value = odds.constant().and_then(|value| member(&domain, value).or_else(|| nearest(value)));
+                    let value = odds.constant().and_then(|value| domain.member(value).or_else(|| nearest(value)));
                     value
                         .ok_or_else(|| Diagnostic::error(start.span(), "an input starts at one value of its domain"))?
                 }
                 None => {
                     let defaults = variable.parameters.iter().map(|&(id, at)| evaluator.parameter_default(id, at));
                     let defaults: Vec<Option<Value>> = defaults.collect::<Result<_, _>>()?;
-                    defaults.iter().flatten().find_map(|value| member(&domain, value)).unwrap_or_else(|| domain.nth(0))
+                    defaults.iter().flatten().find_map(|value| domain.member(value)).unwrap_or_else(|| domain.nth(0))
                 }
             };
             let label = optional_text(variable.label.as_ref(), evaluator, outer)?;
-            let label = label.unwrap_or_else(|| readable(&variable.name));
-            let mut input =
-                Input { label, variable: variable.name.clone(), domain, start, is_dependent: *is_dependent };
+            let label = label.unwrap_or_else(|| Input::readable(variable.name.rsplit('.').next().unwrap_or_default()));
+            let (group, is_dependent) = (optional_text(group.as_ref(), evaluator, outer)?, *is_dependent);
+            let mut input = Input { label, group, variable: variable.name.clone(), domain, start, is_dependent };
             input.start = choose(place, &input);
             earlier.push(input.start.clone());
             inputs.push(input);
@@ -186,22 +188,24 @@ fn unless_failed<T>(result: Result<T, Diagnostic>) -> Result<Option<T>, Diagnost
     }
 }
 
-/// `max_hp` and `maxHp` read "Max hp". Capitals that stand together stay, as in `baseDV`.
-fn readable(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    let mut spaced = String::new();
-    for (at, &letter) in letters.iter().enumerate() {
-        let starts_word = letter.is_uppercase() && at > 0 && letters[at - 1].is_lowercase();
-        spaced.extend(starts_word.then_some(' '));
-        match letter {
-            '_' => spaced.push(' '),
-            _ if starts_word && letters.get(at + 1).is_some_and(|next| next.is_lowercase()) => {
-                spaced.extend(letter.to_lowercase());
+impl Input {
+    /// `max_hp` and `maxHp` read "Max hp". Capitals that stand together stay, as in `baseDV`.
+    pub fn readable(name: &str) -> String {
+        let letters: Vec<char> = name.chars().collect();
+        let mut spaced = String::new();
+        for (at, &letter) in letters.iter().enumerate() {
+            let starts_word = letter.is_uppercase() && at > 0 && letters[at - 1].is_lowercase();
+            spaced.extend(starts_word.then_some(' '));
+            match letter {
+                '_' => spaced.push(' '),
+                _ if starts_word && letters.get(at + 1).is_some_and(|next| next.is_lowercase()) => {
+                    spaced.extend(letter.to_lowercase());
+                }
+                _ => spaced.push(letter),
             }
-            _ => spaced.push(letter),
         }
+        let words = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut letters = words.chars();
+        letters.next().map_or_else(|| name.to_owned(), |first| first.to_uppercase().chain(letters).collect())
     }
-    let words = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut letters = words.chars();
-    letters.next().map_or_else(|| name.to_owned(), |first| first.to_uppercase().chain(letters).collect())
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::directive::format::{Formatted, Link};
 use crate::directive::parse::Tally;
 use crate::directive::resolve::{Form, LineText};
-use crate::formula::{Domain, Uses, Value};
+use crate::formula::{DefId, Domain, Uses, Value};
 use crate::words::{Phrase, Words};
 
 pub enum Computed {
@@ -110,6 +110,11 @@ pub struct Calculator {
 }
 
 impl Calculator {
+    /// The constant of the character whose whole sheet it is.
+    pub fn sheet(&self) -> Option<DefId> {
+        self.form.character.as_ref().filter(|character| character.sheet.is_whole).map(|character| character.id)
+    }
+
     /// Whether its block makes a calculator for each of many rows.
     pub fn is_repeated(&self) -> bool {
         self.form.is_repeated
@@ -118,6 +123,9 @@ impl Calculator {
 
 pub struct Input {
     pub label: String,
+    /// The heading that it stands under.
+    pub group: Option<String>,
+    /// In a calculator, a character's field is `hero.level`.
     pub variable: String,
     pub domain: Domain,
     /// Always one of the domain's values, or between the ends of its range.

@@ -6,7 +6,7 @@ use super::computed::Calculator;
 use super::cost::charge;
 use super::line::{blame, setting};
 use super::spread::{with_spread, without_spread};
-use super::variable::{member, nearest_in};
+use super::variable::nearest_in;
 use crate::diagnostic::{Cause, Diagnostic, Severity};
 use crate::distribution::Budget;
 use crate::distribution::budget::MAX_STEPS;
@@ -43,6 +43,9 @@ const HIGH: Position = Position::Nth(u64::MAX);
 impl Calculator {
     /// Gives the first setting that fails, or a note if the check stops before its last. Nothing means that it passed.
     pub(super) fn try_corners(&self, page: &mut Evaluator) -> Option<Diagnostic> {
+        if self.results.is_empty() && self.inputs.iter().all(|input| !input.is_dependent) {
+            return None;
+        }
         let effort = if self.form.is_repeated { QUICK } else { THOROUGH };
         let outer: Vec<Value> = self.outer.iter().map(|(_, value)| value.clone()).collect();
         let (mut spent, mut tried) = (0, FxHashSet::default());
@@ -125,7 +128,7 @@ impl Calculator {
             (0..count).map(|at| if at == place { position } else { Position::Start }).collect::<Vec<_>>()
         };
         let ends = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
-            let has_zero = matches!(input.domain, Domain::Range(_)) && member(&input.domain, &Value::Int(0)).is_some();
+            let has_zero = matches!(input.domain, Domain::Range(_)) && input.domain.member(&Value::Int(0)).is_some();
             [LOW, HIGH]
                 .into_iter()
                 .chain(has_zero.then_some(Position::Zero))

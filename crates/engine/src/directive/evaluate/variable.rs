@@ -52,27 +52,9 @@ pub(super) fn table_of(domain: &Domain) -> Option<&Table> {
     if let Domain::Choices(choices) = domain { choices.table().map(|table| &**table) } else { None }
 }
 
-/// The domain's own form of a value, so that the page and the browser compute with the same type.
-pub(super) fn member(domain: &Domain, value: &Value) -> Option<Value> {
-    if let Some(&[row]) = table_of(domain).map(|table| table.rows_of_key(value)).as_deref() {
-        return Some(domain.nth(row.into()));
-    }
-    let Domain::Range(range) = domain else {
-        let same = |choice: &Value| choice == value || choice.decimal().is_some_and(|n| Some(n) == value.decimal());
-        return (0..domain.count()).map(|place| domain.nth(place)).find(same);
-    };
-    let (number, low) = (value.decimal()?, range.low.decimal()?);
-    if number < low || number > range.high.decimal()? {
-        return None;
-    }
-    let steps = (number - low) / range.step.decimal()?;
-    let place = u64::try_from(steps.numerator()).ok().filter(|_| steps.denominator().is_one());
-    Some(place.map_or_else(|| value.clone(), |place| domain.nth(place)))
-}
-
 /// Where an input goes when its bounds move away from it.
 pub fn nearest_in(domain: &Domain, value: &Value) -> Value {
-    member(domain, value).unwrap_or_else(|| match domain {
+    domain.member(value).unwrap_or_else(|| match domain {
         Domain::Range(range) if value.decimal() > range.high.decimal() => range.high.clone(),
         Domain::Range(_) | Domain::Bool | Domain::Choices(_) => domain.nth(0),
     })

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::keys::{BlockKind, Key, Trait};
-use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, Suggestion, abridge};
 use crate::directive::errors::{Checked, all};
 use crate::formula::syntax::without_comments;
 
@@ -70,6 +70,10 @@ impl Block {
         self.lines.iter().find(|line| keys.contains(&line.key))
     }
 
+    pub(super) fn all_of(&self, key: Key) -> impl Iterator<Item = &BlockLine> {
+        self.lines.iter().filter(move |line| line.key == key)
+    }
+
     pub(super) fn take(&mut self, key: Key) -> Option<BlockLine> {
         self.take_all(&[key]).pop()
     }
@@ -121,7 +125,7 @@ impl Block {
             let message = format!("unknown key `{}` in this {}", abridge(name), self.kind.name());
             return Err(Diagnostic::error(span, message)
                 .help(format!("the keys are {}", names.join(", ")))
-                .maybe_help(did_you_mean(name, names)));
+                .suggest(Suggestion::nearest(name, names)));
         };
         let (label, rest) = match rest.strip_prefix('"') {
             Some(quoted) => {

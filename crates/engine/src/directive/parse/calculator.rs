@@ -3,49 +3,99 @@
 use super::block::{Block, BlockLine};
 use super::keys;
 use super::line::{LineSpec, VariableSpec, or_help};
-use crate::diagnostic::{Diagnostic, Excerpt, abridge, did_you_mean};
+use super::sheet::{self, Sheet};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::errors::{Checked, all, both};
 use crate::formula::syntax::{Syntax, line};
 
 pub struct CalculatorSpec {
     /// The block without its comments.
     pub text: String,
-    /// Each with what follows its `at`.
-    pub inputs: Vec<(VariableSpec, Option<Syntax>)>,
+    pub character: Option<CharacterSpec>,
+    pub inputs: Vec<InputSpec>,
     pub lines: Vec<LineSpec>,
-    /// The place of the input that `x` names, and the label of that line.
-    pub x: Option<(usize, Option<Excerpt>)>,
+    /// What the `x` line names, and its label.
+    pub x: Option<(Excerpt, Option<Excerpt>)>,
     pub remember: Option<String>,
 }
 
-pub(super) fn calculator(mut block: Block, text: String) -> Checked<CalculatorSpec> {
-    let (inputs, lines) =
-        both(block.require_all(keys::INPUT, "level = 1..20"), block.require_all(keys::Y, "dice(level, 6)"))?;
-    let (inputs, lines) = both(all(inputs.into_iter().map(input)), all(lines.into_iter().map(LineSpec::of)))?;
-    let names: Vec<&str> = inputs.iter().map(|(variable, _)| variable.name()).collect();
-    if let Some(again) = (1..names.len()).find(|&place| names[..place].contains(&names[place])) {
-        let message = format!("there is already an input `{}`", abridge(names[again]));
-        return Err(Diagnostic::error(inputs[again].0.syntax.span, message).into());
-    }
-    let x = block.take(keys::CURVE).map(|line| curve(line, &names)).transpose()?;
-    let remember = block.take(keys::REMEMBER).map(|line| line.text().text().to_owned());
-    Ok(CalculatorSpec { text, inputs, lines, x, remember })
+pub struct CharacterSpec {
+    pub name: Syntax,
+    /// Whether the block is a `character`, which shows every field and reads each by its own name.
+    pub is_whole: bool,
+    /// A `character` block's own lines at first. Resolving puts the fields that are shown in their place.
+    pub sheet: Option<Sheet>,
 }
 
-fn input(BlockLine { label, value, .. }: BlockLine) -> Result<(VariableSpec, Option<Syntax>), Diagnostic> {
+#[derive(Clone)]
+pub struct InputSpec {
+    pub variable: VariableSpec,
+    /// What follows its `at`.
+    pub start: Option<Syntax>,
+    /// The nearest `group` above it.
+    pub group: Option<Excerpt>,
+    pub(super) key: Span,
+    /// What follows the colon.
+    pub(super) text: Excerpt,
+}
+
+impl InputSpec {
+    pub fn name(&self) -> &str {
+        self.variable.name()
+    }
+}
+
+/// `text` is the block without its comments.
+pub(super) fn calculator(mut block: Block, text: String) -> Checked<CalculatorSpec> {
+    let name = block.take(keys::CHARACTER).map(|line| sheet::character_name(&line)).transpose()?;
+    let has_inputs = name.is_some() || block.first_of(&[keys::INPUT]).is_some();
+    let inputs = if has_inputs { inputs(&mut block) } else { Err(block.missing(keys::INPUT, "level = 1..20").into()) };
+    let lines = block.require_all(keys::Y, "dice(level, 6)").map_err(Into::into);
+    let (inputs, lines) = both(inputs, lines.and_then(|lines| all(lines.into_iter().map(LineSpec::of))))?;
+    let remember = block.take(keys::REMEMBER).map(|line| line.text().text().to_owned());
+    let character = name.map(|name| CharacterSpec { name, is_whole: false, sheet: None });
+    Ok(CalculatorSpec { text, character, inputs, lines, x: curve(&mut block), remember })
+}
+
+/// A `character` block is a calculator whose inputs are all the character's, and which may have no results.
+pub(super) fn character(mut block: Block, sheet: Sheet, text: String) -> Checked<CalculatorSpec> {
+    let lines = all(block.take_all(&[keys::Y]).into_iter().map(LineSpec::of))?;
+    if lines.is_empty() && block.first_of(&[keys::CURVE]).is_some() {
+        return Err(block.missing(keys::Y, "dice(level, 6)").into());
+    }
+    let character = Some(CharacterSpec { name: sheet.name.clone(), is_whole: true, sheet: Some(sheet) });
+    Ok(CalculatorSpec { text, character, inputs: Vec::new(), lines, x: curve(&mut block), remember: None })
+}
+
+/// Takes the `input` and `group` lines.
+pub(super) fn inputs(block: &mut Block) -> Checked<Vec<InputSpec>> {
+    let (mut lines, mut group) = (block.take_all(&[keys::GROUP, keys::INPUT]).into_iter().peekable(), None);
+    let mut inputs = Vec::new();
+    while let Some(line) = lines.next() {
+        if line.key == keys::INPUT {
+            inputs.push(input(line, group.clone()));
+        } else if lines.peek().is_some_and(|next| next.key == keys::INPUT) {
+            group = Some(line.text());
+        } else {
+            let help = "a `group` is a heading for the `input` lines below it";
+            inputs.push(Err(Diagnostic::error(line.span, "this group has no inputs").help(help)));
+        }
+    }
+    let inputs = all(inputs)?;
+    let is_repeat = |&place: &usize| inputs[..place].iter().any(|earlier| earlier.name() == inputs[place].name());
+    if let Some(again) = (1..inputs.len()).find(is_repeat).map(|place| &inputs[place]) {
+        let message = format!("there is already an input `{}`", abridge(again.name()));
+        return Err(Diagnostic::error(again.variable.syntax.span, message).into());
+    }
+    Ok(inputs)
+}
+
+fn input(BlockLine { label, value, span, .. }: BlockLine, group: Option<Excerpt>) -> Result<InputSpec, Diagnostic> {
     let example = "write `input: level`, `input: level = 1..20` or `input: level = 1..20 at 5`";
     let (syntax, start) = line::input(&value).map_err(|error| or_help(error, example))?;
-    Ok((VariableSpec { label, syntax }, start))
+    Ok(InputSpec { variable: VariableSpec { label, syntax }, start, group, key: span, text: value })
 }
 
-fn curve(line: BlockLine, names: &[&str]) -> Result<(usize, Option<Excerpt>), Diagnostic> {
-    let place = match line::names(&line.value).as_deref() {
-        Ok([only]) => names.iter().position(|name| *name == only.text),
-        _ => None,
-    };
-    place.map(|place| (place, line.label)).ok_or_else(|| {
-        Diagnostic::error(line.value.whole(), "in a calculator, `x` names one of the inputs")
-            .help(format!("the inputs are {}", abridge(&names.join(", "))))
-            .maybe_help(did_you_mean(line.value.text(), names.iter().copied()))
-    })
+fn curve(block: &mut Block) -> Option<(Excerpt, Option<Excerpt>)> {
+    block.take(keys::CURVE).map(|line| (line.value, line.label))
 }

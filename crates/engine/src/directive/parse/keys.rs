@@ -8,6 +8,7 @@ pub enum Kind {
     Chart,
     Infobox,
     Calculator,
+    Character,
     Claim,
 }
 
@@ -19,6 +20,7 @@ impl Kind {
             Self::Chart => "chart",
             Self::Infobox => "infobox",
             Self::Calculator => "calculator",
+            Self::Character => "character",
             Self::Claim => "claim",
         }
     }
@@ -42,6 +44,11 @@ impl BlockKind {
     pub(super) fn keys(self) -> impl Iterator<Item = &'static Key> {
         KEYS.iter().filter(move |key| key.blocks.contains(&self))
     }
+}
+
+/// The keys of a block, or with `None` those of an `include` block.
+pub fn key_names(kind: Option<Kind>) -> Vec<&'static str> {
+    kind.map_or(BlockKind::Include, BlockKind::Computed).keys().map(|key| key.name).collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,6 +77,7 @@ const TABLE: BlockKind = BlockKind::Computed(Kind::Table);
 const CHART: BlockKind = BlockKind::Computed(Kind::Chart);
 const INFOBOX: BlockKind = BlockKind::Computed(Kind::Infobox);
 const CALCULATOR: BlockKind = BlockKind::Computed(Kind::Calculator);
+const SHEET: BlockKind = BlockKind::Computed(Kind::Character);
 const CLAIM: BlockKind = BlockKind::Computed(Kind::Claim);
 const INCLUDE: BlockKind = BlockKind::Include;
 
@@ -82,13 +90,17 @@ macro_rules! keys {
 }
 
 keys! {
-    TITLE = "title" in [TABLE, CHART, INFOBOX, CALCULATOR] Prose;
-    INPUT = "input" in [CALCULATOR] Labelled Repeated;
+    NAME = "name" in [SHEET];
+    SHOW = "show" in [SHEET];
+    TITLE = "title" in [TABLE, CHART, INFOBOX, CALCULATOR, SHEET] Prose;
+    CHARACTER = "character" in [CALCULATOR];
+    GROUP = "group" in [CALCULATOR, SHEET] Prose Repeated;
+    INPUT = "input" in [CALCULATOR, SHEET] Labelled Repeated;
     X = "x" in [TABLE, CHART] Labelled MayBeEmpty;
-    Y = "y" in [TABLE, CHART, INFOBOX, CALCULATOR] Labelled Repeated;
+    Y = "y" in [TABLE, CHART, INFOBOX, CALCULATOR, SHEET] Labelled Repeated;
     TEXT = "text" in [INFOBOX] Labelled Repeated MayBeEmpty Prose;
-    CURVE = "x" in [CALCULATOR] Labelled;
-    REMEMBER = "remember" in [CALCULATOR] Prose;
+    CURVE = "x" in [CALCULATOR, SHEET] Labelled;
+    REMEMBER = "remember" in [CALCULATOR, SHEET] Prose;
     AXIS = "axis" in [TABLE, CHART] Prose;
     LOG = "log" in [CHART];
     ROWS = "rows" in [TABLE, CHART] Labelled;
@@ -109,5 +121,5 @@ keys! {
     OBSERVED = "observed" in [CLAIM];
     VERDICT = "verdict" in [CLAIM];
     PAGE = "page" in [INCLUDE] Prose;
-    LET = "let" in [TABLE, CHART, INFOBOX, CALCULATOR, CLAIM, INCLUDE] Repeated;
+    LET = "let" in [TABLE, CHART, INFOBOX, CALCULATOR, SHEET, CLAIM, INCLUDE] Repeated;
 }

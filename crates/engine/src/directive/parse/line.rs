@@ -1,7 +1,7 @@
 //! What a line's value may be: an expression with its suffix, a variable, a `let` or a `for`.
 
 use super::block::BlockLine;
-use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, Suggestion, abridge};
 use crate::directive::format::Format;
 use crate::formula::Value;
 use crate::formula::syntax::line::{self, EachSyntax, VariableSyntax};
@@ -21,6 +21,10 @@ const SUFFIXES: [(&str, Format); 11] = [
     ("image", Format::Image),
 ];
 const MOST_PLACES: i64 = 30;
+
+pub fn suffix_names() -> Vec<&'static str> {
+    SUFFIXES.iter().map(|suffix| suffix.0).collect()
+}
 
 /// An expression with its label and its `as` suffix.
 pub struct LineSpec {
@@ -76,7 +80,7 @@ fn named_format(name: &str, span: Span) -> Result<Format, Diagnostic> {
         let names = SUFFIXES.map(|suffix| suffix.0);
         Diagnostic::error(span, format!("unknown suffix `{}`", abridge(name)))
             .help(format!("the suffixes are {}", names.join(", ")))
-            .maybe_help(did_you_mean(name, names))
+            .suggest(Suggestion::nearest(name, names))
     })
 }
 
@@ -84,6 +88,16 @@ fn named_format(name: &str, span: Span) -> Result<Format, Diagnostic> {
 pub struct VariableSpec {
     pub label: Option<Excerpt>,
     pub syntax: VariableSyntax,
+}
+
+impl Clone for VariableSpec {
+    fn clone(&self) -> Self {
+        let VariableSyntax { name, domain, span } = &self.syntax;
+        Self {
+            label: self.label.clone(),
+            syntax: VariableSyntax { name: name.clone(), domain: domain.clone(), span: *span },
+        }
+    }
 }
 
 impl VariableSpec {
@@ -101,7 +115,7 @@ impl VariableSpec {
 /// `let: name = expression`.
 pub type LetSpec = (Name, Syntax);
 
-pub(super) fn binding(line: BlockLine) -> Result<LetSpec, Diagnostic> {
+pub(super) fn binding(line: &BlockLine) -> Result<LetSpec, Diagnostic> {
     parser::binding(&line.value).map_err(|error| or_help(error, "write `let: roll = d6`"))
 }
 

@@ -6,16 +6,20 @@ mod claim;
 mod figure;
 mod keys;
 mod line;
+mod sheet;
 mod template;
 
 use block::Block;
-pub(super) use calculator::CalculatorSpec;
+pub(super) use calculator::{CalculatorSpec, CharacterSpec, InputSpec};
 pub(super) use claim::{ClaimSpec, Evidence, plain_spaces};
 pub use figure::Tally;
 pub(super) use figure::{BodySpec, DistributionsSpec, FigureSpec, Log, SelectionSpec};
 use keys::BlockKind;
-pub use keys::Kind;
+pub use keys::{Kind, key_names};
+pub use line::suffix_names;
 pub(super) use line::{LetSpec, LineSpec, VariableSpec, each};
+pub use sheet::Sheet;
+pub(super) use sheet::{plain_name, written_name};
 pub(super) use template::{Piece, template};
 
 use super::errors::{Checked, all, both, report};
@@ -48,6 +52,7 @@ impl Spec {
             Kind::Chart => |block, _| figure::figure(Kind::Chart, block).map(ContentSpec::Chart),
             Kind::Infobox => |block, _| infobox(block),
             Kind::Calculator => |block, sent| calculator::calculator(block, sent).map(ContentSpec::Calculator),
+            Kind::Character => return Self::character(text),
             Kind::Claim => |block, _| claim::claim(block).map(ContentSpec::Claim),
         };
         let mut block = Block::parse(BlockKind::Computed(kind), text)?;
@@ -55,6 +60,15 @@ impl Spec {
         let title = block.take(keys::TITLE).map(|line| line.text());
         let (lets, content) = both(lets(&mut block), content(block, sent))?;
         Ok(Self { title, lets, content })
+    }
+
+    fn character(text: &Excerpt) -> Checked<Self> {
+        let mut block = Block::parse(BlockKind::Computed(Kind::Character), text)?;
+        let (sheet, title) = (Sheet::take(&mut block)?, block.take(keys::TITLE).map(|line| line.text()));
+        // The browser gets the inputs apart, with the labels of the page's language.
+        let sent = format!("show: {}\n{}", written_name(&sheet.name), block.without_comments(text));
+        let (lets, calculator) = both(lets(&mut block), calculator::character(block, sheet, sent))?;
+        Ok(Self { title, lets, content: ContentSpec::Calculator(calculator) })
     }
 }
 
@@ -71,7 +85,7 @@ fn infobox(mut block: Block) -> Checked<ContentSpec> {
 }
 
 fn lets(block: &mut Block) -> Checked<Vec<LetSpec>> {
-    all(block.take_all(&[keys::LET]).into_iter().map(line::binding))
+    all(block.take_all(&[keys::LET]).iter().map(line::binding))
 }
 
 /// The names that an `include` block gives. Its `page` is a link, which the Markdown reader follows.

@@ -2,15 +2,23 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::character::definition_of;
+use super::dependencies::{Dependency, DependencyFinder};
 use super::resolver::{LabelledLine, Line, Resolver, Scope, Template, Variable};
-use crate::diagnostic::{Diagnostic, Excerpt};
-use crate::directive::errors::{Checked, all, both, report};
-use crate::directive::parse::{CalculatorSpec, ContentSpec, Kind, Spec};
-use crate::formula::{Expression, Uses};
+use crate::diagnostic::{Diagnostic, Excerpt, Suggestion, abridge};
+use crate::directive::errors::{Checked, Errors, all, both};
+use crate::directive::parse::{
+    CalculatorSpec, CharacterSpec, ContentSpec, InputSpec, Kind, LetSpec, Sheet, Spec, plain_name,
+};
+use crate::formula::syntax::words;
+use crate::formula::{DefId, Expression, Program, Uses};
 
 pub struct Form {
     /// The block without its comments.
     pub text: String,
+    pub character: Option<FormCharacter>,
     pub(in crate::directive) game: String,
     pub(in crate::directive) thousands: Option<char>,
     /// The outer variables that the block names, each with its place in the scope.
@@ -25,12 +33,34 @@ pub struct Form {
     uses: Arc<[Uses]>,
 }
 
+/// The character whose fields are a form's first inputs.
+pub struct FormCharacter {
+    /// Its constant.
+    pub id: DefId,
+    /// The name under which it is stored.
+    pub remember: String,
+    /// How many of the form's inputs are its fields.
+    pub inputs: usize,
+    pub sheet: SentSheet,
+}
+
+/// What the browser needs of a character.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SentSheet {
+    game: String,
+    /// A `character` block with only the fields that are shown.
+    text: String,
+    /// Whether the form is itself a `character` block.
+    pub is_whole: bool,
+}
+
 pub struct ResolvedInput {
     /// Its domain and `start` read the earlier inputs and then the outer variables.
     pub variable: Variable,
     pub start: Option<Expression>,
     /// Whether its domain reads an earlier input.
     pub is_dependent: bool,
+    pub group: Option<Template>,
 }
 
 impl Form {
@@ -39,10 +69,23 @@ impl Form {
         self.lines.iter().map(|y| &y.line)
     }
 
-    pub fn compile(text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
-        let spec = report(Spec::parse(Kind::Calculator, text), diagnostics)?;
-        let ContentSpec::Calculator(calculator) = &spec.content else { return None };
-        Resolver::run(scope, &spec.lets, diagnostics, |resolver| resolver.calculator(calculator))
+    pub fn compile(text: &Excerpt, sheet: Option<&SentSheet>, scope: Scope) -> Option<Self> {
+        let kind = if sheet.is_some_and(|sheet| sheet.is_whole) { Kind::Character } else { Kind::Calculator };
+        let Spec { mut lets, content, .. } = Spec::parse(kind, text).ok()?;
+        let ContentSpec::Calculator(mut calculator) = content else { return None };
+        if let Some(SentSheet { game, text: inputs, .. }) = sheet {
+            calculator.show(Sheet::parse(game, &Excerpt::new(text.whole().file, 0, inputs))?, &mut lets);
+        }
+        Resolver::run(scope, &lets, &mut Vec::new(), |resolver| resolver.calculator(&calculator))
+    }
+
+    /// The places of the inputs that can have a say in one of its lines, leaving aside the bounds that they move.
+    pub fn inputs_read(&self, line: &Line, program: &Program) -> Vec<usize> {
+        let found = DependencyFinder::new(program, None).of(&line.expression.body, self.inputs.len());
+        found
+            .into_iter()
+            .filter_map(|it| if let Dependency::Variable(place) = it { Some(place) } else { None })
+            .collect()
     }
 
     pub fn uses(&self) -> &Arc<[Uses]> {
@@ -58,21 +101,31 @@ impl Resolver<'_> {
         let named = scope.variables.iter().zip(0..).filter(|(name, _)| spec.text.contains(**name));
         let (names, places): (Vec<&str>, Vec<usize>) = named.unzip();
         let uses_before = self.uses.len();
-        let own: Vec<&str> = spec.inputs.iter().map(|(variable, _)| variable.name()).collect();
-        let (inputs, (lines, x)) = self.with_outer(names.clone(), |resolver| {
-            let inputs = all((0..own.len()).map(|place| resolver.input(spec, &own[..place])));
-            let x = spec.x.as_ref().map(|(place, label)| resolver.text(label.as_ref(), &[]).map(|text| (*place, text)));
-            both(inputs, both(resolver.lines(&spec.lines, &own, &[]), x.transpose()))
+        let own = spec.input_names();
+        let own: Vec<&str> = own.iter().map(String::as_str).collect();
+        let (character, fields) = spec.character.as_ref().map(|it| self.character(it, &own)).transpose()?.unzip();
+        let mut inputs = fields.unwrap_or_default();
+        let (own_inputs, (lines, x)) = self.with_outer(names.clone(), |resolver| {
+            let own_inputs = resolver.inputs(&spec.inputs, &own);
+            let x = spec
+                .x
+                .as_ref()
+                .map(|(name, label)| both(place_of(name, &own, spec), resolver.text(label.as_ref(), &[])));
+            both(own_inputs, both(resolver.lines(&spec.lines, &own, &[]), x.transpose()))
         })?;
+        inputs.extend(own_inputs);
         // An input may reach a formula only through a `let` that gives a later input its bound.
         let lets = self.let_values(&own);
         let passed = |(place, input): (usize, ResolvedInput)| {
             let mut variable = input.variable.passed_by(&lines, place);
             variable.parameters.extend(lets.iter().flat_map(|value| value.passed_to(place)));
+            // A field starts alike in every calculator, whatever default a formula has for it.
+            variable.parameters.retain(|_| place >= spec.fields().len());
             ResolvedInput { variable, ..input }
         };
         Ok(Form {
             text: spec.text.clone(),
+            character,
             game: scope.game.to_owned(),
             thousands: scope.thousands,
             outer: names.into_iter().map(str::to_owned).zip(places).collect(),
@@ -85,17 +138,59 @@ impl Resolver<'_> {
         })
     }
 
-    fn input(&mut self, spec: &CalculatorSpec, earlier: &[&str]) -> Checked<ResolvedInput> {
-        let (variable, start) = &spec.inputs[earlier.len()];
+    /// A character's inputs mean what they do in its own block, in its own game. `names` are theirs in this one.
+    fn character(&mut self, spec: &CharacterSpec, names: &[&str]) -> Checked<(FormCharacter, Vec<ResolvedInput>)> {
+        let sheet = spec.sheet.as_ref().ok_or_else(Errors::default)?;
+        let scope = Scope { game: &sheet.game, variables: &[], ..self.scope };
+        let lets: Vec<LetSpec> = sheet.lets.iter().map(|(binding, _)| binding.clone()).collect();
+        let (own, mut found) = (Vec::from_iter(sheet.inputs.iter().map(InputSpec::name)), Vec::new());
+        let resolved = Resolver::run(scope, &lets, &mut found, |resolver| {
+            Ok((resolver.inputs(&sheet.inputs, &own)?, std::mem::take(&mut resolver.uses)))
+        });
+        let (mut inputs, uses) = resolved.ok_or_else(|| Errors::from_iter(found))?;
+        self.uses.extend(uses);
+        inputs.iter_mut().zip(names).for_each(|(input, name)| input.variable.name = (*name).to_owned());
+        let character = FormCharacter {
+            id: definition_of(&spec.name, self.scope.game, scope.program).map_err(Errors::from_iter)?.id,
+            remember: sheet.remember.clone().unwrap_or_default(),
+            inputs: inputs.len(),
+            sheet: SentSheet { game: sheet.game.clone(), text: sheet.text(), is_whole: spec.is_whole },
+        };
+        Ok((character, inputs))
+    }
+
+    /// `names` end with those of `specs`.
+    fn inputs(&mut self, specs: &[InputSpec], names: &[&str]) -> Checked<Vec<ResolvedInput>> {
+        let first = names.len() - specs.len();
+        all(specs.iter().zip(first..).map(|(spec, place)| self.input(spec, &names[..place])))
+    }
+
+    fn input(
+        &mut self,
+        InputSpec { variable, start, group, .. }: &InputSpec,
+        earlier: &[&str],
+    ) -> Checked<ResolvedInput> {
         // In a domain, a table's name means the table even if an input has that name too.
         let Scope { program, game, .. } = self.scope;
-        let earlier: Vec<&str> =
-            earlier.iter().map(|name| if program.table(game, name).is_some() { "" } else { name }).collect();
+        let is_table = |name: &str| !name.contains('.') && program.table(game, name).is_some();
+        let earlier: Vec<&str> = earlier.iter().map(|name| if is_table(name) { "" } else { name }).collect();
         let mut is_dependent = false;
         if let Some((form, _)) = &variable.syntax.domain {
             form.map(|part| is_dependent |= self.reads(part, &earlier));
         }
         let (variable, start) = both(self.variable(variable, &earlier), self.optional(start.as_ref(), &earlier))?;
-        Ok(ResolvedInput { variable, start, is_dependent })
+        Ok(ResolvedInput { variable, start, is_dependent, group: self.text(group.as_ref(), &[])? })
     }
+}
+
+/// Of the input that an `x` line names.
+fn place_of(written: &Excerpt, names: &[&str], spec: &CalculatorSpec) -> Result<usize, Diagnostic> {
+    let name: String = words(written).into_iter().map(|(word, _)| word).collect();
+    let sheet = spec.character.as_ref().filter(|it| it.is_whole).map(|it| format!("{}.", plain_name(&it.name)));
+    let name = sheet.and_then(|prefix| name.strip_prefix(&prefix)).unwrap_or(&name);
+    names.iter().position(|known| *known == name).ok_or_else(|| {
+        Diagnostic::error(written.whole(), "in a calculator, `x` names one of the inputs")
+            .help(format!("the inputs are {}", abridge(&names.join(", "))))
+            .suggest(Suggestion::nearest(written.text(), names.iter().copied()))
+    })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::resolver::{LabelledLine, Resolver, Template, Variable};
 use super::selection::{Repeat, Selection};
-use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, Excerpt, Span, Suggestion, abridge};
 use crate::directive::errors::{Checked, all, both};
 use crate::directive::parse::{
     BodySpec, DistributionsSpec, FigureSpec, LineSpec, Log, SelectionSpec, Tally, VariableSpec,
@@ -157,7 +157,7 @@ impl Resolver<'_> {
             let near = program.tables().iter().filter(|table| table.game == game).map(|table| &*table.name);
             return Err(Diagnostic::error(span, format!("unknown data table `{}`", abridge(written)))
                 .help("a table has the name of its file, without `.csv`")
-                .maybe_help(did_you_mean(&name, near))
+                .suggest(Suggestion::nearest(&name, near))
                 .into());
         };
         let versions = program.table_versions(&table.game, &table.name);

@@ -1,14 +1,17 @@
 //! The second step: a spec's names are looked up, once for a file, however many pages it makes.
 
 mod calculator;
+mod character;
+mod dependencies;
 mod figure;
 mod resolver;
 mod selection;
 
 use std::sync::Arc;
 
-pub use calculator::Form;
 pub(super) use calculator::ResolvedInput;
+pub use calculator::{Form, FormCharacter, SentSheet};
+pub use character::Characters;
 pub(super) use figure::{ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure};
 use resolver::Resolver;
 pub(super) use resolver::{LabelledLine, Variable};
@@ -51,11 +54,28 @@ impl Compiled {
     /// `text` is a block's body, or a span's text with or without its `= `.
     /// `None` comes with an error, unless that lies in a definition and is reported there.
     pub fn new(kind: Kind, text: &Excerpt, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
-        let Spec { title, lets, content } = report(Spec::parse(kind, text), diagnostics)?;
+        Self::with_characters(kind, text, scope, &Characters::default(), diagnostics)
+    }
+
+    pub fn with_characters(
+        kind: Kind,
+        text: &Excerpt,
+        scope: Scope,
+        characters: &Characters,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let Spec { title, mut lets, mut content } = report(Spec::parse(kind, text), diagnostics)?;
+        if let ContentSpec::Calculator(calculator) = &mut content {
+            report(characters.bind(calculator, &mut lets, scope), diagnostics)?;
+        }
         Resolver::run(scope, &lets, diagnostics, |resolver| {
             let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content))?;
             Ok(Self { title, content, thousands: scope.thousands, uses: std::mem::take(&mut resolver.uses) })
         })
+    }
+
+    pub fn has_character(&self) -> bool {
+        matches!(&self.content, Content::Calculator(form) if form.character.is_some())
     }
 
     /// All that the directive names, in its title and its `for` too.

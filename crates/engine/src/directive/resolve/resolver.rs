@@ -98,6 +98,7 @@ impl<'a> Resolver<'a> {
     /// Each `let` line's value, for what it passes to formulas. A mistake in one is reported where it is read.
     pub(super) fn let_values(&mut self, own: &[&str]) -> Vec<Expression> {
         let lets = self.lets;
+        self.note_own(own);
         let value = |place: usize| self.before_let(place, |before| before.expression(&lets[place].1, own)).ok();
         (0..lets.len()).filter_map(value).collect()
     }
@@ -210,8 +211,7 @@ impl<'a> Resolver<'a> {
         if self.lets.is_empty() {
             return syntax.clone();
         }
-        let unseen: Vec<&&str> = own.iter().filter(|name| !self.own.iter().any(|seen| seen == *name)).collect();
-        self.own.extend(unseen.into_iter().map(|name| (*name).to_owned()));
+        self.note_own(own);
         let (first, mut bindings) = (own.len() + self.outer.len(), Vec::new());
         for place in self.needs(syntax, own).split_off(&first) {
             self.is_let_read[place - first] = true;
@@ -221,6 +221,11 @@ impl<'a> Resolver<'a> {
             true => syntax.clone(),
             false => Syntax { form: Form::Let(bindings, Box::new(syntax.clone())), span: syntax.span },
         }
+    }
+
+    fn note_own(&mut self, own: &[&str]) {
+        let unseen: Vec<&&str> = own.iter().filter(|name| !self.own.iter().any(|seen| seen == *name)).collect();
+        self.own.extend(unseen.into_iter().map(|name| (*name).to_owned()));
     }
 
     /// What an expression reads, directly or not, as places among its variables and then the `let` lines.
