@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Formatted, Link, Markup, Name};
+use crate::words::Phrase;
 
 impl Formatted {
     pub(in crate::directive) fn of_prose(text: &str) -> Self {
@@ -10,16 +11,16 @@ impl Formatted {
         let (mut names, mut plain, mut rest) = (Vec::new(), String::new(), text.as_str());
         while let Some(letter) = rest.chars().next() {
             if let Some((name, after)) = link(rest) {
-                names.extend([Name { text: std::mem::take(&mut plain), link: None }, name]);
+                names.extend([Name { text: Phrase::typed(std::mem::take(&mut plain)), link: None }, name]);
                 rest = after;
             } else {
                 plain.push(letter);
                 rest = &rest[letter.len_utf8()..];
             }
         }
-        names.push(Name { text: plain, link: None });
+        names.push(Name { text: Phrase::typed(plain), link: None });
         let words = names.iter().filter(|name| !matches!(name.link, Some(Link::Image(_))));
-        let words = Self::words(words.map(|name| &*name.text).collect());
+        let words = Self::words(Phrase::typed(words.map(|name| &*name.text).collect::<String>()));
         Self { markup: Some(Arc::new(Markup::Prose(names))), ..words }
     }
 }
@@ -34,10 +35,10 @@ fn link(text: &str) -> Option<(Name, &str)> {
         let (target, shown) = inner.split_once('|').unwrap_or((inner, inner));
         let target = Some(target.trim().to_owned()).filter(|target| !target.is_empty())?;
         let (shown, link) = if is_image { (inner, Link::Image(target)) } else { (shown.trim(), Link::Page(target)) };
-        return Some((Name { text: shown.to_owned(), link: Some(link) }, rest.strip_prefix("]]")?));
+        return Some((Name { text: Phrase::typed(shown), link: Some(link) }, rest.strip_prefix("]]")?));
     }
     let rest =
         rest.strip_prefix("](").filter(|it| !is_image && (it.starts_with("https://") || it.starts_with("http://")))?;
     let (address, rest) = rest.split_at(rest.find([')', '(', ' '])?);
-    Some((Name { text: inner.to_owned(), link: Some(Link::Web(address.to_owned())) }, rest.strip_prefix(')')?))
+    Some((Name { text: Phrase::typed(inner), link: Some(Link::Web(address.to_owned())) }, rest.strip_prefix(')')?))
 }
