@@ -12,6 +12,8 @@ interface Searching {
   /** Drops the differences that a reader does not type, such as case and accents. */
   fold(text: string): string;
   queryWords(text: string): string[];
+  /** The second letter of a word that is a pair of letters from a script without spaces. */
+  secondOfPair(word: string): string | undefined;
   /** The word itself, and then what may be its singular or its plural. */
   forms(word: string): string[];
   /** A page need not have a filler, such as `the`, nor a word that asks for a chance, such as `odds`. */

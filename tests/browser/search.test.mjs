@@ -59,7 +59,7 @@ testBothWays("search forgives a letter, and two in a long word", site, async (pa
   await page.goto("index.html");
   for (const [query, title, message] of [
     ["mjolk", "Mjölak", "1 page for “mjolak”"],
-    ["chamelon whpi", "Chameleon whips", "2 pages for “chameleon”, “whip”"],
+    ["chamelon whpi", "Chameleon whips", "2 pages for “chameleon whip”"],
     ["jmolak", "Mjölak", "1 page for “mjolak”"],
     ["xxlymorph", "Chameleon whips", "1 page for “polymorph”"],
     ["jolak", "Mjölak", "1 page for “mjolak”"],

@@ -87,7 +87,7 @@ fn fold(text: &str, folded: &mut String) {
         folded.push_str(text);
         return folded.make_ascii_lowercase();
     }
-    let bare = text.nfkd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).nfc();
+    let bare = text.nfkd().filter(|&letter| !is_optional(letter)).nfc();
     for letter in bare.flat_map(char::to_lowercase) {
         match letter {
             'ß' => folded.extend(['s', 's']),
@@ -98,10 +98,18 @@ fn fold(text: &str, folded: &mut String) {
             'đ' => folded.push('d'),
             'ı' => folded.push('i'),
             'ς' => folded.push('σ'),
+            // Arabic and Persian keyboards have different codes for these letters.
+            '\u{64a}' | '\u{649}' => folded.push('\u{6cc}'),
+            '\u{643}' => folded.push('\u{6a9}'),
             'ァ'..='ヶ' => folded.extend(char::from_u32(u32::from(letter) - 0x60)),
             _ => folded.push(letter),
         }
     }
+}
+
+/// An accent, a Hebrew or Arabic vowel mark, or the stroke that stretches an Arabic word.
+fn is_optional(letter: char) -> bool {
+    matches!(u32::from(letter), 0x300..=0x36f | 0x591..=0x5bd | 0x5c1 | 0x5c2 | 0x640 | 0x64b..=0x65f)
 }
 
 fn split_folded(mut text: &str, found: &mut impl FnMut(&str)) {

@@ -124,9 +124,13 @@
    */
   function titleShare(found, page) {
     let share = 0;
-    for (const { names } of found) {
+    for (const [n, { names, spellings }] of found.entries()) {
       const { weight = 0, fit = 0, parts = 0 } = names.get(page) ?? {};
-      if (weight >= LONG_TITLE) share += (parts * (fit === FIT.start ? fit : 1)) / (TITLE + 1 - weight);
+      if (weight < LONG_TITLE) continue;
+      // In a title without spaces each letter counts as a word, and the query's last pair stands for two.
+      const second = searching.secondOfPair(spellings[0] ?? "");
+      const letters = second && !found[n + 1]?.spellings[0]?.startsWith(second) ? 2 : 1;
+      share += (parts * letters * (fit === FIT.start ? fit : 1)) / (TITLE + 1 - weight);
     }
     return share > 0.99 ? 1 : share;
   }

@@ -15,19 +15,20 @@
   const UNSPACED_LETTER = `(?=${LETTER})[${UNSPACED}]`;
   const RUN = new RegExp(`((?:${UNSPACED_LETTER})+)|${WORD}`, "gu");
   const PIECE = new RegExp(`${UNSPACED_LETTER}|${WORD}`, "gu");
+  const PAIR = new RegExp(`^[${UNSPACED}](.)$`, "u");
   /** What may stand between the parts of a name that is typed as one word. */
   const JOINT = /^[\s'’_-]?$/;
   /** @type {Record<string, string>} */
-  const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
+  const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", "\u064a": "\u06cc", "\u0649": "\u06cc", "\u0643": "\u06a9" };
 
   /** @param {string} text */
   const fold = (text) =>
     text
       .normalize("NFKD")
-      .replace(/[\u0300-\u036f]/g, "")
+      .replace(/[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]|\u0640/g, "")
       .normalize("NFC")
       .toLowerCase()
-      .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter])
+      .replace(/[ßæœøłđıς\u064a\u0649\u0643]/g, (letter) => PLAIN[letter])
       .replace(/[ァ-ヶ]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) - 0x60));
 
   /**
@@ -42,6 +43,7 @@
     });
 
   searching.fold = fold;
+  searching.secondOfPair = (word) => PAIR.exec(word)?.[1];
   shared.words = (text) => runs(text).flat();
 
   // In a query, the pairs of a stretch already cover its last letter.
