@@ -184,7 +184,9 @@ impl<'w> PageRun<'w, '_, '_> {
 
     fn evaluator(&mut self, version: Option<&'w Version>) -> &mut Evaluator<'w> {
         let place = self.evaluators.iter().position(|(own, _)| *own == version).unwrap_or_else(|| {
-            self.evaluators.push((version, (self.new_evaluator)(version)));
+            let mut evaluator = (self.new_evaluator)(version);
+            evaluator.words = Some(self.context.wiki.words(self.page.language()).clone());
+            self.evaluators.push((version, evaluator));
             self.evaluators.len() - 1
         });
         &mut self.evaluators[place].1
@@ -268,7 +270,7 @@ impl<'w> Evaluate<'w> for PageRun<'w, '_, '_> {
 
     fn fill(&mut self, file: FileId, number: usize, scope: &PageScope<'w>) -> String {
         let item = (scope.file.fills[number].as_ref(), self.outline(file).fills[number].text.whole());
-        self.ask(item, scope, |it| it.uses(), |it, evaluator, _| it.text(evaluator, &scope.values).map(Some))
+        self.ask(item, scope, |it| it.uses(), |it, evaluator, _| it.shown(evaluator, &scope.values).map(Some))
             .unwrap_or_default()
     }
 

@@ -13,6 +13,7 @@ use crate::page::EvaluatorSource;
 use crate::wiki::routes::{PageRow, Version};
 use crate::wiki::text::{one_line, setting};
 use crate::wiki::{Loaded, PageFile};
+use crate::words::Words;
 
 /// Of all files together, counted once in each version.
 pub(super) const MOST_ROW_PAGES: usize = 500_000;
@@ -40,6 +41,7 @@ pub(super) struct RowFile<'w> {
     pub(super) file: &'w Arc<PageFile>,
     /// Of `each`.
     pub(super) span: Span,
+    words: Arc<Words>,
     each: Each,
     slug: Option<Template>,
     order: Option<Template>,
@@ -76,6 +78,7 @@ impl<'w> RowFile<'w> {
         Some(Self {
             file,
             span,
+            words: wiki.words(&file.language).clone(),
             each: each.filter(|_| is_sound)?,
             slug,
             order,
@@ -140,13 +143,15 @@ impl<'w> RowFile<'w> {
             Ok(text) => Ok(one_line(text)),
             Err(why) => Err(Diagnostic::error(self.span, format!("the text `{}` {why}", abridge(text)))),
         };
-        let mut text = |template: &Option<Template>| {
-            template.as_ref().map(|template| line(&template.text(evaluator, values)?)).transpose()
+        let mut text = |template: &Option<Template>, words: &Words| {
+            template.as_ref().map(|template| line(&template.worded(evaluator, values, words)?)).transpose()
         };
-        let name = text(&self.slug)?.unwrap_or_else(|| row.key.clone());
-        let order = text(&self.order)?.map_or(Ok(self.file.front.order), |text| self.number(&text))?;
-        let title = text(&self.title)?.filter(|title| !title.is_empty()).map_or_else(|| line(&row.key), Ok)?;
-        let description = text(&self.description)?.filter(|text| !text.is_empty());
+        let plain = &Words::default();
+        let name = text(&self.slug, plain)?.unwrap_or_else(|| row.key.clone());
+        let order = text(&self.order, plain)?.map_or(Ok(self.file.front.order), |text| self.number(&text))?;
+        let title =
+            text(&self.title, &self.words)?.filter(|title| !title.is_empty()).map_or_else(|| line(&row.key), Ok)?;
+        let description = text(&self.description, &self.words)?.filter(|text| !text.is_empty());
         let mut texts = |templates: &[Template]| {
             let mut all = Vec::new();
             for (nth, template) in templates.iter().enumerate() {

@@ -123,8 +123,8 @@ impl ListReader<'_> {
             let name = key.rsplit('.').next();
             let namesake = english.keys().find(|known| known.rsplit('.').next() == name);
             let namesake = namesake.and_then(|known| known.split_once('.'));
-            let help = did_you_mean(key, english.keys().map(String::as_str))
-                .or_else(|| namesake.map(|(section, name)| format!("`{name}` belongs under `[{section}]`")));
+            let help = namesake.map(|(section, name)| format!("`{name}` belongs under `[{section}]`"));
+            let help = help.or_else(|| did_you_mean(key, english.keys().map(String::as_str)));
             let usual = "`sourcedive theme languages/en.toml` copies the list, and your own words go under `[own]`";
             let error = Diagnostic::error(span, format!("there is no word `{}`", abridge(key)));
             return Err(error.help(help.unwrap_or_else(|| usual.to_owned())));

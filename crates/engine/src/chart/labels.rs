@@ -94,7 +94,9 @@ impl Labels {
     }
 
     pub(super) fn add_x_name(&mut self, text: &str) {
-        for line in wrap(text, NAME_COLUMNS, MOST_NAME_LINES) {
+        // It is centred under the plot, which the labels on the left push aside.
+        let width = NAME_COLUMNS - (self.left.saturating_sub(self.right) / COLUMN).min(NAME_COLUMNS / 2);
+        for line in wrap(text, width, MOST_NAME_LINES) {
             self.bottom += LINE;
             let place = format!("x=\"50%\" y=\"100%\" dy=\"{}\" text-anchor=\"middle\"", self.bottom - 3);
             let _ = write!(self.names, "<text {place}>{}</text>", label(&line));

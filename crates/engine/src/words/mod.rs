@@ -63,7 +63,8 @@ impl From<Vec<(String, String)>> for Words {
     fn from(texts: Vec<(String, String)>) -> Self {
         let words = Self { texts, changes: 0 };
         let changed = NOTATION.iter().filter(|&&(key, text)| words.get(key) != text);
-        let changes = changed.fold(0, |all, (key, _)| fingerprint((all, key, words.get(key))));
+        let changes =
+            changed.fold(words.is_right_to_left().into(), |all, it| fingerprint((all, it.0, words.get(it.0))));
         Self { changes, ..words }
     }
 }

@@ -32,7 +32,7 @@ impl ResolvedClaim {
             Evidence::Observed { seen, tries } => judge_observation(seen, tries, *span, &computed, evaluator)?,
         };
         let (says, source) =
-            (self.says.text(evaluator, outer)?, optional_text(self.source.as_ref(), evaluator, outer)?);
+            (self.says.shown(evaluator, outer)?, optional_text(self.source.as_ref(), evaluator, outer)?);
         let claim = Claim { says, source, reported, p_value, computed, holds, overturned: None };
         Ok(Claim { overturned: (holds != self.holds).then(|| surprise(&claim, *span)), ..claim })
     }

@@ -17,7 +17,7 @@ impl Line {
     /// `values` are those of the block's own variables, and then those of the outer ones.
     pub fn evaluate(&self, evaluator: &mut Evaluator, values: &[Value]) -> Result<Formatted, Diagnostic> {
         if let Some(prose) = &self.prose {
-            return self.charged(Formatted::of_prose(&prose.text(evaluator, values)?), evaluator);
+            return self.charged(Formatted::of_prose(&prose.shown(evaluator, values)?), evaluator);
         }
         let odds = self.odds(evaluator, values)?;
         self.format(&odds, evaluator, values)

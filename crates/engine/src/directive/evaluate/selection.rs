@@ -185,7 +185,8 @@ pub(super) fn instances<'a>(
         let (variables, values) = (vec![&*repeat.each.name], joined([item], outer));
         for (place, line) in lines.iter().enumerate() {
             // A label that would be the same for every item gets the item's name.
-            let name = key(item, evaluator.program(), line.line.thousands).1.text.text;
+            let name = key(item, evaluator.program(), line.line.thousands).1.text;
+            let name = evaluator.words.as_ref().map_or(name.text.as_str().into(), |it| name.shown(it)).into_owned();
             let line = match line.label.as_ref().map(|label| label.constant()) {
                 Some(None) => line
                     .filled(evaluator, &values)

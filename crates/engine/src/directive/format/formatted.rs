@@ -148,7 +148,8 @@ impl Formatted {
         }
         let typed = if typed.contains('-') { typed.replace('-', "−") } else { typed };
         let (percent, fingerprint) = (matches!(value, Value::Chance(_)), fingerprint((value.canonical(), &typed)));
-        Self { percent, fingerprint, typed: true, ..Self::new(Phrase::typed(typed), value) }
+        let phrase = if let Value::Bool(holds) = value { number::yes_or_no(holds) } else { Phrase::typed(typed) };
+        Self { percent, fingerprint, typed: true, ..Self::new(phrase, value) }
     }
 
     pub(in crate::directive) fn words(text: Phrase) -> Self {

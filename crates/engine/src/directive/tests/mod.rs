@@ -101,6 +101,10 @@ fn values_show_by_their_kind_or_their_suffix() {
         ("one_in(2) as range", "0–1"),
         ("d4 as signed", "+1 to +4"),
         ("-5% as signed", "−5%"),
+        ("ratio(8, 25) as signed percent", "+32%"),
+        ("ratio(3, 4) - 1 as signed percent", "−25%"),
+        ("0 as signed percent", "+0%"),
+        ("ratio(d4 - 2, 8) as signed percent(1)", "−12.5% to +25.0%"),
     ] {
         assert_eq!(inline(text), formatted, "{text}");
     }
