@@ -84,3 +84,23 @@ fn eval_takes_the_names_of_the_wiki_before_the_builtins() {
     let wiki = beasts("```formula\ndef rand(n) = n\n```");
     wiki.run(&["eval", "rand(7)", "--json"]).succeeds().stdout_has(r#"{"value":"7","p":"1"}"#);
 }
+
+#[test]
+fn an_error_about_a_cell_names_its_own_line() {
+    let csv = "Beasts\n\nname,,note,hp\n\nRat,,\"a \"\"big\"\"\nrat, lots\nof teeth\",lots\n\nBat,,\"\"\"\n\", \n";
+    let json = "[{\"name\": \"é🗡\", \"hp\": 3},\n\n{\"name\": \"Rat\",\n\"hp\":\n\"lots\"}]";
+    let yaml = "# é🗡\n\n- name: Rat\n  note: |\n    a\n    b\n  hp: lots\n";
+    let crlf = csv.replace('\n', "\r\n");
+    let files = [("a.csv", csv), ("b.json", json), ("c.yaml", yaml), ("d.csv", &crlf)];
+    let wiki = TestWiki::with(&[("content/index.md", "")]);
+    files.iter().for_each(|(name, text)| _ = wiki.write(&format!("content/{name}"), text));
+    for (cell, place) in [
+        ("a[\"Rat\"]", "a.csv:7:11"),
+        ("a[\"Bat\"]", "a.csv:10:3"),
+        ("b[\"Rat\"]", "b.json:5:1"),
+        ("c[\"Rat\"]", "c.yaml:7:7"),
+        ("d[\"Rat\"]", "d.csv:7:11"),
+    ] {
+        wiki.run(&["eval", &format!("{cell}.hp + 1")]).fails().stderr_has(place);
+    }
+}

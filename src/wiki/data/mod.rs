@@ -39,7 +39,7 @@ pub(super) fn parse(file: FileId, path: &str, text: &str, warnings: &mut Vec<Dia
     let read_row = |row: &SheetRow| {
         let mut found = Vec::from_iter(misshapen(header, row));
         let mut cells = vec![Cell::new(Value::label_at("", row.span)); header.cells.len()];
-        let placed = row.cells.iter().zip(row.cell_spans(text, sheet.separator));
+        let placed = row.cells.iter().zip(row.cell_spans.iter().copied());
         for (column, (cell, (text, span))) in cells.iter_mut().zip(placed).enumerate() {
             match locale.cell(column, text, span) {
                 Ok(read) => *cell = read,
@@ -119,13 +119,13 @@ fn named_for(file: FileId, path: &str) -> TableData {
 
 fn header_errors(header: &SheetRow) -> impl Iterator<Item = Diagnostic> {
     let mut names = HashSet::new();
-    header.cells.iter().enumerate().filter_map(move |(index, name)| {
+    header.cells.iter().zip(&header.cell_spans).enumerate().filter_map(move |(index, (name, &span))| {
         if name.is_empty() && index > 0 {
-            let error = Diagnostic::error(header.span, format!("column {} has no name", index + 1));
+            let error = Diagnostic::error(span, format!("column {} has no name", index + 1));
             return Some(error.note("this row is read as the header; leave a blank row between it and any title"));
         }
         let is_repeated = !names.insert(identifier(name));
-        is_repeated.then(|| Diagnostic::error(header.span, format!("two columns are named `{}`", abridge(name))))
+        is_repeated.then(|| Diagnostic::error(span, format!("two columns are named `{}`", abridge(name))))
     })
 }
 

@@ -9,28 +9,14 @@ use crate::formula::Value;
 pub(super) struct SheetRow {
     pub(super) span: Span,
     pub(super) cells: Vec<String>,
+    /// Where each cell stands in the file.
+    pub(super) cell_spans: Vec<Span>,
     after_gap: bool,
 }
 
 impl SheetRow {
     pub(super) fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-
-    /// Where each cell stands in the file. One that quoting has changed gets the whole row.
-    pub(super) fn cell_spans<'a>(&'a self, text: &'a str, separator: u8) -> impl Iterator<Item = Span> + 'a {
-        let (mut from, end) = (self.span.start as usize, self.span.end as usize);
-        self.cells.iter().map(move |cell| {
-            let Some(start) = text[from..end].find(cell.as_str()).map(|at| from + at) else {
-                from = end;
-                return self.span;
-            };
-            let after = start + cell.len();
-            from = text[after..end]
-                .find(char::from(separator))
-                .map_or(end, |at| after + at + char::from(separator).len_utf8());
-            Span::new(self.span.file, start..after)
-        })
     }
 }
 
@@ -94,7 +80,8 @@ fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<SheetRow
         let end = offset + reader.position().byte() as usize;
         let blank_lines = text[start..end].bytes().take_while(|&byte| byte == b'\n').count();
         let span = Span::new(file, start + blank_lines..start + text[start..end].trim_end_matches('\n').len());
-        let row = SheetRow { span, cells: record.iter().map(tidy).collect(), after_gap: after_gap || blank_lines > 0 };
+        let (cells, cell_spans) = (record.iter().map(tidy).collect(), cell_spans(text, span, &record, separator));
+        let row = SheetRow { span, cells, cell_spans, after_gap: after_gap || blank_lines > 0 };
         after_gap = row.filled() == 0;
         if !after_gap {
             rows.push(row);
@@ -102,6 +89,23 @@ fn split(file: FileId, text: &str, offset: usize, separator: u8) -> Vec<SheetRow
         start = end;
     }
     rows
+}
+
+/// Each cell of a row, without the spaces and quotes around it.
+fn cell_spans(text: &str, row: Span, cells: &csv::StringRecord, separator: u8) -> Vec<Span> {
+    let (mut start, separator) = (row.start as usize, char::from(separator));
+    let span = |cell: &str| {
+        // As typed, a cell may have more quotes than it was read with, but has as many separators.
+        let rest = text.get(start..row.end as usize).unwrap_or_default();
+        let end = rest.match_indices(separator).nth(cell.matches(separator).count());
+        let typed = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+        let is_around = |c: char| c == '"' || c.is_whitespace();
+        let (own, inside) = (typed.trim_start_matches(is_around), typed.trim_matches(is_around));
+        let first = (start + if inside.is_empty() { 0 } else { typed.len() - own.len() }).min(row.end as usize);
+        start += typed.len() + separator.len_utf8();
+        Span::new(row.file, first..first + inside.len())
+    };
+    cells.iter().map(span).collect()
 }
 
 /// Quotes after a stray space are still quotes.
@@ -135,7 +139,8 @@ fn drop_empty_columns(rows: &mut [SheetRow]) {
         used[column] |= !cell.is_empty();
     }
     for row in rows {
-        let mut used = used.iter();
-        row.cells.retain(|_| used.next() == Some(&true));
+        let (mut cells, mut spans) = (used.iter(), used.iter());
+        row.cells.retain(|_| cells.next() == Some(&true));
+        row.cell_spans.retain(|_| spans.next() == Some(&true));
     }
 }

@@ -143,6 +143,12 @@ impl<'p> SharedCache<'p> {
     }
 }
 
+/// Whether an error points at the cell that an input was read from.
+fn is_blamed(input: &Odds, error: &Diagnostic) -> bool {
+    let cell = if let Some(Value::Label(label)) = input.constant() { label.cell } else { None };
+    error.related.as_ref().is_some_and(|(blamed, _)| cell == Some(*blamed))
+}
+
 impl<'p> Evaluator<'p> {
     /// The steps that it has spent, without those that it was charged for the results of other pages.
     pub fn work(&self) -> u64 {
@@ -207,6 +213,8 @@ impl<'p> Evaluator<'p> {
         // A page that has spent much is not the subject's fault, and measuring for each would take long.
         let is_wanted = match &result {
             _ if passes_limit => before >= MAX_STEPS / 2,
+            // Another page's input may read the same, and come from another cell.
+            Err(Stop::Failed(error)) if self.stack[frame..].iter().any(|input| is_blamed(input, error)) => false,
             Ok(Odds::Constant(_) | Odds::Many(_)) | Err(Stop::Failed(_)) => is_expensive,
             Ok(_) | Err(_) => false,
         };
