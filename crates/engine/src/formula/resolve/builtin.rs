@@ -173,29 +173,3 @@ pub fn builtin_signatures() -> impl Iterator<Item = (&'static str, String)> {
 pub fn find(name: &str) -> Option<&'static Signature> {
     all().find(|signature| signature.name == name)
 }
-
-/// How to write a function that other languages have. The name that is spelled most alike often means something else.
-pub fn translation(name: &str) -> Option<String> {
-    let written = match name.to_ascii_lowercase().as_str() {
-        "ln" => "log(x)",
-        "log1p" => "log(1 + x)",
-        "exp2" => "pow(2.0, x)",
-        "expm1" => "exp(x) - 1",
-        "sqr" | "square" => "x * x",
-        "cbrt" => "pow(x, 1.0 / 3)",
-        "tan" => "sin(x) / cos(x)",
-        "trunc" | "truncate" => "int(x)",
-        "rint" => "round_even(x)",
-        "roundup" | "round_up" | "ceiling" => "ceil(x)",
-        "rounddown" | "round_down" => "floor(x)",
-        "avg" | "average" => "mean(e)",
-        "mod" => "a % b",
-        "randint" | "randbetween" => "between(a, b)",
-        "random" | "randf" | "frand" => "uniform(0, 1)",
-        "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "mode" | "fmod" | "range" => {
-            return Some("the language has no such function".to_owned());
-        }
-        _ => return None,
-    };
-    Some(format!("write it as `{written}`"))
-}

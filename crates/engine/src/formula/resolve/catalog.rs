@@ -11,7 +11,7 @@ use super::tables::Tables;
 use super::tree::DefId;
 use super::versions::GameVersions;
 use crate::diagnostic::{Diagnostic, Suggestion};
-use crate::formula::syntax::Name;
+use crate::formula::syntax::{Name, foreign};
 use crate::formula::value::{Table, TableId};
 
 /// Bounds the search of other games for a name that this one lacks.
@@ -100,10 +100,10 @@ impl Catalog {
     }
 
     /// The formula or constant that a name means in the text of `within`, perhaps after the name of a game.
-    pub(super) fn formula(&self, within: &str, game: Option<&Name>, name: &Name) -> Result<DefId, Diagnostic> {
-        let (within, is_qualified) = game.map_or((within, false), |game| (&game.text, true));
+    pub(super) fn formula(&self, own: &str, game: Option<&Name>, name: &Name) -> Result<DefId, Diagnostic> {
+        let (within, is_qualified) = game.map_or((own, false), |game| (&game.text, true));
         self.definitions(within, is_qualified, &name.text).next().map(|it| it.id).ok_or_else(|| match game {
-            Some(game) if !self.is_game(&game.text) => self.unknown_game(game),
+            Some(game) if !self.is_game(&game.text) => self.unknown_game(own, game, name),
             _ => self.unknown_formula(within, is_qualified, name),
         })
     }
@@ -130,9 +130,31 @@ impl Catalog {
         self.games.contains_key(name)
     }
 
-    fn unknown_game(&self, game: &Name) -> Diagnostic {
+    /// For `game.name(…)` in the text of `own`. What is no game may be a library or an object of the game's code.
+    fn unknown_game(&self, own: &str, game: &Name, name: &Name) -> Diagnostic {
+        let near = Suggestion::nearest(&game.text, self.games.keys().map(String::as_str));
+        let is_defined = |game: &str, is_qualified| self.definitions(game, is_qualified, &name.text).next().is_some();
+        let written = format!("{}.{}", game.text, name.text);
+        let foreign = Diagnostic::error(
+            game.span.to(name.span),
+            format!("the language has no libraries or methods, so there is no `{written}`"),
+        );
+        let alone = |name: &str| Some(Suggestion::new(&written, name));
+        if near.as_ref().is_none_or(|near| !is_defined(&near.meant, true)) {
+            if is_defined(own, false) {
+                return foreign.suggest(alone(&name.text));
+            } else if let Some(translation) = foreign::translation(&game.text, &name.text) {
+                return foreign.help(translation);
+            } else if let Some(builtin) = builtin::find(&name.text.to_ascii_lowercase()) {
+                return foreign.suggest(alone(builtin.name)).help(builtin.usage());
+            }
+        }
         Diagnostic::error(game.span, format!("no game named `{}` has formulas or data", game.text))
-            .suggest(Suggestion::nearest(&game.text, self.games.keys().map(String::as_str)))
+            .help(format!(
+                "if `{}` is a function of the game's code, define it with `def` and call it without `{}.`",
+                name.text, game.text
+            ))
+            .suggest(near)
     }
 
     fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
@@ -140,7 +162,7 @@ impl Catalog {
         let defined = self.declarations(game, is_qualified).map(|it| it.name.text.as_str());
         let error = Diagnostic::error(name.span, format!("unknown formula `{}`", name.text));
         let elsewhere = self.elsewhere(&name.text, |game, _| self.places.contains_key(&DefId::of(game, &name.text)));
-        match builtin::translation(&name.text).filter(|_| !is_qualified && elsewhere.is_none()) {
+        match foreign::translation("", &name.text).filter(|_| !is_qualified && elsewhere.is_none()) {
             Some(translation) => error.help(translation),
             None => error.suggest(elsewhere.or_else(|| Suggestion::nearest(&name.text, builtins.chain(defined)))),
         }
@@ -166,7 +188,9 @@ impl Catalog {
         };
         let near = || Suggestion::nearest(&name.text, locals.chain(["true", "false"]).chain(tables).chain(constants));
         let error = error.maybe_help(builtin::find(&name.text).map(builtin::Signature::usage));
-        error.suggest(self.elsewhere(&name.text, has).or_else(near))
+        let hint = foreign::name_hint(&name.text).map(str::to_owned);
+        let near = || hint.is_none().then(near).flatten();
+        error.maybe_help(hint.clone()).suggest(self.elsewhere(&name.text, has).or_else(near))
     }
 
     fn elsewhere(&self, name: &str, has: impl Fn(&str, &Namespace) -> bool) -> Option<Suggestion> {

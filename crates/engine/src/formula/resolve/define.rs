@@ -9,7 +9,7 @@ use super::resolver::{Randomness, Resolver};
 use super::tree::{Body, DefId, Kind, Node};
 use crate::diagnostic::{Diagnostic, Excerpt, MOST_ERRORS, Span};
 use crate::formula::syntax::{
-    DefinitionSyntax, DomainForm, Form, FormulaName, ParameterSyntax, Syntax, parser, read_doc,
+    DefinitionSyntax, DomainForm, Form, FormulaName, ParameterSyntax, Syntax, parse_block, read_doc,
 };
 use crate::formula::value::Value;
 
@@ -75,7 +75,7 @@ fn define_file(catalog: &Catalog, at: usize, drawing_calls: &mut Calls) -> Defin
     let mut file = DefinedFile { definitions: Vec::with_capacity(source.declarations.len()), ..DefinedFile::default() };
     for block in &source.blocks {
         // The mistakes in the text were reported with its declarations.
-        for mut syntax in parser::block(block, &mut Vec::new()).definitions {
+        for mut syntax in parse_block(block, &mut Vec::new()).definitions {
             let (nth, errors) = (file.definitions.len(), file.diagnostics.len());
             let declaration = &source.declarations[nth];
             syntax.parts.take_if(|_| declaration.parameters.is_none() || errors >= MOST_ERRORS);

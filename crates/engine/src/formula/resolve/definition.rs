@@ -3,7 +3,7 @@
 use super::reads::Reads;
 use super::tree::{Body, DefId, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
-use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, FormulaName, Name, parser};
+use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, FormulaName, Name, parse_block};
 use crate::formula::value::TableId;
 
 const MAX_PARAMETERS: usize = 100;
@@ -33,7 +33,7 @@ impl FormulaFile {
         blocks.sort_by_key(Excerpt::whole);
         let (mut declarations, mut shown) = (Vec::new(), Vec::new());
         for block in &blocks {
-            let mut block = parser::block(block, diagnostics);
+            let mut block = parse_block(block, diagnostics);
             shown.append(&mut block.shown);
             for DefinitionSyntax { name, is_constant, mut parts, .. } in block.definitions {
                 if parts.take_if(|(parameters, _)| parameters.len() > MAX_PARAMETERS).is_some() {

@@ -18,14 +18,13 @@
 //! argument   = [name "="] expression [("=>" | "..") expression] [clauses]
 //! ```
 //!
-//! `step` is a keyword only where no name could stand, so it is a name too. `line` has the rules for directives.
+//! `step` is a keyword only where no name could stand, so it is a name too. `block` has the first three rules,
+//! and `line` those for directives.
 
+use super::foreign::Surroundings;
 use super::lexer::{self, Token, TokenKind};
-use super::tree::{
-    Argument, BlockSyntax, ClauseSyntax, DefinitionSyntax, DomainForm, Form, FormulaName, Link, Name, ParameterSyntax,
-    SourceSyntax, Syntax,
-};
-use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
+use super::tree::{Argument, ClauseSyntax, DomainForm, Form, FormulaName, Link, Name, SourceSyntax, Syntax};
+use crate::diagnostic::{Cause, Diagnostic, Excerpt, Span, abridge};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::error::At;
 use crate::formula::value::functions::Function;
@@ -48,58 +47,6 @@ pub fn domain(text: &Excerpt) -> Parsed<(DomainForm<Syntax>, Span)> {
 /// `name = expression`.
 pub fn binding(text: &Excerpt) -> Parsed<(Name, Syntax)> {
     Parser::of(text).all(Parser::binding)
-}
-
-/// A `formula` block. Goes on at the next `def` or `show:` after a mistake.
-pub fn block(text: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> BlockSyntax {
-    let tokens = lexer::tokens(text);
-    let (mut block, mut doc, mut start) = (BlockSyntax::default(), Vec::new(), 0);
-    for end in (1..=tokens.len()).filter(|&end| end == tokens.len() || starts_item(text, &tokens, end)) {
-        let group = &tokens[std::mem::replace(&mut start, end)..end];
-        let code = group.iter().rposition(|token| !token.is_comment()).map_or(0, |last| last + 1);
-        let (code, comments) = group.split_at(code);
-        if let (Some(first), Some(last)) = (code.first(), code.last()) {
-            let line_end =
-                comments.first().filter(|next| !text.text()[last.bytes.end..next.bytes.start].contains('\n'));
-            let bytes = first.bytes.start..line_end.unwrap_or(last).bytes.end;
-            let mut parser = Parser::new(text, code.to_vec());
-            let read = if parser.eat("show") {
-                let names = parser.shown_names().map(|names| block.shown.extend(names));
-                names.map_err(|error| {
-                    error.help("name formulas without their brackets, as in `show: bite, ivan.steals`")
-                })
-            } else {
-                let name = parser.expect("def").and_then(|()| parser.name("the formula's name"));
-                let read = name.map(|name| {
-                    let is_constant = parser.peek() == "=";
-                    let parts = parser.all(Parser::definition).map_err(|diagnostic| diagnostics.push(diagnostic)).ok();
-                    block.definitions.push(DefinitionSyntax { name, is_constant, doc, bytes, parts });
-                });
-                read.map_err(|error| {
-                    error.help(
-                        "a definition reads `def name(parameters) = expression`, and a constant `def NAME = value`",
-                    )
-                })
-            };
-            diagnostics.extend(read.err());
-        }
-        let lines = comments.iter().filter(|token| token.kind == TokenKind::Doc);
-        doc = lines.map(|token| token.bytes.start + "///".len()..token.bytes.end).collect();
-    }
-    block
-}
-
-/// `show` is a name too, so it starts an item only where no name could stand: first, or after a whole operand.
-fn starts_item(text: &str, tokens: &[Token], at: usize) -> bool {
-    let word = |token: &Token| &text[token.bytes.clone()];
-    let ends_operand = |token: &Token| {
-        !matches!(token.kind, TokenKind::Symbol | TokenKind::Keyword) && word(token) != "step"
-            || matches!(word(token), ")" | "]" | "}" | "true" | "false")
-    };
-    word(&tokens[at]) == "def"
-        || word(&tokens[at]) == "show"
-            && tokens.get(at + 1).is_some_and(|next| word(next) == ":")
-            && tokens[..at].iter().rfind(|token| !token.is_comment()).is_none_or(ends_operand)
 }
 
 fn operator(text: &str) -> Option<(Operator, u8)> {
@@ -125,6 +72,26 @@ fn operator(text: &str) -> Option<(Operator, u8)> {
     })
 }
 
+/// Whether a chain ends as Lua's `c and 10` or `x or 5` does. `c and 1 or 0` counts the same in both languages.
+fn is_choice(chain: &[(Operator, Syntax)]) -> bool {
+    let literal = |syntax: &Syntax| if let Form::Literal(value) = &syntax.form { Some(value.clone()) } else { None };
+    let Some(((operator, last), earlier)) = chain.split_last() else { return false };
+    match literal(last) {
+        None | Some(Value::Bool(_)) => false,
+        Some(Value::Int(1)) if *operator == Operator::And => false,
+        Some(Value::Int(0)) => {
+            earlier.last().is_none_or(|(before, then)| *before != Operator::And || literal(then).is_none())
+        }
+        Some(_) => true,
+    }
+}
+
+fn lua_choice(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "`and` and `or` give `true` or `false`, not one of their sides as in Lua")
+        .with_cause(Cause::Trap)
+        .help("for `c and a or b`, write `c ? a : b`; for `x or 5`, give the parameter a default; for a bool, write `&&` or `||`")
+}
+
 pub(super) struct Parser<'a> {
     text: &'a Excerpt,
     tokens: Vec<Token>,
@@ -137,7 +104,7 @@ impl<'a> Parser<'a> {
         Self::new(text, lexer::tokens(text))
     }
 
-    fn new(text: &'a Excerpt, mut tokens: Vec<Token>) -> Self {
+    pub(super) fn new(text: &'a Excerpt, mut tokens: Vec<Token>) -> Self {
         tokens.retain(|token| !token.is_comment());
         Self { text, tokens, next: 0, nesting: 0 }
     }
@@ -181,39 +148,40 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn expect(&mut self, word: &str) -> Parsed<()> {
+    pub(super) fn expect(&mut self, word: &str) -> Parsed<()> {
         if self.eat(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> Diagnostic {
-        let (found, before) = (self.peek(), self.word(self.next.wrapping_sub(1)));
-        let is_invalid = self.tokens.get(self.next).is_some_and(|token| token.kind == TokenKind::Invalid);
-        let starts_operand = found.starts_with(|c: char| c.is_alphanumeric() || c == '(');
-        let is_name_next = self.is_name(self.next + 1);
-        let help = match found {
-            _ if is_invalid && found.starts_with('"') => Some("this label has no closing quote"),
-            _ if starts_operand && before.len() > 1 && before.ends_with('%') => {
-                Some("a `%` that touches a number is a percentage; for a remainder put spaces around it, as in `7 % 2`")
-            }
-            "*" if before == "*" => Some("for a power, write `pow(x, y)`"),
-            "=" if wanted != "`in`" => Some("compare with `==`"),
-            "for" if self.word(self.next + 2) == "in" => {
-                Some("a comprehension stands in square brackets, as in `[x * x for x in 1..6]`")
-            }
-            "as" if is_name_next => Some("one suffix ends a line that is shown, and covers the whole expression"),
-            "for" | "in" | "as" if !wanted.contains('`') => {
-                Some("`for`, `in` and `as` are keywords: choose another name, or read such a column as in `row.in`")
-            }
-            "^" => Some("for a power, write `pow(x, y)`; for C's exclusive or, write `xor(x, y)`"),
-            "'" | "“" | "”" | "‘" | "’" => Some("a label stands between straight double quotes"),
-            "×" | "·" | "÷" | "−" | "–" | "≤" | "≥" => {
-                Some("operators are typed as `*`, `/`, `-`, `<=` and `>=`")
-            }
-            "\\" => Some("`\\|` stands for `|` only inside a Markdown table"),
-            _ => None,
+    #[cold]
+    pub(super) fn unexpected(&self, wanted: &str) -> Diagnostic {
+        let found = self.peek();
+        let is_unclosed = found.starts_with('"') && self.tokens[self.next].kind == TokenKind::Invalid;
+        let (cause, help) = match is_unclosed {
+            true => (None, Some("this label has no closing quote".to_owned())),
+            false => self.surroundings(wanted).explain().map_or((None, None), |(cause, help)| (cause, Some(help))),
         };
         let found = if found.is_empty() { "the formula ends".into() } else { format!("found `{}`", abridge(found)) };
-        Diagnostic::error(self.here(), format!("expected {wanted}, but {found}")).maybe_help(help.map(str::to_owned))
+        Diagnostic::error(self.here(), cause.unwrap_or(format!("expected {wanted}, but {found}"))).maybe_help(help)
+    }
+
+    fn surroundings<'s>(&'s self, wanted: &'s str) -> Surroundings<'s> {
+        let back = |steps| self.word(self.next.wrapping_sub(steps));
+        let start = self.tokens.get(self.next).map_or(self.text.len(), |token| token.bytes.start);
+        let last_end = self.tokens.get(self.next.wrapping_sub(1)).map_or(start, |token| token.bytes.end);
+        let mut depth = 0;
+        let opener = (1..=self.next).find(|&steps| {
+            depth += i32::from(back(steps) == ")") - i32::from(back(steps) == "(");
+            depth <= 0
+        });
+        Surroundings {
+            wanted,
+            before: [1, 2, 3].map(back),
+            ahead: [0, 1, 2].map(|steps| self.word(self.next + steps)),
+            gap: &self.text.text()[last_end..start],
+            called: opener.filter(|_| back(1) == ")").map_or("", |steps| back(steps + 1)),
+            is_statement: (self.next..self.tokens.len()).any(|at| self.word(at) == ";"),
+            line: self.text.text()[..start].rsplit('\n').next().unwrap_or_default().trim_start(),
+        }
     }
 
     pub(super) fn name(&mut self, wanted: &str) -> Parsed<Name> {
@@ -238,7 +206,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Items between commas, up to and including `closer`.
-    fn list<T>(&mut self, closer: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub(super) fn list<T>(&mut self, closer: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(closer) {
             items.push(item(self)?);
@@ -257,37 +225,10 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn definition(&mut self) -> Parsed<(Vec<ParameterSyntax>, Syntax)> {
-        let parameters = match self.peek() {
-            "=" => Vec::new(),
-            _ if self.eat("(") => self.list(")", Self::parameter)?,
-            _ => return Err(self.unexpected("`(` or `=`")),
-        };
-        self.expect("=")?;
-        Ok((parameters, self.expression()?))
-    }
-
-    fn shown_names(&mut self) -> Parsed<Vec<FormulaName>> {
-        self.expect(":")?;
-        let mut names = vec![self.formula_name()?];
-        while !self.peek().is_empty() {
-            self.expect(",")?;
-            names.push(self.formula_name()?);
-        }
-        Ok(names)
-    }
-
-    fn formula_name(&mut self) -> Parsed<FormulaName> {
+    pub(super) fn formula_name(&mut self) -> Parsed<FormulaName> {
         let game = (self.word(self.next + 1) == ".").then(|| self.name("a game").map(Box::new)).transpose()?;
         self.next += usize::from(game.is_some());
         Ok(FormulaName { game, name: self.name("a formula's name")? })
-    }
-
-    fn parameter(&mut self) -> Parsed<ParameterSyntax> {
-        let name = self.name("a parameter's name")?;
-        let domain = self.eat(":").then(|| self.domain()).transpose()?;
-        let default = self.eat("=").then(|| self.expression()).transpose()?;
-        Ok(ParameterSyntax { name, domain: domain.map(Box::new), default })
     }
 
     pub(super) fn domain(&mut self) -> Parsed<(DomainForm<Syntax>, Span)> {
@@ -342,8 +283,12 @@ impl<'a> Parser<'a> {
         };
         loop {
             if let Some((operator, binding)) = operator(self.peek()).filter(|found| found.1 >= loosest) {
+                let is_spelled = matches!(self.peek(), "and" | "or");
                 self.next += 1;
                 rest.push((operator, self.chain(binding + 1)?));
+                if is_spelled && is_choice(&rest) {
+                    return Err(lua_choice(self.since(start)));
+                }
             } else if self.peek() == "in" && loosest <= RELATION {
                 let wanted = joined(first, std::mem::take(&mut rest), self.since(start));
                 self.next += 1;
@@ -395,6 +340,10 @@ impl<'a> Parser<'a> {
         self.deepen()?;
         let syntax = if let sign @ ("!" | "not" | "-" | "+") = self.peek() {
             self.next += 1;
+            // `++n` would be `n`.
+            if self.is_increment() {
+                return Err(self.unexpected("a value"));
+            }
             let operand = self.prefix()?;
             let form = match sign {
                 "+" => operand.form,
@@ -407,6 +356,13 @@ impl<'a> Parser<'a> {
         };
         self.nesting = outer;
         Ok(syntax)
+    }
+
+    /// Whether the sign that was just read is the first of `++name` or `--name`.
+    fn is_increment(&self) -> bool {
+        let [first, second, name, ..] = &self.tokens[self.next - 1..] else { return false };
+        let is_doubled = matches!(&self.text.text()[first.bytes.start..second.bytes.end], "++" | "--");
+        is_doubled && name.kind == TokenKind::Name && self.word(self.next + 2) != "("
     }
 
     fn postfix(&mut self) -> Parsed<Syntax> {
@@ -478,12 +434,16 @@ impl<'a> Parser<'a> {
         if base.is_some() {
             self.separator("}")?;
         }
-        let fields = self.list("}", Self::binding);
-        let help = "a record reads `{hp = 20, mp = 5}`, and a changed one `{...s, hp = 19}`";
-        Ok(Form::Record(
-            base,
-            fields.map_err(|error| if matches!(self.peek(), ":" | "...") { error.help(help) } else { error })?,
-        ))
+        Ok(Form::Record(base, self.list("}", Self::field)?))
+    }
+
+    fn field(&mut self) -> Parsed<(Name, Syntax)> {
+        let is_keyword = self.tokens.get(self.next).is_some_and(|token| token.kind == TokenKind::Keyword);
+        if self.word(self.next + 1) == "=" && (self.is_name(self.next) || is_keyword) || self.peek().is_empty() {
+            return self.binding();
+        }
+        let (cause, help) = self.surroundings("").explain_field();
+        Err(Diagnostic::error(self.here(), cause).help(help))
     }
 
     fn binding(&mut self) -> Parsed<(Name, Syntax)> {

@@ -71,3 +71,24 @@ fn huge_lists_meet_a_limit() {
         assert!(evaluate("", expression).unwrap_err().message.contains(limit), "{expression}");
     }
 }
+
+const OPPOSED: &str = "
+    def pairs_won(mine, theirs, sides) =
+      iterate(sides, s = {face = sides, a = 0, b = 0, won = 0},
+        let a = s.a + repeat(mine - s.a, one_in(s.face));
+        let b = s.b + repeat(theirs - s.b, one_in(s.face));
+        {face = s.face - 1, a = a, b = b, won = s.won + max(0, min(a, theirs) - max(s.a, b))}).won
+    def hand_by_hand(mine, theirs, sides) =
+      let a = pool(mine, dice(1, sides));
+      let b = pool(theirs, dice(1, sides));
+      sum(a[mine - i] > b[theirs - i] for i in 1..min(mine, theirs))";
+
+#[test]
+fn opposed_pools_face_by_face_are_those_hand_by_hand() {
+    let odds = |expression: &str| super::evaluate(OPPOSED, expression).unwrap();
+    for sizes in ["3, 2, 6", "2, 4, 5", "4, 4, 4"] {
+        assert_eq!(odds(&format!("pairs_won({sizes})")), odds(&format!("hand_by_hand({sizes})")));
+    }
+    // A mean needs each pair only by itself.
+    assert_eq!(odds("mean(pairs_won(5, 5, 20)) == sum(p(pool(5, d20)[i] > pool(5, d20)[i]) for i in 0..4)"), "true");
+}

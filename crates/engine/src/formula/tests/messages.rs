@@ -38,6 +38,76 @@ fn errors_point_at_the_mistake_and_say_what_to_do() {
 }
 
 #[test]
+fn the_habits_of_other_languages_are_named() {
+    for (expression, cause, advice) in [
+        ("Math.round(2.5)", "no libraries", "`round(x)`"),
+        ("Math.Round(2.5)", "no libraries", "`round_even(x)`"),
+        ("Mathf.Clamp(3, 0, 9)", "no libraries", "`clamp(x, low, high)`"),
+        ("Mathf.FloorToInt(2.5f)", "no libraries", "`int(floor(x))`"),
+        ("math.random(6)", "no libraries", "`between(1, n)`"),
+        ("Random.Float(3)", "no libraries", "`uniform(a, b)`"),
+        ("UnityEngine.Random.Range(1, 6)", "no libraries", "`between(a, b)`"),
+        ("foe.steals(3)", "no libraries", "`steals`"),
+        ("Dice.Roll(2, 6)", "no game named", "define it with `def`"),
+        ("let w = {a = 1}; w:get()", "no libraries or methods", "define `get`"),
+        ("let w = [1]; w.length", "a record is needed", "`len(…)`"),
+        ("let x = 1; x += 2; x", "no `+=`", "`let x = x + …;`"),
+        ("let x = 1; x++; x", "no `++`", "`let x = x + 1;`"),
+        ("let x = 1; --x", "no `--`", "`let x = x - 1;`"),
+        ("let x = 1; x = 2; x", "cannot be assigned to", "`let x = …;`"),
+        ("let x = 1; if x < 0 then x = 0 end", "cannot be assigned to", "`let x = c ? … : x;`"),
+        ("def f(x) = x", "cannot be defined inside an expression", "`formula` block"),
+        ("let def = 3; def", "`def` is a keyword", "choose another"),
+        ("float roll = 2f; roll", "not declared with `float`", "`let roll = …;`"),
+        ("local n = 1; n", "not declared with `local`", "`let n = …;`"),
+        ("(long)(2.5f * 3)", "a cast is written as a call", "`int(x)`"),
+        ("long(2.5)", "unknown formula", "`int(x)`"),
+        ("99L", "not a number", "leave out the letter"),
+        ("{1, 2, 3}", "braces make a record", "`[1, 2, 3]`"),
+        ("{[\"a\"] = 1}", "plain name", "`{a = 1}`"),
+        ("{\"a\": 1}", "plain name", "`{a = 1}`"),
+        ("{a: 1}", "takes `=`", "`{hp = 20"),
+        ("{ return 1; }", "not a block", "leave them out"),
+        ("let n = 1; return n;", "no `return`", "its last expression"),
+        ("if (d2 > 1) { 1 } else { 2 }", "expected `then`", "`if c then a else b`"),
+        ("if d2 > 1 then 1 else 2 end", "no `end`", "`else` branch"),
+        ("if d2 > 1 then 1 elseif true then 2 else 3", "no `elseif`", "`else if`"),
+        ("for (int i = 0; i < 3; i++) 1", "no `for` statement", "`iterate("),
+        ("while (true) { 1 }", "no `while`", "`until("),
+        ("d2 ~= 1", "found `~`", "`!=`"),
+        ("d2 != nil", "unknown name", "no value is null"),
+        ("d2 -- the roll", "found `roll`", "starts with `//`"),
+        ("let n = 7 // 2; n", "expected `;`", "`floor(ratio(a, b))`"),
+        ("d2 > 1 and 10 or 20", "not one of their sides", "`c ? a : b`"),
+        ("d2 - 1 or 0", "not one of their sides", "`c ? a : b`"),
+        // These are no such habit.
+        ("let n = 1; n = 2", "found `=`", "compare with `==`"),
+        ("let ok = d2 = 1; ok", "found `=`", "compare with `==`"),
+    ] {
+        let error = evaluate(RULES, expression).unwrap_err();
+        let help = error.help.as_deref().unwrap_or_default();
+        assert!(error.message.contains(cause) && help.contains(advice), "{expression}: {}; {help}", error.message);
+    }
+}
+
+#[test]
+fn the_words_of_other_languages_are_free_as_names() {
+    assert_eq!(evaluate("def f(new, end, local) = new + end + local", "f(1, 2, 3) - -1 + --2").unwrap(), "9");
+    assert_eq!(evaluate("", "(2 > 1 and 1 or 0) + (1 && 5)").unwrap(), "2");
+    assert_eq!(evaluate("", "let end = 1; max(0, end").unwrap_err().help, None);
+}
+
+#[test]
+fn a_stat_named_def_is_one_error_for_each_formula() {
+    let mut diagnostics = Vec::new();
+    program_with("def hit(atk, def) = atk - def\ndef miss() = !hit(1, 2)", &mut diagnostics);
+    assert_eq!(
+        Vec::from_iter(diagnostics.iter().map(|it| &it.message)),
+        ["`def` is a keyword, so it cannot be a name"]
+    );
+}
+
+#[test]
 fn a_definition_takes_the_place_of_any_builtin() {
     assert_eq!(evaluate("def rand(n) = between(1, n) def mean(x) = 10 * x", "mean(rand(2))").unwrap(), "10:1/2 20:1/2");
 }

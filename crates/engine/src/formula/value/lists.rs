@@ -30,8 +30,18 @@ pub fn items(value: &Value) -> Result<&[Value], EvalError> {
 
 #[inline]
 pub fn field<'v>(record: &'v Value, name: &FieldName) -> Result<&'v Value, EvalError> {
-    let Value::Record(record) = record else { return Err(operand::unexpected(record, "a record")) };
+    let Value::Record(record) = record else { return Err(has_no_fields(record)) };
     Ok(&record.values()[record.shape().position(name)?])
+}
+
+#[cold]
+fn has_no_fields(value: &Value) -> EvalError {
+    let error = operand::unexpected(value, "a record");
+    if items(value).is_ok() {
+        error.help("take one of its items with `[…]`, or their number with `len(…)`")
+    } else {
+        error
+    }
 }
 
 /// `{...record, name = value}`: takes the record, and then a value for each name.

@@ -47,6 +47,8 @@ pub fn number(text: &str) -> Result<Value, EvalError> {
         i64::from_str_radix(hex, 16).map(Value::Int).map_err(|_| malformed())
     } else if text.contains('_') {
         Err(malformed().help("write it without separators"))
+    } else if text.strip_suffix(['L', 'l', 'U', 'u', 'D', 'd', 'M', 'm']).and_then(parse_decimal).is_some() {
+        Err(malformed().help("leave out the letter: an int has 64 bits, and a number with a point is a double"))
     } else if let Some(percent) = text.strip_suffix('%') {
         Ok(Value::chance(parse_decimal(percent).ok_or_else(malformed)? / RBig::from(100)))
     } else if let Some(float) = text.strip_suffix(['f', 'F']) {

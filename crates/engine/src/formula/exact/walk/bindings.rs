@@ -4,7 +4,7 @@ use dashu_int::UBig;
 
 use super::calls::with_inputs;
 use super::named::Branches;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES, bits};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Dist, Limit, Mixture};
@@ -12,6 +12,9 @@ use crate::formula::Value;
 use crate::formula::exact::{At, Blend, Evaluated, Evaluator, MapFailure, Odds, Stop};
 use crate::formula::resolve::tree::{Binding, Node, Variable};
 use crate::formula::value::error::quote;
+
+const EACH_HAND: &str = "each list that a name can hold is tried with each outcome of the other names; to compare \
+                         two large pools, go through the faces with `iterate`, as the recipe \"Opposed pools\" does";
 
 /// The joint distribution of the names in a run of `let`s that vary and are still to be read.
 struct Joint {
@@ -86,6 +89,10 @@ impl Evaluator<'_> {
             let variables = joint.varying.iter().map(|&at| &run.bindings[at].variable);
             let result = self.with_values(variables.zip(state), |this| {
                 this.in_branch(&mut branches, |this| this.bind_from(run, position, None))
+            });
+            let result = result.map_failure(|error| {
+                let is_hand = state.iter().any(|value| matches!(value, Value::List(_)));
+                if is_hand && error.cause == Cause::WorkLimit { error.help(EACH_HAND) } else { error }
             })?;
             blend.add(&mut self.store, &result, weight).at(run.span)?;
         }
