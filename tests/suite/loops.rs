@@ -95,9 +95,9 @@ fn endless_counts_have_their_closed_forms() {
         tries(d6, 0) → 0
         tries(d3 - 2, 1) <= 1 → error
         mean(flips() / 2) → error
-        mean(-2 * flips()) → error
-        mean(5 - flips()) → error
-        mean(flips() + flips()) → error
+        mean(-2 * flips()) → -4
+        mean(5 - flips()) → 3
+        mean(flips() + flips()) → 4
         flips() < flips() → error
         let a = flips(); let b = flips(); a <= 2 && b <= 2 ? a * b : 0 → 0:7/16 1:1/4 2:1/4 4:1/16
         let k = d2; let n = tries(one_in(2), k); n <= k ? n + k : 0 → 0:5/8 2:1/4 4:1/8
@@ -169,7 +169,7 @@ fn an_endless_count_says_what_it_takes() {
     1 | sqrt(tries(one_in(2), 1))
       | ^^^^^^^^^^^^^^^^^^^^^^^^^
       |
-      = help: compare it with a number, cap it as in `min(count, 100)`, shift it or scale it by a positive number, or ask for its `mean`, `variance`, `stdev`, `median`, `quantile` or `lowest`
+      = help: compare it with a number, cap it as in `min(count, 100)`, shift it, scale it or add another to it, or ask for its `mean`, `variance`, `stdev`, `median`, `quantile` or `lowest`
 
     Failed with 1 error
     ");

@@ -1,6 +1,6 @@
 //! Arithmetic on fractions that pays for its work and keeps to the limit on size.
 
-use dashu_int::ops::{Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -40,6 +40,15 @@ pub fn common_denominator<'a>(
 /// A fraction times a multiple of its denominator.
 pub fn scaled(fraction: &RBig, scale: &UBig) -> IBig {
     fraction.numerator() * (scale / fraction.denominator())
+}
+
+/// Halves go to the even neighbour.
+pub fn round_even(exact: &RBig) -> IBig {
+    if *exact.denominator() != 2u8.into() {
+        return exact.round();
+    }
+    let below = exact.floor();
+    if below.bit(0) { below + IBig::ONE } else { below }
 }
 
 /// In words.

@@ -13,7 +13,7 @@ use dashu_ratio::RBig;
 
 use super::budget::{MAX_OUTCOMES, bits, check_size, product_cost, words};
 use super::cost::weights as cost;
-use super::fraction::{common_denominator, power, product, scaled, size, sum};
+use super::fraction::{common_denominator, power, product, round_even, scaled, size, sum};
 use super::{Budget, Dist, Limit};
 
 /// A term takes as much memory as this many outcomes.
@@ -32,6 +32,7 @@ pub enum Rounding {
     Up,
     /// Halves go away from zero.
     Nearest,
+    NearestEven,
     TowardZero,
 }
 
@@ -96,7 +97,32 @@ impl Piecewise {
         Ok(result)
     }
 
-    /// A whole distribution, with every outcome multiplied.
+    /// The higher of a draw from each, whose cumulative chance is the product of theirs.
+    pub fn higher(&self, other: &Self, budget: &mut Budget) -> Result<Self, Limit> {
+        let mut result = Self::default();
+        for ours in &self.terms {
+            for theirs in &other.terms {
+                // The product counts from the later knot on, so the earlier term is written anew around that.
+                let [((earlier, degree), factor), ((later, kept), by)] =
+                    if ours.0 <= theirs.0 { [ours, theirs] } else { [theirs, ours] };
+                let (distance, factor) = (sum(later, &-earlier, budget)?, product(factor, by, budget)?);
+                // The ways to choose `kept` of `kept + moved`.
+                let mut ways = UBig::ONE;
+                for moved in 0..=*degree {
+                    if moved == *degree || !distance.is_zero() {
+                        let own =
+                            product(&term(&factor, &distance, degree - moved, budget)?, &ways.clone().into(), budget)?;
+                        result.add_term((later.clone(), kept + moved), own, budget)?;
+                    }
+                    budget.spend(4 * product_cost(words(&ways), 1))?;
+                    ways = ways * (kept + moved + 1) / (moved + 1);
+                }
+            }
+        }
+        Ok(result)
+    }
+
+    /// With every outcome multiplied. Only a whole distribution can be multiplied by 0.
     pub fn times(&self, by: &RBig, budget: &mut Budget) -> Result<Self, Limit> {
         if by.is_zero() {
             return Ok(Self::point(RBig::ZERO));
@@ -149,10 +175,14 @@ impl Piecewise {
     /// A whole distribution, rounded to whole numbers.
     pub fn rounded(&self, rounding: Rounding, budget: &mut Budget) -> Result<Dist<IBig>, Limit> {
         let half = Self::point(RBig::from_parts(IBig::ONE, 2u8.into()));
-        let shifted = if rounding == Rounding::Nearest { &self.plus(&half, budget)? } else { self };
+        let shifted = if matches!(rounding, Rounding::Nearest | Rounding::NearestEven) {
+            &self.plus(&half, budget)?
+        } else {
+            self
+        };
         let (cells, scale) = shifted.cells(budget)?;
         let spread = cells.into_iter().map(|(cell, weight)| match rounding {
-            Rounding::Down | Rounding::Nearest => (cell, weight),
+            Rounding::Down | Rounding::Nearest | Rounding::NearestEven => (cell, weight),
             Rounding::TowardZero if cell >= IBig::ZERO => (cell, weight),
             Rounding::Up | Rounding::TowardZero => (cell + IBig::ONE, weight),
         });
@@ -161,6 +191,7 @@ impl Piecewise {
                 Rounding::Down => at.floor(),
                 Rounding::Up => at.ceil(),
                 Rounding::Nearest => at.round(),
+                Rounding::NearestEven => round_even(at),
                 Rounding::TowardZero => at.trunc(),
             };
             (whole, scaled(chance, &scale).unsigned_abs())

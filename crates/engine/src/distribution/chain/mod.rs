@@ -1,7 +1,8 @@
 //! Markov chains: what a loop is once its states are numbered.
 //!
 //! `components` sorts the states, `equations` finds means and endings exactly, `floating` finds
-//! them approximately, and `walk` and `count` follow the chain step by step. `race` does without the chain.
+//! them approximately, and `walk` and `count` follow the chain step by step. `race` does without the chain,
+//! and `series` joins several into one.
 
 mod components;
 mod count;
@@ -13,6 +14,7 @@ mod limbs;
 mod modular;
 mod race;
 mod relaxation;
+mod series;
 mod walk;
 
 use dashu_int::UBig;
@@ -23,6 +25,7 @@ pub use components::Reach;
 pub use count::{ROUGH_PRECISION, StepCount};
 pub use equations::Means;
 pub use race::{Counter, Race};
+pub use series::{Onward, Series};
 pub use walk::Walk;
 
 use super::budget::{bits, words};

@@ -32,6 +32,8 @@ pub const WALK_STATE: u64 = 5;
 pub const ADD_IN_PLACE: u64 = 20;
 /// To copy a counter's move into the chain of a race.
 pub const PAIRED_MOVE: u64 = 25;
+/// To add a state to a series of chains.
+pub const JOIN_STATE: u64 = 150;
 /// To note a chance for later questions.
 pub const REMEMBER_STEP: u64 = 80;
 

@@ -154,12 +154,16 @@ impl Sampler<'_> {
             }
             Redraw::Tries => {}
             Redraw::Best | Redraw::Worst => {
-                let mut extreme = self.roll(source, frame)?.into_value();
+                let operator = if redraw == Redraw::Best { Operator::Max } else { Operator::Min };
+                let mut extreme = self.roll(source, frame)?;
                 for _ in 1..count(0)? {
-                    let drawn = self.roll(source, frame)?.into_value();
-                    extreme = if redraw == Redraw::Best { extreme.max(drawn) } else { extreme.min(drawn) };
+                    extreme = match (extreme, self.roll(source, frame)?) {
+                        (Rolled::Plain(a), Rolled::Plain(b)) if redraw == Redraw::Best => Rolled::Plain(a.max(b)),
+                        (Rolled::Plain(a), Rolled::Plain(b)) => Rolled::Plain(a.min(b)),
+                        (a, b) => a.binary(operator, &b, &mut self.budget).at(span)?,
+                    };
                 }
-                return Ok(Rolled::Plain(extreme));
+                return Ok(extreme);
             }
             Redraw::KeepHighest | Redraw::KeepLowest => {
                 let mut drawn = self.draws(source, count(1)?, frame)?;

@@ -46,10 +46,8 @@ const LEAVES: &[&str] = &[
     "parse(\"2d2+1\")",
     "parse(\"1 in 3\")",
 ];
-const OPERATORS: &[&str] = &[
-    "+", "+", "+", "-", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "&&", "||", "&", "|", "<<", ">>", "and",
-    "or",
-];
+const OPERATORS: &[&str] =
+    &["+", "+", "+", "-", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "&&", "||", "&", "|", "<<", ">>"];
 /// `A`, `B` and `C` stand for expressions, and `N` for a small count.
 const FORMS: &[&str] = &[
     "(if A then B else C)",
@@ -84,6 +82,7 @@ const FORMS: &[&str] = &[
     "median(one_in(2) ? A : B)",
     "lowest(one_in(2) ? A : B)",
     "highest(one_in(2) ? A : B)",
+    "(A and !B or !C)",
     "once(A, B)",
     "twice(A, B)",
     "again(A)",
@@ -117,6 +116,7 @@ const FORMS: &[&str] = &[
     "(A in [B, 2])",
     "(N in 1..x)",
     "sorted([A, B])[0]",
+    "input_start([N, 2])",
     "len(unique(append([A, 1], B)))",
     // Pools and decks.
     "pool(2, A)[rand(2)]",
@@ -135,6 +135,9 @@ const FORMS: &[&str] = &[
     "(tries(one_in(2) + !A, N) <= 3)",
     "min(2 * tries(one_in(3), N) + 1, 7)",
     "(let n = tries(rand(2), 1); n < 3 ? n * A : B)",
+    "(tries(one_in(2), 1) + repeat(N, tries(one_in(2) + !A, 1)) <= 4)",
+    "clamp(5 - tries(one_in(3), N), 1, 3)",
+    "(let n = tries(rand(2), 1); clamp(n, 2, 3) + (max(n, N) < 4 ? A : B))",
     // Reals, which change a result only at quarters.
     "(uniform(0, 2) < N)",
     "floor(uniform(-1, N) * d2)",
@@ -143,6 +146,10 @@ const FORMS: &[&str] = &[
     "int(max(-1, one_in(2) ? -uniform(0, 3) : N) / 2)",
     "mean(uniform(0, 3) + N)",
     "(let r = uniform(0, 4); r < N ? A : r < 3 ? B : C)",
+    "(let r = uniform(-1, 2); floor(r * 2) + (A ? ceil(r) : round(-r)) + int(clamp(r, 0, N) * 2))",
+    "(let r = uniform(-1, 2); abs(r) < N ? round_even(r) : max(r, 1) > 1.5 ? A : B)",
+    "floor(max(abs(uniform(-2, 1)), uniform(0, 2)) + worst(2, rand(2)))",
+    "ceil(best(2, uniform(0, 2) - N))",
     "band(uniform(0, 4), A)",
     "approx(A)",
 ];

@@ -11,6 +11,7 @@ mod messages;
 mod properties;
 mod sharing;
 mod traps;
+mod unlisted;
 
 use super::{Context, Evaluator, FormulaFile, Program};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use dashu_int::ops::{BitTest, SquareRoot, UnsignedAbs};
+use dashu_int::ops::{SquareRoot, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -12,6 +12,7 @@ use super::{Numeric, Value, lists, operand};
 use crate::distribution::Budget;
 use crate::distribution::budget::{bits, check_size, gcd_cost, power, product_cost, words};
 use crate::distribution::cost::values as cost;
+use crate::distribution::fraction::round_even;
 
 type Applied = Result<Value, EvalError>;
 
@@ -201,14 +202,6 @@ fn round(x: &Value, inexact: fn(f64) -> f64, exact: fn(&RBig) -> IBig) -> Applie
         Numeric::Int | Numeric::Ratio => int(&exact(&operand::exact(x)?)),
         kind @ (Numeric::Float | Numeric::Double) => real(kind, inexact(operand::double(x)?)),
     }
-}
-
-fn round_even(exact: &RBig) -> IBig {
-    if *exact.denominator() != 2u8.into() {
-        return exact.round();
-    }
-    let below = exact.floor();
-    if below.bit(0) { below + IBig::ONE } else { below }
 }
 
 /// A float from floats, else a double.

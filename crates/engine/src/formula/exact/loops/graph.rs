@@ -71,6 +71,14 @@ impl Graph {
         })))
     }
 
+    /// For a sorted chain whose states have no values.
+    pub(in crate::formula::exact) fn of_chain(store: &mut Store, chain: Chain) -> Result<SharedGraph, EvalError> {
+        let graph = Self::new(store)?;
+        graph.borrow_mut().memory.resize(chain.bytes())?;
+        graph.borrow_mut().chain = chain;
+        Ok(graph)
+    }
+
     pub(in crate::formula::exact) fn len(&self) -> usize {
         self.values.len()
     }

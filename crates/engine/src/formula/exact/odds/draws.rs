@@ -83,7 +83,8 @@ impl Store {
     pub(crate) fn redraw(&mut self, redraw: Redraw, operands: &[Odds]) -> Result<Odds, EvalError> {
         self.remember(Operation::Redraw(redraw), operands, |store, operands| {
             let source = &operands[0];
-            if redraw != Redraw::Repeat || source.is_endless() {
+            let is_of_reals = matches!((redraw, source), (Redraw::Best | Redraw::Worst, Odds::Real(_)));
+            if redraw != Redraw::Repeat && !is_of_reals {
                 Self::require_lists(operands, || Builtin::Redraw(redraw).name())?;
             }
             store.each(&operands[1..], |store, values| {
@@ -106,6 +107,10 @@ impl Store {
 
     fn best(&mut self, source: &Odds, extreme: Extreme, draws: &Value) -> Result<Odds, EvalError> {
         let draws = operand::at_least(1, draws, "the number of draws")?;
+        if let Odds::Real(_) = source {
+            let operator = if extreme == Extreme::Highest { Operator::Max } else { Operator::Min };
+            return real::extreme_of(self, operator, source, draws);
+        }
         let dist = self.list(source)?;
         operand::numeric(dist.highest())?;
         let extremes = dist.extreme_of(extreme, draws, &mut self.budget)?;

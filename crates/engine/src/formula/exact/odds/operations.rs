@@ -158,6 +158,8 @@ impl Store {
     pub(crate) fn repeat(&mut self, source: &Odds, count: u64) -> Result<Odds, EvalError> {
         if count == 0 {
             Ok(Odds::ZERO)
+        } else if let Odds::Endless(endless) = source {
+            endless::repeat(self, endless, count)
         } else if let Odds::Real(_) = source {
             self.budget.spend(count.saturating_mul(cost::ADD_DRAW))?;
             let first = self.as_number(source)?;

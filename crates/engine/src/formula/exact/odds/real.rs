@@ -47,8 +47,8 @@ pub(crate) fn refuse(operation: &str) -> EvalError {
 
 fn with_uses(message: String) -> EvalError {
     EvalError::new(message).help(
-        "a real can be added, scaled by a number, held to numbers by `min`, `max` or `clamp`, compared, \
-         rounded by `floor`, `ceil`, `round` or `int`, or given to `mean`, `variance`, `stdev`, `lowest` or `highest`",
+        "a real can be added, scaled by a number, given to `abs`, `min`, `max`, `clamp`, `best` or `worst`, compared, \
+         rounded by `floor`, `ceil`, `round` or `int`, or summed up by `mean`, `variance`, `stdev`, `lowest` or `highest`",
     )
 }
 
@@ -150,6 +150,12 @@ pub(crate) fn binary(store: &mut Store, operator: Operator, left: &Odds, right: 
             let sum = ours.plus(theirs, &mut store.budget)?;
             hold(store, sum)
         }
+        (Some(Form::Pure(ours)), Some(Form::Pure(theirs))) if matches!(operator, Operator::Min | Operator::Max) => {
+            let (sign, budget) = (if operator == Operator::Max { RBig::ONE } else { RBig::NEG_ONE }, &mut store.budget);
+            let higher = ours.times(&sign, budget)?.higher(&theirs.times(&sign, budget)?, budget)?;
+            let extreme = higher.times(&sign, budget)?;
+            hold(store, extreme)
+        }
         (Some(Form::Pure(ours)), Some(Form::Pure(theirs)))
             if operator == Operator::Subtract || operator.is_comparison() =>
         {
@@ -159,6 +165,19 @@ pub(crate) fn binary(store: &mut Store, operator: Operator, left: &Odds, right: 
         }
         _ => Err(with_uses(format!("`{}` cannot take two real numbers from `uniform`", operator.symbol()))),
     }
+}
+
+/// The `Min` or `Max` of a number of draws above 0.
+pub(crate) fn extreme_of(store: &mut Store, operator: Operator, source: &Odds, draws: u64) -> Result<Odds, EvalError> {
+    let source = store.as_number(source)?;
+    let mut extreme = source.clone();
+    for bit in (0..draws.ilog2()).rev() {
+        extreme = store.binary(operator, extreme.clone(), extreme)?;
+        if draws >> bit & 1 == 1 {
+            extreme = store.binary(operator, extreme, source.clone())?;
+        }
+    }
+    Ok(extreme)
 }
 
 fn with_number(
@@ -235,6 +254,7 @@ pub(crate) fn apply(store: &mut Store, function: Function, operands: &[Odds]) ->
         Function::Floor => round(store, spread, Rounding::Down),
         Function::Ceil => round(store, spread, Rounding::Up),
         Function::Round => round(store, spread, Rounding::Nearest),
+        Function::RoundEven => round(store, spread, Rounding::NearestEven),
         Function::Int => round(store, spread, Rounding::TowardZero),
         Function::Negate => with_number(store, Operator::Subtract, spread, &Value::Int(0), true),
         Function::Clamp => store.each(rest, |store, ends| {
@@ -243,14 +263,17 @@ pub(crate) fn apply(store: &mut Store, function: Function, operands: &[Odds]) ->
             let raised = binary(store, Operator::Max, first, &low)?;
             binary(store, Operator::Min, &raised, &high)
         }),
+        Function::Pure(pure) if pure.name == "abs" => {
+            let budget = &mut store.budget;
+            let [below, zero, mut folded] = spread.split(&RBig::ZERO, budget)?;
+            folded.include(&zero, &RBig::ONE, budget)?;
+            folded.include(&below.times(&RBig::NEG_ONE, budget)?, &RBig::ONE, budget)?;
+            hold(store, folded)
+        }
         Function::Pure(pure) if pure.name == "ratio" => binary(store, Operator::Divide, first, &rest[0]),
-        Function::Not
-        | Function::Index
-        | Function::List
-        | Function::Float
-        | Function::Double
-        | Function::RoundEven
-        | Function::Pure(_) => store.apply_to_lists(function, operands),
+        Function::Not | Function::Index | Function::List | Function::Float | Function::Double | Function::Pure(_) => {
+            store.apply_to_lists(function, operands)
+        }
     }
 }
 

@@ -221,22 +221,45 @@ impl Evaluator<'_> {
         }
     }
 
-    /// `ratio` scales and `in` compares, so they go as the operators do, which follow a name.
+    /// What only scales, bounds or compares goes as the operators do, which follow a name.
     #[cold]
     fn apply_to_unlisted(&mut self, function: Function, mut operands: Operands, span: Span) -> Evaluated {
         let first = operands[0].clone();
-        if function.name() == "ratio"
-            && operands[1].can_list()
-            && endless::has_no_floats(&mut self.store, &first).at(span)?
-        {
-            operands[0] = Odds::Constant(Value::Int(1));
-            let factor = self.store.apply(function, &operands).at(span)?;
-            return self.binary(Operator::Multiply, first, factor, span);
-        } else if matches!(function.name(), "in" | "in a..b") && first.is_endless() {
-            let beyond = endless::beyond_all(&mut self.store, &operands[1..]).at(span)?;
-            operands[0] = self.binary(Operator::Min, first, beyond, span)?;
+        let int = |int| Odds::Constant(Value::Int(int));
+        let has_numbers = operands[1..].iter().all(Odds::can_list);
+        match function.name() {
+            "ratio" if has_numbers && endless::has_no_floats(&mut self.store, &first).at(span)? => {
+                operands[0] = int(1);
+                let factor = self.store.apply(function, &operands).at(span)?;
+                return self.binary(Operator::Multiply, first, factor, span);
+            }
+            "-" => return self.binary(Operator::Multiply, first, int(-1), span),
+            "abs" if self.names.has(&first) => {
+                let is_negative = self.compare_aside(Operator::Less, &first, span)?;
+                return self.binary(Operator::Multiply, first, int(if is_negative { -1 } else { 1 }), span);
+            }
+            "clamp" if has_numbers => {
+                operands[0] = Odds::ZERO;
+                // For the error where the ends are out of order.
+                self.store.apply(function, &operands).at(span)?;
+                let lowered = self.binary(Operator::Min, first, operands[2].clone(), span)?;
+                return self.binary(Operator::Max, lowered, operands[1].clone(), span);
+            }
+            "in" | "in a..b" => {
+                for limit in [Operator::Min, Operator::Max] {
+                    if operands[0].is_endless() {
+                        let beyond = endless::beyond_all(&mut self.store, limit, &operands[1..]).at(span)?;
+                        operands[0] = self.binary(limit, operands[0].clone(), beyond, span)?;
+                    }
+                }
+            }
+            _ => {}
         }
-        self.store.apply(function, &operands).at(span)
+        let result = self.store.apply(function, &operands).at(span)?;
+        if function.is_rounding() || function == Function::Int {
+            self.note_rounding(function, &first, &result, span)?;
+        }
+        Ok(result)
     }
 
     #[inline(never)]

@@ -6,6 +6,8 @@
 //! piece, so it tells nothing more about the name. One other use of the name is then as good as a
 //! fresh draw from the piece. A second would have to agree with the first, and is an error, unless
 //! the piece is a bounded part of a count, which is then listed after all.
+//!
+//! A rounding is many comparisons at once. So it counts as a use, and asks for a cut only if there is another.
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
@@ -21,6 +23,7 @@ use crate::formula::exact::{At, Evaluated, Evaluator, MapFailure, Odds, Stop, en
 use crate::formula::resolve::tree::{Kind, Node};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::error::EvalError;
+use crate::formula::value::functions::Function;
 
 /// The levels of the native stack that naming takes.
 const NAMING_LEVELS: usize = 6;
@@ -37,6 +40,8 @@ struct Name {
     /// How often it has been read, less the reads that a comparison or another name has taken.
     uses: u32,
     piece: Piece,
+    /// Of the roundings that the piece leaves open, the one with the fewest outcomes: their number, and a cut between them.
+    open_rounding: Option<(usize, Cut)>,
 }
 
 /// A real view is `factor * name + shift`. A count knows its own changes.
@@ -219,11 +224,19 @@ impl Evaluator<'_> {
         self.store.budget.spend(cost::ERROR).at(span)?;
         let (own, top) = (self.names.names.len(), self.stack.len());
         let views = [(odds.clone(), View { factor: RBig::ONE, shift: RBig::ZERO })].into_iter().collect();
-        self.names.names.push(Name { views, uses: 0, piece: piece.clone() });
+        self.names.names.push(Name { views, uses: 0, piece: piece.clone(), open_rounding: None });
         self.stack[place] = odds;
         let result = scope(self);
         self.stack.truncate(top);
-        let uses = self.names.names.pop().map_or(0, |name| name.uses);
+        let (uses, rounding) = self.names.names.pop().map_or((0, None), |name| (name.uses, name.open_rounding));
+        // An error may come of outcomes that cannot happen together.
+        let is_in_doubt = match &result {
+            Ok(_) => uses > 1,
+            Err(stop) => matches!(stop, Stop::Failed(error) if uses > 1 || !error.cause.is_too_costly()),
+        };
+        if let Some((_, cut)) = rounding.filter(|_| is_in_doubt) {
+            return Ok(Tried::Cut(cut));
+        }
         match (result, bounded) {
             (Err(Stop::Cut(place, cut)), _) if place == own => Ok(Tried::Cut(*cut)),
             (Ok(_) | Err(Stop::Failed(_)), Some((tail, length))) if uses > 0 => {
@@ -287,15 +300,55 @@ impl Evaluator<'_> {
         let Some((place, view)) = self.names.find(named).filter(|_| other.can_list()) else { return Ok(None) };
         let view = view.clone();
         let operator_seen = if is_first { Some(operator) } else { endless::mirrored(operator) };
-        let is_endless = matches!(named, Odds::Endless(_));
-        if let Some(operator) = operator_seen.filter(|op| op.is_comparison() || (*op == Operator::Min && is_endless)) {
-            return match self.compare_named(place, &view, operator, named, other).at(span)? {
-                Compared::Settled(result) => Ok(Some(result)),
-                Compared::Open(cut) => Err(Stop::Cut(place, Box::new(cut))),
-                Compared::Used => Ok(None),
-            };
+        let is_bound = matches!(operator, Operator::Min | Operator::Max);
+        if let Some(operator) = operator_seen.filter(|operator| operator.is_comparison() || is_bound) {
+            match self.compare_named(place, &view, operator, named, other).at(span)? {
+                Compared::Settled(result) => return Ok(Some(result)),
+                Compared::Open(cut) => return Err(Stop::Cut(place, Box::new(cut))),
+                Compared::Used => {}
+            }
         }
         self.shift_named((place, view), operator, [left, right]).at(span)
+    }
+
+    /// Whether a name stands in some order to 0. That takes none of its reads.
+    pub(crate) fn compare_aside(&mut self, operator: Operator, named: &Odds, span: Span) -> Result<bool, Stop> {
+        self.names.count_read(named);
+        Ok(self.binary(operator, named.clone(), Odds::ZERO, span)? == Odds::TRUE)
+    }
+
+    /// `result` is `odds`, rounded by `function`.
+    pub(crate) fn note_rounding(
+        &mut self,
+        function: Function,
+        odds: &Odds,
+        result: &Odds,
+        span: Span,
+    ) -> Result<(), Stop> {
+        let Some((place, view)) = self.names.find(odds).map(|(place, view)| (place, view.clone())) else {
+            return Ok(());
+        };
+        let outcomes = self.store.list(result).at(span)?;
+        if outcomes.len() == 1 {
+            self.names.pass_on(odds);
+            return Ok(());
+        }
+        let name = &mut self.names.names[place];
+        if let Piece::Real(real) = &name.piece
+            && name.open_rounding.as_ref().is_none_or(|(fewest, _)| outcomes.len() < *fewest)
+        {
+            let middle = outcomes.entries()[outcomes.len() / 2].0.exact().unwrap_or_default();
+            // How far below the middle outcome the numbers begin that are rounded to it, in halves.
+            let halves = match function.name() {
+                "round" | "round_even" => 1,
+                "ceil" => 2,
+                "int" if middle <= RBig::ZERO => 2,
+                _ => 0,
+            };
+            let at = middle - RBig::from_parts(halves.into(), 2u8.into());
+            name.open_rounding = Some((outcomes.len(), Cut::Real(real.clone(), (at - view.shift) / view.factor)));
+        }
+        name.open_rounding.take_if(|_| name.uses > 1).map_or(Ok(()), |(_, cut)| Err(Stop::Cut(place, Box::new(cut))))
     }
 
     /// Notes the result of an operator with a number as another view of the name, where it is one.
@@ -317,6 +370,9 @@ impl Evaluator<'_> {
             (number, RBig::ZERO)
         } else if operator == Operator::Divide && is_first {
             (RBig::ONE / number, RBig::ZERO)
+        } else if matches!(operator, Operator::Min | Operator::Max) {
+            // The whole piece lies on the side that is kept.
+            (RBig::ONE, RBig::ZERO)
         } else {
             return Ok(Some(result));
         };
@@ -326,7 +382,7 @@ impl Evaluator<'_> {
         Ok(Some(result))
     }
 
-    /// A comparison or a cap with the name on its left.
+    /// A comparison, `min` or `max` with the name on its left.
     fn compare_named(
         &mut self,
         place: usize,
@@ -337,33 +393,36 @@ impl Evaluator<'_> {
     ) -> Result<Compared, EvalError> {
         let numbers = self.store.list(other)?;
         let piece = self.names.names[place].piece.clone();
+        let is_bound = !operator.is_comparison();
+        // Whether `min` or `max` may give the name's own outcome.
+        let mut is_kept = false;
         let (cut, any_outcome) = if let (Odds::Endless(endless), Piece::Count(own, bound)) = (named, &piece) {
             let (tail, length) = (&endless.tails[0].0, bound.unwrap_or(u64::MAX));
             let mut points = Vec::new();
             for number in numbers.outcomes() {
-                if operator == Operator::Min {
+                if is_bound {
                     points.push(tail.first_past(&mut self.store, Operator::AtLeast, number)?);
                 } else {
                     points.extend(tail.turning_points(&mut self.store, operator, number)?);
                 }
             }
-            let is_below_cap = operator == Operator::Min && points.iter().any(|&point| point >= length);
+            let keeps = |&point: &u64| if tail.is_ended_by(operator) { point >= length } else { point == 0 };
+            is_kept = is_bound && points.iter().any(keeps);
             points.retain(|point| (1..length).contains(point));
             points.sort_unstable();
             points.dedup();
-            if is_below_cap && points.is_empty() {
-                return Ok(Compared::Used);
-            }
             (
                 (!points.is_empty()).then(|| Cut::Count(own.clone(), *bound, points)),
                 Odds::Constant(tail.value(&mut self.store, 0)?),
             )
         } else if let Piece::Real(real) = piece {
             let mut open = Vec::new();
+            let kept_if = if operator == Operator::Min { Operator::Less } else { Operator::Greater };
             for number in numbers.outcomes() {
-                if self.store.binary(operator, named.clone(), Odds::Constant(number.clone()))?.is_random() {
-                    open.extend(number.decimal());
-                }
+                let test = if is_bound { kept_if } else { operator };
+                let holds = self.store.binary(test, named.clone(), Odds::Constant(number.clone()))?;
+                open.extend(number.decimal().filter(|_| holds.is_random()));
+                is_kept |= is_bound && holds == Odds::TRUE;
             }
             // Cutting at the middle one keeps the pieces' work in balance.
             let middle = open.get(open.len() / 2).map(|number| Cut::Real(real, (number - &view.shift) / &view.factor));
@@ -373,6 +432,8 @@ impl Evaluator<'_> {
         };
         if let Some(cut) = cut {
             return Ok(Compared::Open(cut));
+        } else if is_kept {
+            return Ok(Compared::Used);
         }
         self.names.pass_on(named);
         self.store.binary(operator, any_outcome, other.clone()).map(Compared::Settled)
@@ -396,13 +457,15 @@ enum Tried {
 
 #[cold]
 fn used_again(name: &str, piece: &Piece, span: Span) -> Diagnostic {
-    let (what, help) = match piece {
+    let (what, free, help) = match piece {
         Piece::Count(..) => (
             "a count that has no highest outcome",
+            "compared with numbers",
             format!("bound it first, as in `{name} <= 100 ? … : …`, or name `min(count, 100)` in its place"),
         ),
         Piece::Real(_) | Piece::Listed(_) => (
             "a real number from `uniform`",
+            "rounded, clamped and compared with numbers",
             "name a rounded number in its place, as in `floor(100 * uniform(0, 1))`".to_owned(),
         ),
     };
@@ -410,6 +473,6 @@ fn used_again(name: &str, piece: &Piece, span: Span) -> Diagnostic {
         span,
         format!("`{name}` is {what}, so it cannot be combined with itself or held fixed in a draw or a query"),
     )
-    .note("it can be compared with numbers any number of times, and go into one other calculation")
+    .note(format!("it can be {free} any number of times, and go into one other calculation"))
     .help(help)
 }

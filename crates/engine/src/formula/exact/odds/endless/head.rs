@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::Endless;
-use super::queries::quantile;
+use super::queries::{quantile, require_lowest};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::{bits, gcd_cost, words};
 use crate::distribution::chain::ROUGH_PRECISION;
@@ -52,6 +52,7 @@ impl Evaluator<'_> {
 }
 
 fn head(store: &mut Store, endless: &Endless, last: &Value) -> Result<EndlessHead, EvalError> {
+    require_lowest(endless)?;
     let mut head = EndlessHead { outcomes: Vec::new(), rest: RBig::ZERO, is_exact: store.budget.precision().is_none() };
     let mut chances: BTreeMap<Value, (Value, RBig)> = BTreeMap::new();
     let total = endless.total();

@@ -5,11 +5,12 @@
 
 mod head;
 mod queries;
+mod sum;
 mod tail;
 
 use std::rc::Rc;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::RBig;
 
 pub(in crate::formula::exact) use self::queries::query;
@@ -56,7 +57,7 @@ impl Endless {
 /// The error for an operation, such as "`sqrt`", that an endless count does not take.
 pub(in crate::formula::exact) fn refuse(operation: &str) -> EvalError {
     EvalError::new(format!("{operation} cannot take a count that has no highest outcome")).help(
-        "compare it with a number, cap it as in `min(count, 100)`, shift it or scale it by a positive number, \
+        "compare it with a number, cap it as in `min(count, 100)`, shift it, scale it or add another to it, \
          or ask for its `mean`, `variance`, `stdev`, `median`, `quantile` or `lowest`",
     )
 }
@@ -165,10 +166,9 @@ pub(in crate::formula::exact) fn mirrored(operator: Operator) -> Option<Operator
         Operator::AtMost => Some(Operator::AtLeast),
         Operator::Greater => Some(Operator::Less),
         Operator::AtLeast => Some(Operator::AtMost),
-        Operator::Equal | Operator::Unequal | Operator::Add | Operator::Multiply | Operator::Min => Some(operator),
-        Operator::Subtract | Operator::Divide | Operator::Remainder | Operator::Max | Operator::And | Operator::Or => {
-            None
-        }
+        Operator::Equal | Operator::Unequal | Operator::Add | Operator::Multiply => Some(operator),
+        Operator::Min | Operator::Max => Some(operator),
+        Operator::Subtract | Operator::Divide | Operator::Remainder | Operator::And | Operator::Or => None,
         Operator::ShiftLeft | Operator::ShiftRight | Operator::BitAnd | Operator::BitOr => None,
     }
 }
@@ -182,15 +182,26 @@ pub(in crate::formula::exact) fn binary(
 ) -> Result<Odds, EvalError> {
     let symbol = operator.symbol();
     let (operator, endless, other) = match (left, right, mirrored(operator)) {
+        (_, Odds::Endless(_), _) if operator == Operator::Subtract && (left.can_list() || left.is_endless()) => {
+            let negated = store.binary(Operator::Multiply, right.clone(), Odds::Constant(Value::Int(-1)))?;
+            return store.binary(Operator::Add, left.clone(), negated);
+        }
+        (Odds::Endless(first), Odds::Endless(second), _) if operator == Operator::Add => {
+            return sum::add(store, &[(first, 1), (second, 1)]);
+        }
         (Odds::Endless(endless), other, _) => (operator, endless, other),
         (other, Odds::Endless(endless), Some(mirrored)) => (mirrored, endless, other),
-        _ if operator == Operator::Max => return Err(refuse("`max`")),
         _ => return Err(refuse(&format!("the right side of `{symbol}`"))),
     };
     if !other.can_list() {
         return Err(refuse(&format!("`{symbol}` with anything but ordinary numbers")));
     }
     with_numbers(store, operator, endless, other)
+}
+
+/// The sum of a number of draws above 0.
+pub(in crate::formula::exact) fn repeat(store: &mut Store, count: &Rc<Endless>, draws: u64) -> Result<Odds, EvalError> {
+    sum::add(store, &[(count, draws)])
 }
 
 /// The count is on the left.
@@ -230,21 +241,15 @@ fn with_number(store: &mut Store, operator: Operator, tail: &Tail, number: &Valu
         | Operator::AtLeast
         | Operator::Equal
         | Operator::Unequal => tail.compared(store, operator, number),
-        Operator::Min => {
-            let end = tail.first_past(store, Operator::AtLeast, number)?;
-            let listed = tail.list_below(store, end, Some(end))?;
-            store.binary(Operator::Min, listed, Odds::Constant(number.clone()))
-        }
-        Operator::Multiply | Operator::Divide if compare(number, &Value::Int(0))?.is_le() => {
-            Err(refuse(&format!("`{}` by {}", operator.symbol(), quote(number))))
+        Operator::Min | Operator::Max => tail.held(store, operator, number),
+        Operator::Multiply if compare(number, &Value::Int(0))?.is_eq() => {
+            arithmetic::binary(operator, &tail.value(store, 0)?, number, &mut store.budget).map(Odds::Constant)
         }
         Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Divide => {
             let changed = tail.changed(store, operator, number)?;
             Endless::of(store, changed).map(Odds::Endless)
         }
-        Operator::Max | Operator::Remainder | Operator::And | Operator::Or => {
-            Err(refuse(&format!("`{}`", operator.symbol())))
-        }
+        Operator::Remainder | Operator::And | Operator::Or => Err(refuse(&format!("`{}`", operator.symbol()))),
         Operator::ShiftLeft | Operator::ShiftRight | Operator::BitAnd | Operator::BitOr => {
             Err(refuse(&format!("`{}`", operator.symbol())))
         }
@@ -257,8 +262,13 @@ pub(in crate::formula::exact) fn has_no_floats(store: &mut Store, odds: &Odds) -
     Ok(queries::number_type(store, endless)? == Numeric::Ratio)
 }
 
-/// An int above every number that the operands, or the lists among them, can hold.
-pub(in crate::formula::exact) fn beyond_all(store: &mut Store, operands: &[Odds]) -> Result<Odds, EvalError> {
+/// An int above every number that the operands, or the lists among them, can hold. For `Max`, one below.
+pub(in crate::formula::exact) fn beyond_all(
+    store: &mut Store,
+    limit: Operator,
+    operands: &[Odds],
+) -> Result<Odds, EvalError> {
+    let sign = if limit == Operator::Min { Sign::Positive } else { Sign::Negative };
     let mut highest = RBig::ZERO;
     for odds in operands {
         for outcome in store.list_for(odds, "the right side of `in`")?.outcomes() {
@@ -267,10 +277,10 @@ pub(in crate::formula::exact) fn beyond_all(store: &mut Store, operands: &[Odds]
             }
             let items = outcome.contents().map_or(std::slice::from_ref(outcome), |contents| contents.values());
             store.budget.spend_each(items.len(), cost::MOVE)?;
-            highest = items.iter().filter_map(Value::exact).fold(highest, RBig::max);
+            highest = items.iter().filter_map(Value::exact).map(|item| item * sign).fold(highest, RBig::max);
         }
     }
     // A large one goes twice as far, so that rounding to a float does not bring it back.
     let beyond: IBig = if highest > RBig::from(1 << 23) { highest.ceil() * 2u8 } else { highest.floor() + 1u8 };
-    Ok(Odds::Constant(Value::Int(i64::try_from(beyond).map_err(|_| arithmetic::overflow())?)))
+    Ok(Odds::Constant(Value::Int(i64::try_from(beyond * sign).map_err(|_| arithmetic::overflow())?)))
 }

@@ -25,7 +25,7 @@ pub(in crate::formula::exact) fn query(
     values: &[Value],
 ) -> Result<Value, EvalError> {
     match query {
-        Query::Lowest => lowest(store, endless),
+        Query::Lowest | Query::Highest => end(store, endless, query),
         Query::Median => quantile(store, endless, RBig::from_parts(1.into(), 2u8.into())),
         Query::Quantile => quantile(store, endless, operand::chance(&values[0])?),
         Query::Mean => {
@@ -44,7 +44,6 @@ pub(in crate::formula::exact) fn query(
                 convert(&variance, kind)
             }
         }
-        Query::Highest => Err(refuse("`highest`")),
         Query::MeanTries => Err(refuse("`mean_tries`")),
         Query::Chance => Err(refuse("`p`")),
         Query::TriesFor => Err(refuse("`tries_for`")),
@@ -65,7 +64,7 @@ pub(super) fn number_type(store: &mut Store, endless: &Endless) -> Result<Numeri
     Ok(kind)
 }
 
-fn moment(store: &mut Store, endless: &Endless, is_squared: bool) -> Result<RBig, EvalError> {
+pub(super) fn moment(store: &mut Store, endless: &Endless, is_squared: bool) -> Result<RBig, EvalError> {
     let mut terms = Vec::new();
     for (tail, weight) in &endless.tails {
         terms.push((tail.moment(store, is_squared)?, weight));
@@ -83,7 +82,22 @@ fn moment(store: &mut Store, endless: &Endless, is_squared: bool) -> Result<RBig
     Ok(fraction::product(&sum, &RBig::from_parts(1.into(), endless.total()), budget)?)
 }
 
-fn lowest(store: &mut Store, endless: &Endless) -> Result<Value, EvalError> {
+/// Whatever starts from the lowest outcome needs there to be one.
+pub(super) fn require_lowest(endless: &Endless) -> Result<(), EvalError> {
+    if endless.tails.iter().all(|(tail, _)| !tail.is_falling()) {
+        return Ok(());
+    }
+    Err(EvalError::new("this subtracts a count that has no highest outcome, so it has no lowest one")
+        .help("hold it up as in `max(0, 100 - count)`, compare it with a number, or ask for its `mean`"))
+}
+
+/// The `Lowest` or the `Highest` outcome.
+fn end(store: &mut Store, endless: &Endless, query: Query) -> Result<Value, EvalError> {
+    if query == Query::Lowest {
+        require_lowest(endless)?;
+    } else if !endless.tails.iter().all(|(tail, _)| tail.is_falling()) {
+        return Err(refuse("`highest`"));
+    }
     number_type(store, endless)?;
     let mut values = Vec::new();
     for (tail, _) in &endless.tails {
@@ -91,14 +105,16 @@ fn lowest(store: &mut Store, endless: &Endless) -> Result<Value, EvalError> {
         values.push(tail.value(store, steps)?);
     }
     if let Some((listed, _)) = &endless.listed {
-        values.push(store.list(listed)?.lowest().clone());
+        values.extend(store.ends(listed)?);
     }
-    Ok(values.into_iter().min().expect("an endless count has a tail"))
+    let end = values.into_iter().reduce(if query == Query::Lowest { Value::min } else { Value::max });
+    Ok(end.expect("an endless count has a tail"))
 }
 
 pub(super) fn quantile(store: &mut Store, endless: &Endless, share: RBig) -> Result<Value, EvalError> {
+    require_lowest(endless)?;
     if share.is_zero() {
-        return lowest(store, endless);
+        return end(store, endless, Query::Lowest);
     } else if share.is_one() {
         return Err(refuse("`quantile` at 100%"));
     }

@@ -7,6 +7,8 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::Endless;
+use super::sum::CountSum;
 use crate::distribution::budget::words;
 use crate::distribution::chain::{Chain, Start, StepCount};
 use crate::distribution::cost::evaluator as cost;
@@ -15,7 +17,7 @@ use crate::formula::Value;
 use crate::formula::exact::Lease;
 use crate::formula::exact::Odds;
 use crate::formula::exact::Store;
-use crate::formula::exact::loops::SharedGraph;
+use crate::formula::exact::loops::{Graph, SharedGraph};
 use crate::formula::value::arithmetic::{self, Operator};
 use crate::formula::value::error::EvalError;
 use crate::formula::value::{Numeric, operand};
@@ -27,34 +29,87 @@ const MOST_KEPT_REMAINDERS: usize = 16;
 /// The steps of one run, and what is known of them.
 #[derive(Debug)]
 struct Count {
-    graph: SharedGraph,
-    steps: StepCount,
-    /// The steps that remain after some number of them, with the precision that they were found at.
+    /// A sum has none until a question needs it.
+    run: Option<(SharedGraph, StepCount)>,
+    sum: Option<Rc<CountSum>>,
+    /// The mean of the steps and of their square, each with the precision that it was found at.
+    moments: [Option<(Option<u64>, RBig)>; 2],
+    /// The steps that remain after some number of them, likewise.
     remainders: Vec<(u64, Option<u64>, Rc<RefCell<Self>>)>,
     memory: Lease,
 }
 
-/// Each number of steps stands for one value, and more steps never give a lower one.
+/// Each number of steps stands for one value, and more steps never give a lower one, or else never a higher one.
 #[derive(Clone, Debug)]
 pub(crate) struct Tail {
     count: Rc<RefCell<Count>>,
     /// What is done to the number of steps, in order, with C's arithmetic.
     changes: Vec<(Operator, Value)>,
+    /// Whether some outcomes are ints. Those of a sum may be, though it gives them all as ratios.
+    pub(super) may_be_int: bool,
 }
 
 impl PartialEq for Tail {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.count, &other.count) && self.changes == other.changes
+        Rc::ptr_eq(&self.count, &other.count) && (&self.changes, self.may_be_int) == (&other.changes, other.may_be_int)
     }
 }
 
 impl Tail {
     pub(super) fn new(store: &mut Store, graph: &SharedGraph, start: Start) -> Result<Self, EvalError> {
-        store.budget.spend(cost::NEW_GRAPH)?;
         let steps = StepCount::new(start);
-        let memory = store.lease(steps.bytes())?;
-        let count = Count { graph: graph.clone(), steps, remainders: Vec::new(), memory };
-        Ok(Self { count: Rc::new(RefCell::new(count)), changes: Vec::new() })
+        Self::of_count(store, steps.bytes(), Some((graph.clone(), steps)), None)
+    }
+
+    /// `changes` make the sum of the number of steps.
+    pub(super) fn of_sum(store: &mut Store, sum: CountSum, changes: Vec<(Operator, Value)>) -> Result<Self, EvalError> {
+        let may_be_int = sum.ladder.types.0 == Numeric::Int;
+        Ok(Self { changes, may_be_int, ..Self::of_count(store, sum.bytes(), None, Some(Rc::new(sum)))? })
+    }
+
+    fn of_count(
+        store: &mut Store,
+        bytes: u64,
+        run: Option<(SharedGraph, StepCount)>,
+        sum: Option<Rc<CountSum>>,
+    ) -> Result<Self, EvalError> {
+        store.budget.spend(cost::NEW_GRAPH)?;
+        let count = Count { run, sum, moments: [None, None], remainders: Vec::new(), memory: store.lease(bytes)? };
+        Ok(Self { count: Rc::new(RefCell::new(count)), changes: Vec::new(), may_be_int: true })
+    }
+
+    /// The sum whose steps it counts.
+    pub(super) fn sum(&self) -> Option<Rc<CountSum>> {
+        self.count.borrow().sum.clone()
+    }
+
+    /// Whether more steps give lower values.
+    pub(in crate::formula::exact) fn is_falling(&self) -> bool {
+        let is_negative = |number: &Value| number.cmp_size(&Value::Int(0)).is_lt();
+        let factors = self.changes.iter().filter(|change| matches!(change.0, Operator::Multiply | Operator::Divide));
+        factors.filter(|(_, number)| is_negative(number)).count() % 2 == 1
+    }
+
+    /// Whether `min` or `max` with a number leaves it a list of outcomes.
+    pub(in crate::formula::exact) fn is_ended_by(&self, operator: Operator) -> bool {
+        (operator == Operator::Min) != self.is_falling()
+    }
+
+    /// Whether its values can be stepped through in order. If not, it has only a mean and a variance.
+    pub(super) fn is_ordered(&self) -> bool {
+        self.sum().is_none_or(|sum| sum.ladder.is_climbed)
+    }
+
+    fn require_order(&self) -> Result<(), EvalError> {
+        let Some(sum) = self.sum().filter(|sum| !sum.ladder.is_climbed) else { return Ok(()) };
+        let (what, help) = match sum.ladder.types.1 > Numeric::Ratio {
+            true => (
+                "a sum of endless counts with a float in it",
+                "scale each by an exact number, as in `ratio(3, 2) * count`",
+            ),
+            false => ("a difference of endless counts", "cap one of them first, as in `min(count, 100)`"),
+        };
+        Err(EvalError::new(format!("{what} has only a `mean`, a `variance` and a `stdev`")).help(help))
     }
 
     pub(super) fn bytes(&self, weight: &UBig) -> u64 {
@@ -66,10 +121,24 @@ impl Tail {
         &self,
         store: &mut Store,
         question: impl FnOnce(&mut StepCount, &Chain, &mut Budget) -> Result<T, Limit>,
-    ) -> Result<T, Limit> {
-        let Count { graph, steps, memory, .. } = &mut *self.count.borrow_mut();
+    ) -> Result<T, EvalError> {
+        if let Some(sum) = self.sum().filter(|_| self.count.borrow().run.is_none()) {
+            self.require_order()?;
+            let (chain, start) = sum.chain(store)?;
+            self.count.borrow_mut().run = Some((Graph::of_chain(store, chain)?, StepCount::new(start)));
+        }
+        let Count { run, sum, memory, .. } = &mut *self.count.borrow_mut();
+        let (graph, steps) = run.as_mut().expect("a count has a chain or a sum");
         let answer = question(steps, &graph.borrow().chain, &mut store.budget)?;
-        memory.resize(steps.bytes()).map(|()| answer)
+        memory.resize(steps.bytes() + sum.as_ref().map_or(0, |sum| sum.bytes()))?;
+        Ok(answer)
+    }
+
+    /// Once it has been asked a question, or if it is no sum.
+    fn graph_and_start(&self) -> (SharedGraph, Start) {
+        let count = self.count.borrow();
+        let (graph, steps) = count.run.as_ref().expect("the chain is made");
+        (graph.clone(), steps.start().clone())
     }
 
     pub(in crate::formula::exact) fn value(&self, store: &mut Store, steps: u64) -> Result<Value, EvalError> {
@@ -79,7 +148,7 @@ impl Tail {
         })
     }
 
-    pub(in crate::formula::exact) fn fewest_steps(&self, store: &mut Store) -> Result<u64, Limit> {
+    pub(in crate::formula::exact) fn fewest_steps(&self, store: &mut Store) -> Result<u64, EvalError> {
         self.ask(store, |count, chain, budget| count.lowest(chain, budget))
     }
 
@@ -89,9 +158,17 @@ impl Tail {
         steps.map(|steps| self.value(store, steps)).transpose()
     }
 
-    /// `number` keeps the order of the values: it is positive, if it is a factor or a divisor.
+    /// `number` is not 0, if it is a factor.
     pub(super) fn changed(&self, store: &mut Store, operator: Operator, number: &Value) -> Result<Self, EvalError> {
-        let mut changed = self.clone();
+        let is_int_division = operator == Operator::Divide && number.numeric() == Some(Numeric::Int);
+        if is_int_division && self.may_be_int && self.value(store, 0)?.int().is_none() {
+            return Err(EvalError::new(
+                "`/` would drop the remainders of some outcomes of this sum, and not of others",
+            )
+            .help("keep them all by writing `ratio(count, 10)`"));
+        }
+        let may_be_int = self.may_be_int && number.numeric() == Some(Numeric::Int);
+        let mut changed = Self { may_be_int, ..self.clone() };
         match (operator, number, changed.changes.last_mut()) {
             (Operator::Add, &Value::Int(more), Some((Operator::Add, Value::Int(sum))))
                 if self.value(store, 0)?.int().is_some() && sum.checked_add(more).is_some() =>
@@ -115,8 +192,7 @@ impl Tail {
             Some(count) => count,
             None => {
                 let start = self.ask(store, |count, chain, budget| count.after(chain, steps, budget))?;
-                let graph = self.count.borrow().graph.clone();
-                let count = Self::new(store, &graph, start)?.count;
+                let count = Self::new(store, &self.graph_and_start().0, start)?.count;
                 let remainders = &mut self.count.borrow_mut().remainders;
                 remainders.truncate(MOST_KEPT_REMAINDERS - 1);
                 remainders.push((steps, precision, count.clone()));
@@ -129,10 +205,11 @@ impl Tail {
             }
             all => (0, all),
         };
-        Ok(Self { count, changes: [&[(Operator::Add, Value::Int(skipped + steps as i64))], later].concat() })
+        let changes = [&[(Operator::Add, Value::Int(skipped + steps as i64))], later].concat();
+        Ok(Self { count, changes, may_be_int: self.may_be_int })
     }
 
-    /// The fewest steps whose value is `AtLeast` or `Greater` than `number`.
+    /// The fewest steps whose value has come `AtLeast` to `number`, or with `Greater` has passed it.
     pub(in crate::formula::exact) fn first_past(
         &self,
         store: &mut Store,
@@ -140,7 +217,10 @@ impl Tail {
         number: &Value,
     ) -> Result<u64, EvalError> {
         operand::numeric(number)?;
+        self.require_order()?;
+        let is_falling = self.is_falling();
         first_where(|steps| match self.value(store, steps) {
+            Ok(value) if is_falling => Ok(operator.holds(arithmetic::compare(number, &value)?)),
             Ok(value) => Ok(operator.holds(arithmetic::compare(&value, number)?)),
             // A value that overflows is past every number. An empty budget is still an error.
             Err(_) => store.budget.spend(cost::ERROR).map(|()| true).map_err(EvalError::from),
@@ -158,10 +238,10 @@ impl Tail {
         if number.numeric().is_none() {
             return Ok(points);
         }
-        for (before, after, past) in [
-            (Ordering::Less, Ordering::Equal, Operator::AtLeast),
-            (Ordering::Equal, Ordering::Greater, Operator::Greater),
-        ] {
+        let first = if self.is_falling() { Ordering::Greater } else { Ordering::Less };
+        for (before, after, past) in
+            [(first, Ordering::Equal, Operator::AtLeast), (Ordering::Equal, first.reverse(), Operator::Greater)]
+        {
             if operator.holds(before) != operator.holds(after) {
                 points.push(self.first_past(store, past, number)?);
             }
@@ -184,7 +264,7 @@ impl Tail {
     }
 
     /// The weights of taking fewer steps than so many, and of taking no fewer.
-    pub(in crate::formula::exact) fn sides(&self, store: &mut Store, steps: u64) -> Result<[UBig; 2], Limit> {
+    pub(in crate::formula::exact) fn sides(&self, store: &mut Store, steps: u64) -> Result<[UBig; 2], EvalError> {
         self.ask(store, |count, chain, budget| count.sides(chain, steps, budget))
     }
 
@@ -204,36 +284,80 @@ impl Tail {
         store.hold_entries(entries)
     }
 
-    /// The mean, or with `is_squared` the mean of the square.
-    pub(super) fn moment(&self, store: &mut Store, is_squared: bool) -> Result<RBig, EvalError> {
+    /// `min` or `max` with a number.
+    pub(super) fn held(&self, store: &mut Store, operator: Operator, number: &Value) -> Result<Odds, EvalError> {
+        let end = self.first_past(store, Operator::AtLeast, number)?;
+        if self.is_ended_by(operator) {
+            let listed = self.list_below(store, end, Some(end))?;
+            return store.binary(operator, listed, Odds::Constant(number.clone()));
+        }
+        let [before, later] = self.sides(store, end)?;
+        let first = arithmetic::binary(operator, &self.value(store, 0)?, number, &mut store.budget)?;
+        let mut parts = vec![(Odds::Constant(first), before)];
+        if !later.is_zero() {
+            // This changes no value that is left, but may change its type.
+            let rest =
+                if end == 0 { self.clone() } else { self.after(store, end)? }.changed(store, operator, number)?;
+            parts.push((Odds::Endless(Endless::of(store, rest)?), later));
+        }
+        store.blend(parts)
+    }
+
+    /// Each value is the steps times the first, plus the second.
+    pub(super) fn factor_and_shift(&self, store: &mut Store) -> Result<(RBig, RBig), EvalError> {
         let (mut factor, mut shift, mut kind) = (RBig::ONE, RBig::ZERO, Numeric::Int);
         let budget = &mut store.budget;
         for (operator, number) in &self.changes {
             kind = kind.max(operand::numeric(number)?);
             let number = operand::exact(number)?;
-            if matches!(operator, Operator::Add | Operator::Subtract) {
+            if matches!(operator, Operator::Min | Operator::Max) {
+                continue;
+            } else if matches!(operator, Operator::Add | Operator::Subtract) {
                 shift = fraction::sum(&shift, &if *operator == Operator::Add { number } else { -number }, budget)?;
                 continue;
-            } else if *operator == Operator::Divide && kind == Numeric::Int && !number.is_one() {
+            } else if *operator == Operator::Divide && kind == Numeric::Int && !number.sqr().is_one() {
                 return Err(EvalError::new(
-                    "a count with no highest outcome has no exact mean once `/` has dropped its remainders",
+                    "a count with no highest outcome has no exact mean or sum once `/` has dropped its remainders",
                 )
-                .help("divide the mean instead, or keep the remainders by writing `ratio(count, 10)`"));
+                .help("divide the mean or the sum instead, or keep the remainders by writing `ratio(count, 10)`"));
             }
             let number = if *operator == Operator::Divide { RBig::ONE / number } else { number };
             (factor, shift) =
                 (fraction::product(&factor, &number, budget)?, fraction::product(&shift, &number, budget)?);
         }
-        let Count { graph, steps, .. } = &*self.count.borrow();
-        let mean = graph.borrow_mut().mean_steps(steps.start(), budget)?;
-        let scaled = fraction::product(&mean, &factor, budget)?;
+        Ok((factor, shift))
+    }
+
+    /// The mean, or with `is_squared` the mean of the square.
+    pub(super) fn moment(&self, store: &mut Store, is_squared: bool) -> Result<RBig, EvalError> {
+        let (factor, shift) = self.factor_and_shift(store)?;
+        let mean = self.moment_of_steps(store, false)?;
+        let scaled = fraction::product(&mean, &factor, &mut store.budget)?;
         if !is_squared {
-            return Ok(fraction::sum(&scaled, &shift, budget)?);
+            return Ok(fraction::sum(&scaled, &shift, &mut store.budget)?);
         }
-        let square = graph.borrow().chain.mean_square_steps(steps.start(), budget)?;
+        let (square, budget) = (self.moment_of_steps(store, true)?, &mut store.budget);
         let square = fraction::product(&square, &factor.sqr(), budget)?;
         let rest = fraction::product(&fraction::sum(&(scaled * RBig::from(2)), &shift, budget)?, &shift, budget)?;
         Ok(fraction::sum(&square, &rest, budget)?)
+    }
+
+    fn moment_of_steps(&self, store: &mut Store, is_squared: bool) -> Result<RBig, EvalError> {
+        let (place, precision) = (usize::from(is_squared), store.budget.precision());
+        if let Some((_, known)) = self.count.borrow().moments[place].as_ref().filter(|known| known.0 == precision) {
+            return Ok(known.clone());
+        }
+        let moment = if let Some(sum) = self.sum() {
+            sum.moment(store, is_squared)?
+        } else {
+            let (graph, start) = self.graph_and_start();
+            match is_squared {
+                true => graph.borrow().chain.mean_square_steps(&start, &mut store.budget)?,
+                false => graph.borrow_mut().mean_steps(&start, &mut store.budget)?,
+            }
+        };
+        self.count.borrow_mut().moments[place] = Some((precision, moment.clone()));
+        Ok(moment)
     }
 }
 
