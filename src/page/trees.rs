@@ -129,8 +129,15 @@ impl<'w> FileTrees<'w> {
         inputs
     }
 
-    /// The mistakes in every file, whether or not a page has asked for it.
-    pub(crate) fn diagnostics(&self, row_files: &RowFiles) -> Vec<Diagnostic> {
+    /// Finds the names in a part that no `include` names, though a page may embed it.
+    pub(crate) fn resolve_unless_included(&self, part: &PageFile) {
+        if !self.resolutions().keys().any(|(file, _)| *file == part.file) {
+            self.get(part, Vec::new(), false);
+        }
+    }
+
+    /// The mistakes in the files that are wanted, whether or not a page has asked for them.
+    pub(crate) fn diagnostics_of(&self, row_files: &RowFiles, is_wanted: &dyn Fn(FileId) -> bool) -> Vec<Diagnostic> {
         let (parts, files): (Vec<_>, Vec<_>) = self.wiki.files.iter().partition(|file| file.is_part());
         let parts: FxHashMap<&str, _> = parts.into_iter().map(|file| (file.path.as_str(), file.file)).collect();
         // A part is checked with the names of each `include`, and its mistakes say where that stands.
@@ -145,7 +152,7 @@ impl<'w> FileTrees<'w> {
         }
         let own_names = |file| Vec::from_iter(row_files.get(&file).map(|header| header.variable.clone()));
         let keys = files.into_iter().map(|file| (file.file, own_names(file.file))).chain(included_at.keys().cloned());
-        let unchecked: Vec<_> = keys.filter(|key| !self.resolutions().contains_key(key)).collect();
+        let unchecked: Vec<_> = keys.filter(|key| is_wanted(key.0) && !self.resolutions().contains_key(key)).collect();
         unchecked.into_par_iter().for_each(|(file, names)| _ = self.get(self.wiki.file(file), names, false));
 
         let all = self.resolutions();

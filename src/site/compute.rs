@@ -8,7 +8,7 @@ use super::findings::{Findings, Origin};
 use super::limits::WikiBudget;
 use super::pages::{self, Pages};
 use super::{Memo, Resolved};
-use crate::diagnostic::{Cause, Diagnostic, MOST_ERRORS};
+use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
 use crate::formula::CallLog;
 use crate::page::{EvaluatorSource, FileTrees, PageContext, PageSummary, Timings};
 use crate::wiki::PageFile;
@@ -99,7 +99,7 @@ impl Site<'_, '_> {
 
     /// What is wrong with the files, whichever pages are computed.
     pub(super) fn mistakes(&self) -> Vec<Diagnostic> {
-        let in_directives = self.context.trees.diagnostics(self.context.row_files);
+        let in_directives = self.context.trees.diagnostics_of(self.context.row_files, &|_| true);
         [self.resolved.mistakes(), self.row_diagnostics.clone(), in_directives].concat()
     }
 
@@ -112,6 +112,10 @@ impl Site<'_, '_> {
 
     /// Finds the mistakes in domains and defaults, in each version, whether or not a page shows the formula.
     pub(super) fn check_formulas(&self) -> Vec<Diagnostic> {
+        self.check_formulas_of(&|_| true)
+    }
+
+    pub(super) fn check_formulas_of(&self, is_wanted: &(dyn Fn(FileId) -> bool + Sync)) -> Vec<Diagnostic> {
         let PageContext { wiki, evaluators, .. } = self.context;
         let (games, program) = (Versions::new(&wiki.config), evaluators.program);
         let check = |file: &PageFile| {
@@ -132,7 +136,10 @@ impl Site<'_, '_> {
             }
             findings.diagnostics(&wiki.config).collect::<Vec<_>>()
         };
-        let files = wiki.files.par_iter().filter(|file| !file.formulas.is_empty() && !self.is_outdated());
+        let files = wiki
+            .files
+            .par_iter()
+            .filter(|file| is_wanted(file.file) && !file.formulas.is_empty() && !self.is_outdated());
         files.flat_map_iter(|file| check(file)).collect()
     }
 }
