@@ -173,11 +173,11 @@ fn an_endless_count_says_what_it_takes() {
 
     Failed with 1 error
     ");
-    insta::assert_snapshot!(error_of("let n = tries(one_in(2), 1); (one_in(2) ? n : 0) + (n + d2 > 3)"), @r"
+    insta::assert_snapshot!(error_of("let n = tries(one_in(2), 1); (one_in(2) ? n : 0) + (n + n >= 3)"), @r"
     error: `n` is a count that has no highest outcome, so it cannot be combined with itself or held fixed in a draw or a query
      --> <expression>:1:30
       |
-    1 | let n = tries(one_in(2), 1); (one_in(2) ? n : 0) + (n + d2 > 3)
+    1 | let n = tries(one_in(2), 1); (one_in(2) ? n : 0) + (n + n >= 3)
       |                              ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
       |
       = note: it can be compared with numbers any number of times, and go into one other calculation

@@ -8,6 +8,8 @@ pub const BINDING: u64 = 10;
 pub const NAMED_OUTCOME: u64 = 30;
 /// To make and unwind an error that does not end the evaluation.
 pub const ERROR: u64 = 2000;
+/// To take up one branch of a choice again.
+pub const FOLLOW_BRANCH: u64 = 200;
 /// To begin a loop, and to begin one whose rule has not been run before.
 pub const RUN_LOOP: u64 = 250;
 pub const NEW_GRAPH: u64 = 1500;

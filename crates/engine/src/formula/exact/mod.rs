@@ -25,7 +25,7 @@ use shared::{Evaluators, Subject};
 use stop::{At, MapFailure, Stop};
 use walk::Run;
 use walk::calls::Postponements;
-use walk::named::Names;
+use walk::name_uses::Names;
 use walk::remainders::Remainders;
 use walk::versions::Versions;
 

@@ -148,6 +148,8 @@ const FORMS: &[&str] = &[
     "(let r = uniform(0, 4); r < N ? A : r < 3 ? B : C)",
     "(let r = uniform(-1, 2); floor(r * 2) + (A ? ceil(r) : round(-r)) + int(clamp(r, 0, N) * 2))",
     "(let r = uniform(-1, 2); abs(r) < N ? round_even(r) : max(r, 1) > 1.5 ? A : B)",
+    "(let r = uniform(0, 2); ((A ? r : B ? 2 * r : 1) < 1.5) + floor(pick(1 => r, N => -r) + d2) + (r * d2 > 1))",
+    "(let n = tries(rand(2), 1); repeat(2, (A ? n : 3) + rand(2) == 3) + min(B ? n : 2, 3))",
     "floor(max(abs(uniform(-2, 1)), uniform(0, 2)) + worst(2, rand(2)))",
     "ceil(best(2, uniform(0, 2) - N))",
     "band(uniform(0, 4), A)",

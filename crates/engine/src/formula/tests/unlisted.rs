@@ -79,6 +79,10 @@ fn closed_forms() {
         ("let n = flips() + flips(); (n > 2) + (n > 3)", "0:1/4 1:1/4 2:1/2"),
         ("mean(let n = flips(); n > 1 ? n + flips() : 0)", "5/2"),
         ("let n = flips(); (3 - n > 0) + (abs(n - 2) == 1)", "0:1/8 1:3/8 2:1/2"),
+        ("let n = flips(); sum((one_in(2) ? n : 3) == 3 for i in 1..2)", "0:7/32 1:7/16 2:11/32"),
+        ("let n = flips(); repeat(2, pick(1 => n, 0 => 9, 1 => 3) == 3)", "0:7/32 1:7/16 2:11/32"),
+        ("let n = flips(); (n + d2 > 3) + (n + d2 > 3)", "0:9/16 1:1/8 2:5/16"),
+        ("let r = uniform(0, 1); repeat(2, floor(r * d2))", "0:5/8 1:1/4 2:1/8"),
         ("let r = uniform(0, 1); tier(r) - tier(r)", "0"),
         ("let r = uniform(0, 1); tier(r) + tier(1 - r)", "2"),
         ("let r = uniform(0, 1); floor(r * 2) == 0 ? 0 : 6 / floor(r * 2)", "0:1/2 6:1/2"),
@@ -106,6 +110,7 @@ fn what_has_no_exact_answer_says_why() {
     for (expression, said) in [
         ("mean(let n = flips(); n + n)", "combined with itself"),
         ("mean(let n = flips(); repeat(2, n))", "combined with itself"),
+        ("let n = flips(); repeat(2, (one_in(2) ? n : n + flips()) == 3)", "combined with itself"),
         ("let r = uniform(0, 1); max(r, r / 2) < 0.5", "combined with itself"),
         ("let r = uniform(0, 1); best(2, r) < 0.5", "combined with itself"),
         ("let r = uniform(0, 1); floor(r * 4) + 1 / floor(r * 2)", "division by zero"),

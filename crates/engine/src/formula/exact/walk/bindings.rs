@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::calls::with_inputs;
-use super::named::Branches;
+use super::name_uses::Branches;
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::budget::{MAX_BYTES, MAX_OUTCOMES, bits};
 use crate::distribution::cost::evaluator as cost;

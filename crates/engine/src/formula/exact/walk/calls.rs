@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::named::Branches;
+use super::name_uses::Branches;
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::distribution::Limit;
 use crate::distribution::cost::evaluator as cost;

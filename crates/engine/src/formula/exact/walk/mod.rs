@@ -2,7 +2,9 @@
 
 mod bindings;
 pub(super) mod calls;
+mod choices;
 mod comprehensions;
+pub(super) mod name_uses;
 pub(super) mod named;
 mod parameters;
 mod records;
@@ -14,7 +16,7 @@ pub(super) mod versions;
 use smallvec::{SmallVec, smallvec};
 
 pub(super) use self::bindings::Run;
-use self::named::Branches;
+use self::name_uses::Branches;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::formula::Value;
@@ -127,7 +129,7 @@ impl Evaluator<'_> {
     }
 
     fn truth(&mut self, odds: &Odds, span: Span) -> Evaluated {
-        if self.names.has(odds) {
+        if self.names.follows(odds) {
             self.binary(Operator::Unequal, odds.clone(), Odds::ZERO, span)
         } else {
             self.store.truth(odds).at(span)
@@ -157,13 +159,14 @@ impl Evaluator<'_> {
     }
 
     fn choose(&mut self, arms: &[(Node, Node)], otherwise: &Node, span: Span) -> Evaluated {
-        let mut by_chance = Vec::new();
+        let (mut by_chance, mut results) = (Vec::new(), Vec::new());
         let (mut last, mut branches) = (otherwise, Branches::default());
         for (condition, then) in arms {
             self.store.budget.spend(cost::NODE).at(span)?;
             let holds = self.condition(condition)?;
             if holds.is_random() {
-                by_chance.push((holds, self.in_branch(&mut branches, |this| this.node(then))?));
+                by_chance.push(holds);
+                results.push(self.in_branch(&mut branches, |this| this.node(then))?);
             } else if holds == Odds::TRUE {
                 last = then;
                 break;
@@ -172,12 +175,12 @@ impl Evaluator<'_> {
         if by_chance.is_empty() {
             return self.node(last);
         }
-        let mut result = self.in_branch(&mut branches, |this| this.node(last))?;
-        self.names.join(branches);
-        while let Some((condition, then)) = by_chance.pop() {
-            result = self.store.branch(condition, then, result).at(span)?;
-        }
-        Ok(result)
+        results.push(self.in_branch(&mut branches, |this| this.node(last))?);
+        self.join_choice((branches, &results), span, move |store, results| {
+            let mut arms = by_chance.iter().zip(results).rev();
+            let last = results[by_chance.len()].clone();
+            arms.try_fold(last, |otherwise, (condition, then)| store.branch(condition.clone(), then.clone(), otherwise))
+        })
     }
 
     #[inline]
@@ -213,12 +216,17 @@ impl Evaluator<'_> {
                 {
                     self.check_column((Some(&nodes[0]), wanted), list.items(), span)?;
                 }
-                if operands.first().is_some_and(|first| first.is_endless() || self.names.has(first)) {
-                    return self.apply_to_unlisted(function, operands, span);
-                }
-                self.store.apply(function, &operands).at(span)
+                self.apply_to(function, operands, span)
             }
         }
+    }
+
+    #[inline]
+    fn apply_to(&mut self, function: Function, operands: Operands, span: Span) -> Evaluated {
+        if operands.first().is_some_and(|first| first.is_endless() || self.names.follows(first)) {
+            return self.apply_to_unlisted(function, operands, span);
+        }
+        self.store.apply(function, &operands).at(span)
     }
 
     /// What only scales, bounds or compares goes as the operators do, which follow a name.
@@ -227,6 +235,12 @@ impl Evaluator<'_> {
         let first = operands[0].clone();
         let int = |int| Odds::Constant(Value::Int(int));
         let has_numbers = operands[1..].iter().all(Odds::can_list);
+        let mut to_branch = |this: &mut Self, branch| {
+            this.apply_to(function, [branch].into_iter().chain(operands[1..].iter().cloned()).collect(), span)
+        };
+        if has_numbers && let Some(result) = self.in_each_branch(&first, span, &mut to_branch) {
+            return result;
+        }
         match function.name() {
             "ratio" if has_numbers && endless::has_no_floats(&mut self.store, &first).at(span)? => {
                 operands[0] = int(1);
@@ -309,9 +323,11 @@ impl Evaluator<'_> {
         let (mut results, mut taken) = (Vec::new(), Branches::default());
         for ((odds, weight), branch) in drawn.iter().zip(weights).zip(branches) {
             let is_needed = self.may_be_picked(odds, weight.span)?;
-            results.push(if is_needed { self.in_branch(&mut taken, |this| this.node(branch))? } else { Odds::ZERO });
+            results
+                .push(self.in_branch(&mut taken, |this| if is_needed { this.node(branch) } else { Ok(Odds::ZERO) })?);
         }
-        self.names.join(taken);
-        self.store.each(&drawn, |store, weights| store.pick(weights.iter().zip(&results))).at(span)
+        self.join_choice((taken, &results), span, move |store, results| {
+            store.each(&drawn, |store, weights| store.pick(weights.iter().zip(results)))
+        })
     }
 }

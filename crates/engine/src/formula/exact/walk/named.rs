@@ -7,13 +7,14 @@
 //! fresh draw from the piece. A second would have to agree with the first, and is an error, unless
 //! the piece is a bounded part of a count, which is then listed after all.
 //!
+//! `choices` follows a name through the branches of a random condition.
 //! A rounding is many comparisons at once. So it counts as a use, and asks for a cut only if there is another.
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use super::name_uses::{Branches, Name, View};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::{self, whole_weights};
@@ -28,29 +29,6 @@ use crate::formula::value::functions::Function;
 /// The levels of the native stack that naming takes.
 const NAMING_LEVELS: usize = 6;
 
-/// The names of this kind that are in scope, the innermost last.
-#[derive(Default)]
-pub(crate) struct Names {
-    names: Vec<Name>,
-}
-
-struct Name {
-    /// The odds that stand for the name, shifted and scaled, each known by its id.
-    views: FxHashMap<Odds, View>,
-    /// How often it has been read, less the reads that a comparison or another name has taken.
-    uses: u32,
-    piece: Piece,
-    /// Of the roundings that the piece leaves open, the one with the fewest outcomes: their number, and a cut between them.
-    open_rounding: Option<(usize, Cut)>,
-}
-
-/// A real view is `factor * name + shift`. A count knows its own changes.
-#[derive(Clone)]
-struct View {
-    factor: RBig,
-    shift: RBig,
-}
-
 pub(crate) enum Cut {
     Real(Odds, RBig),
     /// A piece of a count, and the ascending numbers of its steps at which new pieces begin.
@@ -58,72 +36,12 @@ pub(crate) enum Cut {
 }
 
 #[derive(Clone)]
-enum Piece {
+pub(super) enum Piece {
     Listed(Odds),
     Real(Odds),
     /// The tail, as long as it takes fewer steps than the length. Until the piece is done with,
     /// its share is that of the whole tail.
     Count(Tail, Option<u64>),
-}
-
-/// The most uses of each name in any one of some branches that exclude each other.
-#[derive(Default)]
-pub(crate) struct Branches(SmallVec<[u32; 2]>);
-
-impl Names {
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.names.is_empty()
-    }
-
-    fn find(&self, odds: &Odds) -> Option<(usize, &View)> {
-        if odds.can_list() {
-            return None;
-        }
-        self.names.iter().enumerate().rev().find_map(|(place, name)| Some((place, name.views.get(odds)?)))
-    }
-
-    pub(crate) fn has(&self, odds: &Odds) -> bool {
-        self.find(odds).is_some()
-    }
-
-    pub(crate) fn count_read(&mut self, odds: &Odds) {
-        if let Some((place, _)) = self.find(odds) {
-            self.names[place].uses += 1;
-        }
-    }
-
-    /// For odds that are about to get a name: if they stand for one already, they need no other.
-    #[inline]
-    pub(crate) fn pass_on(&mut self, odds: &Odds) -> bool {
-        let Some((place, _)) = (!self.is_empty()).then(|| self.find(odds)).flatten() else { return false };
-        self.names[place].uses = self.names[place].uses.saturating_sub(1);
-        true
-    }
-
-    /// What has used a name must not be remembered, since a second use has to be counted.
-    #[inline]
-    pub(crate) fn total_uses(&self) -> u32 {
-        self.names.iter().map(|name| name.uses).sum()
-    }
-
-    fn uses(&self) -> SmallVec<[u32; 2]> {
-        self.names.iter().map(|name| name.uses).collect()
-    }
-
-    /// Takes back the uses since `before`, and notes them as those of one branch.
-    fn leave_branch(&mut self, before: &[u32], branches: &mut Branches) {
-        branches.0.resize(before.len(), 0);
-        for ((name, &before), most) in self.names.iter_mut().zip(before).zip(&mut branches.0) {
-            *most = name.uses.saturating_sub(before).max(*most);
-            name.uses = before;
-        }
-    }
-
-    #[inline]
-    pub(crate) fn join(&mut self, branches: Branches) {
-        self.names.iter_mut().zip(branches.0).for_each(|(name, most)| name.uses += most);
-    }
 }
 
 impl Evaluator<'_> {
@@ -164,12 +82,15 @@ impl Evaluator<'_> {
     ) -> Evaluated {
         let mut waiting = self.first_pieces(odds).at(span)?;
         let (mut results, mut branches) = (Vec::new(), Branches::default());
+        let mut follows_choices = self.names.follows_choices();
         while let Some((piece, share)) = waiting.pop() {
             let before = self.names.uses();
-            let tried = self.nested(NAMING_LEVELS, span, |this| this.try_piece((name, place), &piece, span, scope))?;
+            let tried = self.nested(NAMING_LEVELS, span, |this| {
+                this.try_piece((name, place), (&piece, follows_choices), span, scope)
+            })?;
             let length = if let Piece::Count(tail, Some(length)) = &piece { Some((tail, *length)) } else { None };
             let share = match (&tried, length) {
-                (Tried::Cut(_), _) | (_, None) => share,
+                (Tried::Cut(_) | Tried::Overused, _) | (_, None) => share,
                 (_, Some((tail, length))) => {
                     let [within, beyond] = tail.sides(&mut self.store, length).at(span)?;
                     let total = &within + beyond;
@@ -180,6 +101,10 @@ impl Evaluator<'_> {
             self.names.leave_branch(&before, if let Tried::Done(_) = tried { &mut branches } else { &mut abandoned });
             match tried {
                 Tried::Done(result) => results.push((result, share)),
+                Tried::Overused => {
+                    follows_choices = true;
+                    waiting.push((piece, share));
+                }
                 Tried::List(listed) => waiting.push((Piece::Listed(listed), share)),
                 Tried::Cut(cut) => waiting.extend(self.cut(cut, share).at(span)?.into_iter().rev()),
             }
@@ -202,7 +127,7 @@ impl Evaluator<'_> {
     fn try_piece(
         &mut self,
         (name, place): (&str, usize),
-        piece: &Piece,
+        (piece, follows_choices): (&Piece, bool),
         span: Span,
         scope: &mut dyn FnMut(&mut Self) -> Evaluated,
     ) -> Result<Tried, Stop> {
@@ -224,7 +149,13 @@ impl Evaluator<'_> {
         self.store.budget.spend(cost::ERROR).at(span)?;
         let (own, top) = (self.names.names.len(), self.stack.len());
         let views = [(odds.clone(), View { factor: RBig::ONE, shift: RBig::ZERO })].into_iter().collect();
-        self.names.names.push(Name { views, uses: 0, piece: piece.clone(), open_rounding: None });
+        self.names.names.push(Name {
+            views,
+            uses: 0,
+            piece: piece.clone(),
+            open_rounding: None,
+            choices: follows_choices.then(FxHashMap::default),
+        });
         self.stack[place] = odds;
         let result = scope(self);
         self.stack.truncate(top);
@@ -242,6 +173,7 @@ impl Evaluator<'_> {
             (Ok(_) | Err(Stop::Failed(_)), Some((tail, length))) if uses > 0 => {
                 tail.list_below(&mut self.store, length, None).map(Tried::List).at(span)
             }
+            _ if is_in_doubt && uses > 1 && !follows_choices => Ok(Tried::Overused),
             (Ok(_), _) if uses > 1 => Err(used_again(name, piece, span).into()),
             (result, _) => result.map(Tried::Done),
         }
@@ -297,7 +229,16 @@ impl Evaluator<'_> {
         span: Span,
     ) -> Result<Option<Odds>, Stop> {
         let (named, other, is_first) = if left.can_list() { (right, left, false) } else { (left, right, true) };
-        let Some((place, view)) = self.names.find(named).filter(|_| other.can_list()) else { return Ok(None) };
+        if !other.can_list() {
+            return Ok(None);
+        }
+        let Some((place, view)) = self.names.find(named) else {
+            let mut with_other = |this: &mut Self, branch| {
+                let (left, right) = if is_first { (branch, other.clone()) } else { (other.clone(), branch) };
+                this.binary(operator, left, right, span)
+            };
+            return self.in_each_branch(named, span, &mut with_other).transpose();
+        };
         let view = view.clone();
         let operator_seen = if is_first { Some(operator) } else { endless::mirrored(operator) };
         let is_bound = matches!(operator, Operator::Min | Operator::Max);
@@ -307,6 +248,9 @@ impl Evaluator<'_> {
                 Compared::Open(cut) => return Err(Stop::Cut(place, Box::new(cut))),
                 Compared::Used => {}
             }
+        }
+        if other.is_random() && self.names.follows_choices() {
+            return self.with_each_number(operator, (named, is_first), other, span).map(Some);
         }
         self.shift_named((place, view), operator, [left, right]).at(span)
     }
@@ -453,6 +397,8 @@ enum Tried {
     Cut(Cut),
     /// The piece must be tried outcome by outcome.
     List(Odds),
+    /// It is to be tried again, with its choices followed.
+    Overused,
 }
 
 #[cold]
