@@ -37,13 +37,14 @@ fn to_hit_is_rolled_against_evasion() {
 }
 
 #[test]
-fn damage_is_multiplied_in_32_bits_and_a_critical_shot_loses_the_ammunitions_bonus() {
+fn damage_is_multiplied_in_32_bits_and_a_critical_shot_has_the_ammunitions_bonus() {
     assert_values(&[
         ("elin.damage_multiplier(30, 20, 10)", "1.6f"),
         // The float nearest to 2.1 lies below it.
         ("elin.raw_damage(1, 30, 0, 2.1f, crit = true)", "62"),
         ("elin.raw_damage(1, 1, ammo_count = 1, ammo_bonus = 5)", "7"),
-        ("elin.raw_damage(1, 1, crit = true, ammo_count = 1, ammo_bonus = 5)", "2"),
+        ("elin.raw_damage(1, 1, crit = true, ammo_count = 1, ammo_bonus = 5)", "7"),
+        (r#"in_version("23.53", elin.raw_damage(1, 1, crit = true, ammo_count = 1, ammo_bonus = 5))"#, "2"),
         ("p(elin.lucky_roll(1, 2, luck = 100) == 2)", "ratio(3, 4)"),
     ]);
 }
@@ -68,7 +69,7 @@ fn the_sheet_keeps_every_digit_of_the_multiplier_and_resists_the_whole_hit() {
         // Accuracy 55 at the best range is 55 × 115 / 100, and a shot gains nothing from two hands.
         (r#"elin.sheet_to_hit(elin.fighter(style = "two_hand"), elin.armament("ranged"), distance = 3)"#, "63"),
         (&format!("elin.sheet_damage(elin.fighter(), {immune})"), "0"),
-        (&format!("elin.sheet_answer(elin.fighter(), {immune}, 1)"), r#""never""#),
+        (&format!("elin.sheet_answer(elin.fighter(), {immune}, 1)"), r#""∞""#),
         // 90 / 3 = 30, then × 100 / 150 = 20, then × 150 / 100.
         (r#"elin.after_resistance(90, 14, 10, "lightning", wet = true)"#, "30"),
         // The root of 16 times 2.5 is a cut of 10 percent.
@@ -86,16 +87,17 @@ fn the_sheet_counts_the_damage_that_the_last_blow_wastes() {
         // No hit kills and any two do, and 9403 attacks in 22000 land.
         (&answer("2, 7", 3000), "4.679"),
         // A table over all 30,001 hit points gives 21.24.
-        (&answer("4, 200", 30000), r#""about 21.2""#),
+        (&answer("4, 200", 30000), r#""≈ 21.2""#),
     ]);
 }
 
 #[test]
 fn burden_lowers_the_casting_chance_and_a_failure_costs_its_mana() {
     assert_values(&[
-        // 90 + 4 − 10 × 6 × (20 + 5) / 50.
-        (r#"elin.casting_chance(4, 4, 10, 6, heavy = true, hands = "shield")"#, "64"),
-        (r#"elin.casting_chance(99, 4, 0, 0, heavy = true, hands = "shield", heavy_casting = 2)"#, "96"),
+        // 90 + 4 − 10 × 6 × (20 + 10) / 50, and with 5 for the shield.
+        (r#"elin.casting_chance(4, 4, 10, 6, heavy = true, hands = "shield")"#, "58"),
+        (r#"in_version("23.53", elin.casting_chance(4, 4, 10, 6, heavy = true, hands = "shield"))"#, "64"),
+        (r#"elin.casting_chance(99, 4, 0, 0, heavy = true, hands = "shield", heavy_casting = 2)"#, "94"),
         // 20 × 130 / 100 = 26, three times, then × 80 / 100.
         ("elin.mana_cost(20, 10, targets = 3, stance = 1)", "62"),
         ("elin.mana_per_success(20, 40)", "50"),
@@ -103,7 +105,7 @@ fn burden_lowers_the_casting_chance_and_a_failure_costs_its_mana() {
 }
 
 #[test]
-fn two_rules_change_between_the_versions() {
+fn rules_change_between_the_versions() {
     let ally = r#"elin.spell_power(1, caster = "ally", attribute = 50)"#;
     let skill = r#"elin.weapon_skill_used("martial", force_weapon = true)"#;
     assert_values(&[
@@ -111,5 +113,86 @@ fn two_rules_change_between_the_versions() {
         (&format!(r#"in_version("23.43", {ally})"#), "230"),
         (&format!(r#"in_version("23.43", {skill})"#), r#""martial""#),
         (&format!(r#"in_version("23.44", {skill})"#), r#""magic_device""#),
+        // 200 × 70% × 2 / 3, and 200 × (70% − 30%).
+        (r#"in_version("23.43", elin.slowed_speed(200, 150, gravity = true))"#, "93"),
+        (r#"in_version("23.44", elin.slowed_speed(200, 150, gravity = true))"#, "80"),
+        // 100 × 100 / (100 + 2 × 10 + 2000 / 70), and with 15 for the 10.
+        (r#"elin.final_to_hit(100, "dual_wield", 50, hand = 1)"#, "67"),
+        (r#"in_version("23.53", elin.final_to_hit(100, "dual_wield", 50, hand = 1))"#, "63"),
+        // Evasion of 150.5% passes the first test of Greater Evasion only in floats: 79 of 280 rolls.
+        ("p(elin.greater_dodge(200, 301, 30))", "ratio(79, 280)"),
+        (r#"in_version("23.53", elin.greater_dodge(200, 301, 30))"#, "false"),
+    ]);
+}
+
+/// The figures are those of turns and fights that were rolled blow by blow after `AttackProcess`, to the digits that
+/// the rolls settle.
+#[test]
+fn styles_and_speed_decide_a_fight() {
+    let duel =
+        |hp: u32, speed: u32| format!(r#"p(elin.wins_at_speed("Adventurer", {hp}, {speed}, "Adventurer", {hp}, 100))"#);
+    assert_values(&[
+        (r#"elin.example_turn("two_hand", 10)"#, "17.7"),
+        (r#"elin.example_turn("dual_wield", 50)"#, "12.9"),
+        (r#"elin.example_turn("shield", 400)"#, "10.6"),
+        (r#"in_version("23.53", elin.example_turn("dual_wield", 50))"#, "12.3"),
+        (r#"in_version("23.53", elin.example_turn("shield", 400))"#, "10.0"),
+        (r#"p(elin.wins_duel("Adventurer", 40, "Adventurer", 40))"#, "0.59"),
+        (&duel(40, 100), "0.59"),
+        (&duel(40, 150), "0.8"),
+        (&duel(200, 70), "0.12"),
+        ("mean(elin.flurry_attacks(50))", "2.36"),
+    ]);
+}
+
+#[test]
+fn a_spell_makes_dice_of_its_power_and_meets_resistance() {
+    let cast = |fields: &str| {
+        format!(
+            "let sheet = {{...elin.you, {fields}}};
+            mean(elin.your_spell_effect(sheet, elin.spell_roll(elin.your_spell_dice(sheet), sheet.luck)))"
+        )
+    };
+    let ball = r#"known_spell = "Fire Ball", spell_level = 60, own_magic = 80, luck = 250, resistance = 5, magic = 10"#;
+    assert_values(&[
+        // Power 210: 1 + 1 + 1 dice of 8 + 17 sides, plus 8.
+        (r#"elin.spell_text("arrow", 20, 30)"#, r#""3d25+8""#),
+        (r#"elin.spell_text("minor cure", 20, 30)"#, r#""2d10+7""#),
+        (r#"in_version("23.53", elin.spell_text("minor cure", 20, 30))"#, r#""6d10+7""#),
+        // These two were rolled, with the game's bell curve for the ball's twelve dice.
+        (&cast(ball), "31.9"),
+        (&cast(r#"known_spell = "Fire Sword", spell_level = 20, own_magic = 30, resistance = 20"#), "19.9"),
+    ]);
+}
+
+/// The counts of hits and casts were rolled after `ElementContainer.ModExp`.
+#[test]
+fn a_character_grows() {
+    assert_values(&[
+        ("elin.hits_to_level(5, 100, 10)", "225"),
+        (r#"in_version("23.53", elin.hits_to_level(5, 100, 10))"#, "200"),
+        ("elin.casts_to_level(7, 10, 30)", "32"),
+        ("elin.max_hp(12, 41, 33, 17, 110)", "107"),
+        ("elin.max_mana(30, 55, 17, 23, 130)", "263"),
+        ("elin.max_stamina(33, 400, 112)", "110"),
+        // 25 × 400 / 170 = 58, and a third of that.
+        ("elin.overflow_damage(25, 7, bonded = true)", "19"),
+        ("elin.meal_experience(35, 25, 4, 70, blessed = true, ally = true)", "808"),
+        (r#"elin.god_bonus(30, "speed", 200, 360)"#, "72"),
+        ("elin.tax_bill(3, 20000, 20)", "22170"),
+        ("elin.shop_price(900000, 49, sell = true)", "31492"),
+    ]);
+}
+
+#[test]
+fn the_sheet_reads_the_tables() {
+    let bat = r#"elin.your_foe({...elin.you, monster = "Bat"})"#;
+    assert_values(&[
+        // A listed DV of 40 at level 2: 2 + 40 × (100 + 2 + 5 × 40) / 100.
+        (&format!("[{bat}.dv, {bat}.speed]"), "[122, 220]"),
+        (r#"elin.your_foe({...elin.you, monster = "Putit"}, "acid").resistance"#, "20"),
+        ("[elin.you.attribute, elin.you.combat_skill, elin.you.difficulty, elin.you.cost]", "[30, 20, 5, 7]"),
+        // 8 × 140 / 120 to 8 × 140 / 144.
+        (r#"mean(elin.weapon_sides("Long sword", "Steel"))"#, "8.04"),
     ]);
 }
