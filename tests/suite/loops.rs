@@ -1,6 +1,6 @@
 //! Loops and endless counts, and the examples of their documents.
 
-use crate::support::{TestWiki, assert_has, project_root};
+use crate::support::{TestWiki, project_root};
 
 fn wiki_with(definitions: &str) -> TestWiki {
     TestWiki::with(&[("content/index.md", &format!("```formula\n{definitions}\n```\n"))])

@@ -43,6 +43,24 @@ y: in_a_table(sides)
 }
 
 #[test]
+fn versions_with_the_same_code_are_rolled_once() {
+    let page = "```formula\ndef sides() = since(\"3\") ? 6 : 4\ndef hit() = rand(sides())\n```";
+    let config = "[games.rogue]\nversions = [\"1\", \"2\", \"3\", \"4\"]\n";
+    let wiki = TestWiki::with(&[("sourcedive.toml", config), ("content/rogue/rules.md", page)]);
+    wiki.run(&["verify"]).succeeds().stderr_has("Verified 1 formula at 2 points");
+}
+
+#[test]
+fn sums_of_counts_and_extremes_of_reals_fit_their_rolls() {
+    let page = "```formula
+def keys() = 2 * tries(one_in(2), 1) + repeat(d2, max(tries(one_in(3), 1), 2))
+def left() = 9 - tries(one_in(2), 1) - tries(one_in(2), 1)
+def aim() = min(best(2, abs(uniform(-1, 2))), uniform(1, 3))
+```";
+    TestWiki::with(&[("content/index.md", page)]).run(&["verify"]).succeeds().stderr_has("3 formulas at 3 points");
+}
+
+#[test]
 fn a_formula_that_differs_is_rolled_in_each_version() {
     let page = "```formula
 def same() = d2

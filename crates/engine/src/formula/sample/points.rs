@@ -1,11 +1,13 @@
 //! The versions and arguments at which a definition is rolled.
 
+use std::collections::BTreeSet;
+
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use crate::diagnostic::Diagnostic;
 use crate::formula::exact::Evaluator;
-use crate::formula::resolve::{Definition, Program};
+use crate::formula::resolve::{Definition, Program, VersionPair};
 use crate::formula::value::{Domain, Value};
 
 pub(super) const SEEDED_POINTS: usize = 3;
@@ -28,6 +30,26 @@ impl<'p> Setting<'p> {
             .flat_map(|game| (0..games[game].versions.len()).map(move |version| (game, version)))
             .filter(|&(game, version)| version != games[game].default);
         [None].into_iter().chain(others.map(Some)).map(|version| Self { program, version }).collect()
+    }
+
+    /// Whether a definition runs the same code in an `earlier` setting, though perhaps on other tables.
+    pub(super) fn repeats(self, earlier: Self, definition: &Definition) -> bool {
+        let Some((game, version)) = self.version else { return false };
+        let before = match earlier.version {
+            None => self.program.versions()[game].default,
+            Some((own, version)) if own == game => version,
+            Some(_) => return false,
+        };
+        let pair = VersionPair { game, versions: [before, version] };
+        let (mut waiting, mut seen) = (vec![definition.id], BTreeSet::from([definition.id]));
+        while let Some(id) = waiting.pop() {
+            let contrast = self.program.contrast_of_formula(self.program.definition(id), pair);
+            if contrast.differs || contrast.may_differ {
+                return false;
+            }
+            waiting.extend(contrast.calls.into_iter().filter(|&called| seen.insert(called)));
+        }
+        true
     }
 
     pub(super) fn evaluator(self) -> Evaluator<'p> {

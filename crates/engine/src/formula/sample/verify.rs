@@ -105,8 +105,12 @@ pub fn roll(program: &Program, definition: &Definition, log: &CallLog, effort: E
     rng.set_stream(crate::hash::content_hash(name.as_bytes()));
     let (mut trial, mut sampler) = (Trial::default(), Sampler::new(program, rng));
     let skipped = |what: &str| Diagnostic::warning(definition.span, format!("skipped {what}"));
+    let mut rolled = Vec::new();
     for setting in Setting::all(program, definition) {
-        let mut evaluator = setting.evaluator();
+        if rolled.iter().any(|&earlier| setting.repeats(earlier, definition)) {
+            continue;
+        }
+        let (mut evaluator, points_before) = (setting.evaluator(), trial.points());
         let versions = evaluator.versions();
         sampler.set_versions(&versions);
         let points = points(&mut evaluator, definition, log.calls(definition, &versions), &mut sampler.rng);
@@ -126,6 +130,7 @@ pub fn roll(program: &Program, definition: &Definition, log: &CallLog, effort: E
                 Err(reason) => trial.skip(skipped(&call).related(reason.span, "here"), &reason),
             }
         }
+        rolled.extend((trial.points() > points_before).then_some(setting));
     }
     Some(trial)
 }
