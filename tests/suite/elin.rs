@@ -181,6 +181,11 @@ fn a_character_grows() {
         (r#"elin.god_bonus(30, "speed", 200, 360)"#, "72"),
         ("elin.tax_bill(3, 20000, 20)", "22170"),
         ("elin.shop_price(900000, 49, sell = true)", "31492"),
+        // 220 / (8 + 10 + 20 + 20) is 3.
+        ("p(elin.seed_improves(5, 10, fertilized = true))", "ratio(1, 3)"),
+        // A loss of 0 to 6 takes a harvest of 1, 2 or 3 in 6, 5 and 4 cases of 7.
+        ("p(elin.harvest_count(3, 100) == 0)", "ratio(5, 7)"),
+        ("p(elin.drops_gene(5))", "ratio(1, 133)"),
     ]);
 }
 
