@@ -21,6 +21,7 @@ mod redirects;
 pub(crate) mod routes;
 mod svg;
 pub(crate) mod text;
+pub(crate) mod trial;
 mod walk;
 mod word_lists;
 
