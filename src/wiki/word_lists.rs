@@ -71,6 +71,10 @@ pub(super) fn read(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<
                 }
             }
         }
+        // A list may give its decimal mark alone, and `12,345,5` could not be read.
+        if texts["number.decimal_mark"] == texts["number.thousands_mark"] {
+            texts.insert("number.thousands_mark".to_owned(), "\u{a0}".to_owned());
+        }
         Arc::new(Words::from(Vec::from_iter(texts)))
     };
     wiki.config.languages.iter().map(|language| words(&language.tag)).collect()

@@ -63,6 +63,13 @@ fn a_german_reader_gets_a_decimal_comma_and_cells_and_code_stay_as_typed() {
 }
 
 #[test]
+fn a_list_with_only_a_decimal_comma_groups_digits_with_a_space() {
+    let wiki = wiki("language = 'fr'\nthousands = ','", "`= 12345.5 as decimal(1)`");
+    wiki.write("templates/languages/fr.toml", "number.decimal_mark = ','").build();
+    assert_has(&text_of(&wiki, "site/index.html"), "12 345,5");
+}
+
+#[test]
 fn eval_diff_and_addresses_are_the_same_in_every_language() {
     let page = "`= tries(one_in(6), 3)` `= ratio(27, 4)`\n";
     let wiki = wiki("", page);

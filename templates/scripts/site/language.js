@@ -29,7 +29,7 @@
       .normalize("NFKC")
       .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))
       .replace(/[\u066a\u066b\u066c]/g, (sign) => "%.,"[sign.charCodeAt(0) - 0x66a]);
-    if (decimal !== ",") return text;
+    if (decimal !== ",") return text.replace(decimal, ".");
     // A point parts the thousands only before groups of three digits, so `1.5` is still one and a half.
     const [, sign, whole, fraction, rest] = /^\s*([-+−]?)([1-9]\d{0,2}(?:[. ']\d{3})+|\d*)(?:,(\d*))?\s*(%?)\s*$/.exec(text) ?? [];
     if (!whole && !fraction) return text;

@@ -31,6 +31,15 @@
     return (text.match(/(?<!\d)-?\d*\.?\d+(?:e-?\d+)?/g) ?? []).map((digits) => Number(digits) / scale);
   }
 
+  /**
+   * A computed cell has its plain text with it where that differs. An author's table has the language's numbers.
+   * @param {HTMLTableCellElement} cell
+   */
+  function plainText(cell) {
+    if (cell.closest("table.results")) return cell.dataset.plain ?? shared.cellText(cell);
+    return shared.cellText(cell).replace(/\d[\d.,]*\d(\s%)?/g, shared.readNumber);
+  }
+
   /** @typedef {{row: HTMLTableRowElement, numbers: number[], text: string}} SortKey */
 
   /** @param {SortKey} key */
@@ -72,7 +81,7 @@
         for (const other of headings) other.removeAttribute("aria-sort");
         const entries = written.map((row) => {
           const cell = row.cells[column];
-          const text = cell.dataset.plain ?? shared.cellText(cell).replace(/\d[\d.,]*\d(\s%)?/g, shared.readNumber);
+          const text = plainText(cell);
           return { row, numbers: numbers(cell, text), text };
         });
         if (before !== "descending") {

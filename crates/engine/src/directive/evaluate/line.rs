@@ -234,8 +234,8 @@ pub(super) fn blame(mut diagnostic: Diagnostic, whole: Span, variables: &[&str],
     }
     let at = diagnostic.span;
     let is_inside = at.file == whole.file && whole.start <= at.start && at.end <= whole.end;
-    // The error of a blank cell already points to the cell.
-    if is_inside || (diagnostic.cause == Cause::BlankCell && diagnostic.related.is_some()) {
+    // An error about a cell keeps pointing to it. A trap shows a cell only as an example.
+    if is_inside || (diagnostic.cause != Cause::Trap && diagnostic.related.is_some()) {
         diagnostic
     } else {
         diagnostic.related(whole, "needed here")
