@@ -8,38 +8,54 @@ use serde::Serialize;
 use super::{Console, Outcome};
 use crate::diagnostic::printable_line;
 use crate::directive::format_chance;
-use crate::site::{Distribution, Value, Wiki};
+use crate::site::{Distribution, Error, Value, Wiki};
 
 /// Print the exact distribution of an expression
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sourcedive eval '2d6 + 1'
+  sourcedive eval 'one_in(8) as odds'
   sourcedive eval 'mean(keep_highest(3, 4, d6))'
   sourcedive eval 'ivan.cleptia_steals(favor = 600)' --json
   sourcedive eval 'ivan.cleptia_steals(favor = 600)' --in-version 0.59")]
 pub(super) struct Args {
-    /// Any expression of the formula language
+    /// Any expression of the formula language. With a suffix, such as `as percent`, it prints what a page would show
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
-    /// The wiki whose formulas it may use [default: the current folder, if that is a wiki]
-    #[arg(long)]
-    wiki: Option<PathBuf>,
-    /// Put every game that lists this version in it [default: each game's default version]
-    #[arg(long, value_name = "VERSION")]
-    in_version: Option<String>,
+    #[command(flatten)]
+    within: WikiChoice,
     /// Print JSON in place of a table
     #[arg(long)]
     json: bool,
 }
 
+/// What an expression may use.
+#[derive(clap::Args)]
+pub(super) struct WikiChoice {
+    /// The wiki whose formulas it may use [default: the current folder, if that is a wiki]
+    #[arg(long)]
+    wiki: Option<PathBuf>,
+    /// Put every game that lists this version in it [default: each game's default version]
+    #[arg(long, value_name = "VERSION")]
+    pub(super) in_version: Option<String>,
+}
+
+impl WikiChoice {
+    /// An expression needs no wiki, so the current folder may be none.
+    pub(super) fn open(&self) -> Result<Option<Wiki>, Error> {
+        self.wiki.as_ref().map_or_else(|| Ok(Wiki::open(".").ok()), |root| Wiki::open(root).map(Some))
+    }
+}
+
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
-    let wiki = match args.wiki {
-        Some(root) => Some(Wiki::open(root)?),
-        None => Wiki::open(".").ok(),
-    };
-    let distribution = Distribution::in_version(wiki.as_ref(), &args.expression, args.in_version.as_deref())?;
-    if args.json { console.print_json(&json(&distribution)) } else { console.print(&table(&distribution)) }
+    let (wiki, version) = (args.within.open()?, args.within.in_version.as_deref());
+    let distribution = Distribution::in_version(wiki.as_ref(), &args.expression, version)?;
+    match &distribution.shown {
+        _ if args.json => console.print_json(&json(&distribution)),
+        Some(shown) => console.print(&(printable_line(shown) + "\n")),
+        None => console.print(&table(&distribution)),
+    }
 }
 
 /// A label that reads as another outcome, as `"1"` does beside `1`, gets its quotes.
@@ -62,7 +78,8 @@ fn json(distribution: &Distribution) -> String {
     let entries = spelled.map(|(value, (_, p))| JsonOutcome { value, p: p.to_string() });
     let outcomes = serde_json::to_string(&entries.collect::<Vec<_>>()).expect("strings are valid JSON");
     let approximate = if distribution.is_approximate() { ",\"approximate\":true" } else { "" };
-    format!("{{\"outcomes\":{outcomes}{approximate}}}\n")
+    let shown = distribution.shown.as_deref().map(|shown| format!(",\"shown\":{}", serde_json::Value::from(shown)));
+    format!("{{\"outcomes\":{outcomes}{approximate}{}}}\n", shown.unwrap_or_default())
 }
 
 fn table(distribution: &Distribution) -> String {

@@ -1,12 +1,15 @@
 //! One expression, evaluated apart from any page, and its result as the library gives it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::{Error, Report, Resolved, Wiki, in_pool, with_stack};
 use crate::diagnostic::{Diagnostic, Excerpt, LocatedDiagnostic, abridge};
+use crate::directive::{Line, Scope};
+use crate::formula::syntax::line;
 use crate::formula::{self, Context, Evaluator, Expression};
 
 /// Stands where a diagnostic has a file's path.
@@ -22,6 +25,8 @@ const LEAST_ANSWER: f64 = 1e-300;
 pub struct Distribution {
     outcomes: Vec<(Value, Probability)>,
     is_approximate: bool,
+    /// As a page would show it, where the expression has a suffix.
+    pub(crate) shown: Option<String>,
 }
 
 impl Distribution {
@@ -144,51 +149,71 @@ pub(super) fn eval(wiki: Option<&Wiki>, text: &str) -> Result<Distribution, Erro
 
 fn eval_in(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Distribution, Error> {
     with_stack(|| {
-        let attempt = Attempt::new(wiki.map_or_else(Resolved::default, |wiki| in_pool(|| wiki.read(None))), text);
-        // The mistakes of the wiki do not touch an expression that takes nothing from it.
-        let uses = attempt.expression.as_ref().map(|expression| &expression.uses);
-        if version.is_some() || uses.is_none_or(|uses| !uses.calls.is_empty() || !uses.tables.is_empty()) {
-            attempt.resolved.check()?;
-        }
-        attempt.evaluate(version)
+        Attempt::new(wiki, text, version)?.run(|attempt, expression, evaluator| {
+            let shown = attempt.line.as_ref().map(|line| line.evaluate(evaluator, &[])).transpose()?;
+            let outcomes = match shown.as_ref().filter(|shown| !shown.is_random_number()) {
+                Some(shown) => vec![(shown.value.clone(), RBig::ONE)],
+                None => {
+                    let odds = evaluator.eval(expression, &[])?;
+                    evaluator.outcomes(&odds, attempt.text.whole())?
+                }
+            };
+            let is_approximate = evaluator.is_approximate();
+            let outcomes = outcomes.into_iter().map(|(value, fraction)| {
+                let value = if is_approximate { approximate_value(value) } else { value };
+                (Value(value), Probability { fraction, is_approximate })
+            });
+            Ok(Distribution { outcomes: outcomes.collect(), is_approximate, shown: shown.map(|shown| shown.text) })
+        })
     })
 }
 
-struct Attempt {
-    resolved: Resolved,
-    text: Excerpt,
-    expression: Option<Expression>,
+/// An expression from the command line, and the wiki that it may use.
+pub(super) struct Attempt<'v> {
+    pub(super) resolved: Resolved,
+    pub(super) text: Excerpt,
+    version: Option<&'v str>,
+    expression: Option<Arc<Expression>>,
+    /// Where it has a suffix.
+    pub(super) line: Option<Line>,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Attempt {
-    fn new(mut resolved: Resolved, text: &str) -> Self {
-        let text = Excerpt::new(resolved.loaded.sources.add(PATH, text), 0, text);
-        let mut diagnostics = Vec::new();
-        let expression = resolved.program.compile(&text, Context::default(), &mut diagnostics);
-        Self { resolved, text, expression, diagnostics }
+impl<'v> Attempt<'v> {
+    pub(super) fn new(wiki: Option<&Wiki>, text: &str, version: Option<&'v str>) -> Result<Self, Error> {
+        let mut resolved = wiki.map_or_else(Resolved::default, |wiki| in_pool(|| wiki.read(None)));
+        let (text, mut diagnostics) = (Excerpt::new(resolved.loaded.sources.add(PATH, text), 0, text), Vec::new());
+        let (program, thousands) = (&resolved.program, resolved.loaded.config.thousands);
+        let (expression, line) = match line::shown(&text) {
+            Ok(shown) if shown.suffix.is_some() => {
+                let line = Line::new(&text, Scope { program, game: "", variables: &[], thousands }, &mut diagnostics);
+                (line.as_ref().map(|line| line.expression.clone()), line)
+            }
+            _ => (program.compile(&text, Context::default(), &mut diagnostics).map(Arc::new), None),
+        };
+        // The mistakes of the wiki do not touch an expression that takes nothing from it.
+        let uses = expression.as_ref().map(|expression| &expression.uses);
+        if version.is_some() || uses.is_none_or(|uses| !uses.calls.is_empty() || !uses.tables.is_empty()) {
+            resolved.check()?;
+        }
+        Ok(Self { resolved, text, version, expression, line, diagnostics })
     }
 
-    fn evaluate(mut self, version: Option<&str>) -> Result<Distribution, Error> {
-        let mut evaluator = Evaluator::new(&self.resolved.program);
-        let outcomes = self.expression.as_ref().map(|expression| {
-            let chosen = version.map_or(Ok(()), |version| self.check_version(version));
-            version.into_iter().for_each(|version| evaluator.set_version_everywhere(version));
-            let odds = chosen.and_then(|()| evaluator.eval(expression, &[]));
-            odds.and_then(|odds| evaluator.outcomes(&odds, self.text.whole()))
+    pub(super) fn run<T>(
+        &self,
+        work: impl FnOnce(&Self, &Expression, &mut Evaluator) -> Result<T, Diagnostic>,
+    ) -> Result<T, Error> {
+        let (mut evaluator, mut diagnostics) = (Evaluator::new(&self.resolved.program), self.diagnostics.clone());
+        let result = self.expression.as_ref().map(|expression| {
+            self.version.map_or(Ok(()), |version| self.check_version(version))?;
+            self.version.into_iter().for_each(|version| evaluator.set_version_everywhere(version));
+            work(self, expression, &mut evaluator)
         });
-        let outcomes = outcomes.and_then(|outcomes| outcomes.map_err(|error| self.diagnostics.push(error)).ok());
-        // Paths stay as they are in the wiki, since the expression is in no folder.
-        let diagnostics = self.resolved.loaded.sources.diagnose(self.diagnostics);
-        let Some(outcomes) = outcomes else {
-            return Err(Error::Invalid(Report::new(diagnostics, self.resolved.loaded.files.len())));
-        };
-        let is_approximate = evaluator.is_approximate();
-        let outcomes = outcomes.into_iter().map(|(value, fraction)| {
-            let value = if is_approximate { approximate_value(value) } else { value };
-            (Value(value), Probability { fraction, is_approximate })
-        });
-        Ok(Distribution { outcomes: outcomes.collect(), is_approximate })
+        result.and_then(|result| result.map_err(|error| diagnostics.push(error)).ok()).ok_or_else(|| {
+            // Paths stay as they are in the wiki, since the expression is in no folder.
+            let diagnostics = self.resolved.loaded.sources.diagnose(diagnostics);
+            Error::Invalid(Report::new(diagnostics, self.resolved.loaded.files.len()))
+        })
     }
 
     fn check_version(&self, version: &str) -> Result<(), Diagnostic> {
