@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use super::console::counted;
 use super::{Console, Failure, Outcome};
-use crate::diagnostic::{did_you_mean, printable_line};
+use crate::diagnostic::{Sources, Span, did_you_mean, printable_line};
+use crate::edit::Edits;
 use crate::formula::{Citation, Program};
-use crate::history::{Commit, Drift, Finding, GitError, Repository};
+use crate::history::{Commit, Drift, Finding, GitError, Repository, rewritten};
 use crate::site::Wiki;
 use crate::wiki::Config;
 
@@ -23,7 +24,8 @@ Lines that only moved, or changed only in spacing, do not fail the command.
 
 Examples:
   sourcedive drift ivan ../ivan
-  sourcedive drift ivan ../ivan --to v059")]
+  sourcedive drift ivan ../ivan --to v059
+  sourcedive drift ivan ../ivan --write")]
 pub(super) struct Args {
     /// The game, as in [sources.NAME] of sourcedive.toml
     name: String,
@@ -35,6 +37,9 @@ pub(super) struct Args {
     /// The revision of the game to compare with [default: HEAD]
     #[arg(long, value_name = "REV")]
     to: Option<String>,
+    /// Rewrite the citations that only moved, and the pinned commit too unless one has changed
+    #[arg(long)]
+    write: bool,
 }
 
 /// The worst that has become of some citations.
@@ -67,8 +72,29 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         console.summary("note: the checkout has uncommitted edits, which are not compared");
     }
 
-    let mut pins = Vec::new();
-    for (name, commit) in nearest_pins(config, (&args.name, &pinned), &target, &repository, console)? {
+    // Until the pin follows them, rewritten citations do not fit it, and to move them again would lose their place.
+    let reminder =
+        format!(" # the citations of {} that only moved are no longer those of {}", args.name, pinned.short());
+    let settings = sources.text(game.commit_span.file);
+    if settings.contains(&reminder) {
+        let message =
+            format!("an earlier `--write` has rewritten citations of `{}`, but its `commit` is as it was", args.name);
+        if args.write {
+            return Err(Failure::new(message)
+                .help("mend the citations that changed, and set the `commit` that the comment beside it names"));
+        }
+        console.summary(&format!("note: {message}, so what is said of those means nothing"));
+    }
+
+    // Only a source's own citations go with its pin.
+    let own = (&*args.name, &pinned);
+    let nearest = if args.write {
+        vec![(own.0, pinned.clone())]
+    } else {
+        nearest_pins(config, own, &target, &repository, console)?
+    };
+    let (mut pins, mut rewrite) = (Vec::new(), Rewrite { sources, edits: Edits::default(), done: 0, left: 0 });
+    for (name, commit) in nearest {
         pins.push((name, Drift::new(&repository, commit, &target)?));
     }
     let (mut findings, mut rows) = (Vec::new(), 0);
@@ -76,7 +102,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         let cited = pins.iter_mut().find(|(pin, _)| citations.iter().any(|citation| citation.source == *pin));
         let Some((pin, drift)) = cited else { continue };
         citations.retain(|citation| citation.source == *pin);
-        let (status, details) = examine(&citations, drift)?;
+        let (status, details) = examine(&citations, drift, &mut rewrite)?;
         let span = citations[0].span;
         let title = printable_line(&format!("{name} ({}:{})", sources.path(span.file), sources.line(span)));
         let since = if *pin == args.name { String::new() } else { format!(", since {pin}") };
@@ -95,7 +121,58 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let all = if rows == 0 { formulas } else { format!("{formulas} and {}", counted(rows, "table row")) };
     let (from, to) = (pinned.short(), target.short());
     console.summary(&format!("{all} from {from} to {to}: {changed} changed, {moved} moved, {unchanged} unchanged"));
-    if changed == 0 { Ok(()) } else { Err(Failure::reported()) }
+    let Rewrite { mut edits, done, left, .. } = rewrite;
+    if args.write && done > 0 {
+        let Span { file, start, end } = game.commit_span;
+        if left == 0 {
+            let start = start as usize + settings[start as usize..].find(&game.commit).unwrap_or(0);
+            let is_plain = settings[start..].starts_with(&game.commit);
+            let (bytes, quote) =
+                if is_plain { (start..start + game.commit.len(), "") } else { (start..end as usize, "\"") };
+            edits.replace(sources, Span::new(file, bytes), format!("{quote}{}{quote}", target.hash()));
+        } else {
+            let line_end = settings[end as usize..].find('\n').map_or(settings.len(), |at| end as usize + at);
+            edits.replace(
+                sources,
+                Span::new(file, line_end..line_end),
+                format!("{reminder}, but of {}", target.hash()),
+            );
+        }
+        edits.write(&resolved.loaded.root)?;
+        let (citations, name) = (counted(done, "citation"), &args.name);
+        console.summary(&match left {
+            0 => format!("Rewrote {citations}, and set the `commit` of `{name}` to {to}. Check its `version` too"),
+            _ => format!(
+                "Rewrote {citations}. Mend the other {left}, and then set the `commit` of `{name}` to {}",
+                target.hash()
+            ),
+        });
+    }
+    if changed == 0 && (left == 0 || !args.write) { Ok(()) } else { Err(Failure::reported()) }
+}
+
+/// What `--write` would write.
+struct Rewrite<'a> {
+    sources: &'a Sources,
+    edits: Edits,
+    /// How many citations those are for, and how many others do not fit the new commit.
+    done: usize,
+    left: usize,
+}
+
+impl Rewrite<'_> {
+    /// `places` has the file and lines of each of the citation's ranges that has not changed. Gives whether all is well.
+    fn add(&mut self, citation: &Citation, places: &[(String, (usize, usize))]) -> bool {
+        let (paths, lines): (Vec<_>, Vec<_>) = places.iter().cloned().unzip();
+        let is_whole = paths.len() == citation.lines.len().max(1) && paths.iter().all(|path| *path == paths[0]);
+        let Some(edits) = is_whole.then(|| rewritten(self.sources, citation, &paths[0], &lines)).flatten() else {
+            self.left += 1;
+            return false;
+        };
+        self.done += 1;
+        edits.into_iter().for_each(|(span, text)| self.edits.replace(self.sources, span, text));
+        true
+    }
 }
 
 fn citers(program: &Program) -> Vec<Citer> {
@@ -143,15 +220,23 @@ fn nearest_pins<'a>(
     Ok(pins)
 }
 
-fn examine(citations: &[Citation], drift: &mut Drift) -> Result<(Status, String), GitError> {
+fn examine(citations: &[Citation], drift: &mut Drift, rewrite: &mut Rewrite) -> Result<(Status, String), GitError> {
     let (mut status, mut details) = (Status::Unchanged, String::new());
     for citation in citations {
+        let (mut own, mut places) = (Status::Unchanged, Vec::new());
         let whole_file = citation.lines.is_empty().then_some(None);
         for lines in citation.lines.iter().copied().map(Some).chain(whole_file) {
             let cited = lines.map_or_else(|| citation.path.clone(), |lines| place(&citation.path, lines));
             let (found, text, patch) = match drift.follow(&citation.path, lines)? {
-                Finding::Unchanged => continue,
-                Finding::Moved { path, lines } => (Status::Moved, format!("is now {}", place(&path, lines)), vec![]),
+                Finding::Unchanged => {
+                    let (first, last) = lines.unwrap_or_default();
+                    places.push((citation.path.clone(), (first as usize, last as usize)));
+                    continue;
+                }
+                Finding::Moved { path, lines } => {
+                    places.push((path.clone(), lines));
+                    (Status::Moved, format!("is now {}", place(&path, lines)), vec![])
+                }
                 Finding::Copied { path, lines, header } => {
                     let copy = place(&path, lines);
                     (
@@ -173,9 +258,13 @@ fn examine(citations: &[Citation], drift: &mut Drift) -> Result<(Status, String)
                     (Status::Changed, format!("has changed, near {path}:{line}"), patch)
                 }
             };
-            status = status.max(found);
+            own = own.max(found);
             details += &format!("  {}\n{}", printable_line(&format!("{cited} {text}")), indented(&patch));
         }
+        if own != Status::Unchanged && !rewrite.add(citation, &places) && own == Status::Moved {
+            details += "  `--write` cannot rewrite this: its lines are in several files, or its text needs escapes\n";
+        }
+        status = status.max(own);
     }
     Ok((status, details))
 }

@@ -33,7 +33,7 @@ impl Commit {
         self.0.get(..10).unwrap_or(&self.0)
     }
 
-    pub(super) fn hash(&self) -> &str {
+    pub(crate) fn hash(&self) -> &str {
         &self.0
     }
 

@@ -8,6 +8,6 @@ mod git;
 mod home;
 
 pub(crate) use changes::{History, LastChange};
-pub(crate) use drift::{Drift, Finding};
+pub(crate) use drift::{Drift, Finding, rewritten};
 pub(crate) use git::{Commit, GitError, Repository};
 pub(crate) use home::{Home, web_address};

@@ -237,3 +237,42 @@ fn a_pin_is_a_hash_or_a_tag() {
         project.pin(pin).drift(&[]).fails().stderr_has("neither a hash nor a tag").stderr_has(&hash);
     }
 }
+
+#[test]
+fn write_moves_the_citations_and_the_pin_and_no_other_byte() {
+    let project = Project::new();
+    let page =
+        format!("\u{feff}Lines 3-4 of src/gear.c:3-4.\n\n{}", PAGE.replace(":11", ":1, 11 – 12")).replace('\n', "\r\n");
+    let table = "name;source;size\r\nMace;game src/gear.c:11;11\r\n";
+    project.wiki.write("content/gear.md", &page).write("content/arms.csv", table);
+    let (settings, pinned) = (project.wiki.read("sourcedive.toml"), project.game.git(&["rev-parse", "HEAD"]));
+    project.release(&[WHIP, "\n\n", MACE, SPEAR]);
+    project.drift(&["--write"]).succeeds().stderr_has("Rewrote 2 citations");
+    assert_eq!(project.wiki.read("content/gear.md"), page.replace("11 – 12", "13 – 14"));
+    assert_eq!(project.wiki.read("content/arms.csv"), table.replace(":11", ":13"));
+    let head = project.game.git(&["rev-parse", "HEAD"]);
+    assert_eq!(project.wiki.read("sourcedive.toml"), settings.replace(&pinned, &head));
+    project.drift(&["--write"]).succeeds().stderr_has("0 changed, 0 moved, 3 unchanged");
+}
+
+#[test]
+fn write_follows_a_file_that_was_renamed() {
+    let project = Project::new();
+    project.game.git(&["mv", "src/gear.c", "src/arms.c"]);
+    project.game.commit();
+    project.drift(&["--write"]).succeeds();
+    assert_eq!(project.wiki.read("content/gear.md"), PAGE.replace("gear.c", "arms.c"));
+}
+
+#[test]
+fn write_leaves_a_changed_citation_and_its_pin_and_moves_nothing_twice() {
+    let project = Project::new();
+    let pinned = project.game.git(&["rev-parse", "HEAD"]);
+    project.release(&[&WHIP.replace("200", "250"), "\n", MACE, SPEAR]);
+    project.drift(&["--write"]).fails().stdout_has("changed: whip").stderr_has("Mend the other 1");
+    project.drift(&["--write"]).fails().stderr_has("an earlier `--write`");
+    assert_eq!(project.wiki.read("content/gear.md"), PAGE.replace(":11", ":12"));
+    project.drift(&[]).fails().stdout_has("changed: whip");
+    project.wiki.replace("sourcedive.toml", &pinned, &project.game.git(&["rev-parse", "HEAD"]));
+    project.drift(&["--write"]).succeeds().stderr_has("0 changed, 0 moved, 2 unchanged");
+}

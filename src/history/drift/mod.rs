@@ -2,6 +2,7 @@
 
 mod code;
 mod hunks;
+mod rewrite;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::rc::Rc;
 
 use self::code::{Code, Line};
 use self::hunks::Hunk;
+pub(crate) use self::rewrite::rewritten;
 use super::git::{self, Commit, GitError, Repository};
 
 /// Fewer lines than this can turn up in another place by accident.

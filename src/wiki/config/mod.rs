@@ -82,6 +82,8 @@ pub(crate) struct GameSource {
     pub(crate) repository: String,
     forge: Forge,
     pub(crate) commit: String,
+    /// With its quotes.
+    pub(crate) commit_span: Span,
     /// The name that players know, or else the start of the commit.
     pub(crate) version: String,
     /// The name and the version in `[sources."ivan@0.59"]`.

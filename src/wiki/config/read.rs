@@ -237,6 +237,7 @@ impl Reader<'_> {
             forge: forge.unwrap_or_else(|| Forge::of(&repository)),
             version: version.unwrap_or_else(|| commit.chars().take(7).collect()),
             of_version: of_version.map(|(base, label)| (base.to_owned(), label.to_owned())),
+            commit_span: settings.commit.as_ref().map(|commit| self.span(commit)).unwrap_or_default(),
             repository,
             commit,
         }
