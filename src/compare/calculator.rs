@@ -15,7 +15,13 @@ use crate::formula::{Domain, Evaluator, Program, Value};
 use crate::wiki::routes::Version;
 
 const MOST_LISTED_STEPS: usize = 5;
+/// Of the inputs along which a line differs.
+const MOST_LISTED_INPUTS: usize = 6;
+/// What the lines of all calculators share, but for those on rows' pages.
+const ALL_STEPS: u64 = 2 * MAX_STEPS;
 const COSTLY_STEPS: u64 = 200_000;
+/// What it takes to set one input, which no evaluator counts.
+const INPUT_STEPS: u64 = 20;
 
 /// How hard one line is tried.
 #[derive(Clone, Copy)]
@@ -26,13 +32,19 @@ pub(super) struct Effort {
     settings: u64,
     /// The work after which one input's sweep, or the search, is cut short.
     steps: u64,
+    /// The work after which no further input is swept.
+    line_steps: u64,
 }
 
 impl Effort {
-    pub(super) const THOROUGH: Self = Self { points: 10_000, settings: 1024, steps: MAX_STEPS / 20 };
-    pub(super) const EVERY_BUILD: Self = Self { points: 1001, settings: 64, steps: MAX_STEPS / 200 };
     /// For a calculator on each of thousands of pages.
-    pub(super) const EVERY_ROW: Self = Self { points: 101, settings: 16, steps: MAX_STEPS / 1000 };
+    pub(super) const EVERY_ROW: Self =
+        Self { points: 101, settings: 16, steps: MAX_STEPS / 1000, line_steps: MAX_STEPS / 100 };
+
+    /// For one of so many lines.
+    pub(super) fn thorough(lines: usize) -> Self {
+        Self { points: 10_000, settings: 1024, steps: MAX_STEPS / 20, line_steps: ALL_STEPS / lines.max(1) as u64 }
+    }
 }
 
 /// One `y` line of a calculator.
@@ -51,38 +63,49 @@ pub(super) fn differences([old, new]: [&Live; 2], mut effort: Effort) -> (Status
     let mut found = Vec::from_iter(at_start.clone());
     let (old_inputs, new_inputs) = (&old.calculator.inputs, &new.calculator.inputs);
     let place = |input: &Input| new_inputs.iter().position(|theirs| theirs.variable == input.variable);
-    let Some(places) = old_inputs.iter().map(place).collect::<Option<Vec<_>>>() else {
-        let names = |inputs: &[Input]| inputs.iter().map(|input| &*input.variable).collect::<Vec<_>>().join(", ");
-        found.push(Difference::of_texts("the inputs", names(old_inputs), names(new_inputs)));
+    let (places, [old_read, mut read]) =
+        (Vec::from_iter(old_inputs.iter().map(place)), [old, new].map(Live::inputs_read));
+    if old_read.iter().any(|&at| places[at].is_none()) {
+        let names =
+            |inputs: &[Input], read: &[usize]| Vec::from_iter(read.iter().map(|&at| &*inputs[at].variable)).join(", ");
+        found.push(Difference::of_texts("the inputs", names(old_inputs, &old_read), names(new_inputs, &read)));
         return (Status::Changed, found);
-    };
-    found.extend(
-        old_inputs.iter().zip(&places).filter_map(|(input, &at)| {
-            domains::difference(&new_inputs[at].label, &input.domain, &new_inputs[at].domain)
-        }),
-    );
+    }
+    read.extend(old_read.iter().filter_map(|&at| places[at]));
+    read.sort_unstable();
+    read.dedup();
+    // Any earlier input may move the bounds of one that is read.
+    let bounded = read.iter().rev().find(|&&at| new_inputs[at].is_dependent).map_or(0, |&at| at);
+    let varied = Vec::from_iter((0..new_inputs.len()).filter(|at| *at < bounded || read.contains(at)));
+    found.extend(old_inputs.iter().zip(&places).filter_map(|(input, at)| {
+        let theirs = &new_inputs[at.filter(|at| varied.contains(at))?];
+        domains::difference(&theirs.label, &input.domain, &theirs.domain)
+    }));
 
     if rules::agree([old, new]) {
         return (Status::Changed, found);
     }
     if at_start.is_some() {
         // That it has changed is known, and the sweeps only say more.
-        effort.steps = effort.steps.min(Effort::EVERY_BUILD.steps);
+        effort.steps = effort.steps.min(MAX_STEPS / 200);
     }
+    effort.steps = effort.steps.min(effort.line_steps / (read.len() as u64 + 1));
     let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, is_costly: false, is_certain: true };
     // The first setting pays for what all share, such as a table's index.
     let start = vec![Position::Start; new_inputs.len()];
     trial.at(&start);
     let cost = trial.sides[1].spent();
     trial.is_costly = cost > COSTLY_STEPS;
-    let swept = if at_start.is_some() && cost > effort.steps { 0 } else { start.len() };
-    let sweeps: Vec<Difference> = (0..swept).flat_map(|place| trial.sweep(start.clone(), place)).collect();
     // Inputs that make no difference of their own only repeat the start's.
     let is_new = |sweep: &Difference| at_start.as_ref().is_none_or(|it| (&it.old, &it.new) != (&sweep.old, &sweep.new));
+    let swept = if at_start.is_some() && cost > effort.steps { &[] } else { &read[..] };
+    let sweeps =
+        swept.iter().map(|&place| Vec::from_iter(trial.sweep(start.clone(), place).into_iter().filter(is_new)));
+    let sweeps = Vec::from_iter(sweeps.filter(|sweep| !sweep.is_empty()).take(MOST_LISTED_INPUTS).flatten());
     if sweeps.is_empty() && at_start.is_none() {
-        found.extend(trial.search());
+        found.extend(trial.search(&varied));
     }
-    found.extend(sweeps.into_iter().filter(is_new));
+    found.extend(sweeps);
     if !found.is_empty() || trial.is_certain {
         return (Status::Changed, found);
     }
@@ -95,7 +118,7 @@ struct Runner<'a> {
     live: &'a Live<'a>,
     outer: Vec<Value>,
     evaluator: Evaluator<'a>,
-    /// By the evaluators before this one.
+    /// By the evaluators before this one, and on setting the inputs.
     spent: u64,
 }
 
@@ -112,6 +135,7 @@ impl<'a> Runner<'a> {
             (self.spent, self.evaluator) = (self.spent(), self.live.evaluator());
         }
         let Calculator { form, inputs, .. } = self.live.calculator;
+        self.spent += INPUT_STEPS * inputs.len() as u64;
         form.setting(inputs, wanted, &mut self.evaluator, &self.outer)
     }
 
@@ -121,6 +145,11 @@ impl<'a> Runner<'a> {
 }
 
 impl<'a> Live<'a> {
+    /// By their places, ascending. A character may have a hundred others.
+    pub(super) fn inputs_read(&self) -> Vec<usize> {
+        self.calculator.form.inputs_read(self.line, self.program)
+    }
+
     fn evaluator(&self) -> Evaluator<'a> {
         let mut evaluator = Evaluator::new(self.program);
         if let Some(version) = self.version {
@@ -152,7 +181,7 @@ struct Answers {
 struct Trial<'a> {
     sides: [Runner<'a>; 2],
     /// Where each of the old inputs is among the new.
-    places: Vec<usize>,
+    places: Vec<Option<usize>>,
     effort: Effort,
     /// Whether a setting takes more work than finding out what it reads.
     is_costly: bool,
@@ -184,11 +213,12 @@ impl<'a> Trial<'a> {
         let (values, mut bounds) = (values.ok()?, None);
         let old_inputs = &old.live.calculator.inputs;
         let old_values = old.setting(|place, domain| {
-            let (ours, theirs, moved) = (&old_inputs[place], &inputs[places[place]], &moved[places[place]]);
+            let Some(at) = places[place] else { return nearest_in(domain, &old_inputs[place].start) };
+            let (ours, theirs, moved) = (&old_inputs[place], &inputs[at], &moved[at]);
             if bounds.is_none() && (ours.is_dependent || theirs.is_dependent) {
                 bounds = domains::difference(&theirs.label, domain, moved.as_ref().unwrap_or(&theirs.domain));
             }
-            values[places[place]].clone()
+            values[at].clone()
         });
         if self.is_costly && rules::agree_at([old.live, new.live], &values[..inputs.len()]) {
             return Some(Answers { values, outcomes: [(); 2].map(|()| Outcome::words("")), bounds });
@@ -198,8 +228,9 @@ impl<'a> Trial<'a> {
         self.is_certain &=
             !results.iter().any(|result| result.as_ref().is_err_and(|error| error.cause.is_too_costly()));
         // A setting that the old range lacks is told of with that range.
-        let is_new = |(input, &place): (&Input, &usize)| {
-            nearest_in(&input.domain, &values[place]).canonical() != values[place].canonical() && !input.is_dependent
+        let is_new = |(input, place): (&Input, &Option<usize>)| {
+            let value = place.map(|place| &values[place]).filter(|_| !input.is_dependent);
+            value.is_some_and(|value| nearest_in(&input.domain, value).canonical() != value.canonical())
         };
         if results[0].is_err() && old_inputs.iter().zip(places).any(is_new) {
             return None;
@@ -210,6 +241,9 @@ impl<'a> Trial<'a> {
 
     /// Varies one input, with the others where they start.
     fn sweep(&mut self, mut positions: Vec<Position>, place: usize) -> Vec<Difference> {
+        if self.sides[1].spent() > self.effort.line_steps {
+            return Vec::new();
+        }
         let (input, program) = (&self.inputs()[place], self.sides[1].live.program);
         let (count, planned) = (input.domain.count(), input.domain.count().min(self.effort.points));
         // The ends and then ever finer, so that a sweep that is cut short is still spread over the input.
@@ -234,29 +268,32 @@ impl<'a> Trial<'a> {
         ranges::differences(&old, &new, MOST_LISTED_STEPS)
     }
 
-    /// Varies all inputs at once, for a change that shows only when several leave their start: the corners, and
+    /// Varies these inputs at once, for a change that shows only when several leave their start: the corners, and
     /// then every setting where there are few, or else a mix.
-    fn search(&mut self) -> Option<Difference> {
+    fn search(&mut self, varied: &[usize]) -> Option<Difference> {
         let inputs = self.inputs();
-        let counts: Vec<u64> = inputs.iter().map(|input| input.domain.count()).collect();
+        let counts: Vec<u64> = varied.iter().map(|&at| inputs[at].domain.count()).collect();
         let total = counts.iter().fold(1, |total: u64, &count| total.saturating_mul(count));
-        let is_complete = total <= self.effort.points && inputs.iter().all(|input| !input.is_dependent);
+        let is_complete = total <= self.effort.points && varied.iter().all(|&at| !inputs[at].is_dependent);
         self.is_certain &= is_complete;
         let others = (0..if is_complete { total } else { self.effort.settings })
             .map(|nth| if is_complete { nth_setting(nth, &counts) } else { mixed_setting(nth, counts.len()) });
         let allowed = self.allowance();
-        for (nth, positions) in corners(counts.len(), self.effort.settings).chain(others).enumerate() {
+        for (nth, setting) in corners(counts.len(), self.effort.settings).chain(others).enumerate() {
             if nth > 1 && self.sides[1].spent() > allowed {
                 self.is_certain = false;
                 break;
             }
+            let mut positions = vec![Position::Start; inputs.len()];
+            varied.iter().zip(setting).for_each(|(&at, position)| positions[at] = position);
             let Some(Answers { values, outcomes: [old, new], bounds }) = self.at(&positions) else { continue };
             if bounds.is_none() && old.fingerprint == new.fingerprint {
                 continue;
             }
             let name =
-                |(input, value): (&Input, _)| format!("{} {}", input.label, name_of(value, self.sides[1].live.program));
-            let setting = inputs.iter().zip(&values).map(name).collect::<Vec<_>>().join(", ");
+                |&at: &usize| format!("{} {}", inputs[at].label, name_of(&values[at], self.sides[1].live.program));
+            let is_named = |&&at: &&usize| varied.len() <= MOST_LISTED_INPUTS || values[at] != inputs[at].start;
+            let setting = varied.iter().filter(is_named).map(name).collect::<Vec<_>>().join(", ");
             return Some(match bounds {
                 Some(bounds) => Difference { inputs: format!("{}, for example at {setting}", bounds.inputs), ..bounds },
                 None => Difference::between(format!("for example {setting}"), Some(&old), Some(&new)),

@@ -1,19 +1,25 @@
 //! Everything that a wiki publishes, as one flat list.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use sourcedive_engine::hash::fingerprint;
 
 use super::Side;
 use super::calculator::Live;
 use super::outcome::{Outcome, fingerprint_of};
 use super::ranges::{Gap, Key, Point, PointRow, Points};
+use super::rows::RowPair;
+use super::sheet::{self, PairedSheets, Sheet};
 use crate::diagnostic::{Sources, Span};
 use crate::directive::{
     Axis, Bars, Body, Computed, Figure, Formatted, Kind, LineResult, LineText, Run, Series, Tally, format_number,
     format_range,
 };
-use crate::formula::{Program, Value};
+use crate::formula::{Program, Table, Value};
 use crate::page::Published;
+use crate::wiki::text::one_line;
 
 /// An inline value, or one line of a block.
 pub(super) struct Item<'a> {
@@ -33,21 +39,29 @@ pub(super) struct Item<'a> {
     pub(super) fingerprint: u64,
 }
 
+impl Item<'_> {
+    pub(super) fn is_repeated(&self) -> bool {
+        self.published.page.row.is_some() || !self.scope.is_empty()
+    }
+}
+
+/// A `place` is a figure, and which of its lines or columns this is.
 pub(super) enum Results<'a> {
     One(&'a Formatted),
     Words(String),
     Claim(Box<Outcome>),
-    Curve { x: &'a Axis, series: &'a Series },
+    Curve { x: &'a Axis, series: &'a Series, place: (&'a Figure, usize) },
     Bars { figure: &'a Figure, axis: &'a str, outcomes: &'a [Value], bars: &'a Bars },
     Heat { x: &'a Axis, rows: &'a Axis, cells: &'a [Formatted] },
-    Column { axis: &'a str, rows: &'a [Vec<Formatted>], column: usize },
+    Column { axis: &'a str, rows: &'a [Vec<Formatted>], place: (&'a Figure, usize) },
     Calculator(Live<'a>),
 }
 
-pub(super) fn items<'a>(side: &Side<'a>) -> Vec<Item<'a>> {
+/// `programs` are those of both revisions.
+pub(super) fn items<'a>(side: &Side<'a>, programs: [&Program; 2]) -> Vec<Item<'a>> {
     let of_directive = |&published: &Published<'a>| {
-        let (kind, title, parts) = parts(published, side.program);
-        let scope = scope(published, side.program);
+        let ((kind, parts), title) = (parts(published, side.program), title(published.computed));
+        let scope = scope(published, side.program, programs);
         let headings = parts.iter().map(|(name, _)| name.label.unwrap_or(&name.expression));
         let block = headings.chain(axis_label(published.computed)).map(fingerprint).fold(0, u64::wrapping_add);
         parts.into_iter().map(move |(PartName { span, label, expression }, results)| {
@@ -77,9 +91,71 @@ pub(super) fn name_of(value: &Value, program: &Program) -> String {
 }
 
 /// Without the page's own row.
-fn scope(published: Published, program: &Program) -> String {
+fn scope(published: Published, program: &Program, programs: [&Program; 2]) -> String {
     let own = published.scope.iter().filter(|value| published.page.row.as_ref().is_none_or(|row| row.value != **value));
-    own.map(|value| name_of(value, program)).collect::<Vec<_>>().join(", ")
+    let names = own.flat_map(|value| [Some(name_of(value, program)), telling_cell(value, program, programs)]);
+    names.flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// For a row whose key repeats in either revision, its first label that the rows of that key do not all share.
+fn telling_cell(value: &Value, program: &Program, programs: [&Program; 2]) -> Option<String> {
+    let (Value::Record(record), Some(row)) = (value, value.row()) else { return None };
+    let table = &program.tables()[row.table];
+    let tables = programs.into_iter().filter_map(|program| program.tables().find(row.table));
+    let groups =
+        tables.map(|it| (it, it.rows_of_key(table.cell(row.position, 0)).to_vec())).filter(|(_, rows)| rows.len() > 1);
+    let groups = Some(Vec::from_iter(groups)).filter(|groups| !groups.is_empty())?;
+    table.column_names().iter().enumerate().skip(1).find_map(|(column, name)| {
+        let own = record.get(name)?.as_label().filter(|_| !table.is_source(column))?;
+        let varies = |(table, rows): &(&Arc<Table>, Vec<u32>)| {
+            let mut cells = rows
+                .iter()
+                .map(|&row| if let Value::Record(it) = &table.rows()[row as usize] { it.get(name) } else { None });
+            cells.next().is_some_and(|first| cells.any(|cell| cell != first))
+        };
+        groups.iter().any(varies).then(|| own.to_owned())
+    })
+}
+
+pub(super) fn title(computed: &Computed) -> Option<&str> {
+    match computed {
+        Computed::Inline(_) => None,
+        Computed::Infobox(infobox) => infobox.title.as_deref(),
+        Computed::Claim(claim) => Some(&claim.says),
+        Computed::Table(figure) | Computed::Chart(figure) => figure.title.as_deref(),
+        Computed::Calculator(calculator) => calculator.title.as_deref(),
+    }
+}
+
+/// One for each line of a directive. They are equal where its results are.
+pub(super) fn fingerprints(published: Published, program: &Program) -> Vec<u64> {
+    parts(published, program).1.iter().map(|(_, results)| results.fingerprint()).collect()
+}
+
+/// A line without a label shows its expression, up to the suffix.
+pub(super) fn own_label(line: &LineText) -> Option<&str> {
+    let expression = one_line(&line.source);
+    let rest = expression.strip_prefix(&line.label);
+    rest.is_none_or(|rest| !rest.is_empty() && !rest.starts_with(" as ")).then_some(&line.label)
+}
+
+/// Where keys repeat, rows are paired by all that their table shows, and named by what tells them apart.
+pub(super) fn paired_points(results: [&Results; 2]) -> [Points; 2] {
+    let [Some(old), Some(new)] = results.map(Results::place) else { return results.map(Results::points) };
+    if !results.iter().any(|results| results.has_repeated_keys()) {
+        return results.map(Results::points);
+    }
+    let (places, sheets) = ([old, new], [old.0, new.0].map(Sheet::of));
+    let PairedSheets { columns, rows } = sheet::pair([&sheets[0], &sheets[1]]);
+    [0, 1].map(|side| {
+        let point = |pair: &RowPair| {
+            let row = &sheets[side].rows[pair.rows[side]?];
+            let cells = pair.told_by.iter().filter_map(|&column| Some(&*row.cells[columns[column][side]?].text));
+            let name = [&*row.name.text].into_iter().chain(cells).collect::<Vec<_>>().join(", ");
+            Some(Point::named(row.key.clone(), name, row.cells[places[side].1]))
+        };
+        Points::along(sheets[side].axis, rows.iter().filter_map(point).collect())
+    })
 }
 
 struct PartName<'a> {
@@ -90,11 +166,7 @@ struct PartName<'a> {
 
 impl<'a> PartName<'a> {
     fn line(line: &'a LineText) -> Self {
-        let expression = line.source.split_whitespace().collect::<Vec<_>>().join(" ");
-        // A line without a label shows its expression, up to the suffix.
-        let is_own =
-            expression.strip_prefix(&line.label).is_none_or(|rest| !rest.is_empty() && !rest.starts_with(" as "));
-        Self { span: Some(line.span), label: is_own.then_some(&line.label), expression }
+        Self { span: Some(line.span), label: own_label(line), expression: one_line(&line.source) }
     }
 
     fn words(words: &str) -> Self {
@@ -104,35 +176,34 @@ impl<'a> PartName<'a> {
 
 type Part<'a> = (PartName<'a>, Results<'a>);
 
-/// Also gives the block's title.
-fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Option<&'a str>, Vec<Part<'a>>) {
+fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Vec<Part<'a>>) {
     let one = |result: &'a LineResult| (PartName::line(&result.line), Results::One(&result.formatted));
     match published.computed {
-        Computed::Inline(result) => (Kind::Inline, None, vec![one(result)]),
-        Computed::Infobox(infobox) => {
-            (Kind::Infobox, infobox.title.as_deref(), infobox.results.iter().map(one).collect())
-        }
+        Computed::Inline(result) => (Kind::Inline, vec![one(result)]),
+        Computed::Infobox(infobox) => (Kind::Infobox, infobox.results.iter().map(one).collect()),
         Computed::Claim(claim) => {
             let outcome = Results::Claim(Box::new(Outcome::of_claim(claim)));
-            (Kind::Claim, Some(&claim.says), vec![(PartName::line(&claim.computed.line), outcome)])
+            (Kind::Claim, vec![(PartName::line(&claim.computed.line), outcome)])
         }
-        Computed::Table(figure) => (Kind::Table, figure.title.as_deref(), figure_parts(figure)),
-        Computed::Chart(figure) => (Kind::Chart, figure.title.as_deref(), figure_parts(figure)),
+        Computed::Table(figure) => (Kind::Table, figure_parts(figure)),
+        Computed::Chart(figure) => (Kind::Chart, figure_parts(figure)),
         Computed::Calculator(calculator) => {
             let version = published.page.version.as_deref();
             let parts = calculator.form.lines().zip(&calculator.results).map(|(line, result)| {
                 (PartName::line(&result.line), Results::Calculator(Live { program, version, calculator, line, result }))
             });
-            (Kind::Calculator, calculator.title.as_deref(), parts.collect())
+            (Kind::Calculator, parts.collect())
         }
     }
 }
 
 fn figure_parts(figure: &Figure) -> Vec<Part<'_>> {
     let mut parts: Vec<Part> = match &figure.body {
-        Body::Lines { x, series } => {
-            series.iter().map(|series| (PartName::line(&series.line), Results::Curve { x, series })).collect()
-        }
+        Body::Lines { x, series } => series
+            .iter()
+            .zip(0..)
+            .map(|(series, nth)| (PartName::line(&series.line), Results::Curve { x, series, place: (figure, nth) }))
+            .collect(),
         Body::Distributions { label: axis, outcomes, series } => series
             .iter()
             .map(|bars| (PartName::line(&bars.line), Results::Bars { figure, axis, outcomes, bars }))
@@ -140,7 +211,12 @@ fn figure_parts(figure: &Figure) -> Vec<Part<'_>> {
         Body::Heat { x, rows, line, cells } => vec![(PartName::line(line), Results::Heat { x, rows, cells })],
         // The keys are compared with each other column, where there is one.
         Body::Data { columns, rows } => (usize::from(columns.len() > 1)..columns.len())
-            .map(|column| (PartName::words(&columns[column]), Results::Column { axis: &columns[0], rows, column }))
+            .map(|column| {
+                (
+                    PartName::words(&columns[column]),
+                    Results::Column { axis: &columns[0], rows, place: (figure, column) },
+                )
+            })
             .collect(),
     };
     if !figure.notes.is_empty() {
@@ -150,6 +226,19 @@ fn figure_parts(figure: &Figure) -> Vec<Part<'_>> {
 }
 
 impl Results<'_> {
+    fn place(&self) -> Option<(&Figure, usize)> {
+        if let Self::Curve { place, .. } | Self::Column { place, .. } = self { Some(*place) } else { None }
+    }
+
+    pub(super) fn has_repeated_keys(&self) -> bool {
+        let mut seen = FxHashSet::default();
+        if let Self::Curve { x, .. } = self {
+            !x.is_range() && !(0..x.len()).all(|at| seen.insert(x.name(at)))
+        } else {
+            matches!(self, Self::Column { rows, .. } if !rows.iter().all(|row| seen.insert(row[0].text.clone())))
+        }
+    }
+
     /// Every input with its result.
     pub(super) fn points(&self) -> Points {
         match *self {
@@ -157,7 +246,7 @@ impl Results<'_> {
             Self::Words(ref words) => Points::single(Outcome::words(words)),
             Self::Claim(ref outcome) => Points::single(Outcome::clone(outcome)),
             Self::Calculator(ref live) => Points::single(Outcome::of(&live.result.formatted)),
-            Self::Curve { x, series } => Points::along(&x.label, on_axis(x, |point| series.at(point))),
+            Self::Curve { x, series, .. } => Points::along(&x.label, on_axis(x, |point| series.at(point))),
             Self::Heat { x, rows, cells } => {
                 let points = |row| on_axis(x, |at| &cells[row * x.len() + at]);
                 let all = (0..rows.len()).map(|row| PointRow { at: Some(key(rows, row)), points: points(row) });
@@ -182,7 +271,7 @@ impl Results<'_> {
                     ..Points::along(axis, outcomes.iter().zip(&bars.chances).enumerate().map(point).collect())
                 }
             }
-            Self::Column { axis, rows, column } => {
+            Self::Column { axis, rows, place: (_, column) } => {
                 let point =
                     |row: &Vec<Formatted>| Point::named(row[0].value.clone(), row[0].text.clone(), &row[column]);
                 Points::along(axis, rows.iter().map(point).collect())
@@ -203,7 +292,7 @@ impl Results<'_> {
         match self {
             Self::One(formatted) => fingerprint_of(formatted),
             // By runs, since most of a wiki's points are in curves, and most curves stay as they are.
-            Self::Curve { x, series } if x.is_range() => {
+            Self::Curve { x, series, .. } if x.is_range() => {
                 let run = |Run { points, formatted }: &Run| {
                     (x.value(points.start), x.value(points.end - 1), points.len(), fingerprint_of(formatted))
                 };

@@ -1,22 +1,29 @@
-//! Which published numbers differ between two revisions of a wiki, or between two versions of a game.
+//! Which published numbers differ between two revisions of a wiki. `patch` has what differs between two versions of a
+//! game.
 
 mod calculator;
 mod domains;
 mod item;
 mod outcome;
 mod pairing;
+mod patch;
 mod ranges;
+mod rows;
 mod rules;
+mod sheet;
 mod surroundings;
 mod titles;
 mod versions;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sourcedive_engine::hash::fingerprint;
 
 use self::calculator::Effort;
 use self::item::{Item, Results};
 use self::outcome::Outcome;
 use self::pairing::Pair;
+pub(crate) use self::patch::{ChangedKey, Note, NoteCause, NoteForm, NotePart, PageNotes, Patch, PlacedNote};
 pub(crate) use self::versions::MovedDefault;
 use crate::diagnostic::{Sources, Span};
 use crate::formula::Program;
@@ -25,7 +32,7 @@ use crate::wiki::routes::Page;
 
 const MOST_STEPS: usize = 12;
 
-/// What one revision or version publishes, in the order of its pages. A page that is the same on both sides may be
+/// What one revision publishes, in the order of its pages. A page that is the same on both sides may be
 /// left out of both.
 pub(crate) struct Side<'a> {
     pub(crate) program: &'a Program,
@@ -45,8 +52,7 @@ pub(crate) struct Change<'a> {
     pub(crate) line: usize,
     /// `inline value`, `table` and so on.
     pub(crate) kind: &'static str,
-    /// The block's title and the line's label, where the author gave them.
-    pub(crate) title: Option<&'a str>,
+    /// Where the author gave the line one.
     pub(crate) label: Option<&'a str>,
     pub(crate) expression: String,
     /// The values that the sections and includes around it were repeated for.
@@ -58,8 +64,8 @@ pub(crate) struct Change<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Status {
     Changed,
-    Added,
     Removed,
+    Added,
     /// A calculator's rule differs, and a sample of its settings showed no difference.
     Sampled,
 }
@@ -86,41 +92,41 @@ impl Difference {
 pub(crate) struct Comparison<'a> {
     pub(crate) changes: Vec<Change<'a>>,
     pub(crate) moved_defaults: Vec<MovedDefault<'a>>,
+    /// The outputs that only the old revision has, in order.
+    pub(crate) lost_addresses: Vec<String>,
 }
 
-pub(crate) fn between_revisions<'a>(old: Side<'a>, new: Side<'a>) -> Comparison<'a> {
+pub(crate) fn between_revisions<'a>(old: Side<'a>, new: Side<'a>, lost_addresses: Vec<String>) -> Comparison<'a> {
     let sides = [&old, &new];
-    let [before, after] = sides.map(item::items);
-    let filled_in = titles::changes(sides, |page, side| versions::counterparts(page, side, &new));
-    let changes = compare_all(pairing::across_edits([&before, &after], sides), Effort::THOROUGH, filled_in);
-    Comparison { changes, moved_defaults: versions::moved_defaults(&old, &new) }
-}
-
-/// `old` and `new` are the results of one page in two versions of its game.
-pub(crate) fn between_versions<'a>(
-    program: &'a Program,
-    sources: &'a Sources,
-    old: Vec<Published<'a>>,
-    new: Vec<Published<'a>>,
-) -> Vec<Change<'a>> {
-    let [old, new] = [old, new].map(|published| {
-        let pages = published.chunk_by(|a, b| a.page.id == b.page.id).map(|results| results[0].page).collect();
-        Side { program, sources, pages, published, headings: Vec::new() }
+    let [before, after] = sides.map(|side| item::items(side, [old.program, new.program]));
+    let pairs = pairing::across_edits([&before, &after], sides);
+    let is_live = |item: &&Item| matches!(item.results, Results::Calculator(_)) && !item.is_repeated();
+    let effort = Effort::thorough(after.iter().filter(is_live).count());
+    let changes = pairs.into_par_iter().filter_map(|pair| compare(pair, effort));
+    let mut changes: Vec<_> = changes.chain(titles::changes(sides)).collect();
+    changes.sort_by_key(|change| {
+        let Change { page, path, span, .. } = *change;
+        (&page.path, page.language().number, &page.output, path, span.start)
     });
-    let sides = [&old, &new];
-    let [before, after] = sides.map(item::items);
-    compare_all(
-        pairing::in_same_text([&before, &after]),
-        Effort::EVERY_BUILD,
-        titles::changes(sides, |_, _| vec![None]),
-    )
+    drop_translated(&mut changes);
+    Comparison { changes, moved_defaults: versions::moved_defaults(&old, &new), lost_addresses }
 }
 
-/// With the changes of `filled_in` texts, in the order of pages and places.
-fn compare_all<'a>(pairs: Vec<Pair<'_, 'a>>, effort: Effort, filled_in: Vec<Change<'a>>) -> Vec<Change<'a>> {
-    let mut changes: Vec<_> = pairs.into_par_iter().filter_map(|pair| compare(pair, effort)).chain(filled_in).collect();
-    changes.sort_by_key(|change| (&change.page.path, &change.page.output, change.path, change.span.start));
-    changes
+/// Keeps a number that moves alike in several languages in the first of them.
+fn drop_translated(changes: &mut Vec<Change>) {
+    let mut first_languages = FxHashMap::default();
+    changes.retain(|Change { page, expression, scope, status, differences, kind, .. }| {
+        // Labels and titles are in the page's language, and the numbers in them are not.
+        let numbers = |text: &Option<String>| {
+            let numbers = Vec::from_iter(text.iter().flat_map(|text| titles::numbers(text)));
+            fingerprint((numbers.is_empty().then_some(text), numbers))
+        };
+        let values = Vec::from_iter(differences.iter().map(|it| [&it.old, &it.new].map(numbers)));
+        let is_text = ["title", "description"].contains(kind);
+        let version = page.version.as_ref().map(|version| &version.label);
+        let what = fingerprint((&page.path, version, (!is_text).then_some(expression), scope, status, values));
+        *first_languages.entry(what).or_insert(&page.language().tag) == &page.language().tag
+    });
 }
 
 fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {
@@ -137,7 +143,6 @@ fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {
         path: item.sources.path(item.span.file),
         line: item.sources.line(item.span),
         kind: item.kind,
-        title: item.title,
         label: item.label,
         expression: match old.filter(|old| old.expression != item.expression) {
             Some(old) => format!("{} → {}", old.expression, item.expression),
@@ -152,11 +157,13 @@ fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {
 fn differences(old: &Item, new: &Item, effort: Effort) -> (Status, Vec<Difference>) {
     let (status, mut found) = match (&old.results, &new.results) {
         (Results::Calculator(before), Results::Calculator(after)) => {
-            let is_repeated = new.published.page.row.is_some() || !new.scope.is_empty();
-            calculator::differences([before, after], if is_repeated { Effort::EVERY_ROW } else { effort })
+            calculator::differences([before, after], if new.is_repeated() { Effort::EVERY_ROW } else { effort })
         }
-        _ if old.fingerprint == new.fingerprint => (Status::Changed, Vec::new()),
-        (before, after) => (Status::Changed, ranges::differences(&before.points(), &after.points(), MOST_STEPS)),
+        _ if old.fingerprint == new.fingerprint && !new.results.has_repeated_keys() => (Status::Changed, Vec::new()),
+        (before, after) => {
+            let [before, after] = item::paired_points([before, after]);
+            (Status::Changed, ranges::differences(&before, &after, MOST_STEPS))
+        }
     };
     let words = [("its title", old.title, new.title), ("its label", old.label, new.label)];
     let texts = [old, new].map(|item| item.published.directive.text.text());

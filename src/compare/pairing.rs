@@ -70,18 +70,6 @@ pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Sid
     pairing.finish()
 }
 
-/// For two versions of a game, whose pages come from the same files.
-pub(super) fn in_same_text<'i, 'a>(items: [&'i [Item<'a>]; 2]) -> Vec<Pair<'i, 'a>> {
-    let candidate = |item: &'i Item<'a>| Candidate {
-        identity: fingerprint((&item.published.page.path, item.published.embedded_at, &item.scope, item.span)),
-        ..Candidate::new(item, Vicinity::default())
-    };
-    let mut pairing = Pairing { sides: items.map(|items| items.iter().map(candidate).collect()), pairs: Vec::new() };
-    pairing.by(|it| Some((it.expression, it.item.label)));
-    pairing.by_unique(|it| Some(it.expression));
-    pairing.finish()
-}
-
 /// One for each of the new side's versions that an item is compared with.
 fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side, new: &Side) -> Vec<Candidate<'i, 'a>> {
     let spans = |item: &Item| [Some(item.published.directive.span), item.published.embedded_at];
@@ -98,7 +86,13 @@ fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side, new: &Side) -> Vec<Can
         }
         let candidate = Candidate::new(item, vicinity);
         versions::counterparts(page, side, new).into_iter().map(move |version| Candidate {
-            identity: fingerprint((item.kind, page.row.as_ref().map(|row| &row.key), &item.scope, version)),
+            identity: fingerprint((
+                item.kind,
+                &page.language().folder,
+                page.row.as_ref().map(|row| &row.key),
+                &item.scope,
+                version,
+            )),
             ..candidate.clone()
         })
     };

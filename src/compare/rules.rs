@@ -17,7 +17,9 @@ const MOST_VALUES: usize = 2000;
 
 /// At every setting of the inputs.
 pub(super) fn agree(sides: [&Live; 2]) -> bool {
-    let inputs = || sides.iter().flat_map(|live| &live.calculator.inputs);
+    let places = sides.map(Live::inputs_read);
+    let inputs =
+        || sides.iter().zip(&places).flat_map(|(live, read)| read.iter().map(|&at| &live.calculator.inputs[at]));
     let lists = inputs().filter_map(|input| if let Domain::Choices(list) = &input.domain { Some(list) } else { None });
     let choices: Vec<Value> = lists.flat_map(|list| list.iter()).take(MOST_VALUES + 1).cloned().collect();
     if inputs().all(|input| !input.is_dependent) && are_plain(&choices) {
@@ -52,8 +54,19 @@ fn code_of(live: &Live, keys: &[&str]) -> String {
 /// A fingerprint of all that is read. Comments, spacing and the order of definitions play no part.
 fn read(live: &Live, code: &str, reach: &Reach) -> u64 {
     let own = Excerpt::new(FileId::default(), 0, code);
-    let texts = reach.definitions.iter().map(|definition| &definition.text).chain([&own]);
-    let texts: Vec<Vec<&str>> = texts.map(|text| words(text).into_iter().map(|(word, _)| word).collect()).collect();
+    let character = live.calculator.form.character.as_ref().map(|character| character.id);
+    let words_of = |text| Vec::from_iter(words(text).into_iter().map(|(word, _)| word));
+    let mut texts =
+        Vec::from_iter(reach.definitions.iter().filter(|it| Some(it.id) != character).map(|it| words_of(&it.text)));
+    texts.push(words_of(&own));
+    // The inputs take the place of a character's fields, so only the bounds that move are part of the rule.
+    let moving = live.calculator.inputs.iter().filter(|input| input.is_dependent);
+    let moving = Vec::from_iter(moving.filter_map(|input| input.variable.rsplit('.').next()));
+    for sheet in reach.definitions.iter().filter(|it| Some(it.id) == character).map(|it| words_of(&it.text)) {
+        let fields =
+            sheet.split(|word| *word == "let").filter(|field| field.first().is_some_and(|name| moving.contains(name)));
+        texts.extend(fields.map(|field| field.split(|word| *word == ";").next().unwrap_or_default().to_vec()));
+    }
     let cells = |ReachedTable { table, columns, rows }: &ReachedTable| {
         let column = |&at: &usize| fingerprint((&table.columns[at], table.fingerprint(at, rows.as_deref())));
         fingerprint((&table.name, unordered(columns.iter().map(column))))

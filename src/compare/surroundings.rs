@@ -216,7 +216,7 @@ fn in_sentences(pieces: &[Stretch], vicinity: &Vicinity) -> Vec<(usize, Vicinity
     places
 }
 
-fn sentence_end(text: &str) -> Option<usize> {
+pub(super) fn sentence_end(text: &str) -> Option<usize> {
     let ends = |&(at, mark): &(usize, &str)| !mark.is_ascii() || text[at + 1..].starts_with(char::is_whitespace);
     text.match_indices(['.', '!', '?', '。', '！', '？']).find(ends).map(|(at, mark)| at + mark.len())
 }

@@ -2,16 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
+use super::versions::counterparts;
 use super::{Change, Difference, Side, Status};
 use crate::diagnostic::Span;
 use crate::wiki::routes::Page;
 
+pub(super) fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | '−'));
+    words.map(|word| word.trim_matches('.')).filter(|word| word.contains(|c: char| c.is_ascii_digit()))
+}
+
 /// Whether `{…}` filled in something else. Rewording moves no number, so an edited text counts only if its numbers differ.
 pub(super) fn is_filled_in_otherwise([old_source, new_source]: [&str; 2], [old, new]: [&str; 2]) -> bool {
-    fn numbers(text: &str) -> impl Iterator<Item = &str> {
-        let words = text.split(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | '−'));
-        words.map(|word| word.trim_matches('.')).filter(|word| word.contains(|c: char| c.is_ascii_digit()))
-    }
     if old_source == new_source {
         old != new
     } else {
@@ -46,24 +48,22 @@ fn filled<'a>(side: &Side<'a>) -> impl Iterator<Item = Filled<'a>> {
     }))
 }
 
-/// Two pages are compared if they have the same path and one of their `versions` in common.
-pub(super) fn changes<'a>(
-    [old, new]: [&Side<'a>; 2],
-    versions: impl Fn(&'a Page, &Side<'a>) -> Vec<Option<&'a str>>,
-) -> Vec<Change<'a>> {
+/// Two pages are compared if they have the same path and language, and a version in common.
+pub(super) fn changes<'a>([old, new]: [&Side<'a>; 2]) -> Vec<Change<'a>> {
     let mut earlier = FxHashMap::default();
+    let key = |page: &'a Page, kind, version| (&page.path, &page.language().folder, kind, version);
     for Filled { page, kind, source, text, .. } in filled(old) {
-        earlier.extend(versions(page, old).into_iter().map(|at| ((&page.path, kind, at), (source, text.clone()))));
+        earlier
+            .extend(counterparts(page, old, new).into_iter().map(|at| (key(page, kind, at), (source, text.clone()))));
     }
     let change = |Filled { page, kind, span, source, text }: Filled<'a>| {
-        let (old_source, old_text) = earlier.get(&(&page.path, kind, versions(page, new)[0]))?;
+        let (old_source, old_text) = earlier.get(&key(page, kind, counterparts(page, new, new)[0]))?;
         is_filled_in_otherwise([old_source, source], [old_text, &text]).then(|| Change {
             page,
             span,
             path: new.sources.path(span.file),
             line: new.sources.line(span),
             kind,
-            title: None,
             label: None,
             expression: source.to_owned(),
             scope: String::new(),

@@ -80,25 +80,24 @@ pub(crate) struct Published<'a> {
     pub(crate) directive: &'a Directive,
     pub(crate) computed: &'a Computed,
     pub(crate) scope: &'a [Value],
-    /// Whether it is embedded from a spoiler.
-    pub(crate) is_spoiler: bool,
     pub(crate) embedded_at: Option<Span>,
 }
 
 impl ComputedPage {
     /// In the order of the page.
     pub(crate) fn published<'a>(&'a self, wiki: &'a Loaded, page: &'a Page) -> impl Iterator<Item = Published<'a>> {
-        self.summary.layout.directives.iter().filter_map(move |placed| {
-            let (directive, computed) = (placed.written(wiki), placed.computed(&self.results)?);
-            let Shown { scope, embedded_at, .. } = &placed.result;
-            Some(Published {
-                page,
-                directive,
-                computed,
-                scope,
-                is_spoiler: placed.is_spoiler,
-                embedded_at: *embedded_at,
-            })
-        })
+        self.summary.layout.directives.iter().filter_map(move |placed| self.publish(wiki, page, placed))
+    }
+
+    /// Nothing for a `formula` block.
+    pub(crate) fn publish<'a>(
+        &'a self,
+        wiki: &'a Loaded,
+        page: &'a Page,
+        placed: &'a Placed<Shown>,
+    ) -> Option<Published<'a>> {
+        let (directive, computed) = (placed.written(wiki), placed.computed(&self.results)?);
+        let Shown { scope, embedded_at, .. } = &placed.result;
+        Some(Published { page, directive, computed, scope, embedded_at: *embedded_at })
     }
 }

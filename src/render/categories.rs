@@ -36,6 +36,10 @@ pub(super) struct Categories<'a> {
     by_name: FxHashMap<&'a str, usize>,
 }
 
+pub(crate) fn category_outputs(routes: &Routes, language: &Language) -> Vec<String> {
+    Categories::new(routes, language).all.into_iter().map(|category| category.output).collect()
+}
+
 impl<'a> Categories<'a> {
     pub(super) fn new(routes: &'a Routes, language: &Language) -> Self {
         let mut spellings = FxHashMap::<&str, Vec<PageId>>::default();

@@ -12,6 +12,7 @@ use super::lists::Parts;
 use super::page::MOST_BACKLINKS;
 use super::variables::{Frame, home, list, object};
 use super::{ChangedPage, Renderer, Sink};
+use crate::compare::Patch;
 use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::{encode, encode_anchor, relative};
@@ -26,15 +27,21 @@ pub(super) type Written = Result<(), Diagnostic>;
 
 impl Renderer<'_> {
     /// All but the pages, the files that they use and the search index. It comes after the pages.
-    pub(crate) fn generated(&self, publication: &Publication, changes: &[ChangedPage], sink: Sink) -> Vec<Diagnostic> {
+    pub(crate) fn generated(
+        &self,
+        publication: &Publication,
+        changes: (&[Patch], &[ChangedPage]),
+        sink: Sink,
+    ) -> Vec<Diagnostic> {
         if self.language.is_original() {
             // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
             sink(".nojekyll", Vec::new());
         }
         self.theme.write_assets(sink);
         self.write_menu_scripts(sink);
+        self.write_versioned_pages(sink);
         let writers: [&(dyn Fn() -> Written + Sync); 10] = [
-            &|| self.changes(changes, sink),
+            &|| self.changes(changes, publication, sink),
             &|| self.playground(publication, sink),
             &|| self.formula_list(publication, sink),
             &|| self.category_list(sink),

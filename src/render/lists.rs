@@ -10,7 +10,7 @@ use crate::wiki::links::encode;
 use crate::wiki::routes::Target;
 
 /// The entries of one part.
-const LONGEST_LIST: usize = 500;
+pub(super) const LONGEST_LIST: usize = 500;
 
 /// One page of a list.
 pub(super) struct Part {

@@ -18,6 +18,7 @@ mod search;
 mod theme;
 mod variables;
 mod version_labels;
+mod version_pages;
 mod widgets;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ use rayon::prelude::*;
 use self::body::Bodies;
 use self::browser_data::Publisher;
 use self::categories::Categories;
+pub(crate) use self::categories::category_outputs;
 pub(crate) use self::changes::ChangedPage;
 use self::menu::MenuTemplates;
 use self::navigation::Navigation;

@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
+use super::changes::OwnChanges;
 use super::{Renderer, widgets};
 use crate::diagnostic::FileId;
 use crate::formula::DefId;
@@ -23,6 +24,8 @@ pub(crate) struct Overview {
     /// Where no page shows a formula, a reader is sent to the first page of its file.
     first_pages: FxHashMap<FileId, PageId>,
     pub(super) history: History,
+    /// Filled in as the pages are rendered.
+    pub(super) own_changes: OwnChanges,
 }
 
 impl Overview {
@@ -63,7 +66,7 @@ impl Overview {
         has_results.then(|| self.get(page.id)?.summary.title.as_deref()).flatten().unwrap_or(&page.title)
     }
 
-    fn has_anchor(&self, page: PageId, formula: DefId) -> bool {
+    pub(super) fn has_anchor(&self, page: PageId, formula: DefId) -> bool {
         self.get(page).is_some_and(|page| page.summary.uses.anchored.contains(&formula))
     }
 }

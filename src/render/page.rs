@@ -116,12 +116,13 @@ impl Renderer<'_> {
         let backlinks = self.backlinks(page.id);
         let (config, front) = (&self.wiki.config, &page.file.front);
         let (sources, row) = (&self.wiki.sources, self.row_span(page).filter(|_| config.repository.is_some()));
+        let changes = self.overview.own_changes.at_foot(page.id).map(|folded| body.html.clone() + &folded);
         let heading = body.title.as_ref();
         let heading = heading.map(|h1| object([("id", h1.id.as_str().into()), ("html", Value::safe_string(&h1.html))]));
         object([
             ("path", page.file.path.as_str().into()),
             ("heading", heading.into()),
-            ("content", Value::safe_string(&body.html)),
+            ("content", Value::safe_string(changes.as_ref().unwrap_or(&body.html))),
             ("infobox", Value::safe_string(infoboxes)),
             ("toc", table_of_contents(&body.headings)),
             ("spoiler", front.spoiler.is_some().into()),

@@ -4,7 +4,7 @@ use tera::{Context, Value};
 
 use super::{Renderer, accent};
 use crate::wiki::links::encode;
-use crate::wiki::routes::{Routes, Target, changes_output};
+use crate::wiki::routes::{Routes, Target};
 use crate::wiki::{Config, Language};
 
 pub(super) fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
@@ -116,7 +116,7 @@ impl Renderer<'_> {
             ("name", shown.game.as_str().into()),
             ("version", shown.label.as_str().into()),
             ("versions", list(versions)),
-            ("changes_url", encode(&self.language.output(&changes_output(&shown.game))).into()),
+            ("changes_url", self.changes_url(place, &shown.game).into()),
         ]))
     }
 }

@@ -8,7 +8,7 @@ use super::compute::{Halt, Site};
 use super::resolve::fails;
 use super::translations::fallen_behind;
 use super::{Error, Report};
-use crate::compare::between_versions;
+use crate::compare::Patch;
 use crate::diagnostic::Diagnostic;
 use crate::history::History;
 use crate::page::{ComputedPage, PageContext};
@@ -28,7 +28,6 @@ pub(crate) struct Checked {
 }
 
 /// What is left of a page's versions once they are rendered.
-#[derive(Default)]
 struct Rendered {
     documents: Vec<(PageId, SearchDocument)>,
     changes: Vec<ChangedPage>,
@@ -129,12 +128,20 @@ impl Site<'_, '_> {
             indexes.par_iter_mut().zip(found).for_each(|(index, documents)| index.add(documents));
         };
         let (mut unindexed, mut changes) = (Vec::new(), Vec::new());
+        let patches = Patch::all(self.context.wiki, self.context.tables);
         let all = Vec::from_iter(routes.pages().chunk_by(|a, b| a.path == b.path && a.language() == b.language()));
         for batch in all.chunks(PAGES_AT_ONCE) {
             let wanted = batch.par_iter().with_max_len(4).filter(|_| !self.is_outdated());
             let render = || {
                 wanted
-                    .map(|versions| self.render_versions(versions, &renderers[versions[0].language().number], sink))
+                    .map(|versions| {
+                        self.render_versions(
+                            versions,
+                            &renderers[versions[0].language().number],
+                            (&patches, publication),
+                            sink,
+                        )
+                    })
                     .collect::<Vec<_>>()
             };
             let ((), rendered) = rayon::join(|| add_to_indexes(&mut indexes, std::mem::take(&mut unindexed)), render);
@@ -152,30 +159,29 @@ impl Site<'_, '_> {
             add_to_indexes(&mut indexes, unindexed);
             indexes.into_par_iter().for_each(SearchIndex::finish);
         };
-        let generate = || renderers.par_iter().flat_map(|it| it.generated(publication, &changes, sink)).collect();
+        let generate =
+            || renderers.par_iter().flat_map(|it| it.generated(publication, (&patches, &changes), sink)).collect();
         rayon::join(finish_index, generate).1
     }
 
     /// The versions of a page are rendered together, so that they can be compared before their results go.
-    fn render_versions(&self, versions: &[Page], renderer: &Renderer, sink: Sink) -> Result<Rendered, Diagnostic> {
-        let (wiki, mut rendered) = (self.context.wiki, Rendered::default());
+    fn render_versions(
+        &self,
+        versions: &[Page],
+        renderer: &Renderer,
+        (patches, publication): (&[Patch], &Publication),
+        sink: Sink,
+    ) -> Result<Rendered, Diagnostic> {
         let computed: Vec<ComputedPage> = versions.par_iter().map(|page| self.memo.page(&self.context, page)).collect();
+        let changes =
+            patches.iter().enumerate().filter_map(|(nth, it)| Some((nth, it.page_notes(versions, &computed)?)));
+        let mut rendered = Rendered { documents: Vec::new(), changes: changes.collect() };
+        renderer.own_changes(versions, (patches, &rendered.changes), publication, sink)?;
         for (page, computed) in versions.iter().zip(&computed) {
             let document = renderer.page(page, &renderer.overview[page.id], &computed.results, sink)?;
             rendered.documents.extend(document.map(|document| (page.id, document)));
             self.followers.progress.inspect(|progress| progress("Rendering", self.context.routes.pages().len()));
         }
-        let published = |number| {
-            let pages = versions.iter().zip(&computed).filter(|(page, _)| page.is_quotable());
-            let pages = pages.filter(|(page, _)| page.version.as_ref().is_some_and(|it| it.number == number));
-            pages.flat_map(|(page, computed)| computed.published(wiki, page)).filter(|it| !it.is_spoiler).collect()
-        };
-        let count = wiki.config.games.get(&versions[0].file.game).map_or(0, |game| game.versions.len());
-        rendered.changes.par_extend((1..count).into_par_iter().filter_map(|newer| {
-            let changes =
-                between_versions(&self.resolved.program, &wiki.sources, published(newer - 1), published(newer));
-            renderer.changed_page(newer, changes)
-        }));
         Ok(rendered)
     }
 }

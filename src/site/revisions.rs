@@ -1,5 +1,7 @@
 //! Two revisions of a wiki, of which only the pages that a change reaches are computed.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::compute::{Followers, Halt, Site};
@@ -8,6 +10,7 @@ use super::{Error, Memo, Resolved, Wiki, in_pool};
 use crate::compare::{self, Comparison, Side};
 use crate::diagnostic::Diagnostic;
 use crate::page::ComputedPage;
+use crate::render::category_outputs;
 use crate::wiki::routes::Page;
 
 /// Which revision has no numbers to compare.
@@ -38,7 +41,8 @@ impl Wiki {
                     let (before, after) = rayon::join(|| old.reached(new), || new.reached(old));
                     let before = before.map_err(RevisionError::Old)?;
                     let after = after.map_err(RevisionError::New)?;
-                    let told = work(&compare::between_revisions(before.side(), after.side()));
+                    let lost = old.addresses().difference(&new.addresses()).cloned().collect();
+                    let told = work(&compare::between_revisions(before.side(), after.side(), lost));
                     Ok((told, after.overturned))
                 })
             })
@@ -47,6 +51,14 @@ impl Wiki {
 }
 
 impl Site<'_, '_> {
+    /// Of its pages, folders, categories and redirects, which are known without computing any.
+    fn addresses(&self) -> BTreeSet<String> {
+        let (wiki, routes) = (self.context.wiki, self.context.routes);
+        let pages = routes.pages_and_indexes().map(|target| routes.output(target).to_owned());
+        let categories = wiki.config.languages.iter().flat_map(|language| category_outputs(routes, language));
+        pages.chain(categories).chain(routes.redirects(wiki).into_iter().map(|(output, ..)| output)).collect()
+    }
+
     fn reached(&self, other: &Site) -> Result<Reached<'_>, Error> {
         let is_same = |page: &Page| {
             let twin = other.context.routes.place(page.id).map(|place| &other.context.routes.pages()[place]);

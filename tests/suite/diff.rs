@@ -1,7 +1,9 @@
 //! `sourcedive diff`.
 
+mod addresses;
 mod calculators;
 mod pairing;
+mod rows;
 
 use crate::support::{TestWiki, assert_lacks, files_under};
 
@@ -65,6 +67,7 @@ fn rewording_moving_and_renaming_move_no_number() {
     assert_no_diff(&wiki);
     std::fs::rename(wiki.path("content/page.md"), wiki.path("content/renamed.md")).unwrap();
     wiki.replace("content/renamed.md", "( 500 )", "(500)");
+    wiki.write("content/renamed.md", format!("---\naliases: [/page.html]\n---\n{}", wiki.read("content/renamed.md")));
     assert_no_diff(&wiki);
 }
 

@@ -46,7 +46,10 @@ fn only_the_switch_leaves_a_version() {
     let page = wiki.build().read("site/moss@1/arms/club.html");
     let elsewhere: Vec<&str> =
         page.split('"').filter(|part| part.contains("/moss/") || part.contains("/moss%403/")).collect();
-    assert_eq!(elsewhere, ["../../moss/arms/club.html", "../../moss%403/arms/club.html"]);
+    assert_eq!(
+        elsewhere,
+        ["../../moss/arms/club.html", "../../moss%403/arms/club.html", "../../special/changes/moss/arms/club.html"]
+    );
     assert_has(&page, "href=\"../wolf.html#def.bite\"");
     assert_has(&shown(&wiki, "moss@1/arms/flail.html"), "Version 1 What changed");
     assert_has(&shown(&wiki, "moss@1/arms/index.html"), "Version 1 2 3 What changed");
@@ -63,13 +66,6 @@ fn lists_search_and_links_from_outside_have_one_version_of_a_page() {
     assert_has(&wiki.read("site/old/wolf.html"), "../moss/wolf.html");
     let search: Vec<u8> = files_under(&wiki.path("site/special/search")).into_values().flatten().collect();
     assert_eq!(String::from_utf8(search).unwrap().matches("/wolf.html").count(), 1);
-}
-
-#[test]
-fn the_changes_are_the_numbers_that_differ_between_neighbours() {
-    let wiki = wiki();
-    let changes = shown(wiki.build(), "special/changes/moss.html");
-    insta::assert_snapshot!(changes, @"Wiki moss: what changed Every number that differs between neighbouring versions of the game. The newest come first. From 2 to 3 Club Number23 bite()2030 Wolf Number23 bite()2030 New in 3: Pike From 1 to 2 Club Number12 arm.price56 bite()1020 Wolf Number12 bite()1020 Gone in 2: Flail");
 }
 
 #[test]

@@ -10,6 +10,9 @@ use crate::diagnostic::printable_line;
 /// Of the different ways in which one line changes on the pages that it makes.
 const MOST_CASES: usize = 10;
 const MOST_NAMES: usize = 3;
+const MOST_ADDRESSES: usize = 20;
+const KEEPING: &str =
+    "Links to these lead nowhere. To keep one, add it to the `aliases` of the page that takes its place.";
 
 /// One line of a file, with its changes on all the rows' pages and versions that show it.
 struct Group<'c, 'a> {
@@ -24,6 +27,8 @@ struct Group<'c, 'a> {
 pub(super) struct Listing<'c, 'a> {
     moved_defaults: &'c [MovedDefault<'a>],
     groups: Vec<Group<'c, 'a>>,
+    /// The first of those that are gone, and what is said of the rest.
+    addresses: (&'c [String], Option<String>),
 }
 
 /// In the order of files and lines. Unless `all`, only the first cases of each are kept.
@@ -36,7 +41,10 @@ pub(super) fn groups<'c, 'a>(comparison: &'c Comparison<'a>, all: bool) -> Listi
         lines.entry((place, change.status, &change.expression, label)).or_default().push(change);
     }
     let groups = lines.into_values().map(|changes| group(&changes, all)).collect();
-    Listing { moved_defaults: &comparison.moved_defaults, groups }
+    let lost = &comparison.lost_addresses;
+    let (listed, rest) = lost.split_at(if all { lost.len() } else { lost.len().min(MOST_ADDRESSES) });
+    let rest = (!rest.is_empty()).then(|| format!("and {} more; `--all` lists them", rest.len()));
+    Listing { moved_defaults: &comparison.moved_defaults, groups, addresses: (listed, rest) }
 }
 
 fn group<'c, 'a>(changes: &[&'c Change<'a>], all: bool) -> Group<'c, 'a> {
@@ -87,7 +95,7 @@ fn pages<'c, 'a: 'c>(changes: impl Iterator<Item = &'c Change<'a>>) -> usize {
     changes.map(|change| &change.page.path).collect::<BTreeSet<_>>().len()
 }
 
-pub(super) fn summary(Comparison { changes, moved_defaults }: &Comparison) -> String {
+pub(super) fn summary(Comparison { changes, moved_defaults, lost_addresses }: &Comparison) -> String {
     let count = |status| changes.iter().filter(|change| change.status == status).count();
     let [changed, added, removed, sampled] =
         [Status::Changed, Status::Added, Status::Removed, Status::Sampled].map(count);
@@ -102,7 +110,15 @@ pub(super) fn summary(Comparison { changes, moved_defaults }: &Comparison) -> St
     if sampled > 0 {
         parts.push(format!("{} may have changed outside the sample", counted(sampled, "calculator result")));
     }
-    if parts.is_empty() { "No published number changes".to_owned() } else { parts.join("; ") }
+    if parts.is_empty() {
+        parts.push("No published number changes".to_owned());
+    }
+    match lost_addresses.len() {
+        0 => {}
+        1 => parts.push("1 address is gone".to_owned()),
+        count => parts.push(format!("{count} addresses are gone")),
+    }
+    parts.join("; ")
 }
 
 fn moved(MovedDefault { game, old, new }: &MovedDefault, quote: fn(&str) -> String) -> String {
@@ -123,7 +139,7 @@ impl Group<'_, '_> {
     }
 }
 
-pub(super) fn human(Listing { moved_defaults, groups }: &Listing) -> String {
+pub(super) fn human(Listing { moved_defaults, groups, addresses: (addresses, rest) }: &Listing) -> String {
     let mut lines: Vec<_> = moved_defaults.iter().flat_map(|it| [moved(it, str::to_owned), String::new()]).collect();
     for file in groups.chunk_by(|a, b| a.first.path == b.first.path) {
         lines.push(file[0].first.path.to_owned());
@@ -145,12 +161,30 @@ pub(super) fn human(Listing { moved_defaults, groups }: &Listing) -> String {
         }
         lines.push(String::new());
     }
+    if !addresses.is_empty() {
+        lines.push("Addresses that are gone".to_owned());
+        lines.extend(addresses.iter().chain(rest).map(|address| format!("  {address}")));
+        lines.extend([KEEPING.to_owned(), String::new()]);
+    }
     lines.iter().map(|line| printable_line(line) + "\n").collect()
 }
 
-pub(super) fn markdown(Listing { moved_defaults, groups }: &Listing, summary: &str) -> String {
+pub(super) fn markdown(
+    Listing { moved_defaults, groups, addresses: (addresses, rest) }: &Listing,
+    summary: &str,
+) -> String {
     let mut text = format!("## Published numbers\n\n{summary}.\n");
     text.extend(moved_defaults.iter().map(|it| format!("\n{}\n", moved(it, code))));
+    if !addresses.is_empty() {
+        text += &format!("\n### Addresses that are gone\n\n{KEEPING}\n\n");
+        for line in addresses.iter().map(|address| code(address)).chain(rest.clone()) {
+            if text.len() > MOST_BYTES / 2 {
+                text += "- The rest did not fit.\n";
+                break;
+            }
+            text += &format!("- {line}\n");
+        }
+    }
     for (index, group) in groups.iter().enumerate() {
         let Change { path, line, kind, label, expression, .. } = group.first;
         if index == 0 || groups[index - 1].first.path != *path {

@@ -1,5 +1,6 @@
 //! `sourcedive diff`: which published numbers differ from a git revision.
 
+mod json;
 mod list;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use crate::diagnostic::{Severity, printable_line};
 use crate::history::Repository;
 use crate::site::{Error, RevisionError, Wiki};
 
-/// List the published numbers that differ from a git revision
+/// List the published numbers that differ from a git revision, and the addresses that are gone
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,7 +25,7 @@ pub(super) struct Args {
     /// Who reads the list
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
-    /// List every row's page, where a line changes on many
+    /// List every row's page where a line changes on many, and every address that is gone
     #[arg(long)]
     all: bool,
 }
@@ -33,6 +34,7 @@ pub(super) struct Args {
 enum Format {
     Human,
     Markdown,
+    Json,
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
@@ -43,6 +45,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         match args.format {
             Format::Human => (list::human(&groups), summary),
             Format::Markdown => (list::markdown(&groups, &summary), summary),
+            Format::Json => (json::json(changes), summary),
         }
     });
     let ((list, summary), overturned) = compared.map_err(|error| match error {
@@ -54,7 +57,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         }
         RevisionError::Old(error) | RevisionError::New(error) => error.into(),
     })?;
-    console.print(&list)?;
+    if matches!(args.format, Format::Json) { console.print_json(&list) } else { console.print(&list) }?;
     console.summary(&summary);
     Ok(overturned?)
 }

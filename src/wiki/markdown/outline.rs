@@ -47,6 +47,11 @@ impl Outline {
         self.title = Some(title).filter(|title| !title.is_empty());
     }
 
+    /// Those that hold a piece of the tree.
+    pub(crate) fn sections_at(&self, piece: usize) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.pieces.contains(&piece))
+    }
+
     /// `section` and those around it, the innermost first.
     pub(super) fn sections_around(&self, section: Option<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(section, |&section| self.sections[section].parent)

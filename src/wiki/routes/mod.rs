@@ -235,6 +235,11 @@ impl Routes {
         }
     }
 
+    /// One for each file that makes one, in each version that has the table.
+    pub(crate) fn pages_of_row(&self, row: RowId) -> &[PageId] {
+        self.rows.get(&row).map_or(&[], Vec::as_slice)
+    }
+
     /// The page of a data table's row, from the file and in the version of `from` where there is such a one.
     pub(crate) fn of_row(&self, row: RowId, from: PageId) -> Option<PageId> {
         let pages = self.rows.get(&row)?;

@@ -1,43 +1,93 @@
-// Remembers which version of a game the reader chose, and opens the game's pages in it.
-{
-  const bar = document.querySelector("[data-game]");
-  if (bar instanceof HTMLElement) {
-    // Several wikis may share one host, and so one storage.
-    const wiki = new URL(document.documentElement.dataset.root || ".", location.href).pathname;
-    const key = `sourcedive.version ${wiki} ${bar.dataset.game}`;
-    const links = [...bar.querySelectorAll("a")].filter((link) => link.dataset.version);
+// Remembers which version of a game the reader chose. An address always opens in the version that it names, so the
+// choice only steers the site's own links and search, and a page in another version offers to switch.
+(() => {
+  "use strict";
 
-    /**
-     * The same place in another version, with a calculator's inputs.
-     * @param {HTMLAnchorElement} link
-     */
-    const address = (link) => link.href.replace(/[?#].*/, "") + location.search + location.hash;
+  /** @typedef {{game: string, folders: string[], lacking: Record<string, string[]>}} VersionedPages */
+  const shared = /** @type {Sourcedive & {versionedPages?: VersionedPages[]}} */ (window.sourcedive);
+  const root = new URL(document.documentElement.dataset.root || ".", location.href);
+  // Several wikis may share one host, and so one storage.
+  const PREFIX = `sourcedive.version ${root.pathname} `;
 
-    for (const link of links) {
-      const choose = () => {
-        link.href = address(link);
-        try {
-          localStorage.setItem(key, link.dataset.version ?? "");
-        } catch {
-          // Without storage the switch still works, and is forgotten.
-        }
-      };
-      for (const event of ["click", "auxclick", "contextmenu"]) link.addEventListener(event, choose);
-    }
-
-    const remembered = () => {
-      try {
-        return localStorage.getItem(key);
-      } catch {
-        return null;
-      }
-    };
-
-    // An address that names a version means it, and so does going back.
-    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-    const chosen = links.find((link) => link.dataset.version === remembered() && !link.hasAttribute("aria-current"));
-    if (chosen && bar.querySelector("[data-default][aria-current]") && arrival?.type !== "back_forward") {
-      location.replace(address(chosen));
+  /** The label of the chosen version, by game. */
+  function remembered() {
+    try {
+      const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+      return new Map(keys.map((key) => [key.slice(PREFIX.length), localStorage.getItem(key) ?? ""]));
+    } catch {
+      return new Map();
     }
   }
-}
+
+  const chosen = remembered();
+  const bar = document.querySelector(".version-switch");
+  const ownGame = bar instanceof HTMLElement ? bar.dataset.game : undefined;
+
+  /**
+   * Makes a link to this page in another version keep the place and a calculator's inputs, and remember the choice.
+   * @param {HTMLAnchorElement} link
+   */
+  function switches(link) {
+    const choose = () => {
+      link.href = link.href.replace(/[?#].*/, "") + location.search + location.hash;
+      try {
+        localStorage.setItem(PREFIX + ownGame, link.dataset.version ?? "");
+      } catch {
+        // Without storage the switch still works, and is forgotten.
+      }
+    };
+    for (const event of ["click", "auxclick", "contextmenu"]) link.addEventListener(event, choose);
+  }
+
+  if (bar && ownGame) {
+    const links = [...bar.querySelectorAll("a")].filter((link) => link.dataset.version);
+    links.forEach(switches);
+    const current = links.find((link) => link.hasAttribute("aria-current"));
+    const wanted = links.find((link) => link !== current && link.dataset.version === chosen.get(ownGame));
+    if (wanted) {
+      const link = shared.element("a", "", shared.word("versions.switch", { version: wanted.dataset.version ?? "" }));
+      [link.href, link.dataset.version] = [wanted.href, wanted.dataset.version];
+      switches(link);
+      const text = shared.word("versions.offer", { version: current?.dataset.version ?? "" });
+      bar.parentElement?.after(shared.element("p", "version-offer", text, " ", link));
+    }
+    // Search stays in the version at hand, unless the reader chose one.
+    const isDefault = !current || "default" in current.dataset;
+    if (!chosen.has(ownGame) && !isDefault) chosen.set(ownGame, current.dataset.version);
+  }
+
+  /**
+   * Leads a link to a game's default version to the chosen one, if that has the page.
+   * @param {Element} link
+   */
+  function steer(link) {
+    if (!(link instanceof HTMLAnchorElement) || !link.href.startsWith(root.href)) return;
+    if (link.closest(".changes, .version-switch, .version-offer")) return;
+    const [, path, rest] = /^([^?#]*)(.*)/.exec(link.href.slice(root.href.length)) ?? [];
+    for (const { game, folders, lacking } of shared.versionedPages ?? []) {
+      const [folder, label] = [folders.find((folder) => path.startsWith(`${folder}/`)), chosen.get(game)];
+      // A page's links stay in its version, as its numbers do.
+      const stays = game === ownGame && !link.matches(".search-result");
+      if (!folder || stays || !Object.hasOwn(lacking, label) || !/(\.html|\/)$/.test(path)) continue;
+      const page = path.slice(folder.length + 1);
+      if (!lacking[label].includes(page)) link.href = `${root}${folder}%40${encodeURIComponent(label)}/${page}${rest}`;
+    }
+  }
+
+  /** @param {Node} top */
+  function steerWithin(top) {
+    if (top instanceof Element) [top, ...top.querySelectorAll("a")].forEach(steer);
+  }
+
+  function follow() {
+    steerWithin(document.body);
+    // Search results and large branches of the menu come later.
+    const observer = new MutationObserver((changes) => changes.forEach((it) => it.addedNodes.forEach(steerWithin)));
+    observer.observe(document.body, { childList: true, subtree: true });
+  }
+
+  if (chosen.size > 0) {
+    // Without the list, links lead to the default version, whose pages offer to switch.
+    shared.load(`${root}special/versions.js`).then(follow, () => {});
+  }
+})();

@@ -101,3 +101,17 @@ fn a_changed_cell_is_seen_however_a_line_comes_to_read_it() {
         assert!(run.stderr.contains("1 result changed"), "{lines}: {run:?}");
     }
 }
+
+#[test]
+fn a_character_of_many_fields_is_tried_only_along_those_that_a_line_reads() {
+    let fields = String::from_iter((1..=50).map(|n| format!("input \"Stat {n}\": s{n} = 0..1000 at 5\n")));
+    let calculator =
+        "```calculator\ncharacter: hero\ny \"Hit\": hit(hero)\ny \"Dodge\": hero.s1 + hero.s2 + hero.s3\n```\n";
+    let rule = "```formula\ndef hit(who) = who.s7 + min(who.s40, 900)\n```\n";
+    let wiki =
+        committed(&format!("```character\nname: hero\n{fields}y \"Own\": hit(hero)\n```\n\n{calculator}\n{rule}"));
+    assert_no_diff(wiki.replace("content/page.md", "s9 = 0..1000 at 5", "s9 = 0..999 at 6"));
+    let run = wiki.replace("content/page.md", "900", "999").run(&["diff", "HEAD"]).succeeds();
+    let run = run.stdout_has("Stat 40 901–1000: 905 → 906 … 1004").stderr_has("2 results changed");
+    assert_lacks(&run.stdout, "Dodge");
+}

@@ -1,0 +1,190 @@
+//! What differs within an infobox, a claim, a calculator, a table or a chart.
+
+use super::causes::Reading;
+use super::page::NoteTaker;
+use super::{Note, NoteForm, NotePart, is_citation};
+use crate::compare::rows::RowPair;
+use crate::compare::sheet::{self, Sheet, key_cell, named, row_cell};
+use crate::compare::{Status, item, rows};
+use crate::directive::{Calculator, Computed, Figure, Formatted, Input, LineResult, LineText, value_phrase};
+use crate::formula::{Domain, Program, Uses, Value, identifier};
+use crate::page::Published;
+use crate::words::Phrase;
+
+/// Of a curve, which may differ at each of its points.
+const MOST_POINTS: usize = 6;
+
+/// What a block is called where it comes or goes as a whole.
+pub(super) fn caption(block: &Computed, program: &Program) -> String {
+    let lines = match block {
+        Computed::Table(figure) | Computed::Chart(figure) => figure.lines(),
+        _ => results(block).iter().map(|result| &*result.line).collect(),
+    };
+    let labels = Vec::from_iter(lines.into_iter().map(|line| label(line, program)).filter(|it| !it.is_empty()));
+    item::title(block).map_or_else(|| labels.join(", "), str::to_owned)
+}
+
+fn results(block: &Computed) -> &[LineResult] {
+    match block {
+        Computed::Infobox(infobox) => &infobox.results,
+        Computed::Calculator(calculator) => &calculator.results,
+        Computed::Claim(claim) => std::slice::from_ref(&claim.computed),
+        Computed::Inline(_) | Computed::Table(_) | Computed::Chart(_) => &[],
+    }
+}
+
+/// A line without a label goes by the formula or the column that it reads, in words.
+fn label(line: &LineText, program: &Program) -> String {
+    item::own_label(line).map(str::to_owned).unwrap_or_else(|| {
+        let formula = line.uses.calls.iter().min_by_key(|call| call.0).map(|&(_, id)| &program.definition(id).name);
+        formula
+            .or(line.uses.reads.fields.first().map(|(_, name)| name))
+            .map(|name| Input::readable(name))
+            .unwrap_or_default()
+    })
+}
+
+impl NoteTaker<'_, '_> {
+    pub(super) fn block(&mut self, sides: [Published; 2]) {
+        match sides.map(|side| side.computed) {
+            [Computed::Table(old), Computed::Table(new)] | [Computed::Chart(old), Computed::Chart(new)] => {
+                let program = self.patch.index.program;
+                if item::fingerprints(sides[0], program) != item::fingerprints(sides[1], program) {
+                    self.figure(sides, [old, new]);
+                }
+            }
+            [Computed::Calculator(old), Computed::Calculator(new)] => self.calculator(sides, [old, new]),
+            [old, new] => self.lines(sides, [old, new].map(results), NoteForm::Row, &[]),
+        }
+    }
+
+    fn lines(&mut self, sides: [Published; 2], results: [&[LineResult]; 2], form: NoteForm, inputs: &[Value]) {
+        let cells = |it: &LineResult| vec![key_cell((it.line.span, &it.line.label)), row_cell(&it.formatted)];
+        let [old, new] = results.map(|results| Vec::from_iter(results.iter().map(cells)));
+        for pair in rows::pair([&old, &new]) {
+            let both = [0, 1].map(|side| pair.rows[side].map(|at| &results[side][at]));
+            let values = both.map(|result| result.map(|it| &it.formatted));
+            let Some(LineResult { line, .. }) = both[1].or(both[0]).filter(|_| self.is_told(values)) else { continue };
+            let mut reading = Reading { values: inputs.to_vec(), ..Reading::default() };
+            reading.add(sides, line);
+            let name = Phrase::typed(label(line, self.patch.index.program));
+            let parts = vec![NotePart::between(Phrase::default(), values)];
+            self.add(Note { status: Status::of(&both), form, name, parts }, &reading);
+        }
+    }
+
+    fn is_told(&self, sides: [Option<&Formatted>; 2]) -> bool {
+        match sides {
+            [Some(old), Some(new)] => self.patch.has_moved([old, new]),
+            [old, new] => new.or(old).is_some_and(|it| !it.value.is_blank() && !is_citation(self.patch.wiki, &it.text)),
+        }
+    }
+
+    /// Its other settings are not tried. The rules and rows that they can reach say what may differ there.
+    fn calculator(&mut self, sides: [Published; 2], [old, new]: [&Calculator; 2]) {
+        let (patch, uses) = (self.patch, Vec::from_iter(new.form.uses().iter()));
+        self.add_rules(patch.rules_behind(&uses).into_iter().filter(|&rule| patch.differs(rule)));
+        let lists = old.inputs.iter().chain(&new.inputs).filter(|input| matches!(input.domain, Domain::Choices(_)));
+        let choices = lists.flat_map(|input| (0..input.domain.count()).map(|nth| input.domain.nth(nth)));
+        let values = choices.chain(sides.iter().flat_map(|side| side.scope).cloned()).collect();
+        patch.causes(&Reading { uses: uses.clone(), values, asks_for_version: false }, &mut self.found.cells);
+
+        for (before, after) in old.inputs.iter().zip(&new.inputs) {
+            let ends = [before, after].map(|input| match &input.domain {
+                Domain::Range(range) => Some(Phrase::range(value_phrase(&range.low), value_phrase(&range.high))),
+                Domain::Bool | Domain::Choices(_) => None,
+            });
+            if ends[0].as_deref() != ends[1].as_deref() {
+                let (name, parts) =
+                    (Phrase::typed(&after.label), vec![NotePart::Value { label: Phrase::default(), sides: ends }]);
+                let reading = Reading { uses: uses.clone(), ..Reading::default() };
+                self.add(Note { status: Status::Changed, form: NoteForm::Row, name, parts }, &reading);
+            }
+        }
+        // Where the two start at other inputs, their results answer other questions.
+        let starts = [old, new].map(|it| Vec::from_iter(it.inputs.iter().map(|input| input.start.clone())));
+        let is_comparable = starts[0] == starts[1];
+        if is_comparable {
+            self.lines(sides, [&old.results, &new.results], NoteForm::AtStart, &starts[1]);
+        }
+        for (line, (before, after)) in new.form.lines().zip(old.results.iter().zip(&new.results)) {
+            let is_told = is_comparable && patch.has_moved([&before.formatted, &after.formatted]);
+            if !is_told && patch.index.program.contrast_of_expression(&line.expression, patch.pair).differs {
+                let name = Phrase::typed(label(&after.line, patch.index.program));
+                let note = Note { status: Status::Changed, form: NoteForm::OtherRule, name, parts: Vec::new() };
+                self.add(note, &Reading { asks_for_version: true, ..Reading::default() });
+            }
+        }
+    }
+
+    fn figure(&mut self, sides: [Published; 2], figures: [&Figure; 2]) {
+        let (program, sheets) = (self.patch.index.program, figures.map(Sheet::of));
+        let sheet::PairedSheets { columns, rows } = sheet::pair([&sheets[0], &sheets[1]]);
+        let column = |at: usize| [1, 0].into_iter().find_map(|side| Some(&sheets[side].columns[columns[at][side]?]));
+        let heading = |at: usize| match column(at) {
+            Some(sheet::SheetColumn { label: own, line: Some(line) }) if own.text == line.label => {
+                Phrase::typed(label(line, program))
+            }
+            other => other.map(|it| it.label.clone()).unwrap_or_default(),
+        };
+        let row = |pair: &RowPair, side: usize| pair.rows[side].map(|at| &sheets[side].rows[at]);
+        let cell =
+            |pair: &RowPair, at: usize| [0, 1].map(|side| row(pair, side)?.cells.get(columns[at][side]?).copied());
+        let is_same_step = |a: &RowPair, b: &RowPair| {
+            let texts = |pair, at| cell(pair, at).map(|side| side.map(|it| &it.text));
+            sheets[1].is_range && (0..columns.len()).all(|at| texts(a, at) == texts(b, at))
+        };
+        let differs = |step: &&[RowPair]| (0..columns.len()).any(|at| self.is_told(cell(&step[0], at)));
+        let mut steps = Vec::from_iter(rows.chunk_by(is_same_step).filter(differs));
+        let is_curve = sheets[1].is_range && matches!(sides[1].computed, Computed::Chart(_));
+        if is_curve {
+            steps = spread(steps);
+        }
+        steps.sort_by_key(|step| Status::of(&step[0].rows));
+
+        // The table that the rows come from is named by no line.
+        let all_uses = sides[1].computed.uses();
+        let mut source =
+            Uses { tables: all_uses.iter().flat_map(|uses| uses.tables.clone()).collect(), ..Uses::default() };
+        let unlined = sheets.iter().flat_map(|sheet| &sheet.columns).filter(|column| column.line.is_none());
+        source.reads.fields.extend(unlined.map(|column| (None, identifier(&column.label))));
+        for step in steps {
+            let (pair, status) = (&step[0], Status::of(&step[0].rows));
+            let Some((first, last)) =
+                [1, 0].into_iter().find_map(|side| row(pair, side).zip(row(&step[step.len() - 1], side)))
+            else {
+                continue;
+            };
+            let shown = |at: usize| cell(pair, at).into_iter().rev().flatten().next();
+            let in_words =
+                |label: &str, value: &Value, text| named(if value.as_label().is_some() { "" } else { label }, text);
+            // A table without heads is read by the column that repeats the key, or else by its first.
+            let key_column = (0..columns.len()).find(|&at| shown(at).is_some_and(|it| it.text == first.name.text));
+            let has_heads = figures[1].has_heads && sheets[1].columns.iter().all(|column| column.line.is_some());
+            let mut naming = Vec::from_iter((!has_heads).then(|| key_column.unwrap_or(0)));
+            naming.extend(pair.told_by.iter().filter(|at| !naming.contains(at)).collect::<Vec<_>>());
+            let head =
+                if step.len() > 1 { Phrase::range(first.name.clone(), last.name.clone()) } else { first.name.clone() };
+            let head = has_heads.then(|| in_words(&Input::readable(sheets[1].axis), &first.key, head));
+            let names =
+                naming.iter().filter_map(|&at| shown(at).map(|it| in_words(&heading(at), &it.value, it.phrase())));
+            let name = Phrase::list(head.into_iter().chain(names).collect());
+
+            let is_told =
+                |&at: &usize| self.is_told(cell(pair, at)) && (status == Status::Changed || !naming.contains(&at));
+            let told = Vec::from_iter((0..columns.len()).filter(is_told));
+            let told = if is_curve { spread(told) } else { told };
+            let mut reading = Reading { uses: vec![&source], values: vec![first.key.clone()], asks_for_version: false };
+            reading.values.extend(naming.iter().filter_map(|&at| Some(shown(at)?.value.clone())));
+            told.iter().filter_map(|&at| column(at)?.line).for_each(|line| reading.add(sides, line));
+            let parts = told.iter().map(|&at| NotePart::between(heading(at), cell(pair, at))).collect();
+            self.add(Note { status, form: NoteForm::Row, name, parts }, &reading);
+        }
+    }
+}
+
+/// The two ends, and a few between them.
+fn spread<T: Copy>(all: Vec<T>) -> Vec<T> {
+    let nth = |nth| all[nth * (all.len() - 1) / (MOST_POINTS - 1)];
+    if all.len() > MOST_POINTS { (0..MOST_POINTS).map(nth).collect() } else { all }
+}

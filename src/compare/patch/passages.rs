@@ -1,0 +1,145 @@
+//! A page as a list of its paragraphs and blocks, with the results in them.
+
+use crate::diagnostic::{Excerpt, FileId};
+use crate::directive::{Computed, Formatted};
+use crate::formula::syntax::words;
+use crate::page::{ComputedPage, Published};
+use crate::wiki::Loaded;
+use crate::wiki::markdown::{Attribute, Piece, Run, emoji, is_inline};
+use crate::wiki::routes::Page;
+use crate::wiki::text::one_line;
+
+/// A paragraph, an item of a list, a heading, a row of a written table, or one block.
+#[derive(Default)]
+pub(super) struct Passage<'a> {
+    /// Its file and its first piece there, which are the same in every version.
+    pub(super) place: (FileId, usize),
+    pub(super) spans: Vec<PassageSpan<'a>>,
+    pub(super) block: Option<Published<'a>>,
+    /// The anchor and the text of the heading above it.
+    pub(super) heading: Option<(&'a str, String)>,
+    pub(super) is_heading: bool,
+}
+
+pub(super) enum PassageSpan<'a> {
+    Text(&'a str),
+    Value(Published<'a>, &'a Formatted),
+}
+
+impl<'a> Passage<'a> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = &'a str> {
+        self.spans.iter().filter_map(|span| if let PassageSpan::Text(text) = span { Some(*text) } else { None })
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &'a Formatted> {
+        self.spans.iter().filter_map(|span| if let PassageSpan::Value(_, value) = span { Some(*value) } else { None })
+    }
+
+    /// With its values filled in.
+    pub(super) fn text(&self) -> String {
+        let text = |span: &PassageSpan<'a>| match span {
+            PassageSpan::Text(text) => *text,
+            PassageSpan::Value(_, value) => &value.text,
+        };
+        one_line(&String::from_iter(self.spans.iter().map(text)))
+    }
+
+    /// Whether a section around it asks for the version.
+    pub(super) fn is_by_version(&self, wiki: &Loaded) -> bool {
+        wiki.file(self.place.0).document.outline.sections_at(self.place.1).any(|it| asks_for_version(&it.header))
+    }
+}
+
+pub(super) fn asks_for_version(text: &Excerpt) -> bool {
+    words(text).iter().any(|(word, _)| matches!(*word, "since" | "version"))
+}
+
+/// Without what the page embeds from a spoiler.
+pub(super) fn passages<'a>(wiki: &'a Loaded, page: &'a Page, computed: &'a ComputedPage) -> Vec<Passage<'a>> {
+    let layout = &computed.summary.layout;
+    let (mut placed, mut anchors, mut fills) =
+        (layout.directives.iter(), layout.anchors.in_order().iter(), layout.fills.iter());
+    let (mut reader, mut open) = (PassageReader::default(), Vec::new());
+    for run in &layout.runs {
+        let &Run::Pieces { file, ref pieces, is_spoiler, .. } = run else { continue };
+        let (tree, mut at) = (&wiki.file(file).document.tree, pieces.start);
+        while at < pieces.end {
+            let (place, mut span) = ((file, at), None);
+            at += 1;
+            match tree.pieces[at - 1] {
+                Piece::Open(element) => {
+                    let element = &tree.elements[element as usize];
+                    let is_anchor =
+                        |it: &&(_, Attribute)| matches!(it.1, Attribute::Anchor(_) | Attribute::HeadingAnchor);
+                    let ids =
+                        Vec::from_iter(anchors.by_ref().take(element.attributes.iter().filter(is_anchor).count()));
+                    match element.name {
+                        "td" | "th" if !reader.current.spans.is_empty() => span = Some(PassageSpan::Text(" · ")),
+                        "br" => span = Some(PassageSpan::Text(" ")),
+                        name if !is_inline(name) => reader.end(),
+                        _ => {}
+                    }
+                    if element.heading_level().is_some() {
+                        reader.anchor = ids.first().map(|id| id.as_str());
+                    }
+                    open.push(element.name);
+                }
+                Piece::Close if open.pop().is_some_and(|name| is_inline(name) || matches!(name, "td" | "th")) => {}
+                Piece::Close => reader.end(),
+                Piece::Text { start, length } => span = Some(PassageSpan::Text(tree.text(start, length))),
+                Piece::Emoji { start, length } => span = emoji(tree.text(start, length)).map(PassageSpan::Text),
+                Piece::Math(_) => span = Some(PassageSpan::Text("…")),
+                Piece::Fill(_) => span = fills.next().map(|text| PassageSpan::Text(text)),
+                Piece::Directive(_) => {
+                    let published = placed.next().and_then(|placed| computed.publish(wiki, page, placed));
+                    match published.filter(|_| !is_spoiler) {
+                        Some(it @ Published { computed: Computed::Inline(result), .. }) => {
+                            span = Some(PassageSpan::Value(it, &result.formatted));
+                        }
+                        Some(block) => reader.add_block(place, block),
+                        None => {}
+                    }
+                }
+                Piece::Skip(end) => at = end as usize,
+                Piece::Code(code) => span = Some(PassageSpan::Text(&tree.code[code as usize].text)),
+                Piece::Section(_) | Piece::Include(_) | Piece::Footnote(_) => {}
+            }
+            let is_code = matches!(tree.pieces[place.1], Piece::Code(_));
+            if let Some(span) = span.filter(|_| !is_spoiler) {
+                if reader.current.spans.is_empty() {
+                    reader.current.place = place;
+                }
+                reader.current.spans.push(span);
+            }
+            if is_code {
+                reader.end();
+            }
+        }
+    }
+    reader.end();
+    reader.passages
+}
+
+#[derive(Default)]
+struct PassageReader<'a> {
+    passages: Vec<Passage<'a>>,
+    current: Passage<'a>,
+    /// Where the passage at hand is a heading.
+    anchor: Option<&'a str>,
+    heading: Option<(&'a str, String)>,
+}
+
+impl<'a> PassageReader<'a> {
+    fn end(&mut self) {
+        let (passage, anchor) = (std::mem::take(&mut self.current), self.anchor.take());
+        if passage.values().next().is_some() || passage.texts().any(|text| !text.trim().is_empty()) {
+            self.heading = anchor.map(|anchor| (anchor, passage.text())).or(self.heading.take());
+            self.passages.push(Passage { heading: self.heading.clone(), is_heading: anchor.is_some(), ..passage });
+        }
+    }
+
+    fn add_block(&mut self, place: (FileId, usize), block: Published<'a>) {
+        self.end();
+        self.passages.push(Passage { place, block: Some(block), heading: self.heading.clone(), ..Passage::default() });
+    }
+}

@@ -1,0 +1,119 @@
+//! A table or a chart of a page as plain rows, so that two of them can be paired by their content.
+
+use sourcedive_engine::hash::fingerprint;
+
+use super::rows::{self, RowCell, RowPair};
+use crate::directive::{Axis, Body, Figure, Formatted, LineText, Markup, value_phrase};
+use crate::formula::Value;
+use crate::words::Phrase;
+
+pub(super) struct Sheet<'a> {
+    pub(super) columns: Vec<SheetColumn<'a>>,
+    pub(super) rows: Vec<SheetRow<'a>>,
+    /// What the keys are, such as `Favor`.
+    pub(super) axis: &'a str,
+    /// Whether the keys are ascending numbers.
+    pub(super) is_range: bool,
+}
+
+pub(super) struct SheetColumn<'a> {
+    pub(super) label: Phrase,
+    /// A `data` table has none.
+    pub(super) line: Option<&'a LineText>,
+}
+
+pub(super) struct SheetRow<'a> {
+    pub(super) key: Value,
+    pub(super) name: Phrase,
+    pub(super) cells: Vec<&'a Formatted>,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn of(figure: &'a Figure) -> Self {
+        let column = |line: &'a LineText| SheetColumn { label: Phrase::typed(&line.label), line: Some(line) };
+        let along = |axis: &'a Axis, columns, cells: &dyn Fn(usize) -> Vec<&'a Formatted>| {
+            let row = |at| SheetRow { key: axis.value(at), name: axis.phrase(at), cells: cells(at) };
+            Self { columns, rows: (0..axis.len()).map(row).collect(), axis: &axis.label, is_range: axis.is_range() }
+        };
+        match &figure.body {
+            Body::Lines { x, series } => along(x, series.iter().map(|it| column(&it.line)).collect(), &|at| {
+                series.iter().map(|it| it.at(at)).collect()
+            }),
+            Body::Heat { x, rows, line, cells } => {
+                let columns =
+                    (0..x.len()).map(|at| SheetColumn { label: named(&x.label, x.phrase(at)), line: Some(line) });
+                along(rows, columns.collect(), &|row| cells.iter().skip(row * x.len()).take(x.len()).collect())
+            }
+            Body::Distributions { label, outcomes, series } => {
+                let row = |(at, outcome): (usize, &Value)| {
+                    let bin =
+                        figure.bins.get(at).map(|(low, high)| Phrase::range(value_phrase(low), value_phrase(high)));
+                    let cells = series.iter().map(|bars| &bars.chances[at]).collect();
+                    SheetRow { key: outcome.clone(), name: bin.unwrap_or_else(|| value_phrase(outcome)), cells }
+                };
+                let (columns, rows) = (series.iter().map(|it| column(&it.line)), outcomes.iter().enumerate().map(row));
+                let is_range = outcomes.iter().all(|outcome| outcome.numeric().is_some());
+                Self { columns: columns.collect(), rows: rows.collect(), axis: label, is_range }
+            }
+            Body::Data { columns, rows } => {
+                let row = |cells: &'a Vec<Formatted>| SheetRow {
+                    key: cells[0].value.clone(),
+                    name: cells[0].phrase(),
+                    cells: cells.iter().collect(),
+                };
+                Self {
+                    columns: columns
+                        .iter()
+                        .map(|name| SheetColumn { label: Phrase::typed(name), line: None })
+                        .collect(),
+                    rows: rows.iter().map(row).collect(),
+                    axis: columns.first().map_or("", String::as_str),
+                    is_range: false,
+                }
+            }
+        }
+    }
+}
+
+/// Two sheets side by side.
+pub(super) struct PairedSheets {
+    /// The places of each column in the old and the new sheet.
+    pub(super) columns: Vec<[Option<usize>; 2]>,
+    /// Their `told_by` are places in `columns`.
+    pub(super) rows: Vec<RowPair>,
+}
+
+pub(super) fn pair(sheets: [&Sheet; 2]) -> PairedSheets {
+    let headings = sheets.map(|sheet| Vec::from_iter(sheet.columns.iter().map(|it| vec![key_cell(&it.label.text)])));
+    let columns = Vec::from_iter(rows::pair([&headings[0], &headings[1]]).into_iter().map(|pair| pair.rows));
+    let cells = [0, 1].map(|side| {
+        let cells = |row: &SheetRow| {
+            let cell = |places: &[Option<usize>; 2]| places[side].and(places[1 - side]).and(places[side]);
+            let cells = columns.iter().map(|places| cell(places).map(|at| row_cell(row.cells[at])).unwrap_or_default());
+            [key_cell(&row.name.text)].into_iter().chain(cells).collect()
+        };
+        Vec::from_iter(sheets[side].rows.iter().map(cells))
+    });
+    let mut rows = rows::pair([&cells[0], &cells[1]]);
+    rows.iter_mut().flat_map(|pair| &mut pair.told_by).for_each(|column| *column -= 1);
+    PairedSheets { columns, rows }
+}
+
+pub(super) fn key_cell(key: impl std::hash::Hash) -> RowCell {
+    RowCell { fingerprint: fingerprint(key), is_label: true }
+}
+
+/// A citation moves with every version of the game's code, so it tells nothing of its row.
+pub(super) fn row_cell(result: &Formatted) -> RowCell {
+    let own = RowCell { fingerprint: result.fingerprint, is_label: result.value.as_label().is_some() };
+    if matches!(result.markup.as_deref(), Some(Markup::Source)) { RowCell::default() } else { own }
+}
+
+/// Such as `Favor 200`.
+pub(super) fn named(label: &str, value: Phrase) -> Phrase {
+    if label.is_empty() {
+        value
+    } else {
+        Phrase::word("result.named", [("name", Phrase::typed(label)), ("value", value)])
+    }
+}

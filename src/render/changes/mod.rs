@@ -1,0 +1,178 @@
+//! *What changed*: the patch notes of a game, and those of each of its pages.
+//!
+//! A page's own notes are written before the page, so that it knows where to link. Those of a spoiler or an unlisted
+//! page stand at the foot of that page, and on no other.
+
+mod game;
+mod tables;
+mod topic;
+
+use std::sync::{PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+use tera::Value;
+
+use self::topic::{Topic, note_variable, patch_variable, tally};
+use super::generated::{Written, special};
+use super::variables::{list, object, root};
+use super::{Renderer, Sink};
+use crate::compare::{PageNotes, Patch};
+use crate::directive::Input;
+use crate::formula::DefId;
+use crate::wiki::links::encode;
+use crate::wiki::path::{file_name, within};
+use crate::wiki::routes::{Page, PageId, Target, changes_output};
+use crate::wiki::{Exposure, Publication};
+
+/// Of the notes under one heading of a page's own changes. The rest are folded.
+const UNFOLDED_NOTES: usize = 8;
+
+/// What differs on a page in one patch, which is given by its place among all.
+pub(crate) type ChangedPage = (usize, PageNotes);
+
+/// Where the changes of a page are.
+#[derive(Clone)]
+enum ChangesPlace {
+    OwnPage,
+    /// With their HTML.
+    Foot(String),
+    /// Only rows that its calculators can read differ.
+    GameList,
+}
+
+/// Of the pages that have any.
+#[derive(Default)]
+pub(super) struct OwnChanges(RwLock<FxHashMap<PageId, ChangesPlace>>);
+
+impl OwnChanges {
+    fn place(&self, page: PageId) -> Option<ChangesPlace> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(&page).cloned()
+    }
+
+    pub(super) fn at_foot(&self, page: PageId) -> Option<String> {
+        if let ChangesPlace::Foot(html) = self.place(page)? { Some(html) } else { None }
+    }
+}
+
+impl Renderer<'_> {
+    /// `changed` are those of the page whose `versions` these are.
+    pub(crate) fn own_changes(
+        &self,
+        versions: &[Page],
+        (patches, changed): (&[Patch], &[ChangedPage]),
+        publication: &Publication,
+        sink: Sink,
+    ) -> Written {
+        let patch = |(patch, notes): &ChangedPage| {
+            let topics = self.topics_of_page(notes, &patches[*patch], publication);
+            (!topics.is_empty()).then(|| patch_variable(&patches[*patch], topics.into_iter().map(Topic::variable)))
+        };
+        let patches = Vec::from_iter(changed.iter().filter_map(patch));
+        let page = versions.iter().find(|page| self.routes.is_main_version(page.id));
+        let Some(page) = page.filter(|_| !changed.is_empty()) else { return Ok(()) };
+        let (name, output) = (self.navigation.title(Target::Page(page.id)), self.own_changes_output(page));
+        let title = self.theme.words.fill("changes.title", &[("name", name)]);
+        let all = ("all_url", encode(&self.language.output(&changes_output(&page.file.game))).into());
+        let place = if patches.is_empty() {
+            ChangesPlace::GameList
+        } else if page.is_quotable() {
+            let about = ("about", self.navigation.link(Target::Page(page.id)));
+            self.write("changes.html", special(&output, &title, ""), [("patches", list(patches)), about, all], sink)?;
+            ChangesPlace::OwnPage
+        } else {
+            let mut context = tera::Context::new();
+            for (name, value) in [("patches", list(patches)), ("root", root(&page.output).into()), all] {
+                context.insert_value(name, value);
+            }
+            ChangesPlace::Foot(self.theme.render("changes-folded.html", &context)?)
+        };
+        let mut known = self.overview.own_changes.0.write().unwrap_or_else(PoisonError::into_inner);
+        known.extend(versions.iter().map(|page| (page.id, place.clone())));
+        Ok(())
+    }
+
+    /// Where *What changed* leads from a page or a folder's index, from the site's root.
+    pub(super) fn changes_url(&self, place: Target, game: &str) -> String {
+        let of_game = encode(&self.language.output(&changes_output(game)));
+        let Some(page) = self.routes.page(place) else { return of_game };
+        match self.overview.own_changes.place(page.id) {
+            Some(ChangesPlace::OwnPage) => encode(&self.own_changes_output(page)),
+            Some(ChangesPlace::Foot(_)) => encode(&page.output) + "#page.changes",
+            None if !page.is_index() => of_game + "#unchanged",
+            Some(ChangesPlace::GameList) | None => of_game,
+        }
+    }
+
+    fn own_changes_output(&self, page: &Page) -> String {
+        page.language().output(&format!("special/changes/{}", within(page.folder(), file_name(&page.output))))
+    }
+
+    fn topics_of_page(&self, notes: &PageNotes, patch: &Patch, publication: &Publication) -> Vec<Topic> {
+        let [Some(_), Some(page)] = notes.pages else {
+            let key = if notes.pages[1].is_some() { "changes.page_came" } else { "changes.page_went" };
+            return vec![Topic {
+                text: self.theme.words.fill(key, &[("version", patch.labels()[1])]),
+                ..Topic::default()
+            }];
+        };
+        let (shown, is_quotable) = (&self.overview[page].summary.uses.shown, self.routes[page].is_quotable());
+        let is_shown =
+            |rule| shown.iter().any(|&(formula, is_spoiler)| formula == rule && !(is_spoiler && is_quotable));
+        let rules = notes.rules.iter().filter_map(|&rule| match is_shown(rule) {
+            true => Some(Topic { title: String::new(), ..self.rule_topic(rule, true, page) }),
+            false => self.public_rule(rule, publication, page),
+        });
+        let sections = notes.notes.chunk_by(|a, b| a.title == b.title).map(|section| {
+            let words = &self.theme.words;
+            let (first, rest) =
+                section.split_at(if section.len() > UNFOLDED_NOTES + 2 { UNFOLDED_NOTES } else { section.len() });
+            let summary = words.fill("changes.more", &[("count", &rest.len().to_string())]);
+            let summary = format!("{summary}: {}", tally(rest.iter().map(|it| it.note.status), words));
+            let [notes, rest] =
+                [first, rest].map(|all| all.iter().map(|it| note_variable(&it.note, None, words)).collect());
+            let anchor = section.iter().find_map(|it| it.anchor.as_deref());
+            Topic {
+                title: section[0].title.clone(),
+                url: self.address(page, anchor),
+                notes,
+                rest,
+                summary,
+                ..Topic::default()
+            }
+        });
+        rules.chain(sections).collect()
+    }
+
+    /// Nothing where the list of formulas would not have it either.
+    fn public_rule(&self, rule: DefId, publication: &Publication, reader: PageId) -> Option<Topic> {
+        let exposure = *publication.formulas.get(&rule).filter(|&&exposure| exposure != Exposure::Spoiler)?;
+        let is_quotable = self.home(rule).is_none_or(|home| self.routes[home].is_quotable());
+        is_quotable.then(|| self.rule_topic(rule, exposure == Exposure::Shown, reader))
+    }
+
+    /// Under the title of the page that has the formula, in the version of `reader`.
+    fn rule_topic(&self, rule: DefId, has_comment: bool, reader: PageId) -> Topic {
+        let definition = self.program.definition(rule);
+        let home = self.home(rule).map(|home| self.routes.counterpart(home, reader).unwrap_or(home));
+        let anchor =
+            self.formula_anchor(rule).filter(|_| home.is_some_and(|home| self.overview.has_anchor(home, rule)));
+        let name = Input::readable(&definition.name);
+        let url = home.map(|home| self.address(home, anchor.as_deref()));
+        Topic {
+            title: home.map_or(&*name, |home| self.navigation.title(Target::Page(home))).to_owned(),
+            url: home.map(|home| self.address(home, None)).unwrap_or_default(),
+            text: if has_comment && !definition.doc.is_empty() { definition.doc.clone() } else { name },
+            formula: Some(object([("name", definition.name.as_str().into()), ("url", url.into())])),
+            ..Topic::default()
+        }
+    }
+
+    fn address(&self, page: PageId, anchor: Option<&str>) -> String {
+        encode(&self.routes[page].output)
+            + &anchor.map(|anchor| format!("#{}", anchor.replace('%', "%25"))).unwrap_or_default()
+    }
+
+    fn page_link(&self, page: PageId, url: String) -> Value {
+        object([("title", self.navigation.title(Target::Page(page)).into()), ("url", url.into())])
+    }
+}

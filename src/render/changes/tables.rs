@@ -1,0 +1,120 @@
+//! The rows and cells of data tables that a game's list of changes may show.
+//!
+//! It has only columns that its quotable pages read. Where a spoiler or an unlisted page reads the table too, or a row
+//! has no page while others do, it has only the cells that a quotable page is seen to read.
+
+use rustc_hash::FxHashSet;
+
+use super::UNFOLDED_NOTES;
+use super::game::{Effect, Effects};
+use super::topic::{NoteSource, Topic, note_variable, tally};
+use crate::compare::{ChangedKey, NoteCause, PageNotes, Patch, Status};
+use crate::directive::Input;
+use crate::render::Renderer;
+use crate::wiki::routes::{Page, PageId, Target};
+
+/// Of the numbers that the rows of one key move.
+const EXAMPLES: usize = 2;
+/// A number that reaches more may not read this row at all.
+const MOST_CAUSES: usize = 4;
+
+/// Tables, keys and columns are given by their places in the patch.
+pub(super) struct PublicCells {
+    /// For each table, and each of its keys, the columns.
+    columns: Vec<Vec<Vec<usize>>>,
+    /// Likewise, the page of the key's row.
+    pages: Vec<Vec<Option<PageId>>>,
+}
+
+impl PublicCells {
+    pub(super) fn new(renderer: &Renderer, patch: &Patch, quotable: &[&PageNotes]) -> Self {
+        let (routes, tables) = (renderer.routes, renderer.program.tables());
+        let (mut public, mut private, mut paged) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+        for page in routes.pages().iter().filter(|_| !patch.tables.is_empty()) {
+            let summary = &renderer.overview[page.id].summary;
+            let has_spoiler = summary.layout.directives.iter().any(|placed| placed.is_spoiler);
+            if page.is_quotable() && !has_spoiler { &mut public } else { &mut private }.extend(&summary.uses.columns);
+            paged.extend(page.row.as_ref().map(|row| row.id.table));
+        }
+        let mut cells = Self { columns: Vec::new(), pages: Vec::new() };
+        let mut is_hidden = Vec::new();
+        for table in &patch.tables {
+            let own = public.iter().filter(|&&(id, _)| table.is_version(id));
+            let read = Vec::from_iter(own.filter_map(|&(id, column)| table.column(&tables[id], column)));
+            let is_open = !private.iter().any(|&(id, _)| table.is_version(id));
+            let has_pages = paged.iter().any(|&id| table.is_version(id));
+            let pages = |key: &ChangedKey| {
+                Vec::from_iter(key.rows().flat_map(|row| routes.pages_of_row(row)).map(|&it| &routes[it]))
+            };
+            let pages: Vec<Vec<&Page>> = table.keys.iter().map(pages).collect();
+            let first =
+                Vec::from_iter(pages.iter().map(|pages| pages.iter().find(|it| it.is_quotable()).map(|it| it.id)));
+            let columns = first
+                .iter()
+                .map(|page| if is_open && (page.is_some() || !has_pages) { read.clone() } else { Vec::new() });
+            is_hidden.push(Vec::from_iter(
+                pages.iter().zip(&first).map(|(pages, first)| !pages.is_empty() && first.is_none()),
+            ));
+            cells.columns.push(columns.collect());
+            cells.pages.push(first);
+        }
+        for &(table, key, column) in quotable.iter().flat_map(|notes| &notes.cells) {
+            let columns = &mut cells.columns[table][key];
+            columns.extend((!is_hidden[table][key] && !columns.contains(&column)).then_some(column));
+        }
+        cells
+    }
+
+    pub(super) fn has_key(&self, table: usize, key: usize) -> bool {
+        !self.columns[table][key].is_empty()
+    }
+}
+
+impl Renderer<'_> {
+    /// Rows that changed come before those that went and came. A short list is not folded.
+    pub(super) fn table_topic(
+        &self,
+        patch: &Patch,
+        place: usize,
+        cells: &PublicCells,
+        effects: &Effects,
+    ) -> Option<Topic> {
+        let (table, words, mut keys) = (&patch.tables[place], &self.theme.words, Vec::new());
+        let mut statuses = Vec::new();
+        for (nth, key) in table.keys.iter().enumerate().filter(|&(nth, _)| cells.has_key(place, nth)) {
+            let mut notes = table.notes(key, |column| cells.columns[place][nth].contains(&column));
+            notes.sort_by_key(|note| note.status);
+            statuses.extend(notes.iter().map(|note| note.status));
+            let Some(status) = notes.first().map(|note| note.status) else { continue };
+            let page = cells.pages[place][nth].map(|page| self.routes.in_language(Target::Page(page), self.language));
+            let link = || page.map(|page| self.navigation.link(page));
+            let source = || Some(NoteSource { page: link(), is_name: true, ..NoteSource::default() });
+            let mut variables = Vec::from_iter(notes.iter().map(|note| note_variable(note, source(), words)));
+
+            // A number that only repeats a cell says nothing more.
+            let mut told = FxHashSet::from_iter(notes.iter().flat_map(|note| note.values()));
+            let moved = effects.get(&NoteCause::Key { table: place, key: nth }).into_iter().flatten();
+            let most_causes = if status == Status::Changed { MOST_CAUSES } else { 1 };
+            let is_sure = |(_, it): &&Effect| it.note.status == Status::Changed && it.causes.len() <= most_causes;
+            let mut moved = Vec::from_iter(moved.filter(is_sure));
+            moved.sort_by_key(|(_, it)| it.causes.len());
+            let news =
+                moved.into_iter().filter(|(_, it)| it.note.values().filter(|&value| told.insert(value)).count() > 0);
+            let effect = |&effect| self.effect(effect, NoteSource { is_effect: true, ..NoteSource::default() }, true);
+            variables.extend(news.take(EXAMPLES).map(effect));
+            keys.push((status, variables));
+        }
+        keys.sort_by_key(|(status, _)| *status);
+        let rows = Vec::from_iter(keys.into_iter().flat_map(|(_, variables)| variables));
+        let of_whole = effects.get(&NoteCause::Table(place)).map_or(&[][..], Vec::as_slice);
+        let mut topic =
+            self.with_effects(Topic { title: Input::readable(table.name), ..Topic::default() }, of_whole, false);
+        if rows.len() > UNFOLDED_NOTES {
+            topic.summary = tally(statuses.into_iter(), words);
+            topic.rest.splice(..0, rows);
+        } else {
+            topic.notes.splice(..0, rows);
+        }
+        (!topic.notes.is_empty() || !topic.rest.is_empty()).then_some(topic)
+    }
+}

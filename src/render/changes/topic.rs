@@ -1,0 +1,122 @@
+//! The variables of `changes-list.html`.
+
+use tera::Value;
+
+use crate::compare::{Note, NoteForm, NotePart, Patch, Status};
+use crate::render::variables::{list, object};
+use crate::words::{Phrase, Words};
+
+/// One cause, or one heading of a page, with its notes.
+#[derive(Clone, Default)]
+pub(super) struct Topic {
+    pub(super) title: String,
+    pub(super) url: String,
+    /// Whether the topic before it has the same title.
+    pub(super) is_continued: bool,
+    pub(super) text: String,
+    /// Where the cause is a rule.
+    pub(super) formula: Option<Value>,
+    pub(super) notes: Vec<Value>,
+    /// The notes that are folded, and what opens them.
+    pub(super) rest: Vec<Value>,
+    pub(super) summary: String,
+    /// Where they are too many for the first page.
+    pub(super) rest_url: String,
+    pub(super) id: String,
+}
+
+impl Topic {
+    pub(super) fn variable(self) -> Value {
+        object([
+            ("title", if self.is_continued { "" } else { &self.title }.into()),
+            ("url", self.url.into()),
+            ("text", self.text.into()),
+            ("formula", self.formula.into()),
+            ("notes", list(self.notes)),
+            ("rest", list(self.rest)),
+            ("summary", self.summary.into()),
+            ("rest_url", self.rest_url.into()),
+            ("id", self.id.into()),
+        ])
+    }
+}
+
+pub(super) fn patch_variable(patch: &Patch, topics: impl Iterator<Item = Value>) -> Value {
+    let [old, new] = patch.labels();
+    object([("old", old.into()), ("new", new.into()), ("topics", list(topics))])
+}
+
+/// Such as "22 changed, 2 gone".
+pub(super) fn tally(all: impl Iterator<Item = Status> + Clone, words: &Words) -> String {
+    let keys =
+        [(Status::Changed, "changes.changed"), (Status::Removed, "changes.removed"), (Status::Added, "changes.added")];
+    let counts = keys.map(|(status, key)| (key, all.clone().filter(|&own| own == status).count()));
+    let texts = counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(key, count)| words.fill(key, &[("count", &count.to_string())]));
+    words.list(&Vec::from_iter(texts))
+}
+
+/// Where a note is from, on a list that has those of many pages.
+#[derive(Default)]
+pub(super) struct NoteSource<'a> {
+    /// A link to the page. It takes the place of a name that is the page's title.
+    pub(super) page: Option<Value>,
+    pub(super) is_name: bool,
+    pub(super) title: &'a str,
+    /// Whether it is a number that the note before it moves.
+    pub(super) is_effect: bool,
+    /// Whether other causes have a part in it.
+    pub(super) is_shared: bool,
+}
+
+pub(super) fn note_variable(note: &Note, source: Option<NoteSource>, words: &Words) -> Value {
+    let shown = |phrase: &Phrase| Value::from(&*phrase.shown(words));
+    // A heat map's labels end in a number, which would run into the value.
+    let lead_in = |label: &Phrase| {
+        let colon = if label.ends_with(|it: char| it.is_ascii_digit()) { ":" } else { "" };
+        Value::from(format!("{}{colon}", label.shown(words)))
+    };
+    let part = |part: &NotePart| match part {
+        NotePart::Text(text) => object([("text", shown(text))]),
+        NotePart::Means { label, sides } => {
+            let [old, new] =
+                sides.each_ref().map(|mean| words.fill("calculator.mean", &[("number", &words.number(mean))]));
+            object([("label", lead_in(label)), ("old", old.into()), ("new", new.into())])
+        }
+        NotePart::Names { label, sides: [went, came] } => object([
+            ("label", lead_in(label)),
+            ("went", went.as_ref().map(shown).into()),
+            ("came", came.as_ref().map(shown).into()),
+        ]),
+        NotePart::Value { label, sides: [old, new] } => object([
+            ("label", lead_in(label)),
+            ("old", old.as_ref().map(shown).into()),
+            ("new", new.as_ref().map(shown).into()),
+        ]),
+    };
+    let status = match note.status {
+        Status::Changed | Status::Sampled => "changed",
+        Status::Added => "added",
+        Status::Removed => "removed",
+    };
+    let form = match note.form {
+        NoteForm::Sentence => "sentence",
+        NoteForm::Row => "row",
+        NoteForm::AtStart => "at_start",
+        NoteForm::OtherRule => "other_rule",
+    };
+    let NoteSource { page, is_name, title, is_effect, is_shared } = source.unwrap_or_default();
+    object([
+        ("status", status.into()),
+        ("form", form.into()),
+        ("name", shown(&note.name)),
+        ("parts", list(note.parts.iter().map(part))),
+        ("page", page.into()),
+        ("page_is_name", is_name.into()),
+        ("title", title.into()),
+        ("effect", is_effect.into()),
+        ("shared", is_shared.into()),
+    ])
+}
