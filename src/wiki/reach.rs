@@ -50,7 +50,7 @@ impl<'a> Reach<'a> {
         let domains = calculator.inputs.iter().map(|input| &input.domain);
         let lists = domains.filter_map(|domain| if let Domain::Choices(list) = domain { Some(list) } else { None });
         let choices: Vec<Value> = lists.clone().flat_map(|list| list.iter()).take(MOST_VALUES + 1).cloned().collect();
-        let (text, uses) = (&calculator.form.text, calculator.form.uses());
+        let (text, uses) = (&calculator.form.code(), calculator.form.uses());
         let mut reach = Self::of_part(
             index,
             calculator,

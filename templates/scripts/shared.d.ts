@@ -37,14 +37,19 @@ interface Sourcedive {
   showAnswer(place: HTMLElement, answer: Answer): void;
   showChart(area: HTMLElement, html?: string): void;
 
-  /** Changes parts of the address's query. Null removes one. */
-  setAddress(values: [name: string, value: string | null][]): void;
+  /** Changes parts of the address's query, soon. Null removes one. `entry` goes into the history's state. */
+  setAddress(values: [name: string, value: string | null][], entry?: object): void;
+  /** Makes the changes that are waiting. */
+  flushAddress(): void;
   /** Calls `read` now, and whenever Back or Forward has changed the address. */
   followAddress(read: () => void): void;
-  /** The inputs of the calculators that have one `remember` name. */
-  recall(name: string): Map<string, string>;
-  remember(name: string, input: string, text: string | null): void;
-  calculatorField(element: Element, edited: () => void): Field;
+  /** `changed` is called whenever any store has. */
+  calculatorInputs(changed: () => void): PageInputs;
+  calculatorField(element: Element, store: InputStore, edited: () => void): Field;
+  calculatorButton(word: string, pressed: () => void): HTMLButtonElement;
+  copyButton(link: () => string): HTMLButtonElement;
+  /** Gives a function that shows the notice if the fields are a visitor's. */
+  visitorNotice(calculator: Element, fields: Field[], inputs: PageInputs): () => void;
   /** Gives a function that copies the results again. */
   calculatorSummary(calculator: Element): () => void;
   calculatorPin(calculator: Element, fields: Field[]): { button: HTMLButtonElement; update(): void };
@@ -52,24 +57,81 @@ interface Sourcedive {
   /** Set by `special/playground.js`. */
   playgroundIndex?: PlaygroundIndex;
   playgroundNames(index: PlaygroundIndex): WikiNames;
+  /** Nothing unless the address names a formula to change. */
+  triedChange(playground: HTMLElement, names: WikiNames): Promise<TriedChange | undefined>;
   completeNames(input: HTMLTextAreaElement, names: WikiNames, builtins: PlaygroundIndex["builtins"]): void;
+}
+
+/** The inputs of a character, of a `remember` name, or of one calculator. */
+interface InputStore {
+  name: string;
+  isRemembered: boolean;
+  /** What the reader has entered, by input, in no language's notation. */
+  values: Map<string, string>;
+  /** Whether the values came with a link, and differ from the reader's own. */
+  isVisiting: boolean;
+}
+
+interface PageInputs {
+  store(name: string, isRemembered: boolean): InputStore;
+  /** Adds a calculator's fields, in the order of the page. */
+  add(fields: Field[]): void;
+  /** Fills the stores from the address and from storage. Gives the fields that the address names. */
+  restore(): Field[];
+  /** A field without a text goes back to its start. Tells whether anything changed. */
+  save(changes: [field: Field, text: string | undefined][]): boolean;
+  keepVisitor(store: InputStore): void;
+  dismissVisitor(store: InputStore): void;
+  /** The page's lasting address, with every one of a calculator's fields. */
+  link(fields: Field[], key: string): string;
+}
+
+/** A run of keystrokes in one field. */
+interface Typing {
+  place: number;
+  text: string;
+  /** Whether the last one deleted. */
+  isShorter: boolean;
+  /** What was saved before the first. */
+  before: string | undefined;
+}
+
+interface TriedChange {
+  game: string;
+  /** The formula, and an expression that uses it. */
+  start(answer: (text: string) => Promise<Answer[] | null>): Promise<string>;
+  /** The answers are those with the change and without it. */
+  show(text: string, answers: Answer[]): void;
 }
 
 interface Field {
   name: string;
   label: string;
   control: HTMLInputElement | HTMLSelectElement;
+  store: InputStore;
+  /** Its text at the starting inputs. */
+  start: string;
+  /** Whether its bounds or choices read other inputs. */
+  isDependent: boolean;
+  /** What it holds, in no language's notation. */
   read(): string;
+  /** The same, or what stands in for a text that is refused. */
+  value(): string;
+  /** Whether it is plain without the engine that its text is within its bounds. */
+  seemsToFit(): boolean;
+  /** Its label and its value, for a reader. */
+  described(): string;
   write(text: string): void;
   /** Moves only the slider. */
   follow(text: string): void;
-  setBounds(state: FieldState): void;
+  setState(state: FieldState): void;
 }
 
 interface WikiNames {
+  find(key: [name: string, game: string]): Promise<WikiName[]>;
   startingWith(prefix: string): Promise<WikiName[]>;
   /** What a text names, and all that those need. */
-  reachedBy(text: string): Promise<WikiName[]>;
+  reachedBy(text: string, game?: string): Promise<WikiName[]>;
   loaded(): WikiName[];
   bundleOf(names: WikiName[]): Bundle;
   bundleWithStandIns(reached: WikiName[]): Bundle;
@@ -126,7 +188,8 @@ interface Wanted {
 type Question =
   | { results: (Wanted | null)[] }
   | { curve: (Wanted | null)[] }
-  | { expression: { text: string; versions: number[] } };
+  | { expression: { text: string; versions: number[]; changes?: string } }
+  | { example: [game: string, name: string] };
 
 interface Reply {
   answers?: Answer[];
@@ -137,8 +200,10 @@ interface Reply {
   curve?: string;
   /** Why there are no answers. */
   error?: Message | null;
-  /** The input that the error is about. */
-  wrong?: number;
+  /** The inputs that cannot be what the reader wants. The error is about the first. */
+  refused?: number[];
+  /** A call of the formula that was asked about. */
+  example?: string;
 }
 
 /** An input's value, and its bounds or choices where they read other inputs. */
@@ -147,7 +212,7 @@ interface FieldState {
   low?: string;
   high?: string;
   step?: string;
-  choices?: string[];
+  choices?: [value: string, shown: string][];
 }
 
 interface Answer {

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { block, number, shown } from "./calculator-support.mjs";
 import {
   LOOKS,
+  PHONE,
   accessibilityFaults,
   browse,
   build,
@@ -51,6 +52,11 @@ const site = build(
       ...Array.from({ length: 30 }, (_, n) => `input "Stat ${n}": s${n} = 0..9`),
       'y "Share": ratio(s0 + s15, 8 - s15)',
     ),
+    "content/moss/groups.md": block(
+      "character",
+      "name: hero",
+      ...Array.from({ length: 30 }, (_, n) => `group: Group ${n}\ninput "Stat ${n}": s${n} = 0..9`),
+    ),
     "content/moss/slow.md": block(
       "calculator",
       'input "Dice": n = 1..100',
@@ -78,6 +84,13 @@ testBothWays("a long calculator keeps its result in sight, and never a stale one
   await expectText(summary, "–");
 });
 
+test("on a phone a long sheet opens only its first groups, and those that the reader has changed", () =>
+  browse(base, PHONE, async (page) => {
+    await page.goto("moss/groups.html?s17=4");
+    const open = await page.locator(".calculator-group[open] > summary").allTextContents();
+    assert.deepEqual(open, ["Group 0", "Group 1", "Group 17"]);
+  }));
+
 testBothWays("a long drop-down on a row's page gets its choices from the engine", site, async (page) => {
   const rival = page.getByRole("combobox", { name: "Rival" });
   await page.goto("moss/foe-1.html");
@@ -104,7 +117,7 @@ testBothWays("a bound follows an earlier input", site, async (page) => {
   assert.equal(await page.getByRole("slider", { name: "Health" }).getAttribute("max"), "15");
   await number(page, "Level").fill("12");
   await expectText(shown(page, "Missing"), "15");
-  await page.waitForURL(/\?level=12&hp=55$/);
+  await page.waitForURL(/\?character.level=12&character.hp=55$/);
 
   await number(page, "Health").fill("71");
   await expectText(shown(page, "Missing"), "Health takes a whole number from 1 to 70");

@@ -48,7 +48,7 @@ testBothWays(
     await page.goto("game/odds.html");
     await number(page, "Favor").fill("640");
     await expectText(shown(page, "Chance"), "14.3% exactly 1/7");
-    await page.waitForURL(/\?favor=640$/);
+    await page.waitForURL(/\?\w+\.favor=640$/);
     await page.reload();
     await expectText(shown(page, "Chance"), "14.3% exactly 1/7");
     assert.equal(await page.getByRole("slider", { name: "Favor" }).inputValue(), "640");
@@ -73,7 +73,7 @@ testBothWays("a random result shows its distribution", site, async (page) => {
   assert.equal((await spread.locator("path.bars").getAttribute("d")).match(/M/g).length, 15);
   await spread.locator("[data-plot]").press("End");
   await expectText(spread.locator("[data-readout]"), "Outcome 16 Chance 1.56% Exactly 1/64");
-  await page.waitForURL(/blade\.2=/);
+  await page.waitForURL(/\.blade=/);
 
   await page.getByRole("combobox", { name: "Blade" }).selectOption("dagger");
   await expectText(shown(page, "Damage"), "2–8 mean 5");
@@ -149,7 +149,7 @@ test("Back brings the inputs back with the address", () =>
     await page.goBack();
     await expectText(shown(page, "Sum"), "51");
     assert.equal(await number(page, /^A$/).inputValue(), "1");
-    assert.equal(new URL(page.url()).search, "?a=1");
+    assert.match(new URL(page.url()).search, /^\?\w+\.a=1$/);
 
     await page.goto("index.html");
     await page.goBack();
@@ -198,7 +198,7 @@ test("a pinned result stays beside the next", () =>
     await page.getByRole("button", { name: "Pin this result" }).first().click();
     await number(page, "Favor").fill("1000");
     await expectText(shown(page, "Chance"), /^20%/);
-    await expectText(result(page, "Chance").locator(".answer-pinned"), "Pinned: 14.3%");
+    await expectText(result(page, "Chance").locator(".answer-pinned"), "Pinned: 14.3% exactly 1/7");
     await expectText(page.locator(".calculator-pinned"), "Pinned at Favor 640.");
     await page.getByRole("button", { name: "Unpin" }).click();
     assert.equal(await page.locator(".answer-pinned").count(), 0);

@@ -51,7 +51,8 @@ impl Engines {
     }
 
     fn agreed_reply(&mut self, bundle: &Json, question: Json) -> Json {
-        let bytes = json!({ "slot": 0, "bundle": bundle, "question": question }).to_string().into_bytes();
+        let bytes =
+            json!({ "slot": 0, "words": english(), "bundle": bundle, "question": question }).to_string().into_bytes();
         let native = std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
             thread.spawn_scoped(scope, || NativeEngine::default().respond(&bytes)).unwrap().join().unwrap()
@@ -70,6 +71,18 @@ impl Engines {
         let bundle = json!({ "definitions": definitions, "tables": tables });
         self.agreed_reply(&bundle, json!({ "expression": { "text": expression, "versions": [] } }))["answers"][0].take()
     }
+}
+
+/// The sections of the word list that the engine reads, as a page's script sends them.
+fn english() -> Vec<(String, String)> {
+    let list: toml::Table = include_str!("../../templates/languages/en.toml").parse().unwrap();
+    let mut texts = Vec::new();
+    for section in ["calculator", "chart", "working"] {
+        let pairs = list[section].as_table().unwrap().iter();
+        texts.extend(pairs.filter_map(|(key, text)| Some((format!("{section}.{key}"), text.as_str()?.to_owned()))));
+    }
+    texts.sort();
+    texts
 }
 
 /// Each `#` stands for a smaller expression.
@@ -258,7 +271,8 @@ fn every_calculator_of_the_wiki_agrees() {
     assert!(calculators.len() >= 4, "the wiki has {} calculators", calculators.len());
     // One block on many row pages, or in many versions, is the same code.
     let mut seen = HashSet::new();
-    calculators.retain(|calculator| seen.insert(calculator.bundle["calculator"]["text"].to_string()));
+    let is_original = |calculator: &Published| !calculator.page.starts_with("ja/");
+    calculators.retain(|it| is_original(it) && seen.insert(it.bundle["calculator"]["text"].to_string()));
     let mut engines = Engines::new();
     for calculator in calculators {
         let reply = engines.agreed_reply(&calculator.bundle, json!({ "results": [] }));

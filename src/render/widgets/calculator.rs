@@ -53,11 +53,11 @@ pub(super) fn render<'a>(widgets: &Widgets, calculator: &'a Calculator) -> Resul
     let bundle = widgets.publisher.calculator(calculator);
     let budget = &mut *widgets.calculator_budget.borrow_mut();
     budget.spend_each(bundle.len(), STEPS_PER_BYTE).map_err(|limit| WidgetError::Calculator(limit.to_string()))?;
-    let Calculator { inputs, results, curve, .. } = calculator;
+    let (Calculator { inputs, results, curve, .. }, words) = (calculator, &*widgets.theme.words);
     let groups = |inputs: &'a [Input]| {
         let group = |inputs: &'a [Input]| FieldGroup {
             title: inputs[0].group.as_deref(),
-            fields: inputs.iter().map(|input| Field::of(input, calculator.is_repeated())).collect(),
+            fields: inputs.iter().map(|input| Field::of(input, calculator.is_repeated(), words)).collect(),
         };
         inputs.chunk_by(|a, b| a.group == b.group).map(group).collect()
     };
@@ -80,8 +80,11 @@ pub(super) fn render<'a>(widgets: &Widgets, calculator: &'a Calculator) -> Resul
         key: key(calculator, widgets.program),
         bundle,
         parts: fields.into_iter().chain(own).collect(),
-        results: results.iter().map(|y| Labelled { label: &y.line.label, answer: Answer::for_player(y) }).collect(),
-        curve: calculator.x.map(|x| curve_html(curve.as_ref(), &inputs[x], results)),
+        results: results
+            .iter()
+            .map(|y| Labelled { label: &y.line.label, answer: Answer::for_player(y, words) })
+            .collect(),
+        curve: calculator.x.map(|x| curve_html(curve.as_ref(), &inputs[x], results, words)),
     };
     let mut context = Context::new();
     context.insert("calculator", &view);
@@ -92,7 +95,8 @@ pub(super) fn render<'a>(widgets: &Widgets, calculator: &'a Calculator) -> Resul
 fn key(calculator: &Calculator, program: &Program) -> String {
     let lines = calculator.results.iter().map(|result| result.line.source.split_whitespace().collect());
     // The rounds of a `:::for` differ only in these.
-    let outer = calculator.outer.iter().map(|(_, value)| match value.row() {
+    let of_the_page = &calculator.outer[..calculator.outer.len() - usize::from(calculator.form.character.is_some())];
+    let outer = of_the_page.iter().map(|(_, value)| match value.row() {
         Some(row) => program.tables()[row.table].key_text(row.position),
         None => value.to_string(),
     });

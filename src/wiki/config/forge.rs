@@ -41,17 +41,20 @@ impl Config {
         Some(format!("{}#L{line}", self.edit_url(self.within_content(path)?)?))
     }
 
+    /// The address of a new issue, in two parts. Its title follows the first, and its text the second.
+    pub(crate) fn new_issue(&self) -> Option<(String, &'static str)> {
+        let repository = self.repository.as_ref()?;
+        Some(match self.forge {
+            Forge::GitHub | Forge::Gitea => (format!("{repository}/issues/new?title="), "&body="),
+            Forge::GitLab => (format!("{repository}/-/issues/new?issue%5Btitle%5D="), "&issue%5Bdescription%5D="),
+        })
+    }
+
     /// Opens a new issue, whose text starts with the address or the path of a page.
     pub(crate) fn report_url(&self, title: &str, output: &str) -> Option<String> {
-        let repository = self.repository.as_ref()?;
+        let (before_title, before_text) = self.new_issue()?;
         let page = encode(&format!("{}{}\n\n", self.base_url.as_deref().unwrap_or_default(), encode(output)));
-        let title = encode(title);
-        Some(match self.forge {
-            Forge::GitHub | Forge::Gitea => format!("{repository}/issues/new?title={title}&body={page}"),
-            Forge::GitLab => {
-                format!("{repository}/-/issues/new?issue%5Btitle%5D={title}&issue%5Bdescription%5D={page}")
-            }
-        })
+        Some(format!("{before_title}{}{before_text}{page}", encode(title)))
     }
 
     /// Where the changes to a file in the folder of pages are listed.

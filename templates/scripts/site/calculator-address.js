@@ -1,4 +1,4 @@
-// Keeps what a reader enters in the page's address, and in the browser's storage.
+// Changes the query of the page's address, without adding to the browser's history.
 (() => {
   "use strict";
 
@@ -10,8 +10,10 @@
   let timer = 0;
   /** @type {Map<string, string | null>} */
   const changes = new Map();
+  /** @type {object | undefined} */
+  let state;
 
-  function flush() {
+  shared.flushAddress = () => {
     if (changes.size === 0) return;
     const address = new URL(location.href);
     for (const [name, value] of changes) {
@@ -19,55 +21,28 @@
       else address.searchParams.set(name, value);
     }
     changes.clear();
-    history.replaceState(history.state, "", address);
-  }
+    history.replaceState({ ...history.state, ...state }, "", address);
+  };
 
   function flushAndPause() {
     timer = changes.size > 0 ? setTimeout(flushAndPause, PAUSE_MS) : 0;
-    flush();
+    shared.flushAddress();
   }
 
-  shared.setAddress = (values) => {
+  shared.setAddress = (values, entry) => {
     for (const [name, value] of values) changes.set(name, value);
+    state = entry;
     if (!timer) flushAndPause();
   };
 
   // What is still waiting belongs to the entry of the history that the reader is about to leave.
-  addEventListener("click", flush, { capture: true });
-  addEventListener("beforeunload", flush);
+  addEventListener("click", shared.flushAddress, { capture: true });
+  addEventListener("beforeunload", shared.flushAddress);
   addEventListener("popstate", () => changes.clear());
 
   shared.followAddress = (read) => {
     addEventListener("popstate", read);
     addEventListener("pageshow", (event) => event.persisted && read());
     read();
-  };
-
-  /**
-   * Several wikis may share a host, and with it the storage.
-   * @param {string} name
-   */
-  const storageKey = (name) =>
-    `sourcedive ${new URL(document.documentElement.dataset.root || ".", location.href).pathname} ${name}`;
-
-  // A browser may refuse its storage. Calculators then share their inputs within a page only.
-  shared.recall = (name) => {
-    try {
-      const pairs = Object.entries(JSON.parse(localStorage.getItem(storageKey(name)) ?? "{}"));
-      return new Map(pairs.map(([input, text]) => [input, String(text)]));
-    } catch {
-      return new Map();
-    }
-  };
-
-  shared.remember = (name, input, text) => {
-    const known = shared.recall(name);
-    if (text === null) known.delete(input);
-    else known.set(input, text);
-    try {
-      localStorage.setItem(storageKey(name), JSON.stringify(Object.fromEntries(known)));
-    } catch {
-      // As above.
-    }
   };
 })();

@@ -50,15 +50,22 @@
     });
   }
 
-  shared.calculatorField = (element, edited) => {
+  /** @param {string} text */
+  const isPlain = (text) => /^-?\d+(\.\d+)?(e-?\d+)?$/.test(text);
+
+  shared.calculatorField = (element, store, edited) => {
     const control = /** @type {HTMLInputElement | HTMLSelectElement} */ (element.querySelector("[data-input]"));
     const slider = /** @type {HTMLInputElement | null} */ (element.querySelector("input[type=range]"));
     const box = control instanceof HTMLInputElement && control.type === "checkbox" ? control : null;
-    const read = () => (box ? String(box.checked) : control.value);
+    const read = () => (box ? String(box.checked) : slider ? shared.readNumber(control.value) : control.value);
+    // The field shows its start with the marks of the page's language.
+    const start = slider?.defaultValue ?? read();
+    /** What it last showed that the engine took. */
+    let value = start;
 
     /** @param {string} text */
     function follow(text) {
-      if (!slider || text.trim() === "" || !Number.isFinite(Number(text))) return;
+      if (!slider || !isPlain(text)) return;
       slider.value = text;
       control.setAttribute("aria-valuenow", text);
     }
@@ -66,12 +73,13 @@
     /** @param {string} text */
     function write(text) {
       if (box) box.checked = ["true", "1"].includes(text);
-      else if (control.value !== text) control.value = text;
+      else if (read() !== text) control.value = slider && isPlain(text) ? shared.number(text) : text;
       follow(text);
     }
 
     /** @param {FieldState} state */
-    function setBounds({ low, high, step, choices }) {
+    function setState({ value: taken, low, high, step, choices }) {
+      value = taken;
       if (slider && low && high && step) {
         Object.assign(slider, { min: low, max: high, step });
         control.setAttribute("aria-valuemin", low);
@@ -80,13 +88,16 @@
         control.inputMode = low.startsWith("-") ? "text" : "decimal";
       } else if (control instanceof HTMLSelectElement && choices) {
         const isSame =
-          choices.length === control.length && choices.every((choice, n) => control.options[n].value === choice);
-        if (!isSame) control.replaceChildren(...choices.map((choice) => new Option(choice, choice)));
+          choices.length === control.length && choices.every(([choice], n) => control.options[n].value === choice);
+        if (!isSame) control.replaceChildren(...choices.map(([choice, text]) => new Option(text, choice)));
       }
     }
 
+    const seemsToFit = (text = read()) =>
+      slider ? isPlain(text) && Number(slider.min) <= Number(text) && Number(text) <= Number(slider.max) : text !== "";
+
     control.addEventListener("input", () => {
-      follow(control.value);
+      follow(read());
       edited();
     });
     if (slider) {
@@ -104,6 +115,24 @@
       });
     }
     const label = element.querySelector("span")?.textContent ?? "";
-    return { name: control.dataset.input ?? "", label, control, read, write, follow, setBounds };
+    return {
+      name: control.dataset.input ?? "",
+      isDependent: "dependent" in control.dataset,
+      label,
+      control,
+      store,
+      start,
+      read,
+      write,
+      follow,
+      setState,
+      value: () => (seemsToFit() ? read() : value),
+      seemsToFit,
+      described() {
+        if (box) return `${label} ${shared.word(box.checked ? "calculator.on" : "calculator.off")}`;
+        const shown = control instanceof HTMLSelectElement ? control.selectedOptions[0]?.text : control.value;
+        return `${label} ${shown ?? ""}${control.dataset.unit ?? ""}`;
+      },
+    };
   };
 })();

@@ -5,8 +5,7 @@
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
   shared.calculatorPin = (calculator, fields) => {
-    const button = shared.element("button", "", "Pin this result");
-    button.type = "button";
+    const button = shared.calculatorButton("calculator.pin", toggle);
     const summary = shared.element("p", "calculator-pinned");
     const outputs = [...calculator.querySelectorAll("[data-answer] output")];
     const copies = outputs.map(() => shared.element("p", "answer-pinned"));
@@ -14,29 +13,28 @@
     let pinned = null;
 
     function update() {
-      const differing = fields.flatMap((field, n) => {
-        if (!pinned || pinned[n] === field.read()) return [];
-        const text = field.control.type === "checkbox" ? (pinned[n] === "true" ? "on" : "off") : pinned[n];
-        return [`${field.label} ${text}${field.control.dataset.unit ?? ""}`];
-      });
-      summary.textContent = differing.length > 0 ? `Pinned at ${differing.join(", ")}.` : "Change an input to compare.";
+      const differing = pinned?.filter((text, n) => text !== fields[n].described()) ?? [];
+      const inputs = differing.join(shared.word("result.separator"));
+      summary.textContent = shared.word(inputs ? "calculator.pinned_at" : "calculator.compare", { inputs });
       button.disabled = !pinned && !outputs.some((output) => /[^–]/.test(output.querySelector("b")?.textContent ?? ""));
     }
 
-    button.addEventListener("click", () => {
+    function toggle() {
       // Results that are still on their way would be pinned with the wrong inputs.
-      if (!pinned && calculator.hasAttribute("aria-busy")) return void requestAnimationFrame(() => button.click());
-      pinned = pinned ? null : fields.map((field) => field.read());
-      button.textContent = pinned ? "Unpin" : "Pin this result";
+      if (!pinned && calculator.hasAttribute("aria-busy")) return void requestAnimationFrame(toggle);
+      pinned = pinned ? null : fields.map((field) => field.described());
+      button.textContent = shared.word(pinned ? "calculator.unpin" : "calculator.pin");
       for (const [n, output] of outputs.entries()) {
-        copies[n].replaceChildren("Pinned: ", shared.element("b", "", output.querySelector("b")?.textContent ?? "–"));
+        const result = output.querySelector(":scope > b") ? output.cloneNode(true).childNodes : ["–"];
+        copies[n].replaceChildren(shared.word("calculator.pinned"), " ", ...result);
         if (pinned) output.after(copies[n]);
         else copies[n].remove();
       }
       if (pinned) button.parentElement?.append(summary);
       else summary.remove();
       update();
-    });
+    }
+
     return { button, update };
   };
 })();

@@ -9,12 +9,17 @@
   const MOST_RESULTS = 3;
 
   shared.calculatorSummary = (calculator) => {
-    if (calculator.querySelectorAll("[data-field]").length < FEWEST_INPUTS) return () => {};
+    const fields = [...calculator.querySelectorAll("[data-field]")];
     const answers = [...calculator.querySelectorAll("[data-answer]")].slice(0, MOST_RESULTS);
+    if (fields.length < FEWEST_INPUTS || answers.length === 0) return () => {};
     const summary = shared.element("div", "calculator-summary");
     // A screen reader announces the results themselves.
     summary.setAttribute("aria-hidden", "true");
     calculator.querySelector("legend")?.after(summary);
+    const isUnfolded = (/** @type {Element} */ field) => !field.closest(".calculator-character:not([open])");
+    const fit = () => (summary.hidden = fields.filter(isUnfolded).length < FEWEST_INPUTS);
+    calculator.querySelector(".calculator-character")?.addEventListener("toggle", fit);
+    fit();
 
     const update = () =>
       summary.replaceChildren(

@@ -2,151 +2,142 @@
 //
 // For each input it keeps what the reader wants: nothing, so that it has its start; a firm value,
 // typed or from the address, which is an error outside its bounds; or a value that gives way to the
-// bounds, because it is remembered from another calculator or an earlier input has moved them.
+// bounds, because it is shared with other calculators or an earlier input has moved them.
 (() => {
   "use strict";
 
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
-  /** @type {Calculator[]} */
-  const calculators = [];
+  /** On a phone, a form with more fields than this starts with only its first groups open. */
+  const MOST_UNFOLDED_FIELDS = 24;
+  const OPEN_GROUPS = 2;
 
   class Calculator {
     /**
      * @param {HTMLElement} element
-     * @param {number} place Among the page's calculators, from 0.
+     * @param {PageInputs} inputs
      */
-    constructor(element, place) {
+    constructor(element, inputs) {
       this.element = element;
+      this.inputs = inputs;
       /** @type {Bundle} */
       this.bundle = JSON.parse(element.dataset.calculator ?? "");
-      this.group = element.dataset.remember;
       this.askResults = shared.engine("results");
       this.askCurve = shared.engine("curves");
       this.answers = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("[data-answer]")]);
       this.curve = /** @type {HTMLElement | null} */ (element.querySelector("[data-curve]"));
-      this.fields = [...element.querySelectorAll("[data-field]")].map((field, n) =>
-        shared.calculatorField(field, () => this.edit(n)),
-      );
-      this.keys = this.fields.map((field) => field.name + (place === 0 ? "" : `.${place + 1}`));
-      this.starts = this.fields.map((field) => field.read());
+      const own = inputs.store(element.dataset.key ?? "", false);
+      this.key = own.name;
+      this.fields = [...element.querySelectorAll("[data-field]")].map((field, n) => {
+        const name = field.closest("[data-remember]")?.getAttribute("data-remember");
+        return shared.calculatorField(field, name ? inputs.store(name, true) : own, () => this.edit(n));
+      });
+      inputs.add(this.fields);
       /** @type {(Wanted | null)[]} */
       this.wanted = this.fields.map(() => null);
-      /** The inputs that were edited, and are not yet stored. @type {Set<number>} */
-      this.unstored = new Set();
-      /** Whether the address is to follow the inputs, which it does once the reader has edited one. */
-      this.ownsAddress = false;
+      /** What each field's store held when the field last followed it. @type {(string | undefined)[]} */
+      this.saved = this.fields.map(() => undefined);
+      /** The inputs that were edited, until the engine has taken or refused them. @type {Map<number, Typing>} */
+      this.unconfirmed = new Map();
+      /** What *Reset* took away, until the next change. @type {(string | undefined)[] | undefined} */
+      this.beforeReset = undefined;
 
       this.pin = shared.calculatorPin(element, this.fields);
       this.updateSummary = shared.calculatorSummary(element);
-      this.reset = shared.element("button", "", "Reset");
-      this.reset.type = "button";
-      this.reset.disabled = true;
-      this.reset.addEventListener("click", () => this.forget());
+      this.updateNotice = shared.visitorNotice(element, this.fields, inputs);
+      this.reset = shared.calculatorButton("calculator.reset", () => this.resetOrUndo());
       this.notes = shared.element("p", "calculator-held");
       this.notes.setAttribute("role", "status");
       element.querySelector("fieldset")?.after(this.notes);
-      element
-        .querySelector(".answers")
-        ?.after(shared.element("div", "calculator-actions", this.pin.button, this.reset));
+      const copy = shared.copyButton(() => inputs.link(this.fields, this.key));
+      const buttons = [...(this.answers.length > 0 ? [this.pin.button] : []), copy, this.reset];
+      (element.querySelector(".answers") ?? this.notes).after(shared.element("div", "calculator-actions", ...buttons));
       element.querySelector("fieldset")?.removeAttribute("disabled");
+      element.addEventListener("focusout", () => (this.typing = undefined));
+      this.showButtons();
     }
 
-    isInAddress() {
-      return this.keys.some((key) => new URLSearchParams(location.search).has(key));
-    }
+    /** @type {Typing | undefined} */
+    typing;
+    /** Settles when the results are those of the inputs. @type {Promise<void> | undefined} */
+    updated;
 
-    /** Takes the inputs from the address, or else from what is remembered. */
-    async restore() {
-      const query = new URLSearchParams(location.search);
-      const remembered = this.group ? shared.recall(this.group) : new Map();
-      const wanted = this.fields.map((field, n) => {
-        const text = query.get(this.keys[n]) ?? remembered.get(field.name);
-        return text === undefined ? null : { text, firm: query.has(this.keys[n]) };
-      });
-      this.ownsAddress = false;
-      if (JSON.stringify(wanted) === JSON.stringify(this.wanted)) return;
-      wanted.forEach((value, n) => this.want(n, value));
-      await this.update();
+    /** Takes over what has changed in its stores. */
+    follow() {
+      this.updateNotice();
+      const moved = [...this.fields.entries()].filter(([n, { store, name }]) => store.values.get(name) !== this.saved[n]);
+      for (const [n, { store, name }] of moved) this.want(n, store.values.get(name));
+      if (moved.length === 0) return;
+      this.beforeReset = undefined;
+      this.updated = this.update();
     }
 
     /**
      * @param {number} n
-     * @param {Wanted | null} value
+     * @param {string | undefined} text
      */
-    want(n, value) {
-      this.wanted[n] = value;
-      this.fields[n].write(value?.text ?? this.starts[n]);
+    want(n, text) {
+      const field = this.fields[n];
+      this.saved[n] = text;
+      this.unconfirmed.delete(n);
+      this.wanted[n] = text === undefined ? null : { text, firm: !field.store.isRemembered && !field.isDependent };
+      this.loosenAfter(n);
+      field.write(text ?? field.start);
     }
 
     /** @param {number} moved An input that may be read by the bounds of later ones. */
     loosenAfter(moved) {
       for (const [n, value] of this.wanted.entries()) {
-        if (value && n > moved && "dependent" in this.fields[n].control.dataset) value.firm = false;
+        if (value && n > moved && this.fields[n].isDependent) value.firm = false;
       }
     }
 
-    /** @param {number} n */
+    /**
+     * On the way to a number that is refused, a reader types others that fit. Those must not stay.
+     * @param {number} n
+     */
     edit(n) {
-      this.wanted[n] = { text: this.fields[n].read(), firm: true };
+      const [field, last] = [this.fields[n], this.typing];
+      const text = field.control.value;
+      const isLonger = last?.place === n && text.slice(0, -1) === last.text;
+      const isShorter = last?.place === n && last.text.startsWith(text);
+      const goesOn = last && (isLonger || (isShorter && last.isShorter));
+      this.typing = { place: n, text, isShorter, before: goesOn ? last.before : this.saved[n] };
+      this.unconfirmed.set(n, this.typing);
+      this.wanted[n] = { text: field.read(), firm: true };
       this.loosenAfter(n);
-      this.unstored.add(n);
-      this.ownsAddress = true;
-      this.writeAddress();
-      this.update();
-    }
-
-    forget() {
-      for (const n of this.fields.keys()) {
-        this.want(n, null);
-        this.store(n, null);
-      }
-      this.ownsAddress = true;
-      this.writeAddress();
+      this.beforeReset = undefined;
+      // The reader may leave before the engine answers.
+      this.save(n, field.seemsToFit() ? field.read() : undefined);
       this.update();
     }
 
     /**
-     * Hands an input to the other calculators of its `remember` name, here and on later pages.
      * @param {number} n
-     * @param {string | null} text
+     * @param {string | undefined} taken Nothing where what was typed is refused.
      */
-    store(n, text) {
-      if (!this.group) return;
-      const { name } = this.fields[n];
-      shared.remember(this.group, name, text);
-      for (const other of calculators.filter((other) => other !== this && other.group === this.group)) {
-        const place = other.fields.findIndex((field) => field.name === name);
-        if (place < 0) continue;
-        other.want(place, text === null ? null : { text, firm: false });
-        other.loosenAfter(place);
-        other.ownsAddress ||= other.isInAddress();
-        other.update();
-      }
+    save(n, taken) {
+      this.saved[n] = taken ?? this.unconfirmed.get(n)?.before;
+      if (this.inputs.save([[this.fields[n], this.saved[n]]]) && taken === undefined) shared.flushAddress();
     }
 
-    writeAddress() {
-      shared.setAddress(
-        this.fields.map((field, n) => {
-          // Left out, an input would take its start, unless that moves or a remembered value replaces it.
-          const mayDiffer = this.group || "dependent" in field.control.dataset || field.read() !== this.starts[n];
-          return [this.keys[n], this.wanted[n] && mayDiffer ? field.read() : null];
-        }),
-      );
+    resetOrUndo() {
+      const [before, texts] = [[...this.saved], this.beforeReset];
+      this.beforeReset = texts ? undefined : before;
+      for (const n of this.fields.keys()) this.want(n, texts?.[n]);
+      this.inputs.save(this.fields.map((field, n) => [field, texts?.[n]]));
+      this.update();
     }
 
-    /** Phones type full-width digits and other signs than the engine reads. */
-    setting() {
-      const isNumber = (/** @type {number} */ n) => this.fields[n].control.type === "text";
-      return this.wanted.map((value, n) =>
-        value && isNumber(n) ? { ...value, text: value.text.normalize("NFKC") } : value,
-      );
+    showButtons() {
+      this.reset.textContent = shared.word(this.beforeReset ? "calculator.undo_reset" : "calculator.reset");
+      this.reset.disabled = !this.beforeReset && this.wanted.every((value) => !value);
     }
 
     async update() {
       this.element.setAttribute("aria-busy", "true");
-      this.reset.disabled = this.wanted.every((value) => !value);
-      const asked = this.askResults(this.bundle, { results: this.setting() });
+      this.showButtons();
+      const asked = this.askResults(this.bundle, { results: this.wanted });
       this.drawCurve();
       const reply = await asked;
       if (!reply) return;
@@ -161,33 +152,47 @@
     }
 
     /** @param {Reply} reply */
-    showFields({ fields: states = [], notes = [], wrong }) {
+    showFields({ fields: states = [], notes = [], refused = [], error }) {
       for (const [n, field] of this.fields.entries()) {
-        field.control.setAttribute("aria-invalid", String(n === wrong));
-        const state = states[n];
+        const [state, isRefused] = [states[n], refused.includes(n)];
+        field.control.setAttribute("aria-invalid", String(isRefused));
         if (!state) continue;
-        field.setBounds(state);
-        if (n === wrong) continue;
+        field.setState(state);
+        if (this.unconfirmed.has(n)) this.save(n, isRefused ? undefined : state.value);
+        this.unconfirmed.delete(n);
+        if (isRefused) continue;
         // What is being typed stays as it is, and a drop-down may have new choices.
         if (this.wanted[n]?.firm && field.control.type === "text") field.follow(state.value);
         else field.write(state.value);
-        if (this.unstored.delete(n)) this.store(n, state.value);
       }
-      this.notes.textContent = notes.join(" ");
-      if (this.ownsAddress) this.writeAddress();
+      // A sheet without results has no other place for an error.
+      this.notes.textContent = (error && this.answers.length === 0 ? [error.message] : notes).join(" ");
+      const isSet = (/** @type {Field} */ field) => field.control.closest(".calculator-character") && field.read() !== field.start;
+      const set = this.fields.filter(isSet).map((field) => field.described());
+      this.element.querySelector(".calculator-character small")?.replaceChildren(set.join(shared.word("result.separator")));
     }
 
     async drawCurve() {
       if (!this.curve) return;
       this.curve.setAttribute("aria-busy", "true");
-      const reply = await this.askCurve(this.bundle, { curve: this.setting() });
+      const reply = await this.askCurve(this.bundle, { curve: this.wanted });
       if (!reply) return;
+      const isRefused = Boolean(reply.refused?.length);
       // While an input is wrong the curve is hidden, but keeps its room so that the page does not jump.
-      this.curve.classList.toggle("calculator-stale", reply.wrong !== undefined);
-      if (reply.wrong === undefined) shared.showChart(this.curve, reply.curve);
-      if (reply.wrong === undefined && reply.error)
+      this.curve.classList.toggle("calculator-stale", isRefused);
+      if (!isRefused) shared.showChart(this.curve, reply.curve);
+      if (!isRefused && reply.error)
         this.curve.append(shared.element("p", "calculator-held", reply.error.message));
       this.curve.removeAttribute("aria-busy");
+    }
+
+    /** A group with something that the reader has entered stays open. */
+    foldGroups() {
+      if (this.fields.length <= MOST_UNFOLDED_FIELDS || !matchMedia("(max-width: 40rem)").matches) return;
+      const entered = this.fields.filter((field, n) => this.wanted[n] && field.read() !== field.start);
+      for (const group of [...this.element.querySelectorAll(".calculator-group")].slice(OPEN_GROUPS)) {
+        group.toggleAttribute("open", entered.some(({ control }) => group.contains(control)));
+      }
     }
 
     /** Scrolls to as much of the inputs as still leaves the results on the screen. */
@@ -196,7 +201,7 @@
       const top = (/** @type {Element} */ element) => element.getBoundingClientRect().top - margin;
       const last = this.answers.at(-1)?.querySelector("output")?.getBoundingClientRect().bottom ?? 0;
       scrollBy({
-        top: Math.min(top(this.answers[0]), Math.max(top(this.element), last + margin - innerHeight)),
+        top: Math.min(top(this.answers[0] ?? this.element), Math.max(top(this.element), last + margin - innerHeight)),
         behavior: "instant",
       });
     }
@@ -220,27 +225,28 @@
   document.addEventListener("DOMContentLoaded", async () => {
     const elements = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-calculator]"));
     if (elements.length === 0) return;
-    elements.forEach((element, place) => calculators.push(new Calculator(element, place)));
-    /** @type {Promise<unknown> | undefined} */
-    let restored;
-    const restore = () => (restored = Promise.all(calculators.map((calculator) => calculator.restore())));
-    shared.followAddress(restore);
-    addEventListener("storage", restore);
-    for (const calculator of calculators) calculator.prepareWhenSeen();
+    const named = new URLSearchParams(location.search).get("calculator");
+    const inputs = shared.calculatorInputs(() => calculators.forEach((calculator) => calculator.follow()));
+    /** @type {Calculator[]} */
+    const calculators = [...elements].map((element) => new Calculator(element, inputs));
+    /** @type {Field[]} */
+    let given = [];
+    shared.followAddress(() => (given = inputs.restore()));
+    for (const calculator of calculators) {
+      calculator.foldGroups();
+      calculator.prepareWhenSeen();
+    }
 
     // After Back or a reload the browser knows better where the reader was.
     const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-    const linked = calculators.find((calculator) => calculator.isInAddress());
+    const linked =
+      calculators.find(({ key }) => key === named) ??
+      calculators.find(({ fields }) => fields.some((field) => given.includes(field)));
     if (!linked || location.hash || (visit && visit.type !== "navigate")) return;
-    for (
-      let folded = linked.element.closest("details");
-      folded;
-      folded = folded.parentElement?.closest("details") ?? null
-    )
-      folded.open = true;
+    shared.reveal(linked.element);
     linked.showResults();
     const [scrolled, height] = [scrollY, document.body.scrollHeight];
-    await restored;
+    await Promise.all(calculators.map(({ updated }) => updated));
     if (scrollY === scrolled || document.body.scrollHeight !== height) linked.showResults();
   });
 })();

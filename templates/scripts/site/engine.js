@@ -76,7 +76,8 @@
         // A worker's first reply also waits for its start, which a new one would only repeat.
         const isWarm = this.held.length > 0;
         const worker = (this.worker ??= await this.start());
-        const request = { slot, question, bundle: this.held[slot] === bundle ? null : await withRows(bundle) };
+        const words = isWarm ? null : shared.wordList;
+        const request = { slot, question, words, bundle: this.held[slot] === bundle ? null : await withRows(bundle) };
         this.held[slot] = bundle;
         const reply = await new Promise((resolve, reject) => {
           worker.onmessage = ({ data }) => resolve(data);
@@ -86,10 +87,10 @@
         });
         if (reply) return JSON.parse(reply);
         this.stop();
-        return failed("This browser could not finish the calculation. Try smaller numbers.");
+        return failed(shared.word("calculator.not_finished"));
       } catch {
         this.stop();
-        return failed("The calculator did not load. Check the connection, or reload the page.");
+        return failed(shared.word("calculator.not_loaded"));
       } finally {
         clearInterval(watch);
       }

@@ -12,7 +12,7 @@
     const list = shared.element("ul", "playground-offers");
     list.id = "playground.offers";
     list.setAttribute("role", "listbox");
-    list.setAttribute("aria-label", "Names");
+    list.setAttribute("aria-label", shared.word("playground.names"));
     list.hidden = true;
     input.after(list);
     input.setAttribute("aria-autocomplete", "list");

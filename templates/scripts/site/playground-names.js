@@ -45,20 +45,16 @@
         return (await around(start, `${start}\uffff`)).filter(({ name }) => name.toLowerCase().startsWith(start));
       },
 
-      async reachedBy(text) {
+      find,
+
+      async reachedBy(text, game = "") {
         const words = [...text.matchAll(/([\p{L}_][\p{L}\p{N}_]*)(?=(?:\s*\.\s*([\p{L}_][\p{L}\p{N}_]*))?)/gu)];
         /** @type {[string, string][]} */
-        let wanted = words.flatMap(
-          ([, word, next]) =>
-            /** @type {[string, string][]} */ (
-              next
-                ? [
-                    [word, ""],
-                    [next, word],
-                  ]
-                : [[word, ""]]
-            ),
-        );
+        let wanted = [];
+        for (const [, word, next] of words) {
+          wanted.push([word, ""], [word, game]);
+          if (next) wanted.push([next, word]);
+        }
         /** @type {Set<WikiName>} */
         const reached = new Set();
         while (wanted.length > 0) {

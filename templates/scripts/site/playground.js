@@ -5,9 +5,7 @@
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
   const PAUSE_MS = 120;
-  const NOT_LOADED = {
-    error: { message: "The wiki's formulas did not load. Check the connection, or reload the page." },
-  };
+  const notLoaded = () => ({ error: { message: shared.word("playground.not_loaded") } });
 
   /**
    * A drop-down for each game that has versions. Its key in the address is `version.GAME`.
@@ -15,7 +13,7 @@
    */
   function versionField({ game, versions, default: start }) {
     const select = shared.element("select", "", ...versions.map((version) => new Option(version, version)));
-    const label = shared.element("label", "playground-version", `Version of ${game} `, select);
+    const label = shared.element("label", "playground-version", `${shared.word("playground.version", { game })} `, select);
     return { key: `version.${game}`, start: versions[start], select, label };
   }
 
@@ -25,7 +23,7 @@
     const place = /** @type {HTMLElement} */ (playground.querySelector("[data-answer]"));
     await shared.load(playground.dataset.playground ?? "").catch(() => {});
     const index = shared.playgroundIndex;
-    if (!index) return shared.showAnswer(place, NOT_LOADED);
+    if (!index) return shared.showAnswer(place, notLoaded());
     const names = shared.playgroundNames(index);
     const ask = shared.engine("results");
     const games = (index.bundle.games ?? []).map(versionField);
@@ -34,26 +32,32 @@
     /** The engine keeps a bundle for as long as it is the same one. */
     let last = { reached: /** @type {WikiName[]} */ ([]), bundle: names.bundleOf([]) };
 
-    /** @returns {Promise<Answer | null>} */
-    async function answer() {
-      const text = input.value;
-      if (!text.trim()) return {};
-      const question = { expression: { text, versions: games.map(({ select }) => select.selectedIndex) } };
-      const reached = await names.reachedBy(text);
+    const versions = () => games.map(({ select }) => select.selectedIndex);
+    const change = await shared.triedChange(playground, names).catch(() => undefined);
+
+    /**
+     * @param {string} text
+     * @returns {Promise<Answer[] | null>} With a change, the wiki's own answer is the second.
+     */
+    async function answer(text) {
+      if (!text.trim()) return [];
+      const question = { expression: { text, versions: versions(), changes: change?.game } };
+      const reached = await names.reachedBy(text, change?.game);
       if (reached.length !== last.reached.length || reached.some((name) => !last.reached.includes(name))) {
         last = { reached, bundle: names.bundleOf(reached) };
       }
       let reply = await ask(last.bundle, question);
-      if (reply?.answers?.[0].error?.unresolved) reply = await ask(names.bundleWithStandIns(reached), question);
-      return reply && (reply.answers?.[0] ?? { error: reply.error });
+      if (reply?.answers?.[0]?.error?.unresolved) reply = await ask(names.bundleWithStandIns(reached), question);
+      return reply && (reply.answers?.length ? reply.answers : [{ error: reply.error }]);
     }
 
     async function update() {
-      const ticket = ++latest;
+      const [ticket, text] = [++latest, input.value];
       playground.setAttribute("aria-busy", "true");
-      const shown = await answer().catch(() => NOT_LOADED);
-      if (!shown || ticket !== latest) return;
-      shared.showAnswer(place, shown);
+      const answers = await answer(text).catch(() => [notLoaded()]);
+      if (!answers || ticket !== latest) return;
+      shared.showAnswer(place, answers[0] ?? {});
+      change?.show(text, answers);
       playground.removeAttribute("aria-busy");
     }
 
@@ -63,7 +67,7 @@
       latest++;
       fit();
       playground.setAttribute("aria-busy", "true");
-      shared.setAddress([["e", input.value]]);
+      shared.setAddress([["e", input.value], ["call", null]]);
       shared.setAddress(games.map(({ key, start, select }) => [key, select.value === start ? null : select.value]));
       clearTimeout(timer);
       timer = setTimeout(update, PAUSE_MS);
@@ -78,6 +82,7 @@
       });
     }
     shared.completeNames(input, names, index.builtins);
+    if (change) input.defaultValue = await change.start(answer);
     shared.followAddress(() => {
       const query = new URLSearchParams(location.search);
       input.value = query.get("e") ?? input.defaultValue;

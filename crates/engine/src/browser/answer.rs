@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::field::Field;
-use crate::chart::live_chart;
+use crate::chart;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::directive::{Formatted, LineResult, format_number};
 use crate::formula::Value;
+use crate::words::Words;
 
 /// A longer exact value is left out beside a calculator's result, where it would be clutter.
 const LONGEST_EXACT_FOR_PLAYERS: usize = 16;
@@ -22,9 +23,10 @@ pub(super) struct Reply {
     pub(super) curve: String,
     /// Why there are no answers, or no curve.
     pub(super) error: Option<Message>,
-    /// The input that the error is about.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) wrong: Option<usize>,
+    /// The inputs that cannot be what the reader wants. The error is about the first.
+    pub(super) refused: Vec<usize>,
+    /// A call of the formula that was asked about.
+    pub(super) example: String,
 }
 
 impl Reply {
@@ -46,29 +48,34 @@ pub struct Answer {
 
 impl Answer {
     /// For a calculator, whose reader never sees its expressions.
-    pub fn for_player(result: &LineResult) -> Self {
+    pub fn for_player(result: &LineResult, words: &Words) -> Self {
         let formatted = &result.formatted;
         let is_fraction = matches!(formatted.value, Value::Ratio(_) | Value::Chance(_));
         let exact = || exactly(formatted, LONGEST_EXACT_FOR_PLAYERS).filter(|_| is_fraction);
-        Self::new(result, formatted.mean().map(|mean| format!("mean {mean}")).or_else(exact))
+        Self::new(result, formatted.mean(), exact, words)
     }
 
     /// For the playground.
-    pub(super) fn for_author(result: &LineResult) -> Self {
+    pub(super) fn for_author(result: &LineResult, words: &Words) -> Self {
         let formatted = &result.formatted;
-        let mean = formatted
-            .mean()
-            .map(|rounded| format!("mean {}", in_full(formatted, LONGEST_EXACT_FOR_AUTHORS).unwrap_or(rounded)));
-        Self::new(result, mean.or_else(|| exactly(formatted, LONGEST_EXACT_FOR_AUTHORS)))
+        let mean = formatted.mean().map(|rounded| in_full(formatted, LONGEST_EXACT_FOR_AUTHORS).unwrap_or(rounded));
+        Self::new(result, mean, || exactly(formatted, LONGEST_EXACT_FOR_AUTHORS), words)
     }
 
     pub(super) fn failed(error: Message) -> Self {
         Self { error: Some(error), ..Self::default() }
     }
 
-    fn new(result: &LineResult, exact: Option<String>) -> Self {
-        let chart = result.spread.as_deref().map(|spread| live_chart(spread, None)).unwrap_or_default();
-        Self { text: result.formatted.text.clone(), exact: exact.unwrap_or_default(), chart, ..Self::default() }
+    fn new(result: &LineResult, mean: Option<String>, exact: impl Fn() -> Option<String>, words: &Words) -> Self {
+        let said = |key, number: String| words.fill(key, &[("number", &words.number(&number))]);
+        let exact =
+            mean.map(|mean| said("calculator.mean", mean)).or_else(|| Some(said("calculator.exactly", exact()?)));
+        Self {
+            text: result.formatted.shown(words).into_owned(),
+            exact: exact.unwrap_or_default(),
+            chart: result.spread.as_deref().map(|spread| chart::live(spread, None, words)).unwrap_or_default(),
+            error: None,
+        }
     }
 }
 
@@ -86,7 +93,7 @@ fn exactly(formatted: &Formatted, longest: usize) -> Option<String> {
     let says_more = exact != shown && (exact.contains('/') || format_number(&formatted.value) != shown);
     // A word such as Yes or "never" is exact as it is.
     let has_digits = shown.contains(|letter: char| letter.is_ascii_digit());
-    (says_more && has_digits).then(|| format!("exactly {exact}"))
+    (says_more && has_digits).then_some(exact)
 }
 
 /// An error, as a page shows it.
@@ -106,16 +113,13 @@ impl Message {
     }
 
     /// One sentence, with nothing of the calls that led to the error.
-    pub(super) fn for_player(diagnostic: &Diagnostic) -> Self {
-        Self::new(match diagnostic.cause {
-            Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit => {
-                "These inputs take too much work to compute. Try smaller numbers.".to_owned()
-            }
-            Cause::DivisionByZero => "These inputs have no result, because the formula divides by zero.".to_owned(),
-            Cause::BlankCell => "These inputs have no result, because the wiki lacks a figure for them.".to_owned(),
-            _ => {
-                format!("These inputs have no result: {}.", diagnostic.message)
-            }
-        })
+    pub(super) fn for_player(diagnostic: &Diagnostic, words: &Words) -> Self {
+        let key = match diagnostic.cause {
+            Cause::WorkLimit | Cause::SizeLimit | Cause::RecursionLimit => "calculator.too_much_work",
+            Cause::DivisionByZero => "calculator.divides_by_zero",
+            Cause::BlankCell => "calculator.lacks_figure",
+            _ => "calculator.no_result",
+        };
+        Self::new(words.fill(key, &[("reason", &diagnostic.message)]))
     }
 }

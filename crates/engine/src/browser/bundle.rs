@@ -1,11 +1,14 @@
 //! The part of a wiki's formulas and data that is sent to the browser.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::datum;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span};
 use crate::directive::SentSheet;
 use crate::formula::{Evaluator, FormulaFile, GameVersions, Program, TableData};
+use crate::words::Words;
 
 /// The file of all that a bundle holds. What is typed into the playground is in another.
 pub const BUNDLED: FileId = FileId(1);
@@ -54,27 +57,31 @@ pub struct BundledTable {
 }
 
 impl Bundle {
-    /// `own` are a reader's formulas, and `diagnostics` gets what is wrong with them.
-    pub fn program(&self, own: Option<FormulaFile>, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
-        let found = &mut Vec::new();
+    /// `own` are a reader's formulas and their game, where they take the place of those with the same names.
+    pub fn program(&self, own: Option<(&str, Excerpt)>, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+        let own = own.map(|(game, text)| (game, FormulaFile::parse(game, vec![text], diagnostics)));
+        let is_replaced = |game: &str, file: &FormulaFile| {
+            let has =
+                |own: &FormulaFile| file.defined_names().any(|it| own.defined_names().any(|own| own.text == it.text));
+            own.as_ref().is_some_and(|own| own.0 == game && has(&own.1))
+        };
         let mut offset = 0;
-        let blocks = self.definitions.iter().map(|(game, text)| {
+        let blocks = self.definitions.iter().filter_map(|(game, text)| {
             let excerpt = Excerpt::new(BUNDLED, offset, text);
             offset += text.len() + 1;
-            FormulaFile::parse(game, vec![excerpt], found)
+            Some(FormulaFile::parse(game, vec![excerpt], diagnostics)).filter(|file| !is_replaced(game, file))
         });
-        let blocks = blocks.chain(own).collect();
+        let mut blocks: Vec<FormulaFile> = blocks.collect();
+        blocks.extend(own.map(|own| own.1));
         let tables = self.tables.iter().map(BundledTable::read).collect::<Option<_>>()?;
-        let program = Program::with_versions(blocks, tables, self.games.clone(), found);
-        let is_sound = !found.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.span.file == BUNDLED);
-        diagnostics.extend(found.drain(..).filter(|diagnostic| diagnostic.span.file != BUNDLED));
-        is_sound.then_some(program)
+        Some(Program::with_versions(blocks, tables, self.games.clone(), diagnostics))
     }
 }
 
 /// `versions` has a place among its versions for each game that has some.
-pub fn evaluator<'p>(program: &'p Program, versions: &[usize]) -> Evaluator<'p> {
+pub fn evaluator<'p>(program: &'p Program, versions: &[usize], words: &Arc<Words>) -> Evaluator<'p> {
     let mut evaluator = Evaluator::new(program);
+    evaluator.words = Some(words.clone());
     for (game, &version) in program.versions().iter().zip(versions).filter(|(game, at)| **at < game.versions.len()) {
         evaluator.set_version(&game.game, version);
     }

@@ -3,8 +3,9 @@
 use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
-use crate::directive::{Input, format_number, nearest_in};
+use crate::directive::{Input, format_number, nearest_in, value_phrase};
 use crate::formula::{Domain, Range, Value};
+use crate::words::Words;
 
 /// A number field cannot hold thirds, so a range of them is a drop-down up to this length.
 const MOST_LISTED_FRACTIONS: u64 = 1_000;
@@ -25,22 +26,24 @@ pub struct Field {
     step: String,
     unit: &'static str,
     is_signed: bool,
-    /// Where a page lacks them, its script asks the engine.
-    choices: Option<Vec<String>>,
+    /// Each with how it shows. Where a page lacks them, its script asks the engine.
+    choices: Option<Vec<(String, String)>>,
+    /// How the `value` of a drop-down shows.
+    shown: String,
 }
 
 impl Field {
     /// `is_repeated` says that the calculator stands on many pages.
-    pub fn of(input: &Input, is_repeated: bool) -> Self {
-        Self::new(input, !is_repeated || input.domain.count() <= MOST_REPEATED_CHOICES)
+    pub fn of(input: &Input, is_repeated: bool, words: &Words) -> Self {
+        Self::new(input, !is_repeated || input.domain.count() <= MOST_REPEATED_CHOICES, words)
     }
 
     /// Without the choices, unless they may have changed or the page may lack them.
-    pub(super) fn changing(input: &Input) -> Self {
-        Self::new(input, input.is_dependent || input.domain.count() > MOST_REPEATED_CHOICES)
+    pub(super) fn changing(input: &Input, words: &Words) -> Self {
+        Self::new(input, input.is_dependent || input.domain.count() > MOST_REPEATED_CHOICES, words)
     }
 
-    fn new(input: &Input, with_choices: bool) -> Self {
+    fn new(input: &Input, with_choices: bool, words: &Words) -> Self {
         let field = Self {
             name: input.variable.rsplit('.').next().unwrap_or_default().to_owned(),
             label: input.label.clone(),
@@ -55,8 +58,13 @@ impl Field {
         } else if input.domain == Domain::Bool {
             Self { kind: "checkbox", ..field }
         } else {
-            let texts = || choices(input).iter().map(|choice| text_of(input, choice)).collect();
-            Self { kind: "select", choices: with_choices.then(texts), ..field }
+            let texts = || choices(input).iter().map(|it| (text_of(input, it), shown(input, it, words))).collect();
+            Self {
+                kind: "select",
+                choices: with_choices.then(texts),
+                shown: shown(input, &input.start, words),
+                ..field
+            }
         }
     }
 }
@@ -84,6 +92,15 @@ fn text_of(input: &Input, value: &Value) -> String {
     let table = if let Domain::Choices(choices) = &input.domain { choices.table() } else { None };
     let key = table.and_then(|table| Some(table.key_text(table.position(value).ok()?)));
     key.unwrap_or_else(|| format_number(value))
+}
+
+/// The same in the reader's language.
+fn shown(input: &Input, value: &Value, words: &Words) -> String {
+    match &input.domain {
+        Domain::Choices(choices) if choices.table().is_some() => text_of(input, value),
+        _ if typed_range(input).is_some() => words.number(&text_of(input, value)).into_owned(),
+        _ => value_phrase(value).shown(words).into_owned(),
+    }
 }
 
 /// A number as a number field takes it, in percent where the range is `like` a chance.
@@ -115,8 +132,8 @@ pub(super) enum Reading {
 }
 
 impl Wanted {
-    pub(super) fn read(&self, input: &Input) -> Reading {
-        let (text, label) = (self.text.as_str(), &input.label);
+    pub(super) fn read(&self, input: &Input, words: &Words) -> Reading {
+        let (text, label) = (self.text.as_str(), ("label", input.label.as_str()));
         let (nearest, reason) = match typed_range(input) {
             Some(range) => {
                 // A third has no digits that give it back.
@@ -130,16 +147,14 @@ impl Wanted {
                 let reason = match numbers.iter().filter(is_inside).collect::<Vec<_>>()[..] {
                     [only] => return Reading::Taken(only.clone()),
                     [one, other, ..] => {
-                        let [one, other] = [one, other].map(|number| digits(number, &range.low));
-                        format!("{label} could be {one} or {other}. Write it as one of those")
+                        let [one, other] = [one, other].map(|number| shown(input, number, words));
+                        words.fill("calculator.ambiguous", &[label, ("one", &one), ("other", &other)])
                     }
                     [] => {
-                        let kind = if matches!(range.low, Value::Int(_)) { "a whole number" } else { "a number" };
-                        format!(
-                            "{label} takes {kind} from {} to {}",
-                            format_number(&range.low),
-                            format_number(&range.high)
-                        )
+                        let is_whole = matches!(range.low, Value::Int(_));
+                        let key = if is_whole { "calculator.takes_whole_number" } else { "calculator.takes_number" };
+                        let [low, high] = [&range.low, &range.high].map(value_phrase);
+                        words.fill(key, &[label, ("low", &low.shown(words)), ("high", &high.shown(words))])
                     }
                 };
                 (numbers.first().map(|number| nearest_in(&input.domain, number)), reason)
@@ -153,14 +168,16 @@ impl Wanted {
                 if let Some(choice) = found.or_else(spelled).or_else(|| choices.iter().find(as_bool)) {
                     return Reading::Taken(choice.clone());
                 }
-                (None, format!("{label} needs one of its choices"))
+                (None, words.fill("calculator.needs_choice", &[label]))
             }
         };
         if self.firm {
             return Reading::Refused(reason);
         }
         let value = nearest.unwrap_or_else(|| input.start.clone());
-        let note = format!("{label} cannot be {text} here, so it is {}.", text_of(input, &value));
+        let wanted = if typed_range(input).is_some() { words.number(text) } else { text.into() };
+        let note =
+            words.fill("calculator.moved", &[label, ("wanted", &wanted), ("value", &shown(input, &value, words))]);
         Reading::Moved(value, note)
     }
 }

@@ -1,13 +1,16 @@
 //! The playground: formulas of the reader's own, if any, and then an expression.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::answer::{Answer, Message, Reply};
 use super::bundle::{Bundle, evaluator};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId};
-use crate::directive::{Line, Scope, answer};
+use crate::directive::{Line, Scope, answer, nearest_in};
 use crate::formula::syntax::words;
-use crate::formula::{FormulaFile, Program, TokenKind};
+use crate::formula::{Evaluator, FormulaFile, Program, TokenKind, Value};
+use crate::words::Words;
 
 const TYPED: FileId = FileId(0);
 /// The reader's formulas are a game of their own, so that their names come before the wiki's.
@@ -20,31 +23,50 @@ pub(super) struct Typed {
     text: String,
     /// A place among its versions for each of the bundle's games.
     versions: Vec<usize>,
+    /// The game whose formulas the reader's replace. The reply then has the wiki's own answer as its second.
+    changes: Option<String>,
 }
 
-pub(super) fn reply(bundle: &Bundle, wiki: &Program, typed: &Typed) -> Option<Reply> {
+pub(super) fn reply(bundle: &Bundle, wiki: &Program, typed: &Typed, language: &Arc<Words>) -> Option<Reply> {
     let (formulas, expression) = split(&Excerpt::new(TYPED, 0, &typed.text));
-    let diagnostics = &mut Vec::new();
+    let game = typed.changes.as_deref().unwrap_or(if formulas.is_some() { OWN_GAME } else { "" });
+    let ask = |program: &Program, mut diagnostics: Vec<Diagnostic>| {
+        let scope = Scope { program, game, variables: &[], thousands: bundle.thousands };
+        let is_resolved = !diagnostics.iter().any(Diagnostic::is_error);
+        let result = (is_resolved && !words(&expression).is_empty())
+            .then(|| answer(&expression, scope, &mut evaluator(program, &typed.versions, language), &mut diagnostics))
+            .flatten();
+        // A change may also break the formulas that call it, but the reader's own text comes first.
+        match (diagnostics.iter().filter(|it| it.is_error()).min_by_key(|it| it.span.file != TYPED), result) {
+            (Some(error), _) => {
+                let unresolved = !is_resolved || Line::new(&expression, scope, &mut Vec::new()).is_none();
+                Answer::failed(Message { unresolved, ..message(error, &typed.text) })
+            }
+            (None, Some(result)) => Answer::for_author(&result, language),
+            (None, None) => Answer::failed(Message::new(language.get("playground.needs_expression"))),
+        }
+    };
+    let mut diagnostics = Vec::new();
     let with_own = match formulas {
-        Some(text) => Some(bundle.program(Some(FormulaFile::parse(OWN_GAME, vec![text], diagnostics)), diagnostics)?),
+        Some(text) => Some(bundle.program(Some((game, text)), &mut diagnostics)?),
         None => None,
     };
-    let (program, game) = with_own.as_ref().map_or((wiki, ""), |program| (program, OWN_GAME));
-    let scope = Scope { program, game, variables: &[], thousands: bundle.thousands };
-    let is_resolved = !diagnostics.iter().any(Diagnostic::is_error);
-    let result = (is_resolved && !words(&expression).is_empty())
-        .then(|| answer(&expression, scope, &mut evaluator(program, &typed.versions), diagnostics))
-        .flatten();
+    let mut answers = vec![ask(with_own.as_ref().unwrap_or(wiki), diagnostics)];
+    answers.extend(typed.changes.is_some().then(|| ask(wiki, Vec::new())));
+    Some(Reply { answers, ..Reply::default() })
+}
 
-    let answer = match (diagnostics.iter().find(|diagnostic| diagnostic.is_error()), result) {
-        (Some(error), _) => {
-            let unresolved = !is_resolved || Line::new(&expression, scope, &mut Vec::new()).is_none();
-            Answer::failed(Message { unresolved, ..message(error, &typed.text) })
-        }
-        (None, Some(result)) => Answer::for_author(&result),
-        (None, None) => Answer::failed(Message::new("Add an expression on a line of its own, to get its odds.")),
-    };
-    Some(Reply { answers: vec![answer], ..Reply::default() })
+/// A call with a value for each parameter that lacks a default. One without a domain is left for the reader to fill in.
+pub(super) fn example(wiki: &Program, game: &str, name: &str) -> Option<Reply> {
+    let definition = wiki.definitions().find(|it| it.game == game && it.name == name)?;
+    let (mut evaluator, mut arguments) = (Evaluator::new(wiki), Vec::new());
+    for (place, parameter) in definition.parameters.iter().enumerate().filter(|(_, it)| it.default.is_none()) {
+        let domain = evaluator.parameter_domain(definition.id, place).ok().flatten();
+        let value = domain.map_or_else(|| "…".to_owned(), |domain| nearest_in(&domain, &Value::Int(1)).source());
+        arguments.push(format!("{} = {value}", parameter.name));
+    }
+    let example = if definition.is_constant { name.to_owned() } else { format!("{name}({})", arguments.join(", ")) };
+    Some(Reply { example, ..Reply::default() })
 }
 
 /// The expression starts at the first line, or after the first `;`, at which the last formula is whole.

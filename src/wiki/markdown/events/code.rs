@@ -21,7 +21,7 @@ const BLOCKS: [(&str, Option<DirectiveKind>, &[&str]); 8] = [
     ("include", None, &["page"]),
 ];
 
-pub(super) fn block_kind(name: &str) -> Option<Option<DirectiveKind>> {
+pub(crate) fn block_kind(name: &str) -> Option<Option<DirectiveKind>> {
     BLOCKS.iter().find(|block| block.0 == name).map(|block| block.1)
 }
 

@@ -13,7 +13,7 @@ use super::variable::nearest_in;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::directive::errors::{Checked, all};
 use crate::directive::format::Formatted;
-use crate::directive::resolve::{Form, ResolvedInput};
+use crate::directive::resolve::{Form, ResolvedInput, STARTING_VALUES};
 use crate::formula::{Domain, Evaluator, Value};
 
 /// Each is an option of a drop-down in the page.
@@ -28,7 +28,10 @@ impl Form {
         evaluator: &mut Evaluator,
         scope: &[Value],
     ) -> Checked<Calculator> {
-        let outer: Vec<Value> = self.outer.iter().map(|&(_, place)| scope[place].clone()).collect();
+        let mut outer: Vec<Value> = self.outer.iter().map(|&(_, place)| scope[place].clone()).collect();
+        if let Some(character) = &self.character {
+            outer.extend(evaluator.eval_value(&character.start, &[])?.constant().cloned());
+        }
         let inputs = self.inputs_with(true, evaluator, &outer, &mut |_, input| input.start.clone())?;
         let (names, values) = (self.names(), starts(&inputs));
         let results = all(self.lines.iter().enumerate().map(|(place, y)| {
@@ -40,7 +43,13 @@ impl Form {
             game: self.game.clone(),
             form: self.clone(),
             curve: self.curve(evaluator, &inputs, &outer)?,
-            outer: self.outer.iter().map(|(name, _)| name.clone()).zip(outer).collect(),
+            outer: self
+                .outer
+                .iter()
+                .map(|(name, _)| name.clone())
+                .chain([STARTING_VALUES.to_owned()])
+                .zip(outer)
+                .collect(),
             inputs,
             results,
             x: self.x.as_ref().map(|x| x.0),
@@ -151,8 +160,6 @@ impl Form {
             let start = match start {
                 Some(start) => {
                     let odds = evaluator.eval(start, &joined(&earlier, outer))?;
-                    // A character's constant has that error already.
-                    let is_strict = is_strict && self.character.as_ref().is_none_or(|it| place >= it.inputs);
                     let nearest = |value| (!is_strict).then(|| nearest_in(&domain, value));
                     let value = odds.constant().and_then(|value| domain.member(value).or_else(|| nearest(value)));
                     value

@@ -7,7 +7,7 @@ use super::cost::charge;
 use super::line::{blame, setting};
 use super::spread::{with_spread, without_spread};
 use super::variable::nearest_in;
-use crate::diagnostic::{Cause, Diagnostic, Severity};
+use crate::diagnostic::{Cause, Diagnostic, Severity, Span};
 use crate::distribution::Budget;
 use crate::distribution::budget::MAX_STEPS;
 use crate::formula::{Domain, Evaluator, Value};
@@ -64,7 +64,7 @@ impl Calculator {
             let failure = self.try_setting(&positions, &mut tried, &mut evaluator, &outer).err();
             let steps = effort.steps_per_setting - evaluator.budget().left();
             spent += steps;
-            if let Err(limit) = charge(steps / PAID_ONE_IN, self.form.inputs[0].variable.span, page) {
+            if let Err(limit) = charge(steps / PAID_ONE_IN, self.span(), page) {
                 return Some(limit);
             }
             match failure {
@@ -78,8 +78,15 @@ impl Calculator {
         None
     }
 
+    /// Of something in its own block, since a character's fields stand in another.
+    fn span(&self) -> Span {
+        let fields = self.form.character.as_ref().map_or(0, |character| character.inputs);
+        let own = self.form.inputs.get(fields).map(|input| input.variable.span);
+        own.or(self.results.first().map(|result| result.line.span)).unwrap_or(self.form.inputs[0].variable.span)
+    }
+
     fn stopped(&self, passed: usize, reason: String) -> Diagnostic {
-        Diagnostic::error(self.form.inputs[0].variable.span, format!("the check of this calculator stopped {reason}"))
+        Diagnostic::error(self.span(), format!("the check of this calculator stopped {reason}"))
             .with_severity(Severity::Note)
             .note(format!("settings passed: {passed}"))
     }

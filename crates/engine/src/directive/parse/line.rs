@@ -69,6 +69,11 @@ fn format(suffix: &Syntax) -> Result<Format, Diagnostic> {
         Form::Call { game: None, name, arguments } => match (named_format(&name.text, name.span)?, &arguments[..]) {
             (Format::Percent(_), [only]) => places(only).map(Format::Percent),
             (Format::Decimal(_), [only]) => places(only).map(Format::Decimal),
+            (Format::Signed, [only]) => match format(&only.value)? {
+                Format::Percent(places) => Ok(Format::SignedPercent(places)),
+                _ => Err(Diagnostic::error(suffix.span, "`signed` stands alone, or before `percent`")
+                    .help("write `as signed` or `as signed percent`")),
+            },
             _ => Err(malformed()),
         },
         _ => Err(malformed()),

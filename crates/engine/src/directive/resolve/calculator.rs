@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::character::definition_of;
+use super::character::{STARTING_VALUES, value_of};
 use super::dependencies::{Dependency, DependencyFinder};
 use super::resolver::{LabelledLine, Line, Resolver, Scope, Template, Variable};
 use crate::diagnostic::{Diagnostic, Excerpt, Suggestion, abridge};
@@ -18,6 +18,7 @@ use crate::formula::{DefId, Expression, Program, Uses};
 pub struct Form {
     /// The block without its comments.
     pub text: String,
+    /// Only the build knows it.
     pub character: Option<FormCharacter>,
     pub(in crate::directive) game: String,
     pub(in crate::directive) thousands: Option<char>,
@@ -37,6 +38,8 @@ pub struct Form {
 pub struct FormCharacter {
     /// Its constant.
     pub id: DefId,
+    /// Reads that constant. Its value is the form's last outer variable, so that no setting computes it again.
+    pub(in crate::directive) start: Expression,
     /// The name under which it is stored.
     pub remember: String,
     /// How many of the form's inputs are its fields.
@@ -61,6 +64,19 @@ pub struct ResolvedInput {
     /// Whether its domain reads an earlier input.
     pub is_dependent: bool,
     pub group: Option<Template>,
+}
+
+impl FormCharacter {
+    fn new(spec: &CharacterSpec, start: Expression) -> Option<Self> {
+        let sheet = spec.sheet.as_ref()?;
+        Some(Self {
+            id: start.uses.calls.first()?.1,
+            start,
+            remember: sheet.remember.clone()?,
+            inputs: sheet.inputs.len(),
+            sheet: SentSheet { game: sheet.game.clone(), text: sheet.text(), is_whole: spec.is_whole },
+        })
+    }
 }
 
 impl Form {
@@ -88,6 +104,11 @@ impl Form {
             .collect()
     }
 
+    /// All the code that it is made of, but for the formulas that it calls.
+    pub fn code(&self) -> String {
+        [self.character.as_ref().map_or("", |character| &character.sheet.text), &self.text].concat()
+    }
+
     pub fn uses(&self) -> &Arc<[Uses]> {
         &self.uses
     }
@@ -100,12 +121,16 @@ impl Resolver<'_> {
         let scope = self.scope;
         let named = scope.variables.iter().zip(0..).filter(|(name, _)| spec.text.contains(**name));
         let (names, places): (Vec<&str>, Vec<usize>) = named.unzip();
+        let start = spec.character.as_ref().and_then(|it| value_of(&it.name, scope.game, scope.program).ok());
+        self.uses.extend(start.iter().map(|start| start.uses.clone()));
+        let kept = [&names[..], spec.character.as_ref().map_or(&[], |_| &[STARTING_VALUES])].concat();
+        self.add_outer(&kept[names.len()..]);
         let uses_before = self.uses.len();
         let own = spec.input_names();
         let own: Vec<&str> = own.iter().map(String::as_str).collect();
-        let (character, fields) = spec.character.as_ref().map(|it| self.character(it, &own)).transpose()?.unzip();
-        let mut inputs = fields.unwrap_or_default();
-        let (own_inputs, (lines, x)) = self.with_outer(names.clone(), |resolver| {
+        let sheet = spec.character.as_ref().and_then(|it| it.sheet.as_ref());
+        let mut inputs = sheet.map(|sheet| self.fields(sheet, &own)).transpose()?.unwrap_or_default();
+        let (own_inputs, (lines, x)) = self.with_outer(kept, |resolver| {
             let own_inputs = resolver.inputs(&spec.inputs, &own);
             let x = spec
                 .x
@@ -125,7 +150,7 @@ impl Resolver<'_> {
         };
         Ok(Form {
             text: spec.text.clone(),
-            character,
+            character: spec.character.as_ref().zip(start).and_then(|(it, start)| FormCharacter::new(it, start)),
             game: scope.game.to_owned(),
             thousands: scope.thousands,
             outer: names.into_iter().map(str::to_owned).zip(places).collect(),
@@ -139,8 +164,7 @@ impl Resolver<'_> {
     }
 
     /// A character's inputs mean what they do in its own block, in its own game. `names` are theirs in this one.
-    fn character(&mut self, spec: &CharacterSpec, names: &[&str]) -> Checked<(FormCharacter, Vec<ResolvedInput>)> {
-        let sheet = spec.sheet.as_ref().ok_or_else(Errors::default)?;
+    fn fields(&mut self, sheet: &Sheet, names: &[&str]) -> Checked<Vec<ResolvedInput>> {
         let scope = Scope { game: &sheet.game, variables: &[], ..self.scope };
         let lets: Vec<LetSpec> = sheet.lets.iter().map(|(binding, _)| binding.clone()).collect();
         let (own, mut found) = (Vec::from_iter(sheet.inputs.iter().map(InputSpec::name)), Vec::new());
@@ -150,13 +174,7 @@ impl Resolver<'_> {
         let (mut inputs, uses) = resolved.ok_or_else(|| Errors::from_iter(found))?;
         self.uses.extend(uses);
         inputs.iter_mut().zip(names).for_each(|(input, name)| input.variable.name = (*name).to_owned());
-        let character = FormCharacter {
-            id: definition_of(&spec.name, self.scope.game, scope.program).map_err(Errors::from_iter)?.id,
-            remember: sheet.remember.clone().unwrap_or_default(),
-            inputs: inputs.len(),
-            sheet: SentSheet { game: sheet.game.clone(), text: sheet.text(), is_whole: spec.is_whole },
-        };
-        Ok((character, inputs))
+        Ok(inputs)
     }
 
     /// `names` end with those of `specs`.

@@ -10,8 +10,11 @@ use crate::diagnostic::{Diagnostic, Span, Suggestion, abridge};
 use crate::directive::errors::{Checked, Errors, all};
 use crate::directive::parse::{CalculatorSpec, CharacterSpec, InputSpec, LetSpec, Sheet, plain_name, written_name};
 use crate::formula::syntax::{self, Name, Syntax};
-use crate::formula::{Context, Definition, Program};
+use crate::formula::{Context, Definition, Expression, Program};
 use crate::hash::fingerprint;
+
+/// The variable that holds a character's constant. No expression can spell it.
+pub(in crate::directive) const STARTING_VALUES: &str = "(character)";
 
 /// A wiki's characters, as the readers of one language see them.
 #[derive(Default)]
@@ -66,11 +69,10 @@ impl Characters {
     /// The declared sheet, with its labels for this block and the name under which it is stored.
     fn sheet_of<'p>(&self, character: &CharacterSpec, scope: Scope<'p>) -> Checked<(&'p Definition, Sheet)> {
         let (name, program) = (&character.name, scope.program);
-        let definition = match definition_of(name, scope.game, program) {
-            Ok(definition) => definition,
-            Err(errors) if errors.is_empty() => return Err(Errors::default()),
-            Err(_) => return Err(self.unknown(name, scope.game).into()),
-        };
+        if value_of(name, scope.game, program).is_err_and(|errors| errors.is_empty()) {
+            return Err(Errors::default());
+        }
+        let definition = definition_of(name, scope.game, program).ok_or_else(|| self.unknown(name, scope.game))?;
         let own = character.sheet.as_ref();
         if own.is_some_and(|own| own.is_declared && name.span != definition.span) {
             // The program has reported that the name is defined twice.
@@ -80,7 +82,7 @@ impl Characters {
         let mut sheet = Sheet::clone(declared.ok_or_else(|| self.unknown(name, scope.game))?);
 
         let is_of_it =
-            |it: &&Arc<Sheet>| definition_of(&it.name, &it.game, program).is_ok_and(|it| it.id == definition.id);
+            |it: &&Arc<Sheet>| definition_of(&it.name, &it.game, program).is_some_and(|it| it.id == definition.id);
         if let Some(translated) = self.translated.iter().find(is_of_it) {
             sheet.relabel(translated);
         }
@@ -113,17 +115,14 @@ impl Characters {
     }
 }
 
-/// The constant that a name means. The errors are empty where it has a mistake of its own.
-pub(super) fn definition_of<'p>(
-    name: &Syntax,
-    game: &str,
-    program: &'p Program,
-) -> Result<&'p Definition, Vec<Diagnostic>> {
+/// The errors are empty where the name's constant has a mistake of its own.
+pub(super) fn value_of(name: &Syntax, game: &str, program: &Program) -> Result<Expression, Vec<Diagnostic>> {
     let mut errors = Vec::new();
-    let expression =
-        program.resolve(name.clone(), Context { game, ..Context::default() }, &mut errors).ok_or(errors)?;
-    let (_, id) = expression.uses.calls.first().ok_or_else(|| vec![Diagnostic::error(name.span, "no constant")])?;
-    Ok(program.definition(*id))
+    program.resolve(name.clone(), Context { game, ..Context::default() }, &mut errors).ok_or(errors)
+}
+
+fn definition_of<'p>(name: &Syntax, game: &str, program: &'p Program) -> Option<&'p Definition> {
+    Some(program.definition(value_of(name, game, program).ok()?.uses.calls.first()?.1))
 }
 
 /// The places of the fields that the results, the other inputs and the curve depend on.
@@ -188,7 +187,8 @@ impl CalculatorSpec {
         };
         let fields = self.fields().iter().zip(self.input_names()).map(field).collect();
         let bound = Name { text: plain_name(&name).to_owned(), span };
-        lets.insert(0, (bound, Syntax { form: syntax::Form::Record(Some(Box::new(name)), fields), span }));
+        let start = Syntax { form: syntax::Form::Name(STARTING_VALUES.to_owned()), span };
+        lets.insert(0, (bound, Syntax { form: syntax::Form::Record(Some(Box::new(start)), fields), span }));
     }
 
     /// The character's inputs that it shows.

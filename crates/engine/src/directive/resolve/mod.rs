@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub(super) use calculator::ResolvedInput;
 pub use calculator::{Form, FormCharacter, SentSheet};
 pub use character::Characters;
+pub(super) use character::STARTING_VALUES;
 pub(super) use figure::{ResolvedBody, ResolvedData, ResolvedDistributions, ResolvedFigure};
 use resolver::Resolver;
 pub(super) use resolver::{LabelledLine, Variable};

@@ -112,6 +112,10 @@ impl<'a> Resolver<'a> {
         resolved
     }
 
+    pub(super) fn add_outer(&mut self, names: &[&'a str]) {
+        self.outer.extend(names);
+    }
+
     pub(super) fn with_outer<T>(&mut self, outer: Vec<&'a str>, resolve: impl FnOnce(&mut Self) -> T) -> T {
         let whole = std::mem::replace(&mut self.outer, outer);
         let resolved = resolve(self);
