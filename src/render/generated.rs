@@ -100,12 +100,9 @@ impl Renderer<'_> {
         let output = self.language.output("special/playground.html");
         let index = self.publisher.write(publication, if self.language.is_original() { sink } else { &|_, _| () });
         let script = ("script", (relative(&output, "special/") + &index).into());
-        self.write(
-            "playground.html",
-            self.described(&output, "playground.title", "playground.description"),
-            [script],
-            sink,
-        )
+        let new_issue = self.wiki.config.new_issue().into_iter().flat_map(|(title, text)| [title.into(), text.into()]);
+        let frame = self.described(&output, "playground.title", "playground.description");
+        self.write("playground.html", frame, [script, ("new_issue", list(new_issue))], sink)
     }
 
     fn not_found(&self, sink: Sink) -> Written {

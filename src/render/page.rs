@@ -75,8 +75,10 @@ impl Renderer<'_> {
             let own_page = self.routes.of_row(RowId { table, position: row }, page.id)?;
             Some(self.navigation.title(Target::Page(own_page)).to_owned())
         };
+        let playground = root.clone() + &self.language.output("special/playground.html");
+        let playground = (!page.file.front.unlisted).then_some(playground.as_str());
         let widgets = |is_repeat| {
-            let place = Place { href: &href, link: &link, title: &title, root: &root, version, is_repeat };
+            let place = Place { href: &href, link: &link, title: &title, root: &root, playground, version, is_repeat };
             Widgets::new(&self.theme, program, &wiki.config, &self.publisher, place)
         };
         let (widgets, repeats) = (widgets(false), widgets(true));

@@ -41,6 +41,7 @@ impl Widgets<'_> {
         let mut context = Context::new();
         context.insert("definitions", &definitions);
         context.insert("folded", &folded);
+        context.insert("playground", &self.place.playground);
         self.render("widgets/formula.html", context)
     }
 

@@ -41,6 +41,8 @@ pub(super) struct Place<'a> {
     /// The title of a row's page, if it has one.
     pub(super) title: &'a dyn Fn(&Link) -> Option<String>,
     pub(super) root: &'a str,
+    /// Its address from this page, unless the page keeps its formulas out of it.
+    pub(super) playground: Option<&'a str>,
     pub(super) version: Option<&'a Version>,
     /// Whether formulas have their anchors elsewhere, as in an embedded page.
     pub(super) is_repeat: bool,
