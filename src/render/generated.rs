@@ -211,6 +211,7 @@ impl Renderer<'_> {
                 ("name", definition.qualified_name().into()),
                 ("id", self.formula_anchor(definition.id).unwrap_or_default().into()),
                 ("parameters", list(parameters)),
+                ("constant", definition.is_constant.into()),
                 ("doc", if is_shown { definition.doc.as_str() } else { "" }.into()),
                 ("used_on", self.navigation.links(callers.iter().take(MOST_BACKLINKS).map(|&page| Target::Page(page)))),
                 ("more", callers.len().saturating_sub(MOST_BACKLINKS).into()),
