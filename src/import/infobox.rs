@@ -1,0 +1,299 @@
+//! Finds an article's infoboxes, their fields, and the template that made each.
+
+use std::collections::VecDeque;
+
+use super::mediawiki::{FetchedPage, MediaWiki};
+use super::passage::PassageKind::*;
+use super::passage::{Passage, PassageKind, Purpose, any, bold, runs, single_spaced, visit, words};
+use super::table::{self, OldCell};
+
+/// A block has at most 200 lines.
+const MOST_FIELDS: usize = 190;
+const LONGEST_LABEL: usize = 80;
+
+pub(super) struct OldInfobox {
+    pub(super) call: TemplateCall,
+    pub(super) fields: Vec<InfoboxField>,
+}
+
+/// One without a label takes the whole width, and one without a value is a heading.
+pub(super) struct InfoboxField {
+    pub(super) label: String,
+    pub(super) value: Vec<Passage>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct TemplateCall {
+    pub(super) template: String,
+    /// Those whose values have no wikitext, with their names.
+    pub(super) parameters: Vec<(String, String)>,
+}
+
+/// Takes the infoboxes out of the body, and leaves there what a block cannot show of them.
+pub(super) fn take(body: &mut [Passage], wiki: &MediaWiki, page: &FetchedPage) -> Vec<OldInfobox> {
+    let mut templates = page.templates.iter().map(|title| wiki.namespace(title).2);
+    let unnamed = templates.find(|name| is_named_infobox(name)).unwrap_or("infobox");
+    let mut search =
+        InfoboxSearch { calls: calls(&page.parse_tree, wiki), unnamed, found: Vec::new(), is_in_lead: true };
+    search.within(body);
+    // Its data is worth a row even where we cannot tell what it has rendered.
+    let unseen =
+        search.calls.into_iter().filter(|call| is_named_infobox(&call.template) && !call.parameters.is_empty());
+    search.found.into_iter().chain(unseen.map(|call| OldInfobox { call, fields: Vec::new() })).collect()
+}
+
+fn is_named_infobox(template: &str) -> bool {
+    template.to_lowercase().replace(' ', "").contains("infobox")
+}
+
+/// The templates that the page itself calls, apart from those within another's parameters.
+fn calls(parse_tree: &str, wiki: &MediaWiki) -> Vec<TemplateCall> {
+    let Ok(tree) = roxmltree::Document::parse(parse_tree) else { return Vec::new() };
+    let plain = |node: roxmltree::Node, name: &str| {
+        let node = node.children().find(|child| child.has_tag_name(name))?;
+        let parts = node.children().filter(|part| !part.has_tag_name("comment"));
+        let text = parts.map(|part| part.text().filter(|_| part.is_text())).collect::<Option<String>>()?;
+        let has_markup = ["[[", "[http", "''", "<", "\n*", "\n#", "&#", "&nbsp;"].iter().any(|it| text.contains(it));
+        Some(node.attribute("index").map_or_else(|| single_spaced(&text), str::to_owned))
+            .filter(|it| !has_markup && !it.is_empty())
+    };
+    let call = |node: roxmltree::Node| {
+        let title = plain(node, "title")?.replace('_', " ");
+        let template = title.strip_prefix("#invoke:").unwrap_or(wiki.namespace(&title).2).to_owned();
+        let parameters = node.children().filter_map(|part| plain(part, "name").zip(plain(part, "value"))).collect();
+        Some(TemplateCall { template, parameters })
+    };
+    let is_wanted = |node: &roxmltree::Node| {
+        node.has_tag_name("template")
+            && (node.parent() == Some(tree.root_element())
+                || plain(*node, "title").is_some_and(|it| is_named_infobox(&it)))
+    };
+    tree.descendants().filter(is_wanted).filter_map(call).take(1000).collect()
+}
+
+struct InfoboxSearch<'a> {
+    /// Those that no infobox has claimed.
+    calls: Vec<TemplateCall>,
+    /// The template of an infobox that no call accounts for.
+    unnamed: &'a str,
+    found: Vec<OldInfobox>,
+    /// Whether no heading and no paragraph has come yet.
+    is_in_lead: bool,
+}
+
+impl InfoboxSearch<'_> {
+    fn within(&mut self, passages: &mut [Passage]) {
+        for passage in passages {
+            if let Group(purpose @ (Purpose::Infobox | Purpose::Floating)) | Table(purpose) = passage.kind
+                && self.claim(passage, purpose)
+            {
+                continue;
+            }
+            match passage.kind {
+                Heading { .. } => self.is_in_lead = false,
+                Group(Purpose::Paragraph) if words(&passage.children).len() > 200 => self.is_in_lead = false,
+                Aside(_) => {}
+                _ => self.within(&mut passage.children),
+            }
+        }
+    }
+
+    /// What its class does not call an infobox is one if it stands where one would, and shows a template's values.
+    fn claim(&mut self, passage: &mut Passage, purpose: Purpose) -> bool {
+        let is_marked = purpose == Purpose::Infobox;
+        let holds_marked =
+            || any(&passage.children, &|it| matches!(it, Group(Purpose::Infobox) | Table(Purpose::Infobox)));
+        if !is_marked && (purpose != Purpose::Floating && !self.is_in_lead || holds_marked()) {
+            return false;
+        }
+        let mut reader = FieldReader::default();
+        reader.block(passage);
+        reader.flush_labels();
+        let values: Vec<String> =
+            reader.fields.iter().filter(|it| !it.label.is_empty()).map(|it| words(&it.value)).collect();
+        let (labelled, text) = (values.iter().filter(|it| !it.is_empty()).count(), words(&passage.children));
+        let fit = |call: &TemplateCall| {
+            let shown = call
+                .parameters
+                .iter()
+                .filter(|(_, value)| values.contains(value) || value.len() > 3 && text.contains(value));
+            shown.count() + if is_named_infobox(&call.template) { 3 } else { 0 }
+        };
+        let best = self.calls.iter().map(fit).enumerate().rev().max_by_key(|&(_, fit)| fit);
+        let best =
+            best.filter(|&(_, fit)| fit >= if is_marked { 1 } else { 3 } || fit > 0 && purpose == Purpose::Floating);
+        let is_infobox = match purpose {
+            Purpose::Infobox => labelled > 0 || best.is_some() && !reader.fields.is_empty(),
+            Purpose::Floating => labelled >= 2 && best.is_some(),
+            _ => labelled >= 3 && best.is_some() && !reader.has_wide_row,
+        };
+        if !is_infobox {
+            return false;
+        }
+        let unnamed = || TemplateCall { template: self.unnamed.to_owned(), ..TemplateCall::default() };
+        let call = best.map(|(at, _)| self.calls.remove(at)).unwrap_or_else(unnamed);
+        self.found.push(OldInfobox { call, fields: reader.fields });
+        *passage = Group(Purpose::Paragraph).around(reader.rest);
+        true
+    }
+}
+
+#[derive(Default)]
+struct FieldReader {
+    fields: Vec<InfoboxField>,
+    /// Those that wait for their values, which may come in a row of their own.
+    labels: VecDeque<Vec<Passage>>,
+    /// What goes below the infobox.
+    rest: Vec<Passage>,
+    has_wide_row: bool,
+}
+
+impl FieldReader {
+    fn add(&mut self, label: &[Passage], value: &[Passage]) {
+        let is_too_rich =
+            |kind: &PassageKind| matches!(kind, Math { .. } | Fence { .. } | Table(_) | Style("s" | "sub"));
+        let name = label_text(label);
+        if any(label, &is_too_rich) || any(value, &is_too_rich) || self.fields.len() == MOST_FIELDS {
+            self.rest.push(Group(Purpose::Paragraph).around([&[bold(label), Passage::text(" ")], value].concat()));
+            return;
+        }
+        let mut marks = Vec::new();
+        for passages in [label, value] {
+            visit(passages, &mut |it| marks.extend(matches!(it.kind, NoteMark(_)).then(|| it.clone())));
+        }
+        if !marks.is_empty() {
+            let about = if name.is_empty() { words(value) } else { name.clone() };
+            self.rest.push(Group(Purpose::Paragraph).around([vec![Passage::text(&about)], marks].concat()));
+        }
+        if !name.is_empty() || !value.iter().all(Passage::is_blank) {
+            self.fields.push(InfoboxField { label: name, value: value.to_vec() });
+        }
+    }
+
+    fn flush_labels(&mut self) {
+        std::mem::take(&mut self.labels).iter().for_each(|label| self.add(label, &[]));
+    }
+
+    fn heading(&mut self, passages: &[Passage]) {
+        let is_words =
+            !any(passages, &|it| matches!(it, Image { .. } | Link(_) | Table(_))) && words(passages).len() < 200;
+        if is_words { self.add(passages, &[]) } else { self.all(passages) }
+    }
+
+    fn all(&mut self, passages: &[Passage]) {
+        for run in runs(passages) {
+            match run {
+                [block] if block.kind.is_block() => self.block(block),
+                _ => self.text(run),
+            }
+        }
+    }
+
+    /// A line that opens in bold is a heading, or a label with its value.
+    fn text(&mut self, run: &[Passage]) {
+        let opens_bold =
+            |line: &[Passage]| line.iter().position(|it| !it.is_blank()).filter(|&at| line[at].kind == Style("b"));
+        let mut start = 0;
+        for end in
+            (1..=run.len()).filter(|&at| at == run.len() || run[at].kind == Break && opens_bold(&run[at..]).is_some())
+        {
+            let line = &run[std::mem::replace(&mut start, end)..end];
+            match opens_bold(line).map(|at| line.split_at(at + 1)) {
+                Some((label, value)) if is_label(label) && !any(label, &|it| matches!(it, Link(_))) => {
+                    self.add(label, value)
+                }
+                _ => self.add(&[], line),
+            }
+        }
+    }
+
+    fn block(&mut self, passage @ Passage { kind, children }: &Passage) {
+        let has_fields =
+            |it: &Passage| it.has(&|kind| matches!(kind, Group(Purpose::Label | Purpose::Value) | Table(_)));
+        let shown: Vec<&Passage> = children.iter().filter(|child| !child.is_blank()).collect();
+        match (kind, &shown[..]) {
+            (Table(_), _) => self.table(passage),
+            (Group(Purpose::Label), _) => self.labels.push_back(children.clone()),
+            (Group(Purpose::Value), _) if !children.iter().any(has_fields) => {
+                let label = self.labels.pop_front().unwrap_or_default();
+                self.add(&label, children);
+            }
+            (Heading { .. }, _) => self.heading(children),
+            (Tab(title), _) => {
+                self.add(&[Passage::text(title)], &[]);
+                self.all(children);
+            }
+            (Group(Purpose::Unknown), [label, value])
+                if is_half(label) && is_half(value) && is_label(&label.children) && !self.fields.is_empty() =>
+            {
+                self.add(&label.children, &value.children);
+            }
+            (Rule, _) => {}
+            (List(_) | Math { .. } | Fence { .. }, _) => self.add(&[], std::slice::from_ref(passage)),
+            _ => self.all(children),
+        }
+    }
+
+    fn table(&mut self, passage: &Passage) {
+        let rows = table::rows(&passage.children);
+        let is_wide = |row: &Vec<OldCell>| {
+            row.len() > 2 && !row.chunks(2).all(|it| matches!(it, [a, b] if a.is_header && !b.is_header))
+        };
+        self.has_wide_row |= rows.iter().any(is_wide);
+        let is_of_data = |row: &Vec<OldCell>| is_wide(row) && !row.iter().all(|cell| cell.is_header);
+        if rows.windows(2).any(|pair| pair.iter().all(is_of_data)) && rows.iter().all(|row| row.len() != 2) {
+            return self.rest.push(passage.clone());
+        }
+        self.heading(&table::caption(&passage.children));
+        let mut rows = rows.iter().peekable();
+        while let Some(row) = rows.next() {
+            let is_head = |row: &[OldCell]| row.iter().all(|cell| cell.is_header);
+            let has_table = |cell: &OldCell| cell.has(&|kind| matches!(kind, Table(_)));
+            let is_below = |below: &&Vec<OldCell>| below.len() == row.len() && !below.iter().any(|cell| cell.is_header);
+            match &row[..] {
+                [cell] if cell.is_header => self.heading(cell.contents),
+                [_, _, ..]
+                    if is_head(row)
+                        && let Some(below) = rows.next_if(is_below) =>
+                {
+                    row.iter().zip(below).for_each(|(label, value)| self.add(label.contents, value.contents));
+                }
+                [label, values @ ..]
+                    if !values.is_empty()
+                        && !row.iter().any(has_table)
+                        && (label.is_header || is_label(label.contents)) =>
+                {
+                    if is_wide(row) {
+                        let values: Vec<_> = values.iter().map(|cell| cell.contents.to_vec()).collect();
+                        self.add(label.contents, &values.join(&Passage::text(" · ")));
+                    } else {
+                        row.chunks(2).for_each(|pair| self.add(pair[0].contents, pair[1].contents));
+                    }
+                }
+                cells => cells.iter().for_each(|cell| {
+                    if cell.is_header { self.heading(cell.contents) } else { self.all(cell.contents) }
+                }),
+            }
+        }
+    }
+}
+
+fn is_half(passage: &Passage) -> bool {
+    let is_rich = |kind: &PassageKind| kind.is_block() && !matches!(kind, Group(Purpose::Paragraph) | List(_));
+    passage.kind == Group(Purpose::Unknown) && !any(&passage.children, &is_rich)
+}
+
+fn is_label(passages: &[Passage]) -> bool {
+    (1..=LONGEST_LABEL).contains(&words(passages).chars().count())
+}
+
+/// An icon stands for its description, or else for its name.
+fn label_text(label: &[Passage]) -> String {
+    let mut text = words(label).trim_end_matches([':', '：']).trim_end().to_owned();
+    visit(label, &mut |passage| {
+        if let (Image { file, alt, .. }, true) = (&passage.kind, text.is_empty()) {
+            text = crate::wiki::path::stem(if alt.is_empty() { file } else { alt }).replace('_', " ");
+        }
+    });
+    text
+}

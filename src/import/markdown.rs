@@ -1,0 +1,179 @@
+//! Passages as blocks of Markdown.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::addresses::Addresses;
+use super::inline::{Notation, escaped, opening_no_block};
+use super::mediawiki::MediaWiki;
+use super::parts::SharedBlocks;
+use super::passage::PassageKind::*;
+use super::passage::{Passage, Purpose, any, runs, words};
+use super::read::Article;
+use super::report::{Loss, Losses};
+use crate::wiki::markdown::slug;
+
+pub(super) struct PageWriter<'a> {
+    pub(super) wiki: &'a MediaWiki,
+    pub(super) addresses: &'a Addresses,
+    /// Every article, also those that could not be read.
+    pub(super) listed: &'a BTreeMap<String, u64>,
+    pub(super) has_categories: bool,
+    pub(super) shared: &'a mut SharedBlocks,
+    pub(super) losses: &'a mut Losses,
+    /// On the old wiki.
+    pub(super) title: &'a str,
+    pub(super) article: &'a Article,
+    /// The ids that links lead to, and that are not yet written.
+    pub(super) anchors: BTreeSet<String>,
+    /// The ids of the footnotes, by first use.
+    pub(super) notes: Vec<&'a String>,
+    pub(super) is_in_part: bool,
+}
+
+impl PageWriter<'_> {
+    /// The article's text below its infoboxes, which are given.
+    pub(super) fn body(&mut self, infoboxes: Vec<String>) -> String {
+        let mut blocks = self.blocks(&self.article.body);
+        let mut done = 0;
+        while let Some(&id) = self.notes.get(done) {
+            done += 1;
+            let note = self.blocks(&self.article.notes[id]).join("\n\n");
+            blocks.push(format!("[^{done}]: {}", indented(&note, "    ").trim_start()));
+        }
+        // Those of an infobox, for one.
+        let anchors: String = self.anchors.iter().map(|id| format!("<a id=\"{id}\"></a>")).collect();
+        let all = infoboxes.into_iter().chain(Some(anchors).filter(|it| !it.is_empty())).chain(blocks);
+        all.map(|block| format!("\n{}\n", block.trim_end())).collect()
+    }
+
+    pub(super) fn lose(&mut self, loss: Loss, what: &str) {
+        self.losses.add(loss, what, self.title);
+    }
+
+    pub(super) fn note_mark(&mut self, id: &str) -> String {
+        let Some((id, _)) = self.article.notes.get_key_value(id) else { return String::new() };
+        let known = self.notes.iter().position(|&known| known == id);
+        self.notes.extend(known.is_none().then_some(id));
+        format!("[^{}]", known.map_or(self.notes.len(), |at| at + 1))
+    }
+
+    pub(super) fn blocks(&mut self, passages: &[Passage]) -> Vec<String> {
+        let mut blocks = Vec::new();
+        for run in runs(passages) {
+            match run {
+                [block] if block.kind.is_block() => {
+                    blocks.extend(self.part(block).unwrap_or_else(|| self.block(block)))
+                }
+                _ => blocks.extend(self.paragraphs(run)),
+            }
+        }
+        blocks
+    }
+
+    pub(super) fn paragraphs(&mut self, run: &[Passage]) -> Vec<String> {
+        let mut shown = run.iter().filter(|passage| !passage.is_blank());
+        if let (Some(Passage { kind: Math { latex, .. }, .. }), None) = (shown.next(), shown.next()) {
+            return vec![fenced("math", latex)];
+        }
+        let lines: Vec<_> = self.lines(run, Notation::Markdown).iter().map(|line| opening_no_block(line)).collect();
+        Vec::from_iter((!lines.is_empty()).then(|| lines.join("\\\n")))
+    }
+
+    pub(super) fn block(&mut self, passage @ Passage { kind, children }: &Passage) -> Vec<String> {
+        let block = match kind {
+            Heading { level, id } => self.heading(*level, id, children),
+            Rule => "---".to_owned(),
+            Fence { code, .. } if code.trim().is_empty() => String::new(),
+            Fence { language, code } => fenced(language, code),
+            Math { latex, .. } => fenced("math", latex),
+            List(first) => self.list(*first, children),
+            Quote => self
+                .blocks(children)
+                .join("\n\n")
+                .lines()
+                .map(|line| format!("> {line}").trim_end().to_owned() + "\n")
+                .collect(),
+            Aside(kind) => self.aside(kind, children),
+            Tab(title) => {
+                format!("=== \"{}\"\n{}", escaped(title), indented(&self.blocks(children).join("\n\n"), "    "))
+            }
+            Table(_) => return self.table(children),
+            Group(Purpose::Gallery) if !words(children).is_empty() => {
+                let list = self.list(None, children);
+                if any(children, &|it| matches!(it, Image { .. })) {
+                    format!("<div class=\"cards\">\n\n{list}\n\n</div>")
+                } else {
+                    list
+                }
+            }
+            Group(Purpose::Gallery) => self.lines(children, Notation::Markdown).join("\n"),
+            Group(_) | Row | Cell { .. } => return self.blocks(children),
+            Text(_) | Break | Anchor(_) | NoteMark(_) | Image { .. } | Link(_) | Style(_) | Tooltip(_) => {
+                return self.paragraphs(std::slice::from_ref(passage));
+            }
+        };
+        Vec::from_iter((!block.is_empty()).then(|| block.trim_end().to_owned()))
+    }
+
+    fn heading(&mut self, level: usize, id: &str, children: &[Passage]) -> String {
+        let text = self.lines(children, Notation::Markdown).join(" ");
+        if text.is_empty() {
+            return text;
+        }
+        let is_implied = !any(children, &|kind| !matches!(kind, Text(_))) && slug(&words(children)) == id;
+        // At the end of a heading, braces would be read as its id, and `#` as its closing mark.
+        let is_named = self.anchors.remove(id) && !is_implied || text.ends_with(['}', '#']);
+        format!("{} {text}{}", "#".repeat(level), if is_named { format!(" {{#{id}}}") } else { String::new() })
+    }
+
+    fn list(&mut self, first: Option<u32>, items: &[Passage]) -> String {
+        let (mut text, mut number) = (String::new(), first);
+        for item in runs(items).filter(|run| run[0].kind.is_block() || !run.iter().all(Passage::is_blank)) {
+            let (marker, mut body) = (number.map_or("- ".to_owned(), |number| format!("{number}. ")), String::new());
+            number = number.map(|number| number + 1);
+            for block in self.blocks(item) {
+                let is_list = block.starts_with("- ") || block.starts_with("1. ");
+                body += if body.is_empty() {
+                    ""
+                } else if is_list && !body.ends_with('>') {
+                    "\n"
+                } else {
+                    "\n\n"
+                };
+                body += &block;
+            }
+            if !body.is_empty() {
+                let body = if body == "---" { "***" } else { &body };
+                text += &format!("{marker}{}\n", indented(body, &" ".repeat(marker.len())).trim_start());
+            }
+        }
+        text.trim_end().to_owned()
+    }
+
+    /// A first line that is bold, or that opens a folded aside, is its title.
+    fn aside(&mut self, kind: &str, children: &[Passage]) -> String {
+        let text = self.blocks(children).join("\n\n");
+        let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
+        let first = if rest.starts_with('\n') { first } else { first.strip_suffix('\\').unwrap_or_default() };
+        let bold = first.strip_prefix("**").and_then(|it| it.strip_suffix("**")).filter(|it| !it.contains("**"));
+        let title = bold.or(Some(first).filter(|it| kind == "details" && it.starts_with(char::is_alphabetic)));
+        match title.filter(|it| it.len() < 200 && !it.ends_with(['}', ':']) && !it.starts_with('[')) {
+            _ if text.is_empty() => text,
+            Some(title) => format!(":::{kind} {title}\n{}\n:::", rest.trim_start()),
+            None if kind == "details" => format!(":::details …\n{text}\n:::"),
+            None => format!("!!! {kind} \"\"\n{}", indented(&text, "    ")),
+        }
+    }
+}
+
+fn indented(text: &str, margin: &str) -> String {
+    text.lines()
+        .map(|line| if line.is_empty() { String::new() } else { format!("{margin}{line}") })
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub(super) fn fenced(language: &str, code: &str) -> String {
+    let marks = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{marks}{language}\n{}\n{marks}", code.trim_start_matches('\n').trim_end())
+}

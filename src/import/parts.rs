@@ -1,0 +1,93 @@
+//! A block that many pages share, such as a navigation box, is written once.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sourcedive_engine::hash::fingerprint;
+
+use super::addresses::FreePaths;
+use super::markdown::PageWriter;
+use super::passage::PassageKind::*;
+use super::passage::{LinkedThing, Passage, PassageKind, Purpose, runs, visit, words};
+use crate::wiki::path::stem;
+
+/// How many pages make a part of a box of links, and of any other block.
+const FEWEST_PAGES: (usize, usize) = (3, 10);
+/// In bytes of text. A smaller block is easier to read in its place.
+const SMALLEST: usize = 100;
+
+#[derive(Default)]
+pub(super) struct SharedBlocks {
+    /// How many pages have each block, by its fingerprint.
+    counts: FxHashMap<u64, usize>,
+    written: FxHashMap<u64, String>,
+    paths: FreePaths,
+    /// The path under `content/` and the text of each part that the latest page has added.
+    pub(super) new: Vec<(String, String)>,
+}
+
+impl SharedBlocks {
+    /// `source` holds the page's wikitext. What is typed there belongs to the page, though a translation may repeat it.
+    pub(super) fn count(&mut self, body: &[Passage], source: &str) {
+        let typed: FxHashSet<&str> = source.split(|c: char| !c.is_alphanumeric()).collect();
+        let is_from_template = |block: &Passage| {
+            let text = words(&block.children);
+            let all: FxHashSet<&str> = text.split(|c: char| !c.is_alphanumeric()).collect();
+            10 * all.intersection(&typed).count() < 8 * all.len()
+        };
+        let mut found = FxHashSet::default();
+        visit(body, &mut |passage| found.extend(key(passage).filter(|_| is_from_template(passage))));
+        found.into_iter().for_each(|key| *self.counts.entry(key).or_default() += 1);
+    }
+
+    pub(super) fn parts(&self) -> usize {
+        self.written.len()
+    }
+}
+
+/// Nothing for a block that cannot be a part. Headings, footnotes and links within the page belong to that page.
+fn key(passage: &Passage) -> Option<u64> {
+    let is_own = |kind: &PassageKind| match kind {
+        Link(LinkedThing::Page { title, .. }) => title.is_empty(),
+        _ => matches!(kind, Heading { .. } | NoteMark(_)),
+    };
+    let is_box =
+        matches!(passage.kind, Group(Purpose::Unknown | Purpose::Floating | Purpose::Infobox) | Table(_) | Aside(_));
+    (is_box && !passage.has(&is_own) && words(&passage.children).len() >= SMALLEST).then(|| fingerprint(passage))
+}
+
+/// The first words of a block.
+fn name(passages: &[Passage]) -> Option<String> {
+    runs(passages).find_map(|run| match run {
+        [block] if block.kind.is_block() => name(&block.children),
+        _ => {
+            let line = run
+                .split(|it| it.kind == Break)
+                .map(words)
+                .find(|it| it.chars().filter(|c| c.is_alphabetic()).count() > 1)?;
+            let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            Some(words.take(5).collect::<Vec<_>>().join(" ").chars().take(40).collect())
+        }
+    })
+}
+
+impl PageWriter<'_> {
+    /// What embeds the block, if it is shared.
+    pub(super) fn part(&mut self, block: &Passage) -> Option<Vec<String>> {
+        let (key, mut linked) = (key(block).filter(|_| !self.is_in_part)?, 0);
+        visit(&block.children, &mut |it| linked += if let Link(_) = it.kind { words(&it.children).len() } else { 0 });
+        let fewest = if 2 * linked > words(&block.children).len() { FEWEST_PAGES.0 } else { FEWEST_PAGES.1 };
+        self.shared.counts.get(&key).filter(|&&count| count >= fewest)?;
+        if !self.shared.written.contains_key(&key) {
+            let anchors = std::mem::take(&mut self.anchors);
+            self.is_in_part = true;
+            let text = self.block(block).join("\n\n") + "\n";
+            (self.is_in_part, self.anchors) = (false, anchors);
+            if !super::is_only_text(&text, 0) {
+                return None;
+            }
+            let path = self.shared.paths.take("_parts", &name(&block.children).unwrap_or("Box".into()), ".md");
+            self.shared.new.push((format!("wiki/{path}"), text));
+            self.shared.written.insert(key, format!("![[{}]]", stem(&path)));
+        }
+        Some(vec![self.shared.written[&key].clone()])
+    }
+}

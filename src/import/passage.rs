@@ -1,0 +1,160 @@
+//! An article as a tree of what it says, without the markup of MediaWiki and its extensions.
+
+#[derive(Clone, Debug, Hash, PartialEq)]
+pub(super) struct Passage {
+    pub(super) kind: PassageKind,
+    pub(super) children: Vec<Passage>,
+}
+
+#[derive(Clone, Debug, Hash, PartialEq)]
+pub(super) enum PassageKind {
+    Text(String),
+    Break,
+    /// With the id that it gets here.
+    Anchor(String),
+    NoteMark(String),
+    Math {
+        latex: String,
+        is_display: bool,
+    },
+    /// Or a sound or a video.
+    Image {
+        file: String,
+        alt: String,
+        width: Option<u32>,
+    },
+    Link(LinkedThing),
+    /// By the name of its element, such as `b` or `sup`.
+    Style(&'static str),
+    Tooltip(String),
+
+    Group(Purpose),
+    Heading {
+        level: usize,
+        id: String,
+    },
+    Rule,
+    Fence {
+        language: &'static str,
+        code: String,
+    },
+    /// With its first number, if it has numbers.
+    List(Option<u32>),
+    Quote,
+    /// With its kind, such as `note` or `details`.
+    Aside(&'static str),
+    Tab(String),
+    /// It holds rows, and a caption.
+    Table(Purpose),
+    Row,
+    Cell {
+        is_header: bool,
+        columns: usize,
+        rows: usize,
+    },
+}
+
+#[derive(Clone, Debug, Hash, PartialEq)]
+pub(super) enum LinkedThing {
+    /// The title is empty for a fragment of the page itself.
+    Page {
+        title: String,
+        fragment: String,
+    },
+    File(String),
+    Web(String),
+}
+
+/// What a group or a table is for, as far as its markup tells.
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+pub(super) enum Purpose {
+    Unknown,
+    Paragraph,
+    Infobox,
+    /// It stands to the right of the text, as an infobox would.
+    Floating,
+    Gallery,
+    /// The two halves of a field, as in an infobox.
+    Label,
+    Value,
+}
+
+impl PassageKind {
+    pub(super) fn around(self, children: Vec<Passage>) -> Passage {
+        Passage { kind: self, children }
+    }
+
+    pub(super) fn alone(self) -> Passage {
+        self.around(Vec::new())
+    }
+
+    pub(super) fn is_block(&self) -> bool {
+        use PassageKind::*;
+        match self {
+            Text(_) | Break | Anchor(_) | NoteMark(_) | Image { .. } | Link(_) | Style(_) | Tooltip(_) => false,
+            Math { is_display, .. } => *is_display,
+            Group(_) | Heading { .. } | Rule | Fence { .. } | List(_) | Quote | Aside(_) | Tab(_) => true,
+            Table(_) | Row | Cell { .. } => true,
+        }
+    }
+}
+
+impl Passage {
+    pub(super) fn text(text: &str) -> Self {
+        PassageKind::Text(text.to_owned()).alone()
+    }
+
+    /// Whether it, or anything within it, fits.
+    pub(super) fn has(&self, fits: &dyn Fn(&PassageKind) -> bool) -> bool {
+        fits(&self.kind) || any(&self.children, fits)
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        !self.has(&|kind| match kind {
+            PassageKind::Text(text) => !text.trim().is_empty(),
+            PassageKind::NoteMark(_) | PassageKind::Math { .. } | PassageKind::Image { .. } => true,
+            PassageKind::Fence { .. } | PassageKind::Rule | PassageKind::Tab(_) => true,
+            _ => false,
+        })
+    }
+}
+
+pub(super) fn any(passages: &[Passage], fits: &dyn Fn(&PassageKind) -> bool) -> bool {
+    passages.iter().any(|passage| passage.has(fits))
+}
+
+/// In the order of the text.
+pub(super) fn visit<'p>(passages: &'p [Passage], see: &mut dyn FnMut(&'p Passage)) {
+    for passage in passages {
+        see(passage);
+        visit(&passage.children, see);
+    }
+}
+
+/// The words alone, on one line.
+pub(super) fn words(passages: &[Passage]) -> String {
+    fn add(passages: &[Passage], text: &mut String) {
+        for Passage { kind, children } in passages {
+            let gap = if kind.is_block() || *kind == PassageKind::Break { " " } else { "" };
+            text.push_str(if let PassageKind::Text(own) = kind { own } else { gap });
+            add(children, text);
+            text.push_str(gap);
+        }
+    }
+    let mut text = String::new();
+    add(passages, &mut text);
+    single_spaced(&text)
+}
+
+pub(super) fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Each block alone, and what stands between blocks together.
+pub(super) fn runs(passages: &[Passage]) -> impl Iterator<Item = &[Passage]> {
+    passages.chunk_by(|a, b| !a.kind.is_block() && !b.kind.is_block())
+}
+
+pub(super) fn bold(passages: &[Passage]) -> Passage {
+    PassageKind::Style("b").around(passages.to_vec())
+}
