@@ -52,9 +52,7 @@ impl FreePaths {
         let mut names: Vec<String> = name.splitn(12, '/').map(safe_name).collect();
         let (last, mut folder) = (names.pop().unwrap_or_default(), top.to_owned());
         for name in names {
-            // A page or its output may have such a name.
-            let end = if [".md", ".html"].iter().any(|end| name.to_lowercase().ends_with(end)) { "_" } else { "" };
-            let path = format!("{folder}/{name}{end}");
+            let path = format!("{folder}/{name}");
             folder = self.folders.entry(path.to_lowercase()).or_insert(path).clone();
         }
         let numbered = (2..).map(|number| format!("{folder}/{last}_({number}){extension}"));
@@ -75,8 +73,13 @@ fn safe_name(name: &str) -> String {
             format!("{first}_{}", safe_name(&format!("-{}", &name[first.len()..])).trim_start_matches('-'))
         }
         _ if name.ends_with('.') || is_skipped(name) => format!("{name}_"),
+        _ if has_page_extension(name) => name.replace('.', "_"),
         _ => name.to_owned(),
     }
+}
+
+fn has_page_extension(name: &str) -> bool {
+    [".md", ".html", ".htm"].iter().any(|end| name.to_lowercase().ends_with(end))
 }
 
 /// Equal for all names that a `[[link]]` could mistake for each other.
@@ -148,7 +151,7 @@ impl Addresses {
 
     /// How many pages `[[name]]` could mean. Nothing where it cannot be written so.
     pub(super) fn namesakes(&self, name: &str) -> Option<usize> {
-        let is_path = name.starts_with('/') || loose(name).starts_with("wiki/") || loose(name).ends_with(".md");
+        let is_path = name.starts_with('/') || loose(name).starts_with("wiki/") || has_page_extension(name);
         (is_plain_name(name) && !is_path).then(|| self.namesakes.get(&loose(name)).copied().unwrap_or(0))
     }
 
@@ -182,8 +185,9 @@ impl Addresses {
                 losses.add(Loss::Address, &address, "");
                 continue;
             }
-            let has_extension = [".md", ".html", ".htm"].iter().any(|end| address.to_lowercase().ends_with(end));
-            let (end, anchor) = (if has_extension { ".html" } else { "" }, id.map(|id| format!("#{id}")));
+
+            let (end, anchor) =
+                (if has_page_extension(&address) { ".html" } else { "" }, id.map(|id| format!("#{id}")));
             page.aliases.push(format!("{}{end}{}", address.replace('%', "%25"), anchor.unwrap_or_default()));
         }
     }

@@ -58,10 +58,11 @@ fn identifier(text: &str) -> String {
 /// A value as a cell, whose number has a decimal point. Nothing for what a spreadsheet would run or has failed at, or
 /// for digits that make no number.
 fn as_cell(text: &str, has_decimal_comma: bool) -> Option<String> {
-    let is_formula =
-        text.starts_with(['=', '@', '#']) || text.starts_with(['+', '-']) && text.contains(['(', '|', '!']);
-    let is_markup = ["[", "]", "<br>", "Err:"].iter().any(|marks| text.contains(marks));
-    (!is_formula && !is_markup && (1..=LONGEST_CELL).contains(&text.chars().count())).then_some(())?;
+    let is_formula = text.starts_with(['=', '@']) || text.starts_with(['+', '-']) && text.contains(['(', '|', '!']);
+    let is_markup = ["[", "]", "<br>"].iter().any(|marks| text.contains(marks));
+    let is_failure =
+        text.starts_with("Err:") || text.starts_with('#') && text[1..].starts_with(|c: char| !c.is_numeric());
+    (!is_formula && !is_markup && !is_failure && (1..=LONGEST_CELL).contains(&text.chars().count())).then_some(())?;
     let digits = |text: &str| text.trim_matches(['+', '-', '−', '(', ')', '%', ' ']).to_owned();
     if !text.contains(char::is_numeric) || digits(text).contains(|c: char| !c.is_numeric() && !" .,'’".contains(c)) {
         return Some(text.to_owned());
@@ -106,7 +107,10 @@ pub(super) fn add_rows(tables: &mut InfoboxTables, title: &str, infoboxes: &[Old
     for (infobox, (name, key)) in infoboxes.iter().zip(places(title, infoboxes)) {
         let (table, mut row) = (tables.entry(name).or_default(), Vec::new());
         let mut add = |name: &str, value: &str| table.add_cell(&mut row, name, as_cell(value, has_decimal_comma)?);
-        let given: Vec<_> = infobox.call.parameters.iter().filter(|(name, value)| add(name, value).is_some()).collect();
+        // A label names a column better than a parameter's number does.
+        let named =
+            infobox.call.parameters.iter().filter(|(name, _)| infobox.fields.is_empty() || name.parse::<u8>().is_err());
+        let given: Vec<_> = named.filter(|(name, value)| add(name, value).is_some()).collect();
         // A module may look its values up, and a parameter may hold a link.
         for field in infobox.fields.iter().filter(|field| !field.label.is_empty()) {
             let is_given = |text: &String| given.iter().any(|(_, cell)| find_whole(text, cell).is_some());
@@ -123,6 +127,10 @@ pub(super) fn add_rows(tables: &mut InfoboxTables, title: &str, infoboxes: &[Old
                     None => _ = table.agreement.entry(key).and_modify(|count| *count -= 2),
                 }
             }
+        }
+        // A key alone would look like a stray note.
+        if row.is_empty() {
+            table.add_cell(&mut row, "name", key.clone());
         }
         table.rows.insert(key, row);
     }
@@ -163,7 +171,9 @@ impl InfoboxTable {
             row.retain(|(column, typed)| {
                 let Some(cell) = read.as_ref().map(|read| &read.rows[at].1[column + 1]) else { return false };
                 let shown = cell.typed.as_deref().map_or_else(|| cell.value.to_string(), str::to_owned);
-                shown == *typed && !matches!(cell.value, Value::Bool(_) | Value::Float(_))
+                shown == *typed
+                    && !matches!(cell.value, Value::Bool(_))
+                    && !(cell.typed.is_some() && typed.ends_with(['f', '.']))
             });
         }
         (text, read.is_some())
@@ -172,12 +182,18 @@ impl InfoboxTable {
 
 impl PageWriter<'_> {
     pub(super) fn infoboxes(&mut self, infoboxes: &[OldInfobox], tables: &InfoboxTables) -> Vec<String> {
-        let placed =
+        let shown =
             infoboxes.iter().zip(places(self.title, infoboxes)).filter(|(infobox, _)| !infobox.fields.is_empty());
-        placed.map(|(infobox, (name, key))| self.infobox(&infobox.fields, &name, &key, &tables[&name])).collect()
+        shown.map(|(infobox, (name, key))| self.infobox(infobox, &name, &key, &tables[&name])).collect()
     }
 
-    fn infobox(&mut self, fields: &[InfoboxField], name: &str, key: &str, table: &InfoboxTable) -> String {
+    fn infobox(
+        &mut self,
+        OldInfobox { fields, is_on_top, .. }: &OldInfobox,
+        name: &str,
+        key: &str,
+        table: &InfoboxTable,
+    ) -> String {
         let (row, mut lines, mut read) = (&table.rows[key], Vec::new(), BTreeSet::new());
         for (at, InfoboxField { label, value }) in fields.iter().enumerate() {
             let is_title = at == 0 && fields.len() > 1 && value.iter().all(Passage::is_blank);
@@ -217,8 +233,17 @@ impl PageWriter<'_> {
             });
         }
         let key = key.replace('\\', "\\\\").replace('"', "\\\"");
-        let binding = (!read.is_empty()).then(|| format!("let: row = {name}[\"{key}\"]"));
-        fenced("infobox", &binding.into_iter().chain(lines).collect::<Vec<_>>().join("\n"))
+        let (row, lines) = (format!("{name}[\"{key}\"]"), lines.join("\n"));
+        match is_on_top {
+            true if read.is_empty() => fenced("infobox", &lines),
+            true => fenced("infobox", &format!("let: row = {row}\n{lines}")),
+            // Only an infobox that is repeated stays beside the text that it is about.
+            false => format!(
+                ":::for row in [{}]\n{}\n:::",
+                if read.is_empty() { "1" } else { &row },
+                fenced("infobox", &lines)
+            ),
+        }
     }
 }
 

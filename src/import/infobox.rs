@@ -14,6 +14,8 @@ const LONGEST_LABEL: usize = 80;
 pub(super) struct OldInfobox {
     pub(super) call: TemplateCall,
     pub(super) fields: Vec<InfoboxField>,
+    /// Whether it is about the whole page, and not about a section or a tab.
+    pub(super) is_on_top: bool,
 }
 
 /// One without a label takes the whole width, and one without a value is a heading.
@@ -29,17 +31,26 @@ pub(super) struct TemplateCall {
     pub(super) parameters: Vec<(String, String)>,
 }
 
-/// Takes the infoboxes out of the body, and leaves there what a block cannot show of them.
+/// Takes the infoboxes out of the body, and leaves there what a block cannot show of them. Those with fields come first.
 pub(super) fn take(body: &mut [Passage], wiki: &MediaWiki, page: &FetchedPage) -> Vec<OldInfobox> {
     let mut templates = page.templates.iter().map(|title| wiki.namespace(title).2);
     let unnamed = templates.find(|name| is_named_infobox(name)).unwrap_or("infobox");
-    let mut search =
-        InfoboxSearch { calls: calls(&page.parse_tree, wiki), unnamed, found: Vec::new(), is_in_lead: true };
+    let mut search = InfoboxSearch {
+        calls: calls(&page.parse_tree, wiki),
+        unnamed,
+        found: Vec::new(),
+        is_in_lead: true,
+        has_text_above: false,
+    };
     search.within(body);
     // Its data is worth a row even where we cannot tell what it has rendered.
     let unseen =
         search.calls.into_iter().filter(|call| is_named_infobox(&call.template) && !call.parameters.is_empty());
-    search.found.into_iter().chain(unseen.map(|call| OldInfobox { call, fields: Vec::new() })).collect()
+    search
+        .found
+        .into_iter()
+        .chain(unseen.map(|call| OldInfobox { call, fields: Vec::new(), is_on_top: true }))
+        .collect()
 }
 
 fn is_named_infobox(template: &str) -> bool {
@@ -61,7 +72,8 @@ fn calls(parse_tree: &str, wiki: &MediaWiki) -> Vec<TemplateCall> {
         let title = plain(node, "title")?.replace('_', " ");
         let template = title.strip_prefix("#invoke:").unwrap_or(wiki.namespace(&title).2).to_owned();
         let parameters = node.children().filter_map(|part| plain(part, "name").zip(plain(part, "value"))).collect();
-        Some(TemplateCall { template, parameters })
+        // With a colon it is a parser function, such as `DISPLAYTITLE:`.
+        (!template.contains(':') || is_named_infobox(&template)).then_some(TemplateCall { template, parameters })
     };
     let is_wanted = |node: &roxmltree::Node| {
         node.has_tag_name("template")
@@ -79,6 +91,7 @@ struct InfoboxSearch<'a> {
     found: Vec<OldInfobox>,
     /// Whether no heading and no paragraph has come yet.
     is_in_lead: bool,
+    has_text_above: bool,
 }
 
 impl InfoboxSearch<'_> {
@@ -92,7 +105,12 @@ impl InfoboxSearch<'_> {
             match passage.kind {
                 Heading { .. } => self.is_in_lead = false,
                 Group(Purpose::Paragraph) if words(&passage.children).len() > 200 => self.is_in_lead = false,
-                Aside(_) => {}
+                Text(ref text) => self.has_text_above |= !text.trim().is_empty(),
+                Tab(_) | Aside(_) => {
+                    let was_in_lead = std::mem::replace(&mut self.is_in_lead, false);
+                    self.within(&mut passage.children);
+                    self.is_in_lead = was_in_lead;
+                }
                 _ => self.within(&mut passage.children),
             }
         }
@@ -109,6 +127,11 @@ impl InfoboxSearch<'_> {
         let mut reader = FieldReader::default();
         reader.block(passage);
         reader.flush_labels();
+        if let Some(first) = reader.fields.first_mut().filter(|it| it.label.is_empty() && is_label(&it.value))
+            && !any(&first.value, &|kind| !matches!(kind, Text(_) | Style(_)))
+        {
+            first.label = words(&std::mem::take(&mut first.value));
+        }
         let values: Vec<String> =
             reader.fields.iter().filter(|it| !it.label.is_empty()).map(|it| words(&it.value)).collect();
         let (labelled, text) = (values.iter().filter(|it| !it.is_empty()).count(), words(&passage.children));
@@ -120,8 +143,16 @@ impl InfoboxSearch<'_> {
             shown.count() + if is_named_infobox(&call.template) { 3 } else { 0 }
         };
         let best = self.calls.iter().map(fit).enumerate().rev().max_by_key(|&(_, fit)| fit);
-        let best =
-            best.filter(|&(_, fit)| fit >= if is_marked { 1 } else { 3 } || fit > 0 && purpose == Purpose::Floating);
+        // What opens a page comes from its first template, even if a module supplies all the values.
+        let is_first = labelled > 0 && self.found.is_empty() && !self.has_text_above;
+        let needed = if is_marked {
+            usize::from(!is_first)
+        } else if purpose == Purpose::Floating {
+            1
+        } else {
+            3
+        };
+        let best = best.filter(|&(_, fit)| fit >= needed);
         let is_infobox = match purpose {
             Purpose::Infobox => labelled > 0 || best.is_some() && !reader.fields.is_empty(),
             Purpose::Floating => labelled >= 2 && best.is_some(),
@@ -132,7 +163,10 @@ impl InfoboxSearch<'_> {
         }
         let unnamed = || TemplateCall { template: self.unnamed.to_owned(), ..TemplateCall::default() };
         let call = best.map(|(at, _)| self.calls.remove(at)).unwrap_or_else(unnamed);
-        self.found.push(OldInfobox { call, fields: reader.fields });
+        let is_on_top =
+            self.found.is_empty() && self.is_in_lead && (purpose != Purpose::Unknown || !self.has_text_above);
+        reader.rest.splice(..0, (!is_on_top).then(|| Infobox(self.found.len()).alone()));
+        self.found.push(OldInfobox { call, fields: reader.fields, is_on_top });
         *passage = Group(Purpose::Paragraph).around(reader.rest);
         true
     }

@@ -76,7 +76,7 @@ impl PageWriter<'_> {
                 line.text += &format!("<a id=\"{id}\"></a>");
             }
             NoteMark(id) if notation == Notation::Markdown => line.text += &self.note_mark(id),
-            Anchor(_) | NoteMark(_) => {}
+            Anchor(_) | NoteMark(_) | Infobox(_) => {}
             Math { latex, .. } if notation == Notation::Markdown => line.text += &math(latex, &line.text, next()),
             Math { latex, .. } => line.add_text(latex),
             Image { file, alt, width } => match self.addresses.files.get(file) {
@@ -256,6 +256,7 @@ impl OpenLine {
                 }
                 // A list of classes, or an icon's name, is dropped in spite of a backslash.
                 (Notation::Markdown, '{' | ':') if at <= 1 && is_dropped(&text[at..]) => out.extend([letter, JOINER]),
+                (Notation::Markdown, '<') if next == Some('!') => out.push_str("&lt;"),
                 (Notation::Markdown, _) => {
                     let is_mark = match letter {
                         '\\' | '*' | '[' | ']' | '`' | '$' | '~' => true,
@@ -264,6 +265,7 @@ impl OpenLine {
                         '&' => next.is_none_or(|next| next == '#' || next.is_ascii_alphanumeric()),
                         '%' => last == '%' || next == Some('%'),
                         '^' => !last.is_alphanumeric(),
+                        ':' if next == Some(':') && text.contains("if ") => true,
                         '(' | '{' | ':' => {
                             last == ']' && (letter != ':' || !out.ends_with("]]")) || last == ')' && letter == '{'
                         }

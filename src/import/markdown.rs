@@ -28,11 +28,12 @@ pub(super) struct PageWriter<'a> {
     /// The ids of the footnotes, by first use.
     pub(super) notes: Vec<&'a String>,
     pub(super) is_in_part: bool,
+    /// The blocks that are not yet written.
+    pub(super) infoboxes: Vec<String>,
 }
 
 impl PageWriter<'_> {
-    /// The article's text below its infoboxes, which are given.
-    pub(super) fn body(&mut self, infoboxes: Vec<String>) -> String {
+    pub(super) fn body(&mut self) -> String {
         let mut blocks = self.blocks(&self.article.body);
         let mut done = 0;
         while let Some(&id) = self.notes.get(done) {
@@ -42,7 +43,7 @@ impl PageWriter<'_> {
         }
         // Those of an infobox, for one.
         let anchors: String = self.anchors.iter().map(|id| format!("<a id=\"{id}\"></a>")).collect();
-        let all = infoboxes.into_iter().chain(Some(anchors).filter(|it| !it.is_empty())).chain(blocks);
+        let all = self.infoboxes.drain(..).chain([anchors]).chain(blocks).filter(|block| !block.is_empty());
         all.map(|block| format!("\n{}\n", block.trim_end())).collect()
     }
 
@@ -97,6 +98,7 @@ impl PageWriter<'_> {
             Tab(title) => {
                 format!("=== \"{}\"\n{}", escaped(title), indented(&self.blocks(children).join("\n\n"), "    "))
             }
+            Infobox(number) => std::mem::take(&mut self.infoboxes[*number]),
             Table(_) => return self.table(children),
             Group(Purpose::Gallery) if !words(children).is_empty() => {
                 let list = self.list(None, children);
@@ -157,10 +159,12 @@ impl PageWriter<'_> {
         let first = if rest.starts_with('\n') { first } else { first.strip_suffix('\\').unwrap_or_default() };
         let bold = first.strip_prefix("**").and_then(|it| it.strip_suffix("**")).filter(|it| !it.contains("**"));
         let title = bold.or(Some(first).filter(|it| kind == "details" && it.starts_with(char::is_alphabetic)));
-        match title.filter(|it| it.len() < 200 && !it.ends_with(['}', ':']) && !it.starts_with('[')) {
+        // Brackets around a whole title would be taken off.
+        let title = title.map(|title| if title.starts_with('[') { first } else { title });
+        match title.filter(|it| it.len() < 200 && !it.ends_with(['}', ':'])) {
             _ if text.is_empty() => text,
             Some(title) => format!(":::{kind} {title}\n{}\n:::", rest.trim_start()),
-            None if kind == "details" => format!(":::details …\n{text}\n:::"),
+            None if kind == "details" => format!(":::details\n{text}\n:::"),
             None => format!("!!! {kind} \"\"\n{}", indented(&text, "    ")),
         }
     }

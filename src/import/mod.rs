@@ -282,13 +282,16 @@ impl Importer<'_> {
                 anchors: page.linked_anchors.clone(),
                 notes: Vec::new(),
                 is_in_part: false,
+                infoboxes: Vec::new(),
             };
-            let infoboxes = writer.infoboxes(&infoboxes, &self.tables);
-            let (directives, mut body) = (infoboxes.len(), writer.body(infoboxes));
+            writer.infoboxes = writer.infoboxes(&infoboxes, &self.tables);
+            let (directives, mut body) = (writer.infoboxes.len(), writer.body());
             if !is_only_text(&body, directives) {
-                self.losses.add(Loss::Page, &format!("{title}: it passes a limit on pages"), "");
+                self.losses.add(Loss::Markup, title, "");
                 let anchors: String = page.linked_anchors.iter().map(|id| format!("<a id=\"{id}\"></a>")).collect();
-                body = format!("\n{anchors}{}\n", inline::web_link(title, &self.wiki.old_address(title)));
+                let link = format!("\n{anchors}{}\n", inline::web_link(title, &self.wiki.old_address(title)));
+                let plain = format!("{link}\n{}\n", markdown::fenced("", &HtmlNode::parse(&fetched.html).text()));
+                body = if is_only_text(&plain, 0) { plain } else { link };
             }
             let credit = self.credit(title, &fetched);
             let (categories, aliases) = (list("categories", &fetched.categories), list("aliases", &page.aliases));
@@ -356,9 +359,10 @@ impl Importer<'_> {
 }
 
 /// Whether a build reads Markdown without an error, and finds no section and no directive in it but ours.
-fn is_only_text(markdown: &str, directives: usize) -> bool {
+fn is_only_text(markdown: &str, infoboxes: usize) -> bool {
     let outline = trial::page(markdown).map(|document| document.outline);
-    outline.is_some_and(|it| it.directives.len() == directives && it.sections.is_empty() && it.includes.is_empty())
+    outline
+        .is_some_and(|it| it.directives.len() == infoboxes && it.sections.len() <= infoboxes && it.includes.is_empty())
 }
 
 /// Whether a build would only copy a file with this extension, which has its dot.

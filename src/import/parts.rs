@@ -43,11 +43,11 @@ impl SharedBlocks {
     }
 }
 
-/// Nothing for a block that cannot be a part. Headings, footnotes and links within the page belong to that page.
+/// Nothing for a block that cannot be a part. Some things belong to their page.
 fn key(passage: &Passage) -> Option<u64> {
     let is_own = |kind: &PassageKind| match kind {
         Link(LinkedThing::Page { title, .. }) => title.is_empty(),
-        _ => matches!(kind, Heading { .. } | NoteMark(_)),
+        _ => matches!(kind, Heading { .. } | NoteMark(_) | Infobox(_)),
     };
     let is_box =
         matches!(passage.kind, Group(Purpose::Unknown | Purpose::Floating | Purpose::Infobox) | Table(_) | Aside(_));
@@ -79,7 +79,13 @@ impl PageWriter<'_> {
         if !self.shared.written.contains_key(&key) {
             let anchors = std::mem::take(&mut self.anchors);
             self.is_in_part = true;
-            let text = self.block(block).join("\n\n") + "\n";
+            // On a phone, a box from the margin would push the article off the screen.
+            let is_aside = matches!(
+                block.kind,
+                Group(Purpose::Floating | Purpose::Infobox) | Table(Purpose::Floating | Purpose::Infobox)
+            );
+            let folded = is_aside.then(|| Aside("details").around(vec![block.clone()]));
+            let text = self.block(folded.as_ref().unwrap_or(block)).join("\n\n") + "\n";
             (self.is_in_part, self.anchors) = (false, anchors);
             if !super::is_only_text(&text, 0) {
                 return None;

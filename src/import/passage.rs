@@ -44,6 +44,8 @@ pub(super) enum PassageKind {
     /// With its kind, such as `note` or `details`.
     Aside(&'static str),
     Tab(String),
+    /// Stands for one of the article's infoboxes, by its number.
+    Infobox(usize),
     /// It holds rows, and a caption.
     Table(Purpose),
     Row,
@@ -94,7 +96,7 @@ impl PassageKind {
             Text(_) | Break | Anchor(_) | NoteMark(_) | Image { .. } | Link(_) | Style(_) | Tooltip(_) => false,
             Math { is_display, .. } => *is_display,
             Group(_) | Heading { .. } | Rule | Fence { .. } | List(_) | Quote | Aside(_) | Tab(_) => true,
-            Table(_) | Row | Cell { .. } => true,
+            Infobox(_) | Table(_) | Row | Cell { .. } => true,
         }
     }
 }
@@ -113,7 +115,7 @@ impl Passage {
         !self.has(&|kind| match kind {
             PassageKind::Text(text) => !text.trim().is_empty(),
             PassageKind::NoteMark(_) | PassageKind::Math { .. } | PassageKind::Image { .. } => true,
-            PassageKind::Fence { .. } | PassageKind::Rule | PassageKind::Tab(_) => true,
+            PassageKind::Fence { .. } | PassageKind::Rule | PassageKind::Tab(_) | PassageKind::Infobox(_) => true,
             _ => false,
         })
     }

@@ -59,7 +59,7 @@ pub(super) fn read(wiki: &MediaWiki, title: &str, page: &FetchedPage) -> Article
         heading_shift: usize::from(html.find(&|node| node.name == "h1").is_some()),
         is_in_row_list: false,
     };
-    Article { body: reader.children(&html), ..reader.article }
+    Article { body: reader.children(html.find(&|node| node.is("mw-parser-output")).unwrap_or(&html)), ..reader.article }
 }
 
 impl ArticleReader<'_> {
@@ -103,6 +103,9 @@ impl ArticleReader<'_> {
     fn extension(&mut self, node: &HtmlNode) -> Option<Vec<Passage>> {
         let style = style_of(node);
         let is_hidden = node.has("hidden") || style.contains("display:none") || style.contains("visibility:hidden");
+        // A notice without a class still has its thick bar.
+        let bar = style.split_once("border-left:").and_then(|(_, rest)| rest.split_once("px")?.0.parse::<u8>().ok());
+        let has_bar = bar >= Some(5) && purpose(node) == Purpose::Unknown;
         Some(match () {
             _ if node.is("mwe-math-element tex") || node.name == "math" => Vec::from_iter(math(node)),
             _ if node.is(TAB_TITLES) => {
@@ -124,7 +127,7 @@ impl ArticleReader<'_> {
                 Vec::new()
             }
             _ if node.is("mw-highlight") && node.name == "div" => vec![fence(node)],
-            _ if node.is(NOTICES) && matches!(&*node.name, "div" | "table" | "aside") => {
+            _ if (node.is(NOTICES) || has_bar) && matches!(&*node.name, "div" | "table" | "aside") => {
                 let kind = if node.get("class").contains("warning") { "warning" } else { "note" };
                 vec![Aside(kind).around(without_tables(self.children(node)))]
             }
@@ -174,7 +177,10 @@ impl ArticleReader<'_> {
             "table" => Table(purpose(node)),
             "tr" => Row,
             "td" | "th" => Cell { is_header: node.name == "th", columns: span("colspan"), rows: span("rowspan") },
-            "p" | "li" | "dt" | "dd" | "caption" | "figcaption" | "summary" => Group(Purpose::Paragraph),
+            name if name == "figcaption" || node.is("thumbcaption") => {
+                return vec![Group(Purpose::Paragraph).around(inline_around(&Style("i"), self.children(node)))];
+            }
+            "p" | "li" | "dt" | "dd" | "caption" | "summary" => Group(Purpose::Paragraph),
             "div" | "center" | "figure" | "aside" | "section" | "article" | "header" | "footer" | "nav" => {
                 if style_of(node).contains("display:inline") && purpose(node) == Purpose::Unknown {
                     return [vec![Passage::text(" ")], self.children(node), vec![Passage::text(" ")]].concat();
@@ -184,6 +190,9 @@ impl ArticleReader<'_> {
             _ => return self.children(node),
         };
         let (mut children, style) = (self.children(node), style_of(node));
+        if matches!(kind, Table(_) | Row) {
+            children.retain(|child| child.kind.is_block());
+        }
         let is_grid = ["display:grid", "display:flex"].iter().any(|it| style.contains(it));
         if matches!(kind, Group(_)) && is_grid && children.iter().filter(|it| it.kind.is_block()).count() > 3 {
             children = in_a_row(children);

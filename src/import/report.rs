@@ -11,6 +11,7 @@ const MOST_LISTED: usize = 1000;
 pub(super) enum Loss {
     NotFetched,
     Page,
+    Markup,
     Licence,
     File,
     MissingFile,
@@ -30,6 +31,9 @@ impl Loss {
         match self {
             Self::NotFetched => ("Not fetched", "The host failed. To try again, repeat the command before you edit."),
             Self::Page => ("Pages that could not be read", "Links to them lead to the old wiki."),
+            Self::Markup => {
+                ("Pages that a build would refuse", "Each has a link to the old page, and its plain text if that fits.")
+            }
             Self::Licence => ("No licence", "Ask the authors before you publish their text."),
             Self::File => ("Files that were not copied", "The pages link to them on the old wiki."),
             Self::MissingFile => ("Files that the old wiki lacks", "They are left out, and their captions stay."),

@@ -48,7 +48,7 @@ pub(super) fn caption(table: &[Passage]) -> Vec<Passage> {
 }
 
 fn is_too_large_for_a_line(kind: &PassageKind) -> bool {
-    matches!(kind, Table(_) | Fence { .. } | Heading { .. } | Tab(_) | Aside(_))
+    matches!(kind, Table(_) | Fence { .. } | Heading { .. } | Tab(_) | Aside(_) | Infobox(_))
 }
 
 impl PageWriter<'_> {
@@ -62,11 +62,11 @@ impl PageWriter<'_> {
         // A cell may claim more columns than there are.
         let width = all.iter().filter(|row| row.len() > 1).map(|row| row.iter().map(|it| it.columns).sum()).max();
         all.iter_mut().flatten().for_each(|cell| cell.columns = cell.columns.min(width.unwrap_or(1)));
-        let is_list = width.is_none() && all.iter().flatten().any(|cell| cell.has(&is_too_large_for_a_line));
+
         // A row that spans the top or the bottom is a title or a remark.
         let has_tall_cells = all.iter().flatten().any(|cell| cell.rows > 1);
         let spans = |row: &&Vec<OldCell>| matches!(&row[..], [cell] if cell.rows == 1 && width.is_some_and(|it| cell.columns == it || !has_tall_cells));
-        let start = if is_layout || is_list { all.len() } else { all.iter().take_while(spans).count() };
+        let start = if is_layout || width.is_none() { all.len() } else { all.iter().take_while(spans).count() };
         let end = all.len() - all[start..].iter().rev().take_while(spans).count();
         for cell in all[..start].iter().flatten() {
             blocks.extend(self.blocks(&cell.as_text()));
@@ -86,7 +86,8 @@ impl PageWriter<'_> {
     fn markdown_table(&mut self, rows: &[Vec<OldCell>]) -> String {
         let width = rows.iter().map(Vec::len).max().unwrap_or(1);
         let is_bold = |cell: &OldCell| cell.contents.iter().all(|it| it.is_blank() || it.kind == Style("b"));
-        let has_header = rows[0].iter().all(|cell| cell.is_header || is_bold(cell));
+        let is_head = |row: &Vec<OldCell>| row.iter().all(|cell| cell.is_header || is_bold(cell));
+        let has_header = rows[0].iter().all(|cell| cell.is_header) || is_head(&rows[0]) && !rows.iter().all(is_head);
         let mut lines = Vec::from_iter((!has_header).then(|| "| ".repeat(width) + "|"));
         for row in rows {
             let mut line = String::new();

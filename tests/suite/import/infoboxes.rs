@@ -1,0 +1,92 @@
+//! An infobox becomes a block, and a row that the block reads.
+
+use super::server::OldWiki;
+use super::{body, imported, link};
+use crate::rows::shown;
+use crate::support::assert_has;
+
+fn infobox(fields: &[(&str, &str)]) -> String {
+    let rows: String =
+        fields.iter().map(|(label, value)| format!("<tr><th>{label}</th><td>{value}</td></tr>")).collect();
+    format!("<table class=\"infobox\"><tbody>{rows}</tbody></table>")
+}
+
+#[test]
+fn a_value_stands_once_and_each_field_reads_its_own_cell() {
+    let weapon = |old: OldWiki, title, [attack, defence, weight]: [&str; 3]| {
+        let found = format!("By the {}", link("Axe", "axe"));
+        let fields =
+            [("Attack:", attack), ("Defence", defence), ("Weight", &format!("{weight} kg")), ("Found", &found)];
+        let call = format!("Infobox weapon|id=w-{title}|b={defence}|a={attack}|weight={weight}|found=By the [[axe]]");
+        old.page_with_calls(title, &infobox(&fields), &[&call])
+    };
+    let wiki = imported(weapon(weapon(OldWiki::default(), "Axe", ["9", "2", "1,250"]), "Mace", ["5", "5", "1.50"]));
+    let csv = "content/wiki/_data/infobox_weapon.csv";
+    assert_eq!(wiki.read(csv), "page,id,b,a,weight\nAxe,w-Axe,2,9,\"1,250\"\nMace,w-Mace,5,5,1.50\n");
+    let lines =
+        "y \"Attack\": row.a\ny \"Defence\": row.b\ntext \"Weight\": {row.weight} kg\ntext \"Found\": By the [[axe]]";
+    assert_eq!(body(&wiki, "Mace"), format!("```infobox\nlet: row = infobox_weapon[\"Mace\"]\n{lines}\n```"));
+    wiki.replace(csv, "5,5", "5,7").build();
+    assert_has(&shown(&wiki, "wiki/Mace.html").replace(' ', ""), "Attack7Defence5Weight1.50kgFoundBytheaxe");
+}
+
+#[test]
+fn a_portable_infobox_keeps_its_title_picture_headings_and_groups() {
+    let html = r#"<aside class="portable-infobox pi-background"><h2 class="pi-item pi-title">Troll</h2>
+        <figure class="pi-item pi-image"><a href="//cdn.example.org/T.png" class="image"><img data-image-key="T.png" width="270"></a></figure>
+        <section class="pi-item pi-group"><h2 class="pi-item pi-header">Stats</h2>
+        <div class="pi-item pi-data"><h3 class="pi-data-label">HP</h3><div class="pi-data-value">48</div></div>
+        <table class="pi-horizontal-group"><thead><tr><th class="pi-data-label">Fire</th><th class="pi-data-label">Ice</th></tr></thead>
+        <tbody><tr><td class="pi-data-value">150%</td><td class="pi-data-value">50%</td></tr></tbody></table>
+        <section class="pi-smart-group-head"><h3 class="pi-smart-data-label">Gold</h3><h3 class="pi-smart-data-label">Drops</h3></section>
+        <section class="pi-smart-group-body"><div class="pi-smart-data-value">12</div>
+        <div class="pi-smart-data-value"><ul><li>Hide</li><li>Club</li></ul></div></section></section></aside>"#;
+    let wiki =
+        imported(OldWiki::default().file("T.png", "").page_with_calls("Troll", html, &["Enemy|hp=48|fire=150%"]));
+    let expected = "```infobox\nlet: row = enemy_infobox[\"Troll\"]\ntitle: Troll\ntext: ![[T.png|270]]\ntext \"Stats\":\n\
+        y \"HP\": row.hp\ny \"Fire\": row.fire\ny \"Ice\": row.ice\ny \"Gold\": row.gold\ntext \"Drops\": Hide<br>Club\n```";
+    assert_eq!(body(&wiki, "Troll"), expected);
+    assert_eq!(wiki.read("content/wiki/_data/enemy_infobox.csv"), "page,hp,fire,ice,gold\nTroll,48,150%,50%,12\n");
+}
+
+#[test]
+fn an_infobox_of_a_section_stays_there_and_a_footnote_goes_below() {
+    let note = r##"8<sup class="reference"><a href="#cite_note-1">[1]</a></sup>"##;
+    let html = format!(
+        "{}<h2>Elder</h2>{}<ol><li id=\"cite_note-1\">At night.</li></ol>",
+        infobox(&[("HP", note)]),
+        infobox(&[("HP", "20")])
+    );
+    let wiki = imported(OldWiki::default().page_with_calls("Wolf", &html, &["Infobox|hp=20", "Infobox|hp=8"]));
+    assert_eq!(wiki.read("content/wiki/_data/infobox.csv"), "page,hp\nWolf,8\nWolf #2,20\n");
+    assert_has(&shown(&wiki, "wiki/Wolf.html").replace(' ', ""), "HP8HP1ElderHP20Atnight.");
+}
+
+#[test]
+fn a_value_that_a_table_would_change_or_refuse_shows_as_it_did() {
+    let values = ["true", "1,5", "15,000", "0.6f", "#N/A", "=1+1", "(3)", "007", "1.234.567", "a; b; c", "-5", "1e3"];
+    let page = |old: OldWiki, value: &&str| {
+        old.page_with_calls(
+            value.trim_start_matches('#'),
+            &infobox(&[("A", value), ("B", "1")]),
+            &[&format!("Infobox|a={value}|b=1")],
+        )
+    };
+    let wiki = imported(values.iter().fold(OldWiki::default(), page));
+    for value in values {
+        let text = shown(&wiki, &format!("wiki/{}.html", value.trim_start_matches('#').replace(' ', "_")));
+        assert_has(&text.replace('−', "-").replace(' ', ""), &format!("A{}B1", value.replace(' ', "")));
+    }
+    assert!(!wiki.read("content/wiki/_data/infobox.csv").contains(",="));
+    assert!(!wiki.read("IMPORT.md").contains("Tables that formulas cannot read"));
+}
+
+#[test]
+fn a_wiki_with_decimal_commas_gets_the_numbers_that_it_means() {
+    let html = infobox(&[("Preis", "1.200"), ("Gewicht", "1,5")]);
+    let mut old = OldWiki::default().page_with_calls("Axt", &html, &["Infobox|preis=1.200|gewicht=1,5"]);
+    old.has_decimal_comma = true;
+    let wiki = imported(old);
+    assert_eq!(wiki.read("content/wiki/_data/infobox.csv"), "page,preis,gewicht\nAxt,1200,1.5\n");
+    assert_has(&shown(&wiki, "wiki/Axt.html").replace(' ', ""), "Preis1.200Gewicht1,5");
+}
