@@ -11,7 +11,10 @@ mod export;
 mod failure;
 mod import;
 mod init;
+mod lsp;
 mod markdown;
+mod move_page;
+mod rename;
 mod serve;
 mod theme;
 mod verify;
@@ -56,6 +59,9 @@ enum Command {
     Verify(verify::Args),
     Diff(diff::Args),
     Drift(drift::Args),
+    Rename(rename::Args),
+    Move(move_page::Args),
+    Lsp(lsp::Args),
     Theme(theme::Args),
     Completions(completions::Args),
 }
@@ -77,6 +83,9 @@ pub fn run() -> ExitCode {
         Command::Verify(args) => verify::run(args, &console),
         Command::Diff(args) => diff::run(args, &console),
         Command::Drift(args) => drift::run(args, &console),
+        Command::Rename(args) => rename::run(args, &console),
+        Command::Move(args) => move_page::run(args, &console),
+        Command::Lsp(args) => lsp::run(args),
         Command::Theme(args) => theme::run(args, &console),
         Command::Completions(args) => completions::run(args, &console),
     };

@@ -70,6 +70,12 @@ impl Sources {
         self.files.entry(file).and_modify(|file| file.text = text);
     }
 
+    /// The file at a path from the wiki's root.
+    pub(crate) fn find(&self, path: &str) -> Option<FileId> {
+        let ids = (0..).map(|later| FileId((content_hash(path.as_bytes()) as u32).wrapping_add(later)));
+        ids.map_while(|id| Some((id, self.files.get(&id)?))).find(|(_, file)| file.path == path).map(|(id, _)| id)
+    }
+
     pub(crate) fn path(&self, file: FileId) -> &str {
         &self.files[&file].path
     }
@@ -106,6 +112,7 @@ impl Sources {
             notes: diagnostic.notes.clone(),
             help: diagnostic.help.clone(),
             related: diagnostic.related.as_ref().map(|(span, label)| (self.place(*span), label.clone())),
+            found: diagnostic.clone(),
         }
     }
 
@@ -158,6 +165,7 @@ pub struct LocatedDiagnostic {
     pub(super) notes: Vec<String>,
     pub(super) help: Option<String>,
     pub(super) related: Option<(Place, String)>,
+    found: Diagnostic,
 }
 
 impl LocatedDiagnostic {
@@ -189,6 +197,11 @@ impl LocatedDiagnostic {
     /// What to do about it, where that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// With its spans and its fix.
+    pub(crate) fn found(&self) -> &Diagnostic {
+        &self.found
     }
 
     pub(crate) fn cause(&self) -> Cause {

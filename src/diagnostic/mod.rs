@@ -11,5 +11,5 @@ pub(crate) use log::{printable, printable_json, printable_line, without_commands
 pub(crate) use repeats::sum_up;
 pub use sourcedive_engine::diagnostic::Severity;
 pub(crate) use sourcedive_engine::diagnostic::{
-    Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span, abridge, did_you_mean, nearest,
+    Cause, Diagnostic, Excerpt, FileId, MOST_ERRORS, Span, Suggestion, abridge, did_you_mean, nearest,
 };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Edits, FileEdit, bytes};
 use crate::site::{Error, Journal};
-use crate::wiki::decode::composed;
+use crate::wiki::decode::{composed, encoding_of};
 
 impl Edits {
     /// `root` is the wiki's folder. After an error, every file is as it was.
@@ -75,11 +75,14 @@ fn new_bytes(root: &Path, path: &str, edit: &FileEdit) -> Result<(PathBuf, Vec<u
         };
     }
     let saved = fs::read(&file).map_err(Error::io("read", &file))?;
-    if fs::metadata(&file).is_ok_and(|found| found.permissions().readonly()) {
-        return Err(Error::refused(&file, "it is read-only"));
-    }
     let bytes = bytes::edited(path, &saved, edit).map_err(|reason| Error::refused(&file, reason))?;
     Ok((file.canonicalize().map_err(Error::io("read", &file))?, bytes))
+}
+
+/// With its own line endings and accents, as an editor shows it.
+pub(crate) fn saved_text(root: &Path, path: &str) -> Option<String> {
+    let bytes = fs::read(on_disk(root, path)).ok()?;
+    Some(encoding_of(path, &bytes).decode(&bytes).0.into_owned())
 }
 
 /// A wiki's paths have composed accents, and the disk's names may not.
@@ -140,8 +143,8 @@ mod tests {
         use std::os::unix::fs::PermissionsExt;
         let root = tempfile::tempdir().unwrap();
         let (edits, file) = (two_edits(root.path()), root.path().join("a.md"));
-        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
         edits.write(root.path()).unwrap();
-        assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o440);
     }
 }

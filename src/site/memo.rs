@@ -63,6 +63,11 @@ impl Memo {
         whole.unwrap_or_else(|| self.compute(context, page, inputs, self.is_lasting))
     }
 
+    /// However outdated they are.
+    pub(super) fn last_summaries(&self) -> FxHashMap<PageId, Arc<PageSummary>> {
+        self.lock().pages.iter().map(|(&page, known)| (page, known.summary.clone())).collect()
+    }
+
     pub(super) fn forget_all_but(&self, routes: &Routes) {
         let mut state = self.lock();
         state.pages.retain(|&page, _| routes.place(page).is_some());

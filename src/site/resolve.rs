@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Error, Report};
-use crate::diagnostic::{Diagnostic, LocatedDiagnostic, Severity, abridge, did_you_mean};
+use crate::diagnostic::{Diagnostic, FileId, LocatedDiagnostic, Severity, Suggestion, abridge};
 use crate::formula::{Definition, Program};
 use crate::wiki::{Config, Loaded};
 
@@ -28,10 +28,8 @@ impl Resolved {
     /// All that is wrong with the files and their formulas, which it resolves to find out.
     pub(super) fn mistakes(&self) -> Vec<Diagnostic> {
         let Self { loaded, program, .. } = self;
-        let in_formulas = loaded.files.par_iter().flat_map_iter(|file| {
-            let citations = program.definitions_of(file.file).iter().flat_map(|it| unknown_sources(it, &loaded.config));
-            program.mistakes_in(file.file).chain(citations)
-        });
+        let in_formulas =
+            loaded.files.par_iter().flat_map_iter(|file| formula_mistakes(program, &loaded.config, file.file));
         [self.diagnostics.clone(), in_formulas.collect()].concat()
     }
 
@@ -59,12 +57,16 @@ pub(super) fn fails(diagnostics: &[Diagnostic], strict: bool) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity <= mildest_fault)
 }
 
+pub(super) fn formula_mistakes(program: &Program, config: &Config, file: FileId) -> Vec<Diagnostic> {
+    let citations = program.definitions_of(file).iter().flat_map(|it| unknown_sources(it, config));
+    program.mistakes_in(file).chain(citations).collect()
+}
+
 fn unknown_sources<'a>(definition: &'a Definition, config: &'a Config) -> impl Iterator<Item = Diagnostic> + 'a {
     definition.citations.iter().filter(|citation| !config.sources.contains_key(&citation.source)).map(|citation| {
         let name = abridge(&citation.source);
-        let help = did_you_mean(&citation.source, config.sources.keys().map(String::as_str)).unwrap_or_else(|| {
-            format!("add `[sources.{name}]` to sourcedive.toml, with a `repository` and a `commit`")
-        });
-        Diagnostic::error(citation.span, format!("unknown source `{name}`")).help(help)
+        Diagnostic::error(citation.span, format!("unknown source `{name}`"))
+            .help(format!("add `[sources.{name}]` to sourcedive.toml, with a `repository` and a `commit`"))
+            .suggest(Suggestion::nearest(&citation.source, config.sources.keys().map(String::as_str)))
     })
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 use sourcedive_engine::hash::fingerprint;
 use tempfile::TempDir;
 
+use super::path::below;
 use super::walk::{self, Found};
 use super::{Asset, Config};
 use crate::diagnostic::{Diagnostic, Span};
@@ -22,21 +23,38 @@ pub(crate) struct Files {
     root: PathBuf,
     /// By the path from the wiki's root.
     unsaved: BTreeMap<String, Arc<str>>,
+    /// Files and folders that count as lying elsewhere. `unsaved` has their paths from before.
+    moves: Vec<(String, String)>,
+    /// Whether drafts and pages that lack their mark are read as pages, which only edits ask for.
+    pub(super) shows_drafts: bool,
     /// Holds `root` for a revision, which git has checked out with its own filters and guards.
     _checkout: Option<Arc<TempDir>>,
 }
 
 impl Files {
     pub(crate) fn on_disk(root: &Path) -> Self {
-        Self { root: root.to_owned(), unsaved: BTreeMap::new(), _checkout: None }
+        Self {
+            root: root.to_owned(),
+            unsaved: BTreeMap::new(),
+            moves: Vec::new(),
+            shows_drafts: false,
+            _checkout: None,
+        }
     }
 
     pub(crate) fn of_revision(root: &Path, checkout: TempDir) -> Self {
         Self { _checkout: Some(Arc::new(checkout)), ..Self::on_disk(root) }
     }
 
-    /// Reads `text` in place of what is saved at `path`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only an editor has unsaved text"))]
+    pub(crate) fn moved(self, moves: Vec<(String, String)>) -> Self {
+        Self { moves, ..self }
+    }
+
+    pub(crate) fn showing_drafts(self) -> Self {
+        Self { shows_drafts: true, ..self }
+    }
+
+    /// Reads `text` in place of what is saved at `path`, or as a new file.
     pub(crate) fn set_unsaved(&mut self, path: &str, text: &str) {
         self.unsaved.insert(path.to_owned(), text.into());
     }
@@ -50,9 +68,27 @@ impl Files {
         let root = fs::canonicalize(&self.root).unwrap_or_else(|_| self.root.clone());
         let mut all = walk::find(&root, name, config);
         for (path, text) in &self.unsaved {
-            if let Ok(at) = all.binary_search_by(|found| found.path.cmp(path)) {
-                all[at].location = Ok(Location::Unsaved(text.clone()));
+            let location = Ok(Location::Unsaved(text.clone()));
+            let is_wanted = || {
+                (name.is_empty() || below(path, name).is_some())
+                    && !path.split('/').any(walk::is_skipped)
+                    && !config.within_content(path).is_some_and(|path| config.exclude.matches(path, false))
+            };
+            match all.binary_search_by(|found| found.path.cmp(path)) {
+                Ok(at) => all[at].location = location,
+                Err(at) if is_wanted() && !root.join(path).exists() => {
+                    all.insert(at, Found { path: path.clone(), location });
+                }
+                Err(_) => {}
             }
+        }
+        for (from, to) in &self.moves {
+            for found in &mut all {
+                if let Some(rest) = below(&found.path, from) {
+                    found.path = [to, rest].concat();
+                }
+            }
+            all.sort_by(|a, b| a.path.cmp(&b.path));
         }
         all
     }

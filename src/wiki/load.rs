@@ -10,7 +10,7 @@ use sourcedive_engine::hash::fingerprint;
 use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
 use super::files::{Files, Location, Stamp};
-use super::page::{PageFile, is_home, syntax_of};
+use super::page::{PageFile, PageReading, is_home, syntax_of};
 use super::path::{file_name, stem};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Loaded, REDIRECTS, Redirect, ThemeFile, data, markdown, svg, word_lists};
@@ -24,7 +24,11 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
     let (mut wiki, mut settings) = (Loaded { root: files.root().to_owned(), ..Loaded::default() }, Arc::default());
     for found in files.find(CONFIG, &Config::default()) {
         let file = wiki.sources.add(&found.path, "");
-        let read = FileReader::new(file, &wiki.config, false, None).read(Role::Config, &found, Stamp::default());
+        let read = FileReader::new(file, &wiki.config, PageReading::default(), None).read(
+            Role::Config,
+            &found,
+            Stamp::default(),
+        );
         wiki.add(file, Arc::new(read), diagnostics);
         settings = wiki.read[&file].text.clone();
     }
@@ -33,7 +37,8 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
     let is_home = |path: &str| is_home(&config.languages.split(path).1, config.dialect);
     let has_home = found.iter().any(|(_, found)| config.within_content(&found.path).is_some_and(is_home));
     let ids: Vec<FileId> = found.iter().map(|(_, found)| wiki.sources.add(&found.path, "")).collect();
-    let (settings, now) = (fingerprint((settings, has_home)), SystemTime::now());
+    let reading = PageReading { has_home, shows_drafts: files.shows_drafts };
+    let (settings, now) = (fingerprint((settings, reading)), SystemTime::now());
     let read = |nth: usize, original: Option<&ReadFile>| {
         let ((role, found), file) = (&found[nth], ids[nth]);
         let stamp = earlier.and(found.location.as_ref().ok()).map(|location| location.stamp(now)).unwrap_or_default();
@@ -44,7 +49,7 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
                 earlier.read.get(&file).filter(|known| known.stamp.is_settled && known.stamp.hash == stamp.hash);
             known.filter(|_| earlier.sources.path(file) == found.path).cloned()
         });
-        let reader = || FileReader::new(file, config, has_home, original.map(|original| &original.item));
+        let reader = || FileReader::new(file, config, reading, original.map(|original| &original.item));
         known.unwrap_or_else(|| Arc::new(reader().read(*role, found, stamp)))
     };
     // A translation is read after its original, from which it inherits.
@@ -186,8 +191,7 @@ pub(super) struct ReadFile {
 struct FileReader<'a> {
     file: FileId,
     config: &'a Config,
-    /// Whether a `Home.md` is the front page.
-    has_home: bool,
+    reading: PageReading,
     /// What the file translates.
     original: Option<&'a Item>,
     /// What the spans of `diagnostics` point into.
@@ -196,8 +200,8 @@ struct FileReader<'a> {
 }
 
 impl<'a> FileReader<'a> {
-    fn new(file: FileId, config: &'a Config, has_home: bool, original: Option<&'a Item>) -> Self {
-        Self { file, config, has_home, original, text: Arc::default(), diagnostics: Vec::new() }
+    fn new(file: FileId, config: &'a Config, reading: PageReading, original: Option<&'a Item>) -> Self {
+        Self { file, config, reading, original, text: Arc::default(), diagnostics: Vec::new() }
     }
 
     fn read(mut self, role: Role, found: &Found, stamp: Stamp) -> ReadFile {
@@ -240,7 +244,7 @@ impl<'a> FileReader<'a> {
         let unreadable = self.read_prose(location).err();
         let mut found = Vec::new();
         let page =
-            PageFile::parse(self.file, path, self.text.clone(), self.config, (self.has_home, original), &mut found);
+            PageFile::parse(self.file, path, self.text.clone(), self.config, (self.reading, original), &mut found);
         self.diagnostics.extend(unreadable.map_or(found, |diagnostic| vec![diagnostic]));
         page.map_or_else(|| Item::Withheld(path.to_owned()), |page| Item::Page(Arc::new(page)))
     }

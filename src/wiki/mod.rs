@@ -34,6 +34,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use asset::Asset;
 pub(crate) use config::{Config, Dialect};
 pub(crate) use files::Files;
+pub(crate) use front_matter::new_alias;
 pub(crate) use language::{Language, Languages};
 pub(crate) use load::load;
 pub(crate) use menu::{MenuFiles, MenuItem};

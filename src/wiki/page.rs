@@ -35,6 +35,14 @@ pub(crate) struct PageFile {
     pub(crate) characters: Vec<Arc<Sheet>>,
 }
 
+/// What decides how pages are read, beside the settings.
+#[derive(Clone, Copy, Default, Hash)]
+pub(super) struct PageReading {
+    /// Whether a `Home.md` is the front page.
+    pub(super) has_home: bool,
+    pub(super) shows_drafts: bool,
+}
+
 impl PageFile {
     /// Gives nothing for a draft or a page that lacks its mark, whose text is not even checked.
     pub(super) fn parse(
@@ -42,7 +50,7 @@ impl PageFile {
         path: &str,
         text: Arc<str>,
         config: &Config,
-        (has_home, original): (bool, Option<&Self>),
+        (PageReading { has_home, shows_drafts }, original): (PageReading, Option<&Self>),
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let mut found = Vec::new();
@@ -50,7 +58,7 @@ impl PageFile {
         let (source, (language, path)) = (path, config.languages.split(path));
         let path = original.map_or(&*path, |original| &original.shared_path);
         let needs_mark = config.pages == Some(PageChoice::Marked) && !is_part(path);
-        if front.draft || needs_mark && front.mark.is_none() && !front.is_mark_in_doubt {
+        if !shows_drafts && (front.draft || needs_mark && front.mark.is_none() && !front.is_mark_in_doubt) {
             return None;
         }
         let (syntax, dialect) = (syntax_of(source)?, config.dialect);

@@ -26,6 +26,11 @@ pub(crate) fn within(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
+/// What follows `start` in a path that is `start`, or lies within that folder: nothing, or `/` and more.
+pub(crate) fn below<'p>(path: &'p str, start: &str) -> Option<&'p str> {
+    path.strip_prefix(start).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// Without the numbers that only order pages and folders: `01-basics/02-combat`. A date or a version is a name.
 pub(crate) fn unnumbered(path: &str) -> String {
     let name = |part| {

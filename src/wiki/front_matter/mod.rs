@@ -3,6 +3,7 @@
 mod alias;
 mod fence;
 mod fields;
+mod new_alias;
 mod slips;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, HashSet};
 pub(crate) use self::alias::Alias;
 use self::fence::{Fenced, has_keys};
 use self::fields::Keys;
+pub(crate) use self::new_alias::new_alias;
 use self::value::{Placed, Value};
 use super::text::{one_line, setting};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};

@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::{Links, Origin, relative};
-use crate::diagnostic::{Cause, Diagnostic, Span, abridge, did_you_mean, nearest};
+use crate::diagnostic::{Cause, Diagnostic, Span, Suggestion, abridge, nearest};
 use crate::wiki::markdown::{DeadEmbed, Include, Link, LinkKind, slug};
 use crate::wiki::page::{is_markdown, is_part};
 use crate::wiki::path::{file_name, stem};
@@ -54,13 +54,14 @@ impl LinkError {
                 Diagnostic::warning(link.span, format!("`{written}` makes no page")).help(PARTS)
             }
             Self::NoFile(path) => {
-                dead(format!("`{}` does not exist, or is not published", abridge(&config.content_path(&path))))
-                    .maybe_help(suggest.and_then(|_| suggest_file(&path, origin, links, links.paths.sources())))
+                let (shown, files) = (abridge(&config.content_path(&path)), links.paths.sources());
+                let advice = suggest.and_then(|_| suggest_file((&link.target, &path), origin, links, files));
+                advised(dead(format!("`{shown}` does not exist, or is not published")), advice)
             }
             Self::NoAnchor { page: None, .. } => dead(format!("`{written}` is a generated page, which has no anchors")),
             Self::NoAnchor { page: Some(page), anchor } => {
-                dead(format!("`{}` has no anchor `#{}`", routes[page].source(), abridge(&anchor)))
-                    .maybe_help(suggest.and_then(|anchors| suggest_anchor(&anchor, anchors(page))))
+                let error = dead(format!("`{}` has no anchor `#{}`", routes[page].source(), abridge(&anchor)));
+                advised(error, suggest.and_then(|anchors| suggest_anchor(&anchor, anchors(page))))
             }
             Self::NoImage => dead(format!("`{written}` is a page, not an image"))
                 .help("to embed a page, write `![[Page]]` alone in a paragraph"),
@@ -75,7 +76,7 @@ impl LinkError {
                 let name = link.target.split('#').next().unwrap_or_default();
                 let titles = routes.main_versions().map(|page| page.title.as_str());
                 Diagnostic::warning(link.span, format!("no page has the title or file name `{}` yet", abridge(name)))
-                    .maybe_help(suggest.and_then(|_| did_you_mean(name, titles.filter(|&title| title != name))))
+                    .suggest(suggest.and_then(|_| Suggestion::nearest(name, titles.filter(|&title| title != name))))
             }
             Self::Ambiguous { pages, is_guessed } => {
                 let [first, second] = pages.map(|page| &routes[page].path);
@@ -109,8 +110,8 @@ impl LinkError {
         };
         let files = links.wiki.files.iter().map(|file| file.path.as_str());
         let shown = abridge(&links.wiki.config.content_path(&path));
-        Diagnostic::error(span, format!("cannot include `{shown}`: it does not exist, or is a draft"))
-            .maybe_help(suggest_file(&path, origin, links, files))
+        let error = Diagnostic::error(span, format!("cannot include `{shown}`: it does not exist, or is a draft"));
+        advised(error, suggest_file((&include.page, &path), origin, links, files))
     }
 }
 
@@ -121,8 +122,8 @@ impl Links<'_> {
     }
 
     pub(super) fn dead_alias(&self, span: Span, anchor: &str, ids: &[String]) -> Diagnostic {
-        self.dead(span, format!("dead alias: this page has no anchor `#{}`", abridge(anchor)))
-            .help(suggest_anchor(anchor, ids).unwrap_or_else(|| "write `%23` for a `#` within the address".into()))
+        let error = self.dead(span, format!("dead alias: this page has no anchor `#{}`", abridge(anchor)));
+        advised(error.help("write `%23` for a `#` within the address"), suggest_anchor(anchor, ids))
     }
 
     fn dead(&self, span: Span, message: String) -> Diagnostic {
@@ -130,25 +131,47 @@ impl Links<'_> {
     }
 }
 
-fn suggest_anchor(anchor: &str, ids: &[String]) -> Option<String> {
-    if ids.contains(&anchor.to_lowercase()) {
-        return Some(format!("letter case matters on the web: write `#{}`", anchor.to_lowercase()));
-    }
-    nearest(&slug(anchor), ids.iter().map(String::as_str)).map(|id| format!("did you mean `#{id}`?"))
+/// A fix, and words that say more than "did you mean".
+type Advice = (Option<Suggestion>, Option<String>);
+
+fn advised(diagnostic: Diagnostic, advice: Option<Advice>) -> Diagnostic {
+    let (fix, words) = advice.unwrap_or_default();
+    diagnostic.suggest(fix).maybe_help(words)
 }
 
-fn suggest_file<'a>(path: &str, origin: Origin, links: &Links, files: impl Iterator<Item = &'a str>) -> Option<String> {
-    let address =
-        |to: &str| percent_decode_str(&relative(&origin.file.path, to)).decode_utf8_lossy().replace(' ', "%20");
+fn letter_case(fix: Suggestion) -> Advice {
+    let words = format!("letter case matters on the web: write `{}`", fix.meant);
+    (Some(fix), Some(words))
+}
+
+fn suggest_anchor(anchor: &str, ids: &[String]) -> Option<Advice> {
+    let fix = |id: &str| Suggestion::new(format!("#{anchor}"), format!("#{id}"));
+    if ids.contains(&anchor.to_lowercase()) {
+        return Some(letter_case(fix(&anchor.to_lowercase())));
+    }
+    nearest(&slug(anchor), ids.iter().map(String::as_str)).map(|id| (Some(fix(id)), None))
+}
+
+/// `path` is what the address `written` spells out.
+fn suggest_file<'a>(
+    (written, path): (&str, &str),
+    origin: Origin,
+    links: &Links,
+    files: impl Iterator<Item = &'a str>,
+) -> Option<Advice> {
+    let fix = |to: &str| {
+        let address = percent_decode_str(&relative(&origin.file.path, to)).decode_utf8_lossy().replace(' ', "%20");
+        Suggestion::new(written.split(['#', '?']).next().unwrap_or_default(), address)
+    };
     if path.contains('\\') {
-        return Some("write `/` between folders".to_owned());
+        return Some((None, Some("write `/` between folders".to_owned())));
     }
     let (namesakes, lower) = (links.paths.named(file_name(path)), path.to_lowercase());
     if namesakes.contains(&path) {
-        return Some("another version has that page: put the link in an `:::if`".to_owned());
+        return Some((None, Some("another version has that page: put the link in an `:::if`".to_owned())));
     }
     if let Some(found) = namesakes.iter().find(|found| found.to_lowercase() == lower) {
-        return Some(format!("letter case matters on the web: write `{}`", address(found)));
+        return Some(letter_case(fix(found)));
     }
     let folder = &path[..path.len() - file_name(path).len()];
     let siblings = files.filter_map(|source| source.strip_prefix(folder));
@@ -156,5 +179,5 @@ fn suggest_file<'a>(path: &str, origin: Origin, links: &Links, files: impl Itera
         [moved] => (*moved).to_owned(),
         _ => format!("{folder}{}", nearest(file_name(path), siblings)?),
     };
-    Some(format!("did you mean `{}`?", address(&found)))
+    Some((Some(fix(&found)), None))
 }

@@ -3,6 +3,7 @@
 mod anchors;
 mod error;
 mod href;
+mod leads;
 mod names;
 mod paths;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashSet;
 use self::anchors::Definitions;
 use self::error::LinkError;
 pub(crate) use self::href::{below, encode, encode_anchor, relative};
+pub(crate) use self::leads::{Lead, Leads, LinkedPlace, WrittenLink};
 use self::names::Names;
 use self::paths::Paths;
 use super::markdown::{Include, Layout, Link, LinkKind, PlacedLink, scheme};

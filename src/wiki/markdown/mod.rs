@@ -25,6 +25,7 @@ use self::builder::TreeBuilder;
 pub(crate) use self::dialect::github_wiki::emoji;
 pub(crate) use self::dialect::mdx::unknown_components;
 pub(crate) use self::events::containers::title_of;
+pub(crate) use self::events::fenced_directive;
 pub(crate) use self::html::allowlist::{ASIDE_KIND, ATTRIBUTES, ELEMENTS, SCHEMES, scheme};
 pub(crate) use self::html::style::kept_style;
 use self::layout::EmbedIndex;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::footnotes::Note;
 use super::{Math, Outline};
+use crate::diagnostic::Span;
 
 /// Starts the anchor of a block that `^id` names. No heading's anchor can hold the dot.
 pub(crate) const BLOCK_PREFIX: &str = "block.";
@@ -18,6 +19,8 @@ pub(crate) struct Tree {
     pub(crate) math: Vec<Math>,
     /// Whether it has raw HTML, and so needs sanitizing.
     pub(crate) has_html: bool,
+    /// Each `[label]: address`, with its address. They have no order.
+    pub(crate) link_definitions: Vec<(String, Span)>,
     pub(super) notes: Vec<Note>,
     pub(super) file_text: Arc<str>,
     /// Text that the file does not hold as it shows. Its offsets continue those of the file.

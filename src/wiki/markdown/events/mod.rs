@@ -20,7 +20,7 @@ use super::html::HtmlReader;
 use super::scan::markers::{Extent, Marker, MarkerKind};
 use super::scan::source::Source;
 use super::scan::{Scanned, ends_operand, starts_operand};
-use super::{Attribute, Element, Link, LinkKind, attributes};
+use super::{Attribute, DirectiveKind, Element, Link, LinkKind, attributes};
 use crate::diagnostic::{Excerpt, Span};
 
 /// How other tools ask for a table of contents. Every page has one already.
@@ -49,11 +49,20 @@ pub(super) fn read(Scanned { source, markers, .. }: &Scanned, options: Options, 
         block_end: 0,
         skip_until: 0,
     };
+    for (_, definition) in reader.events.0.reference_definitions().iter() {
+        let address = source.unmask(&definition.dest).into_owned();
+        reader.builder.tree.link_definitions.push((address, source.span(&definition.span)));
+    }
     reader.next();
     while let Some((event, bytes)) = reader.next() {
         reader.event(event, bytes);
     }
     reader.containers.finish(reader.builder);
+}
+
+/// The directive that a fence opens, by the text after its backticks. An `include` has no kind.
+pub(crate) fn fenced_directive(info: &str) -> Option<Option<DirectiveKind>> {
+    code::block_kind(info.split_whitespace().next()?)
 }
 
 fn parse(text: &str) -> OffsetIter<'_> {
