@@ -7,6 +7,7 @@ use sourcedive_engine::hash::fingerprint;
 use super::calculator::Live;
 use super::item::name_of;
 use crate::diagnostic::{Excerpt, FileId};
+use crate::directive::Calculator;
 use crate::formula::syntax::words;
 use crate::formula::{Domain, Value};
 use crate::wiki::columns::TableIndex;
@@ -48,33 +49,23 @@ fn are_plain(choices: &[Value]) -> bool {
 }
 
 fn code_of(live: &Live, keys: &[&str]) -> String {
-    format!("{}\n{}", live.line.text.source, lines_with(&live.calculator.form.text, keys))
+    format!("{}\n{}", live.line.text.source, lines_with(&live.calculator.form.code(), keys))
 }
 
 /// A fingerprint of all that is read. Comments, spacing and the order of definitions play no part.
 fn read(live: &Live, code: &str, reach: &Reach) -> u64 {
     let own = Excerpt::new(FileId::default(), 0, code);
-    let character = live.calculator.form.character.as_ref().map(|character| character.id);
-    let words_of = |text| Vec::from_iter(words(text).into_iter().map(|(word, _)| word));
-    let mut texts =
-        Vec::from_iter(reach.definitions.iter().filter(|it| Some(it.id) != character).map(|it| words_of(&it.text)));
-    texts.push(words_of(&own));
-    // The inputs take the place of a character's fields, so only the bounds that move are part of the rule.
-    let moving = live.calculator.inputs.iter().filter(|input| input.is_dependent);
-    let moving = Vec::from_iter(moving.filter_map(|input| input.variable.rsplit('.').next()));
-    for sheet in reach.definitions.iter().filter(|it| Some(it.id) == character).map(|it| words_of(&it.text)) {
-        let fields =
-            sheet.split(|word| *word == "let").filter(|field| field.first().is_some_and(|name| moving.contains(name)));
-        texts.extend(fields.map(|field| field.split(|word| *word == ";").next().unwrap_or_default().to_vec()));
-    }
+    let texts = reach.definitions.iter().map(|definition| &definition.text).chain([&own]);
+    let texts: Vec<Vec<&str>> = texts.map(|text| words(text).into_iter().map(|(word, _)| word).collect()).collect();
     let cells = |ReachedTable { table, columns, rows }: &ReachedTable| {
         let column = |&at: &usize| fingerprint((&table.columns[at], table.fingerprint(at, rows.as_deref())));
         fingerprint((&table.name, unordered(columns.iter().map(column))))
     };
     // A version of a table that is not in force has no rows here.
     let tables = reach.tables.iter().filter(|reached| reached.rows.as_ref().is_none_or(|rows| !rows.is_empty()));
-    // A row's cells are among those of its table.
-    let outer = live.calculator.outer.iter().map(|(_, value)| {
+    // A row's cells are among those of its table. A character comes last, and the inputs take the place of its fields.
+    let Calculator { outer, form, .. } = live.calculator;
+    let outer = outer[..outer.len() - usize::from(form.character.is_some())].iter().map(|(_, value)| {
         if value.row().is_some() { Value::label(&name_of(value, live.program)) } else { value.clone() }
     });
     let asks_for_version = texts.iter().flatten().any(|word| ["version", "since", "in_version"].contains(word));

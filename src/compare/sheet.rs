@@ -3,9 +3,9 @@
 use sourcedive_engine::hash::fingerprint;
 
 use super::rows::{self, RowCell, RowPair};
-use crate::directive::{Axis, Body, Figure, Formatted, LineText, Markup, value_phrase};
+use crate::directive::{Axis, Body, Figure, Formatted, LineText, Markup, Tally};
 use crate::formula::Value;
-use crate::words::Phrase;
+use crate::words::{Phrase, Words};
 
 pub(super) struct Sheet<'a> {
     pub(super) columns: Vec<SheetColumn<'a>>,
@@ -20,6 +20,7 @@ pub(super) struct SheetColumn<'a> {
     pub(super) label: Phrase,
     /// A `data` table has none.
     pub(super) line: Option<&'a LineText>,
+    pub(super) tally: Tally,
 }
 
 pub(super) struct SheetRow<'a> {
@@ -30,7 +31,11 @@ pub(super) struct SheetRow<'a> {
 
 impl<'a> Sheet<'a> {
     pub(super) fn of(figure: &'a Figure) -> Self {
-        let column = |line: &'a LineText| SheetColumn { label: Phrase::typed(&line.label), line: Some(line) };
+        let column = |line: &'a LineText| SheetColumn {
+            label: Phrase::typed(&line.label),
+            line: Some(line),
+            tally: Tally::Exactly,
+        };
         let along = |axis: &'a Axis, columns, cells: &dyn Fn(usize) -> Vec<&'a Formatted>| {
             let row = |at| SheetRow { key: axis.value(at), name: axis.phrase(at), cells: cells(at) };
             Self { columns, rows: (0..axis.len()).map(row).collect(), axis: &axis.label, is_range: axis.is_range() }
@@ -40,18 +45,15 @@ impl<'a> Sheet<'a> {
                 series.iter().map(|it| it.at(at)).collect()
             }),
             Body::Heat { x, rows, line, cells } => {
-                let columns =
-                    (0..x.len()).map(|at| SheetColumn { label: named(&x.label, x.phrase(at)), line: Some(line) });
+                let columns = (0..x.len())
+                    .map(|at| SheetColumn { label: named(Phrase::typed(&x.label), x.phrase(at)), ..column(line) });
                 along(rows, columns.collect(), &|row| cells.iter().skip(row * x.len()).take(x.len()).collect())
             }
             Body::Distributions { label, outcomes, series } => {
-                let row = |(at, outcome): (usize, &Value)| {
-                    let bin =
-                        figure.bins.get(at).map(|(low, high)| Phrase::range(value_phrase(low), value_phrase(high)));
-                    let cells = series.iter().map(|bars| &bars.chances[at]).collect();
-                    SheetRow { key: outcome.clone(), name: bin.unwrap_or_else(|| value_phrase(outcome)), cells }
-                };
-                let (columns, rows) = (series.iter().map(|it| column(&it.line)), outcomes.iter().enumerate().map(row));
+                let heads = figure.grid(&Words::default()).rows.into_iter().zip(outcomes);
+                let rows =
+                    heads.map(|(row, outcome)| SheetRow { key: outcome.clone(), name: row.head, cells: row.cells });
+                let columns = series.iter().map(|bars| SheetColumn { tally: bars.tally, ..column(&bars.line) });
                 let is_range = outcomes.iter().all(|outcome| outcome.numeric().is_some());
                 Self { columns: columns.collect(), rows: rows.collect(), axis: label, is_range }
             }
@@ -64,7 +66,7 @@ impl<'a> Sheet<'a> {
                 Self {
                     columns: columns
                         .iter()
-                        .map(|name| SheetColumn { label: Phrase::typed(name), line: None })
+                        .map(|name| SheetColumn { label: Phrase::typed(name), line: None, tally: Tally::Exactly })
                         .collect(),
                     rows: rows.iter().map(row).collect(),
                     axis: columns.first().map_or("", String::as_str),
@@ -110,10 +112,6 @@ pub(super) fn row_cell(result: &Formatted) -> RowCell {
 }
 
 /// Such as `Favor 200`.
-pub(super) fn named(label: &str, value: Phrase) -> Phrase {
-    if label.is_empty() {
-        value
-    } else {
-        Phrase::word("result.named", [("name", Phrase::typed(label)), ("value", value)])
-    }
+pub(super) fn named(label: Phrase, value: Phrase) -> Phrase {
+    if label.is_empty() { value } else { Phrase::word("result.named", [("name", label), ("value", value)]) }
 }

@@ -168,10 +168,12 @@ fn each_language_has_its_own_list() {
         ("newt.md", "Newt: `= since(\"3\") ? 0.5 : 1`"),
     ]);
     wiki.write("sourcedive.toml", format!("translations = [\"de\"]\n{}", wiki.read("sourcedive.toml")));
-    wiki.write("content/fen/toad.de.md", "# Kröte\n\nSie wiegt `= since(\"2\") ? 2.5 : 1.5`.").build();
+    wiki.write("content/fen/toad.de.md", "# Kröte\n\nSie wiegt `= since(\"2\") ? 2.5 : 1.5`.");
+    wiki.write("content/fen/roll.md", "```table\nat_least \"W\": since(\"2\") ? d2 : best(2, d2)\n```").build();
     let german = shown(&wiki, "de/special/changes/fen.html");
     ["Von 1 zu 2 Kröte Sie wiegt 1,5 → 2,5.", "Newt: 1 → 0,5"].iter().for_each(|text| assert_has(&german, text));
-    assert_lacks(&german, "It weighs");
+    ["It weighs", "Outcome", "at least", "75%"].iter().for_each(|english| assert_lacks(&german, english));
+    assert_has(&german, "2 W (mindestens) 75");
     assert_has(&wiki.read("site/de/fen/toad.html"), "de/special/changes/fen/toad.html");
     assert_lacks(&shown(&wiki, "special/changes/fen.html"), "Kröte");
 }

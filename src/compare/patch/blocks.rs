@@ -4,9 +4,9 @@ use super::causes::Reading;
 use super::page::NoteTaker;
 use super::{Note, NoteForm, NotePart, is_citation};
 use crate::compare::rows::RowPair;
-use crate::compare::sheet::{self, Sheet, key_cell, named, row_cell};
+use crate::compare::sheet::{self, Sheet, SheetColumn, key_cell, named, row_cell};
 use crate::compare::{Status, item, rows};
-use crate::directive::{Calculator, Computed, Figure, Formatted, Input, LineResult, LineText, value_phrase};
+use crate::directive::{Calculator, Computed, Figure, Formatted, Input, LineResult, LineText, Tally, value_phrase};
 use crate::formula::{Domain, Program, Uses, Value, identifier};
 use crate::page::Published;
 use crate::words::Phrase;
@@ -42,6 +42,22 @@ fn label(line: &LineText, program: &Program) -> String {
             .map(|name| Input::readable(name))
             .unwrap_or_default()
     })
+}
+
+fn heading(column: &SheetColumn, program: &Program) -> Phrase {
+    let line = column.line.filter(|line| line.label == column.label.text);
+    let name = line.map_or_else(|| column.label.clone(), |line| Phrase::typed(label(line, program)));
+    match column.tally {
+        Tally::Exactly => name,
+        Tally::AtLeast => Phrase::word("result.at_least", [("name", name)]),
+        Tally::AtMost => Phrase::word("result.at_most", [("name", name)]),
+    }
+}
+
+/// An axis without a label has the name of its variable, or a word of the theme.
+fn axis_name(label: &str) -> Phrase {
+    let words = ["result.outcome", "result.name"].map(|key| Phrase::word(key, []));
+    words.into_iter().find(|word| word.text == label).unwrap_or_else(|| Phrase::typed(Input::readable(label)))
 }
 
 impl NoteTaker<'_, '_> {
@@ -121,12 +137,7 @@ impl NoteTaker<'_, '_> {
         let (program, sheets) = (self.patch.index.program, figures.map(Sheet::of));
         let sheet::PairedSheets { columns, rows } = sheet::pair([&sheets[0], &sheets[1]]);
         let column = |at: usize| [1, 0].into_iter().find_map(|side| Some(&sheets[side].columns[columns[at][side]?]));
-        let heading = |at: usize| match column(at) {
-            Some(sheet::SheetColumn { label: own, line: Some(line) }) if own.text == line.label => {
-                Phrase::typed(label(line, program))
-            }
-            other => other.map(|it| it.label.clone()).unwrap_or_default(),
-        };
+        let heading = |at: usize| column(at).map(|column| heading(column, program)).unwrap_or_default();
         let row = |pair: &RowPair, side: usize| pair.rows[side].map(|at| &sheets[side].rows[at]);
         let cell =
             |pair: &RowPair, at: usize| [0, 1].map(|side| row(pair, side)?.cells.get(columns[at][side]?).copied());
@@ -157,7 +168,7 @@ impl NoteTaker<'_, '_> {
             };
             let shown = |at: usize| cell(pair, at).into_iter().rev().flatten().next();
             let in_words =
-                |label: &str, value: &Value, text| named(if value.as_label().is_some() { "" } else { label }, text);
+                |label, value: &Value, text| if value.as_label().is_some() { text } else { named(label, text) };
             // A table without heads is read by the column that repeats the key, or else by its first.
             let key_column = (0..columns.len()).find(|&at| shown(at).is_some_and(|it| it.text == first.name.text));
             let has_heads = figures[1].has_heads && sheets[1].columns.iter().all(|column| column.line.is_some());
@@ -165,9 +176,9 @@ impl NoteTaker<'_, '_> {
             naming.extend(pair.told_by.iter().filter(|at| !naming.contains(at)).collect::<Vec<_>>());
             let head =
                 if step.len() > 1 { Phrase::range(first.name.clone(), last.name.clone()) } else { first.name.clone() };
-            let head = has_heads.then(|| in_words(&Input::readable(sheets[1].axis), &first.key, head));
+            let head = has_heads.then(|| in_words(axis_name(sheets[1].axis), &first.key, head));
             let names =
-                naming.iter().filter_map(|&at| shown(at).map(|it| in_words(&heading(at), &it.value, it.phrase())));
+                naming.iter().filter_map(|&at| shown(at).map(|it| in_words(heading(at), &it.value, it.phrase())));
             let name = Phrase::list(head.into_iter().chain(names).collect());
 
             let is_told =

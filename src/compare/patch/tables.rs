@@ -7,7 +7,7 @@ use super::{Note, NoteForm, NotePart, is_citation};
 use crate::compare::Status;
 use crate::compare::rows::{self, RowCell, RowPair};
 use crate::directive::{Formatted, Input};
-use crate::formula::{Program, RowId, Table, TableId, Value, VersionPair};
+use crate::formula::{Program, RowId, Table, TableId, VersionPair};
 use crate::wiki::Loaded;
 use crate::words::Phrase;
 
@@ -148,7 +148,6 @@ impl ChangedKey {
 /// A cell as a page shows it.
 fn shown(table: &Table, row: usize, column: usize) -> Phrase {
     match (table.cell(row, column), table.typed(row, column)) {
-        (&Value::Bool(holds), _) => Phrase::word(if holds { "result.yes" } else { "result.no" }, []),
         (value, Some(typed)) => Formatted::cell(typed, value.clone()).phrase(),
         (value, None) => Phrase::typed(value.to_string()),
     }
