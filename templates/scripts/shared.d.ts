@@ -173,7 +173,8 @@ interface WikiName {
   name: string;
   game: string;
   text?: string;
-  parameters?: string;
+  /** Null for a constant. */
+  parameters?: string | null;
   doc?: string;
   needs?: [name: string, game: string][];
   table?: BundledTable;

@@ -90,6 +90,15 @@ test("Propose opens an issue with both rules and both results, or says that it i
     assert.match(await page.getByRole("textbox", { name: "A change to fen.hits" }).inputValue(), /あ{1000}[^]*→ 60%/);
   }));
 
+test("a constant and a character are completed without brackets", () =>
+  browse(base, {}, async (page) => {
+    await page.goto("special/playground.html?e=");
+    await page.getByLabel("Expression").fill("fen.her");
+    await page.getByRole("option", { name: "fen.hero" }).click();
+    await page.keyboard.type(".level");
+    await expectText(shown(page, "Result"), "4");
+  }));
+
 test("an unlisted page keeps its formulas out of the playground", () =>
   browse(base, {}, async (page) => {
     assert.doesNotMatch(fs.readFileSync(`${site}/fen/secret.html`, "utf8"), /Try a change/);

@@ -29,8 +29,16 @@ struct WikiName<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Meaning<'a> {
-    Formula { text: String, parameters: String, doc: String, needs: Vec<(String, &'a str)> },
-    Table { table: BundledTable },
+    /// A constant has no `parameters`.
+    Formula {
+        text: String,
+        parameters: Option<String>,
+        doc: String,
+        needs: Vec<(String, &'a str)>,
+    },
+    Table {
+        table: BundledTable,
+    },
 }
 
 /// The JSON of the index, and the files that it names.
@@ -79,5 +87,6 @@ fn formula<'a>(program: &'a Program, definition: &'a Definition, exposure: Expos
     needs.dedup();
     let parameters: Vec<&str> = definition.parameters.iter().map(|parameter| &*parameter.name).collect();
     let doc = definition.doc.chars().take(if exposure == Exposure::Shown { LONGEST_DOC } else { 0 }).collect();
-    Meaning::Formula { text: without_comments(&definition.text), parameters: parameters.join(", "), doc, needs }
+    let parameters = (!definition.is_constant).then(|| parameters.join(", "));
+    Meaning::Formula { text: without_comments(&definition.text), parameters, doc, needs }
 }

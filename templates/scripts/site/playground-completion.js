@@ -48,8 +48,8 @@
         ...plain.map(([name, signature]) => ({ text: `${name}(`, signature })),
         ...wiki.map(({ name, game, table, parameters, doc }) => {
           const full = game ? `${game}.${name}` : name;
-          return table
-            ? { text: full, signature: full, doc: table.columns.join(", ") }
+          return table || parameters === null
+            ? { text: full, signature: full, doc: table?.columns.join(", ") ?? doc }
             : { text: `${full}(`, signature: `${full}(${parameters})`, doc };
         }),
       ];

@@ -75,7 +75,7 @@
         const standIn = (/** @type {WikiName} */ other) =>
           other.table
             ? { ...other, table: { ...other.table, file: undefined, rows: [] } }
-            : { ...other, text: `def ${other.name}() = 0` };
+            : { ...other, text: `def ${other.name}${other.parameters === null ? "" : "()"} = 0` };
         return bundleOf([...reached, ...others.map(standIn)]);
       },
     };
