@@ -104,3 +104,16 @@ fn an_error_about_a_cell_names_its_own_line() {
         wiki.run(&["eval", &format!("{cell}.hp + 1")]).fails().stderr_has(place);
     }
 }
+
+#[test]
+fn a_costly_formula_blames_the_cell_of_each_row() {
+    let wiki = TestWiki::with(&[
+        ("content/index.md", "```formula\ndef slow(hp) = sum(i % 7 for i in 1..200000) + hp\n```"),
+        ("content/rat.md", "`= slow(beasts[\"Rat\"].hp)`"),
+        ("content/bat.md", "`= slow(beasts[\"Bat\"].hp)`"),
+        ("content/imp.md", "`= slow(beasts[\"Imp\"].hp)`"),
+        ("content/beasts.csv", "name,hp\nRat,lots\nBat,lots\nImp,lots\n"),
+    ]);
+    let run = wiki.run(&["check"]).fails();
+    run.stderr_has("beasts.csv:2:5").stderr_has("beasts.csv:3:5").stderr_has("beasts.csv:4:5");
+}

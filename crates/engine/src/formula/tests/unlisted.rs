@@ -116,6 +116,7 @@ fn what_has_no_exact_answer_says_why() {
         ("let r = uniform(0, 1); floor(r * 4) + 1 / floor(r * 2)", "division by zero"),
         ("flips() - flips() < -5", "a difference of endless counts has only"),
         ("0.1 * flips() + flips() < 5", "with a float in it"),
+        ("flips() < flips()", "no highest outcome and another"),
         ("median(9 - flips())", "no lowest one"),
         ("flips() / 2 + flips() < 5", "dropped its remainders"),
         ("((one_in(2) ? flips() : ratio(1, 2)) + flips()) / 2 < 2", "some outcomes of this sum"),

@@ -194,7 +194,9 @@ pub(in crate::formula::exact) fn binary(
         _ => return Err(refuse(&format!("the right side of `{symbol}`"))),
     };
     if !other.can_list() {
-        return Err(refuse(&format!("`{symbol}` with anything but ordinary numbers")));
+        let both = if other.is_endless() { "another" } else { "a real number" };
+        return Err(EvalError::new(format!("`{symbol}` cannot take a count that has no highest outcome and {both}"))
+            .help("cap the count first, as in `min(count, 100)`; to see which of two ends first, step both in one `until`"));
     }
     with_numbers(store, operator, endless, other)
 }
