@@ -151,8 +151,11 @@ impl Domain {
 /// The value at which an input starts. A range is given as the record `{low, high, step}`.
 pub fn input_start(arguments: &[Value], budget: &mut Budget) -> Result<Value, EvalError> {
     let part = |name| lists::field(&arguments[0], &FieldName::new(name));
-    let domain = if matches!(arguments[0], Value::Record(_)) && arguments[0].row().is_none() {
-        Domain::Range(Range::new(part("low")?, part("high")?, part("step").ok())?)
+    let domain = if let Value::Record(record) = &arguments[0]
+        && arguments[0].row().is_none()
+    {
+        let step = record.fields().find(|(name, _)| *name == "step").map(|(_, step)| step);
+        Domain::Range(Range::new(part("low")?, part("high")?, step)?)
     } else {
         Domain::choices(&arguments[0])?
     };
