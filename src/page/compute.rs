@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evaluators::NewEvaluator;
 use super::trees::{Header, ResolvedFile};
 use super::uses::UsesCollector;
-use super::{ComputedPage, PageContext, PageSummary, Shown};
+use super::{ComputedPage, PageContext, PageSummary, Recordings, Shown};
 use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS, Span};
 use crate::directive::Computed;
 use crate::formula::{Evaluator, Uses, Value};
@@ -20,17 +20,18 @@ use crate::wiki::text::one_line;
 
 impl PageContext<'_, '_> {
     /// A page has its own budget, so its result does not depend on which pages came before.
-    pub(crate) fn compute(&self, page: &Page) -> ComputedPage {
-        self.lay_out(page, true)
+    pub(crate) fn compute(&self, page: &Page, recordings: Option<&Recordings>) -> ComputedPage {
+        self.lay_out(page, true, recordings)
     }
 
     /// With no result, and so with only the text that needs none.
     pub(crate) fn skip(&self, page: &Page) -> ComputedPage {
-        self.lay_out(page, false)
+        self.lay_out(page, false, None)
     }
 
-    fn lay_out(&self, page: &Page, evaluates: bool) -> ComputedPage {
-        let ((summary, results), mut diagnostics) = self.evaluators.run(|new| self.run(page, evaluates, new));
+    fn lay_out(&self, page: &Page, evaluates: bool, recordings: Option<&Recordings>) -> ComputedPage {
+        let ((summary, results), mut diagnostics) =
+            self.evaluators.run(|new| self.run(page, evaluates, recordings, new));
         let overturned: Vec<_> = results.iter().filter_map(Computed::overturned).cloned().collect();
         diagnostics.retain(|diagnostic| !overturned.contains(diagnostic));
         let is_whole = summary.is_whole && !diagnostics.iter().any(Diagnostic::is_error);
@@ -42,6 +43,7 @@ impl PageContext<'_, '_> {
         &'w self,
         page: &'w Page,
         evaluates: bool,
+        recordings: Option<&Recordings>,
         new_evaluator: NewEvaluator<'_, 'w>,
     ) -> ((PageSummary, Vec<Computed>), Vec<Diagnostic>) {
         let mut run = PageRun {
@@ -49,6 +51,7 @@ impl PageContext<'_, '_> {
             context: self,
             page,
             evaluates,
+            recordings,
             evaluators: Vec::new(),
             files: FxHashMap::default(),
             results: Vec::new(),
@@ -131,6 +134,7 @@ struct PageRun<'w, 'l, 'e> {
     page: &'w Page,
     /// Not where the page is skipped, or has too many errors.
     evaluates: bool,
+    recordings: Option<&'e Recordings>,
     new_evaluator: NewEvaluator<'e, 'w>,
     /// An embedded page is computed in its own version.
     evaluators: Vec<(Option<&'w Version>, Evaluator<'w>)>,
@@ -237,11 +241,20 @@ impl<'w> Evaluate<'w> for PageRun<'w, '_, '_> {
             return Shown { is_adopted, ..shown };
         }
         let item = (scope.file.directives[number].as_ref(), directive.text.whole());
+        let recordings = self.recordings.map(|recordings| (recordings, scope.file.rules[number]));
         let computed = self.ask(
             item,
             scope,
             |it| Vec::from_iter(it.uses()),
-            |it, evaluator, found| Ok(it.evaluate(evaluator, &scope.values, found)),
+            |it, evaluator, found| {
+                let mut evaluate = |evaluator: &mut Evaluator| {
+                    (it.evaluate(evaluator, &scope.values, found), !found.iter().any(Diagnostic::is_error))
+                };
+                Ok(match recordings {
+                    Some((recordings, rule)) => recordings.share((rule, &scope.values), evaluator, evaluate),
+                    None => evaluate(evaluator).0,
+                })
+            },
         );
         let Some(computed) = computed else { return shown };
         self.collector.result(&computed);

@@ -4,6 +4,7 @@ mod compute;
 mod evaluators;
 mod inputs;
 mod links;
+mod recordings;
 mod summary;
 mod timings;
 mod trees;
@@ -14,6 +15,7 @@ use sourcedive_engine::hash::fingerprint;
 
 pub(crate) use self::evaluators::EvaluatorSource;
 pub(crate) use self::links::LinkedPage;
+pub(crate) use self::recordings::Recordings;
 pub(crate) use self::summary::{ComputedPage, PageSummary, Published, Shown};
 pub(crate) use self::timings::{Timing, Timings};
 pub(crate) use self::trees::FileTrees;

@@ -8,7 +8,9 @@ use sourcedive_engine::hash::fingerprint;
 
 use super::RowFiles;
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, MOST_ERRORS};
-use crate::directive::{Bindings, Characters, Compiled, Condition, Each, Include, Scope, Template};
+use crate::directive::{
+    Bindings, Characters, Compiled, Condition, Each, Include, Scope, Template, fingerprint_of_rule,
+};
 use crate::formula::{Program, Uses};
 use crate::wiki::markdown::{DirectiveKind, LinkKind, SectionKind};
 use crate::wiki::{Language, Loaded, PageFile};
@@ -22,6 +24,8 @@ pub(super) enum Header {
 #[derive(Default)]
 pub(super) struct ResolvedFile {
     pub(super) directives: Vec<Option<Compiled>>,
+    /// By which a translation knows each directive, in a wiki that has any.
+    pub(super) rules: Vec<u64>,
     pub(super) sections: Vec<Option<Header>>,
     pub(super) fills: Vec<Option<Template>>,
     pub(super) includes: Vec<Option<(Vec<String>, Bindings)>>,
@@ -97,7 +101,7 @@ impl<'w> FileTrees<'w> {
         if let Some(inputs) = self.resolutions().get(&key).and_then(|known| known.inputs.clone()) {
             return inputs;
         }
-        let ResolvedFile { directives, sections, fills, includes } = &*self.get(file, key.1.clone(), false);
+        let ResolvedFile { directives, sections, fills, includes, .. } = &*self.get(file, key.1.clone(), false);
         let defined = self.program.definitions_of(file.file).iter().map(|definition| &definition.uses);
         let shown = defined.chain(self.program.shown_by(file.file)).map(|uses| Some(vec![uses]));
         let items = (directives.iter().map(|it| it.as_ref().map(|it| Vec::from_iter(it.uses()))))
@@ -209,7 +213,12 @@ impl FileResolver<'_> {
             let compile = |text: &Excerpt, scope: Scope, found: &mut _| {
                 Compiled::with_characters(kind?, text, scope, characters, found)
             };
-            resolved.directives.push(self.item(&directive.text, &names(&within, directive.section), compile));
+            let names = names(&within, directive.section);
+            resolved.directives.push(self.item(&directive.text, &names, compile));
+            if self.trees.wiki.config.languages.len() > 1 {
+                let rule = kind.map(|kind| fingerprint_of_rule(kind, &directive.text));
+                resolved.rules.push(fingerprint((rule, &self.file.game, names)));
+            }
         }
         for fill in &outline.fills {
             resolved.fills.push(self.item(&fill.text, &names(&within, fill.section), Template::new));

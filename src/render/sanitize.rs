@@ -21,7 +21,7 @@ static SANITIZER: LazyLock<Builder> = LazyLock::new(|| {
         .add_tags([SLOT, "input"])
         .add_generic_attributes(ATTRIBUTES)
         .add_generic_attributes(["style", "tabindex"])
-        .add_tag_attributes("a", ["href", "name"])
+        .add_tag_attributes("a", ["href", "name", "data-names-version"])
         .add_tag_attributes("audio", ["src"])
         .add_tag_attributes("img", ["src"])
         .add_tag_attributes("input", ["checked", "disabled"])

@@ -10,11 +10,11 @@ use super::pages::{self, Pages};
 use super::{Memo, Resolved};
 use crate::diagnostic::{Cause, Diagnostic, FileId, MOST_ERRORS};
 use crate::formula::CallLog;
-use crate::page::{EvaluatorSource, FileTrees, PageContext, PageSummary, Timings};
+use crate::page::{EvaluatorSource, FileTrees, PageContext, PageSummary, Recordings, Timings};
 use crate::wiki::PageFile;
 use crate::wiki::columns::TableIndex;
 use crate::wiki::links::Links;
-use crate::wiki::routes::{Page, Routes, Versions};
+use crate::wiki::routes::{Page, Routes, Target, Versions};
 
 /// Those who follow a build. All are optional.
 #[derive(Clone, Copy, Default)]
@@ -78,18 +78,28 @@ impl Site<'_, '_> {
         let new_budget = || WikiBudget::new(&self.context.wiki.config, self.context.routes.pages().len());
         let (ahead, estimate) = (vec![OnceLock::new(); pages.len()], Mutex::new(new_budget()));
         let estimate = || estimate.lock().unwrap_or_else(PoisonError::into_inner);
-        let wanted = pages.iter().zip(&ahead).take_while(|_| !self.is_outdated() && estimate().excess().is_none());
-        wanted.filter(|(page, _)| !estimate().skips(page)).par_bridge().for_each(|(page, summary)| {
-            let summary = summary.get_or_init(|| self.memo.summary(&self.context, page));
-            estimate().add(page, summary);
-            self.followers.progress.inspect(|progress| progress("Computing", pages.len()));
+        // One thread takes all the languages of a page, which share their results.
+        let routes = self.context.routes;
+        let original =
+            |page: &Page| routes.page(routes.original(Target::Page(page.id))).and_then(|it| routes.place(it.id));
+        let mut work = Vec::from_iter(pages.iter().zip(&ahead).map(|(page, summary)| (original(page), page, summary)));
+        work.sort_by_key(|&(original, ..)| original);
+        let wanted =
+            work.chunk_by(|a, b| a.0 == b.0).take_while(|_| !self.is_outdated() && estimate().excess().is_none());
+        wanted.par_bridge().for_each(|languages| {
+            let shared = (languages.len() > 1).then(Recordings::default);
+            for (_, page, summary) in languages.iter().filter(|(_, page, _)| !estimate().skips(page)) {
+                let summary = summary.get_or_init(|| self.memo.summary(&self.context, page, shared.as_ref()));
+                estimate().add(page, summary);
+                self.followers.progress.inspect(|progress| progress("Computing", pages.len()));
+            }
         });
         let mut budget = new_budget();
         let count = |(page, ahead): (&&Page, OnceLock<_>)| {
             let summary = match ahead.into_inner() {
                 _ if self.is_outdated() => return Err(Halt::Outdated),
                 _ if budget.skips(page) => self.context.skip(page).summary,
-                ahead => ahead.unwrap_or_else(|| self.memo.summary(&self.context, page)),
+                ahead => ahead.unwrap_or_else(|| self.memo.summary(&self.context, page, None)),
             };
             budget.add(page, &summary);
             budget.excess().map_or(Ok(summary), |error| Err(Halt::Limit(error)))

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::FileId;
 use crate::directive::Computed;
-use crate::page::{ComputedPage, PageContext, PageSummary};
+use crate::page::{ComputedPage, PageContext, PageSummary, Recordings};
 use crate::wiki::routes::{Page, PageId, Routes};
 
 /// About 200 MB. A page that does not fit keeps only its summary, and is computed again to be rendered.
@@ -48,9 +48,12 @@ impl Memo {
         Self { is_lasting: true, ..Self::default() }
     }
 
-    pub(super) fn summary(&self, context: &PageContext, page: &Page) -> Arc<PageSummary> {
+    pub(super) fn summary(&self, context: &PageContext, page: &Page, shared: Option<&Recordings>) -> Arc<PageSummary> {
         let (inputs, known) = self.look_up(context, page);
-        known.map_or_else(|| self.compute(context, page, inputs, true).summary, |known| known.summary)
+        known.map_or_else(
+            || self.keep(context, page, inputs, context.compute(page, shared), true).summary,
+            |known| known.summary,
+        )
     }
 
     /// For the last use that a build has of the page.
@@ -60,7 +63,7 @@ impl Memo {
             self.lock().pages.remove(&page.id);
         }
         let whole = known.and_then(|known| Some(ComputedPage { summary: known.summary, results: known.results? }));
-        whole.unwrap_or_else(|| self.compute(context, page, inputs, self.is_lasting))
+        whole.unwrap_or_else(|| self.keep(context, page, inputs, context.compute(page, None), self.is_lasting))
     }
 
     /// However outdated they are.
@@ -85,8 +88,14 @@ impl Memo {
         (inputs, known.filter(|known| known.quoted.iter().all(|&(file, hash)| context.wiki.sources.hash(file) == hash)))
     }
 
-    fn compute(&self, context: &PageContext, page: &Page, inputs: u64, is_kept: bool) -> ComputedPage {
-        let computed = context.compute(page);
+    fn keep(
+        &self,
+        context: &PageContext,
+        page: &Page,
+        inputs: u64,
+        computed: ComputedPage,
+        is_kept: bool,
+    ) -> ComputedPage {
         let ComputedPage { summary, results } = computed.clone();
         let diagnostics = summary.diagnostics.iter().chain(&summary.overturned).filter(|_| self.is_lasting);
         let places = diagnostics.flat_map(|it| it.related.iter().map(|(span, _)| *span).chain([it.span]));

@@ -223,3 +223,27 @@ fn a_mistake_in_the_list_of_languages_has_its_place() {
         wiki.run(&["check"]).fails().stderr_has("sourcedive.toml:1:").stderr_has(message);
     }
 }
+
+#[test]
+fn a_translation_takes_its_results_from_the_original_only_where_the_rule_is_the_same() {
+    let table = |label: &str, rule: &str| {
+        format!("```table\nx \"{label}\": n = 1..2\ny \"{label} {{n_max}}\": {rule}\n```\n\n")
+    };
+    let rounds = |outer: &str, inner: &str| {
+        format!(":::for {outer} in 1..2\n:::for {inner} in 1..2\n`= 10 * a + b`\n:::\n:::\n\n")
+    };
+    let english =
+        [table("Hit", "n * 1.5"), table("Miss", "n * 7"), rounds("a", "b")].concat() + "```formula\ndef n_max = 2\n```";
+    let german = [table("Treffer", "n * 1.5"), table("Fehler", "n * 8"), rounds("b", "a")].concat();
+    let wiki = wiki(GERMAN, &[("a.md", &english), ("a.de.md", &german)]);
+    wiki.build();
+    let text = shown(&wiki, "de/a.html").replace(' ', "");
+    ["TrefferTreffer211,523", "FehlerFehler218216", "11211222"].iter().for_each(|part| assert_has(&text, part));
+}
+
+#[test]
+fn the_work_of_a_page_is_not_done_again_for_its_translations() {
+    let calculator = |label: &str| format!("```calculator\ninput \"{label}\": n = 0..9 at 5\ny: 90 / n\n```");
+    let wiki = wiki(GERMAN, &[("a.md", &calculator("Count")), ("a.de.md", &calculator("Zahl"))]);
+    assert_eq!(wiki.run(&["check"]).succeeds().stderr.matches("can make this calculator fail").count(), 1);
+}

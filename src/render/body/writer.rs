@@ -193,7 +193,11 @@ impl<'w> BodyWriter<'w> {
                 Attribute::Text(_) if *key == "alt" && name != "img" || *key == ASIDE_KIND => continue,
                 Attribute::Text(text) => (*key, Some(&**text)),
                 Attribute::Link(_) => {
-                    (if name == "a" { "href" } else { key }, self.destinations.next().and_then(Destination::href))
+                    let destination = self.destinations.next();
+                    if destination.is_some_and(|destination| destination.names_version) {
+                        html.push_str(" data-names-version=\"\"");
+                    }
+                    (if name == "a" { "href" } else { key }, destination.and_then(Destination::href))
                 }
                 Attribute::Anchor(_) | Attribute::HeadingAnchor => {
                     let anchor = self.ids.next().map(String::as_str);

@@ -29,6 +29,8 @@ const MOST_SUGGESTIONS: usize = 100;
 pub(crate) struct Destination {
     href: Option<String>,
     target: Option<Target>,
+    /// Whether it is written with its version's label, which a reader's own choice must then not replace.
+    pub(crate) names_version: bool,
 }
 
 impl Destination {
@@ -164,7 +166,7 @@ impl<'w> Links<'w> {
     pub(crate) fn row(&self, on: PageId, row: RowId) -> Option<Destination> {
         let page = self.routes.of_row(row, on)?;
         let href = relative(&self.routes[on].output, &self.routes[page].output);
-        Some(Destination { href: Some(href), target: Some(Target::Page(page)) })
+        Some(Destination { href: Some(href), target: Some(Target::Page(page)), names_version: false })
     }
 
     /// The destination of each link that a page shows. A link to a page without a layout gets the usual anchor.
@@ -244,7 +246,7 @@ impl<'w> Links<'w> {
             let own = self.wiki.config.base_url.as_deref().and_then(|site| written.strip_prefix(site));
             let target = own.and_then(|own| self.routes.at(&href::split(own).path));
             let target = target.filter(|target| matches!(target, Target::Asset(_)));
-            return (Destination { href: Some(written.to_owned()), target }, None);
+            return (Destination { href: Some(written.to_owned()), target, names_version: false }, None);
         };
         let Found { target, query, anchor, doubt } = match found {
             Ok(found) if self.can_show(link.kind, found.target) => found,
@@ -284,7 +286,11 @@ impl<'w> Links<'w> {
             href.extend(["#", &href::encode_anchor(id)]);
         }
         let error = id.is_none().then_some(LinkError::NoAnchor { page, anchor });
-        (Destination { href: Some(href), target: Some(target) }, error.or(doubt))
+        let names_version = self.routes.version(target).is_some_and(|version| {
+            let (path, label) = (href::split(written).path, format!("@{}", version.label));
+            version.is_default && path.split('/').any(|folder| folder.ends_with(&label))
+        });
+        (Destination { href: Some(href), target: Some(target), names_version }, error.or(doubt))
     }
 
     /// What a full address names, if it is the old one of something that this site has.

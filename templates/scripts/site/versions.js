@@ -62,7 +62,7 @@
    */
   function steer(link) {
     if (!(link instanceof HTMLAnchorElement) || !link.href.startsWith(root.href)) return;
-    if (link.closest(".changes, .version-switch, .version-offer")) return;
+    if (link.closest(".changes, .version-switch, .version-offer, [data-names-version]")) return;
     const [, path, rest] = /^([^?#]*)(.*)/.exec(link.href.slice(root.href.length)) ?? [];
     for (const { game, folders, lacking } of shared.versionedPages ?? []) {
       const [folder, label] = [folders.find((folder) => path.startsWith(`${folder}/`)), chosen.get(game)];

@@ -20,7 +20,7 @@ mod sample;
 #[cfg(test)]
 pub mod tests;
 
-pub use exact::{CallLog, Evaluator, Odds, Plateaus, SharedCache, spell_apart};
+pub use exact::{CallLog, Evaluator, Odds, Plateaus, Recording, SharedCache, spell_apart};
 pub(crate) use resolve::tree;
 pub use resolve::{
     Context, DefId, Definition, DomainSyntax, Expression, FormulaFile, GameVersions, Mention, Program, Query, Reads,

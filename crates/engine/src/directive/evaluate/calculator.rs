@@ -101,8 +101,9 @@ impl Form {
             };
             let values = unless_failed(self.setting(inputs, wanted, evaluator, outer))?;
             for (line, Series { runs, .. }) in self.lines().zip(&mut series) {
-                let formatted =
-                    values.as_ref().map_or(Ok(None), |values| unless_failed(line.evaluate(evaluator, values)));
+                let formatted = evaluator.recorded(|evaluator| {
+                    values.as_ref().map_or(Ok(None), |values| unless_failed(line.evaluate(evaluator, values)))
+                });
                 sweep::extend(runs, &x, point, formatted?.filter(is_drawable).unwrap_or_else(Formatted::missing));
             }
         }

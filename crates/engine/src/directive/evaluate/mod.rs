@@ -19,6 +19,7 @@ mod sweep;
 mod template;
 mod variable;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 pub use axis::Axis;
@@ -48,7 +49,11 @@ impl Compiled {
     ) -> Option<Computed> {
         let computed = report(self.compute(evaluator, values), diagnostics);
         if let Some(Computed::Calculator(calculator)) = &computed {
-            diagnostics.extend(calculator.try_corners(evaluator));
+            // What the check finds is told once, and not for each language.
+            let Ok(()) = evaluator.recorded(|evaluator| {
+                diagnostics.extend(calculator.try_corners(evaluator));
+                Ok::<_, Infallible>(())
+            });
         }
         diagnostics.extend(computed.as_ref().and_then(Computed::overturned).cloned());
         computed
@@ -59,14 +64,19 @@ impl Compiled {
         let drawing = |resolved, is_chart| Drawing { resolved, is_chart, thousands: self.thousands, outer };
         Ok(match &self.content {
             Content::Inline(line) => {
-                let formatted = line.evaluate(evaluator, outer).map_err(|error| blame(error, line.span(), &[], &[]))?;
+                let formatted = evaluator
+                    .recorded(|evaluator| line.evaluate(evaluator, outer))
+                    .map_err(|error| blame(error, line.span(), &[], &[]))?;
                 Computed::Inline(LineResult { line: line.text.clone(), formatted, spread: None })
             }
             Content::Table(figure) => Computed::Table(drawing(figure, false).evaluate(title, evaluator)?),
             Content::Chart(figure) => Computed::Chart(drawing(figure, true).evaluate(title, evaluator)?),
             Content::Infobox { repeat, lines } => {
                 let results = all(instances(lines, repeat.as_deref(), evaluator, outer)?.into_iter().map(|each| {
-                    let formatted = unless_blank(each.line.evaluate(evaluator, &each.values));
+                    let evaluate =
+                        |evaluator: &mut Evaluator| unless_blank(each.line.evaluate(evaluator, &each.values));
+                    let formatted =
+                        if each.line.prose.is_some() { evaluate(evaluator) } else { evaluator.recorded(evaluate) };
                     let formatted = formatted
                         .map_err(|error| each.blame(error, evaluator.program()))?
                         .unwrap_or_else(Formatted::missing);

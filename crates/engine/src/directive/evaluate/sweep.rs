@@ -23,6 +23,7 @@ pub struct Series {
 
 /// Neighbouring points with one result. On an axis of labels each run is one point.
 /// A chart leaves out a result that has no number, which comes from a blank cell.
+#[derive(Clone)]
 pub struct Run {
     pub points: Range<usize>,
     pub formatted: Formatted,
@@ -59,6 +60,16 @@ pub(super) fn cells(
 
 /// The line reads `x` and then `held`. Errors name `x`, and those of `held` that `variables` names.
 pub(super) fn runs(
+    line: &Line,
+    x: &Axis,
+    variables: &[&str],
+    held: &[Value],
+    evaluator: &mut Evaluator,
+) -> Result<Vec<Run>, Diagnostic> {
+    evaluator.recorded(|evaluator| sweep(line, x, variables, held, evaluator))
+}
+
+fn sweep(
     line: &Line,
     x: &Axis,
     variables: &[&str],

@@ -66,6 +66,12 @@ impl Block {
         self.lines.iter().map(|line| format!("{} {}\n", &text[line.head.clone()], value(line))).collect()
     }
 
+    /// Each key and value, without the labels and the lines of words.
+    pub(super) fn rule(&self) -> Vec<(&str, String)> {
+        let lines = self.lines.iter().filter(|line| !line.key.is(Trait::Prose));
+        lines.map(|line| (line.key.name, without_comments(line.value.text()))).collect()
+    }
+
     pub(super) fn first_of(&self, keys: &[Key]) -> Option<&BlockLine> {
         self.lines.iter().find(|line| keys.contains(&line.key))
     }

@@ -25,6 +25,7 @@ pub(super) use template::{Piece, template};
 use super::errors::{Checked, all, both, report};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::formula::syntax::line::EachSyntax;
+use crate::hash::fingerprint;
 
 pub(super) struct Spec {
     pub(super) title: Option<Excerpt>,
@@ -70,6 +71,12 @@ impl Spec {
         let (lets, calculator) = both(lets(&mut block), calculator::character(block, sheet, sent))?;
         Ok(Self { title, lets, content: ContentSpec::Calculator(calculator) })
     }
+}
+
+/// The same for two directives that differ only in their words, as a translation and its original do.
+pub fn fingerprint_of_rule(kind: Kind, text: &Excerpt) -> u64 {
+    let block = (kind != Kind::Inline).then(|| Block::parse(BlockKind::Computed(kind), text).ok()).flatten();
+    fingerprint((kind.name(), block.map_or_else(|| fingerprint(text.text()), |block| fingerprint(block.rule()))))
 }
 
 pub(super) fn inline(text: &Excerpt) -> Result<LineSpec, Diagnostic> {

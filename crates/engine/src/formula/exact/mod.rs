@@ -9,6 +9,7 @@ mod loops;
 mod odds;
 mod outcomes;
 mod plateau;
+mod recording;
 mod shared;
 mod stop;
 mod walk;
@@ -19,6 +20,7 @@ use odds::{Blend, Lease, Operation, Store, endless, real};
 pub use odds::{MeteredDist, Odds};
 pub use outcomes::spell_apart;
 pub use plateau::Plateaus;
+pub use recording::Recording;
 use rustc_hash::FxHashMap;
 pub use shared::SharedCache;
 use shared::{Evaluators, Subject};
@@ -76,6 +78,8 @@ pub struct Evaluator<'p> {
     allowance: u64,
     /// The language of the values in titles and labels.
     pub words: Option<std::sync::Arc<crate::words::Words>>,
+    /// Of the directive at hand, where its page has translations.
+    pub recording: Option<Recording>,
 }
 
 impl<'p> Evaluator<'p> {
@@ -107,6 +111,7 @@ impl<'p> Evaluator<'p> {
             taken: 0,
             remainders: Remainders::default(),
             words: None,
+            recording: None,
         }
     }
 
