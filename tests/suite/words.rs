@@ -1,5 +1,7 @@
 //! Word lists: what a reader of another language sees, and what stays the same in every language.
 
+mod marked;
+
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
 use crate::support::{TestWiki, assert_has, assert_lacks, files_under};

@@ -75,18 +75,6 @@ pub fn live(figure: &Figure, current: Option<Current>, words: &Words) -> String 
     )
 }
 
-/// [`live`] in English.
-pub fn live_chart(figure: &Figure, current: Option<Current>) -> String {
-    let (mut section, mut texts) = ("", Vec::new());
-    for line in include_str!("../../../../templates/languages/en.toml").lines() {
-        section = line.strip_prefix('[').map_or(section, |rest| rest.trim_end_matches(']'));
-        let pair = line.split_once(" = \"").filter(|_| section == "chart" || section == "working");
-        texts.extend(pair.map(|(key, text)| (format!("{section}.{key}"), text.trim_end_matches('"').to_owned())));
-    }
-    texts.sort();
-    live(figure, current, &Words::from(texts))
-}
-
 impl Subject<'_> {
     fn draw(&self) -> Option<Chart> {
         let (kind, panels): (_, Vec<Panel>) = match &self.figure.body {
