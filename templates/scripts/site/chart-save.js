@@ -107,7 +107,7 @@
     const look = { fill: plainColor(getComputedStyle(parent).color), ...styles(parent, FONT) };
     return lines.map(({ box, left, text }) => {
       const place = { x: rounded(left - origin.left), y: rounded(box.top - origin.top + 0.8 * box.height) };
-      return make("text", { ...place, ...look }, parent.matches(":dir(rtl)") ? `\u2067${text.trim()}\u2069` : text);
+      return make("text", { ...place, ...look }, parent.matches(":dir(rtl)") ? `\u2068${text.trim()}\u2069` : text);
     });
   }
 
