@@ -97,6 +97,7 @@ pub(super) fn is_plain_name(text: &str) -> bool {
         && text == text.trim()
         && !text.contains(marks)
         && !text.contains("%%")
+        && !text.contains("::")
         && !is_entity
         && !has_emphasis
 }

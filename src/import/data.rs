@@ -59,7 +59,7 @@ fn identifier(text: &str) -> String {
 /// for digits that make no number.
 fn as_cell(text: &str, has_decimal_comma: bool) -> Option<String> {
     let is_formula = text.starts_with(['=', '@']) || text.starts_with(['+', '-']) && text.contains(['(', '|', '!']);
-    let is_markup = ["[", "]", "<br>"].iter().any(|marks| text.contains(marks));
+    let is_markup = ["[", "]", "{", "}", "<br>"].iter().any(|marks| text.contains(marks));
     let is_failure =
         text.starts_with("Err:") || text.starts_with('#') && text[1..].starts_with(|c: char| !c.is_numeric());
     (!is_formula && !is_markup && !is_failure && (1..=LONGEST_CELL).contains(&text.chars().count())).then_some(())?;

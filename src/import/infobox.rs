@@ -97,7 +97,8 @@ struct InfoboxSearch<'a> {
 impl InfoboxSearch<'_> {
     fn within(&mut self, passages: &mut [Passage]) {
         for passage in passages {
-            if let Group(purpose @ (Purpose::Infobox | Purpose::Floating)) | Table(purpose) = passage.kind
+            if let Group(purpose @ (Purpose::Infobox | Purpose::Floating | Purpose::Unknown)) | Table(purpose) =
+                passage.kind
                 && self.claim(passage, purpose)
             {
                 continue;
@@ -116,47 +117,36 @@ impl InfoboxSearch<'_> {
         }
     }
 
-    /// What its class does not call an infobox is one if it stands where one would, and shows a template's values.
+    /// What no class calls an infobox is one if its fields show the values of one template.
     fn claim(&mut self, passage: &mut Passage, purpose: Purpose) -> bool {
-        let is_marked = purpose == Purpose::Infobox;
-        let holds_marked =
-            || any(&passage.children, &|it| matches!(it, Group(Purpose::Infobox) | Table(Purpose::Infobox)));
-        if !is_marked && (purpose != Purpose::Floating && !self.is_in_lead || holds_marked()) {
-            return false;
-        }
+        let is_table = matches!(passage.kind, Table(_));
+        // Anything else that is unmarked may only frame an infobox, or the whole page.
+        let is_framed = |kind: &PassageKind| match kind {
+            Group(Purpose::Infobox) | Table(Purpose::Infobox) | Heading { .. } => true,
+            _ => purpose == Purpose::Unknown && !is_table && matches!(kind, Table(_) | Group(Purpose::Paragraph)),
+        };
+        let (needed_fields, needed_values) = match purpose {
+            // What opens a page comes from its first template, even if a module supplies all the values.
+            Purpose::Infobox => (0, usize::from(self.has_text_above || !self.found.is_empty())),
+            _ if self.calls.is_empty() || any(&passage.children, &is_framed) => return false,
+            Purpose::Floating => (2, 1),
+            _ => (4, if self.is_in_lead { 3 } else { 4 }),
+        };
         let mut reader = FieldReader::default();
         reader.block(passage);
-        reader.flush_labels();
-        if let Some(first) = reader.fields.first_mut().filter(|it| it.label.is_empty() && is_label(&it.value))
-            && !any(&first.value, &|kind| !matches!(kind, Text(_) | Style(_)))
-        {
-            first.label = words(&std::mem::take(&mut first.value));
-        }
-        let values: Vec<String> =
-            reader.fields.iter().filter(|it| !it.label.is_empty()).map(|it| words(&it.value)).collect();
-        let (labelled, text) = (values.iter().filter(|it| !it.is_empty()).count(), words(&passage.children));
+        reader.finish();
+        let labelled = reader.fields.iter().filter(|field| !field.label.is_empty()).map(|field| words(&field.value));
+        let (values, text) = (labelled.filter(|value| !value.is_empty()).collect::<Vec<_>>(), words(&passage.children));
+        let is_shown = |value: &String| values.contains(value) || value.len() > 3 && text.contains(value);
         let fit = |call: &TemplateCall| {
-            let shown = call
-                .parameters
-                .iter()
-                .filter(|(_, value)| values.contains(value) || value.len() > 3 && text.contains(value));
-            shown.count() + if is_named_infobox(&call.template) { 3 } else { 0 }
+            let bonus = if is_named_infobox(&call.template) { 3 } else { 0 };
+            call.parameters.iter().filter(|(_, value)| is_shown(value)).count() + bonus
         };
         let best = self.calls.iter().map(fit).enumerate().rev().max_by_key(|&(_, fit)| fit);
-        // What opens a page comes from its first template, even if a module supplies all the values.
-        let is_first = labelled > 0 && self.found.is_empty() && !self.has_text_above;
-        let needed = if is_marked {
-            usize::from(!is_first)
-        } else if purpose == Purpose::Floating {
-            1
-        } else {
-            3
-        };
-        let best = best.filter(|&(_, fit)| fit >= needed);
+        let best = best.filter(|&(_, fit)| fit >= needed_values.max(usize::from(values.is_empty())));
         let is_infobox = match purpose {
-            Purpose::Infobox => labelled > 0 || best.is_some() && !reader.fields.is_empty(),
-            Purpose::Floating => labelled >= 2 && best.is_some(),
-            _ => labelled >= 3 && best.is_some() && !reader.has_wide_row,
+            Purpose::Infobox => !values.is_empty() || best.is_some() && !reader.fields.is_empty(),
+            _ => values.len() >= needed_fields && best.is_some() && (purpose == Purpose::Floating || !reader.has_grid),
         };
         if !is_infobox {
             return false;
@@ -179,7 +169,8 @@ struct FieldReader {
     labels: VecDeque<Vec<Passage>>,
     /// What goes below the infobox.
     rest: Vec<Passage>,
-    has_wide_row: bool,
+    /// Whether it has met rows of several values, as a table of data has.
+    has_grid: bool,
 }
 
 impl FieldReader {
@@ -204,8 +195,14 @@ impl FieldReader {
         }
     }
 
-    fn flush_labels(&mut self) {
+    fn finish(&mut self) {
         std::mem::take(&mut self.labels).iter().for_each(|label| self.add(label, &[]));
+        // A few plain words at the top are the title.
+        if let Some(first) = self.fields.first_mut().filter(|it| it.label.is_empty() && is_label(&it.value))
+            && !any(&first.value, &|kind| !matches!(kind, Text(_) | Style(_)))
+        {
+            first.label = words(&std::mem::take(&mut first.value));
+        }
     }
 
     fn heading(&mut self, passages: &[Passage]) {
@@ -270,38 +267,39 @@ impl FieldReader {
 
     fn table(&mut self, passage: &Passage) {
         let rows = table::rows(&passage.children);
-        let is_wide = |row: &Vec<OldCell>| {
-            row.len() > 2 && !row.chunks(2).all(|it| matches!(it, [a, b] if a.is_header && !b.is_header))
+        let is_head = |row: &[OldCell]| row.iter().all(OldCell::is_heading);
+        let is_of_pairs = |row: &[OldCell]| {
+            row.len() == 2
+                || row.chunks(2).all(|pair| matches!(pair, [label, value] if label.is_heading() && !value.is_header))
         };
-        self.has_wide_row |= rows.iter().any(is_wide);
-        let is_of_data = |row: &Vec<OldCell>| is_wide(row) && !row.iter().all(|cell| cell.is_header);
+        let has_icon = |row: &[OldCell]| matches!(row, [icon, label, _] if words(icon.contents).is_empty() && is_label(label.contents));
+        let is_of_data = |row: &Vec<OldCell>| row.len() > 2 && !is_head(row) && !is_of_pairs(row) && !has_icon(row);
         if rows.windows(2).any(|pair| pair.iter().all(is_of_data)) && rows.iter().all(|row| row.len() != 2) {
+            self.has_grid = true;
             return self.rest.push(passage.clone());
         }
         self.heading(&table::caption(&passage.children));
         let mut rows = rows.iter().peekable();
         while let Some(row) = rows.next() {
-            let is_head = |row: &[OldCell]| row.iter().all(|cell| cell.is_header);
-            let has_table = |cell: &OldCell| cell.has(&|kind| matches!(kind, Table(_)));
-            let is_below = |below: &&Vec<OldCell>| below.len() == row.len() && !below.iter().any(|cell| cell.is_header);
+            let is_below = |below: &&Vec<OldCell>| below.len() == row.len() && !below.iter().any(OldCell::is_heading);
+            let is_field = row.len() > 1 && !row.iter().any(|cell| cell.has(&|kind| matches!(kind, Table(_))));
             match &row[..] {
-                [cell] if cell.is_header => self.heading(cell.contents),
-                [_, _, ..]
-                    if is_head(row)
-                        && let Some(below) = rows.next_if(is_below) =>
+                _ if is_field
+                    && is_head(row)
+                    && let Some(below) = rows.next_if(is_below) =>
                 {
                     row.iter().zip(below).for_each(|(label, value)| self.add(label.contents, value.contents));
                 }
-                [label, values @ ..]
-                    if !values.is_empty()
-                        && !row.iter().any(has_table)
-                        && (label.is_header || is_label(label.contents)) =>
-                {
-                    if is_wide(row) {
+                [icon, label, value] if is_field && has_icon(row) => {
+                    self.add(label.contents, &[icon.contents, &[Passage::text(" ")], value.contents].concat());
+                }
+                [label, values @ ..] if is_field && (label.is_header || is_label(label.contents)) => {
+                    if is_of_pairs(row) {
+                        row.chunks(2).for_each(|pair| self.add(pair[0].contents, pair[1].contents));
+                    } else {
                         let values: Vec<_> = values.iter().map(|cell| cell.contents.to_vec()).collect();
                         self.add(label.contents, &values.join(&Passage::text(" · ")));
-                    } else {
-                        row.chunks(2).for_each(|pair| self.add(pair[0].contents, pair[1].contents));
+                        self.has_grid = true;
                     }
                 }
                 cells => cells.iter().for_each(|cell| {

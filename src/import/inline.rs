@@ -103,7 +103,9 @@ impl PageWriter<'_> {
             Style(name) if !is_infobox && !line.styles.contains(name) => {
                 let (next, is_spaced) = (next(), last_letter(children).is_some_and(char::is_whitespace));
                 self.wrap(children, name, line, |before, inner| {
-                    let is_apart = !touches(before.chars().next_back().unwrap_or(' ')) && (is_spaced || !touches(next));
+                    let is_apart = !touches(before.chars().next_back().unwrap_or(' '))
+                        && (is_spaced || !touches(next))
+                        && !inner.ends_with(['(', '[', '|', '（', '「', '『', '【', '《', '“']);
                     match [("b", "**"), ("i", "*"), ("s", "~~")].into_iter().find(|(it, _)| it == name) {
                         Some((_, marks)) if is_apart && notation == Notation::Markdown => {
                             format!("{marks}{inner}{marks}")

@@ -17,6 +17,11 @@ impl OldCell<'_> {
         self.contents.iter().all(Passage::is_blank)
     }
 
+    /// Many templates make a header with bold type alone.
+    pub(super) fn is_heading(&self) -> bool {
+        self.is_header || !self.is_blank() && self.contents.iter().all(|it| it.is_blank() || it.kind == Style("b"))
+    }
+
     pub(super) fn has(&self, fits: &dyn Fn(&PassageKind) -> bool) -> bool {
         any(self.contents, fits)
     }
@@ -85,8 +90,8 @@ impl PageWriter<'_> {
 
     fn markdown_table(&mut self, rows: &[Vec<OldCell>]) -> String {
         let width = rows.iter().map(Vec::len).max().unwrap_or(1);
-        let is_bold = |cell: &OldCell| cell.contents.iter().all(|it| it.is_blank() || it.kind == Style("b"));
-        let is_head = |row: &Vec<OldCell>| row.iter().all(|cell| cell.is_header || is_bold(cell));
+
+        let is_head = |row: &Vec<OldCell>| row.iter().all(|cell| cell.is_heading() || cell.is_blank());
         let has_header = rows[0].iter().all(|cell| cell.is_header) || is_head(&rows[0]) && !rows.iter().all(is_head);
         let mut lines = Vec::from_iter((!has_header).then(|| "| ".repeat(width) + "|"));
         for row in rows {

@@ -90,3 +90,22 @@ fn a_wiki_with_decimal_commas_gets_the_numbers_that_it_means() {
     assert_eq!(wiki.read("content/wiki/_data/infobox.csv"), "page,preis,gewicht\nAxt,1200,1.5\n");
     assert_has(&shown(&wiki, "wiki/Axt.html").replace(' ', ""), "Preis1.200Gewicht1,5");
 }
+
+#[test]
+fn a_box_without_a_class_is_an_infobox_only_if_it_shows_one_template() {
+    let row = |tag, cells: [&str; 4]| format!("<tr>{}</tr>", cells.map(|it| format!("<{tag}>{it}</{tag}>")).concat());
+    let (head, bus) = (row("th", ["Cost", "Speed", "Life", "Seats"]), row("td", ["400", "56", "15", "31"]));
+    let (card, list) =
+        (format!("<h2>Stats</h2><table>{head}{bus}</table>"), format!("<table>{head}{bus}{bus}</table>"));
+    let call = ["Vehicle|cost=400|speed=56|life=15|seats=31"];
+    let old = OldWiki::default().page_with_calls("Bus", &card, &call).page_with_calls("Buses", &list, &call);
+    let wiki = imported(old.page("Typed", &card));
+    assert_has(
+        &body(&wiki, "Bus"),
+        "## Stats\n\n:::for row in [vehicle_infobox[\"Bus\"]]\n```infobox\ny \"Cost\": row.cost",
+    );
+    assert_eq!(wiki.read("content/wiki/_data/vehicle_infobox.csv"), "page,cost,speed,life,seats\nBus,400,56,15,31\n");
+    for table in ["Buses", "Typed"] {
+        assert_has(&body(&wiki, table), "| 400 | 56 | 15 | 31 |");
+    }
+}
