@@ -107,6 +107,14 @@ fn a_rule_gets_no_number_that_a_cell_may_have_moved() {
 }
 
 #[test]
+fn a_number_that_reaches_two_rules_goes_under_its_page() {
+    let rules = "# Rules\n\n```formula\ndef luck() = since(\"2\") ? 20 : 99\ndef edge() = since(\"2\") ? 3 : 2\n```\n";
+    let [patch, _] = patches(&built(&[("rules.md", rules), ("axe.md", "# Axe\n\nIt cuts `= min(luck(), edge())`.")]));
+    assert!(patch.starts_with("Axe It cuts 2 → 3. (with other changes) Rules Changed rule"), "{patch}");
+    assert_eq!(patch.matches('→').count(), 1, "{patch}");
+}
+
+#[test]
 fn a_curve_is_told_by_its_steps_and_a_roll_by_its_mean() {
     let page = "```table\nx \"Favor\": f = 0..999\ny \"Odds\": one_in(f < 200 || !since(\"2\") ? 10 : 5)\n```\n\n\
                 It deals `= since(\"3\") ? best(2, d2) : d2`.";

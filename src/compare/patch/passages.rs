@@ -9,6 +9,8 @@ use crate::wiki::markdown::{Attribute, Piece, Run, emoji, is_inline};
 use crate::wiki::routes::Page;
 use crate::wiki::text::one_line;
 
+const CELL_GAP: &str = " · ";
+
 /// A paragraph, an item of a list, a heading, a row of a written table, or one block.
 #[derive(Default)]
 pub(super) struct Passage<'a> {
@@ -74,7 +76,11 @@ pub(super) fn passages<'a>(wiki: &'a Loaded, page: &'a Page, computed: &'a Compu
                     let ids =
                         Vec::from_iter(anchors.by_ref().take(element.attributes.iter().filter(is_anchor).count()));
                     match element.name {
-                        "td" | "th" if !reader.current.spans.is_empty() => span = Some(PassageSpan::Text(" · ")),
+                        "td" | "th" if !reader.current.spans.is_empty() => {
+                            let follows_empty =
+                                matches!(reader.current.spans.last(), Some(PassageSpan::Text(CELL_GAP)));
+                            span = (!follows_empty).then_some(PassageSpan::Text(CELL_GAP));
+                        }
                         "br" => span = Some(PassageSpan::Text(" ")),
                         name if !is_inline(name) => reader.end(),
                         _ => {}

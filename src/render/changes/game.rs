@@ -148,10 +148,12 @@ impl Renderer<'_> {
     /// A few of them, the surest first. The rest are folded: all where they `are_own` to one page, or else one a page.
     pub(super) fn with_effects(&self, topic: Topic, effects: &[Effect], are_own: bool) -> Topic {
         let (mut effects, mut texts, mut pages) = (effects.to_vec(), FxHashSet::default(), FxHashSet::default());
-        effects.sort_by_key(|(_, note)| if are_own { 0 } else { note.causes.len() });
-        let (mut notes, mut rest, most) = (Vec::new(), Vec::new(), if are_own { UNFOLDED_NOTES } else { EXAMPLES });
+        effects.sort_by_key(|(_, note)| note.causes.len() > 1);
+        let (mut notes, mut rest) = (Vec::new(), Vec::new());
         for (page, placed) in effects {
-            let variable = || self.effect((page, placed), NoteSource::default(), !are_own);
+            let names_page = self.address(page, None) != topic.url;
+            let variable = || self.effect((page, placed), NoteSource::default(), names_page);
+            let most = if are_own && placed.causes.len() == 1 { UNFOLDED_NOTES } else { EXAMPLES };
             let is_new_page = pages.insert(page);
             if notes.len() < most && (are_own || texts.insert(placed.note.gist())) {
                 notes.push(variable());
@@ -203,19 +205,22 @@ impl Renderer<'_> {
     }
 }
 
-/// Those under which a note is listed. A rule gets no number that a cell may have moved. What a cause that may not be
-/// named moves goes under its table, or under its page.
+/// Those under which a note is listed: the rows that it names, or else its one cause. Where it is not known which of
+/// several moved it, or the rule may not be named, it goes under its page.
 fn listed_causes(note: &PlacedNote, cells: &PublicCells, is_public: impl Fn(DefId) -> bool) -> Vec<NoteCause> {
-    let has_rows = note.causes.iter().any(|it| matches!(it, NoteCause::Key { .. } | NoteCause::Table(_)));
-    let is_public_key = |it: &NoteCause| matches!(*it, NoteCause::Key { table, key } if cells.has_key(table, key));
-    let (has_key, mut seen) = (note.causes.iter().any(is_public_key), FxHashSet::default());
-    let listed = note.causes.iter().filter_map(|&cause| match cause {
-        NoteCause::Rule(rule) => (!has_rows).then(|| if is_public(rule) { cause } else { NoteCause::Page }),
-        NoteCause::Key { .. } if is_public_key(&cause) => Some(cause),
-        NoteCause::Key { table, .. } | NoteCause::Table(table) => (!has_key).then_some(NoteCause::Table(table)),
-        NoteCause::Page => Some(cause),
-    });
-    listed.filter(|&cause| seen.insert(cause)).collect()
+    let nameable = |&cause: &NoteCause| match cause {
+        NoteCause::Rule(rule) if !is_public(rule) => NoteCause::Page,
+        NoteCause::Key { table, key } if !cells.has_key(table, key) => NoteCause::Table(table),
+        NoteCause::Rule(_) | NoteCause::Key { .. } | NoteCause::Table(_) | NoteCause::Page => cause,
+    };
+    let mut causes = Vec::from_iter(note.causes.iter().map(nameable));
+    causes.dedup();
+    if causes.iter().any(|cause| matches!(cause, NoteCause::Key { .. })) {
+        causes.retain(|cause| matches!(cause, NoteCause::Key { .. } | NoteCause::Page));
+    } else if causes.len() > 1 {
+        causes = vec![NoteCause::Page];
+    }
+    causes
 }
 
 /// The newer version, if there is one.
