@@ -14,7 +14,8 @@ impl LocatedDiagnostic {
         // A note needs no mending, so it takes one line of each build's output.
         if self.severity == Severity::Note {
             let Place { path, line, column, .. } = &self.place;
-            let text = format!("note: {path}:{line}:{column}: {} ({})", self.message, self.notes.join(", "));
+            let notes = if self.notes.is_empty() { String::new() } else { format!(" ({})", self.notes.join(", ")) };
+            let text = format!("note: {path}:{line}:{column}: {}{notes}", self.message);
             return without_commands(&printable_line(&text));
         }
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };

@@ -170,7 +170,7 @@ impl Renderer<'_> {
             for page in pages.clone() {
                 let texts = [
                     &*root,
-                    &encode(routes.output(routes.in_language(page, self.language))),
+                    &encode(routes.output(routes.listed_in(page, self.language))),
                     &escape(navigation.title(page)),
                     "",
                     "",

@@ -84,7 +84,7 @@ impl Renderer<'_> {
     pub(super) fn backlinks(&self, page: PageId) -> impl Iterator<Item = Target> + Clone {
         let all = self.overview.backlinks.get(&self.routes.original(Target::Page(page))).into_iter().flatten();
         let all = all.filter(|&&from| self.routes.place(from).is_some()).map(|&from| Target::Page(from));
-        all.filter(|&from| self.routes.in_language(from, self.language) == from)
+        all.filter(|&from| self.routes.is_read_in(from, self.language))
     }
 
     /// Where a reader is sent for a formula. One in a part that no page includes has no such page.

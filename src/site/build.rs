@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::compute::{Halt, Site};
 use super::resolve::fails;
-use super::translations::fallen_behind;
+use super::translations::{fallen_behind, without_original};
 use super::{Error, Report};
 use crate::compare::Patch;
 use crate::diagnostic::Diagnostic;
@@ -67,6 +67,7 @@ impl Site<'_, '_> {
             &self.resolved.program,
             pages.iter().zip(summaries.iter().map(Arc::as_ref)),
         ));
+        diagnostics.extend(without_original(routes));
         let history = History::read(wiki, &mut diagnostics);
 
         let uses = pages

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge};
 use crate::formula::{Program, RowId};
 use crate::page::{EvaluatorSource, RowFiles, RowHeader};
 use crate::wiki::Loaded;
-use crate::wiki::path::{folder_of, within};
+use crate::wiki::path::{folder_of, stem, within};
 use crate::wiki::routes::{Page, PageAlias, Version, Versions};
 
 /// Of a row's page, in bytes. A file system allows 255.
@@ -53,7 +53,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
         program: evaluators.program,
     };
     let mut room = MOST_ROW_PAGES;
-    row_files.sort_by_key(|row_file| !row_file.file.language.is_original());
+    row_files.sort_by_key(|row_file| row_file.file.is_translation());
     for row_file in &row_files {
         let (mut found, mut misnamed) = (Vec::new(), BTreeMap::<Misnamed, Vec<Found>>::new());
         let fill = |version| {
@@ -74,7 +74,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
             }
         }
         let has_rows = versions.iter().any(|(_, rows)| !rows.is_empty());
-        if !row_file.file.language.is_original() && has_rows && names.pages.len() == pages_before {
+        if row_file.file.is_translation() && has_rows && names.pages.len() == pages_before {
             let error = Diagnostic::error(row_file.span, "the original makes a page of none of these rows");
             diagnostics.push(error.help("give the translation the `each` of its original"));
         }
@@ -138,12 +138,17 @@ impl Names<'_> {
         let aliases = aliases.iter().map(|(nth, alias)| PageAlias::new(alias, file.front.names[*nth].whole()));
         let aliases = aliases.collect::<Result<_, _>>().map_err(|error| (Misnamed::Alias, error))?;
         let identity = (file.original, version.map(|version| version.number), row.id);
-        if !file.language.is_original() {
+        if file.is_translation() {
             // It has the name of the original's page, and whatever else it does not give.
             let Some(original) = self.originals.get(&identity).map(|&at| self.pages[at].clone()) else { return Ok(()) };
+            let output = file.language.output(&original.output);
+            let is_draft = self.wiki.withheld.contains(&stem(&file.language.output(&original.path)).to_lowercase());
+            if is_draft || self.written.contains_key(&output.to_lowercase()) {
+                return Ok(());
+            }
             self.pages.push(Page {
                 file: file.clone(),
-                output: file.language.output(&original.output),
+                output,
                 title: if file.front.title.is_some() { title.clone() } else { original.title },
                 description: description.clone(),
                 categories: if file.front.categories.is_empty() { original.categories } else { categories.clone() },

@@ -1,12 +1,13 @@
-//! Which translations have fallen behind their originals.
+//! Which translations have fallen behind their originals, or lost them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge};
 use crate::formula::{DefId, Program};
 use crate::page::PageSummary;
-use crate::wiki::Loaded;
-use crate::wiki::routes::Page;
+use crate::wiki::routes::{Page, Routes, Target};
+use crate::wiki::{Loaded, PageFile};
 
 const MOST_NAMED: usize = 5;
 
@@ -18,7 +19,7 @@ pub(super) fn fallen_behind<'p>(
     pages: impl Iterator<Item = (&'p Page, &'p PageSummary)>,
 ) -> Vec<Diagnostic> {
     let translated: BTreeSet<FileId> =
-        wiki.files.iter().filter(|file| !file.language.is_original()).map(|file| file.original).collect();
+        wiki.files.iter().filter(|file| file.is_translation()).map(|file| file.original).collect();
     let mut used = BTreeMap::<FileId, BTreeSet<DefId>>::new();
     for (page, summary) in pages.filter(|(page, summary)| summary.is_whole && translated.contains(&page.file.original))
     {
@@ -42,4 +43,21 @@ pub(super) fn fallen_behind<'p>(
         Some(Diagnostic::error(Span::new(file, 0..0), message).with_severity(Severity::Note))
     };
     used.iter().filter_map(note).collect()
+}
+
+/// A note for each file that is published in its own language alone, since its original may have been renamed.
+pub(super) fn without_original(routes: &Routes) -> Vec<Diagnostic> {
+    let is_alone = |page: &&Page| {
+        !page.language().is_original() && routes.original(Target::Page(page.id)) == Target::Page(page.id)
+    };
+    let files = BTreeMap::from_iter(routes.pages().iter().filter(is_alone).map(|page| (page.file.file, &page.file)));
+    let note = |(file, own): (FileId, &Arc<PageFile>)| {
+        let (original, tag) = (&own.shared_path, &own.language.tag);
+        Diagnostic::error(
+            Span::new(file, 0..0),
+            format!("the original has no `{original}`, so this page is only in `{tag}`"),
+        )
+        .with_severity(Severity::Note)
+    };
+    files.into_iter().map(note).collect()
 }

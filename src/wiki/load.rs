@@ -87,8 +87,7 @@ impl Loaded {
             Item::Config(config) => self.config = Config::clone(config),
             Item::Withheld(path) => {
                 let (language, shared) = self.config.languages.split(path);
-                let paths = language.is_original().then_some(&*shared).into_iter().chain([&**path]);
-                self.withheld.extend(paths.map(|path| stem(path).to_lowercase()));
+                self.withheld.extend([path, &language.output(&shared)].map(|path| stem(path).to_lowercase()));
             }
             Item::Page(page) => self.files.push(page.clone()),
             Item::Asset(asset, table) => {
@@ -239,6 +238,7 @@ impl<'a> FileReader<'a> {
         let original = match self.original {
             Some(Item::Withheld(_)) => return Item::Withheld(path.to_owned()),
             Some(Item::Page(original)) => Some(&**original),
+            None if self.translates_excluded(path) => return Item::Withheld(path.to_owned()),
             _ => None,
         };
         let unreadable = self.read_prose(location).err();
@@ -247,6 +247,13 @@ impl<'a> FileReader<'a> {
             PageFile::parse(self.file, path, self.text.clone(), self.config, (self.reading, original), &mut found);
         self.diagnostics.extend(unreadable.map_or(found, |diagnostic| vec![diagnostic]));
         page.map_or_else(|| Item::Withheld(path.to_owned()), |page| Item::Page(Arc::new(page)))
+    }
+
+    fn translates_excluded(&self, path: &str) -> bool {
+        let Config { languages, language: tag, exclude, .. } = self.config;
+        let (language, shared) = languages.split(path);
+        let spellings = || [shared.to_string(), format!("{tag}/{shared}"), format!("{}.{tag}.md", stem(&shared))];
+        !language.is_original() && spellings().iter().any(|original| exclude.matches(original, false))
     }
 
     fn asset(&mut self, path: &str, location: &Location) -> Result<Item, Diagnostic> {

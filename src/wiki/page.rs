@@ -75,9 +75,6 @@ impl PageFile {
         }
         if let Some(original) = original {
             front.inherit(&original.front, diagnostics);
-        } else if !language.is_original() && !is_part(path) {
-            diagnostics.push(orphan(file, path, config));
-            return None;
         }
         let mut document = Document::read(file, text, body_start, syntax, dialect, diagnostics);
         document.is_spoiler = front.spoiler.is_some();
@@ -121,6 +118,11 @@ impl PageFile {
         folder_of(&self.path)
     }
 
+    /// A file in another language is none where the original lacks it.
+    pub(crate) fn is_translation(&self) -> bool {
+        self.original != self.file
+    }
+
     /// Whether it makes no page, and only holds formulas and text for pages to include.
     pub(crate) fn is_part(&self) -> bool {
         is_part(&self.shared_path)
@@ -130,14 +132,6 @@ impl PageFile {
     pub(crate) fn is_index(&self) -> bool {
         file_name(&self.output) == "index.html"
     }
-}
-
-/// Were it published alone, it could show what an excluded original is meant to hide.
-fn orphan(file: FileId, path: &str, config: &Config) -> Diagnostic {
-    let message = format!("this translates `{}`, which does not exist, or is excluded", config.content_path(path));
-    Diagnostic::error(Span::new(file, 0..0), message).help(
-        "give it the name of the page that it translates; a page in only one language has no language in its name",
-    )
 }
 
 /// What a file's `formula` and `character` blocks declare.

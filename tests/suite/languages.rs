@@ -154,7 +154,53 @@ fn a_translation_is_as_private_as_its_original() {
     assert_eq!(wiki.read("site/de/end.html").matches("Schurke").count(), 1);
 
     wiki.write("sourcedive.toml", "translations = [\"de\"]\nexclude = [\"end.md\"]");
-    wiki.run(&["build"]).fails().stderr_has("end.de.md:1:1").stderr_has("translates `content/end.md`");
+    assert_lacks(&all_under(wiki.build(), "site"), "Schurke");
+}
+
+#[test]
+fn a_translation_may_be_more_private_than_its_original() {
+    let wiki = wiki(
+        GERMAN,
+        &[
+            ("index.de.md", "Start"),
+            ("index.md", "Home"),
+            ("rat.md", "# Rat"),
+            ("rat.de.md", "---\nunlisted: true\n---\n# Nager"),
+            ("beasts.csv", "name\nNewt\nToad\n"),
+            ("beast.md", "---\neach: b in beasts\n---\n"),
+            ("beast.de.md", "Tier"),
+            ("newt.de.md", "---\ndraft: true\n---\n"),
+        ],
+    );
+    wiki.build();
+    assert_has(&shown(&wiki, "de/rat.html"), "Nager");
+    assert_has(&menu(&wiki, "de/index.html"), "../rat.html\">Rat");
+    assert_lacks(&(wiki.read("site/de/index.html") + &all_under(&wiki, "site/de/special")), "Nager");
+    assert_lacks(&wiki.read("site/rat.html"), "de/rat.html");
+    assert!(wiki.exists("site/de/toad.html") && !wiki.exists("site/de/newt.html"));
+}
+
+#[test]
+fn a_page_without_an_original_is_only_in_its_own_language() {
+    let wiki = wiki(
+        "translations = [\"de\"]\n[games.moss]\nversions = [\"1\", \"2\"]",
+        &[
+            ("index.md", "Welcome."),
+            ("index.de.md", "[a](moss/law/terms.md) [[Impressum]] [[Molch]]"),
+            ("moss/law/terms.de.md", "# Impressum"),
+            ("beasts.csv", "name\nNewt\n"),
+            ("beast.md", "---\neach: b in beasts\n---\n"),
+            ("newt.de.md", "# Molch"),
+        ],
+    );
+    let said = wiki.run(&["build", "--strict"]).succeeds().stderr;
+    assert_has(&said, "the original has no `moss/law/terms.md`, so this page is only in `de`");
+    assert_lacks(&said, "newt");
+    assert_eq!(links(&wiki, "de/index.html"), ["moss/law/terms.html", "moss/law/terms.html", "newt.html"]);
+    assert_has(&menu(&wiki, "de/moss@1/law/terms.html"), "Impressum");
+    assert_has(&wiki.read("site/newt.html"), "hreflang=\"de\"");
+    assert_lacks(&(wiki.read("site/index.html") + &all_under(&wiki, "site/special")), "Impressum");
+    wiki.write("content/index.md", "[a](moss/law/terms.md)").run(&["check"]).fails().stderr_has("dead link");
 }
 
 #[test]
@@ -195,7 +241,7 @@ fn an_alias_leads_to_its_anchor_in_every_version_and_language() {
         &[
             ("index.md", "[a](/moss/old) [b](/moss@2/wolf.html) [c](/moss@1/hound)"),
             ("moss/wolf.md", "---\naliases: [\"/moss/old#drops\", /moss/hound, /moss/pup]\n---\n## Drops"),
-            ("moss/wolf.de.md", "## Beute {#drops}"),
+            ("moss/wolf.de.md", "---\naliases: [/de/moss/hund]\n---\n## Beute {#drops}"),
             ("moss/cubs.csv", "name\nPup\n"),
             ("moss/cubs@2.csv", "name\nCub\n"),
         ],
@@ -206,6 +252,7 @@ fn an_alias_leads_to_its_anchor_in_every_version_and_language() {
     leads_to(&wiki, "moss@1/old.html", "../moss%401/wolf.html#drops");
     leads_to(&wiki, "moss@2/hound.html", "../moss/wolf.html");
     leads_to(&wiki, "moss@2/index.html", "../moss/index.html");
+    leads_to(&wiki, "de/moss@1/hund.html", "../../de/moss%401/wolf.html");
     leads_to(&wiki, "de/moss@1/hound.html", "../../de/moss%401/wolf.html");
 
     // A page of one version keeps its place.

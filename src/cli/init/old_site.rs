@@ -11,7 +11,7 @@ use crate::wiki::path::{normal, within};
 pub(super) const STARLIGHT_PAGES: &str = "src/content/docs";
 pub(super) const SCRIPT_EXTENSIONS: [&str; 5] = ["js", "mjs", "cjs", "ts", "mts"];
 /// What these do is carried over, or built in.
-const KNOWN_PLUGINS: [&str; 4] = ["search", "redirects", "exclude", "tags"];
+const KNOWN_PLUGINS: [&str; 5] = ["search", "i18n", "redirects", "exclude", "tags"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tool {

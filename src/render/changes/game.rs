@@ -38,7 +38,7 @@ impl Renderer<'_> {
         let mut changed = vec![Vec::new(); patches.len()];
         for (patch, notes) in all {
             let page = Target::Page(page_of(notes));
-            changed[*patch].extend((self.routes.in_language(page, self.language) == page).then_some(notes));
+            changed[*patch].extend(self.routes.is_read_in(page, self.language).then_some(notes));
         }
         first_error(self.wiki.config.games.par_iter().map(|(game, _)| {
             let own = patches.iter().zip(&changed).filter(|(patch, _)| patch.game() == game);

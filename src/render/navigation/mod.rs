@@ -64,7 +64,8 @@ impl<'a> Navigation<'a> {
             trees: folders.iter().map(|folder| (reading(folder.version.as_deref()), OnceLock::new())).collect(),
         };
         let mut ranked: Vec<Vec<(Rank, Target)>> = folders.iter().map(|_| Vec::new()).collect();
-        for target in routes.pages_and_indexes().filter(|&it| routes.is_listed(it) && routes.original(it) == it) {
+        let is_original = |it| routes.original(it) == it && routes.is_read_in(routes.listed_in(it, language), language);
+        for target in routes.pages_and_indexes().filter(|&it| routes.is_listed(it) && is_original(it)) {
             let is_shown = |id| id != FolderId::ROOT || routes.in_version(target, None) == Some(target);
             if let Some(holder) = own.holder(target).filter(|holder| is_shown(holder.id)) {
                 ranked[holder.id.number()].push((own.rank(target), target));
@@ -92,7 +93,8 @@ impl<'a> Navigation<'a> {
 
     /// What the reader gets.
     fn shown(&self, target: Target) -> Target {
-        self.routes.in_language(target, self.language)
+        let is_translation = self.routes.original(target) != target && self.routes.language(target) == self.language;
+        if is_translation { target } else { self.routes.listed_in(target, self.language) }
     }
 
     pub(super) fn title(&self, target: Target) -> &str {
@@ -126,7 +128,10 @@ impl<'a> Navigation<'a> {
     /// The folder above a page or a folder. The way to a listed page leads past an unlisted index.
     fn holder(&self, target: Target) -> Option<&'a Folder> {
         let target = self.routes.original(target);
-        let own = self.folders[folder_of(self.routes.output(target))];
+        // The original may lack the folder of a page that only one language has.
+        let mut paths =
+            std::iter::successors(Some(self.routes.output_without_language(target)), |it| Some(folder_of(it)));
+        let own = *paths.find_map(|path| self.folders.get(folder_of(path)))?;
         let above = |folder: &&'a Folder| {
             (folder.id != FolderId::ROOT).then(|| self.folders[folder_of(folder_of(&folder.output))])
         };
@@ -161,7 +166,8 @@ impl<'a> Navigation<'a> {
 
     /// The menu that the reader of a page sees.
     pub(super) fn tree(&self, target: Target) -> &MenuTree {
-        let version = self.routes.version(target).filter(|version| !version.is_default);
+        let version =
+            self.routes.version(target).filter(|&it| !it.is_default && self.trees.contains_key(&reading(Some(it))));
         self.trees[&reading(version)].get_or_init(|| MenuTree::new(self, version))
     }
 

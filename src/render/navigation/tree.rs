@@ -59,7 +59,7 @@ impl MenuEntry {
         let (address, label) = self.item.as_ref().map_or(("", ""), |item| (&*item.address, &*item.label));
         // An item's link has chosen its language, which for an anchor may be the original's.
         let chosen = self.item.as_ref().and_then(|item| item.target).map(|target| navigation.routes.language(target));
-        let shown = navigation.routes.in_language(self.target, chosen.unwrap_or(navigation.language));
+        let shown = navigation.routes.listed_in(self.target, chosen.unwrap_or(navigation.language));
         let output = if self.is_external() { "" } else { navigation.routes.output(shown) };
         [output, address, if label.is_empty() { navigation.label(self.target) } else { label }]
     }
@@ -132,7 +132,8 @@ impl<'a> TreeGrower<'a, '_> {
     fn claim(&mut self, folder: &Folder, items: &'a [Arc<MenuItem>]) {
         let (routes, path) = (self.navigation.routes, folder_of(&folder.output));
         let is_below = |&target: &Target| {
-            let is_within = routes.output(target).strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
+            let is_within =
+                routes.output_without_language(target).strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
             routes.is_listed(target) && (path.is_empty() || is_within && target != folder.index_page())
         };
         for item in items.iter().rev() {

@@ -4,7 +4,7 @@ mod clashes;
 mod page;
 mod redirects;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -125,7 +125,7 @@ impl Routes {
             routes.pages[routes.places[&page]].aliases[alias].output = None;
         }
         routes.index_paths();
-        for page in routes.pages.iter().filter(|page| page.language().is_original()) {
+        for page in routes.pages.iter().filter(|page| !page.file.is_translation()) {
             for &row in page.row.iter().map(|row| &row.id).chain(&page.stands_for) {
                 routes.rows.entry(row).or_default().push(page.id);
             }
@@ -165,13 +165,17 @@ impl Routes {
 
     /// What has exactly this source, output or alias, in the reader's version and language unless it names others.
     pub(crate) fn find(&self, path: &str, version: Option<&Version>, language: &Language) -> Option<Target> {
-        let plain = |path: &str, language| self.as_read(*self.paths.get(path)?, version, language);
+        let get = |path: &str, language: &Language| {
+            let own = || (!language.is_original()).then(|| self.paths.get(&language.output(path)))?;
+            self.paths.get(path).or_else(own).copied()
+        };
+        let plain = |path: &str, language| self.as_read(get(path, language)?, version, language);
         plain(path, language).or_else(|| {
             let (named, shared) = self.languages.split(path);
             let language = if named.is_original() { language } else { named };
             let (top, rest) = shared.split_once('/').unwrap_or((&shared, ""));
             match self.labelled.get(top) {
-                Some((game, version)) => self.as_read(*self.paths.get(&within(game, rest))?, Some(version), language),
+                Some((game, version)) => self.as_read(get(&within(game, rest), language)?, Some(version), language),
                 None => (shared != path).then(|| plain(&shared, language))?,
             }
         })
@@ -185,14 +189,14 @@ impl Routes {
 
     pub(crate) fn language(&self, target: Target) -> &Language {
         match target {
-            Target::Page(page) if !self.originals.is_empty() => self[page].language(),
+            Target::Page(page) if self.languages.len() > 1 => self[page].language(),
             Target::Folder(folder) => &self[folder].language,
             Target::Special(page) => &self.languages[page * self.languages.len() / self.special.len()],
             Target::Page(_) | Target::Asset(_) => self.languages.original(),
         }
     }
 
-    /// What a translation translates. An original is its own.
+    /// What a translation translates. An original is its own, and so is a page that only one other language has.
     pub(crate) fn original(&self, target: Target) -> Target {
         self.originals.get(&target).copied().unwrap_or(target)
     }
@@ -201,6 +205,12 @@ impl Routes {
     pub(crate) fn in_language(&self, target: Target, language: &Language) -> Target {
         let original = self.original(target);
         self.translations.get(&(original, language.number)).copied().unwrap_or(original)
+    }
+
+    /// What a menu or a list has in that language. An unlisted translation counts as none.
+    pub(crate) fn listed_in(&self, target: Target, language: &Language) -> Target {
+        let (original, own) = (self.original(target), self.in_language(target, language));
+        if own == original || self.is_listed(own) || !self.is_listed(original) { own } else { original }
     }
 
     /// The same page in each language that has it, the original first.
@@ -259,7 +269,17 @@ impl Routes {
     /// Whether a language's search, and its lists that have one version of each page, have this one.
     pub(crate) fn is_found(&self, page: PageId, language: &Language) -> bool {
         let target = Target::Page(page);
-        self.is_main_version(page) && self.is_listed(target) && self.in_language(target, language) == target
+        self.is_main_version(page) && self.is_listed(target) && self.is_read_in(target, language)
+    }
+
+    /// Whether it is in that language, or an original that the language lacks.
+    pub(crate) fn is_read_in(&self, target: Target, language: &Language) -> bool {
+        self.listed_in(target, language) == target && [0, language.number].contains(&self.language(target).number)
+    }
+
+    /// As the original's would be.
+    pub(crate) fn output_without_language(&self, target: Target) -> &str {
+        &self.output(target)[self.language(target).folder.len()..]
     }
 
     /// That is the default version, or else the newest that has the page.
@@ -328,12 +348,14 @@ impl Routes {
             return;
         }
         let all = self.pages_and_indexes().chain((0..self.special.len()).map(Target::Special));
-        let language = |target| self.page(target).map_or_else(|| self.language(target), Page::language);
+        let language = |target| self.language(target);
         let (originals, translations): (Vec<_>, Vec<_>) = all.partition(|&target| language(target).is_original());
         let originals: FxHashMap<&str, Target> = originals.into_iter().map(|it| (self.output(it), it)).collect();
         let pair = |translation| {
-            let Language { number, folder, .. } = language(translation);
-            Some(((*originals.get(&self.output(translation)[folder.len()..])?, *number), translation))
+            Some((
+                (*originals.get(self.output_without_language(translation))?, language(translation).number),
+                translation,
+            ))
         };
         self.translations = translations.into_iter().filter_map(pair).collect();
         self.originals =
@@ -344,10 +366,12 @@ impl Routes {
         let mut paths = FxHashMap::default();
         paths.reserve(2 * self.pages.len() + self.assets.len() + self.redirects.len());
         let others = (0..self.special.len()).map(Target::Special).chain((0..self.assets.len()).map(Target::Asset));
-        let originals = others.chain(self.pages_and_indexes()).filter(|&target| self.language(target).is_original());
+        let originals = others.chain(self.pages_and_indexes()).filter(|&target| self.original(target) == target);
         paths.extend(originals.map(|target| (self.default_output(target), target)));
         paths.extend(self.aliases().map(|(page, _, output)| (output.to_owned(), Target::Page(page.id))));
-        paths.extend(self.main_versions().map(|page| (page.path.clone(), Target::Page(page.id))));
+        let pages = self.pages.iter().zip(&self.is_main).map(|(page, &is_main)| (page, is_main, Target::Page(page.id)));
+        let sources = pages.filter(|&(_, is_main, target)| is_main && self.original(target) == target);
+        paths.extend(sources.map(|(page, _, target)| (page.language().output(&page.path), target)));
         self.paths = paths;
         let tops = self.folders().iter().filter(|folder| !folder.path.contains('/'));
         let tops = tops.filter_map(|top| Some((top.path.clone(), top.version.clone()?)));
@@ -412,9 +436,7 @@ fn folders(pages: &[Page], languages: &Languages) -> Vec<Folder> {
             own.index = Some(page.id);
         }
     }
-    let is_written = |path, version| found.get(&(0, path, version)).is_some_and(|it: &Folder| it.index.is_some());
-    let written =
-        Vec::from_iter(found.keys().copied().filter(|&(language, path, it)| language > 0 && is_written(path, it)));
-    written.iter().for_each(|key| _ = found.remove(key));
+    let generated = BTreeSet::from_iter(found.iter().filter(|(_, it)| it.index.is_none()).map(|(&key, _)| key));
+    found.retain(|&(language, path, version), _| language == 0 || generated.contains(&(0, path, version)));
     (0..).zip(found.into_values()).map(|(id, folder)| Folder { id: FolderId(id), ..folder }).collect()
 }

@@ -60,6 +60,14 @@ impl Routes {
             }
         }
 
+        for page in self.pages.iter().filter(|page| !page.language().is_original()) {
+            for (output, anchor) in page.aliases.iter().filter_map(|it| Some((it.output.as_deref()?, &*it.anchor))) {
+                let (language, shared) = self.languages.split(output);
+                let labelled = page.version.as_ref().filter(|it| it.holds(&shared)).map(|it| it.labelled(&shared));
+                derived.extend(labelled.map(|output| (language.output(&output), Target::Page(page.id), anchor)));
+            }
+        }
+
         let mut all = Vec::from_iter(self.old_addresses().map(|it| (it.output.to_owned(), it.target, it.anchor)));
         if !derived.is_empty() {
             let mut taken = Taken::new(wiki, self);
@@ -71,10 +79,9 @@ impl Routes {
 
     /// The address that shows the same version when another has become the default.
     pub(crate) fn permalink(&self, target: Target) -> String {
-        let (language, output) = (self.language(target), self.output(target));
         match self.version(target).filter(|version| version.is_default) {
-            Some(version) => language.output(&version.labelled(&output[language.folder.len()..])),
-            None => output.to_owned(),
+            Some(version) => self.language(target).output(&version.labelled(self.output_without_language(target))),
+            None => self.output(target).to_owned(),
         }
     }
 }
