@@ -78,6 +78,7 @@ interface PageInputs {
   add(fields: Field[]): void;
   /** Fills the stores from the address and from storage. Gives the fields that the address names. */
   restore(): Field[];
+  textOf(field: Field): string | undefined;
   /** A field without a text goes back to its start. Tells whether anything changed. */
   save(changes: [field: Field, text: string | undefined][]): boolean;
   keepVisitor(store: InputStore): void;

@@ -82,9 +82,12 @@
     const stores = new Map();
     /** @type {Field[][]} */
     const forms = [];
+    /** `level=5&level.2=9` gives two calculators their own values of an input that they share. @type {Map<Field, string>} */
+    const apart = new Map();
     const canStore = hasStorage();
     const fieldsOf = (/** @type {InputStore} */ store) => forms.flat().filter((field) => field.store === store);
     const isOwn = (/** @type {InputStore} */ store) => store.isRemembered && canStore && !store.isVisiting;
+    const textOf = (/** @type {Field} */ field) => apart.get(field) ?? field.store.values.get(field.name);
     const keyOf = (/** @type {Field} */ field) => `${field.store.name}.${field.name}`;
 
     /** @returns {[string, string | null][]} */
@@ -103,6 +106,7 @@
     /** @param {InputStore} store */
     function showOwn(store) {
       Object.assign(store, { values: recall(store.name), isVisiting: false });
+      for (const field of fieldsOf(store)) apart.delete(field);
       writeAddress();
       changed();
     }
@@ -125,6 +129,7 @@
 
       restore() {
         const linked = fieldsInAddress(forms);
+        apart.clear();
         for (const store of stores.values()) {
           const entries = linked.filter(({ field }) => field.store === store);
           const given = new Map(entries.map(({ field, text }) => [field.name, text]));
@@ -135,6 +140,7 @@
           const isAnother = isGiven && fieldsOf(store).some(differs);
           store.values = isAnother ? given : new Map([...own, ...(isGiven ? given : [])]);
           store.isVisiting = isAnother && store.isRemembered && canStore;
+          for (const { field, text } of entries) if (text !== given.get(field.name)) apart.set(field, text);
         }
         // The address is what a reader sends to a friend, so it shows the character that they came back to.
         const isSet = (/** @type {Field} */ { store, name }) => store.values.has(name) || history.state?.mirrored;
@@ -143,9 +149,12 @@
         return linked.map(({ field }) => field);
       },
 
+      textOf,
+
       save(changes) {
-        const news = changes.filter(([{ store, name }, text]) => store.values.get(name) !== text);
+        const news = changes.filter(([field, text]) => textOf(field) !== text);
         for (const [{ store, name }, text] of news) {
+          for (const field of apart.keys()) if (field.store === store && field.name === name) apart.delete(field);
           if (text === undefined) store.values.delete(name);
           else store.values.set(name, text);
           if (isOwn(store)) remember(store.name, [[name, text]]);

@@ -65,8 +65,8 @@
     /** Takes over what has changed in its stores. */
     follow() {
       this.updateNotice();
-      const moved = [...this.fields.entries()].filter(([n, { store, name }]) => store.values.get(name) !== this.saved[n]);
-      for (const [n, { store, name }] of moved) this.want(n, store.values.get(name));
+      const moved = [...this.fields.entries()].filter(([n, field]) => this.inputs.textOf(field) !== this.saved[n]);
+      for (const [n, field] of moved) this.want(n, this.inputs.textOf(field));
       if (moved.length === 0) return;
       this.beforeReset = undefined;
       this.updated = this.update();
@@ -167,9 +167,15 @@
       }
       // A sheet without results has no other place for an error.
       this.notes.textContent = (error && this.answers.length === 0 ? [error.message] : notes).join(" ");
-      const isSet = (/** @type {Field} */ field) => field.control.closest(".calculator-character") && field.read() !== field.start;
-      const set = this.fields.filter(isSet).map((field) => field.described());
-      this.element.querySelector(".calculator-character small")?.replaceChildren(set.join(shared.word("result.separator")));
+      const folded = this.element.querySelector(".calculator-character");
+      const entered = this.entered().filter(({ control }) => folded?.contains(control));
+      const summary = entered.map((field) => field.described()).join(shared.word("result.separator"));
+      folded?.querySelector("small")?.replaceChildren(summary);
+    }
+
+    /** The fields that the reader has moved from their starts. */
+    entered() {
+      return this.fields.filter((field, n) => this.wanted[n] && field.read() !== field.start);
     }
 
     async drawCurve() {
@@ -189,7 +195,7 @@
     /** A group with something that the reader has entered stays open. */
     foldGroups() {
       if (this.fields.length <= MOST_UNFOLDED_FIELDS || !matchMedia("(max-width: 40rem)").matches) return;
-      const entered = this.fields.filter((field, n) => this.wanted[n] && field.read() !== field.start);
+      const entered = this.entered();
       for (const group of [...this.element.querySelectorAll(".calculator-group")].slice(OPEN_GROUPS)) {
         group.toggleAttribute("open", entered.some(({ control }) => group.contains(control)));
       }
