@@ -85,6 +85,16 @@ fn a_calculator_shows_the_fields_that_have_a_say_in_its_results() {
 }
 
 #[test]
+fn a_calculator_may_read_no_field_and_another_may_start_from_one() {
+    let start = "```calculator\ninput: n = 1..9 at hero.level\ny: 111 * n\n```\n";
+    let wiki = wiki(&[&calculator("input: bonus = 1..3\ny: bonus"), &calculator("y: 5"), start].concat());
+    let html = wiki.build().read("site/fen/page.html");
+    assert_eq!(labels(&html), ["Bonus", "N"]);
+    assert_has(&html, "<b>333</b>");
+    assert_lacks(&html, "calculator-character");
+}
+
+#[test]
 fn a_field_hides_no_row_and_starts_in_the_version_of_its_page() {
     let wiki = wiki(&format!(
         "---\neach: weapon in weapons\n---\n{}",
@@ -132,7 +142,14 @@ fn each_mistake_is_told_once_at_its_place() {
     let sheet = |lines: &str| format!("```character\n{lines}\n```\n`= pet.age`\n");
     for (page, message, place) in [
         (calculator("y: hero.armor + my_level()"), "`hero` holds its starting values", "sheet.md:21:18"),
-        (calculator("y: 5"), "no result reads a field of `hero`", "page.md:2:12"),
+        (calculator("y: hero.levle"), "did you mean `level`?", "page.md:3:"),
+        (calculator("y: level"), "did you mean `hero.level`?", "page.md:3:4"),
+        (calculator("y: fen.hero.level"), "write `hero` alone", "page.md:3:4"),
+        (
+            "```calculator\ninput: n = 1..3\ny: hero.level + n\n```\n".to_owned(),
+            "add the line `character: hero`",
+            "page.md:3:4",
+        ),
         (calculator("y: hero.armor").replace(": hero\n", ": heroo\n"), "did you mean `hero`?", "page.md:2:12"),
         (calculator("y: hero.armor\ngroup: Nothing"), "this group has no inputs", "page.md:4:1"),
         (sheet("name: pet\ninput: age"), "needs a domain", "page.md:3:8"),

@@ -14,6 +14,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value as Json, json};
 use wasmi::{Engine, Instance, Linker, Module, Store};
 
+use crate::support::TestWiki;
 use sourcedive_engine::browser::Engine as NativeEngine;
 use sourcedive_engine::formula::STACK_BYTES;
 
@@ -281,6 +282,25 @@ fn every_calculator_of_the_wiki_agrees() {
         for wanted in calculator.settings().step_by((calculator.ends.len() / 2) | 1) {
             calculator.results(&engines.agreed_reply(&calculator.bundle, json!({ "results": wanted })));
         }
+    }
+}
+
+#[test]
+fn a_calculator_carries_its_character_with_the_rows_and_the_bounds_that_its_fields_need() {
+    let wiki = TestWiki::with(&[
+        ("content/bows.csv", "name,pull\nShort,3\nLong,7\nToy,0\n"),
+        (
+            "content/index.md",
+            "```character\nname: hero\ninput: bow = [it.name for it in bows if it.pull > 0]\ninput: age = 1..9 at 2\n\
+             let: most = bows[bow].pull * 10\ninput: draw = 1..most at most\n```\n\
+             ```calculator\ncharacter: hero\ny: hero.draw + 0 * {...hero, age = 5}.age\n```\n\
+             ```calculator\ncharacter: hero\ninput: n = 1..3\ny: n\n```\n",
+        ),
+    ]);
+    let (calculators, mut engines) = (published(wiki.root()), Engines::new());
+    for (calculator, text, expected) in [(&calculators[1], "Long", "70"), (&calculators[2], "3", "3")] {
+        let reply = engines.agreed_reply(&calculator.bundle, json!({ "results": [{ "text": text, "firm": true }] }));
+        assert_eq!(calculator.results(&reply), [expected]);
     }
 }
 

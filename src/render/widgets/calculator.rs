@@ -63,7 +63,7 @@ pub(super) fn render<'a>(widgets: &Widgets, calculator: &'a Calculator) -> Resul
     };
     let character = calculator.form.character.as_ref();
     let (fields, own) = inputs.split_at(character.map_or(0, |character| character.inputs));
-    let fields = character.map(|character| FormPart {
+    let fields = character.filter(|_| !fields.is_empty()).map(|character| FormPart {
         remember: Some(&character.remember),
         sheet: (!character.sheet.is_whole).then(|| (widgets.place.href)(character.id)),
         groups: groups(fields),

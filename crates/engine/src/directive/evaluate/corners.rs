@@ -82,7 +82,7 @@ impl Calculator {
     fn span(&self) -> Span {
         let fields = self.form.character.as_ref().map_or(0, |character| character.inputs);
         let own = self.form.inputs.get(fields).map(|input| input.variable.span);
-        own.or(self.results.first().map(|result| result.line.span)).unwrap_or(self.form.inputs[0].variable.span)
+        own.or(self.results.first().map(|result| result.line.span)).unwrap_or_else(|| self.form.inputs[0].variable.span)
     }
 
     fn stopped(&self, passed: usize, reason: String) -> Diagnostic {

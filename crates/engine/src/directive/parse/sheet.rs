@@ -100,7 +100,8 @@ impl Sheet {
             format!("input{label}: {}\n", code(&input.text))
         };
         let lines = self.inputs.iter().map(input).chain(self.lets.iter().map(|it| format!("let: {}\n", code(&it.1))));
-        format!("name: {}\n{}", self.plain_name(), lines.collect::<String>())
+        let key = if self.inputs.is_empty() { keys::SHOW } else { keys::NAME };
+        format!("{}: {}\n{}", key.name, self.plain_name(), lines.collect::<String>())
     }
 
     /// The value of a block's `name` line, whatever is wrong with its other lines, and where that line starts.

@@ -98,10 +98,7 @@ impl Form {
     /// The places of the inputs that can have a say in one of its lines, leaving aside the bounds that they move.
     pub fn inputs_read(&self, line: &Line, program: &Program) -> Vec<usize> {
         let found = DependencyFinder::new(program, None).of(&line.expression.body, self.inputs.len());
-        found
-            .into_iter()
-            .filter_map(|it| if let Dependency::Variable(place) = it { Some(place) } else { None })
-            .collect()
+        found.into_iter().filter_map(Dependency::variable).collect()
     }
 
     /// All the code that it is made of, but for the formulas that it calls.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::calculator::Form;
 use super::dependencies::{Dependency, DependencyFinder};
-use super::resolver::{Resolver, Scope};
-use crate::diagnostic::{Diagnostic, Span, Suggestion, abridge};
+use super::resolver::{Line, Resolver, Scope};
+use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, Suggestion, abridge};
 use crate::directive::errors::{Checked, Errors, all};
 use crate::directive::parse::{CalculatorSpec, CharacterSpec, InputSpec, LetSpec, Sheet, plain_name, written_name};
-use crate::formula::syntax::{self, Name, Syntax};
-use crate::formula::{Context, Definition, Expression, Program};
+use crate::formula::syntax::{self, Name, Syntax, words};
+use crate::formula::{Context, DefId, Definition, Expression, Program};
 use crate::hash::fingerprint;
 
 /// The variable that holds a character's constant. No expression can spell it.
@@ -46,28 +46,63 @@ impl Characters {
     }
 
     /// Gives a calculator the fields that it shows, and the `let` line that makes a record of them.
-    pub(super) fn bind(&self, spec: &mut CalculatorSpec, lets: &mut Vec<LetSpec>, scope: Scope) -> Checked<()> {
+    pub(super) fn bind(
+        &self,
+        spec: &mut CalculatorSpec,
+        lets: &mut Vec<LetSpec>,
+        block: &Excerpt,
+        scope: Scope,
+    ) -> Checked<()> {
         let Some(character) = &spec.character else { return Ok(()) };
-        let (definition, sheet) = self.sheet_of(character, scope)?;
-        let (is_whole, named_at) = (character.is_whole, character.name.span);
-        let fields: Vec<&str> = sheet.inputs.iter().map(InputSpec::name).collect();
-
-        // Which fields are read shows only once the lines are resolved, so they are first resolved with all.
-        let (mut with_all, mut found) = (lets.clone(), Vec::new());
-        spec.show(sheet.narrowed((0..fields.len()).collect()), &mut with_all);
-        let form = Resolver::run(scope, &with_all, &mut found, |resolver| resolver.calculator(spec));
-        let read = fields_read(&form.ok_or_else(|| Errors::from_iter(found))?, definition, &fields, scope.program)?;
-        if !is_whole && read.is_empty() {
-            return Err(Diagnostic::error(named_at, format!("no result reads a field of `{}`", definition.name))
-                .help(format!("read one, or remove this line; the fields are {}", abridge(&fields.join(", "))))
-                .into());
+        let sheet = self.sheet_of(character, scope)?;
+        let mut shown = BTreeSet::from_iter(0..sheet.inputs.len());
+        if !character.is_whole {
+            // Which fields are read shows only once the lines are resolved, so they are first resolved with all.
+            let (mut with_all, mut found) = (lets.clone(), Vec::new());
+            spec.show(sheet.narrowed(shown), &mut with_all);
+            let form = Resolver::run(scope, &with_all, &mut found, |resolver| resolver.calculator(spec));
+            let form =
+                form.ok_or_else(|| Errors::from_iter(found.into_iter().map(|it| sheet.offer_field(it, block))))?;
+            shown = fields_read(&form, sheet.inputs.len(), scope.program);
         }
-        spec.show(sheet.narrowed(if is_whole { (0..fields.len()).collect() } else { read }), lets);
+        spec.show(sheet.narrowed(shown), lets);
         Ok(())
     }
 
+    /// Refuses a result that reads a character's constant, since it would ignore what a reader has entered.
+    pub(super) fn refuse_starting_values(&self, form: &Form, block: &Excerpt, program: &Program) -> Checked<()> {
+        let reached = if self.declared.is_empty() { Vec::new() } else { program.reach(form.uses().iter()).0 };
+        let mut errors = Vec::new();
+        for character in reached.into_iter().map(|id| program.definition(id)) {
+            let Some(sheet) = self.declaration(character) else { continue };
+            let fields = Vec::from_iter(sheet.inputs.iter().map(InputSpec::name));
+            let mut finder = DependencyFinder::new(program, Some((character.id, &fields)));
+            for line in form.lines() {
+                errors.extend(finder.of(&line.expression.body, 0).into_iter().filter_map(|found| match found {
+                    Dependency::StartingValues(span) => Some(stuck_at_the_start(character, span, (form, line), block)),
+                    Dependency::Variable(_) => None,
+                }));
+            }
+        }
+        if errors.is_empty() { Ok(()) } else { Err(Errors::from_iter(errors)) }
+    }
+
+    /// Refuses each character that a `formula` block of this file names in its `show:` line.
+    pub fn refuse_as_formulas(&self, file: FileId, program: &Program) -> Vec<Diagnostic> {
+        let refuse = |&(span, id): &(Span, DefId)| {
+            let name = self.declaration(program.definition(id))?.plain_name();
+            let help = format!("show it in a `character` block, with the line `show: {name}`");
+            Some(Diagnostic::error(span, format!("`{name}` is a character, and no formula")).help(help))
+        };
+        program.shown_by(file).into_iter().flat_map(|shown| &shown.calls).filter_map(refuse).collect()
+    }
+
+    fn declaration(&self, constant: &Definition) -> Option<&Sheet> {
+        self.declared.iter().find(|sheet| sheet.name.span == constant.span).map(Arc::as_ref)
+    }
+
     /// The declared sheet, with its labels for this block and the name under which it is stored.
-    fn sheet_of<'p>(&self, character: &CharacterSpec, scope: Scope<'p>) -> Checked<(&'p Definition, Sheet)> {
+    fn sheet_of(&self, character: &CharacterSpec, scope: Scope) -> Checked<Sheet> {
         let (name, program) = (&character.name, scope.program);
         if value_of(name, scope.game, program).is_err_and(|errors| errors.is_empty()) {
             return Err(Errors::default());
@@ -78,8 +113,7 @@ impl Characters {
             // The program has reported that the name is defined twice.
             return Err(Errors::default());
         }
-        let declared = self.declared.iter().find(|sheet| sheet.name.span == definition.span);
-        let mut sheet = Sheet::clone(declared.ok_or_else(|| self.unknown(name, scope.game))?);
+        let mut sheet = self.declaration(definition).ok_or_else(|| self.unknown(name, scope.game))?.clone();
 
         let is_of_it =
             |it: &&Arc<Sheet>| definition_of(&it.name, &it.game, program).is_some_and(|it| it.id == definition.id);
@@ -95,7 +129,7 @@ impl Characters {
         let is_shared = self.declared.iter().any(|other| other.remember.is_none() && is_namesake(other));
         let usual = if is_shared { definition.qualified_name() } else { definition.name.clone() };
         sheet.remember.get_or_insert(usual);
-        Ok((definition, sheet))
+        Ok(sheet)
     }
 
     fn unknown(&self, name: &Syntax, game: &str) -> Diagnostic {
@@ -125,30 +159,32 @@ fn definition_of<'p>(name: &Syntax, game: &str, program: &'p Program) -> Option<
     Some(program.definition(value_of(name, game, program).ok()?.uses.calls.first()?.1))
 }
 
-/// The places of the fields that the results, the other inputs and the curve depend on.
-fn fields_read(form: &Form, character: &Definition, fields: &[&str], program: &Program) -> Checked<BTreeSet<usize>> {
-    let (mut finder, mut found) = (DependencyFinder::new(program, Some((character.id, fields))), BTreeSet::new());
-    for input in &form.inputs[fields.len()..] {
-        input
-            .variable
-            .domain
-            .iter()
-            .for_each(|domain| _ = domain.form.map(|part| found.extend(finder.of(part, fields.len()))));
-        found.extend(input.start.iter().flat_map(|start| finder.of(&start.body, fields.len())));
+/// Of a form's first inputs, those that its results, its other inputs and its curve depend on.
+fn fields_read(form: &Form, fields: usize, program: &Program) -> BTreeSet<usize> {
+    let (mut finder, mut found) = (DependencyFinder::new(program, None), BTreeSet::new());
+    for input in &form.inputs[fields..] {
+        input.variable.domain.iter().for_each(|it| _ = it.form.map(|part| found.extend(finder.of(part, fields))));
+        found.extend(input.start.iter().flat_map(|start| finder.of(&start.body, fields)));
     }
-    found.extend(form.lines().flat_map(|line| finder.of(&line.expression.body, fields.len())));
-    found.extend(form.x.iter().filter(|x| x.0 < fields.len()).map(|x| Dependency::Variable(x.0)));
-    let place = |dependency| match dependency {
-        Dependency::Variable(place) => Ok(place),
-        Dependency::StartingValues(span) => Err(stuck_at_the_start(&character.name, span, form)),
-    };
-    all(found.into_iter().map(place)).map(BTreeSet::from_iter)
+    found.extend(form.lines().flat_map(|line| finder.of(&line.expression.body, fields)));
+    let swept = form.x.iter().map(|x| x.0).filter(|&x| x < fields);
+    found.into_iter().filter_map(Dependency::variable).chain(swept).collect()
 }
 
-fn stuck_at_the_start(name: &str, span: Span, form: &Form) -> Diagnostic {
-    let error = Diagnostic::error(span, format!("here `{name}` holds its starting values, whatever a reader enters"))
-        .help(format!("give the formula a parameter, and pass it `{name}` from the calculator's line"));
-    form.lines().take(1).fold(error, |error, line| error.related(line.text.span, "this calculator reads it"))
+/// `span` is where the character is named.
+fn stuck_at_the_start(character: &Definition, span: Span, (form, line): (&Form, &Line), block: &Excerpt) -> Diagnostic {
+    let (name, whole) = (&character.name, block.whole());
+    let error = Diagnostic::error(span, format!("here `{name}` holds its starting values, whatever a reader enters"));
+    if span.file != whole.file || !(whole.start..whole.end).contains(&span.start) {
+        let help = format!("give the formula a parameter, and pass it `{name}` from a calculator with `character:`");
+        return error.related(line.text.span, "this calculator reads it").help(help);
+    }
+    let written = if character.game == form.game { name.clone() } else { character.qualified_name() };
+    error.help(match &form.character {
+        Some(own) if own.id == character.id => format!("write `{name}` alone, which is the reader's character"),
+        Some(_) => "a calculator answers for one character; give it inputs of its own for the other".to_owned(),
+        None => format!("add the line `character: {written}`, and read it as `{name}`"),
+    })
 }
 
 impl Sheet {
@@ -165,6 +201,15 @@ impl Sheet {
             let label = theirs(input).and_then(|theirs| theirs.variable.label.clone());
             (input.variable.label, input.group) = (label.or(input.variable.label.take()), group);
         }
+    }
+
+    /// Where an error is about a field's bare name, says how a calculator reads that field.
+    fn offer_field(&self, error: Diagnostic, block: &Excerpt) -> Diagnostic {
+        let is_field = |word: &str| self.inputs.iter().any(|input| input.name() == word);
+        let words = words(block);
+        let bare = words.windows(2).find(|it| it[1].1.span == error.span && is_field(it[1].0) && it[0].0 != ".");
+        let meant = bare.map(|it| Suggestion::new(it[1].0, format!("{}.{}", self.plain_name(), it[1].0)));
+        error.suggest(meant)
     }
 
     fn require_field(&self, name: &Name) -> Result<(), Diagnostic> {

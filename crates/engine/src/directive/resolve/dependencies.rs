@@ -22,6 +22,12 @@ pub(super) enum Dependency {
     StartingValues(Span),
 }
 
+impl Dependency {
+    pub(super) fn variable(self) -> Option<usize> {
+        if let Self::Variable(place) = self { Some(place) } else { None }
+    }
+}
+
 /// What a value depends on.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Flow {

@@ -67,10 +67,13 @@ impl Compiled {
     ) -> Option<Self> {
         let Spec { title, mut lets, mut content } = report(Spec::parse(kind, text), diagnostics)?;
         if let ContentSpec::Calculator(calculator) = &mut content {
-            report(characters.bind(calculator, &mut lets, scope), diagnostics)?;
+            report(characters.bind(calculator, &mut lets, text, scope), diagnostics)?;
         }
         Resolver::run(scope, &lets, diagnostics, |resolver| {
             let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content))?;
+            if let Content::Calculator(form) = &content {
+                characters.refuse_starting_values(form, text, scope.program)?;
+            }
             Ok(Self { title, content, thousands: scope.thousands, uses: std::mem::take(&mut resolver.uses) })
         })
     }
