@@ -17,8 +17,11 @@ use crate::wiki::{Loaded, REDIRECTS, Redirect, new_alias};
 pub(super) fn keep(before: &PageContext, after: &PageContext, moves: &Moves, edits: &mut Edits) -> Result<(), Refusal> {
     let (wiki, old, new) = (before.wiki, before.routes, after.routes);
     let successors = successors(before, after, moves)?;
-    let kept = FxHashSet::from_iter(new.old_addresses().map(|address| address.output));
-    let is_lost = |output: &str| new.at(output).is_none() && !kept.contains(output);
+    // No site can have two files whose names differ only in letter case.
+    let outputs =
+        new.pages_and_indexes().map(|target| new.output(target)).chain(new.old_addresses().map(|it| it.output));
+    let kept = FxHashSet::from_iter(outputs.map(str::to_lowercase));
+    let is_lost = |output: &str| !kept.contains(&output.to_lowercase());
     let mut lines = BTreeMap::new();
     // The other versions and languages follow from these.
     let originals = old.pages().iter().filter(|page| page.language().is_original());

@@ -19,7 +19,7 @@ use crate::wiki::text::one_line;
 
 /// For a value, before the hover goes without.
 const PATIENCE: Duration = Duration::from_millis(300);
-/// Of a formula's lines, a row's cells, or the values of one expression.
+/// Of a formula's lines beside its parameters, a row's cells, or the values of one expression.
 const MOST_LINES: usize = 12;
 /// Of the values of an expression within a `:::for`.
 const MOST_IN_HINT: usize = 3;
@@ -94,10 +94,11 @@ fn values(all: &[&InlineValue]) -> String {
     Vec::from_iter(all.iter().take(if is_same { 1 } else { MOST_LINES }).map(line)).join("\n\n")
 }
 
-pub(super) fn formula(definition: &Definition, config: &Config) -> String {
+fn formula(definition: &Definition, config: &Config) -> String {
     let mut lines = Vec::from_iter(definition.text.lines());
-    if lines.len() > MOST_LINES {
-        lines.splice(MOST_LINES.., ["  …"]);
+    let most = MOST_LINES + definition.parameters.len();
+    if lines.len() > most {
+        lines.splice(most.., ["  …"]);
     }
     // No run of backticks in a label or a comment can end it.
     let fence = "`".repeat(3 + definition.text.matches("```").count() * 3);

@@ -38,11 +38,8 @@ impl Workspace {
         let (root, path) = locate(&uri)?;
         let lasting = || Arc::new(Lasting::new(self.client.clone()));
         let new = || OpenWiki { open: BTreeMap::new(), lasting: lasting(), latest: None, has_changed: true };
-        self.wikis
-            .entry(root)
-            .or_insert_with(new)
-            .open
-            .insert(path, OpenFile { uri: uri.clone(), version, text: text.into() });
+        let file = OpenFile { uri: uri.clone(), version, text: text.into() };
+        self.wikis.entry(root).or_insert_with(new).open.insert(path, file);
         self.touch(&uri)
     }
 

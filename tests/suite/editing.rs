@@ -216,6 +216,12 @@ fn the_index_of_a_folder_that_is_left_empty_leads_to_the_one_above() {
 }
 
 #[test]
+fn a_page_may_change_only_the_letter_case_of_its_name() {
+    let files = [("content/⟨Toad|toad⟩.md", "# Toad\n"), ("content/index.md", "[a](⟨Toad|toad⟩.md), [[Toad]]\n")];
+    edits(&["move", "Toad.md", "toad.md"], &files).build();
+}
+
+#[test]
 fn a_draft_gets_no_alias_and_a_dead_link_keeps_naming_its_place() {
     edits(
         &["move", "plan.md", "later/plan.md"],
