@@ -9,6 +9,7 @@ use super::table::{self, OldCell};
 
 /// A block has at most 200 lines.
 const MOST_FIELDS: usize = 190;
+const DEEPEST_CALL: i32 = 100;
 const LONGEST_LABEL: usize = 80;
 
 pub(super) struct OldInfobox {
@@ -59,7 +60,14 @@ fn is_named_infobox(template: &str) -> bool {
 
 /// The templates that the page itself calls, apart from those within another's parameters.
 fn calls(parse_tree: &str, wiki: &MediaWiki) -> Vec<TemplateCall> {
-    let Ok(tree) = roxmltree::Document::parse(parse_tree) else { return Vec::new() };
+    // The parser recurses, so it gets no tree that nests without reason.
+    let mut depth = 0;
+    let is_shallow = parse_tree.split('<').all(|rest| {
+        let tag = rest.split('>').next().unwrap_or_default();
+        depth = if tag.starts_with('/') { 0.max(depth - 1) } else { depth + i32::from(!tag.ends_with('/')) };
+        depth < DEEPEST_CALL
+    });
+    let Some(Ok(tree)) = is_shallow.then(|| roxmltree::Document::parse(parse_tree)) else { return Vec::new() };
     let plain = |node: roxmltree::Node, name: &str| {
         let node = node.children().find(|child| child.has_tag_name(name))?;
         let parts = node.children().filter(|part| !part.has_tag_name("comment"));

@@ -248,9 +248,10 @@ impl Importer<'_> {
             }
         }
         let head = "# Credits for files\n\nEach file's page on the old wiki gives its source and its licence.\n\n";
-        Ok((!credits.is_empty())
-            .then(|| self.folder.write("content/file-credits.md", head.to_owned() + &credits))
-            .unwrap_or(Ok(()))?)
+        if !credits.is_empty() {
+            self.folder.write("content/file-credits.md", head.to_owned() + &credits)?;
+        }
+        Ok(())
     }
 
     fn write_tables(&mut self) -> io::Result<()> {

@@ -109,3 +109,15 @@ fn a_box_without_a_class_is_an_infobox_only_if_it_shows_one_template() {
         assert_has(&body(&wiki, table), "| 400 | 56 | 15 | 31 |");
     }
 }
+
+#[test]
+fn infoboxes_stay_in_their_tabs_and_cells() {
+    let [easy, hard, boss] = ["8", "20", "99"].map(|hp| infobox(&[("HP", hp)]));
+    let html = format!(
+        "<div class=\"tabbertab\" title=\"Easy\">{easy}</div><div class=\"tabbertab\" title=\"Hard\">{hard}</div>\
+         <table><tr><th>Boss</th><td>{boss}</td></tr><tr><th>Lair</th><td>Cave</td></tr></table>"
+    );
+    let wiki = imported(OldWiki::default().page("Wolf", &html));
+    assert_eq!(body(&wiki, "Wolf").matches("row.hp").count(), 3);
+    assert_has(&shown(&wiki, "wiki/Wolf.html").replace(' ', ""), "EasyHP8HardHP20BossHP99LairCave");
+}

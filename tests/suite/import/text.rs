@@ -121,7 +121,8 @@ fn imported_text_stays_text_wherever_it_stands() {
 #[test]
 fn text_that_nests_too_deep_is_kept() {
     let html = format!("{}deep{}after", "<ul><li>".repeat(5000), "</li></ul>".repeat(5000));
-    let text = shown(&imported(OldWiki::default().page("Start", &html)), "wiki/Start.html");
+    let call = format!("Infobox|a={}", "<template>".repeat(100_000));
+    let text = shown(&imported(OldWiki::default().page_with_calls("Start", &html, &[&call])), "wiki/Start.html");
     assert_has(&text, "deep after");
 }
 
