@@ -9,8 +9,8 @@ use crate::diagnostic::{Sources, Span, did_you_mean, printable_line};
 use crate::edit::Edits;
 use crate::formula::{Citation, Program};
 use crate::history::{Commit, Drift, Finding, GitError, Repository, rewritten};
-use crate::site::Wiki;
-use crate::wiki::Config;
+use crate::site::{Wiki, in_pool};
+use crate::wiki::{Config, Files};
 
 /// A rewritten file would otherwise bury the rest of the report.
 const LONGEST_PATCH: usize = 200;
@@ -58,7 +58,12 @@ struct Citer {
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Outcome {
-    let resolved = Wiki::open(&args.wiki)?.resolve()?;
+    let mut resolved = Wiki::open(&args.wiki)?.resolve()?;
+    if args.write && !resolved.loaded.withheld.is_empty() {
+        // A draft's citations go with the pin too. Its mistakes are nobody's concern yet.
+        let with_drafts = Wiki::of(Files::on_disk(&args.wiki).showing_drafts())?;
+        resolved = in_pool(|| with_drafts.read(None));
+    }
     let (config, sources) = (&resolved.loaded.config, &resolved.loaded.sources);
     let Some(game) = config.sources.get(&args.name) else {
         let help = did_you_mean(&args.name, config.sources.keys().map(String::as_str))
@@ -98,7 +103,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         pins.push((name, Drift::new(&repository, commit, &target)?));
     }
     let (mut findings, mut rows) = (Vec::new(), 0);
-    for Citer { name, is_row, mut citations } in citers(&resolved.program) {
+    for Citer { name, is_row, mut citations } in in_pool(|| citers(&resolved.program)) {
         let cited = pins.iter_mut().find(|(pin, _)| citations.iter().any(|citation| citation.source == *pin));
         let Some((pin, drift)) = cited else { continue };
         citations.retain(|citation| citation.source == *pin);

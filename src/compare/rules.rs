@@ -81,7 +81,7 @@ fn unordered(fingerprints: impl Iterator<Item = u64>) -> u64 {
 }
 
 /// The lines of a block that have one of `keys`, with the indented lines that continue them.
-fn lines_with(block: &str, keys: &[&str]) -> String {
+pub(super) fn lines_with(block: &str, keys: &[&str]) -> String {
     let mut is_wanted = false;
     let wanted = |line: &&str| {
         let has_key = keys.iter().any(|key| line.trim_start().starts_with(key));

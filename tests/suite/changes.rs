@@ -115,6 +115,26 @@ fn a_number_that_reaches_two_rules_goes_under_its_page() {
 }
 
 #[test]
+fn an_input_whose_range_or_start_moves_is_put_down_to_its_page_or_its_character() {
+    let level = "input \"Level\": level = 1..(since(\"2\") ? 50 : 30) at (since(\"2\") ? 5 : 3)";
+    let at_start = "(at the calculator&#39;s starting values)";
+    let inputs = format!("Level 1–30 → 1–50 Level 3 → 5 {at_start}");
+    let lines = "input \"Arm\": arm = (since(\"3\") ? [\"Axe\", \"Bow\"] : [\"Axe\"])\ny \"Twice\": 2 * level\ny \"Price\": arms[arm].price";
+    let [first, second] =
+        patches(&built(&[ARMS[0], ARMS[1], ("a.md", &format!("# A\n\n```calculator\n{level}\n{lines}\n```\n"))]));
+    let (of_page, of_table) = first.split_once(" Arms ").unwrap();
+    assert_eq!(of_page, format!("A {inputs} Twice 6 → 10 {at_start}"));
+    assert_lacks(of_table, "Level");
+    assert_eq!(second, "A Arm New Bow");
+
+    let sheet = format!("# Sheet\n\n```character\nname: hero\n{level}\n```\n");
+    let fight = "# Fight\n\n```calculator\ncharacter: hero\ny \"Hit\": 7 * hero.level\n```\n";
+    let [first, _] = patches(&built(&[("sheet.md", &sheet), ("fight.md", fight)]));
+    assert!(first.starts_with("Sheet Changed rule Hero"), "{first}");
+    assert_has(&first, "Fight › Hit 21 → 35");
+}
+
+#[test]
 fn a_curve_is_told_by_its_steps_and_a_roll_by_its_mean() {
     let page = "```table\nx \"Favor\": f = 0..999\ny \"Odds\": one_in(f < 200 || !since(\"2\") ? 10 : 5)\n```\n\n\
                 It deals `= since(\"3\") ? best(2, d2) : d2`.";

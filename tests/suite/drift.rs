@@ -276,3 +276,13 @@ fn write_leaves_a_changed_citation_and_its_pin_and_moves_nothing_twice() {
     project.wiki.replace("sourcedive.toml", &pinned, &project.game.git(&["rev-parse", "HEAD"]));
     project.drift(&["--write"]).succeeds().stderr_has("0 changed, 0 moved, 2 unchanged");
 }
+
+#[test]
+fn write_takes_the_citations_of_a_draft_along() {
+    let project = Project::new();
+    let draft =
+        "---\ndraft: true\n---\n`= unfinished(`\n\n```formula\n/// source: game src/gear.c:11\ndef club() = 1\n```\n";
+    project.wiki.write("content/draft.md", draft);
+    project.release(&["\n", WHIP, MACE, SPEAR]).drift(&["--write"]).succeeds().stderr_has("Rewrote 3 citations");
+    assert_eq!(project.wiki.read("content/draft.md"), draft.replace(":11", ":12"));
+}

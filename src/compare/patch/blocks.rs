@@ -1,7 +1,10 @@
 //! What differs within an infobox, a claim, a calculator, a table or a chart.
 
-use super::causes::Reading;
+use rustc_hash::FxHashSet;
+
+use super::causes::{NoteCause, Reading};
 use super::page::NoteTaker;
+use super::passages::asks_for_version;
 use super::{Note, NoteForm, NotePart, is_citation};
 use crate::compare::rows::RowPair;
 use crate::compare::sheet::{self, Sheet, SheetColumn, key_cell, named, row_cell};
@@ -70,18 +73,24 @@ impl NoteTaker<'_, '_> {
                 }
             }
             [Computed::Calculator(old), Computed::Calculator(new)] => self.calculator(sides, [old, new]),
-            [old, new] => self.lines(sides, [old, new].map(results), NoteForm::Row, &[]),
+            [old, new] => self.lines(sides, [old, new].map(results), NoteForm::Row, |_| Reading::default()),
         }
     }
 
-    fn lines(&mut self, sides: [Published; 2], results: [&[LineResult]; 2], form: NoteForm, inputs: &[Value]) {
+    fn lines(
+        &mut self,
+        sides: [Published; 2],
+        results: [&[LineResult]; 2],
+        form: NoteForm,
+        start: impl Fn(usize) -> Reading<'static>,
+    ) {
         let cells = |it: &LineResult| vec![key_cell((it.line.span, &it.line.label)), row_cell(&it.formatted)];
         let [old, new] = results.map(|results| Vec::from_iter(results.iter().map(cells)));
         for pair in rows::pair([&old, &new]) {
             let both = [0, 1].map(|side| pair.rows[side].map(|at| &results[side][at]));
             let values = both.map(|result| result.map(|it| &it.formatted));
             let Some(LineResult { line, .. }) = both[1].or(both[0]).filter(|_| self.is_told(values)) else { continue };
-            let mut reading = Reading { values: inputs.to_vec(), ..Reading::default() };
+            let mut reading = start(pair.rows[1].unwrap_or_default());
             reading.add(sides, line);
             let name = Phrase::typed(label(line, self.patch.index.program));
             let parts = vec![NotePart::between(Phrase::default(), values)];
@@ -103,32 +112,38 @@ impl NoteTaker<'_, '_> {
         let lists = old.inputs.iter().chain(&new.inputs).filter(|input| matches!(input.domain, Domain::Choices(_)));
         let choices = lists.flat_map(|input| (0..input.domain.count()).map(|nth| input.domain.nth(nth)));
         let values = choices.chain(sides.iter().flat_map(|side| side.scope).cloned()).collect();
-        patch.causes(&Reading { uses: uses.clone(), values, asks_for_version: false }, &mut self.found.cells);
+        patch.causes(&Reading { uses, values, known: Vec::new() }, &mut self.found.cells);
 
-        for (before, after) in old.inputs.iter().zip(&new.inputs) {
-            let ends = [before, after].map(|input| match &input.domain {
-                Domain::Range(range) => Some(Phrase::range(value_phrase(&range.low), value_phrase(&range.high))),
-                Domain::Bool | Domain::Choices(_) => None,
+        let character = new.form.character.as_ref().filter(|character| patch.differs(character.id));
+        let cause = |input: usize| {
+            character.filter(|it| input < it.inputs).map_or(NoteCause::Page, |it| NoteCause::Rule(it.id))
+        };
+        let has_own_choices = asks_for_version(sides[1].directive.text.text());
+        for (nth, (before, after)) in old.inputs.iter().zip(&new.inputs).enumerate() {
+            let starts = (before.start != after.start).then(|| NotePart::Value {
+                label: Phrase::default(),
+                sides: [before, after].map(|input| Some(value_phrase(&input.start))),
             });
-            if ends[0].as_deref() != ends[1].as_deref() {
-                let (name, parts) =
-                    (Phrase::typed(&after.label), vec![NotePart::Value { label: Phrase::default(), sides: ends }]);
-                let reading = Reading { uses: uses.clone(), ..Reading::default() };
-                self.add(Note { status: Status::Changed, form: NoteForm::Row, name, parts }, &reading);
+            let domains = domain_change([&before.domain, &after.domain], has_own_choices);
+            for (form, part) in [(NoteForm::Row, domains), (NoteForm::AtStart, starts)] {
+                let Some(part) = part else { continue };
+                let note = Note { status: Status::Changed, form, name: Phrase::typed(&after.label), parts: vec![part] };
+                self.add(note, &Reading { known: vec![cause(nth)], ..Reading::default() });
             }
         }
-        // Where the two start at other inputs, their results answer other questions.
-        let starts = [old, new].map(|it| Vec::from_iter(it.inputs.iter().map(|input| input.start.clone())));
-        let is_comparable = starts[0] == starts[1];
-        if is_comparable {
-            self.lines(sides, [&old.results, &new.results], NoteForm::AtStart, &starts[1]);
-        }
-        for (line, (before, after)) in new.form.lines().zip(old.results.iter().zip(&new.results)) {
-            let is_told = is_comparable && patch.has_moved([&before.formatted, &after.formatted]);
+        let lines = Vec::from_iter(new.form.lines());
+        self.lines(sides, [&old.results, &new.results], NoteForm::AtStart, |line| {
+            let read = new.form.inputs_read(lines[line], patch.index.program);
+            let moved = read.iter().filter(|&&input| old.inputs[input].start != new.inputs[input].start);
+            let values = read.iter().flat_map(|&input| [old, new].map(|side| side.inputs[input].start.clone()));
+            Reading { uses: Vec::new(), values: values.collect(), known: moved.map(|&input| cause(input)).collect() }
+        });
+        for (line, (before, after)) in lines.iter().zip(old.results.iter().zip(&new.results)) {
+            let is_told = patch.has_moved([&before.formatted, &after.formatted]);
             if !is_told && patch.index.program.contrast_of_expression(&line.expression, patch.pair).differs {
                 let name = Phrase::typed(label(&after.line, patch.index.program));
                 let note = Note { status: Status::Changed, form: NoteForm::OtherRule, name, parts: Vec::new() };
-                self.add(note, &Reading { asks_for_version: true, ..Reading::default() });
+                self.add(note, &Reading { known: vec![NoteCause::Page], ..Reading::default() });
             }
         }
     }
@@ -185,12 +200,32 @@ impl NoteTaker<'_, '_> {
                 |&at: &usize| self.is_told(cell(pair, at)) && (status == Status::Changed || !naming.contains(&at));
             let told = Vec::from_iter((0..columns.len()).filter(is_told));
             let told = if is_curve { spread(told) } else { told };
-            let mut reading = Reading { uses: vec![&source], values: vec![first.key.clone()], asks_for_version: false };
+            let mut reading = Reading { uses: vec![&source], values: vec![first.key.clone()], known: Vec::new() };
             reading.values.extend(naming.iter().filter_map(|&at| Some(shown(at)?.value.clone())));
             told.iter().filter_map(|&at| column(at)?.line).for_each(|line| reading.add(sides, line));
             let parts = told.iter().map(|&at| NotePart::between(heading(at), cell(pair, at))).collect();
             self.add(Note { status, form: NoteForm::Row, name, parts }, &reading);
         }
+    }
+}
+
+/// Choices that come from a data table are told with its rows, so only a block's own are compared.
+fn domain_change(sides: [&Domain; 2], has_own_choices: bool) -> Option<NotePart> {
+    let label = Phrase::default();
+    match sides {
+        [Domain::Range(old), Domain::Range(new)] => {
+            let ends = [old, new].map(|range| Phrase::range(value_phrase(&range.low), value_phrase(&range.high)));
+            (ends[0].text != ends[1].text).then(|| NotePart::Value { label, sides: ends.map(Some) })
+        }
+        [Domain::Choices(old), Domain::Choices(new)] if has_own_choices && new.table().is_none() => {
+            let sides = [(old, new), (new, old)].map(|(own, other)| {
+                let theirs = FxHashSet::from_iter(other.iter());
+                let only = Vec::from_iter(own.iter().filter(|choice| !theirs.contains(choice)).map(value_phrase));
+                (!only.is_empty()).then(|| Phrase::list(only))
+            });
+            sides.iter().any(Option::is_some).then_some(NotePart::Names { label, sides })
+        }
+        _ => None,
     }
 }
 

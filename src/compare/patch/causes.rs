@@ -34,7 +34,8 @@ pub(super) struct Reading<'r> {
     pub(super) uses: Vec<&'r Uses>,
     /// Of the names around it, in both versions.
     pub(super) values: Vec<Value>,
-    pub(super) asks_for_version: bool,
+    /// What moves it apart from those, such as the page's own `since`.
+    pub(super) known: Vec<NoteCause>,
 }
 
 /// A table, a key and a column, by their places in the [`Patch`].
@@ -44,7 +45,9 @@ impl Patch<'_> {
     /// Adds the cells that it is seen to read to `cells`.
     pub(super) fn causes(&self, reading: &Reading, cells: &mut FxHashSet<ChangedCell>) -> Vec<NoteCause> {
         let mut causes = Vec::from_iter(self.rules_behind(&reading.uses).into_iter().map(NoteCause::Rule));
-        causes.extend(reading.asks_for_version.then_some(NoteCause::Page));
+        for &cause in &reading.known {
+            causes.extend((!causes.contains(&cause)).then_some(cause));
+        }
         if self.tables.is_empty() {
             return causes;
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::causes::{ChangedCell, NoteCause, Reading};
 use super::passages::{Passage, PassageSpan, asks_for_version, passages};
 use super::{Note, NoteForm, NotePart, Patch};
+use crate::compare::rules::lines_with;
 use crate::compare::sheet::{key_cell, row_cell};
 use crate::compare::surroundings::sentence_end;
 use crate::compare::{Status, item, rows};
@@ -133,7 +134,8 @@ impl NoteTaker<'_, '_> {
         };
         if !text.is_empty() {
             let parts = vec![NotePart::Text(Phrase::typed(text))];
-            let reading = Reading { asks_for_version: passage.is_by_version(self.patch.wiki), ..Reading::default() };
+            let known = Vec::from_iter(passage.is_by_version(self.patch.wiki).then_some(NoteCause::Page));
+            let reading = Reading { known, ..Reading::default() };
             self.add(Note { status, form: NoteForm::Sentence, name: Phrase::default(), parts }, &reading);
         }
     }
@@ -185,6 +187,7 @@ impl<'r> Reading<'r> {
     pub(super) fn add(&mut self, sides: [Published; 2], line: &'r LineText) {
         self.uses.push(&line.uses);
         self.values.extend(sides.iter().flat_map(|side| side.scope).map(Value::clone));
-        self.asks_for_version |= line.uses.version && asks_for_version(&sides[1].directive.text);
+        let code = || format!("{}\n{}", line.source, lines_with(sides[1].directive.text.text(), &["let"]));
+        self.known.extend((line.uses.version && asks_for_version(&code())).then_some(NoteCause::Page));
     }
 }

@@ -48,12 +48,12 @@ impl<'a> Passage<'a> {
 
     /// Whether a section around it asks for the version.
     pub(super) fn is_by_version(&self, wiki: &Loaded) -> bool {
-        wiki.file(self.place.0).document.outline.sections_at(self.place.1).any(|it| asks_for_version(&it.header))
+        wiki.file(self.place.0).document.outline.sections_at(self.place.1).any(|it| asks_for_version(it.header.text()))
     }
 }
 
-pub(super) fn asks_for_version(text: &Excerpt) -> bool {
-    words(text).iter().any(|(word, _)| matches!(*word, "since" | "version"))
+pub(super) fn asks_for_version(code: &str) -> bool {
+    words(&Excerpt::new(FileId::default(), 0, code)).iter().any(|(word, _)| matches!(*word, "since" | "version"))
 }
 
 /// Without what the page embeds from a spoiler.

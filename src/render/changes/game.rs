@@ -166,8 +166,10 @@ impl Renderer<'_> {
     }
 
     pub(super) fn effect(&self, (page, placed): Effect, source: NoteSource, names_page: bool) -> Value {
+        let is_told =
+            placed.note.form == NoteForm::Sentence || placed.title == self.navigation.title(Target::Page(page));
         let page = names_page.then(|| self.page_link(page, self.address(page, placed.anchor.as_deref())));
-        let title = if placed.note.form == NoteForm::Sentence { "" } else { &placed.title };
+        let title = if is_told { "" } else { &placed.title };
         let source = NoteSource { page, title, is_shared: placed.causes.len() > 1, ..source };
         note_variable(&placed.note, Some(source), &self.theme.words)
     }
