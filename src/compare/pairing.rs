@@ -38,7 +38,7 @@ struct Candidate<'i, 'a> {
     value: u64,
 }
 
-pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Side; 2]) -> Vec<Pair<'i, 'a>> {
+pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Side<'a>; 2]) -> Vec<Pair<'i, 'a>> {
     let sides = [candidates(items[0], old, new), candidates(items[1], new, new)];
     let mut pairing = Pairing { sides, pairs: Vec::new() };
     // In the same spot. Where several share one, as bare values in a list do, the order does not say which is which.
@@ -71,7 +71,7 @@ pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Sid
 }
 
 /// One for each of the new side's versions that an item is compared with.
-fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side, new: &Side) -> Vec<Candidate<'i, 'a>> {
+fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side<'a>, new: &Side<'a>) -> Vec<Candidate<'i, 'a>> {
     let spans = |item: &Item| [Some(item.published.directive.span), item.published.embedded_at];
     let files: FxHashSet<FileId> = items.iter().flat_map(spans).flatten().map(|span| span.file).collect();
     let read = |file| (file, Surroundings::of(side.sources.text(file)));

@@ -21,18 +21,16 @@ pub(super) fn moved_defaults<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<MovedDef
 
 /// The versions of `new` that a page of `side` is compared with. `None` is the default, or a game without versions.
 ///
-/// A version is compared with itself. A default that is new is compared with the old default, whose place it takes.
-pub(super) fn counterparts<'p>(page: &'p Page, side: &Side, new: &Side) -> Vec<Option<&'p str>> {
-    let Some(version) = &page.version else { return vec![None] };
-    let label = version.label.as_str();
-    match of_game(side, &version.game).zip(of_game(new, &version.game)) {
-        None => vec![Some(label).filter(|_| !version.is_default)],
-        Some((_, after)) if default(after) == label => vec![None],
-        Some((before, after)) if version.is_default && before.position(default(after)).is_none() => {
-            after.position(label).map(|_| Some(label)).into_iter().chain([None]).collect()
-        }
-        Some(_) => vec![Some(label)],
-    }
+/// A version is compared with itself. One that is new is compared with the old default.
+pub(super) fn counterparts<'a>(page: &'a Page, side: &Side<'a>, new: &Side<'a>) -> Vec<Option<&'a str>> {
+    let own = page.version.as_ref().map(|version| version.label.as_str());
+    let is_default = page.version.as_ref().is_none_or(|version| version.is_default);
+    let Some(after) = of_game(new, &page.file.game) else { return vec![own.filter(|_| !is_default)] };
+    let before = of_game(side, &page.file.game);
+    let is_new = |label: &&str| is_default && before.is_none_or(|before| before.position(label).is_none());
+    let mut labels = Vec::from_iter(after.versions.iter().map(String::as_str).filter(is_new));
+    labels.extend(own.filter(|own| labels.is_empty() || after.position(own).is_some()));
+    labels.into_iter().map(|label| (label != default(after)).then_some(label)).collect()
 }
 
 fn of_game<'a>(side: &Side<'a>, game: &str) -> Option<&'a GameVersions> {

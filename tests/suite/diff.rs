@@ -292,6 +292,16 @@ fn a_new_default_is_compared_with_the_old_one() {
 }
 
 #[test]
+fn the_first_versions_of_a_game_are_compared_with_what_it_was() {
+    let wiki = TestWiki::with(&[("content/moss/a.md", "It deals `= 5`, and weighs `= 7`.\n")]);
+    wiki.commit();
+    wiki.write("sourcedive.toml", "[games.moss]\nversions = [1, 2]\n");
+    assert_no_diff(&wiki);
+    let run = wiki.replace("content/moss/a.md", "= 5", "= since(\"2\") ? 6 : 5").run(&["diff", "HEAD"]).succeeds();
+    run.stdout_has("in version 2: 5 → 6").stderr_has("1 result changed, 0 added and 0 removed");
+}
+
+#[test]
 fn a_long_fraction_is_not_written_out() {
     let wiki = committed("`= ratio(1, 2) + p(best(400, d6) < 6)`\n");
     let run = wiki.replace("content/page.md", "400", "401").run(&["diff", "HEAD"]).succeeds();
