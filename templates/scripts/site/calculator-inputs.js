@@ -82,7 +82,10 @@
     const stores = new Map();
     /** @type {Field[][]} */
     const forms = [];
-    /** `level=5&level.2=9` gives two calculators their own values of an input that they share. @type {Map<Field, string>} */
+    /**
+     * `level=5&level.2=9` gives two calculators their own values of an input that they share.
+     * @type {Map<Field, string>}
+     */
     const apart = new Map();
     const canStore = hasStorage();
     const fieldsOf = (/** @type {InputStore} */ store) => forms.flat().filter((field) => field.store === store);
@@ -112,8 +115,9 @@
     }
 
     addEventListener("storage", ({ key }) => {
-      const affected = [...stores.values()].filter((store) => isOwn(store) && [null, storageKey(store.name)].includes(key));
-      affected.forEach(showOwn);
+      for (const store of stores.values()) {
+        if (isOwn(store) && (key === null || key === storageKey(store.name))) showOwn(store);
+      }
     });
 
     return {

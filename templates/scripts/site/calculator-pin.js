@@ -16,7 +16,8 @@
       const differing = pinned?.filter((text, n) => text !== fields[n].described()) ?? [];
       const inputs = differing.join(shared.word("result.separator"));
       summary.textContent = shared.word(inputs ? "calculator.pinned_at" : "calculator.compare", { inputs });
-      button.disabled = !pinned && !outputs.some((output) => /[^–]/.test(output.querySelector("b")?.textContent ?? ""));
+      const hasResult = outputs.some((output) => /[^–]/.test(output.querySelector("b")?.textContent ?? ""));
+      button.disabled = !pinned && !hasResult;
     }
 
     function toggle() {

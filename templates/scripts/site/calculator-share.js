@@ -39,7 +39,8 @@
     const answer = (/** @type {(store: InputStore) => void} */ choice) => () => {
       visitors().forEach(choice);
       // The button that had the focus is gone.
-      /** @type {HTMLElement | null} */ (calculator.querySelector(".calculator-actions button"))?.focus({ preventScroll: true });
+      const next = /** @type {HTMLElement | null} */ (calculator.querySelector(".calculator-actions button:enabled"));
+      next?.focus({ preventScroll: true });
     };
     const notice = shared.element(
       "div",

@@ -92,7 +92,8 @@
     place.querySelector("dt")?.replaceChildren(newHeading);
     place.before(old);
     let description = "";
-    const propose = proposeButton(playground, shared.word("playground.proposal", { name: fullName }), () => description);
+    const title = shared.word("playground.proposal", { name: fullName });
+    const propose = proposeButton(playground, title, () => description);
     propose.disabled = true;
 
     return {

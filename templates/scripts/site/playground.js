@@ -13,7 +13,8 @@
    */
   function versionField({ game, versions, default: start }) {
     const select = shared.element("select", "", ...versions.map((version) => new Option(version, version)));
-    const label = shared.element("label", "playground-version", `${shared.word("playground.version", { game })} `, select);
+    const text = shared.word("playground.version", { game });
+    const label = shared.element("label", "playground-version", `${text} `, select);
     return { key: `version.${game}`, start: versions[start], select, label };
   }
 
