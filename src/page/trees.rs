@@ -204,12 +204,12 @@ impl FileResolver<'_> {
             });
             resolved.sections.push(header);
         }
+        let characters = &self.trees.characters[self.file.language.number];
         for directive in &outline.directives {
             let kind = match directive.kind {
                 DirectiveKind::Computed(kind) => Some(kind),
                 DirectiveKind::Formula { .. } => None,
             };
-            let characters = &self.trees.characters[self.file.language.number];
             let compile = |text: &Excerpt, scope: Scope, found: &mut _| {
                 Compiled::with_characters(kind?, text, scope, characters, found)
             };
@@ -230,6 +230,7 @@ impl FileResolver<'_> {
             });
             resolved.includes.push(item);
         }
+        self.diagnostics.extend(characters.refuse_as_formulas(self.file.file, self.trees.program));
         resolved
     }
 

@@ -142,6 +142,7 @@ fn each_mistake_is_told_once_at_its_place() {
     let sheet = |lines: &str| format!("```character\n{lines}\n```\n`= pet.age`\n");
     for (page, message, place) in [
         (calculator("y: hero.armor + my_level()"), "`hero` holds its starting values", "sheet.md:21:18"),
+        ("```formula\nshow: hero\n```\n".to_owned(), "`hero` is a character", "page.md:2:7"),
         (calculator("y: hero.levle"), "did you mean `level`?", "page.md:3:"),
         (calculator("y: level"), "did you mean `hero.level`?", "page.md:3:4"),
         (calculator("y: fen.hero.level"), "write `hero` alone", "page.md:3:4"),
