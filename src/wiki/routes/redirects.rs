@@ -51,7 +51,8 @@ impl Routes {
             let versions = target.flat_map(|target| self.versions(*target).iter().chain([target]));
             versions.map(|&target| (&*redirect.output, target, ""))
         });
-        for (output, original, anchor) in of_pages.chain(listed) {
+        for (output, original, anchor) in of_pages.chain(listed).filter(|it| self.languages.split(it.0).0.is_original())
+        {
             let labelled = self.version(original).filter(|version| version.holds(output)).map(|it| it.labelled(output));
             let plain = (self.in_version(original, None) == Some(original)).then_some(output);
             for target in self.translations(original) {
