@@ -7,6 +7,8 @@ use super::{Cause, LocatedDiagnostic, Severity};
 /// Up to this many of one kind are all shown.
 const MOST_OF_A_KIND: usize = 50;
 const EXAMPLES: usize = 5;
+/// Every large calculator has this note, and nothing can be done about it.
+const MOST_UNFINISHED_CHECKS: usize = EXAMPLES;
 
 /// Diagnostics of one kind that are not shown one by one.
 pub(crate) struct Repeats {
@@ -21,7 +23,10 @@ pub(crate) fn sum_up(diagnostics: &[LocatedDiagnostic]) -> (Vec<&LocatedDiagnost
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         kinds.entry(kind(diagnostic)).or_default().push(index);
     }
-    let (mut many, few): (Vec<_>, Vec<_>) = kinds.into_values().partition(|all| all.len() > MOST_OF_A_KIND);
+    let most = |first: usize| {
+        if diagnostics[first].cause == Cause::UnfinishedCheck { MOST_UNFINISHED_CHECKS } else { MOST_OF_A_KIND }
+    };
+    let (mut many, few): (Vec<_>, Vec<_>) = kinds.into_values().partition(|all| all.len() > most(all[0]));
     many.sort();
     let mut shown: Vec<usize> = few.into_iter().flatten().collect();
     shown.extend(many.iter().flat_map(|all| &all[..EXAMPLES]));

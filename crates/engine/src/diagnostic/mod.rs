@@ -59,6 +59,8 @@ pub enum Cause {
     DeadLink,
     /// A `[[link]]` fits several pages.
     AmbiguousLink,
+    /// A calculator was not tried at all its corners.
+    UnfinishedCheck,
     Other,
 }
 

@@ -88,6 +88,7 @@ impl Calculator {
     fn stopped(&self, passed: usize, reason: String) -> Diagnostic {
         Diagnostic::error(self.span(), format!("the check of this calculator stopped {reason}"))
             .with_severity(Severity::Note)
+            .with_cause(Cause::UnfinishedCheck)
             .note(format!("settings passed: {passed}"))
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::keys::{BlockKind, Key, Trait};
+use super::keys::{self, BlockKind, Key, Kind, Trait};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, Suggestion, abridge};
 use crate::directive::errors::{Checked, all};
 use crate::formula::syntax::without_comments;
@@ -68,8 +68,12 @@ impl Block {
 
     /// Each key and value, without the labels and the lines of words.
     pub(super) fn rule(&self) -> Vec<(&str, String)> {
-        let lines = self.lines.iter().filter(|line| !line.key.is(Trait::Prose));
-        lines.map(|line| (line.key.name, without_comments(line.value.text()))).collect()
+        // A character's name stands for its inputs, which `show` only relabels.
+        let is_sheet = self.kind == BlockKind::Computed(Kind::Character);
+        let lines =
+            self.lines.iter().filter(|line| !(line.key.is(Trait::Prose) || is_sheet && line.key == keys::INPUT));
+        let name = |key: Key| if key == keys::SHOW { keys::NAME.name } else { key.name };
+        lines.map(|line| (name(line.key), without_comments(line.value.text()))).collect()
     }
 
     pub(super) fn first_of(&self, keys: &[Key]) -> Option<&BlockLine> {
