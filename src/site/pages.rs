@@ -63,7 +63,6 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
         };
         let versions = Vec::from_iter(games.of(row_file.file).map(fill));
         let row_names = RowNames::new(versions.iter().map(|(_, rows)| rows.iter().map(|filled| &*filled.name)));
-        let pages_before = names.pages.len();
         for &(version, ref rows) in &versions {
             let mut keys = FxHashSet::default();
             for filled in rows.iter() {
@@ -73,8 +72,13 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
                 }
             }
         }
-        let has_rows = versions.iter().any(|(_, rows)| !rows.is_empty());
-        if row_file.file.is_translation() && has_rows && names.pages.len() == pages_before {
+        let (file, rows) =
+            (row_file.file, versions.iter().flat_map(|(it, rows)| rows.iter().map(move |row| (it, row))));
+        let is_known = |(version, filled): (&Option<&Arc<Version>>, &Filled)| {
+            names.originals.contains_key(&(file.original, version.map(|it| it.number), filled.row.id))
+        };
+        let has_own_rows = file.is_translation() && row_file.span.file == file.file && rows.clone().next().is_some();
+        if has_own_rows && !rows.clone().any(is_known) {
             let error = Diagnostic::error(row_file.span, "the original makes a page of none of these rows");
             diagnostics.push(error.help("give the translation the `each` of its original"));
         }

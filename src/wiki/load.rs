@@ -10,7 +10,7 @@ use sourcedive_engine::hash::fingerprint;
 use super::asset::{Asset, Content};
 use super::decode::{self, DecodeError};
 use super::files::{Files, Location, Stamp};
-use super::page::{PageFile, PageReading, is_home, syntax_of};
+use super::page::{PageFile, PageReading, is_home, output_of, syntax_of};
 use super::path::{file_name, stem};
 use super::walk::{self, Found, LARGEST_ASSET, LARGEST_TEXT};
 use super::{Config, Loaded, REDIRECTS, Redirect, ThemeFile, data, markdown, svg, word_lists};
@@ -52,11 +52,11 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
         let reader = || FileReader::new(file, config, reading, original.map(|original| &original.item));
         known.unwrap_or_else(|| Arc::new(reader().read(*role, found, stamp)))
     };
-    // A translation is read after its original, from which it inherits.
+    // A translation is read after its original, from which it inherits. That is the file with the same output.
     let page = |nth: usize| {
         let path = config.within_content(&found[nth].1.path).filter(|_| config.languages.len() > 1)?;
         let (language, path) = config.languages.split(path);
-        syntax_of(&path).map(|_| (language.is_original(), stem(&path).to_owned()))
+        syntax_of(&path).map(|_| (language.is_original(), output_of(&path, has_home, config.dialect).to_lowercase()))
     };
     let pages = Vec::from_iter((0..found.len()).map(page));
     let read_first = |nth: usize| pages[nth].as_ref().is_none_or(|page| page.0).then(|| read(nth, None));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::config::PageChoice;
 use super::front_matter::FrontMatter;
 use super::markdown::{DirectiveKind, Document, Syntax, title_of};
-use super::path::{file_name, folder_and_name, folder_of, stem};
+use super::path::{file_name, folder_and_name, folder_of, stem, within};
 use super::walk::extension;
 use super::{Config, Dialect, Language};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
@@ -80,10 +80,8 @@ impl PageFile {
         document.is_spoiler = front.spoiler.is_some();
         let (folder, name) = folder_and_name(path);
         let stem = stem(name);
-        let is_index = match folder {
-            "" if has_home => is_home(path, dialect) || stem.eq_ignore_ascii_case("index"),
-            _ => ["index", "readme", "_index"].iter().any(|index| stem.eq_ignore_ascii_case(index)),
-        };
+        let output = output_of(path, has_home, dialect);
+        let is_index = file_name(&output) == "index.html";
         let named = if is_index { file_name(folder) } else { stem };
         // GitHub's wiki keeps a title in its file's name, with hyphens for spaces, and MkDocs makes one of it.
         let named = match dialect {
@@ -93,7 +91,6 @@ impl PageFile {
         };
         let named = original.map_or(named, |original| &original.title);
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
-        let output = format!("{}{}.html", &path[..path.len() - name.len()], if is_index { "index" } else { stem });
         front.unlisted |= output == "404.html";
         let game = game_of(path);
         let (formulas, characters) = declarations(&game, &document, language.is_original(), diagnostics);
@@ -176,6 +173,16 @@ fn refuse_definitions(block: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> boo
         diagnostics.push(error.help(format!("write `show: {}` to show it here", abridge(name))));
     }
     diagnostics.len() == before
+}
+
+/// Where the page of a file is written, before its version and its language. With `has_home`, that is the front page.
+pub(super) fn output_of(path: &str, has_home: bool, dialect: Dialect) -> String {
+    let (folder, name) = folder_and_name(stem(path));
+    let is_index = match folder {
+        "" if has_home => is_home(path, dialect) || name.eq_ignore_ascii_case("index"),
+        _ => ["index", "readme", "_index"].iter().any(|index| name.eq_ignore_ascii_case(index)),
+    };
+    within(folder, &format!("{}.html", if is_index { "index" } else { name }))
 }
 
 /// An HTML file is a page like any other, so that it passes the same allowlist.

@@ -138,7 +138,9 @@ fn a_translation_is_as_private_as_its_original() {
     let wiki = wiki(
         "translations = [\"de\"]\nbase_url = \"https://example.org\"",
         &[
-            ("plan.md", "---\ndraft: true\n---\n"),
+            ("Plan.md", "---\ndraft: true\n---\n"),
+            ("next/README.md", "---\ndraft: true\n---\n"),
+            ("next/index.de.md", "Geheimplan"),
             ("plan.de.md", "Geheimplan"),
             ("vault.md", "---\nunlisted: true\n---\n"),
             ("vault.de.md", "# Tresor"),

@@ -115,3 +115,12 @@ fn a_version_cannot_overwrite_a_folder_of_the_wiki() {
     wiki.write("content/moss@1/wolf.md", "Mine.");
     wiki.run(&["check"]).fails().stderr_has("are both written to `moss@1/wolf.html`");
 }
+
+#[test]
+fn no_folder_has_the_address_of_a_version() {
+    wiki()
+        .write("content/moss@2/note.md", "")
+        .run(&["check"])
+        .fails()
+        .stderr_has("`moss@2/` is the address of a version");
+}

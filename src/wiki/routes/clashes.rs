@@ -59,6 +59,11 @@ impl Routes {
                 diagnostics.push(dead.with_severity(wiki.config.dead_links));
             }
         }
+        for folder in self.folders().iter().filter(|folder| self.labelled.contains_key(&folder.path)) {
+            let page = self.pages.iter().find(|page| page.path.starts_with(&format!("{}/", folder.path)));
+            let message = format!("`{}/` is the address of a version, so no folder may have that name", folder.path);
+            diagnostics.extend(page.map(|page| Diagnostic::error(Span::new(page.file.file, 0..0), message)));
+        }
         report(wiki, self, &pages.chain(assets).chain(aliases).collect::<Vec<_>>(), diagnostics);
     }
 }
