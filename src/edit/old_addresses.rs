@@ -9,7 +9,7 @@ use super::{Edits, Refusal};
 use crate::diagnostic::Span;
 use crate::page::PageContext;
 use crate::wiki::links::LinkedPlace;
-use crate::wiki::path::{folder_of, within};
+use crate::wiki::path::{folder_of, stem, within};
 use crate::wiki::routes::{Page, PageId, Routes, Target};
 use crate::wiki::{Loaded, REDIRECTS, Redirect, new_alias};
 
@@ -23,22 +23,26 @@ pub(super) fn keep(before: &PageContext, after: &PageContext, moves: &Moves, edi
     let kept = FxHashSet::from_iter(outputs.map(str::to_lowercase));
     let is_lost = |output: &str| !kept.contains(&output.to_lowercase());
     let mut lines = BTreeMap::new();
-    // The other versions and languages follow from these.
-    let originals = old.pages().iter().filter(|page| page.language().is_original());
-    for (page, now) in originals.filter_map(|page| Some((page, *successors.get(&page.id)?))) {
+    // The old address of a translation follows from that of its original, if that moves too.
+    let needs_own = |page: &&Page| {
+        let original = wiki.file(page.file.original);
+        original.file == page.file.file || moves.path(&original.path) == original.path
+    };
+    for (page, now) in old.pages().iter().filter(needs_own).filter_map(|it| Some((it, *successors.get(&it.id)?))) {
+        let [path, new_path] = [page, now].map(|page| page.language().output(&page.path));
         let plain = match page.row {
-            Some(_) => format!("{}.html", page.path.trim_end_matches(".md")),
-            None => page.file.output.clone(),
+            Some(_) => format!("{}.html", stem(&path)),
+            None => page.language().output(&page.file.output),
         };
-        if old.is_main_version(page.id) && now.path != page.path && is_lost(&plain) {
+        if old.is_main_version(page.id) && new_path != path && is_lost(&plain) {
             let address = format!("/{}", plain.replace('%', "%25").replace('#', "%23"));
             match new_alias(wiki.sources.text(page.file.file), &address).filter(|_| page.row.is_none()) {
                 Some((bytes, text)) => edits.replace(&wiki.sources, Span::new(page.file.file, bytes), text),
-                None => _ = lines.insert(plain, now.path.clone()),
+                None => _ = lines.insert(plain, new_path.clone()),
             }
         }
         if page.version.is_some() && page.file.game != now.file.game {
-            lines.insert(old.permalink(Target::Page(page.id)), now.path.clone());
+            lines.insert(old.permalink(Target::Page(page.id)), new_path.clone());
         }
     }
     // The index of a folder that is left without pages leads to that of the folder above.
@@ -77,7 +81,7 @@ fn successors<'r>(
         let message = format!("the move would publish `{}` from `{}`", page.output, page.file.path);
         return Err(Refusal::new(message).help("a draft or a written page holds it back; move the two together"));
     } else if let Some(page) = before.routes.pages().iter().find(is_dropped) {
-        let help = "a translation needs its original, and a written page takes the place of a row's";
+        let help = "a written page takes the place of a row's, and a draft holds back its translations";
         return Err(Refusal::new(format!("the site would lose `{}`", page.output)).help(help));
     }
     Ok(before.routes.pages().iter().filter_map(|page| Some((page.id, *now.get(&moved(page))?))).collect())

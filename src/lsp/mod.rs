@@ -116,8 +116,9 @@ fn take_in(Notification { method, params }: Notification, workspace: &mut Worksp
 
 fn answer(Request { id, method, params }: Request, workspace: &mut Workspace, client: &Client) {
     type Handler = Box<dyn FnOnce(&Arc<Snapshot>, FileId, Value) -> Answer<Value> + Send>;
+    type Work<Params, Found> = fn(&Arc<Snapshot>, FileId, Params) -> Answer<Found>;
     fn handler<R: lsp_types::request::Request<Params: 'static, Result: 'static>>(
-        work: fn(&Arc<Snapshot>, FileId, R::Params) -> Answer<R::Result>,
+        work: Work<R::Params, R::Result>,
     ) -> Handler {
         Box::new(move |snapshot, file, params| {
             let params = serde_json::from_value(params).map_err(|it| (ErrorCode::InvalidParams, it.to_string()))?;

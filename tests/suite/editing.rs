@@ -222,6 +222,13 @@ fn a_page_may_change_only_the_letter_case_of_its_name() {
 }
 
 #[test]
+fn a_page_in_only_one_language_keeps_its_own_address() {
+    let page = ("content/⟨alt|neu⟩.de.md", "⟨|---\naliases: [\"/de/alt.html\"]\n---\n⟩# Nur\n");
+    let files = [("sourcedive.toml", "translations = [\"de\"]\n"), ("content/index.md", "Home\n"), page];
+    assert_has(&edits(&["move", "alt.de.md", "neu.de.md"], &files).build().read("site/de/alt.html"), "neu.html");
+}
+
+#[test]
 fn a_draft_gets_no_alias_and_a_dead_link_keeps_naming_its_place() {
     edits(
         &["move", "plan.md", "later/plan.md"],

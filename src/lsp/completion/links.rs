@@ -10,7 +10,7 @@ use crate::site::{Resolved, Site};
 use crate::wiki::PageFile;
 use crate::wiki::links::WrittenLink;
 use crate::wiki::markdown::LinkKind;
-use crate::wiki::routes::Target;
+use crate::wiki::routes::{Page, Target};
 
 /// `line` ends at the cursor.
 pub(super) fn offer<'t>(snapshot: &Snapshot, view: &Resolved, file: &PageFile, line: &'t str) -> Option<Offer<'t>> {
@@ -21,8 +21,7 @@ pub(super) fn offer<'t>(snapshot: &Snapshot, view: &Resolved, file: &PageFile, l
         Some((page, anchor)) => anchors(site, file, Some(kind), (page, anchor)),
         None if kind == LinkKind::Wiki => Some(titles(site, file, typed)),
         None => {
-            let (wiki, routes) = (site.context().wiki, site.context().routes);
-            let pages = routes.main_versions();
+            let (wiki, pages) = (site.context().wiki, pages_for(site, file).into_iter());
             let pages = pages.map(|page| (relative_address(&file.shared_path, &page.path), &*page.title));
             let assets = wiki.assets.iter().map(|asset| (relative_address(&file.path, &asset.path), ""));
             Some(paths(pages.chain(assets), typed))
@@ -46,12 +45,17 @@ fn paths<'t, 'a>(all: impl Iterator<Item = (String, &'a str)>, typed: &'t str) -
     Offer { typed, items }
 }
 
-/// In the file's language where there is a translation, and those of its own game first.
-fn titles<'t>(site: &Site, file: &PageFile, typed: &'t str) -> Offer<'t> {
+/// Each page once, in the file's language where there is a translation.
+fn pages_for<'s>(site: &'s Site, file: &PageFile) -> Vec<&'s Page> {
     let routes = site.context().routes;
-    let originals = routes.main_versions();
-    let mut pages =
-        Vec::from_iter(originals.filter_map(|it| routes.page(routes.in_language(Target::Page(it.id), &file.language))));
+    let is_read = |page: &&Page| routes.in_language(Target::Page(page.id), &file.language) == Target::Page(page.id);
+    let is_spoken = |page: &&Page| page.language().is_original() || page.file.language == file.language;
+    routes.pages().iter().filter(|page| routes.is_main_version(page.id)).filter(is_spoken).filter(is_read).collect()
+}
+
+/// Those of the file's own game come first.
+fn titles<'t>(site: &Site, file: &PageFile, typed: &'t str) -> Offer<'t> {
+    let mut pages = pages_for(site, file);
     pages.retain(|page| !page.title.is_empty());
     pages.sort_by_key(|page| (page.file.game != file.game, page.row.is_some()));
     Offer { typed, items: pages.iter().map(|page| item(&page.title, ItemKind::FILE, page.source())).collect() }
