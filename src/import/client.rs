@@ -39,7 +39,7 @@ pub(super) struct Download {
     retry_after: Option<u64>,
 }
 
-pub(super) struct Client<'a> {
+pub(super) struct WikiClient<'a> {
     agent: ureq::Agent,
     api: &'a str,
     /// Whether the wiki is on this machine or its network, and may therefore send us to other addresses there.
@@ -47,7 +47,7 @@ pub(super) struct Client<'a> {
     tell: &'a dyn Fn(Event),
 }
 
-impl<'a> Client<'a> {
+impl<'a> WikiClient<'a> {
     pub(super) fn new(api: &'a str, tell: &'a dyn Fn(Event)) -> Self {
         let name = concat!("sourcedive/", env!("CARGO_PKG_VERSION"), " (import bot) ", env!("CARGO_PKG_REPOSITORY"));
         let (is_private, seconds) = (is_private(api), |seconds| Some(Duration::from_secs(seconds)));

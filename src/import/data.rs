@@ -6,7 +6,7 @@ use super::infobox::{InfoboxField, OldInfobox};
 use super::inline::Notation;
 use super::markdown::{PageWriter, fenced};
 use super::passage::PassageKind::Text;
-use super::passage::{Passage, visit, words};
+use super::passage::{OldPassage, visit, words};
 use crate::formula::Value;
 use crate::wiki::trial;
 
@@ -196,7 +196,7 @@ impl PageWriter<'_> {
     ) -> String {
         let (row, mut lines, mut read) = (&table.rows[key], Vec::new(), BTreeSet::new());
         for (at, InfoboxField { label, value }) in fields.iter().enumerate() {
-            let is_title = at == 0 && fields.len() > 1 && value.iter().all(Passage::is_blank);
+            let is_title = at == 0 && fields.len() > 1 && value.iter().all(OldPassage::is_blank);
             let braced = label.replace('{', "{{").replace('}', "}}");
             let mut text = if is_title { braced.clone() } else { self.lines(value, Notation::Infobox).join("<br>") };
             let whole = if is_title { label.clone() } else { words(value) };

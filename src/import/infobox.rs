@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::mediawiki::{FetchedPage, MediaWiki};
 use super::passage::PassageKind::*;
-use super::passage::{Passage, PassageKind, Purpose, any, bold, runs, single_spaced, visit, words};
+use super::passage::{OldPassage, PassageKind, Purpose, any, bold, runs, single_spaced, visit, words};
 use super::table::{self, OldCell};
 
 /// A block has at most 200 lines.
@@ -22,7 +22,7 @@ pub(super) struct OldInfobox {
 /// One without a label takes the whole width, and one without a value is a heading.
 pub(super) struct InfoboxField {
     pub(super) label: String,
-    pub(super) value: Vec<Passage>,
+    pub(super) value: Vec<OldPassage>,
 }
 
 #[derive(Clone, Default)]
@@ -33,7 +33,7 @@ pub(super) struct TemplateCall {
 }
 
 /// Takes the infoboxes out of the body, and leaves there what a block cannot show of them. Those with fields come first.
-pub(super) fn take(body: &mut [Passage], wiki: &MediaWiki, page: &FetchedPage) -> Vec<OldInfobox> {
+pub(super) fn take(body: &mut [OldPassage], wiki: &MediaWiki, page: &FetchedPage) -> Vec<OldInfobox> {
     let mut templates = page.templates.iter().map(|title| wiki.namespace(title).2);
     let unnamed = templates.find(|name| is_named_infobox(name)).unwrap_or("infobox");
     let mut search = InfoboxSearch {
@@ -103,7 +103,7 @@ struct InfoboxSearch<'a> {
 }
 
 impl InfoboxSearch<'_> {
-    fn within(&mut self, passages: &mut [Passage]) {
+    fn within(&mut self, passages: &mut [OldPassage]) {
         for passage in passages {
             if let Group(purpose @ (Purpose::Infobox | Purpose::Floating | Purpose::Unknown)) | Table(purpose) =
                 passage.kind
@@ -126,7 +126,7 @@ impl InfoboxSearch<'_> {
     }
 
     /// What no class calls an infobox is one if its fields show the values of one template.
-    fn claim(&mut self, passage: &mut Passage, purpose: Purpose) -> bool {
+    fn claim(&mut self, passage: &mut OldPassage, purpose: Purpose) -> bool {
         let is_table = matches!(passage.kind, Table(_));
         // Anything else that is unmarked may only frame an infobox, or the whole page.
         let is_framed = |kind: &PassageKind| match kind {
@@ -174,20 +174,20 @@ impl InfoboxSearch<'_> {
 struct FieldReader {
     fields: Vec<InfoboxField>,
     /// Those that wait for their values, which may come in a row of their own.
-    labels: VecDeque<Vec<Passage>>,
+    labels: VecDeque<Vec<OldPassage>>,
     /// What goes below the infobox.
-    rest: Vec<Passage>,
+    rest: Vec<OldPassage>,
     /// Whether it has met rows of several values, as a table of data has.
     has_grid: bool,
 }
 
 impl FieldReader {
-    fn add(&mut self, label: &[Passage], value: &[Passage]) {
+    fn add(&mut self, label: &[OldPassage], value: &[OldPassage]) {
         let is_too_rich =
             |kind: &PassageKind| matches!(kind, Math { .. } | Fence { .. } | Table(_) | Style("s" | "sub"));
         let name = label_text(label);
         if any(label, &is_too_rich) || any(value, &is_too_rich) || self.fields.len() == MOST_FIELDS {
-            self.rest.push(Group(Purpose::Paragraph).around([&[bold(label), Passage::text(" ")], value].concat()));
+            self.rest.push(Group(Purpose::Paragraph).around([&[bold(label), OldPassage::text(" ")], value].concat()));
             return;
         }
         let mut marks = Vec::new();
@@ -196,9 +196,9 @@ impl FieldReader {
         }
         if !marks.is_empty() {
             let about = if name.is_empty() { words(value) } else { name.clone() };
-            self.rest.push(Group(Purpose::Paragraph).around([vec![Passage::text(&about)], marks].concat()));
+            self.rest.push(Group(Purpose::Paragraph).around([vec![OldPassage::text(&about)], marks].concat()));
         }
-        if !name.is_empty() || !value.iter().all(Passage::is_blank) {
+        if !name.is_empty() || !value.iter().all(OldPassage::is_blank) {
             self.fields.push(InfoboxField { label: name, value: value.to_vec() });
         }
     }
@@ -213,13 +213,13 @@ impl FieldReader {
         }
     }
 
-    fn heading(&mut self, passages: &[Passage]) {
+    fn heading(&mut self, passages: &[OldPassage]) {
         let is_words =
             !any(passages, &|it| matches!(it, Image { .. } | Link(_) | Table(_))) && words(passages).len() < 200;
         if is_words { self.add(passages, &[]) } else { self.all(passages) }
     }
 
-    fn all(&mut self, passages: &[Passage]) {
+    fn all(&mut self, passages: &[OldPassage]) {
         for run in runs(passages) {
             match run {
                 [block] if block.kind.is_block() => self.block(block),
@@ -229,9 +229,9 @@ impl FieldReader {
     }
 
     /// A line that opens in bold is a heading, or a label with its value.
-    fn text(&mut self, run: &[Passage]) {
+    fn text(&mut self, run: &[OldPassage]) {
         let opens_bold =
-            |line: &[Passage]| line.iter().position(|it| !it.is_blank()).filter(|&at| line[at].kind == Style("b"));
+            |line: &[OldPassage]| line.iter().position(|it| !it.is_blank()).filter(|&at| line[at].kind == Style("b"));
         let mut start = 0;
         for end in
             (1..=run.len()).filter(|&at| at == run.len() || run[at].kind == Break && opens_bold(&run[at..]).is_some())
@@ -246,10 +246,10 @@ impl FieldReader {
         }
     }
 
-    fn block(&mut self, passage @ Passage { kind, children }: &Passage) {
+    fn block(&mut self, passage @ OldPassage { kind, children }: &OldPassage) {
         let has_fields =
-            |it: &Passage| it.has(&|kind| matches!(kind, Group(Purpose::Label | Purpose::Value) | Table(_)));
-        let shown: Vec<&Passage> = children.iter().filter(|child| !child.is_blank()).collect();
+            |it: &OldPassage| it.has(&|kind| matches!(kind, Group(Purpose::Label | Purpose::Value) | Table(_)));
+        let shown: Vec<&OldPassage> = children.iter().filter(|child| !child.is_blank()).collect();
         match (kind, &shown[..]) {
             (Table(_), _) => self.table(passage),
             (Group(Purpose::Label), _) => self.labels.push_back(children.clone()),
@@ -259,7 +259,7 @@ impl FieldReader {
             }
             (Heading { .. }, _) => self.heading(children),
             (Tab(title), _) => {
-                self.add(&[Passage::text(title)], &[]);
+                self.add(&[OldPassage::text(title)], &[]);
                 self.all(children);
             }
             (Group(Purpose::Unknown), [label, value])
@@ -273,7 +273,7 @@ impl FieldReader {
         }
     }
 
-    fn table(&mut self, passage: &Passage) {
+    fn table(&mut self, passage: &OldPassage) {
         let rows = table::rows(&passage.children);
         let is_head = |row: &[OldCell]| row.iter().all(OldCell::is_heading);
         let is_of_pairs = |row: &[OldCell]| {
@@ -299,14 +299,14 @@ impl FieldReader {
                     row.iter().zip(below).for_each(|(label, value)| self.add(label.contents, value.contents));
                 }
                 [icon, label, value] if is_field && has_icon(row) => {
-                    self.add(label.contents, &[icon.contents, &[Passage::text(" ")], value.contents].concat());
+                    self.add(label.contents, &[icon.contents, &[OldPassage::text(" ")], value.contents].concat());
                 }
                 [label, values @ ..] if is_field && (label.is_header || is_label(label.contents)) => {
                     if is_of_pairs(row) {
                         row.chunks(2).for_each(|pair| self.add(pair[0].contents, pair[1].contents));
                     } else {
                         let values: Vec<_> = values.iter().map(|cell| cell.contents.to_vec()).collect();
-                        self.add(label.contents, &values.join(&Passage::text(" · ")));
+                        self.add(label.contents, &values.join(&OldPassage::text(" · ")));
                         self.has_grid = true;
                     }
                 }
@@ -318,17 +318,17 @@ impl FieldReader {
     }
 }
 
-fn is_half(passage: &Passage) -> bool {
+fn is_half(passage: &OldPassage) -> bool {
     let is_rich = |kind: &PassageKind| kind.is_block() && !matches!(kind, Group(Purpose::Paragraph) | List(_));
     passage.kind == Group(Purpose::Unknown) && !any(&passage.children, &is_rich)
 }
 
-fn is_label(passages: &[Passage]) -> bool {
+fn is_label(passages: &[OldPassage]) -> bool {
     (1..=LONGEST_LABEL).contains(&words(passages).chars().count())
 }
 
 /// An icon stands for its description, or else for its name.
-fn label_text(label: &[Passage]) -> String {
+fn label_text(label: &[OldPassage]) -> String {
     let mut text = words(label).trim_end_matches([':', '：']).trim_end().to_owned();
     visit(label, &mut |passage| {
         if let (Image { file, alt, .. }, true) = (&passage.kind, text.is_empty()) {

@@ -6,7 +6,7 @@ use super::addresses::is_plain_name;
 use super::markdown::PageWriter;
 use super::mediawiki::CATEGORIES;
 use super::passage::PassageKind::*;
-use super::passage::{LinkedThing, Passage, any, words};
+use super::passage::{LinkedThing, OldPassage, any, words};
 use super::report::Loss;
 use crate::wiki::path::{file_name, stem};
 use crate::wiki::text::escape;
@@ -54,21 +54,21 @@ struct LinkTarget {
 
 impl PageWriter<'_> {
     /// The lines that breaks, and any blocks, divide the passages into. None is empty.
-    pub(super) fn lines(&mut self, passages: &[Passage], notation: Notation) -> Vec<String> {
+    pub(super) fn lines(&mut self, passages: &[OldPassage], notation: Notation) -> Vec<String> {
         let mut line = OpenLine { text: String::new(), notation, styles: Vec::new() };
         self.add_all(passages, ' ', &mut line);
         line.text.split('\n').map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
     }
 
     /// `after` is the letter that follows the last of them.
-    fn add_all(&mut self, passages: &[Passage], after: char, line: &mut OpenLine) {
+    fn add_all(&mut self, passages: &[OldPassage], after: char, line: &mut OpenLine) {
         for (at, passage) in passages.iter().enumerate() {
             let next = || passages[at + 1..].iter().find_map(first_letter).unwrap_or(after);
             self.add(passage, &next, line);
         }
     }
 
-    fn add(&mut self, Passage { kind, children }: &Passage, next: &dyn Fn() -> char, line: &mut OpenLine) {
+    fn add(&mut self, OldPassage { kind, children }: &OldPassage, next: &dyn Fn() -> char, line: &mut OpenLine) {
         let (notation, is_infobox) = (line.notation, line.notation == Notation::Infobox);
         match kind {
             Text(text) => line.add_text(text),
@@ -82,7 +82,7 @@ impl PageWriter<'_> {
             Image { file, alt, width } => match self.addresses.files.get(file) {
                 Some(path) => line.add_image(path, alt, *width),
                 None => {
-                    let name = vec![Passage::text(&file.replace('_', " "))];
+                    let name = vec![OldPassage::text(&file.replace('_', " "))];
                     self.add(&Link(LinkedThing::File(file.clone())).around(name), next, line);
                 }
             },
@@ -146,7 +146,7 @@ impl PageWriter<'_> {
     /// Puts marks around each line of the passages, and leaves the spaces outside. `mark` also gets what stands before.
     fn wrap(
         &mut self,
-        passages: &[Passage],
+        passages: &[OldPassage],
         style: &'static str,
         line: &mut OpenLine,
         mark: impl Fn(&str, &str) -> String,
@@ -163,7 +163,7 @@ impl PageWriter<'_> {
         }
     }
 
-    fn add_link(&mut self, target: LinkTarget, children: &[Passage], next: &dyn Fn() -> char, line: &mut OpenLine) {
+    fn add_link(&mut self, target: LinkTarget, children: &[OldPassage], next: &dyn Fn() -> char, line: &mut OpenLine) {
         let (text, notation) = (words(children), line.notation);
         let is_words = !any(children, &|kind| !matches!(kind, Text(_))) && is_plain_name(&text);
         let has_image = any(children, &|kind| matches!(kind, Image { .. }));
@@ -175,7 +175,7 @@ impl PageWriter<'_> {
             {
                 let is_same = text.to_lowercase() == name.to_lowercase();
                 let link = if is_same { format!("[[{text}]]") } else { format!("[[{name}|{text}]]") };
-                self.wrap(&[Passage::text(&spaced_like(&text, children))], "a", line, |_, _| link.clone());
+                self.wrap(&[OldPassage::text(&spaced_like(&text, children))], "a", line, |_, _| link.clone());
             }
             (Notation::Infobox, _, Some(address)) if is_web && !has_image => {
                 self.wrap(children, "a", line, |_, inner| format!("[{}]({address})", inner.replace(['[', ']'], "")));
@@ -302,7 +302,7 @@ fn is_dropped(text: &str) -> bool {
     ["{.", "{:", "{ .", ":material-", ":octicons-", ":fontawesome-", ":simple-"].iter().any(|it| text.starts_with(it))
 }
 
-fn is_code(passages: &[Passage]) -> bool {
+fn is_code(passages: &[OldPassage]) -> bool {
     let code = words(passages);
     !any(passages, &|kind| !matches!(kind, Text(_))) && !code.contains(['`', '|']) && !code.starts_with("#!")
 }
@@ -312,7 +312,7 @@ fn touches(letter: char) -> bool {
     letter.is_alphanumeric() && letter < '\u{2e80}' || "*~".contains(letter)
 }
 
-fn first_letter(passage: &Passage) -> Option<char> {
+fn first_letter(passage: &OldPassage) -> Option<char> {
     match &passage.kind {
         Text(text) => text.chars().next(),
         Style(_) | Link(_) | Tooltip(_) | Anchor(_) => passage.children.iter().find_map(first_letter),
@@ -320,12 +320,12 @@ fn first_letter(passage: &Passage) -> Option<char> {
     }
 }
 
-fn last_letter(passages: &[Passage]) -> Option<char> {
+fn last_letter(passages: &[OldPassage]) -> Option<char> {
     passages.last().and_then(|last| if let Text(text) = &last.kind { text.chars().next_back() } else { None })
 }
 
 /// `text` with the spaces that the passages start and end with.
-fn spaced_like(text: &str, passages: &[Passage]) -> String {
+fn spaced_like(text: &str, passages: &[OldPassage]) -> String {
     let space = |letter: Option<char>| if letter.is_some_and(char::is_whitespace) { " " } else { "" };
     format!("{}{text}{}", space(passages.iter().find_map(first_letter)), space(last_letter(passages)))
 }

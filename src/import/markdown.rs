@@ -7,7 +7,7 @@ use super::inline::{Notation, escaped, opening_no_block};
 use super::mediawiki::MediaWiki;
 use super::parts::SharedBlocks;
 use super::passage::PassageKind::*;
-use super::passage::{Passage, Purpose, any, runs, words};
+use super::passage::{OldPassage, Purpose, any, runs, words};
 use super::read::Article;
 use super::report::{Loss, Losses};
 use crate::wiki::markdown::slug;
@@ -58,7 +58,7 @@ impl PageWriter<'_> {
         format!("[^{}]", known.map_or(self.notes.len(), |at| at + 1))
     }
 
-    pub(super) fn blocks(&mut self, passages: &[Passage]) -> Vec<String> {
+    pub(super) fn blocks(&mut self, passages: &[OldPassage]) -> Vec<String> {
         let mut blocks = Vec::new();
         for run in runs(passages) {
             match run {
@@ -71,16 +71,16 @@ impl PageWriter<'_> {
         blocks
     }
 
-    pub(super) fn paragraphs(&mut self, run: &[Passage]) -> Vec<String> {
+    pub(super) fn paragraphs(&mut self, run: &[OldPassage]) -> Vec<String> {
         let mut shown = run.iter().filter(|passage| !passage.is_blank());
-        if let (Some(Passage { kind: Math { latex, .. }, .. }), None) = (shown.next(), shown.next()) {
+        if let (Some(OldPassage { kind: Math { latex, .. }, .. }), None) = (shown.next(), shown.next()) {
             return vec![fenced("math", latex)];
         }
         let lines: Vec<_> = self.lines(run, Notation::Markdown).iter().map(|line| opening_no_block(line)).collect();
         Vec::from_iter((!lines.is_empty()).then(|| lines.join("\\\n")))
     }
 
-    pub(super) fn block(&mut self, passage @ Passage { kind, children }: &Passage) -> Vec<String> {
+    pub(super) fn block(&mut self, passage @ OldPassage { kind, children }: &OldPassage) -> Vec<String> {
         let block = match kind {
             Heading { level, id } => self.heading(*level, id, children),
             Rule => "---".to_owned(),
@@ -117,7 +117,7 @@ impl PageWriter<'_> {
         Vec::from_iter((!block.is_empty()).then(|| block.trim_end().to_owned()))
     }
 
-    fn heading(&mut self, level: usize, id: &str, children: &[Passage]) -> String {
+    fn heading(&mut self, level: usize, id: &str, children: &[OldPassage]) -> String {
         let text = self.lines(children, Notation::Markdown).join(" ");
         if text.is_empty() {
             return text;
@@ -128,9 +128,9 @@ impl PageWriter<'_> {
         format!("{} {text}{}", "#".repeat(level), if is_named { format!(" {{#{id}}}") } else { String::new() })
     }
 
-    fn list(&mut self, first: Option<u32>, items: &[Passage]) -> String {
+    fn list(&mut self, first: Option<u32>, items: &[OldPassage]) -> String {
         let (mut text, mut number) = (String::new(), first);
-        for item in runs(items).filter(|run| run[0].kind.is_block() || !run.iter().all(Passage::is_blank)) {
+        for item in runs(items).filter(|run| run[0].kind.is_block() || !run.iter().all(OldPassage::is_blank)) {
             let (marker, mut body) = (number.map_or("- ".to_owned(), |number| format!("{number}. ")), String::new());
             number = number.map(|number| number + 1);
             for block in self.blocks(item) {
@@ -153,7 +153,7 @@ impl PageWriter<'_> {
     }
 
     /// A first line that is bold, or that opens a folded aside, is its title.
-    fn aside(&mut self, kind: &str, children: &[Passage]) -> String {
+    fn aside(&mut self, kind: &str, children: &[OldPassage]) -> String {
         let text = self.blocks(children).join("\n\n");
         let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
         let first = if rest.starts_with('\n') { first } else { first.strip_suffix('\\').unwrap_or_default() };

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::client::{Client, FetchError, Fetched, absolute, encoded, is_web, origin};
+use super::client::{FetchError, Fetched, WikiClient, absolute, encoded, is_web, origin};
 use crate::wiki::links::below;
 
 /// How many titles or ids the API takes at once, and how many bytes of them fit in an address.
@@ -69,7 +69,7 @@ fn items(value: &Value) -> &[Value] {
 }
 
 impl MediaWiki {
-    pub(super) fn ask(client: &Client, api: &str, old_wiki: Option<&str>) -> Fetched<Self> {
+    pub(super) fn ask(client: &WikiClient, api: &str, old_wiki: Option<&str>) -> Fetched<Self> {
         let asked = [("meta", "siteinfo|allmessages"), ("siprop", "general|namespaces|rightsinfo")];
         let answer = client.ask("query", &[asked[0], asked[1], ("amfilter", "-category")])?;
         let (query, general) = (&answer["query"], &answer["query"]["general"]);
@@ -104,7 +104,7 @@ impl MediaWiki {
     }
 
     /// The id of each article by its title, and the redirects among them. The main page counts as an article.
-    pub(super) fn list(&self, client: &Client) -> Fetched<(BTreeMap<String, u64>, RedirectTargets)> {
+    pub(super) fn list(&self, client: &WikiClient) -> Fetched<(BTreeMap<String, u64>, RedirectTargets)> {
         let (mut articles, mut moved, mut redirects) = (BTreeMap::new(), BTreeMap::new(), RedirectTargets::new());
         let named = |page: &Value| Some((text(&page["title"]), page["pageid"].as_u64()?));
         for (id, _) in self.namespaces.values().filter(|(_, has_articles)| *has_articles) {
@@ -152,7 +152,7 @@ impl MediaWiki {
     }
 }
 
-pub(super) fn page(client: &Client, id: u64) -> Fetched<FetchedPage> {
+pub(super) fn page(client: &WikiClient, id: u64) -> Fetched<FetchedPage> {
     let id = id.to_string();
     let parse = |wanted| client.ask("parse", &[("pageid", &id), ("prop", wanted), ("disablelimitreport", "1")]);
     // A page that is not wikitext has no parse tree, and asking for one is an error.
@@ -189,7 +189,7 @@ pub(super) fn page(client: &Client, id: u64) -> Fetched<FetchedPage> {
 }
 
 /// Those of the files that exist, by their names with `_` for a space.
-pub(super) fn uploads(client: &Client, names: &BTreeSet<String>) -> Fetched<BTreeMap<String, Upload>> {
+pub(super) fn uploads(client: &WikiClient, names: &BTreeSet<String>) -> Fetched<BTreeMap<String, Upload>> {
     let mut found = BTreeMap::new();
     for titles in batches(names.iter().map(|name| format!("File:{name}"))) {
         client.query(&[("titles", &titles), ("prop", "imageinfo"), ("iiprop", "url|user")], |batch| {

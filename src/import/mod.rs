@@ -27,7 +27,7 @@ use std::path::Path;
 use sourcedive_engine::hash::id_of;
 
 use self::addresses::{Addresses, FreePaths};
-use self::client::{Client, FetchError, absolute};
+use self::client::{FetchError, WikiClient, absolute};
 use self::data::InfoboxTables;
 use self::folder::ImportFolder;
 use self::html::HtmlNode;
@@ -95,7 +95,7 @@ pub(crate) fn import(
     tell: &dyn Fn(Event),
 ) -> Result<Option<Imported>, ImportError> {
     let Some(folder) = ImportFolder::open(root, api)? else { return Ok(None) };
-    let client = Client::new(api, tell);
+    let client = WikiClient::new(api, tell);
     let wiki = client.check_robots().and_then(|()| MediaWiki::ask(&client, api, old_wiki));
     let wiki = wiki.map_err(|error| match error {
         FetchError::Passing(why) | FetchError::Lasting(why) if !folder.has("pages") => ImportError::NoWiki(why),
@@ -125,7 +125,7 @@ pub(crate) fn import(
 }
 
 struct Importer<'a> {
-    client: Client<'a>,
+    client: WikiClient<'a>,
     folder: ImportFolder,
     tell: &'a dyn Fn(Event),
     wiki: &'a MediaWiki,

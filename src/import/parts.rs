@@ -6,7 +6,7 @@ use sourcedive_engine::hash::fingerprint;
 use super::addresses::FreePaths;
 use super::markdown::PageWriter;
 use super::passage::PassageKind::*;
-use super::passage::{LinkedThing, Passage, PassageKind, Purpose, runs, visit, words};
+use super::passage::{LinkedThing, OldPassage, PassageKind, Purpose, runs, visit, words};
 use crate::wiki::path::stem;
 
 /// How many pages make a part of a box of links, and of any other block.
@@ -26,9 +26,9 @@ pub(super) struct SharedBlocks {
 
 impl SharedBlocks {
     /// `source` holds the page's wikitext. What is typed there belongs to the page, though a translation may repeat it.
-    pub(super) fn count(&mut self, body: &[Passage], source: &str) {
+    pub(super) fn count(&mut self, body: &[OldPassage], source: &str) {
         let typed: FxHashSet<&str> = source.split(|c: char| !c.is_alphanumeric()).collect();
-        let is_from_template = |block: &Passage| {
+        let is_from_template = |block: &OldPassage| {
             let text = words(&block.children);
             let all: FxHashSet<&str> = text.split(|c: char| !c.is_alphanumeric()).collect();
             10 * all.intersection(&typed).count() < 8 * all.len()
@@ -44,7 +44,7 @@ impl SharedBlocks {
 }
 
 /// Nothing for a block that cannot be a part. Some things belong to their page.
-fn key(passage: &Passage) -> Option<u64> {
+fn key(passage: &OldPassage) -> Option<u64> {
     let is_own = |kind: &PassageKind| match kind {
         Link(LinkedThing::Page { title, .. }) => title.is_empty(),
         _ => matches!(kind, Heading { .. } | NoteMark(_) | Infobox(_)),
@@ -55,7 +55,7 @@ fn key(passage: &Passage) -> Option<u64> {
 }
 
 /// The first words of a block.
-fn name(passages: &[Passage]) -> Option<String> {
+fn name(passages: &[OldPassage]) -> Option<String> {
     runs(passages).find_map(|run| match run {
         [block] if block.kind.is_block() => name(&block.children),
         _ => {
@@ -71,7 +71,7 @@ fn name(passages: &[Passage]) -> Option<String> {
 
 impl PageWriter<'_> {
     /// What embeds the block, if it is shared.
-    pub(super) fn part(&mut self, block: &Passage) -> Option<Vec<String>> {
+    pub(super) fn part(&mut self, block: &OldPassage) -> Option<Vec<String>> {
         let (key, mut linked) = (key(block).filter(|_| !self.is_in_part)?, 0);
         visit(&block.children, &mut |it| linked += if let Link(_) = it.kind { words(&it.children).len() } else { 0 });
         let fewest = if 2 * linked > words(&block.children).len() { FEWEST_PAGES.0 } else { FEWEST_PAGES.1 };

@@ -1,9 +1,9 @@
 //! An article as a tree of what it says, without the markup of MediaWiki and its extensions.
 
 #[derive(Clone, Debug, Hash, PartialEq)]
-pub(super) struct Passage {
+pub(super) struct OldPassage {
     pub(super) kind: PassageKind,
-    pub(super) children: Vec<Passage>,
+    pub(super) children: Vec<OldPassage>,
 }
 
 #[derive(Clone, Debug, Hash, PartialEq)]
@@ -82,11 +82,11 @@ pub(super) enum Purpose {
 }
 
 impl PassageKind {
-    pub(super) fn around(self, children: Vec<Passage>) -> Passage {
-        Passage { kind: self, children }
+    pub(super) fn around(self, children: Vec<OldPassage>) -> OldPassage {
+        OldPassage { kind: self, children }
     }
 
-    pub(super) fn alone(self) -> Passage {
+    pub(super) fn alone(self) -> OldPassage {
         self.around(Vec::new())
     }
 
@@ -101,7 +101,7 @@ impl PassageKind {
     }
 }
 
-impl Passage {
+impl OldPassage {
     pub(super) fn text(text: &str) -> Self {
         PassageKind::Text(text.to_owned()).alone()
     }
@@ -121,12 +121,12 @@ impl Passage {
     }
 }
 
-pub(super) fn any(passages: &[Passage], fits: &dyn Fn(&PassageKind) -> bool) -> bool {
+pub(super) fn any(passages: &[OldPassage], fits: &dyn Fn(&PassageKind) -> bool) -> bool {
     passages.iter().any(|passage| passage.has(fits))
 }
 
 /// In the order of the text.
-pub(super) fn visit<'p>(passages: &'p [Passage], see: &mut dyn FnMut(&'p Passage)) {
+pub(super) fn visit<'p>(passages: &'p [OldPassage], see: &mut dyn FnMut(&'p OldPassage)) {
     for passage in passages {
         see(passage);
         visit(&passage.children, see);
@@ -134,9 +134,9 @@ pub(super) fn visit<'p>(passages: &'p [Passage], see: &mut dyn FnMut(&'p Passage
 }
 
 /// The words alone, on one line.
-pub(super) fn words(passages: &[Passage]) -> String {
-    fn add(passages: &[Passage], text: &mut String) {
-        for Passage { kind, children } in passages {
+pub(super) fn words(passages: &[OldPassage]) -> String {
+    fn add(passages: &[OldPassage], text: &mut String) {
+        for OldPassage { kind, children } in passages {
             let gap = if kind.is_block() || *kind == PassageKind::Break { " " } else { "" };
             text.push_str(if let PassageKind::Text(own) = kind { own } else { gap });
             add(children, text);
@@ -153,10 +153,10 @@ pub(super) fn single_spaced(text: &str) -> String {
 }
 
 /// Each block alone, and what stands between blocks together.
-pub(super) fn runs(passages: &[Passage]) -> impl Iterator<Item = &[Passage]> {
+pub(super) fn runs(passages: &[OldPassage]) -> impl Iterator<Item = &[OldPassage]> {
     passages.chunk_by(|a, b| !a.kind.is_block() && !b.kind.is_block())
 }
 
-pub(super) fn bold(passages: &[Passage]) -> Passage {
+pub(super) fn bold(passages: &[OldPassage]) -> OldPassage {
     PassageKind::Style("b").around(passages.to_vec())
 }

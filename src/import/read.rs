@@ -8,7 +8,7 @@ use super::client::absolute;
 use super::html::HtmlNode;
 use super::mediawiki::{FILES, FetchedPage, MediaWiki, TEMPLATES};
 use super::passage::PassageKind::{self, *};
-use super::passage::{LinkedThing, Passage, Purpose, any, bold, runs, single_spaced, words};
+use super::passage::{LinkedThing, OldPassage, Purpose, any, bold, runs, single_spaced, words};
 use super::report::Loss;
 use crate::wiki::markdown::{SCHEMES, scheme, slug};
 
@@ -26,9 +26,9 @@ const LANGUAGES: &str = "bash c cpp csharp css diff go haskell html ini java jav
     perl php python ruby rust sh sql toml xml yaml";
 
 pub(super) struct Article {
-    pub(super) body: Vec<Passage>,
+    pub(super) body: Vec<OldPassage>,
     /// By the id that a `NoteMark` has.
-    pub(super) notes: BTreeMap<String, Vec<Passage>>,
+    pub(super) notes: BTreeMap<String, Vec<OldPassage>>,
     /// The id here, for each id of the old page.
     pub(super) anchors: BTreeMap<String, String>,
     pub(super) losses: Vec<(Loss, String)>,
@@ -63,7 +63,7 @@ pub(super) fn read(wiki: &MediaWiki, title: &str, page: &FetchedPage) -> Article
 }
 
 impl ArticleReader<'_> {
-    fn children(&mut self, node: &HtmlNode) -> Vec<Passage> {
+    fn children(&mut self, node: &HtmlNode) -> Vec<OldPassage> {
         let outer = self.is_in_row_list;
         self.is_in_row_list |= node.is("hlist");
         let passages = node.children.iter().flat_map(|child| self.node(child)).collect();
@@ -71,12 +71,12 @@ impl ArticleReader<'_> {
         passages
     }
 
-    fn lose(&mut self, loss: Loss, what: &str) -> Vec<Passage> {
+    fn lose(&mut self, loss: Loss, what: &str) -> Vec<OldPassage> {
         self.article.losses.push((loss, single_spaced(what)));
         Vec::new()
     }
 
-    fn node(&mut self, node: &HtmlNode) -> Vec<Passage> {
+    fn node(&mut self, node: &HtmlNode) -> Vec<OldPassage> {
         if node.name.is_empty() {
             return vec![Text(node.text()).alone()];
         }
@@ -100,7 +100,7 @@ impl ArticleReader<'_> {
     }
 
     /// What a class or an attribute makes of an element, whatever its name.
-    fn extension(&mut self, node: &HtmlNode) -> Option<Vec<Passage>> {
+    fn extension(&mut self, node: &HtmlNode) -> Option<Vec<OldPassage>> {
         let style = style_of(node);
         let is_hidden = node.has("hidden") || style.contains("display:none") || style.contains("visibility:hidden");
         // A notice without a class still has its thick bar.
@@ -135,7 +135,7 @@ impl ArticleReader<'_> {
         })
     }
 
-    fn element(&mut self, node: &HtmlNode) -> Vec<Passage> {
+    fn element(&mut self, node: &HtmlNode) -> Vec<OldPassage> {
         let span = |key| node.get(key).trim().parse().unwrap_or(1).clamp(1, 1000);
         let kind = match &*node.name {
             "script" | "style" | "noscript" | "template" | "map" | "rp" | "input" | "button" => return Vec::new(),
@@ -145,7 +145,7 @@ impl ArticleReader<'_> {
             "iframe" => {
                 let address = absolute(node.get("src"), &self.wiki.server);
                 self.lose(Loss::Interactive, &format!("<iframe> of {address}"));
-                return web(address.clone(), vec![Passage::text(&address)]);
+                return web(address.clone(), vec![OldPassage::text(&address)]);
             }
             "a" => return self.link(node),
             "img" | "audio" | "video" => return self.image(node),
@@ -183,7 +183,7 @@ impl ArticleReader<'_> {
             "p" | "li" | "dt" | "dd" | "caption" | "summary" => Group(Purpose::Paragraph),
             "div" | "center" | "figure" | "aside" | "section" | "article" | "header" | "footer" | "nav" => {
                 if style_of(node).contains("display:inline") && purpose(node) == Purpose::Unknown {
-                    return [vec![Passage::text(" ")], self.children(node), vec![Passage::text(" ")]].concat();
+                    return [vec![OldPassage::text(" ")], self.children(node), vec![OldPassage::text(" ")]].concat();
                 }
                 Group(purpose(node))
             }
@@ -206,7 +206,7 @@ impl ArticleReader<'_> {
         }
     }
 
-    fn heading(&mut self, node: &HtmlNode) -> Passage {
+    fn heading(&mut self, node: &HtmlNode) -> OldPassage {
         let mut children = self.children(node);
         let stem = id_for(&words(&children));
         let numbered = (self.heading_ids.len()..).map(|number| format!("{stem}-{number}"));
@@ -223,7 +223,7 @@ impl ArticleReader<'_> {
     }
 
     /// A tab's title is an attribute, or comes in a list before all the tabs, or stands within it.
-    fn tab(&mut self, node: &HtmlNode) -> Passage {
+    fn tab(&mut self, node: &HtmlNode) -> OldPassage {
         let listed = self.tab_titles.pop_front();
         let outer = std::mem::take(&mut self.tab_titles);
         let children = self.children(node);
@@ -234,7 +234,7 @@ impl ArticleReader<'_> {
     }
 
     /// Wikitext's `;` gives a term, and its `:` also serves to indent.
-    fn definitions(&mut self, list: &HtmlNode) -> Vec<Passage> {
+    fn definitions(&mut self, list: &HtmlNode) -> Vec<OldPassage> {
         let (mut passages, mut has_term) = (Vec::new(), false);
         for item in list.children.iter().filter(|item| !item.name.is_empty()) {
             let children = self.node(item);
@@ -251,7 +251,7 @@ impl ArticleReader<'_> {
         passages
     }
 
-    fn link(&mut self, node: &HtmlNode) -> Vec<Passage> {
+    fn link(&mut self, node: &HtmlNode) -> Vec<OldPassage> {
         let (address, children) = (node.get("href"), self.children(node));
         if address.contains("wpDestFile=") || node.children.iter().any(|child| child.is("mw-broken-media")) {
             return self.lose(Loss::MissingFile, &self.file_at(address).unwrap_or_else(|| node.text()));
@@ -275,7 +275,7 @@ impl ArticleReader<'_> {
         inline_around(&Link(thing), children)
     }
 
-    fn image(&mut self, node: &HtmlNode) -> Vec<Passage> {
+    fn image(&mut self, node: &HtmlNode) -> Vec<OldPassage> {
         let addresses =
             |node: &HtmlNode| ["data-image-key", "data-src", "src", "resource"].map(|it| node.get(it).to_owned());
         let all: Vec<String> = std::iter::once(node).chain(&node.children).flat_map(addresses).collect();
@@ -285,7 +285,7 @@ impl ArticleReader<'_> {
             // One that another site hosts.
             None => {
                 let address = absolute(node.get("src"), &self.wiki.server);
-                web(address.clone(), vec![Passage::text(if alt.is_empty() { &address } else { &alt })])
+                web(address.clone(), vec![OldPassage::text(if alt.is_empty() { &address } else { &alt })])
             }
         }
     }
@@ -320,18 +320,18 @@ fn purpose(node: &HtmlNode) -> Purpose {
 }
 
 /// A link or a style cannot hold blocks, so it goes around the text within each.
-fn inline_around(kind: &PassageKind, children: Vec<Passage>) -> Vec<Passage> {
-    let around = |run: &[Passage]| match run {
+fn inline_around(kind: &PassageKind, children: Vec<OldPassage>) -> Vec<OldPassage> {
+    let around = |run: &[OldPassage]| match run {
         [block] if block.kind.is_block() => {
             vec![block.kind.clone().around(inline_around(kind, block.children.clone()))]
         }
-        _ if run.iter().all(Passage::is_blank) => run.to_vec(),
+        _ if run.iter().all(OldPassage::is_blank) => run.to_vec(),
         _ => vec![kind.clone().around(run.to_vec())],
     };
     runs(&children).flat_map(around).collect()
 }
 
-fn web(address: String, children: Vec<Passage>) -> Vec<Passage> {
+fn web(address: String, children: Vec<OldPassage>) -> Vec<OldPassage> {
     match scheme(&address).is_some_and(|scheme| SCHEMES.contains(&&*scheme)) {
         true => inline_around(&Link(LinkedThing::Web(address)), children),
         false => children,
@@ -339,23 +339,23 @@ fn web(address: String, children: Vec<Passage>) -> Vec<Passage> {
 }
 
 /// Short items that a style sheet sets side by side.
-fn in_a_row(mut items: Vec<Passage>) -> Vec<Passage> {
-    fn unwrapped(item: &Passage) -> Vec<Passage> {
+fn in_a_row(mut items: Vec<OldPassage>) -> Vec<OldPassage> {
+    fn unwrapped(item: &OldPassage) -> Vec<OldPassage> {
         if item.kind.is_block() { item.children.iter().flat_map(unwrapped).collect() } else { vec![item.clone()] }
     }
-    let is_long = |item: &Passage| item.kind.is_block() && words(&item.children).len() > 100;
+    let is_long = |item: &OldPassage| item.kind.is_block() && words(&item.children).len() > 100;
     if any(&items, &|kind| kind.is_block() && !matches!(kind, Group(Purpose::Unknown | Purpose::Paragraph)))
         || items.iter().any(is_long)
     {
         return items;
     }
     items.retain(|item| !item.is_blank());
-    items.iter().map(unwrapped).collect::<Vec<_>>().join(&Passage::text(" · "))
+    items.iter().map(unwrapped).collect::<Vec<_>>().join(&OldPassage::text(" · "))
 }
 
 /// A notice uses a table only to set its icon beside its text.
-fn without_tables(passages: Vec<Passage>) -> Vec<Passage> {
-    let plain = |Passage { kind, children }| match kind {
+fn without_tables(passages: Vec<OldPassage>) -> Vec<OldPassage> {
+    let plain = |OldPassage { kind, children }| match kind {
         Row | Group(_) => Group(Purpose::Paragraph).around(without_tables(children)),
         Table(_) if children.iter().filter(|it| it.kind == Row).count() == 1 => {
             Group(Purpose::Paragraph).around(without_tables(children))
@@ -367,14 +367,14 @@ fn without_tables(passages: Vec<Passage>) -> Vec<Passage> {
     passages.into_iter().map(plain).collect()
 }
 
-fn fence(node: &HtmlNode) -> Passage {
+fn fence(node: &HtmlNode) -> OldPassage {
     let named =
         |language: &&str| node.classes().any(|class| class.strip_prefix("mw-highlight-lang-") == Some(language));
     Fence { language: LANGUAGES.split(' ').find(named).unwrap_or_default(), code: node.text() }.alone()
 }
 
 /// The Math extension gives the source as an annotation, as an image's description, or as text.
-fn math(node: &HtmlNode) -> Option<Passage> {
+fn math(node: &HtmlNode) -> Option<OldPassage> {
     let annotated = node.find(&|it| it.name == "annotation").map(HtmlNode::text);
     let described = || node.find(&|it| it.has("alt")).map(|image| image.get("alt").to_owned());
     let source = single_spaced(&annotated.or_else(described).unwrap_or_else(|| node.text()));

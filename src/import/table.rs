@@ -3,10 +3,10 @@
 use super::inline::Notation;
 use super::markdown::PageWriter;
 use super::passage::PassageKind::*;
-use super::passage::{Passage, PassageKind, any, bold};
+use super::passage::{OldPassage, PassageKind, any, bold};
 
 pub(super) struct OldCell<'p> {
-    pub(super) contents: &'p [Passage],
+    pub(super) contents: &'p [OldPassage],
     pub(super) is_header: bool,
     columns: usize,
     rows: usize,
@@ -14,7 +14,7 @@ pub(super) struct OldCell<'p> {
 
 impl OldCell<'_> {
     pub(super) fn is_blank(&self) -> bool {
-        self.contents.iter().all(Passage::is_blank)
+        self.contents.iter().all(OldPassage::is_blank)
     }
 
     /// Many templates make a header with bold type alone.
@@ -27,15 +27,15 @@ impl OldCell<'_> {
     }
 
     /// For a place where only bold type can tell a header.
-    fn as_text(&self) -> Vec<Passage> {
+    fn as_text(&self) -> Vec<OldPassage> {
         let is_line = !self.has(&|kind| kind.is_block() && !matches!(kind, Group(_)));
         if self.is_header && is_line { vec![bold(self.contents)] } else { self.contents.to_vec() }
     }
 }
 
 /// The cells of each row that has any.
-pub(super) fn rows(table: &[Passage]) -> Vec<Vec<OldCell<'_>>> {
-    fn cell(Passage { kind, children }: &Passage) -> Option<OldCell<'_>> {
+pub(super) fn rows(table: &[OldPassage]) -> Vec<Vec<OldCell<'_>>> {
+    fn cell(OldPassage { kind, children }: &OldPassage) -> Option<OldCell<'_>> {
         let Cell { is_header, columns, rows } = *kind else { return None };
         Some(OldCell { contents: children, is_header, columns, rows })
     }
@@ -48,7 +48,7 @@ pub(super) fn rows(table: &[Passage]) -> Vec<Vec<OldCell<'_>>> {
 }
 
 /// What a table holds beside its rows.
-pub(super) fn caption(table: &[Passage]) -> Vec<Passage> {
+pub(super) fn caption(table: &[OldPassage]) -> Vec<OldPassage> {
     table.iter().filter(|passage| passage.kind != Row).cloned().collect()
 }
 
@@ -57,7 +57,7 @@ fn is_too_large_for_a_line(kind: &PassageKind) -> bool {
 }
 
 impl PageWriter<'_> {
-    pub(super) fn table(&mut self, table: &[Passage]) -> Vec<String> {
+    pub(super) fn table(&mut self, table: &[OldPassage]) -> Vec<String> {
         let (mut blocks, mut all) = (self.paragraphs(&[bold(&caption(table))]), rows(table));
         let cells = || all.iter().flatten();
         let is_layout = cells().filter(|cell| !cell.is_blank()).count() <= 1
