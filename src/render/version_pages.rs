@@ -26,14 +26,14 @@ impl Renderer<'_> {
             let top = routes.folders().iter().find(|it| is_default(it.version.as_deref()) && !it.path.contains('/'))?;
             let others = listed.versions.iter().enumerate().filter(|&(number, _)| number != listed.default);
             let mut lacking = BTreeMap::from_iter(others.map(|(_, label)| (label.as_str(), Vec::new())));
-            let all =
-                routes.pages_and_indexes().filter(|&page| routes.original(page) == page && routes.is_listed(page));
+            let all = routes.pages_and_indexes().filter(|&page| routes.is_listed(page));
             for page in all.filter(|&page| is_default(routes.version(page))) {
-                let has = |label: &str| {
-                    routes.versions(page).iter().any(|&it| routes.version(it).is_some_and(|it| it.label == label))
-                };
-                let path = || encode(routes.output(page).split_once('/').map_or("", |(_, path)| path));
-                lacking.iter_mut().filter(|(label, _)| !has(label)).for_each(|(_, pages)| pages.push(path()));
+                let language = routes.language(page);
+                let versions =
+                    routes.versions(routes.original(page)).iter().map(|&it| routes.in_language(it, language));
+                let own = versions.filter(|&it| routes.language(it) == language).filter_map(|it| routes.version(it));
+                let others = lacking.iter_mut().filter(|(label, _)| own.clone().all(|it| it.label != **label));
+                others.for_each(|(_, pages)| pages.push(encode(routes.output(page))));
             }
             let folders = config.languages.iter().map(|language| encode(&language.output(&top.path))).collect();
             serde_json::to_value(VersionedPages { game, folders, lacking }).ok()

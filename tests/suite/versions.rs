@@ -124,3 +124,18 @@ fn no_folder_has_the_address_of_a_version() {
         .fails()
         .stderr_has("`moss@2/` is the address of a version");
 }
+
+#[test]
+fn no_link_is_steered_to_a_translation_that_a_version_lacks() {
+    let wiki = wiki();
+    wiki.write("sourcedive.toml", format!("translations = [\"de\"]\n{}", wiki.read("sourcedive.toml")));
+    wiki.write(
+        "content/moss/arms/arm.de.md",
+        "---\neach: arm in arms if arm.price > 5\n---\n`= arm.price`, `= bite()`",
+    );
+    wiki.run(&["build"]).succeeds();
+    assert!(wiki.exists("site/de/moss/arms/club.html") && !wiki.exists("site/de/moss@1/arms/club.html"));
+    let list = wiki.read("site/special/versions.js");
+    assert_has(&list, "\"de/moss/arms/club.html\"");
+    assert_lacks(&list, "\"moss/arms/club.html\"");
+}

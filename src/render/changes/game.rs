@@ -177,7 +177,7 @@ impl Renderer<'_> {
     /// The index of a row page's folder, or of the nearest above it that is listed.
     pub(super) fn holder_of(&self, page: PageId) -> Target {
         let above = self.navigation.ancestors(Target::Page(page)).find(|&above| self.routes.is_listed(above));
-        self.routes.in_language(above.unwrap_or(Target::Page(page)), self.language)
+        self.routes.listed_in(above.unwrap_or(Target::Page(page)), self.language)
     }
 
     /// Only by the titles that the menu has too. A row's title may be the secret, so its folder stands for it.

@@ -86,7 +86,7 @@ impl Renderer<'_> {
             notes.sort_by_key(|note| note.status);
             statuses.extend(notes.iter().map(|note| note.status));
             let Some(status) = notes.first().map(|note| note.status) else { continue };
-            let page = cells.pages[place][nth].map(|page| self.routes.in_language(Target::Page(page), self.language));
+            let page = cells.pages[place][nth].map(|page| self.routes.listed_in(Target::Page(page), self.language));
             let link = || page.map(|page| self.navigation.link(page));
             let source = || Some(NoteSource { page: link(), is_name: true, ..NoteSource::default() });
             let mut variables = Vec::from_iter(notes.iter().map(|note| note_variable(note, source(), words)));

@@ -70,7 +70,7 @@
       const stays = game === ownGame && !link.matches(".search-result");
       if (!folder || stays || !Object.hasOwn(lacking, label) || !/(\.html|\/)$/.test(path)) continue;
       const page = path.slice(folder.length + 1);
-      if (!lacking[label].includes(page)) link.href = `${root}${folder}%40${encodeURIComponent(label)}/${page}${rest}`;
+      if (!lacking[label].includes(path)) link.href = `${root}${folder}%40${encodeURIComponent(label)}/${page}${rest}`;
     }
   }
 
