@@ -18,7 +18,7 @@ pub(crate) use self::address::relative_address;
 pub(crate) use self::disk::{on_disk, saved_text};
 pub(crate) use self::lines::TextLines;
 pub(crate) use self::move_page::move_page;
-pub(crate) use self::rename::{formula_at, rename};
+pub(crate) use self::rename::{character_block, formula_at, rename};
 pub(crate) use self::survey::Survey;
 pub(crate) use self::views::Views;
 use crate::diagnostic::{LocatedDiagnostic, Sources, Span};

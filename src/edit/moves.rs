@@ -67,6 +67,17 @@ impl Moves {
                 return Err(refusal.help("choose another name, or end with `/` to move into a folder"));
             }
         }
+        let shared_stem = |path: &str| stem(&config.languages.split(&moves.path(path)).1).to_owned();
+        for (file, original) in wiki.files.iter().map(|file| (file, wiki.file(file.original))) {
+            if shared_stem(&file.path) != shared_stem(&original.path) {
+                return Err(Refusal::new(format!("`{}` would lose its original", file.path))
+                    .help(format!("move `{}`, and its translations follow", original.path)));
+            }
+        }
+        let top = moves.shared.1.split('/').next().and_then(|top| top.split_once('@'));
+        if top.is_some_and(|(game, _)| config.games.contains_key(&identifier(game))) {
+            return Err(Refusal::new(format!("`{}` is kept for the addresses of a game's versions", moves.shared.1)));
+        }
         moves.check_disk(wiki, &on_disk(""))?;
         Ok(moves)
     }

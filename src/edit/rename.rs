@@ -3,16 +3,24 @@
 use super::survey::{FileSurvey, Intent, Meaning, Survey};
 use super::{Edits, Refusal, Views, address};
 use crate::diagnostic::{Excerpt, FileId, Span, abridge, did_you_mean};
+use crate::directive::Kind;
 use crate::formula::{Definition, Mention, Program, TokenKind, builtin_signatures, identifier, tokens};
-use crate::site::Memo;
+use crate::site::{Memo, Resolved};
 use crate::wiki::decode::composed;
 use crate::wiki::links::Lead;
+use crate::wiki::markdown::DirectiveKind;
 
 /// `old` may leave out its game if only one has the name. `memo` must be a lasting one.
 pub(crate) fn rename(views: &Views, old: &str, new: &str, memo: &Memo) -> Result<Edits, Refusal> {
     let (view, new) = (views.with_drafts(), composed(new.to_owned()));
     let definition = find(&view.program, &composed(old.to_owned()))?;
     let new = new.strip_prefix(&format!("{}.", definition.game)).unwrap_or(&new);
+    if character_block(view, definition).is_some() {
+        return Err(Refusal::new(format!("`{}` is a character, which cannot be renamed", definition.qualified_name()))
+            .help(
+                "readers' saved inputs and links go by its name; to change it by hand, keep the old one in `remember:`",
+            ));
+    }
     check_name(&view.program, definition, new)?;
 
     let (survey, sources, mut edits) = (Survey::of(views), &view.loaded.sources, Edits::default());
@@ -33,6 +41,11 @@ pub(crate) fn rename(views: &Views, old: &str, new: &str, memo: &Memo) -> Result
                 edits.replace(sources, written.span(start..written.len()), new);
             }
         }
+        let tried = format!("playground.html?try={}", definition.qualified_name());
+        let tries = own.links.iter().filter(|(link, _)| link.target.ends_with(&tried) && !link.is_full_address());
+        for written in tries.flat_map(|(link, _)| address::written(&own.file, sources.text(own.file.file), link)) {
+            edits.replace(sources, written.span(written.len() - old.name.len()..written.len()), new);
+        }
         let anchor = format!("#def.{}", old.name);
         for alias in own.file.front.names.iter().filter(|it| own.file.path == old.path && it.ends_with(&anchor)) {
             edits.replace(sources, alias.span(alias.len() - old.name.len()..alias.len()), new);
@@ -50,6 +63,13 @@ pub(crate) fn formula_at<'v>(lead: &Lead, views: &'v Views) -> Option<&'v Defini
     let mut parts = Vec::from_iter(view.loaded.files.iter().filter(|part| part.is_part()));
     parts.sort_by_key(|part| part.game != file.game);
     of(file.original).or_else(|| parts.iter().find_map(|part| of(part.file)))
+}
+
+/// The text of the `character` block that makes a definition, if one does.
+pub(crate) fn character_block<'v>(view: &'v Resolved, definition: &Definition) -> Option<&'v Excerpt> {
+    let directives = view.loaded.file(definition.span.file).document.outline.directives.iter();
+    let mut blocks = directives.filter(|it| it.kind == DirectiveKind::Computed(Kind::Character)).map(|it| &it.text);
+    blocks.find(|block| (block.whole().start..block.whole().end).contains(&definition.span.start))
 }
 
 fn find<'p>(program: &'p Program, written: &str) -> Result<&'p Definition, Refusal> {

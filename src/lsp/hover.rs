@@ -11,9 +11,9 @@ use super::snapshot::Snapshot;
 use super::symbol::Symbol;
 use crate::diagnostic::{FileId, abridge};
 use crate::directive::Kind;
+use crate::edit::character_block;
 use crate::formula::{Citation, Definition, Table};
-use crate::site::InlineValue;
-use crate::wiki::Config;
+use crate::site::{InlineValue, Resolved};
 use crate::wiki::markdown::DirectiveKind;
 use crate::wiki::text::one_line;
 
@@ -37,11 +37,17 @@ pub(super) fn hover(snapshot: &Arc<Snapshot>, file: FileId, asked: HoverParams) 
         Err(_) => "The value is still being computed.".to_owned(),
     });
     let (span, symbol) = snapshot.name_at(file, offset).unzip();
+    let view = snapshot.read(file).0;
+    let is_default = |table: &Table| view.program.table(&table.game, &table.name).is_some_and(|it| it.id == table.id);
     let meaning = symbol.map(|symbol| match symbol {
-        Symbol::Formula(definition) => formula(definition, &snapshot.wiki().config),
+        Symbol::Formula(definition) => formula(definition, view),
         Symbol::Builtin(usage) => format!("{usage} is built in."),
-        Symbol::Table(versions) => versions.first().map(|table| table_summary(table)).unwrap_or_default(),
-        Symbol::Rows(rows) => row(rows[0].0, rows[0].1),
+        Symbol::Table(versions) => {
+            versions.iter().min_by_key(|table| !is_default(table)).map(|table| table_summary(table)).unwrap_or_default()
+        }
+        Symbol::Rows(rows) => {
+            rows.iter().min_by_key(|it| !is_default(it.0)).map(|it| row(it.0, it.1)).unwrap_or_default()
+        }
         Symbol::Link(_) => String::new(),
     });
     let parts = Vec::from_iter(value.into_iter().chain(meaning).filter(|part| !part.is_empty()));
@@ -88,20 +94,21 @@ fn values(all: &[&InlineValue]) -> String {
     let is_same = all.iter().all(|value| value.text == all[0].text);
     let line = |value: &&InlineValue| {
         let row = value.row.as_ref().map(|row| format!(" for {}", plain(row)));
-        let version = value.version.as_ref().filter(|_| !is_same).map(|label| format!(" in {}", plain(label)));
+        let version = value.version.as_ref().filter(|_| !is_same).map(|label| format!(" in version {}", plain(label)));
         format!("= {}{}{}", plain(&value.text), row.unwrap_or_default(), version.unwrap_or_default())
     };
     Vec::from_iter(all.iter().take(if is_same { 1 } else { MOST_LINES }).map(line)).join("\n\n")
 }
 
-fn formula(definition: &Definition, config: &Config) -> String {
-    let mut lines = Vec::from_iter(definition.text.lines());
+fn formula(definition: &Definition, view: &Resolved) -> String {
+    let (config, text) = (&view.loaded.config, character_block(view, definition).unwrap_or(&definition.text));
+    let mut lines = Vec::from_iter(text.lines());
     let most = MOST_LINES + definition.parameters.len();
     if lines.len() > most {
         lines.splice(most.., ["  …"]);
     }
     // No run of backticks in a label or a comment can end it.
-    let fence = "`".repeat(3 + definition.text.matches("```").count() * 3);
+    let fence = "`".repeat(3 + text.matches("```").count() * 3);
     let cited = |citation: &Citation| {
         let lines = citation.lines.iter().map(|&(a, b)| if a == b { a.to_string() } else { format!("{a}–{b}") });
         let place = format!("{} {}:{}", citation.source, citation.path, Vec::from_iter(lines).join(", "));

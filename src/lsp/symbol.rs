@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::snapshot::Snapshot;
 use super::typed::{code_before, dotted_name, is_letter, table_of_key, visible_tables};
 use crate::diagnostic::{FileId, Span};
-use crate::edit::formula_at;
+use crate::edit::{character_block, formula_at};
 use crate::formula::{Definition, Mention, Table, builtin_signatures, label_literal};
 use crate::site::Resolved;
 use crate::wiki::links::Lead;
@@ -43,11 +43,16 @@ impl Snapshot {
                 let span = Span::new(file, word_at(text, offset));
                 let (before, after) = text.split_at(span.end as usize);
                 let word = &before[span.start as usize..];
-                code_before(before).filter(|code| code.is_expression() && after.starts_with(['(', '[']))?;
+                code_before(before).filter(|code| code.is_expression() && after.starts_with(['(', '[', '.']))?;
                 let name = dotted_name(before);
-                let formula = program.formula_named(game, name).filter(|_| after.starts_with('('));
-                match formula.map(Mention::Formula).or(program.table(game, name).map(|it| Mention::Table(it.id))) {
+                // In a calculator, the name of its character stands for the reader's inputs.
+                let is_meant =
+                    |&id: &_| after.starts_with('(') || character_block(view, program.definition(id)).is_some();
+                let formula = program.formula_named(game, name).filter(is_meant);
+                let table = program.table(game, name).filter(|_| after.starts_with('['));
+                match formula.map(Mention::Formula).or(table.map(|it| Mention::Table(it.id))) {
                     Some(mention) => (span, mention),
+                    None if !after.starts_with('(') => return None,
                     None => return Some((span, Symbol::Builtin(builtin_signatures().find(|it| it.0 == word)?.1))),
                 }
             }

@@ -40,7 +40,7 @@ fn refuses(wiki: &TestWiki, arguments: &[&str], reason: &str) {
 #[test]
 fn a_formula_is_renamed_wherever_it_is_named_and_nowhere_else() {
     let toad = "# Toad\n\nIt bites: `= ⟨bites|gnaws⟩()`, `bites()`, `= \"bites\"`, `= wounds(bites = 2)`.\n\
-        [def.bites](rules.md#def.⟨bites|gnaws⟩ \"def.bites\"), [[Rules#def.⟨bites|gnaws⟩]], [it][rule], \
+        [def.bites](rules.md#def.⟨bites|gnaws⟩ \"def.bites\"), [[Rules#def.⟨bites|gnaws⟩]], [it][rule], [try](/special/playground.html?try=fen.⟨bites|gnaws⟩), \
         <a href=\"rules.md#def.⟨bites|gnaws⟩\">it</a> and [a hare's](../moor/hare.md#def.bites).\n\n\
         [rule]: rules.md#def.⟨bites|gnaws⟩\n\n\
         | a |\n|---|\n| `= true \\|\\| ⟨bites|gnaws⟩()` |\n\n\
@@ -158,6 +158,7 @@ fn a_folder_moves_with_its_files_and_keeps_the_addresses_of_rows_and_of_its_inde
         ],
     );
     assert_has(&wiki.build().read("site/fen@1/beasts/newt.html"), "zoo/newt.html");
+    refuses(&wiki, &["move", "fen/zoo", "fen@1"], "kept for the addresses of a game's versions");
 }
 
 #[test]
@@ -205,6 +206,7 @@ fn translations_move_with_their_original() {
         ],
     );
     assert_has(&wiki.build().read("site/de/whips.html"), "gear/lashes.html");
+    refuses(&wiki, &["move", "gear/lashes.de.md", "x.de.md"], "move `gear/lashes.md`, and its translations follow");
 }
 
 #[test]

@@ -264,3 +264,29 @@ fn the_manual_has_the_settings_that_neovim_is_tested_with() {
     let read = |path| std::fs::read_to_string(crate::support::project_root().join(path)).unwrap();
     assert_has(&read("docs/reference/editors.md"), &read("editors/neovim/sourcedive.lua"));
 }
+
+#[test]
+fn a_character_is_known_in_its_calculators_and_keeps_its_name() {
+    let mut editor = editor();
+    editor.write("fen/sheet.md", "```character\nname: hero\ninput \"Level\": level = 1..9\ninput: luck = 1..3\n```\n");
+    let calculator = |character: &str, y: &str| format!("```calculator\ncharacter: {character}\ny: {y}\n```\n");
+    let in_line = calculator("hero", "he‸ro.level");
+    assert_has(&hover(&mut editor, NEW, &in_line), "input: luck = 1..3");
+    assert_eq!(editor.locations("definition", NEW, &in_line), ["fen/sheet.md:2 hero"]);
+    assert_has(&editor.ask("rename", NEW, &in_line).unwrap_err(), "is a character");
+    for (marked, labels) in
+        [(calculator("hero", "hero.‸"), json!(["level", "luck"])), (calculator("‸", "1"), json!(["hero"]))]
+    {
+        let found = editor.ask("completion", NEW, &marked).unwrap();
+        assert_eq!(Value::from_iter(found["items"].as_array().unwrap().iter().map(|it| it["label"].clone())), labels);
+    }
+}
+
+#[test]
+fn a_hover_names_each_version_and_shows_the_row_of_the_default() {
+    let mut editor = editor();
+    editor.wiki.write("sourcedive.toml", format!("{SETTINGS}[games.fen]\nversions = [\"1\", \"2\"]\n"));
+    editor.wiki.write("content/fen/gear@2.csv", "name,price\nWhip,7\n");
+    let shown = hover(&mut editor, NEW, "`= gear[\"Wh‸ip\"].price`");
+    ["= 7 in version 2", "= 5 in version 1", "price: 7"].into_iter().for_each(|part| assert_has(&shown, part));
+}

@@ -7,6 +7,7 @@ use lsp_types::{CompletionItem, CompletionItemKind as ItemKind, Documentation};
 use super::{Code, Offer, item};
 use crate::diagnostic::{Excerpt, FileId};
 use crate::directive::{Kind, key_names, suffix_names};
+use crate::edit::character_block;
 use crate::formula::{Definition, Program, Table, TokenKind, Value, builtin_signatures, tokens};
 use crate::lsp::typed::{any_table, dotted_name, is_letter, open_call, table_of_key, unclosed, visible_tables};
 use crate::site::Resolved;
@@ -43,6 +44,12 @@ pub(super) fn offer<'t>(view: &Resolved, file: &PageFile, before: &str, code: &C
         _ if head.ends_with("def ") => return None,
         _ if head.ends_with(" as ") => suffix_names().into_iter().map(|it| item(it, ItemKind::KEYWORD, "")).collect(),
         _ if head.ends_with('.') && !head.ends_with("..") => completer.members(&head[..head.len() - 1]),
+        _ if line.starts_with("character:") || line.starts_with("show:") => {
+            let is_formula = matches!(code.block, Some(Some(DirectiveKind::Formula { .. })));
+            let named = view.program.definitions().filter(|it| is_formula || character_block(view, it).is_some());
+            let name = |it: &Definition| if it.game == file.game { it.name.clone() } else { it.qualified_name() };
+            named.map(|it| item(name(it), ItemKind::FUNCTION, "")).collect()
+        }
         _ => completer.names(head),
     };
     Some(Offer { typed, items })
@@ -93,6 +100,13 @@ impl<'a> Completer<'a> {
     /// What may follow the dot after `head`. Where its table is not plain from the text, any column may.
     fn members(&self, head: &str) -> Vec<CompletionItem> {
         let name = dotted_name(head);
+        let named = self.program.formula_named(&self.file.game, name).map(|id| self.program.definition(id));
+        if let Some(block) = named.and_then(|named| character_block(self.view, named)) {
+            let inputs = block.lines().filter_map(|line| line.trim_start().strip_prefix("input"));
+            let values = inputs.filter_map(|it| it.strip_prefix(':').or_else(|| Some(it.split_once("\":")?.1)));
+            let fields = values.filter_map(|value| value.trim_start().split(|letter| !is_letter(letter)).next());
+            return fields.map(|field| item(field, ItemKind::FIELD, name)).collect();
+        }
         let table = match head.strip_suffix(']') {
             Some(inside) => unclosed(inside).and_then(|at| self.table(dotted_name(&inside[..at]))),
             None => self.table_of_row(name),
