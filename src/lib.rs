@@ -22,6 +22,8 @@ mod diagnostic;
 
 mod wiki;
 
+mod history;
+
 mod page;
 
 mod compare;
@@ -29,8 +31,6 @@ mod compare;
 mod render;
 
 mod site;
-
-mod history;
 
 mod edit;
 

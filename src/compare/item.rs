@@ -8,10 +8,10 @@ use sourcedive_engine::hash::fingerprint;
 
 use super::Side;
 use super::calculator::Live;
+use super::figure_rows::{self, FigureRows, PairedFigures};
 use super::outcome::{Outcome, fingerprint_of};
 use super::ranges::{Gap, Key, Point, PointRow, Points};
 use super::rows::RowPair;
-use super::sheet::{self, PairedSheets, Sheet};
 use crate::diagnostic::{Sources, Span};
 use crate::directive::{
     Axis, Bars, Body, Computed, Figure, Formatted, Kind, LineResult, LineText, Run, Series, Tally, format_number,
@@ -145,8 +145,8 @@ pub(super) fn paired_points(results: [&Results; 2]) -> [Points; 2] {
     if !results.iter().any(|results| results.has_repeated_keys()) {
         return results.map(Results::points);
     }
-    let (places, sheets) = ([old, new], [old.0, new.0].map(Sheet::of));
-    let PairedSheets { columns, rows } = sheet::pair([&sheets[0], &sheets[1]]);
+    let (places, sheets) = ([old, new], [old.0, new.0].map(FigureRows::of));
+    let PairedFigures { columns, rows } = figure_rows::pair([&sheets[0], &sheets[1]]);
     [0, 1].map(|side| {
         let point = |pair: &RowPair| {
             let row = &sheets[side].rows[pair.rows[side]?];

@@ -3,6 +3,7 @@
 
 mod calculator;
 mod domains;
+mod figure_rows;
 mod item;
 mod outcome;
 mod pairing;
@@ -10,7 +11,6 @@ mod patch;
 mod ranges;
 mod rows;
 mod rules;
-mod sheet;
 mod surroundings;
 mod titles;
 mod versions;

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sourcedive_engine::hash::fingerprint;
 
 use super::item::Item;
-use super::surroundings::{Surroundings, Vicinity, Words};
+use super::surroundings::{Surroundings, Vicinity, WordSet};
 use super::{Side, versions};
 use crate::diagnostic::{FileId, Span};
 use crate::directive::Computed;
@@ -104,7 +104,7 @@ impl<'i, 'a> Candidate<'i, 'a> {
         let name = if matches!(item.published.computed, Computed::Inline(_)) {
             fingerprint((vicinity.sentence.id, vicinity.nth))
         } else {
-            vicinity = Vicinity { paragraph: item.block, sentence: Words::default(), ..vicinity };
+            vicinity = Vicinity { paragraph: item.block, sentence: WordSet::default(), ..vicinity };
             fingerprint((item.title, item.label.unwrap_or(&item.expression)))
         };
         let spot = fingerprint((name, vicinity.paragraph, vicinity.headings.id, vicinity.lead_in.id));
@@ -121,9 +121,9 @@ impl<'i, 'a> Candidate<'i, 'a> {
     }
 
     /// The words that say most about it, and those further away.
-    fn words(&self) -> [Words; 2] {
+    fn words(&self) -> [WordSet; 2] {
         let Vicinity { headings, lead_in, sentence, .. } = &self.vicinity;
-        let nearest_first = [sentence, &Words::of(self.item.title.unwrap_or_default()), headings, lead_in];
+        let nearest_first = [sentence, &WordSet::of(self.item.title.unwrap_or_default()), headings, lead_in];
         [nearest_first.into_iter().find(|words| words.id != 0).cloned().unwrap_or_default(), headings.and(lead_in)]
     }
 }
@@ -205,8 +205,8 @@ fn reworded([old, new]: [Vec<&Candidate>; 2]) -> Vec<(usize, usize)> {
         let mut seen = FxHashSet::default();
         side.iter().map(|[own, _]| own).filter(|own| seen.insert(own.id)).collect::<Vec<_>>()
     });
-    let rare = sentences.each_ref().map(|side| Words::in_only_one(side));
-    let order = |side: usize, own: &Words| sentences[side].iter().position(|other| other.id == own.id);
+    let rare = sentences.each_ref().map(|side| WordSet::in_only_one(side));
+    let order = |side: usize, own: &WordSet| sentences[side].iter().position(|other| other.id == own.id);
     let mut ranked = Vec::new();
     for (at, to) in (0..old.len()).flat_map(|at| (0..new.len()).map(move |to| (at, to))) {
         let (before, after, [ours, around], [theirs, further]) = (old[at], new[to], &words[0][at], &words[1][to]);

@@ -16,13 +16,13 @@ const MOST_COMPARED_WORDS: usize = 64;
 
 /// Some words, whatever their letter case, punctuation and emphasis.
 #[derive(Clone, Default)]
-pub(super) struct Words {
+pub(super) struct WordSet {
     /// Of the words in their order. It is 0 where there are none.
     pub(super) id: u64,
     sorted: Arc<[u64]>,
 }
 
-impl Words {
+impl WordSet {
     pub(super) fn of(text: &str) -> Self {
         Self::new(words(text).collect())
     }
@@ -65,13 +65,13 @@ fn words(text: &str) -> impl Iterator<Item = u64> {
 #[derive(Clone, Default)]
 pub(super) struct Vicinity {
     /// Those that it stands under, without the page's one title.
-    pub(super) headings: Words,
+    pub(super) headings: WordSet,
     /// The items of a list that it is nested in, or else the paragraph before it.
-    pub(super) lead_in: Words,
+    pub(super) lead_in: WordSet,
     /// Of its words, or of a block's labels.
     pub(super) paragraph: u64,
     /// In a table, the words of the row and of the column's heading.
-    pub(super) sentence: Words,
+    pub(super) sentence: WordSet,
     /// How many values come before it in its sentence or cell.
     pub(super) nth: usize,
     /// Of the words on each side, up to the next value.
@@ -83,9 +83,9 @@ pub(super) struct Vicinity {
 pub(super) struct Surroundings {
     vicinities: Vec<(usize, Vicinity)>,
     /// While it is read: the headings that are open, each with the words of those above it.
-    headings: Vec<(HeadingLevel, Words)>,
+    headings: Vec<(HeadingLevel, WordSet)>,
     /// The last text at each depth of lists, with the words of those that lead to it.
-    texts: Vec<Words>,
+    texts: Vec<WordSet>,
 }
 
 impl Surroundings {
@@ -114,7 +114,7 @@ impl Surroundings {
                 }
                 Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
                     if event == Event::End(TagEnd::TableHead) {
-                        columns = text[range.clone()].split('|').map(Words::of).collect();
+                        columns = text[range.clone()].split('|').map(WordSet::of).collect();
                     }
                     all.vicinities.extend(in_cells(&pieces(text, range), &all.vicinity(0), &columns));
                     run = None;
@@ -155,14 +155,14 @@ impl Surroundings {
     }
 
     /// Gives its words.
-    fn add_text(&mut self, text: &str, range: Range<usize>, depth: usize) -> Words {
+    fn add_text(&mut self, text: &str, range: Range<usize>, depth: usize) -> WordSet {
         let (start, pieces) = (range.start, pieces(text, range));
-        let own = Words::new(pieces.iter().flat_map(|piece| words(piece.text)).collect());
+        let own = WordSet::new(pieces.iter().flat_map(|piece| words(piece.text)).collect());
         let vicinity = Vicinity { paragraph: own.id, ..self.vicinity(depth) };
         self.vicinities.push((start, vicinity.clone()));
         self.vicinities.extend(in_sentences(&pieces, &vicinity));
         if own.id != 0 {
-            self.texts.resize(depth, Words::default());
+            self.texts.resize(depth, WordSet::default());
             self.texts.push(if depth == 0 { own.clone() } else { own.and(&vicinity.lead_in) });
         }
         own
@@ -203,7 +203,7 @@ fn in_sentences(pieces: &[Stretch], vicinity: &Vicinity) -> Vec<(usize, Vicinity
                 values.push(value);
                 break;
             }
-            let sentence = Words::new(stretches.concat());
+            let sentence = WordSet::new(stretches.concat());
             for (nth, offset) in values.drain(..).enumerate() {
                 let neighbours = fingerprint(&stretches[nth..nth + 2]);
                 places.push((offset, Vicinity { sentence: sentence.clone(), nth, neighbours, ..vicinity.clone() }));
@@ -222,10 +222,10 @@ pub(super) fn sentence_end(text: &str) -> Option<usize> {
 }
 
 /// The order of a table's columns plays no part.
-fn in_cells(pieces: &[Stretch], vicinity: &Vicinity, columns: &[Words]) -> Vec<(usize, Vicinity)> {
+fn in_cells(pieces: &[Stretch], vicinity: &Vicinity, columns: &[WordSet]) -> Vec<(usize, Vicinity)> {
     let mut row: Vec<u64> = pieces.iter().flat_map(|piece| words(piece.text)).collect();
     row.sort_unstable();
-    let row = Words::new(row);
+    let row = WordSet::new(row);
     let (mut column, mut nth) = (0, 0);
     let value = |piece: &Stretch| {
         let bars = piece.text.matches('|').count();

@@ -230,8 +230,8 @@ fn an_edit_computes_only_the_pages_that_read_it() {
         );
         session.memo.take_count()
     };
-    // Two rows and the rules, in two versions each, and the front page.
-    assert_eq!(computed("content/index.md", "`= 1 + 2`"), 7);
+    // Two rows, the rules and the sheet, in two versions each, and the front page.
+    assert_eq!(computed("content/index.md", "`= 1 + 2`"), 9);
     assert_eq!(computed("content/index.md", "`= 1 + 3`"), 1);
     assert_eq!(computed("content/moss/items.csv", TABLES[1]), 2);
     assert_eq!(computed("content/moss/rules.md", "Prose.\n```formula\ndef new() = 1\ndef cost(n) = n * 2\n```"), 2);
@@ -251,6 +251,6 @@ fn a_full_sitemap_becomes_an_index_of_several() {
     let (files, diagnostics) = folder.fresh();
     let count = |path: &str, tag| files.get(path).map(|text| text.matches(tag).count());
     assert_eq!(count("sitemap.xml", "<sitemap><loc>https://example.org/sitemap-"), Some(2), "{diagnostics:?}");
-    // Beside the rows there are two written pages and a folder's index.
-    assert_eq!([count("sitemap-1.xml", "<url>"), count("sitemap-2.xml", "<url>")], [Some(100), Some(53)]);
+    // Beside the rows there are three written pages and a folder's index.
+    assert_eq!([count("sitemap-1.xml", "<url>"), count("sitemap-2.xml", "<url>")], [Some(100), Some(54)]);
 }

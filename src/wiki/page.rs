@@ -9,7 +9,7 @@ use super::path::{file_name, folder_and_name, folder_of, stem, within};
 use super::walk::extension;
 use super::{Config, Dialect, Language};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
-use crate::directive::{Kind, Sheet};
+use crate::directive::{CharacterSheet, Kind};
 use crate::formula::syntax::words;
 use crate::formula::{FormulaFile, identifier};
 
@@ -32,7 +32,7 @@ pub(crate) struct PageFile {
     pub(crate) document: Document,
     pub(crate) formulas: Arc<FormulaFile>,
     /// Its `character` blocks. Each that declares one has its constant among the `formulas`.
-    pub(crate) characters: Vec<Arc<Sheet>>,
+    pub(crate) characters: Vec<Arc<CharacterSheet>>,
 }
 
 /// What decides how pages are read, beside the settings.
@@ -137,7 +137,7 @@ fn declarations(
     document: &Document,
     is_original: bool,
     diagnostics: &mut Vec<Diagnostic>,
-) -> (FormulaFile, Vec<Arc<Sheet>>) {
+) -> (FormulaFile, Vec<Arc<CharacterSheet>>) {
     let directives = || document.outline.directives.iter();
     let mut blocks = Vec::from_iter(directives().filter(|it| it.is_formula()).map(|it| it.text.clone()));
     let sheets = directives().filter(|it| it.kind == DirectiveKind::Computed(Kind::Character));
@@ -146,18 +146,18 @@ fn declarations(
         blocks.retain(|block| refuse_definitions(block, diagnostics));
         sheets.retain(|block| refuse_character(block, diagnostics));
     }
-    blocks.extend(sheets.iter().copied().filter_map(Sheet::definition));
+    blocks.extend(sheets.iter().copied().filter_map(CharacterSheet::definition));
     let mut found = Vec::new();
     let formulas = FormulaFile::parse(game, blocks, &mut found);
     // A mistake in a `character` block's text is told when it is compiled, in that block's own terms.
     let is_in_sheet = |at: u32| sheets.iter().any(|sheet| (sheet.whole().start..=sheet.whole().end).contains(&at));
     diagnostics.extend(found.into_iter().filter(|it| !is_in_sheet(it.span.start)));
-    (formulas, sheets.iter().filter_map(|text| Sheet::parse(game, text)).map(Arc::new).collect())
+    (formulas, sheets.iter().filter_map(|text| CharacterSheet::parse(game, text)).map(Arc::new).collect())
 }
 
 /// Whether a `character` block of a translation only shows one.
 fn refuse_character(block: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> bool {
-    let Some((name, _)) = Sheet::declared_name(block) else { return true };
+    let Some((name, _)) = CharacterSheet::declared_name(block) else { return true };
     let help = format!("write `show: {}`, and give each input only its label: `input \"Label\": level`", name.text());
     diagnostics.push(Diagnostic::error(name.whole(), "a translation cannot declare a character").help(help));
     false

@@ -53,15 +53,15 @@ pub(super) fn read(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<
         texts.extend(list.clone());
     };
     // A word of the wiki's own templates that a translation lacks is the original's.
-    let original = own.get(&wiki.config.language.to_lowercase()).into_iter().flatten();
+    let tag = wiki.config.language.to_lowercase();
+    let original = ends(&tag).filter_map(|end| own.get(&tag[..end])).flatten();
     let original = Texts::from_iter(original.filter(|it| is_own(it.0)).map(|(key, text)| (key.clone(), text.clone())));
     let words = |tag: &str| {
         let (mut texts, lower) = (english.clone(), tag.to_lowercase());
         own.get("en").into_iter().chain([&original]).for_each(|list| lay_over(&mut texts, list));
         texts.insert("language.name".to_owned(), tag.to_owned());
         texts.insert("language.direction".to_owned(), direction(&lower).to_owned());
-        // `de`, and then `de-at`.
-        for end in lower.match_indices('-').map(|(at, _)| at).chain([lower.len()]) {
+        for end in ends(&lower) {
             let known = BUILT_IN.iter().find(|(known, _)| *known == &lower[..end]);
             let known = known.map(|&(tag, text)| if tag == "en" { english.clone() } else { built_in(text) });
             for list in known.iter().chain(own.get(&lower[..end])) {
@@ -78,6 +78,11 @@ pub(super) fn read(wiki: &Loaded, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<
         Arc::new(Words::from(Vec::from_iter(texts)))
     };
     wiki.config.languages.iter().map(|language| words(&language.tag)).collect()
+}
+
+/// Of `de` in `de-at`, and then of the whole.
+fn ends(tag: &str) -> impl Iterator<Item = usize> {
+    tag.match_indices('-').map(|(at, _)| at).chain([tag.len()])
 }
 
 fn direction(tag: &str) -> &'static str {

@@ -205,3 +205,15 @@ fn each_language_has_its_own_list() {
     assert_has(&wiki.read("site/de/fen/toad.html"), "de/special/changes/fen/toad.html");
     assert_lacks(&shown(&wiki, "special/changes/fen.html"), "Kröte");
 }
+
+#[test]
+fn a_renamed_column_of_keys_changes_no_row() {
+    let wiki = TestWiki::with(&[
+        ("sourcedive.toml", "[games.moss]\nversions = [\"1\", \"2\"]"),
+        ("content/moss/ores.csv", "name,price\nTin,3\nGold,9\n"),
+        ("content/moss/ores@2.csv", "id,price\nTin,3\nGold,12\n"),
+        ("content/moss/index.md", "```table\ndata: ores\n```"),
+    ]);
+    let notes = crate::rows::shown(wiki.build(), "special/changes/moss.html");
+    assert!(notes.contains("Gold") && !notes.contains("Tin"), "{notes}");
+}

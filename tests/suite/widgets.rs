@@ -133,3 +133,10 @@ fn an_infobox_has_lines_of_text_with_links() {
         "<dd>1.50 g\nin <a href=\"marsh.html\">Marsh</a>, <a href=\"https://example.org/map\">a map</a> &lt;b&gt; [x](javascript:y)</dd>",
     );
 }
+
+#[test]
+fn an_address_in_an_infobox_may_hold_brackets() {
+    let wiki =
+        TestWiki::with(&[("content/index.md", "```infobox\ntext: [w](https://example.org/Troll_(myth)) (old)\n```")]);
+    assert_has(&wiki.build().read("site/index.html"), "Troll_(myth)\">w</a> (old)");
+}

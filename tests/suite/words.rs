@@ -145,3 +145,15 @@ fn a_copied_list_changes_nothing() {
     assert_has(&wiki.read("templates/languages/de.toml"), "model-translated");
     assert!(files_under(&wiki.build().path("site")) == before);
 }
+
+#[test]
+fn a_wikis_own_word_comes_from_the_list_of_the_originals_language() {
+    let wiki = TestWiki::with(&[
+        ("sourcedive.toml", "language = \"de-AT\"\ntranslations = [\"ja\"]"),
+        ("templates/languages/de.toml", "[own]\nhello = \"Servus\""),
+        ("templates/footer.html", "{{ \"own.hello\" | word }}"),
+        ("content/index.md", ""),
+        ("content/index.ja.md", ""),
+    ]);
+    assert_has(&wiki.build().read("site/ja/index.html"), "Servus");
+}

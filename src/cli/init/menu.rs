@@ -29,7 +29,7 @@ pub(super) fn menus(
         let mut reader = SidebarReader { tool: site.tool, pages, translations, missing, computed };
         let mut text = String::new();
         lists.iter().flat_map(|list| reader.entries(list, "")).for_each(|entry| entry.write(0, &mut text));
-        menus.extend((!text.is_empty()).then(|| (path, text)));
+        menus.extend((!text.is_empty()).then_some((path, text)));
         if nth == 0 {
             left.extend(left_list(&format!("parts of the menu that {file} computes"), &reader.computed));
             left.extend(left_list(

@@ -6,8 +6,8 @@ use super::causes::{NoteCause, Reading};
 use super::page::NoteTaker;
 use super::passages::asks_for_version;
 use super::{Note, NoteForm, NotePart, is_citation};
+use crate::compare::figure_rows::{self, FigureColumn, FigureRows, key_cell, named, row_cell};
 use crate::compare::rows::RowPair;
-use crate::compare::sheet::{self, Sheet, SheetColumn, key_cell, named, row_cell};
 use crate::compare::{Status, item, rows};
 use crate::directive::{Calculator, Computed, Figure, Formatted, Input, LineResult, LineText, Tally, value_phrase};
 use crate::formula::{Domain, Program, Uses, Value, identifier};
@@ -47,7 +47,7 @@ fn label(line: &LineText, program: &Program) -> String {
     })
 }
 
-fn heading(column: &SheetColumn, program: &Program) -> Phrase {
+fn heading(column: &FigureColumn, program: &Program) -> Phrase {
     let line = column.line.filter(|line| line.label == column.label.text);
     let name = line.map_or_else(|| column.label.clone(), |line| Phrase::typed(label(line, program)));
     match column.tally {
@@ -149,8 +149,8 @@ impl NoteTaker<'_, '_> {
     }
 
     fn figure(&mut self, sides: [Published; 2], figures: [&Figure; 2]) {
-        let (program, sheets) = (self.patch.index.program, figures.map(Sheet::of));
-        let sheet::PairedSheets { columns, rows } = sheet::pair([&sheets[0], &sheets[1]]);
+        let (program, sheets) = (self.patch.index.program, figures.map(FigureRows::of));
+        let figure_rows::PairedFigures { columns, rows } = figure_rows::pair([&sheets[0], &sheets[1]]);
         let column = |at: usize| [1, 0].into_iter().find_map(|side| Some(&sheets[side].columns[columns[at][side]?]));
         let heading = |at: usize| column(at).map(|column| heading(column, program)).unwrap_or_default();
         let row = |pair: &RowPair, side: usize| pair.rows[side].map(|at| &sheets[side].rows[at]);

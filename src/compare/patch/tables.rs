@@ -53,7 +53,9 @@ impl<'a> ChangedTable<'a> {
         let mut seen = FxHashSet::default();
         columns.retain(|column| seen.insert(column.clone()));
         let places = names.each_ref().map(|own| {
-            let place = |(nth, column)| if nth == 0 { Some(0) } else { own.iter().position(|name| name == column) };
+            let place = |(nth, column): (usize, &String)| {
+                if nth == 0 { Some(0) } else { (1..own.len()).find(|&at| own[at] == *column) }
+            };
             Vec::from_iter(columns.iter().enumerate().map(place))
         });
         let cell = |side: usize, row: usize, column: usize| {

@@ -18,7 +18,7 @@ pub use evaluate::{
 pub use format::{
     Formatted, Link, Markup, Name, SortOrder, format_chance, format_number, format_range, group_thousands, value_phrase,
 };
-pub use parse::{Include, Kind, Sheet, Tally, fingerprint_of_rule, key_names, suffix_names};
+pub use parse::{CharacterSheet, Include, Kind, Tally, fingerprint_of_rule, key_names, suffix_names};
 pub use resolve::{
     Bindings, Characters, Compiled, Condition, Each, Form, FormCharacter, Line, LineText, Scope, SentSheet, Template,
 };

@@ -39,6 +39,11 @@ fn link(text: &str) -> Option<(Name, &str)> {
     }
     let rest =
         rest.strip_prefix("](").filter(|it| !is_image && (it.starts_with("https://") || it.starts_with("http://")))?;
-    let (address, rest) = rest.split_at(rest.find([')', '(', ' '])?);
+    let mut depth = 0;
+    let is_end = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth < 0 || letter == ' '
+    };
+    let (address, rest) = rest.split_at(rest.find(is_end)?);
     Some((Name { text: Phrase::typed(inner), link: Some(Link::Web(address.to_owned())) }, rest.strip_prefix(')')?))
 }

@@ -3,7 +3,7 @@
 use super::block::{Block, BlockLine};
 use super::keys;
 use super::line::{LineSpec, VariableSpec, or_help};
-use super::sheet::{self, Sheet};
+use super::sheet::{self, CharacterSheet};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::errors::{Checked, all, both};
 use crate::formula::syntax::{Syntax, line};
@@ -24,7 +24,7 @@ pub struct CharacterSpec {
     /// Whether the block is a `character`, which shows every field and reads each by its own name.
     pub is_whole: bool,
     /// A `character` block's own lines at first. Resolving puts the fields that are shown in their place.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<CharacterSheet>,
 }
 
 #[derive(Clone)]
@@ -58,7 +58,7 @@ pub(super) fn calculator(mut block: Block, text: String) -> Checked<CalculatorSp
 }
 
 /// A `character` block is a calculator whose inputs are all the character's, and which may have no results.
-pub(super) fn character(mut block: Block, sheet: Sheet, text: String) -> Checked<CalculatorSpec> {
+pub(super) fn character(mut block: Block, sheet: CharacterSheet, text: String) -> Checked<CalculatorSpec> {
     let lines = all(block.take_all(&[keys::Y]).into_iter().map(LineSpec::of))?;
     if lines.is_empty() && block.first_of(&[keys::CURVE]).is_some() {
         return Err(block.missing(keys::Y, "dice(level, 6)").into());

@@ -18,7 +18,7 @@ use keys::BlockKind;
 pub use keys::{Kind, key_names};
 pub use line::suffix_names;
 pub(super) use line::{LetSpec, LineSpec, VariableSpec, each};
-pub use sheet::Sheet;
+pub use sheet::CharacterSheet;
 pub(super) use sheet::{plain_name, written_name};
 pub(super) use template::{Piece, template};
 
@@ -65,7 +65,7 @@ impl Spec {
 
     fn character(text: &Excerpt) -> Checked<Self> {
         let mut block = Block::parse(BlockKind::Computed(Kind::Character), text)?;
-        let (sheet, title) = (Sheet::take(&mut block)?, block.take(keys::TITLE).map(|line| line.text()));
+        let (sheet, title) = (CharacterSheet::take(&mut block)?, block.take(keys::TITLE).map(|line| line.text()));
         // The browser gets the inputs apart, with the labels of the page's language.
         let sent = format!("show: {}\n{}", written_name(&sheet.name), block.without_comments(text));
         let (lets, calculator) = both(lets(&mut block), calculator::character(block, sheet, sent))?;

@@ -12,7 +12,7 @@ use crate::formula::syntax::{DomainForm, Name, Syntax, line::names, parser, with
 
 /// The inputs of a `character` block. With `show:` they have only labels and groups.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct CharacterSheet {
     pub(in crate::directive) game: String,
     /// What follows `name:` or `show:`.
     pub(in crate::directive) name: Syntax,
@@ -23,7 +23,7 @@ pub struct Sheet {
     pub(in crate::directive) lets: Vec<(LetSpec, Excerpt)>,
 }
 
-impl Sheet {
+impl CharacterSheet {
     /// Gives nothing for a block with a mistake, which is reported where the block is compiled.
     pub fn parse(game: &str, text: &Excerpt) -> Option<Self> {
         let mut block = Block::parse(BlockKind::Computed(Kind::Character), text).ok()?;

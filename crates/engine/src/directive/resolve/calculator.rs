@@ -10,7 +10,7 @@ use super::resolver::{LabelledLine, Line, Resolver, Scope, Template, Variable};
 use crate::diagnostic::{Diagnostic, Excerpt, Suggestion, abridge};
 use crate::directive::errors::{Checked, Errors, all, both};
 use crate::directive::parse::{
-    CalculatorSpec, CharacterSpec, ContentSpec, InputSpec, Kind, LetSpec, Sheet, Spec, plain_name,
+    CalculatorSpec, CharacterSheet, CharacterSpec, ContentSpec, InputSpec, Kind, LetSpec, Spec, plain_name,
 };
 use crate::formula::syntax::words;
 use crate::formula::{DefId, Expression, Program, Uses};
@@ -90,7 +90,7 @@ impl Form {
         let Spec { mut lets, content, .. } = Spec::parse(kind, text).ok()?;
         let ContentSpec::Calculator(mut calculator) = content else { return None };
         if let Some(SentSheet { game, text: inputs, .. }) = sheet {
-            calculator.show(Sheet::parse(game, &Excerpt::new(text.whole().file, 0, inputs))?, &mut lets);
+            calculator.show(CharacterSheet::parse(game, &Excerpt::new(text.whole().file, 0, inputs))?, &mut lets);
         }
         Resolver::run(scope, &lets, &mut Vec::new(), |resolver| resolver.calculator(&calculator))
     }
@@ -161,7 +161,7 @@ impl Resolver<'_> {
     }
 
     /// A character's inputs mean what they do in its own block, in its own game. `names` are theirs in this one.
-    fn fields(&mut self, sheet: &Sheet, names: &[&str]) -> Checked<Vec<ResolvedInput>> {
+    fn fields(&mut self, sheet: &CharacterSheet, names: &[&str]) -> Checked<Vec<ResolvedInput>> {
         let scope = Scope { game: &sheet.game, variables: &[], ..self.scope };
         let lets: Vec<LetSpec> = sheet.lets.iter().map(|(binding, _)| binding.clone()).collect();
         let (own, mut found) = (Vec::from_iter(sheet.inputs.iter().map(InputSpec::name)), Vec::new());

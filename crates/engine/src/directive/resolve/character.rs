@@ -8,7 +8,9 @@ use super::dependencies::{Dependency, DependencyFinder};
 use super::resolver::{Line, Resolver, Scope};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, Suggestion, abridge};
 use crate::directive::errors::{Checked, Errors, all};
-use crate::directive::parse::{CalculatorSpec, CharacterSpec, InputSpec, LetSpec, Sheet, plain_name, written_name};
+use crate::directive::parse::{
+    CalculatorSpec, CharacterSheet, CharacterSpec, InputSpec, LetSpec, plain_name, written_name,
+};
 use crate::formula::syntax::{self, Name, Syntax, words};
 use crate::formula::{Context, DefId, Definition, Expression, Program};
 use crate::hash::fingerprint;
@@ -19,16 +21,16 @@ pub(in crate::directive) const STARTING_VALUES: &str = "(character)";
 /// A wiki's characters, as the readers of one language see them.
 #[derive(Default)]
 pub struct Characters {
-    declared: Vec<Arc<Sheet>>,
+    declared: Vec<Arc<CharacterSheet>>,
     /// The blocks with `show:` that give this language its labels. The first for a character counts.
-    translated: Vec<Arc<Sheet>>,
+    translated: Vec<Arc<CharacterSheet>>,
 }
 
 impl Characters {
     /// `all` are the wiki's `character` blocks, and `translated` those in the translations of one language.
     pub fn new<'a>(
-        all: impl IntoIterator<Item = &'a Arc<Sheet>>,
-        translated: impl IntoIterator<Item = &'a Arc<Sheet>>,
+        all: impl IntoIterator<Item = &'a Arc<CharacterSheet>>,
+        translated: impl IntoIterator<Item = &'a Arc<CharacterSheet>>,
     ) -> Self {
         Self {
             declared: all.into_iter().filter(|sheet| sheet.is_declared).cloned().collect(),
@@ -97,12 +99,12 @@ impl Characters {
         program.shown_by(file).into_iter().flat_map(|shown| &shown.calls).filter_map(refuse).collect()
     }
 
-    fn declaration(&self, constant: &Definition) -> Option<&Sheet> {
+    fn declaration(&self, constant: &Definition) -> Option<&CharacterSheet> {
         self.declared.iter().find(|sheet| sheet.name.span == constant.span).map(Arc::as_ref)
     }
 
     /// The declared sheet, with its labels for this block and the name under which it is stored.
-    fn sheet_of(&self, character: &CharacterSpec, scope: Scope) -> Checked<Sheet> {
+    fn sheet_of(&self, character: &CharacterSpec, scope: Scope) -> Checked<CharacterSheet> {
         let (name, program) = (&character.name, scope.program);
         if value_of(name, scope.game, program).is_err_and(|errors| errors.is_empty()) {
             return Err(Errors::default());
@@ -115,8 +117,9 @@ impl Characters {
         }
         let mut sheet = self.declaration(definition).ok_or_else(|| self.unknown(name, scope.game))?.clone();
 
-        let is_of_it =
-            |it: &&Arc<Sheet>| definition_of(&it.name, &it.game, program).is_some_and(|it| it.id == definition.id);
+        let is_of_it = |it: &&Arc<CharacterSheet>| {
+            definition_of(&it.name, &it.game, program).is_some_and(|it| it.id == definition.id)
+        };
         if let Some(translated) = self.translated.iter().find(is_of_it) {
             sheet.relabel(translated);
         }
@@ -125,7 +128,8 @@ impl Characters {
             sheet.relabel(own);
         }
         // Two games may each have a `hero`, and a reader's level in one is not that in the other.
-        let is_namesake = |other: &Arc<Sheet>| other.game != sheet.game && other.plain_name() == definition.name;
+        let is_namesake =
+            |other: &Arc<CharacterSheet>| other.game != sheet.game && other.plain_name() == definition.name;
         let is_shared = self.declared.iter().any(|other| other.remember.is_none() && is_namesake(other));
         let usual = if is_shared { definition.qualified_name() } else { definition.name.clone() };
         sheet.remember.get_or_insert(usual);
@@ -134,7 +138,7 @@ impl Characters {
 
     fn unknown(&self, name: &Syntax, game: &str) -> Diagnostic {
         let typed = written_name(name);
-        let written = |sheet: &Arc<Sheet>| match sheet.game.is_empty() || sheet.game == game {
+        let written = |sheet: &Arc<CharacterSheet>| match sheet.game.is_empty() || sheet.game == game {
             true => sheet.plain_name().to_owned(),
             false => format!("{}.{}", sheet.game, sheet.plain_name()),
         };
@@ -187,7 +191,7 @@ fn stuck_at_the_start(character: &Definition, span: Span, (form, line): (&Form, 
     })
 }
 
-impl Sheet {
+impl CharacterSheet {
     /// Takes the labels and groups of `other`. The order stays, since an input may read those above it.
     fn relabel(&mut self, other: &Self) {
         let theirs = |input: &InputSpec| other.inputs.iter().find(|theirs| theirs.name() == input.name());
@@ -223,7 +227,7 @@ impl Sheet {
 
 impl CalculatorSpec {
     /// Makes the inputs of `sheet` its first, and puts `let: hero = {...hero, level = level}` before `lets`.
-    pub(super) fn show(&mut self, sheet: Sheet, lets: &mut Vec<LetSpec>) {
+    pub(super) fn show(&mut self, sheet: CharacterSheet, lets: &mut Vec<LetSpec>) {
         let Some(character) = &mut self.character else { return };
         character.sheet = Some(sheet);
         let (name, span) = (character.name.clone(), character.name.span);

@@ -25,7 +25,7 @@ pub use components::Reach;
 pub use count::{ROUGH_PRECISION, StepCount};
 pub use equations::Means;
 pub use race::{Counter, Race};
-pub use series::{Onward, Series};
+pub use series::{ChainSeries, Onward};
 pub use walk::Walk;
 
 use super::budget::{bits, words};

@@ -39,9 +39,9 @@ impl Onward {
 }
 
 #[derive(Default)]
-pub struct Series(Chain);
+pub struct ChainSeries(Chain);
 
-impl Series {
+impl ChainSeries {
     /// Runs `part` from `start`, with `stretch` steps for each of its own, and then goes on with `after`.
     pub fn put_before(
         &mut self,

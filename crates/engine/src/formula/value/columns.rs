@@ -11,7 +11,7 @@ use crate::distribution::cost::values as cost;
 
 /// What the cells of one column are, blanks aside.
 #[derive(Debug, Default)]
-pub(super) struct ColumnSummary {
+pub(super) struct ColumnValues {
     labels: FxHashSet<Box<str>>,
     /// The first label with each spelling in lower case.
     by_lower_case: FxHashMap<String, Value>,
@@ -20,7 +20,7 @@ pub(super) struct ColumnSummary {
     first: Option<Value>,
 }
 
-impl ColumnSummary {
+impl ColumnValues {
     fn new(table: &Table, field: usize) -> Self {
         let mut summary = Self::default();
         let cells = table.rows().iter().filter_map(|row| Some(&row.contents()?.values()[field]));
@@ -47,7 +47,7 @@ impl Table {
 /// `field` is the column's place in the table's shape.
 pub fn check(table: &Table, field: usize, value: &Value, budget: &mut Budget) -> Result<(), EvalError> {
     budget.spend(cost::LOOKUP)?;
-    let column = table.shape().summary(field).get_or_init(|| ColumnSummary::new(table, field));
+    let column = table.shape().summary(field).get_or_init(|| ColumnValues::new(table, field));
     let Some(first) = column.first.as_ref().filter(|_| value.is_plain() && !value.is_blank()) else { return Ok(()) };
     let no_row = |reason: String| {
         let name = table.shape().names().nth(field).unwrap_or_default();

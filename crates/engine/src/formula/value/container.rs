@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Value;
 use super::arithmetic::handling_cost;
-use super::columns::ColumnSummary;
+use super::columns::ColumnValues;
 use super::error::EvalError;
 use super::table::TableId;
 use crate::diagnostic::{Cause, Suggestion, abridge};
@@ -195,7 +195,7 @@ pub struct Shape {
     /// The data table whose rows have this shape.
     table: Option<String>,
     /// For each of that table's fields, made when it is first compared.
-    summaries: Box<[OnceLock<ColumnSummary>]>,
+    summaries: Box<[OnceLock<ColumnValues>]>,
 }
 
 impl PartialEq for Shape {
@@ -218,7 +218,7 @@ impl Shape {
         (Arc::new(Self { names, table: table.map(str::to_owned), summaries }), positions)
     }
 
-    pub(super) fn summary(&self, field: usize) -> &OnceLock<ColumnSummary> {
+    pub(super) fn summary(&self, field: usize) -> &OnceLock<ColumnValues> {
         &self.summaries[field]
     }
 

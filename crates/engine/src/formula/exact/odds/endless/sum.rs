@@ -11,7 +11,7 @@ use super::queries::moment;
 use super::{Endless, Tail};
 use crate::diagnostic::Cause;
 use crate::distribution::budget::gcd_cost;
-use crate::distribution::chain::{Chain, Onward, Series, Start};
+use crate::distribution::chain::{Chain, ChainSeries, Onward, Start};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::{Limit, fraction};
 use crate::formula::Value;
@@ -167,7 +167,7 @@ impl CountSum {
     }
 
     pub(super) fn chain(&self, store: &mut Store) -> Result<(Chain, Start), EvalError> {
-        let (mut series, mut onward) = (Series::default(), Onward::end());
+        let (mut series, mut onward) = (ChainSeries::default(), Onward::end());
         for (count, draws) in &self.terms {
             let base = Ladder::of(store, count)?.base;
             for _ in 0..*draws {
@@ -181,7 +181,7 @@ impl CountSum {
     fn put_before(
         &self,
         store: &mut Store,
-        series: &mut Series,
+        series: &mut ChainSeries,
         (count, base): (&Endless, &RBig),
         after: &Onward,
     ) -> Result<Onward, EvalError> {

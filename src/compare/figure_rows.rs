@@ -7,37 +7,37 @@ use crate::directive::{Axis, Body, Figure, Formatted, LineText, Markup, Tally};
 use crate::formula::Value;
 use crate::words::{Phrase, Words};
 
-pub(super) struct Sheet<'a> {
-    pub(super) columns: Vec<SheetColumn<'a>>,
-    pub(super) rows: Vec<SheetRow<'a>>,
+pub(super) struct FigureRows<'a> {
+    pub(super) columns: Vec<FigureColumn<'a>>,
+    pub(super) rows: Vec<FigureRow<'a>>,
     /// What the keys are, such as `Favor`.
     pub(super) axis: &'a str,
     /// Whether the keys are ascending numbers.
     pub(super) is_range: bool,
 }
 
-pub(super) struct SheetColumn<'a> {
+pub(super) struct FigureColumn<'a> {
     pub(super) label: Phrase,
     /// A `data` table has none.
     pub(super) line: Option<&'a LineText>,
     pub(super) tally: Tally,
 }
 
-pub(super) struct SheetRow<'a> {
+pub(super) struct FigureRow<'a> {
     pub(super) key: Value,
     pub(super) name: Phrase,
     pub(super) cells: Vec<&'a Formatted>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> FigureRows<'a> {
     pub(super) fn of(figure: &'a Figure) -> Self {
-        let column = |line: &'a LineText| SheetColumn {
+        let column = |line: &'a LineText| FigureColumn {
             label: Phrase::typed(&line.label),
             line: Some(line),
             tally: Tally::Exactly,
         };
         let along = |axis: &'a Axis, columns, cells: &dyn Fn(usize) -> Vec<&'a Formatted>| {
-            let row = |at| SheetRow { key: axis.value(at), name: axis.phrase(at), cells: cells(at) };
+            let row = |at| FigureRow { key: axis.value(at), name: axis.phrase(at), cells: cells(at) };
             Self { columns, rows: (0..axis.len()).map(row).collect(), axis: &axis.label, is_range: axis.is_range() }
         };
         match &figure.body {
@@ -46,19 +46,19 @@ impl<'a> Sheet<'a> {
             }),
             Body::Heat { x, rows, line, cells } => {
                 let columns = (0..x.len())
-                    .map(|at| SheetColumn { label: named(Phrase::typed(&x.label), x.phrase(at)), ..column(line) });
+                    .map(|at| FigureColumn { label: named(Phrase::typed(&x.label), x.phrase(at)), ..column(line) });
                 along(rows, columns.collect(), &|row| cells.iter().skip(row * x.len()).take(x.len()).collect())
             }
             Body::Distributions { label, outcomes, series } => {
                 let heads = figure.grid(&Words::default()).rows.into_iter().zip(outcomes);
                 let rows =
-                    heads.map(|(row, outcome)| SheetRow { key: outcome.clone(), name: row.head, cells: row.cells });
-                let columns = series.iter().map(|bars| SheetColumn { tally: bars.tally, ..column(&bars.line) });
+                    heads.map(|(row, outcome)| FigureRow { key: outcome.clone(), name: row.head, cells: row.cells });
+                let columns = series.iter().map(|bars| FigureColumn { tally: bars.tally, ..column(&bars.line) });
                 let is_range = outcomes.iter().all(|outcome| outcome.numeric().is_some());
                 Self { columns: columns.collect(), rows: rows.collect(), axis: label, is_range }
             }
             Body::Data { columns, rows } => {
-                let row = |cells: &'a Vec<Formatted>| SheetRow {
+                let row = |cells: &'a Vec<Formatted>| FigureRow {
                     key: cells[0].value.clone(),
                     name: cells[0].phrase(),
                     cells: cells.iter().collect(),
@@ -66,7 +66,7 @@ impl<'a> Sheet<'a> {
                 Self {
                     columns: columns
                         .iter()
-                        .map(|name| SheetColumn { label: Phrase::typed(name), line: None, tally: Tally::Exactly })
+                        .map(|name| FigureColumn { label: Phrase::typed(name), line: None, tally: Tally::Exactly })
                         .collect(),
                     rows: rows.iter().map(row).collect(),
                     axis: columns.first().map_or("", String::as_str),
@@ -78,18 +78,21 @@ impl<'a> Sheet<'a> {
 }
 
 /// Two sheets side by side.
-pub(super) struct PairedSheets {
+pub(super) struct PairedFigures {
     /// The places of each column in the old and the new sheet.
     pub(super) columns: Vec<[Option<usize>; 2]>,
     /// Their `told_by` are places in `columns`.
     pub(super) rows: Vec<RowPair>,
 }
 
-pub(super) fn pair(sheets: [&Sheet; 2]) -> PairedSheets {
-    let headings = sheets.map(|sheet| Vec::from_iter(sheet.columns.iter().map(|it| vec![key_cell(&it.label.text)])));
+pub(super) fn pair(sheets: [&FigureRows; 2]) -> PairedFigures {
+    // The first column of a data table holds its keys, whatever it is called.
+    let heading =
+        |(nth, it): (usize, &FigureColumn)| vec![key_cell((nth > 0 || it.line.is_some()).then_some(&it.label.text))];
+    let headings = sheets.map(|sheet| Vec::from_iter(sheet.columns.iter().enumerate().map(heading)));
     let columns = Vec::from_iter(rows::pair([&headings[0], &headings[1]]).into_iter().map(|pair| pair.rows));
     let cells = [0, 1].map(|side| {
-        let cells = |row: &SheetRow| {
+        let cells = |row: &FigureRow| {
             let cell = |places: &[Option<usize>; 2]| places[side].and(places[1 - side]).and(places[side]);
             let cells = columns.iter().map(|places| cell(places).map(|at| row_cell(row.cells[at])).unwrap_or_default());
             [key_cell(&row.name.text)].into_iter().chain(cells).collect()
@@ -98,7 +101,7 @@ pub(super) fn pair(sheets: [&Sheet; 2]) -> PairedSheets {
     });
     let mut rows = rows::pair([&cells[0], &cells[1]]);
     rows.iter_mut().flat_map(|pair| &mut pair.told_by).for_each(|column| *column -= 1);
-    PairedSheets { columns, rows }
+    PairedFigures { columns, rows }
 }
 
 pub(super) fn key_cell(key: impl std::hash::Hash) -> RowCell {
