@@ -168,7 +168,7 @@ impl Addresses {
             };
             let address = format!("/wiki/{}", old.replace(' ', "_"));
             let output = Redirect::line(&format!("{address}.html"), &page.path).map(|(_, output)| output);
-            if output.as_ref().is_some_and(|output| output.to_lowercase() == output_of(page).to_lowercase()) {
+            if output.as_ref().is_some_and(|output| *output == output_of(page)) {
                 continue;
             }
             let is_free = |output: &String| {

@@ -37,7 +37,7 @@ fn places(title: &str, infoboxes: &[OldInfobox]) -> Vec<(String, String)> {
     let key = if is_number || is_label { title.to_owned() } else { format!("Page {title}") };
     let mut counts = BTreeMap::<String, usize>::new();
     let place = |infobox: &OldInfobox| {
-        let mut subpages = infobox.call.template.rsplit('/').map(identifier);
+        let mut subpages = infobox.call.template.rsplit('/').map(plain_name);
         let name = subpages.find(|name| name != "infobox").unwrap_or("infobox".into());
         // So that it is no keyword, function or device.
         let name = if name.contains("infobox") { name } else { format!("{name}_infobox") };
@@ -48,7 +48,7 @@ fn places(title: &str, infoboxes: &[OldInfobox]) -> Vec<(String, String)> {
     infoboxes.iter().map(place).collect()
 }
 
-fn identifier(text: &str) -> String {
+fn plain_name(text: &str) -> String {
     let text = text.to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let name: String = words.collect::<Vec<_>>().join("_").chars().take(50).collect();
@@ -138,7 +138,7 @@ pub(super) fn add_rows(tables: &mut InfoboxTables, title: &str, infoboxes: &[Old
 
 impl InfoboxTable {
     fn add_cell(&mut self, row: &mut Vec<(usize, String)>, name: &str, cell: String) -> Option<()> {
-        let name = identifier(name);
+        let name = plain_name(name);
         let column = self.columns.iter().position(|known| *known == name).unwrap_or(self.columns.len());
         (column < MOST_COLUMNS && row.iter().all(|(known, _)| *known != column)).then(|| {
             self.columns.extend((column == self.columns.len()).then_some(name));
@@ -207,7 +207,7 @@ impl PageWriter<'_> {
             };
             let mut cells: Vec<_> = row.iter().filter(|(column, cell)| agreement(*column, cell) > 0).collect();
             cells.sort_by_key(|(column, cell)| {
-                let is_namesake = identifier(label).contains(&table.columns[*column]);
+                let is_namesake = plain_name(label).contains(&table.columns[*column]);
                 (
                     *cell != whole,
                     -agreement(*column, cell),

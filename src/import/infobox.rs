@@ -125,6 +125,12 @@ impl InfoboxSearch<'_> {
         }
     }
 
+    fn frames_several(&self, passage: &OldPassage) -> bool {
+        let mut tables = 0;
+        visit(&passage.children, &mut |inner| tables += usize::from(inner.kind == Table(Purpose::Infobox)));
+        tables > 1 && self.calls.iter().filter(|call| is_named_infobox(&call.template)).count() > 1
+    }
+
     /// What no class calls an infobox is one if its fields show the values of one template.
     fn claim(&mut self, passage: &mut OldPassage, purpose: Purpose) -> bool {
         let is_table = matches!(passage.kind, Table(_));
@@ -134,6 +140,7 @@ impl InfoboxSearch<'_> {
             _ => purpose == Purpose::Unknown && !is_table && matches!(kind, Table(_) | Group(Purpose::Paragraph)),
         };
         let (needed_fields, needed_values) = match purpose {
+            Purpose::Infobox if !is_table && self.frames_several(passage) => return false,
             // What opens a page comes from its first template, even if a module supplies all the values.
             Purpose::Infobox => (0, usize::from(self.has_text_above || !self.found.is_empty())),
             _ if self.calls.is_empty() || any(&passage.children, &is_framed) => return false,
@@ -220,12 +227,22 @@ impl FieldReader {
     }
 
     fn all(&mut self, passages: &[OldPassage]) {
-        for run in runs(passages) {
+        let mut follows_label = false;
+        for run in runs(passages).filter(|run| !run.iter().all(OldPassage::is_blank)) {
+            let is_marked = |kind: &PassageKind| is_half_of_field(kind) || matches!(kind, Heading { .. });
+            let is_value = follows_label && self.labels.len() == 1 && !any(run, &is_marked);
+            follows_label = matches!(run, [only] if only.kind == Group(Purpose::Label));
             match run {
+                _ if is_value => self.value(run),
                 [block] if block.kind.is_block() => self.block(block),
                 _ => self.text(run),
             }
         }
+    }
+
+    fn value(&mut self, value: &[OldPassage]) {
+        let label = self.labels.pop_front().unwrap_or_default();
+        self.add(&label, value);
     }
 
     /// A line that opens in bold is a heading, or a label with its value.
@@ -247,16 +264,14 @@ impl FieldReader {
     }
 
     fn block(&mut self, passage @ OldPassage { kind, children }: &OldPassage) {
+        // A table is the value of a label that waits, and otherwise holds fields of its own.
         let has_fields =
-            |it: &OldPassage| it.has(&|kind| matches!(kind, Group(Purpose::Label | Purpose::Value) | Table(_)));
+            |kind: &PassageKind| is_half_of_field(kind) || matches!(kind, Table(_)) && self.labels.is_empty();
         let shown: Vec<&OldPassage> = children.iter().filter(|child| !child.is_blank()).collect();
         match (kind, &shown[..]) {
             (Table(_), _) => self.table(passage),
             (Group(Purpose::Label), _) => self.labels.push_back(children.clone()),
-            (Group(Purpose::Value), _) if !children.iter().any(has_fields) => {
-                let label = self.labels.pop_front().unwrap_or_default();
-                self.add(&label, children);
-            }
+            (Group(Purpose::Value), _) if !any(children, &has_fields) => self.value(children),
             (Heading { .. }, _) => self.heading(children),
             (Tab(title), _) => {
                 self.add(&[OldPassage::text(title)], &[]);
@@ -280,7 +295,7 @@ impl FieldReader {
             row.len() == 2
                 || row.chunks(2).all(|pair| matches!(pair, [label, value] if label.is_heading() && !value.is_header))
         };
-        let has_icon = |row: &[OldCell]| matches!(row, [icon, label, _] if words(icon.contents).is_empty() && is_label(label.contents));
+        let has_icon = |row: &[OldCell]| matches!(row, [icon, label, value] if words(icon.contents).is_empty() && is_label(label.contents) && !value.is_header);
         let is_of_data = |row: &Vec<OldCell>| row.len() > 2 && !is_head(row) && !is_of_pairs(row) && !has_icon(row);
         if rows.windows(2).any(|pair| pair.iter().all(is_of_data)) && rows.iter().all(|row| row.len() != 2) {
             self.has_grid = true;
@@ -292,6 +307,14 @@ impl FieldReader {
             let is_below = |below: &&Vec<OldCell>| below.len() == row.len() && !below.iter().any(OldCell::is_heading);
             let is_field = row.len() > 1 && !row.iter().any(|cell| cell.has(&|kind| matches!(kind, Table(_))));
             match &row[..] {
+                // Above several rows, these name columns and not fields.
+                _ if is_field
+                    && is_head(row)
+                    && rows.clone().take(2).filter(is_below).count() == 2
+                    && row.len() == 2 =>
+                {
+                    self.heading(&[row[0].contents, &[OldPassage::text(" · ")], row[1].contents].concat());
+                }
                 _ if is_field
                     && is_head(row)
                     && let Some(below) = rows.next_if(is_below) =>
@@ -316,6 +339,10 @@ impl FieldReader {
             }
         }
     }
+}
+
+fn is_half_of_field(kind: &PassageKind) -> bool {
+    matches!(kind, Group(Purpose::Label | Purpose::Value))
 }
 
 fn is_half(passage: &OldPassage) -> bool {

@@ -242,7 +242,7 @@ impl Importer<'_> {
                 Err(FetchError::Lasting(why)) => self.losses.add(Loss::File, &format!("{name}: {why}"), ""),
                 Err(error @ FetchError::Busy(_)) => return Err(error.into()),
                 Err(error @ (FetchError::Passing(_) | FetchError::Refused(_))) => {
-                    failures += if matches!(error, FetchError::Refused(_)) { MOST_FAILED_FILES } else { 1 };
+                    failures += 1;
                     self.losses.add(Loss::NotFetched, &format!("{name}: {error}"), "");
                 }
             }

@@ -164,6 +164,10 @@ impl ArticleReader<'_> {
             {
                 Style(name)
             }
+            // A style sheet paints its picture, so its title is all that it says.
+            "span" if node.children.is_empty() && !node.get("title").trim().is_empty() => {
+                return vec![OldPassage::text(&format!(" {} ", single_spaced(node.get("title"))))];
+            }
             "abbr" | "span" if !node.get("title").trim().is_empty() => Tooltip(single_spaced(node.get("title"))),
             "ul" | "ol" | "dl" if self.is_in_row_list || node.is("hlist") => {
                 return vec![Group(Purpose::Paragraph).around(in_a_row(self.children(node)))];
@@ -307,7 +311,8 @@ fn style_of(node: &HtmlNode) -> String {
 
 fn purpose(node: &HtmlNode) -> Purpose {
     let names = format!("{} {}", node.get("class"), node.get("id")).to_lowercase();
-    let has_end = |ends: &[&str]| names.split(' ').any(|name| ends.iter().any(|end| name.ends_with(end)));
+    let classes = node.get("class").to_lowercase();
+    let has_end = |ends: &[&str]| classes.split(' ').any(|name| ends.iter().any(|end| name.ends_with(end)));
     let is_right = style_of(node).contains("float:right") || node.get("align") == "right" || node.is("floatright");
     match () {
         _ if has_end(&["label"]) => Purpose::Label,

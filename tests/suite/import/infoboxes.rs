@@ -121,3 +121,39 @@ fn infoboxes_stay_in_their_tabs_and_cells() {
     assert_eq!(body(&wiki, "Wolf").matches("row.hp").count(), 3);
     assert_has(&shown(&wiki, "wiki/Wolf.html").replace(' ', ""), "EasyHP8HardHP20BossHP99LairCave");
 }
+
+#[test]
+fn each_label_keeps_its_own_value() {
+    let field = |label, value| {
+        format!(
+            "<div class=\"pi-data\"><h3 class=\"pi-data-label\">{label}</h3><div class=\"pi-data-value\">{value}</div></div>"
+        )
+    };
+    let with_table =
+        [field("Recipe", "<table><tr><td>Ore</td><td>3</td></tr></table>"), field("HP", "10"), field("MP", "5")];
+    let unmarked = "<div class=\"infobox-label\">HP</div> <div class=\"infobox-content\">10</div>\
+                    <div class=\"infobox-label\">MP</div><div class=\"infobox-content\">5</div>";
+    let columns = "<tr><th>Stat</th><th>Value</th></tr><tr><td>HP</td><td>10</td></tr><tr><td>MP</td><td>5</td></tr>";
+    let pages = [
+        ("A", format!("<aside class=\"portable-infobox\">{}</aside>", with_table.concat())),
+        ("B", format!("<div class=\"infobox\">{unmarked}</div>")),
+        ("C", format!("<table class=\"infobox\">{columns}</table>")),
+    ];
+    let add = |old: OldWiki, (title, html): &(&str, String)| old.page_with_calls(title, html, &["Infobox|hp=10|mp=5"]);
+    let wiki = imported(pages.iter().fold(OldWiki::default(), add));
+    pages.iter().for_each(|(title, _)| assert_has(&body(&wiki, title), "y \"HP\": row.hp\ny \"MP\": row.mp"));
+    assert_has(&body(&wiki, "A"), "Ore");
+}
+
+#[test]
+fn a_wrapper_a_grid_a_sprite_and_a_heading_keep_what_they_say() {
+    let grid = "<table class=\"infobox\"><tr><th></th><th>Easy</th><th>Hard</th></tr><tr><th>HP</th><td>10</td><td>20</td></tr></table>";
+    let wrapper =
+        format!("<div class=\"infobox-wrapper\">{}{}</div>", infobox(&[("HP", "8")]), infobox(&[("HP", "20")]));
+    let text = "<h3 id=\"White_label\">White label</h3><p>5<span class=\"sprite\" title=\"Gold\"></span></p>";
+    let old = OldWiki::default().page_with_calls("Grid", grid, &[]).page_with_calls("Text", text, &[]);
+    let wiki = imported(old.page_with_calls("Two", &wrapper, &["Infobox|hp=8", "Infobox|hp=20"]));
+    assert_has(&body(&wiki, "Grid"), "Easy · Hard\ntext \"HP\": 10 · 20");
+    assert_eq!(body(&wiki, "Text"), "### White label\n\n5 Gold");
+    assert_eq!(body(&wiki, "Two").matches("```infobox").count(), 2);
+}
