@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { LOOKS, PROJECT, accessibilityFaults, browse, build, host } from "./support.mjs";
+import { number, shown } from "./calculator-support.mjs";
+import { LOOKS, PHONE, PROJECT, accessibilityFaults, browse, build, eventually, expectText, host } from "./support.mjs";
 
 const site = build(PROJECT);
 const isRedirect = (name) => /http-equiv="refresh"/.test(fs.readFileSync(`${site}/${name}`, "utf8"));
@@ -41,3 +42,22 @@ for (const [look, options] of process.env.ALL_LOOKS ? LOOKS : [LOOKS[0], LOOKS.a
     });
   });
 }
+
+test("a reader finds Elin's sheet in Japanese, enters a character, and keeps its numbers in English", async () => {
+  await browse((await host(site)).base, PHONE, async (page) => {
+    await page.goto("ja/index.html");
+    await page.keyboard.press("/");
+    await page.keyboard.insertText("キャラクターシート");
+    await page.getByRole("option").first().click();
+    await page.waitForURL(/ja\/elin\/character-sheet/);
+    const before = await shown(page, "命中率").innerText();
+    await number(page, "器用").fill("41");
+    await eventually(async () => assert.notEqual(await shown(page, "命中率").innerText(), before));
+    const [chance] = (await shown(page, "命中率").innerText()).split("\n");
+
+    await page.locator("[data-languages] summary").click();
+    await page.getByRole("link", { name: "English" }).click();
+    await expectText(shown(page, "Hit chance"), new RegExp(`^${chance} exactly`));
+    assert.equal(await number(page, "Dexterity").inputValue(), "41");
+  });
+});
