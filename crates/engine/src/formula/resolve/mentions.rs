@@ -27,6 +27,18 @@ impl MentionLog {
             self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(span, mention);
         }
     }
+
+    /// A name that a `let` binds at `bound_at`. A calculator's `character:` line both names a constant and binds its
+    /// name, so what reads that name mentions the constant.
+    pub(super) fn add_read(&self, span: Span, bound_at: Span) {
+        if cfg!(feature = "native") {
+            let mut log = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let named =
+                log.range(bound_at..).next().filter(|(it, _)| (it.file, it.end) == (bound_at.file, bound_at.end));
+            let read = named.map(|(_, &mention)| (span, mention));
+            log.extend(read);
+        }
+    }
 }
 
 #[cfg(feature = "native")]
