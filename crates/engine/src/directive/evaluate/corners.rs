@@ -40,9 +40,14 @@ enum Position {
 const LOW: Position = Position::Nth(0);
 const HIGH: Position = Position::Nth(u64::MAX);
 
+/// The steps of each setting that a calculator has passed, in the order in which they are tried. A setting starts with
+/// nothing cached, so it would take as many again.
+#[derive(Clone, Default)]
+pub struct PassedSettings(Vec<u64>);
+
 impl Calculator {
     /// Gives the first setting that fails, or a note if the check stops before its last. Nothing means that it passed.
-    pub(super) fn try_corners(&self, page: &mut Evaluator) -> Option<Diagnostic> {
+    pub(super) fn try_corners(&self, page: &mut Evaluator, known: &mut PassedSettings) -> Option<Diagnostic> {
         if self.results.is_empty() && self.inputs.iter().all(|input| !input.is_dependent) {
             return None;
         }
@@ -50,7 +55,7 @@ impl Calculator {
         let outer: Vec<Value> = self.outer.iter().map(|(_, value)| value.clone()).collect();
         let (mut spent, mut tried) = (0, FxHashSet::default());
         tried.insert(self.inputs.iter().map(|input| &input.start).chain(&outer).cloned().collect());
-        for positions in self.positions() {
+        for (nth, positions) in self.positions().enumerate() {
             let passed = tried.len();
             let stopped = |reason: String| Some(self.stopped(passed, reason));
             if !page.has_left(MAX_STEPS / 2) {
@@ -61,8 +66,14 @@ impl Calculator {
                 return stopped(format!("at its limit of {} steps", effort.steps));
             }
             let mut evaluator = page.fresh(Budget::new(effort.steps_per_setting));
-            let failure = self.try_setting(&positions, &mut tried, &mut evaluator, &outer).err();
-            let steps = effort.steps_per_setting - evaluator.budget().left();
+            let known_steps = known.0.get(nth).copied();
+            let passes = self.setting_at(&positions, &mut evaluator, &outer).and_then(|values| {
+                let is_new = tried.insert(values.clone()) && known_steps.is_none();
+                if is_new { self.try_setting(&values, &mut evaluator) } else { Ok(()) }
+            });
+            let failure = passes.err();
+            let steps = known_steps.unwrap_or(effort.steps_per_setting - evaluator.budget().left());
+            known.0.extend((known_steps.is_none() && failure.is_none()).then_some(steps));
             spent += steps;
             if let Err(limit) = charge(steps / PAID_ONE_IN, self.span(), page) {
                 return Some(limit);
@@ -92,28 +103,27 @@ impl Calculator {
             .note(format!("settings passed: {passed}"))
     }
 
-    fn try_setting(
+    fn setting_at(
         &self,
         positions: &[Position],
-        tried: &mut FxHashSet<Vec<Value>>,
         evaluator: &mut Evaluator,
         outer: &[Value],
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<Vec<Value>, Diagnostic> {
         let wanted = |place: usize, domain: &Domain| match (positions[place], &self.inputs[place]) {
             (Position::Nth(nth), _) => domain.nth(nth),
             (Position::Zero, _) => nearest_in(domain, &Value::Int(0)),
             (Position::Start, input) if input.is_dependent => nearest_in(domain, &input.start),
             (Position::Start, input) => input.start.clone(),
         };
-        let values = self.form.setting(&self.inputs, wanted, evaluator, outer)?;
-        if !tried.insert(values.clone()) {
-            return Ok(());
-        }
+        self.form.setting(&self.inputs, wanted, evaluator, outer)
+    }
+
+    fn try_setting(&self, values: &[Value], evaluator: &mut Evaluator) -> Result<(), Diagnostic> {
         for line in self.form.lines() {
             // Bars can only fail at the work limit, which a quick trial does not look for.
             let tried = match self.form.is_repeated {
-                true => without_spread(line, evaluator, &values).map(drop),
-                false => with_spread(line.clone(), false, evaluator, &values).map(drop),
+                true => without_spread(line, evaluator, values).map(drop),
+                false => with_spread(line.clone(), false, evaluator, values).map(drop),
             };
             tried.map_err(|failure| {
                 let mut failure = blame(failure, line.span(), &[], &[]);
@@ -122,7 +132,7 @@ impl Calculator {
                     let at_line = Diagnostic::error(line.span(), failure.message.clone()).with_cause(failure.cause);
                     failure = at_line.related(failure.span, "it fails here");
                 }
-                failure.note(setting(&self.form.names(), &values))
+                failure.note(setting(&self.form.names(), values))
             })?;
         }
         Ok(())

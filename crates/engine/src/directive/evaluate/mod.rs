@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 pub use axis::Axis;
 pub use computed::{Bars, Body, Calculator, Claim, Computed, Figure, Infobox, Input, LineResult};
+pub use corners::PassedSettings;
 use figure::Drawing;
 pub use grid::{Grid, GridRow};
 use line::{blame, unless_blank};
@@ -47,11 +48,22 @@ impl Compiled {
         values: &[Value],
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Computed> {
+        self.evaluate_again(evaluator, values, &mut PassedSettings::default(), diagnostics)
+    }
+
+    /// The same, but sooner for a calculator that has `passed` settings with the same code and values before.
+    pub fn evaluate_again(
+        &self,
+        evaluator: &mut Evaluator,
+        values: &[Value],
+        passed: &mut PassedSettings,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Computed> {
         let computed = report(self.compute(evaluator, values), diagnostics);
         if let Some(Computed::Calculator(calculator)) = &computed {
             // What the check finds is told once, and not for each language.
             let Ok(()) = evaluator.recorded(|evaluator| {
-                diagnostics.extend(calculator.try_corners(evaluator));
+                diagnostics.extend(calculator.try_corners(evaluator, passed));
                 Ok::<_, Infallible>(())
             });
         }

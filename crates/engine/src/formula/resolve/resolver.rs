@@ -56,6 +56,8 @@ struct Local {
     reads: usize,
     /// The table that it is sure to hold a row of.
     row_of: Option<Arc<Table>>,
+    /// The name in its `let`.
+    bound_at: Option<Span>,
 }
 
 pub(super) struct Resolver<'a> {
@@ -126,7 +128,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn new_slot(&mut self) -> Slot {
-        self.locals.push(Local { redraws: self.redraws, reads: 0, row_of: None });
+        self.locals.push(Local { redraws: self.redraws, reads: 0, row_of: None, bound_at: None });
         self.locals.len() - 1
     }
 
@@ -227,6 +229,7 @@ impl<'a> Resolver<'a> {
         if let Some(slot) = self.local(&name.text) {
             let local = &mut self.locals[slot];
             local.reads += if self.redraws > local.redraws { 2 } else { 1 };
+            self.mention_log.zip(local.bound_at).inspect(|&(log, bound_at)| log.add_read(name.span, bound_at));
             self.read_log.push(slot);
             return Ok(Kind::Local(slot));
         } else if let Some(constant) = self.constant(self.game, false, name) {
@@ -347,6 +350,7 @@ impl<'a> Resolver<'a> {
             let (value, reads) = self.reader(value, &mut bindings);
             drawing.extend((self.findings.randomness.len() > draws).then_some(bindings.len()));
             let variable = self.bind(&name.text);
+            self.locals[variable.slot].bound_at = Some(name.span);
             bindings.push(Binding { variable, value, reads, last_reader: bindings.len(), read_once: false });
         }
         let (mut body, _) = self.reader(body, &mut bindings);
