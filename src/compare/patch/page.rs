@@ -45,6 +45,11 @@ pub(super) struct NoteTaker<'t, 'a> {
 }
 
 impl Patch<'_> {
+    /// For the `versions` of one page, its notes in each patch in which it differs, with that patch's place among `all`.
+    pub(crate) fn notes_of_page(all: &[Self], versions: &[Page], computed: &[ComputedPage]) -> Vec<(usize, PageNotes)> {
+        all.iter().enumerate().filter_map(|(nth, it)| Some((nth, it.page_notes(versions, computed)?))).collect()
+    }
+
     /// `versions` are those of one page. Gives nothing where it is the same in both of this patch's.
     pub(crate) fn page_notes(&self, versions: &[Page], computed: &[ComputedPage]) -> Option<PageNotes> {
         let sides = self.pair.versions.map(|number| {
