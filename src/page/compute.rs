@@ -241,7 +241,7 @@ impl<'w> Evaluate<'w> for PageRun<'w, '_, '_> {
             return Shown { is_adopted, ..shown };
         }
         let item = (scope.file.directives[number].as_ref(), directive.text.whole());
-        let recordings = self.recordings.map(|recordings| (recordings, scope.file.rules[number]));
+        let recordings = self.recordings.map(|it| (it, scope.file.rule(self.context.wiki.file(file), number)));
         let computed = self.ask(
             item,
             scope,

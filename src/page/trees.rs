@@ -1,6 +1,6 @@
 //! Each file's directives, parsed and resolved for all the pages that show them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use crate::directive::{
     Bindings, Characters, Compiled, Condition, Each, Include, Scope, Template, fingerprint_of_rule,
 };
 use crate::formula::{Program, Uses};
-use crate::wiki::markdown::{DirectiveKind, LinkKind, SectionKind};
+use crate::wiki::markdown::{Directive, DirectiveKind, LinkKind, SectionKind};
 use crate::wiki::{Language, Loaded, PageFile};
 
 pub(super) enum Header {
@@ -24,11 +24,30 @@ pub(super) enum Header {
 #[derive(Default)]
 pub(super) struct ResolvedFile {
     pub(super) directives: Vec<Option<Compiled>>,
-    /// By which a translation knows each directive, in a wiki that has any.
-    pub(super) rules: Vec<u64>,
     pub(super) sections: Vec<Option<Header>>,
     pub(super) fills: Vec<Option<Template>>,
     pub(super) includes: Vec<Option<(Vec<String>, Bindings)>>,
+    /// The names around the file, and those within each section. They are unknown within a `:::for` that has an error.
+    outer: Vec<String>,
+    within: Vec<Option<Vec<String>>>,
+    rules: OnceLock<Vec<u64>>,
+}
+
+impl ResolvedFile {
+    /// By which the languages of a page know a directive of `file`.
+    pub(super) fn rule(&self, file: &PageFile, number: usize) -> u64 {
+        let rule = |directive: &Directive| match directive.kind {
+            DirectiveKind::Computed(kind) => {
+                fingerprint((fingerprint_of_rule(kind, &directive.text), &file.game, self.names(directive.section)))
+            }
+            DirectiveKind::Formula { .. } => 0,
+        };
+        self.rules.get_or_init(|| file.document.outline.directives.iter().map(rule).collect())[number]
+    }
+
+    fn names(&self, section: Option<usize>) -> Option<Vec<String>> {
+        section.map_or_else(|| Some(self.outer.clone()), |section| self.within[section].clone())
+    }
 }
 
 impl Header {
@@ -185,20 +204,15 @@ struct FileResolver<'a> {
 impl FileResolver<'_> {
     fn file(&mut self, outer: &[String]) -> ResolvedFile {
         let outline = &self.file.document.outline;
-        let mut resolved = ResolvedFile::default();
-        // The names within each section. They are unknown within a `:::for` that has an error.
-        let mut within: Vec<Option<Vec<String>>> = Vec::new();
-        let names = |within: &[Option<Vec<String>>], section: Option<usize>| {
-            section.map_or_else(|| Some(outer.to_vec()), |section| within[section].clone())
-        };
+        let mut resolved = ResolvedFile { outer: outer.to_vec(), ..ResolvedFile::default() };
         for section in &outline.sections {
-            let around = names(&within, section.parent);
+            let around = resolved.names(section.parent);
             let is_if = section.kind == SectionKind::If;
             let header = self.item(&section.header, &around, |text, scope, found| match section.kind {
                 SectionKind::If => Condition::new(text, scope, found).map(Header::If),
                 SectionKind::For => Each::new(text, scope, found).map(Header::For),
             });
-            within.push(match &header {
+            resolved.within.push(match &header {
                 Some(Header::For(each)) => around.map(|names| [names, vec![each.variable().to_owned()]].concat()),
                 Some(Header::If(_)) | None => around.filter(|_| is_if),
             });
@@ -213,18 +227,13 @@ impl FileResolver<'_> {
             let compile = |text: &Excerpt, scope: Scope, found: &mut _| {
                 Compiled::with_characters(kind?, text, scope, characters, found)
             };
-            let names = names(&within, directive.section);
-            resolved.directives.push(self.item(&directive.text, &names, compile));
-            if self.trees.wiki.config.languages.len() > 1 {
-                let rule = kind.map(|kind| fingerprint_of_rule(kind, &directive.text));
-                resolved.rules.push(fingerprint((rule, &self.file.game, names)));
-            }
+            resolved.directives.push(self.item(&directive.text, &resolved.names(directive.section), compile));
         }
         for fill in &outline.fills {
-            resolved.fills.push(self.item(&fill.text, &names(&within, fill.section), Template::new));
+            resolved.fills.push(self.item(&fill.text, &resolved.names(fill.section), Template::new));
         }
         for include in &outline.includes {
-            let item = self.item(&include.text, &names(&within, include.section), |text, scope, found| {
+            let item = self.item(&include.text, &resolved.names(include.section), |text, scope, found| {
                 let include = Include::parse(text, found)?;
                 Some((include.names().into_iter().map(str::to_owned).collect(), include.resolve(scope, found)?))
             });

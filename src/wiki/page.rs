@@ -10,7 +10,6 @@ use super::walk::extension;
 use super::{Config, Dialect, Language};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
 use crate::directive::{CharacterSheet, Kind};
-use crate::formula::syntax::words;
 use crate::formula::{FormulaFile, identifier};
 
 pub(crate) struct PageFile {
@@ -165,12 +164,11 @@ fn refuse_character(block: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> bool 
 
 /// Whether a `formula` block of a translation is free of them.
 fn refuse_definitions(block: &Excerpt, diagnostics: &mut Vec<Diagnostic>) -> bool {
-    let (words, before) = (words(block), diagnostics.len());
-    for (name, token) in words.windows(2).filter(|pair| pair[0].0 == "def").map(|pair| &pair[1]) {
-        let error =
-            Diagnostic::error(block.slice(token.bytes.clone()).whole(), "a translation cannot define a formula")
-                .note("every language uses the original's, so that one correction reaches them all");
-        diagnostics.push(error.help(format!("write `show: {}` to show it here", abridge(name))));
+    let before = diagnostics.len();
+    for name in FormulaFile::parse("", vec![block.clone()], &mut Vec::new()).defined_names() {
+        let error = Diagnostic::error(name.span, "a translation cannot define a formula")
+            .note("every language uses the original's, so that one correction reaches them all");
+        diagnostics.push(error.help(format!("write `show: {}` to show it here", abridge(&name.text))));
     }
     diagnostics.len() == before
 }

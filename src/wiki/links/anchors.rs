@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Links;
 use crate::diagnostic::FileId;
-use crate::formula::tokens;
-use crate::wiki::markdown::{BLOCK_PREFIX, Directive, Layout, LinkKind, slug};
+use crate::wiki::markdown::{BLOCK_PREFIX, Layout, LinkKind, slug};
 use crate::wiki::{Dialect, Loaded};
 
 impl Links<'_> {
@@ -40,7 +39,7 @@ pub(super) fn usual_id(text: &str) -> String {
     text.strip_prefix('^').map_or_else(|| slug(text), |block| format!("{BLOCK_PREFIX}{block}"))
 }
 
-/// The names that each file's formula blocks define, read when a link first asks.
+/// The block of each name that a file defines, found when a link first asks.
 pub(super) struct Definitions<'w> {
     wiki: &'w Loaded,
     by_file: OnceLock<FxHashMap<FileId, OnceLock<FxHashMap<&'w str, usize>>>>,
@@ -55,14 +54,13 @@ impl<'w> Definitions<'w> {
     fn block(&self, file: FileId, name: &str) -> Option<usize> {
         let by_file =
             self.by_file.get_or_init(|| self.wiki.files.iter().map(|file| (file.file, OnceLock::new())).collect());
-        let directives = self.wiki.file(file).document.outline.directives.iter().enumerate();
-        let blocks = directives.filter(|(_, block)| block.is_formula());
-        let names = blocks.flat_map(|(number, block)| defined_names(block).into_iter().map(move |name| (name, number)));
-        by_file[&file].get_or_init(|| names.collect()).get(name).copied()
+        let file = self.wiki.file(file);
+        let (directives, mut block) = (&file.document.outline.directives, 0);
+        // Both are in the order of the text.
+        let names = file.formulas.defined_names().filter_map(|name| {
+            block += directives[block..].iter().position(|it| name.span.end <= it.text.whole().end)?;
+            Some((name.text.as_str(), block))
+        });
+        by_file[&file.file].get_or_init(|| names.collect()).get(name).copied()
     }
-}
-
-fn defined_names(block: &Directive) -> Vec<&str> {
-    let words: Vec<_> = tokens(&block.text).into_iter().map(|token| &block.text.text()[token.bytes]).collect();
-    words.windows(2).filter(|pair| pair[0] == "def").map(|pair| pair[1]).collect()
 }
