@@ -1,7 +1,6 @@
 //! The pages that nobody writes: indexes, redirects, the playground, the sitemap and the 404 page.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -10,7 +9,7 @@ use tera::Value;
 use super::categories::Category;
 use super::lists::Parts;
 use super::page::MOST_BACKLINKS;
-use super::variables::{Frame, home, list, object};
+use super::variables::{Frame, list, object};
 use super::{ChangedPage, Renderer, Sink};
 use crate::compare::Patch;
 use crate::diagnostic::Diagnostic;
@@ -18,7 +17,7 @@ use crate::formula::Definition;
 use crate::wiki::links::{encode, encode_anchor, relative};
 use crate::wiki::path::file_name;
 use crate::wiki::routes::{PageId, Target};
-use crate::wiki::{Exposure, Language, Publication};
+use crate::wiki::{Exposure, Publication};
 
 /// Search engines read no more of one file.
 const LONGEST_SITEMAP: usize = if cfg!(test) { 100 } else { 50_000 };
@@ -27,29 +26,47 @@ pub(super) type Written = Result<(), Diagnostic>;
 
 impl Renderer<'_> {
     /// All but the pages, the files that they use and the search index. It comes after the pages.
+    /// `renderers` are those of each language.
     pub(crate) fn generated(
-        &self,
+        renderers: &[Self],
         publication: &Publication,
         changes: (&[Patch], &[ChangedPage]),
         sink: Sink,
     ) -> Vec<Diagnostic> {
-        if self.language.is_original() {
-            // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
-            sink(".nojekyll", Vec::new());
-        }
+        let original = &renderers[0];
+        // Keeps GitHub from running Jekyll, which would drop names that start with `_`.
+        sink(".nojekyll", Vec::new());
+        original.write_versioned_pages(sink);
+        let in_each_language = || {
+            let index = original.publisher.write(publication, sink);
+            let write = |own: &Self| own.in_own_language(original, publication, changes, &index, sink);
+            renderers.par_iter().flat_map(write).collect::<Vec<_>>()
+        };
+        let (faults, once) =
+            rayon::join(in_each_language, || [Self::redirects(renderers, sink), original.sitemap(sink)]);
+        faults.into_iter().chain(once.into_iter().filter_map(Result::err)).collect()
+    }
+
+    /// `index` is the address of the playground's formulas.
+    fn in_own_language(
+        &self,
+        original: &Self,
+        publication: &Publication,
+        changes: (&[Patch], &[ChangedPage]),
+        index: &str,
+        sink: Sink,
+    ) -> Vec<Diagnostic> {
         self.theme.write_assets(sink);
         self.write_menu_scripts(sink);
-        self.write_versioned_pages(sink);
-        let writers: [&(dyn Fn() -> Written + Sync); 10] = [
+        self.write_translated_pages(original, sink);
+        let writers: [&(dyn Fn() -> Written + Sync); 8] = [
             &|| self.changes(changes, publication, sink),
-            &|| self.playground(publication, sink),
+            &|| self.playground(index, sink),
             &|| self.formula_list(publication, sink),
             &|| self.category_list(sink),
             &|| self.category_pages(sink),
             &|| self.folder_indexes(sink),
-            &|| self.redirects(sink),
             &|| self.not_found(sink),
-            &|| self.sitemap(sink),
             &|| self.recent_changes(sink),
         ];
         writers.par_iter().filter_map(|write| write().err()).collect()
@@ -96,48 +113,32 @@ impl Renderer<'_> {
         special(output, self.theme.words.get(title), self.theme.words.get(description))
     }
 
-    fn playground(&self, publication: &Publication, sink: Sink) -> Written {
+    fn playground(&self, index: &str, sink: Sink) -> Written {
         let output = self.language.output("special/playground.html");
-        let index = self.publisher.write(publication, if self.language.is_original() { sink } else { &|_, _| () });
-        let script = ("script", (relative(&output, "special/") + &index).into());
+        let script = ("script", (relative(&output, "special/") + index).into());
         let new_issue = self.wiki.config.new_issue().into_iter().flat_map(|(title, text)| [title.into(), text.into()]);
         let frame = self.described(&output, "playground.title", "playground.description");
         self.write("playground.html", frame, [script, ("new_issue", list(new_issue))], sink)
     }
 
     fn not_found(&self, sink: Sink) -> Written {
-        let is_written = || self.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case("404.html"));
-        if !self.language.is_original() || is_written() {
+        let output = self.language.output("404.html");
+        if self.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case(&output)) {
             return Ok(());
         }
-        // A host has one such page, so it holds the words of every language.
-        let in_language = |language: &Arc<Language>| {
-            let words = self.wiki.words(language);
-            object([
-                ("tag", language.tag.as_str().into()),
-                ("direction", words.get("language.direction").into()),
-                ("folder", language.folder.as_str().into()),
-                ("home", encode(home(self.routes, language)).into()),
-                ("title", words.get("not_found.title").into()),
-                ("text", words.fill("not_found.text", &[("site", &self.wiki.config.title)]).into()),
-                ("front_page", words.get("not_found.front_page").into()),
-            ])
-        };
-        let translations = ("translations", list(self.wiki.config.languages[1..].iter().map(in_language)));
-        self.write("404.html", special("404.html", self.theme.words.get("not_found.title"), ""), [translations], sink)
+        self.write("404.html", special(&output, self.theme.words.get("not_found.title"), ""), [], sink)
     }
 
     fn sitemap(&self, sink: Sink) -> Written {
         // A sitemap may hold only absolute addresses.
-        if self.wiki.config.base_url.is_none() || !self.language.is_original() {
+        if self.wiki.config.base_url.is_none() {
             return Ok(());
         }
         let routes = self.routes;
         let outputs =
             routes.pages_and_indexes().filter(|&target| routes.is_listed(target)).map(|target| routes.output(target));
         let outputs = outputs.chain(self.categories.all.iter().map(|category| category.output.as_str()));
-        let urls: Vec<Value> =
-            outputs.filter(|&output| output != "404.html").map(|output| encode(output).into()).collect();
+        let urls: Vec<Value> = outputs.map(|output| encode(output).into()).collect();
         let write = |template, output: &str, urls: &[Value]| {
             self.write(template, special(output, "Sitemap", ""), [("urls", list(urls.iter().cloned()))], sink)
         };
@@ -185,14 +186,15 @@ impl Renderer<'_> {
         self.write_list("categories.html", frame, parts, ("categories", links), sink)
     }
 
-    fn redirects(&self, sink: Sink) -> Written {
-        let mut all = self.routes.redirects(self.wiki);
-        all.retain(|&(_, target, _)| self.routes.language(target) == self.language);
-        first_error(all.par_iter().map(|&(ref output, target, anchor)| {
-            let address = [encode(self.routes.output(target)), encode_anchor(anchor)];
+    /// Each is in the language of the page that it leads to.
+    fn redirects(renderers: &[Self], sink: Sink) -> Written {
+        let Self { routes, wiki, .. } = renderers[0];
+        first_error(routes.redirects(wiki).par_iter().map(|&(ref output, target, anchor)| {
+            let own = &renderers[routes.language(target).number];
+            let address = [encode(routes.output(target)), encode_anchor(anchor)];
             let address = address[..1 + usize::from(!anchor.is_empty())].join("#");
-            let frame = special(output, self.navigation.title(target), "");
-            self.write("redirect.html", frame, [("target", address.into())], sink)
+            let frame = special(output, own.navigation.title(target), "");
+            own.write("redirect.html", frame, [("target", address.into())], sink)
         }))
     }
 

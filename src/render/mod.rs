@@ -16,6 +16,7 @@ mod recent;
 mod sanitize;
 mod search;
 mod theme;
+mod translated_pages;
 mod variables;
 mod version_labels;
 mod version_pages;
@@ -85,11 +86,10 @@ impl<'a> Renderer<'a> {
         publisher: Arc<Publisher<'a>>,
     ) -> Result<Self, Diagnostic> {
         let categories = Categories::new(routes, language);
-        let home = variables::home(routes, language);
-        let site = variables::site(&wiki.config, language, home, program.has_definitions(), !categories.all.is_empty());
+        let site = variables::site(wiki, routes, language, program.has_definitions(), !categories.all.is_empty());
         let (theme, navigation) = rayon::join(
             || Theme::load(wiki, site, language),
-            || Navigation::new(routes, language, overview, menus, &wiki.config.title),
+            || Navigation::new(routes, language, overview, menus, wiki.title(language)),
         );
         let (theme, bodies) = (theme?, Bodies::new(wiki));
         let menu_templates = MenuTemplates::new(&theme)?;

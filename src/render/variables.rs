@@ -5,7 +5,7 @@ use tera::{Context, Value};
 use super::{Renderer, accent};
 use crate::wiki::links::encode;
 use crate::wiki::routes::{Routes, Target};
-use crate::wiki::{Config, Language};
+use crate::wiki::{Language, Loaded};
 
 pub(super) fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect::<tera::Map>().into()
@@ -20,25 +20,23 @@ pub(super) fn root(output: &str) -> String {
     "../".repeat(output.matches('/').count())
 }
 
-/// The output of the front page for the readers of a language.
-pub(super) fn home<'r>(routes: &'r Routes, language: &Language) -> &'r str {
-    routes.output(routes.in_language(routes.folders()[0].index_page(), language))
-}
-
+/// The template variable of that name.
 pub(super) fn site(
-    config: &Config,
+    wiki: &Loaded,
+    routes: &Routes,
     language: &Language,
-    home: &str,
     has_formulas: bool,
     has_categories: bool,
 ) -> Value {
+    let (config, home) = (&wiki.config, routes.listed_in(routes.folders()[0].index_page(), language));
     object([
-        ("title", config.title.as_str().into()),
+        ("title", wiki.title(language).into()),
         ("logo", config.logo.as_ref().map(|(path, _)| encode(path)).into()),
         ("accent", config.accent.map(accent::variable).into()),
         ("language", language.tag.as_str().into()),
         ("folder", language.folder.as_str().into()),
-        ("home", encode(home).into()),
+        ("translations", list(config.languages[1..].iter().map(|it| it.tag.as_str().into()))),
+        ("home", encode(routes.output(home)).into()),
         ("base_url", config.base_url.as_deref().into()),
         ("repository", config.repository.as_deref().into()),
         ("has_history", config.history.is_some().into()),

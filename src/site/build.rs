@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::compute::{Halt, Site};
 use super::resolve::fails;
-use super::translations::{fallen_behind, without_original};
+use super::translations::{fallen_behind, less_private, without_original};
 use super::{Error, Report};
 use crate::compare::Patch;
 use crate::diagnostic::Diagnostic;
@@ -67,7 +67,7 @@ impl Site<'_, '_> {
             &self.resolved.program,
             pages.iter().zip(summaries.iter().map(Arc::as_ref)),
         ));
-        diagnostics.extend(without_original(routes));
+        diagnostics.extend([without_original(routes), less_private(routes)].concat());
         let history = History::read(wiki, &mut diagnostics);
 
         let uses = pages
@@ -160,9 +160,7 @@ impl Site<'_, '_> {
             add_to_indexes(&mut indexes, unindexed);
             indexes.into_par_iter().for_each(SearchIndex::finish);
         };
-        let generate =
-            || renderers.par_iter().flat_map(|it| it.generated(publication, (&patches, &changes), sink)).collect();
-        rayon::join(finish_index, generate).1
+        rayon::join(finish_index, || Renderer::generated(&renderers, publication, (&patches, &changes), sink)).1
     }
 
     /// The versions of a page are rendered together, so that they can be compared before their results go.

@@ -1,4 +1,4 @@
-//! Which translations have fallen behind their originals, or lost them.
+//! Which translations have fallen behind their originals, lost them, or show more than they do.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -60,4 +60,21 @@ pub(super) fn without_original(routes: &Routes) -> Vec<Diagnostic> {
         .with_severity(Severity::Note)
     };
     files.into_iter().map(note).collect()
+}
+
+/// An error for each written page that translates the page of a row and is less private. It cannot inherit, since
+/// front matter is read before any row.
+pub(super) fn less_private(routes: &Routes) -> Vec<Diagnostic> {
+    let error = |page: &Page| {
+        let original = routes.page(routes.original(Target::Page(page.id)))?;
+        let (own, theirs) = (&page.file.front, &original.file.front);
+        let key = match (theirs.unlisted && !own.unlisted, theirs.spoiler.is_some() && own.spoiler.is_none()) {
+            (true, _) => "unlisted",
+            (_, true) => "spoiler",
+            (false, false) => return None,
+        };
+        let message = format!("this translates a page of `{}`, which says `{key}`", original.file.path);
+        Some(Diagnostic::error(Span::new(page.file.file, 0..0), message).help(format!("write `{key}: true` here too")))
+    };
+    routes.pages().iter().filter(|page| !page.language().is_original()).filter_map(error).collect()
 }

@@ -32,6 +32,10 @@ impl Loaded {
     pub(crate) fn words(&self, language: &Language) -> &Arc<Words> {
         &self.words[language.number]
     }
+
+    pub(crate) fn title(&self, language: &Language) -> String {
+        self.words(language).fill("site.title", &[("title", &self.config.title)])
+    }
 }
 
 /// The language of the list at this path under `templates/`, if it is one.
@@ -174,8 +178,9 @@ impl ListReader<'_> {
         }
         let Some(model) = english.get(key) else { return Ok(()) };
         let [found, wanted] = [text, model].map(|text| BTreeSet::from_iter(parts(text).filter_map(|part| part.1)));
-        // A reason is a diagnostic, which is always English.
-        let lacking = wanted.difference(&found).find(|&&name| name != "reason" && !(is_singular && name == "count"));
+        // A reason is a diagnostic, which is always English, and the site's title is the original's.
+        let is_optional = |name| name == "reason" || key == "site.title" || is_singular && name == "count";
+        let lacking = wanted.difference(&found).find(|&&name| !is_optional(name));
         let message = match (found.difference(&wanted).next(), lacking) {
             (Some(name), _) => format!("`{key}` has no placeholder `{{{}}}`", abridge(name)),
             (None, Some(name)) => format!("this text leaves out `{{{name}}}`"),

@@ -5,6 +5,11 @@ interface Window {
 }
 
 interface Sourcedive {
+  root: URL;
+  /** An address from the root, without its query and its anchor. One of another site has none. */
+  pathOf(address: string): string | null;
+  /** Visits each such element, also those that come later: search results, and large branches of the menu. */
+  watch(selector: string, visit: (element: Element) => void): void;
   /** Runs a script of the site, given its address. */
   load(address: string): Promise<void>;
   /** Makes an element. Strings among the children stay text. */

@@ -174,20 +174,95 @@ test("search follows the language, loads only its index, and finds a page that h
   });
 });
 
-test("the 404 page takes its language from the address", async () => {
-  const { base } = await host(site);
-  await browse(base, { expected: /404/ }, async (page) => {
-    for (const [address, title, home] of [
-      ["de/gone/away.html", "Seite nicht gefunden", "de/index.html"],
-      ["ja/", "表紙"],
-      ["ja/gone.html", "ページが見つかりません", "ja/index.html"],
-      ["gone/de/away.html", "Page not found", "index.html"],
-    ]) {
-      await page.goto(address);
-      await expectText(page.locator("h1"), title);
-      if (home) await eventually(async () => assert.equal(await page.locator("a").evaluate((a) => a.href), base + home));
-    }
+const partial = (files) =>
+  build(
+    folderWith({
+      "sourcedive.toml": 'translations = ["de"]\n[games.moss]\nversions = ["1", "2"]',
+      "content/index.md": "# Home",
+      "content/index.de.md": "# Start\n\n[Ratten](moss/rats.md)",
+      "content/moss/_menu.md": "- Faith\n  - [[Gods]]\n- [[Rats]]",
+      "content/moss/_menu.de.md": "- Glaube\n  - [[Gods]]\n- [Ungeziefer](rats.md)",
+      "content/moss/gods.md": "# Gods\n\n## Wrath\n\n## Favor",
+      "content/moss/gods.de.md": "# Götter\n\n## Zorn {#wrath}",
+      "content/moss/rats.md": "# Rats\n\n[a](gods.md) [b](gods.md#wrath) [c](gods.md#favor)",
+      ...files,
+    }),
+  );
+const hrefOf = (link) => link.evaluate((it) => it.href);
+
+testBothWays("a page without a translation keeps a reader's links, menu and search", partial(), async (page) => {
+  await page.goto("de/index.html");
+  const base = page.url().replace("de/index.html", "");
+  const expectLinks = (...addresses) =>
+    eventually(async () => {
+      const links = await Promise.all((await page.locator(".page-body a").all()).map(hrefOf));
+      assert.deepEqual(links, addresses.map((address) => base + address));
+    });
+  await page.locator(".page-body a").click();
+  await expectLinks("de/moss/gods.html", "de/moss/gods.html#wrath", "moss/gods.html#favor");
+  assert.equal(page.url(), `${base}moss/rats.html`);
+  const menu = page.locator(".site-nav");
+  await expectText(menu.locator("[aria-current]"), "Ungeziefer");
+  await menu.getByRole("button", { name: "Glaube" }).click();
+  assert.equal(await hrefOf(menu.getByRole("link", { name: "Götter" })), `${base}de/moss/gods.html`);
+  assert.equal(await hrefOf(menu.getByRole("link", { name: "Startseite" })), `${base}de/index.html`);
+  await page.locator("[data-search] input").fill("Goetter");
+  assert.equal(await hrefOf(page.getByRole("option").first()), `${base}de/moss/gods.html`);
+  await page.keyboard.press("Escape");
+  assert.deepEqual(await accessibilityFaults(page), []);
+
+  // The language outlasts another version, and a section that only the original has.
+  await page.locator('.version-switch a[data-version="1"]').click();
+  await expectLinks("de/moss%401/gods.html", "de/moss%401/gods.html#wrath", "moss%401/gods.html#favor");
+  await page.getByRole("link", { name: "c", exact: true }).click();
+  await menu.getByRole("link", { name: "Ungeziefer" }).click();
+  await page.waitForURL(/rats/);
+  await expectText(page.locator(".language-notice span"), /bleiben auf Deutsch/);
+
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Continue in English" }).click()]);
+  assert.equal(await page.evaluate(() => window.sourcedive.languageFolder), "");
+  await expectLinks("moss%401/gods.html", "moss%401/gods.html#wrath", "moss%401/gods.html#favor");
+});
+
+test("a reader who opens or chooses the original stays in it", async () => {
+  await browse((await host(partial())).base, {}, async (page) => {
+    const follow = (link) => Promise.all([page.waitForEvent("load"), link.click()]);
+    const folder = () => page.evaluate(() => window.sourcedive.languageFolder);
+    await page.goto("de/index.html");
+    await follow(page.locator(".page-body a"));
+    assert.equal(await folder(), "de/");
+    await page.goto("moss/gods.html");
+    assert.equal(await folder(), "");
+
+    await page.goto("de/moss/gods.html#wrath");
+    await page.getByText("Sprache").click();
+    await follow(page.getByRole("link", { name: "English" }));
+    assert.deepEqual([await folder(), new URL(page.url()).hash], ["", "#wrath"]);
+    await follow(page.locator(".site-nav").getByRole("link", { name: "Rats" }));
+    assert.equal(await folder(), "");
   });
+});
+
+test("a missing address gets the 404 page of its language, built in or the wiki's own", async () => {
+  const [english, german] = [{ "content/404.md": "# Lost\n\n[a](/)" }, { "content/404.de.md": "# Verirrt\n\n[a](/)" }];
+  for (const [files, titles] of [
+    [{}, ["Page not found", "Seite nicht gefunden"]],
+    [german, ["Page not found", "Verirrt"]],
+    [{ ...english, ...german }, ["Lost", "Verirrt"]],
+  ]) {
+    const { base } = await host(partial(files));
+    await browse(base, { expected: /404/ }, async (page) => {
+      for (const [address, language, title, home] of [
+        ["gone/de/away.html", "en", titles[0], "index.html"],
+        ["de/gone/away.html", "de", titles[1], "de/index.html"],
+      ]) {
+        await page.goto(address);
+        await eventually(async () => assert.equal(await hrefOf(page.locator("main p a")), base + home));
+        await expectText(page.locator("h1"), title);
+        assert.deepEqual([await page.locator("html").getAttribute("lang"), page.url()], [language, base + address]);
+      }
+    });
+  }
 });
 
 test("from the right, the layout mirrors while numbers and formulas keep their order", async () => {

@@ -107,8 +107,9 @@ fn the_menu_the_lists_and_search_have_each_page_once_in_the_readers_language() {
     assert!(english.contains("Heavenly") && english.contains("fear") && !english.contains("Himmlisch"));
     assert!(german.contains("Himmlisch") && german.contains("fear") && !german.contains("Heavenly"));
 
-    wiki.write("content/_menu.de.md", "- Glaube\n  - [Alle Götter](moss/gods.md)").build();
-    assert!(["Glaube", "Alle Götter"].iter().all(|label| menu(&wiki, "de/moss/gods.html").contains(label)));
+    wiki.write("content/_menu.de.md", "- Glaube\n  - [Alle Götter](moss/gods.md)\n- [Ungeziefer](moss/rats.md)")
+        .build();
+    ["Glaube", "Alle Götter", "Ungeziefer"].iter().for_each(|it| assert_has(&menu(&wiki, "de/moss/gods.html"), it));
 }
 
 #[test]
@@ -166,6 +167,7 @@ fn a_translation_may_be_more_private_than_its_original() {
         &[
             ("index.de.md", "Start"),
             ("index.md", "Home"),
+            ("_menu.md", "- Pests\n  - [Rat](rat.md)"),
             ("rat.md", "# Rat"),
             ("rat.de.md", "---\nunlisted: true\n---\n# Nager"),
             ("beasts.csv", "name\nNewt\nToad\n"),
@@ -176,10 +178,32 @@ fn a_translation_may_be_more_private_than_its_original() {
     );
     wiki.build();
     assert_has(&shown(&wiki, "de/rat.html"), "Nager");
-    assert_has(&menu(&wiki, "de/index.html"), "../rat.html\">Rat");
+    ["Pests", "../rat.html\">Rat"].iter().for_each(|part| assert_has(&menu(&wiki, "de/index.html"), part));
+    assert_lacks(&wiki.read("site/de/special/translated.js"), "rat.html");
     assert_lacks(&(wiki.read("site/de/index.html") + &all_under(&wiki, "site/de/special")), "Nager");
     assert_lacks(&wiki.read("site/rat.html"), "de/rat.html");
     assert!(wiki.exists("site/de/toad.html") && !wiki.exists("site/de/newt.html"));
+}
+
+#[test]
+fn a_written_translation_of_a_row_must_be_as_private_as_the_rows_page() {
+    for key in ["unlisted", "spoiler"] {
+        let rows = format!("---\neach: b in beasts\n{key}: true\n---\n");
+        let wiki = wiki(GERMAN, &[("beasts.csv", "name\nNewt\n"), ("beast.md", &rows), ("newt.de.md", "# Molch")]);
+        wiki.run(&["check"]).fails().stderr_has("newt.de.md:1:1").stderr_has(&format!("`{key}: true`"));
+        wiki.write("content/newt.de.md", format!("---\n{key}: true\n---\n")).run(&["check"]).succeeds();
+    }
+}
+
+#[test]
+fn a_word_list_translates_the_title_of_the_site() {
+    let wiki = wiki("title = \"Moss\"\ntranslations = [\"de\", \"ja\"]", &[]);
+    ["a.md", "a.de.md", "a.ja.md"].iter().for_each(|file| _ = wiki.write(&format!("content/{file}"), "# A"));
+    wiki.write("templates/languages/de.toml", "site.title = \"Moos\"").build();
+    for (folder, title) in [("", "Moss"), ("de/", "Moos"), ("ja/", "Moss")] {
+        assert_has(&wiki.read(&format!("site/{folder}a.html")), &format!("<title>A · {title}</title>"));
+        assert_has(&wiki.read(&format!("site/{folder}index.html")), &format!("<title>{title}</title>"));
+    }
 }
 
 #[test]

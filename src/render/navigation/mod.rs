@@ -26,7 +26,7 @@ pub(super) struct Navigation<'a> {
     routes: &'a Routes,
     language: &'a Language,
     overview: &'a Overview,
-    site_title: &'a str,
+    site_title: String,
     files: MenuFiles<'a>,
     pub(super) root: Target,
     /// By the folder of their output.
@@ -47,7 +47,7 @@ impl<'a> Navigation<'a> {
         language: &'a Language,
         overview: &'a Overview,
         files: MenuFiles<'a>,
-        site_title: &'a str,
+        site_title: String,
     ) -> Self {
         let folders = routes.folders();
         let mut own = Self {
@@ -103,7 +103,7 @@ impl<'a> Navigation<'a> {
             Target::Folder(folder) => self.folder_label(target).unwrap_or(file_name(&self.routes[folder].path)),
             Target::Asset(_) | Target::Special(_) => file_name(self.routes.output(target)),
         };
-        if title.is_empty() { self.site_title } else { title }
+        if title.is_empty() { &self.site_title } else { title }
     }
 
     /// What the menu calls a page, unless a menu file says.

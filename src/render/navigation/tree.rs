@@ -55,7 +55,8 @@ impl MenuEntry {
         })
     }
 
-    fn texts<'a>(&'a self, navigation: &'a Navigation) -> [&'a str; 3] {
+    /// Its output, what follows that in its address, and its label.
+    pub(in crate::render) fn texts<'a>(&'a self, navigation: &'a Navigation) -> [&'a str; 3] {
         let (address, label) = self.item.as_ref().map_or(("", ""), |item| (&*item.address, &*item.label));
         // An item's link has chosen its language, which for an anchor may be the original's.
         let chosen = self.item.as_ref().and_then(|item| item.target).map(|target| navigation.routes.language(target));
@@ -101,6 +102,18 @@ impl MenuTree {
         let mut way = Vec::from_iter(std::iter::successors(Some(place), above));
         way.reverse();
         way
+    }
+
+    /// Each page and each group, with its entry in the menu of another language. That of a group stands as far above
+    /// the group's first page.
+    pub(in crate::render) fn counterparts<'t>(&'t self, other: &'t Self) -> impl Iterator<Item = [&'t MenuEntry; 2]> {
+        self.entries.iter().enumerate().skip(1).filter_map(|(at, entry)| {
+            let depth = self.entries[at..].iter().position(|it| !it.is_group())?;
+            let page = self.entries[at + depth].target;
+            let place = other.place(page).filter(|_| self.place(page) == Some(at + depth))?;
+            let twin = &other.entries[other.way_to(place).into_iter().nth_back(depth)?];
+            (twin.is_group() == entry.is_group()).then_some([entry, twin])
+        })
     }
 
     /// The pages before and after the one at `place`.

@@ -14,7 +14,7 @@ use super::Sink;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::render::browser_data::module_script;
 use crate::wiki::links::encode;
-use crate::wiki::{Language, Loaded, ThemeFile};
+use crate::wiki::{Language, Languages, Loaded, ThemeFile};
 use crate::words::Words;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
@@ -40,7 +40,7 @@ impl Theme {
         let own = wiki.templates.iter().filter(|(path, _)| is_template(path));
         let own = own.map(|(path, own)| (path.clone(), (own.file, text(&own.bytes)))).collect();
         let words = wiki.words(language).clone();
-        let mut assets = files.assets(language, &words);
+        let mut assets = files.assets(&wiki.config.languages, language, &words);
         let address =
             |path: &str, bytes: &[u8]| format!("{FOLDER}/{}?v={:08x}", encode(path), content_hash(bytes) as u32);
         let mut addresses =
@@ -146,7 +146,7 @@ impl<'a> Files<'a> {
         self.0.iter().filter(|(path, _)| is_template(path)).map(|&(path, bytes)| (path, text(bytes)))
     }
 
-    fn assets(&self, language: &Language, words: &Words) -> BTreeMap<String, Vec<u8>> {
+    fn assets(&self, languages: &Languages, language: &Language, words: &Words) -> BTreeMap<String, Vec<u8>> {
         let statics = self.0.iter().filter(|(path, _)| path.starts_with("static/"));
         let mut assets: BTreeMap<_, _> = statics.map(|&(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
         let engine =
@@ -157,7 +157,8 @@ impl<'a> Files<'a> {
         for name in folders.filter(|&name| name != "engine").collect::<BTreeSet<_>>() {
             assets.insert(format!("{name}.js"), self.joined(&format!("scripts/{name}/"), ".js"));
         }
-        let data = serde_json::json!({ "languageFolder": language.folder, "wordList": words.texts() });
+        let folders = Vec::from_iter(languages[1..].iter().map(|it| &it.folder));
+        let data = serde_json::json!({ "languageFolder": language.folder, "translationFolders": folders, "wordList": words.texts() });
         let list = format!("Object.assign((window.sourcedive ??= {{}}), {data});\n");
         assets.entry(SCRIPT.to_owned()).or_default().splice(0..0, list.into_bytes());
         assets

@@ -154,8 +154,10 @@ impl<'l, R: 'l> ItemLinker<'_, '_, 'l, R> {
                 None => Some((None, String::new())),
             };
             // The label of a menu that is not translated gives way to the title of a page that is.
-            let is_translated =
-                |target| matches!(target, Target::Page(_)) && *self.routes.language(target) != *file.language;
+            let is_translated = |target| {
+                let is_page = matches!(target, Target::Page(_));
+                is_page && file.language.is_original() && !self.routes.language(target).is_original()
+            };
             let whole_page = lead.as_ref().and_then(|(target, address)| target.filter(|_| address.is_empty()));
             let label = if whole_page.is_some_and(is_translated) { String::new() } else { label };
             match lead.filter(|(target, _)| target.is_some() || !label.is_empty()) {
@@ -178,7 +180,8 @@ impl<'l, R: 'l> ItemLinker<'_, '_, 'l, R> {
         }
         self.assets.extend(destination.asset());
         let href = destination.href()?;
-        match destination.target() {
+        // An unlisted translation counts as none.
+        match destination.target().map(|target| self.routes.listed_in(target, self.routes.language(target))) {
             Some(target @ (Target::Page(_) | Target::Folder(_))) if !self.routes.is_listed(target) => None,
             Some(target) => Some((Some(target), href[href.find(['?', '#']).unwrap_or(href.len())..].to_owned())),
             None => scheme(href).is_none_or(|scheme| SCHEMES.contains(&&*scheme)).then(|| (None, href.to_owned())),

@@ -280,6 +280,11 @@ impl Routes {
         self.pages().iter().map(|page| Target::Page(page.id)).chain(generated.map(|folder| Target::Folder(folder.id)))
     }
 
+    /// Those of each language.
+    pub(crate) fn special_pages(&self) -> impl Iterator<Item = Target> + use<> {
+        (0..self.special.len()).map(Target::Special)
+    }
+
     fn default_output(&self, target: Target) -> String {
         match target {
             Target::Page(page) => {
@@ -304,7 +309,7 @@ impl Routes {
     fn index_paths(&mut self) {
         let mut paths = FxHashMap::default();
         paths.reserve(2 * self.pages.len() + self.assets.len() + self.redirects.len());
-        let others = (0..self.special.len()).map(Target::Special).chain((0..self.assets.len()).map(Target::Asset));
+        let others = self.special_pages().chain((0..self.assets.len()).map(Target::Asset));
         let originals = others.chain(self.pages_and_indexes()).filter(|&target| self.original(target) == target);
         paths.extend(originals.map(|target| (self.default_output(target), target)));
         paths.extend(self.aliases().map(|(page, _, output)| (output.to_owned(), Target::Page(page.id))));

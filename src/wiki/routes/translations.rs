@@ -53,7 +53,7 @@ impl Routes {
         if self.languages.len() == 1 {
             return;
         }
-        let all = self.pages_and_indexes().chain((0..self.special.len()).map(Target::Special));
+        let all = self.pages_and_indexes().chain(self.special_pages());
         let (originals, translations): (Vec<_>, Vec<_>) = all.partition(|&target| self.language(target).is_original());
         let originals: FxHashMap<&str, Target> = originals.into_iter().map(|it| (self.output(it), it)).collect();
         let pair = |translation| {

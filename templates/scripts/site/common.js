@@ -4,6 +4,8 @@
 
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
+  shared.root = new URL(document.documentElement.dataset.root || ".", document.baseURI);
+
   // A script element works where `fetch` does not: in a site that is opened from a folder.
   shared.load = (address) =>
     new Promise((resolve, reject) => {
@@ -23,6 +25,19 @@
     element.append(...children);
     return element;
   };
+
+  shared.watch = (selector, visit) => {
+    /** @param {Node} top */
+    const visitWithin = (top) => {
+      if (top instanceof Element) [top, ...top.querySelectorAll(selector)].filter((it) => it.matches(selector)).forEach(visit);
+    };
+    visitWithin(document.body);
+    const observer = new MutationObserver((changes) => changes.forEach((it) => it.addedNodes.forEach(visitWithin)));
+    observer.observe(document.body, { childList: true, subtree: true });
+  };
+
+  shared.pathOf = (address) =>
+    address.startsWith(shared.root.href) ? address.slice(shared.root.href.length).replace(/[?#].*/, "") : null;
 
   const MOST_DIGITS = 20;
 

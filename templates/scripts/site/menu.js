@@ -5,11 +5,13 @@
   const shared = window.sourcedive;
   const menu = /** @type {HTMLElement} */ (document.getElementById("page.menu"));
   if (!menu) return;
-  const root = new URL(document.documentElement.dataset.root || ".", document.baseURI);
+  const { root } = shared;
 
   /** @type {Map<string, string>} */
   const branches = new Map();
   shared.branch = (address, items) => branches.set(address, items);
+  /** Each entry as the build wrote it, before it is led to the reader's version or language. @type {WeakMap<Element, string>} */
+  const names = new WeakMap();
 
   /**
    * The list that a script of `special/menu/` holds. If it does not load, `link` leads to the folder's page.
@@ -65,13 +67,11 @@
       event.preventDefault();
       const [level, whole] = [item.parentElement, await loadList(item.dataset.more ?? "", link, item)];
       if (!level || !whole) return;
-      /** @param {Element} entry */
-      const name = ({ firstElementChild: title }) => `${title?.textContent} ${title instanceof HTMLAnchorElement && title.href}`;
       let next = level.firstElementChild ?? item;
       // The reader goes on where the link was.
       const last = item.previousElementSibling;
       for (const entry of [...whole.children]) {
-        if (next !== item && name(entry) === name(next)) next = next.nextElementSibling ?? item;
+        if (next !== item && names.get(entry) === names.get(next)) next = next.nextElementSibling ?? item;
         else next.before(entry);
       }
       item.remove();
@@ -82,6 +82,8 @@
   /** @param {HTMLElement} list */
   function connect(list) {
     for (const item of list.querySelectorAll("li")) {
+      const title = item.firstElementChild;
+      names.set(item, `${title?.textContent} ${title instanceof HTMLAnchorElement && title.href}`);
       if (item.classList.contains("branch")) connectBranch(item);
       else if (item.dataset.more) connectMore(item);
     }

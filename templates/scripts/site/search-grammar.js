@@ -32,7 +32,7 @@
     zh: { fillers: ".[的是吗] [的是]. 多少 什么 怎么 如何", chances: "[概几机]率" },
   };
   // A game's own terms, and the pages without a translation, are often English.
-  const language = document.documentElement.lang.toLowerCase().split("-")[0];
+  const language = (shared.languageFolder || document.documentElement.lang).toLowerCase().split(/[-/]/)[0];
   const grammars = [...new Set(["en", language])].flatMap((tag) => GRAMMARS[tag] ?? []);
 
   /** @param {keyof (typeof GRAMMARS)[string]} list */

@@ -5,7 +5,7 @@
 
   /** @typedef {{game: string, folders: string[], lacking: Record<string, string[]>}} VersionedPages */
   const shared = /** @type {Sourcedive & {versionedPages?: VersionedPages[]}} */ (window.sourcedive);
-  const root = new URL(document.documentElement.dataset.root || ".", location.href);
+  const { root } = shared;
   // Several wikis may share one host, and so one storage.
   const PREFIX = `sourcedive.version ${root.pathname} `;
 
@@ -61,9 +61,9 @@
    * @param {Element} link
    */
   function steer(link) {
-    if (!(link instanceof HTMLAnchorElement) || !link.href.startsWith(root.href)) return;
+    if (!(link instanceof HTMLAnchorElement)) return;
     if (link.closest(".changes, .version-switch, .version-offer, [data-names-version]")) return;
-    const [, path, rest] = /^([^?#]*)(.*)/.exec(link.href.slice(root.href.length)) ?? [];
+    const [path, rest] = [shared.pathOf(link.href) ?? "", link.search + link.hash];
     for (const { game, folders, lacking } of shared.versionedPages ?? []) {
       const [folder, label] = [folders.find((folder) => path.startsWith(`${folder}/`)), chosen.get(game)];
       // A page's links stay in its version, as its numbers do.
@@ -74,20 +74,8 @@
     }
   }
 
-  /** @param {Node} top */
-  function steerWithin(top) {
-    if (top instanceof Element) [top, ...top.querySelectorAll("a")].forEach(steer);
-  }
-
-  function follow() {
-    steerWithin(document.body);
-    // Search results and large branches of the menu come later.
-    const observer = new MutationObserver((changes) => changes.forEach((it) => it.addedNodes.forEach(steerWithin)));
-    observer.observe(document.body, { childList: true, subtree: true });
-  }
-
   if (chosen.size > 0) {
     // Without the list, links lead to the default version, whose pages offer to switch.
-    shared.load(`${root}special/versions.js`).then(follow, () => {});
+    shared.load(`${root}special/versions.js`).then(() => shared.watch("a", steer), () => {});
   }
 })();

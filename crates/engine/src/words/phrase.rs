@@ -45,6 +45,11 @@ impl Phrase {
         Self::made(Wording::List(Arc::new(items)))
     }
 
+    /// Such as `Favor 200`, or the value alone where there is no name.
+    pub fn named(name: Self, value: Self) -> Self {
+        if name.is_empty() { value } else { Self::word("result.named", [("name", name), ("value", value)]) }
+    }
+
     /// A dash between signed numbers would read as a subtraction.
     pub fn range(low: Self, high: Self) -> Self {
         let is_signed = low.starts_with(['−', '+']) || high.starts_with(['−', '+']);
