@@ -172,9 +172,8 @@ impl Site<'_, '_> {
         sink: Sink,
     ) -> Result<Rendered, Diagnostic> {
         let computed: Vec<ComputedPage> = versions.par_iter().map(|page| self.memo.page(&self.context, page)).collect();
-        let changes =
-            patches.iter().enumerate().filter_map(|(nth, it)| Some((nth, it.page_notes(versions, &computed)?)));
-        let mut rendered = Rendered { documents: Vec::new(), changes: changes.collect() };
+        let changes = Patch::notes_of_page(patches, versions, &computed);
+        let mut rendered = Rendered { documents: Vec::new(), changes };
         renderer.own_changes(versions, (patches, &rendered.changes), publication, sink)?;
         for (page, computed) in versions.iter().zip(&computed) {
             let document = renderer.page(page, &renderer.overview[page.id], &computed.results, sink)?;
