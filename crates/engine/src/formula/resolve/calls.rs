@@ -6,7 +6,7 @@ use super::resolver::{Randomness, Resolver, checked_version};
 use super::tree::{DefId, Fold, Kind, Loop, LoopForm, Node};
 use super::versions;
 use crate::diagnostic::{Diagnostic, Span, Suggestion};
-use crate::formula::syntax::{Argument, Form, Name, Syntax};
+use crate::formula::syntax::{Argument, Form, Name, Syntax, foreign};
 use crate::formula::value::Value;
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::error::At;
@@ -136,9 +136,15 @@ impl Resolver<'_> {
         };
         kind.ok_or_else(|| {
             let takes_list = matches!(signature.builtin, Builtin::Fold(Fold::Sum | Fold::Min | Fold::Max));
-            let or_list = if takes_list { format!(", or as `{}(list)`", signature.name) } else { String::new() };
+            let more = if takes_list {
+                format!(", or as `{}(list)`", signature.name)
+            } else if matches!(signature.builtin, Builtin::Loop(_)) {
+                format!("; {}", foreign::LOOP_STATE)
+            } else {
+                String::new()
+            };
             Diagnostic::error(span, format!("these are not the arguments of `{}`", signature.name))
-                .help(signature.usage() + &or_list)
+                .help(signature.usage() + &more)
         })
     }
 
@@ -285,7 +291,8 @@ fn positions(
                 return Err(Diagnostic::error(
                     here,
                     format!("too many arguments: `{callee}` takes {most}, not {given}"),
-                ));
+                )
+                .maybe_help(foreign::second_argument(callee).map(str::to_owned)));
             }
             None if written > 0 && positions[written - 1] != written - 1 => {
                 return Err(Diagnostic::error(

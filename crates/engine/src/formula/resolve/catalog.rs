@@ -149,12 +149,16 @@ impl Catalog {
                 return foreign.suggest(alone(builtin.name)).help(builtin.usage());
             }
         }
-        Diagnostic::error(game.span, format!("no game named `{}` has formulas or data", game.text))
+        if near.is_some() {
+            return Diagnostic::error(game.span, format!("no game named `{}` has formulas or data", game.text))
+                .suggest(near);
+        }
+        foreign
+            .note(format!("only a game's folder stands before a dot, and none named `{}` has formulas", game.text))
             .help(format!(
                 "if `{}` is a function of the game's code, define it with `def` and call it without `{}.`",
                 name.text, game.text
             ))
-            .suggest(near)
     }
 
     fn unknown_formula(&self, game: &str, is_qualified: bool, name: &Name) -> Diagnostic {
@@ -164,7 +168,13 @@ impl Catalog {
         let elsewhere = self.elsewhere(&name.text, |game, _| self.places.contains_key(&DefId::of(game, &name.text)));
         match foreign::translation("", &name.text).filter(|_| !is_qualified && elsewhere.is_none()) {
             Some(translation) => error.help(translation),
-            None => error.suggest(elsewhere.or_else(|| Suggestion::nearest(&name.text, builtins.chain(defined)))),
+            None => {
+                // Lua's programs keep `math.max` under a name such as `m_max`.
+                let alias = || Some(Suggestion::new(&name.text, builtin::find(name.text.strip_prefix("m_")?)?.name));
+                error.suggest(
+                    elsewhere.or_else(|| Suggestion::nearest(&name.text, builtins.chain(defined))).or_else(alias),
+                )
+            }
         }
     }
 
@@ -188,7 +198,7 @@ impl Catalog {
         };
         let near = || Suggestion::nearest(&name.text, locals.chain(["true", "false"]).chain(tables).chain(constants));
         let error = error.maybe_help(builtin::find(&name.text).map(builtin::Signature::usage));
-        let hint = foreign::name_hint(&name.text).map(str::to_owned);
+        let hint = foreign::name_hint(&name.text);
         let near = || hint.is_none().then(near).flatten();
         error.maybe_help(hint.clone()).suggest(self.elsewhere(&name.text, has).or_else(near))
     }

@@ -11,7 +11,7 @@ use super::tree::{Binding, Body, DefId, Draw, Fold, Kind, Node, Redraw, Slot, Va
 use super::{narrow, parts, traps, versions};
 use crate::diagnostic::{Diagnostic, MOST_ERRORS, Span, abridge};
 use crate::distribution::Budget;
-use crate::formula::syntax::{DomainForm, Form, Name, SourceSyntax, Syntax};
+use crate::formula::syntax::{DomainForm, Form, Name, SourceSyntax, Syntax, foreign};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::container::{FieldName, Shape};
 use crate::formula::value::error::At;
@@ -310,7 +310,13 @@ impl<'a> Resolver<'a> {
                 return self.table(game, true, name);
             }
         }
-        let (record, field) = (self.boxed(base), FieldName::new(&name.text));
+        let hint = base.as_name().and_then(|owner| foreign::member_hint(owner, &name.text));
+        let (errors, record, field) = (self.findings.diagnostics.len(), self.boxed(base), FieldName::new(&name.text));
+        if let Some(unknown) =
+            self.findings.diagnostics.get_mut(errors).filter(|it| it.span == record.span && it.suggestion.is_none())
+        {
+            *unknown = unknown.clone().maybe_help(hint);
+        }
         if let Kind::Apply(Function::Index, operands) = &record.kind
             && let Some(Value::Table(table)) = operands[0].constant()
         {

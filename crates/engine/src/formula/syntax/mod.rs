@@ -2,6 +2,7 @@
 
 mod block;
 mod citation;
+mod comments;
 pub mod foreign;
 mod lexer;
 pub mod line;

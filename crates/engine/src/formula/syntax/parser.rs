@@ -21,6 +21,7 @@
 //! `step` is a keyword only where no name could stand, so it is a name too. `block` has the first three rules,
 //! and `line` those for directives.
 
+use super::comments;
 use super::foreign::Surroundings;
 use super::lexer::{self, Token, TokenKind};
 use super::tree::{Argument, ClauseSyntax, DomainForm, Form, FormulaName, Link, Name, SourceSyntax, Syntax};
@@ -110,6 +111,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn all<T>(&mut self, parse: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        comments::refuse_those_of_lua(self.text, &self.tokens)?;
         let parsed = parse(self)?;
         if self.next < self.tokens.len() { Err(self.unexpected("an operator or the end")) } else { Ok(parsed) }
     }
@@ -175,12 +177,11 @@ impl<'a> Parser<'a> {
         });
         Surroundings {
             wanted,
-            before: [1, 2, 3].map(back),
+            before: [1, 2, 3, 4, 5].map(back),
             ahead: [0, 1, 2].map(|steps| self.word(self.next + steps)),
             gap: &self.text.text()[last_end..start],
             called: opener.filter(|_| back(1) == ")").map_or("", |steps| back(steps + 1)),
             is_statement: (self.next..self.tokens.len()).any(|at| self.word(at) == ";"),
-            line: self.text.text()[..start].rsplit('\n').next().unwrap_or_default().trim_start(),
         }
     }
 

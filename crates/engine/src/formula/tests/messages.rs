@@ -48,7 +48,27 @@ fn the_habits_of_other_languages_are_named() {
         ("Random.Float(3)", "no libraries", "`uniform(a, b)`"),
         ("UnityEngine.Random.Range(1, 6)", "no libraries", "`between(a, b)`"),
         ("foe.steals(3)", "no libraries", "`steals`"),
-        ("Dice.Roll(2, 6)", "no game named", "define it with `def`"),
+        ("Dice.Roll(2, 6)", "no libraries", "define it with `def`"),
+        ("Math.signum(2)", "no libraries", "`sign(x)`"),
+        ("math.floor(7 / 2)", "no libraries", "`double(a) / b`"),
+        ("rng.percent(30)", "no libraries", "`d100 <= n`"),
+        ("m_min(1, 2)", "unknown formula", "`min`"),
+        ("log(8, 2)", "too many arguments", "`log(x) / log(base)`"),
+        ("Weather.Rain", "unknown name", "the label `\"Rain\"`"),
+        ("int.MaxValue", "unknown name", "`def MaxValue = …`"),
+        ("let w = 1; w.Has<Wet>()", "takes no type", "make `Wet` a parameter"),
+        ("let w = 1; w instanceof Toad", "no `instanceof`", "pass a bool"),
+        ("int[] odds = [1, 2]; odds[0]", "not declared with a type", "`let weights = ["),
+        ("let s = {hp = 3}; s.hp = 2; s", "cannot be assigned to", "`{...s, hp = …}`"),
+        ("let s = {hp = 3}; s.hp--", "no `--`", "`{...s, hp = s.hp - 1}`"),
+        ("let x = 1; if x > 0 then x *= 2; x", "no `*=`", "`let x = c ? x * … : x;`"),
+        ("let x = 1; if x > 0 then let x = 2; x", "expected `else`", "`let x = c ? … : x;`"),
+        ("for k, v in pairs(t) do 1 end", "no `for` statement", "`iterate("),
+        ("iterate(3, hp = 9, i = 0, hp - i)", "not the arguments", "one record"),
+        ("iterate(3, s = 0, s > 1 ? break : s)", "unknown name", "`until("),
+        ("d2, 5", "found `,`", "write a record"),
+        ("rand(0)", "1 or more", "`rand(max(1, n))`"),
+        ("let n = 2; max(7 // n, 1)", "the formula ends", "`floor(ratio(a, b))`"),
         ("let w = {a = 1}; w:get()", "no libraries or methods", "define `get`"),
         ("let w = [1]; w.length", "a record is needed", "`len(…)`"),
         ("let x = 1; x += 2; x", "no `+=`", "`let x = x + …;`"),
@@ -76,11 +96,12 @@ fn the_habits_of_other_languages_are_named() {
         ("while (true) { 1 }", "no `while`", "`until("),
         ("d2 ~= 1", "found `~`", "`!=`"),
         ("d2 != nil", "unknown name", "no value is null"),
-        ("d2 -- the roll", "found `roll`", "starts with `//`"),
+        ("d2 -- the roll", "no comment", "starts with `//`"),
         ("let n = 7 // 2; n", "expected `;`", "`floor(ratio(a, b))`"),
         ("d2 > 1 and 10 or 20", "not one of their sides", "`c ? a : b`"),
         ("d2 - 1 or 0", "not one of their sides", "`c ? a : b`"),
         // These are no such habit.
+        ("let s = {n = 1}; s.n = 2", "found `=`", "compare with `==`"),
         ("let n = 1; n = 2", "found `=`", "compare with `==`"),
         ("let ok = d2 = 1; ok", "found `=`", "compare with `==`"),
     ] {
@@ -88,6 +109,76 @@ fn the_habits_of_other_languages_are_named() {
         let help = error.help.as_deref().unwrap_or_default();
         assert!(error.message.contains(cause) && help.contains(advice), "{expression}: {}; {help}", error.message);
     }
+}
+
+#[test]
+fn a_definition_in_another_language_is_told_what_to_write() {
+    for (block, advice) in [
+        ("def bite(Beast foe) = 1", "leave out `Beast`"),
+        ("def bite(n) => n", "follows `=`"),
+        ("def bite(n)\n  if n > 1 then 1 else 0", "follows `=`"),
+        ("local function bite(n) return n end", "`def name(x) = expression`"),
+        ("def bite(n) = n\nsting(n) = 2", "starts with `def`"),
+        ("--- Bites.\ndef bite(n) = n", "starts with `//`"),
+    ] {
+        let error = evaluate(block, "1").unwrap_err();
+        assert!(error.help.as_ref().is_some_and(|help| help.contains(advice)), "{block}: {error:?}");
+    }
+}
+
+#[test]
+fn a_comment_that_reads_as_a_division_is_refused() {
+    let formula = |body| format!("def f(hp, hit, foe) = {body}");
+    for body in [
+        "hp // 2",
+        "hp//2+1",
+        "hp * 3 // 4 + hp -- a quarter less",
+        "(hp + 1) // 2 % 2 == 0",
+        "hp // hit",
+        "hp // max(1, hit)",
+        "hit * hp // (hit + 1)",
+        "foe.hp // foe.armor",
+        "let half = hp // hit;\n  half",
+        "if hp > 1 then hp // 10\r\n  else 0",
+        "7 // 2",
+    ] {
+        let error = evaluate(&formula(body), "1").unwrap_err();
+        assert!(error.message.contains("nothing is divided"), "{body}: {}", error.message);
+    }
+    for body in [
+        "hp // the bonus",
+        "hp // bonus",
+        "hp // 2 per level",
+        "hp  // 2",
+        "hp * 2 // hp",
+        "hp >> 1 // hp / 2",
+        "hp + foe.hp // foe.hp",
+        "hp / 4 // 25%",
+        "one_in(hp) // 1/8",
+        "one_in(hp) // 1 in 8",
+        "rand(hp) // 1-6",
+        "rand(hp) // rnd(hp)",
+        "dice(hp, 6) // 2d6",
+        "hp + 5 // +5",
+        "hp // 0.59",
+        "hp // (unused)",
+        "24 * 60 // 1440",
+        "0x1F // 31",
+        "1440 // 24 * 60",
+        "hp > 3 ? 1\n  : 2 // hp <= 3",
+        "[10, // 1\n  20 // 2\n][hp]",
+        "hp\n  // 2\n",
+    ] {
+        assert_eq!(evaluate(&formula(body), "1").err(), None, "{body}");
+    }
+}
+
+#[test]
+fn a_comment_of_lua_adds_nothing_in_silence() {
+    for expression in ["let n = 2; 1 -- n", "let n = 2; 1 --n", "1 -- 5%", "1\n-- 2"] {
+        assert!(evaluate("", expression).unwrap_err().message.contains("no comment"), "{expression}");
+    }
+    assert_eq!(evaluate("", "let n = 2; 1 - -n + 1--n + 5 --3").unwrap(), "14");
 }
 
 #[test]

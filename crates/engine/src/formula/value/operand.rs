@@ -81,10 +81,13 @@ pub fn count(value: &Value) -> Result<u64, EvalError> {
 
 /// The ends of `rand(n)`.
 pub fn rand_range(size: &Value) -> Result<(i64, i64), EvalError> {
-    let is_fraction = || size.numeric().is_some() && size.canonical().int().is_none();
-    let help = "`uniform(0, n)` draws a real number, `int(n)` drops the fraction as C does, and `chance(ratio(1, n))` is true once in n";
-    let size = at_least(1, size, "the size of a draw")
-        .map_err(|error| if is_fraction() { error.help(help) } else { error })?;
+    let size = at_least(1, size, "the size of a draw").map_err(|error| match size.canonical().int() {
+        _ if size.numeric().is_none() => error,
+        Some(_) => error.help("where the game's draw then gives 0, write `rand(max(1, n))`"),
+        None => error.help(
+            "`uniform(0, n)` draws a real number, `int(n)` drops the fraction as C does, and `chance(ratio(1, n))` is true once in n",
+        ),
+    })?;
     Ok((0, size as i64 - 1))
 }
 
