@@ -7,8 +7,8 @@ use super::{Cause, LocatedDiagnostic, Severity};
 /// Up to this many of one kind are all shown.
 const MOST_OF_A_KIND: usize = 50;
 const EXAMPLES: usize = 5;
-/// Every large calculator has this note, and nothing can be done about it.
-const MOST_UNFINISHED_CHECKS: usize = EXAMPLES;
+/// Every large calculator has this note, and nothing can be done about it, so past these they get no examples.
+const MOST_UNFINISHED_CHECKS: usize = 5;
 
 /// Diagnostics of one kind that are not shown one by one.
 pub(crate) struct Repeats {
@@ -23,13 +23,12 @@ pub(crate) fn sum_up(diagnostics: &[LocatedDiagnostic]) -> (Vec<&LocatedDiagnost
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         kinds.entry(kind(diagnostic)).or_default().push(index);
     }
-    let most = |first: usize| {
-        if diagnostics[first].cause == Cause::UnfinishedCheck { MOST_UNFINISHED_CHECKS } else { MOST_OF_A_KIND }
-    };
-    let (mut many, few): (Vec<_>, Vec<_>) = kinds.into_values().partition(|all| all.len() > most(all[0]));
+    let is_unfinished = |all: &[usize]| diagnostics[all[0]].cause == Cause::UnfinishedCheck;
+    let most = |all: &[usize]| if is_unfinished(all) { MOST_UNFINISHED_CHECKS } else { MOST_OF_A_KIND };
+    let (mut many, few): (Vec<_>, Vec<_>) = kinds.into_values().partition(|all| all.len() > most(all));
     many.sort();
     let mut shown: Vec<usize> = few.into_iter().flatten().collect();
-    shown.extend(many.iter().flat_map(|all| &all[..EXAMPLES]));
+    shown.extend(many.iter().filter(|all| !is_unfinished(all)).flat_map(|all| &all[..EXAMPLES]));
     shown.sort_unstable();
     let repeats = many.iter().map(|all| repeats(&diagnostics[all[0]], all.len())).collect();
     (shown.into_iter().map(|index| &diagnostics[index]).collect(), repeats)
@@ -59,7 +58,12 @@ fn repeats(first: &LocatedDiagnostic, count: usize) -> Repeats {
     let (rest, level, example) = (count - EXAMPLES, first.level(), &first.message);
     Repeats {
         severity: first.severity,
-        message: format!("{rest} more {level}s of one kind are not shown, of {count} like this: {example}"),
+        message: match first.cause {
+            Cause::UnfinishedCheck => {
+                format!("the checks of {count} calculators stopped at a limit, and found no failure")
+            }
+            _ => format!("{rest} more {level}s of one kind are not shown, of {count} like this: {example}"),
+        },
         help: format!("{setting}`sourcedive check --format json` lists them all"),
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::computed::Calculator;
+use super::computed::{Calculator, Input};
 use super::cost::charge;
 use super::line::{blame, setting};
 use super::spread::{with_spread, without_spread};
@@ -138,18 +138,22 @@ impl Calculator {
         Ok(())
     }
 
-    /// The likeliest to fail come first: all inputs at one end, each alone at an end or at zero, the other corners,
-    /// and each choice of a list.
+    /// All inputs at one end come first. Then three kinds take turns, so that a check that stops has tried some of each:
+    /// one input alone at an end or at zero, the choices of lists, and the other corners.
     fn positions(&self) -> impl Iterator<Item = Vec<Position>> {
         let count = self.inputs.len();
         let alone = move |place: usize, position| {
             (0..count).map(|at| if at == place { position } else { Position::Start }).collect::<Vec<_>>()
         };
-        let ends = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
+        // Other calculators try a character's fields too, so they come last.
+        let fields = self.form.character.as_ref().map_or(0, |character| character.inputs);
+        let inputs = (fields..count).chain(0..fields).map(|place| (place, &self.inputs[place]));
+        let ends = inputs.clone().flat_map(move |(place, input)| {
             let has_zero = matches!(input.domain, Domain::Range(_)) && input.domain.member(&Value::Int(0)).is_some();
-            [LOW, HIGH]
+            has_zero
+                .then_some(Position::Zero)
                 .into_iter()
-                .chain(has_zero.then_some(Position::Zero))
+                .chain([LOW, HIGH])
                 .map(move |position| alone(place, position))
         });
         // Past the crossed inputs, each takes the parity of some of the corner's bits, so that every pair still meets.
@@ -162,11 +166,18 @@ impl Calculator {
                 .map(|mask| if (corner & mask).count_ones() % 2 == 1 { HIGH } else { LOW })
                 .collect()
         });
-        let choices = self.inputs.iter().enumerate().flat_map(move |(place, input)| {
-            let count = if matches!(input.domain, Domain::Choices(_)) { input.domain.count() } else { 0 };
-            (1..count).map(move |nth| alone(place, Position::Nth(nth)))
+        let listed = |input: &Input| if let Domain::Choices(_) = input.domain { input.domain.count() } else { 0 };
+        // Every list moves at once, which meets each choice in the fewest settings.
+        let choices = (1..self.inputs.iter().map(listed).max().unwrap_or(0)).map(move |nth| {
+            let position = |input| if nth < listed(input) { Position::Nth(nth) } else { Position::Start };
+            self.inputs.iter().map(position).collect()
         });
-        [vec![HIGH; count], vec![LOW; count]].into_iter().chain(ends).chain(corners).chain(choices)
+        let choices_alone =
+            inputs.flat_map(move |(place, input)| (1..listed(input)).map(move |nth| alone(place, Position::Nth(nth))));
+        let (mut ends, mut choices, mut corners) = (ends, choices.chain(choices_alone), corners);
+        let turns = std::iter::repeat_with(move || [ends.next(), choices.next(), corners.next()]);
+        let turns = turns.take_while(|turn| turn.iter().any(Option::is_some)).flatten().flatten();
+        [vec![HIGH; count], vec![LOW; count]].into_iter().chain(turns)
     }
 }
 

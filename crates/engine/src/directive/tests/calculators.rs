@@ -66,6 +66,13 @@ fn among_many_inputs_every_pair_meets_at_its_corners() {
 }
 
 #[test]
+fn a_check_that_stops_has_tried_the_choices_of_every_list() {
+    let list = |name| format!("input: {name} = [i for i in 1..300]\n");
+    let ranges: String = (0..8).map(|place| format!("input: n{place} = 1..9 at 5\n")).collect();
+    assert_eq!(failing(&format!("{ranges}{}{}y: 7 / (b - 150)", list("a"), list("b"))).len(), 1);
+}
+
+#[test]
 fn a_check_that_stops_early_leaves_a_note_and_one_that_passes_nothing() {
     let told = |choices: u32| evaluate(Kind::Calculator, &format!("input: n = [i for i in 1..{choices}]\ny: n")).1;
     assert_eq!(told(400), []);
