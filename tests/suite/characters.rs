@@ -23,6 +23,7 @@ def fighter(who) = {rank = who.level, guard = who.armor}
 def guard(fighter) = fighter.guard
 def countdown(who, n) = n == 0 ? who.armor : countdown(who, n - 1)
 def my_level() = hero.level
+def my_steps(n) = n == 0 ? hero.armor : my_steps(n - 1)
 ```
 "#;
 
@@ -60,7 +61,7 @@ fn outside_a_calculator_it_holds_the_starting_values_in_their_domains_types() {
 
 #[test]
 fn a_calculator_shows_the_fields_that_have_a_say_in_its_results() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 13] = [
         ("y: hits(hero, foes[\"Rat\"])", &["Level", "Blade"]),
         ("y: guard(fighter(hero))", &["Armor"]),
         ("y: hits({...hero, level = 1}, foes[\"Rat\"])", &["Blade"]),
@@ -69,6 +70,10 @@ fn a_calculator_shows_the_fields_that_have_a_say_in_its_results() {
         ("x: hero.level\ny: hero[\"armor\"]", &["Level", "Armor"]),
         ("input \"Own\": level = 0..hero.armor\ny: level", &["Armor", "Own"]),
         ("y: countdown(hero, 2)", &["Level", "Health", "Armor", "Haste", "Blade", "Lamp"]),
+        ("y: hero.armor + my_level()", &["Level", "Armor"]),
+        ("let: hero = {...hero, level = 1}\ny: hero.level + fen.hero.armor", &["Armor"]),
+        ("input \"Own\": n = 1..my_level()\ny: n", &["Level", "Own"]),
+        ("y: my_steps(2)", &["Level", "Health", "Armor", "Haste", "Blade", "Lamp"]),
         ("y: sum(hero.armor for foe in foes)", &["Armor"]),
     ];
     let wiki = wiki("");
@@ -141,11 +146,16 @@ fn a_translation_relabels_it_for_every_calculator_in_its_language() {
 fn each_mistake_is_told_once_at_its_place() {
     let sheet = |lines: &str| format!("```character\n{lines}\n```\n`= pet.age`\n");
     for (page, message, place) in [
-        (calculator("y: hero.armor + my_level()"), "`hero` holds its starting values", "sheet.md:21:18"),
+        (
+            "```calculator\ninput: n = 1..3\ny: n + my_level()\n```\n".to_owned(),
+            "`hero` holds its starting values",
+            "sheet.md:21:18",
+        ),
+        (calculator("title: At {hero.level}\ny: 1"), "cannot read the character", "page.md:3:8"),
+        (calculator("y \"At {my_level()}\": 1"), "cannot read the character", "page.md:3:4"),
         ("```formula\nshow: hero\n```\n".to_owned(), "`hero` is a character", "page.md:2:7"),
         (calculator("y: hero.levle"), "did you mean `level`?", "page.md:3:"),
         (calculator("y: level"), "did you mean `hero.level`?", "page.md:3:4"),
-        (calculator("y: fen.hero.level"), "write `hero` alone", "page.md:3:4"),
         (
             "```calculator\ninput: n = 1..3\ny: hero.level + n\n```\n".to_owned(),
             "add the line `character: hero`",
@@ -171,4 +181,14 @@ fn diff_follows_a_change_of_the_sheet_into_the_pages_that_read_it() {
     wiki.write("content/fen/prose.md", "`= 101 * hero.armor`").commit();
     wiki.replace("content/fen/sheet.md", "0..9 at 4", "0..9 at 5");
     wiki.run(&["diff", "HEAD"]).stdout_has("44 → 55").stdout_has("404 → 505");
+}
+
+#[test]
+fn the_check_and_diff_try_a_formula_that_names_it_at_other_settings() {
+    let formula = |body| format!("```formula\ndef mine() = {body}\n```\n{}", calculator("y: mine()"));
+    let wiki = wiki(&formula("60 / (30 - hero.level)"));
+    wiki.run(&["check"]).stderr_has("a reader can make this calculator fail").stderr_has("hero.level = 30");
+    wiki.write("content/fen/page.md", formula("hero.level")).commit();
+    wiki.write("content/fen/page.md", formula("hero.level == 17 ? 4321 : hero.level"));
+    wiki.run(&["diff", "HEAD"]).stdout_has("17 → 4321");
 }

@@ -304,6 +304,29 @@ fn a_calculator_carries_its_character_with_the_rows_and_the_bounds_that_its_fiel
     }
 }
 
+#[test]
+fn a_formula_that_names_the_character_answers_for_the_readers() {
+    let wiki = TestWiki::with(&[
+        ("content/bows.csv", "name,pull\nShort,3.50\nLong,7.50\n"),
+        (
+            "content/index.md",
+            "```character\nname: hero\ninput: bow = bows\ninput: age = 1..9 at 2 // a secret\ninput: hat = bool\n```\n\
+             ```formula\ndef MOST = 10 * hero.age\ndef my_bow(who = hero) = who.bow\n\
+             def shots() = mean(steps(n = 0, n >= MOST, n + one_in(2)))\n```\n\
+             ```calculator\ncharacter: hero\ninput: draw = 1..MOST at MOST\nx: hero.age\n\
+             y: shots()\ny: bows[my_bow()].pull\ny: draw\n```\n",
+        ),
+    ]);
+    let (calculator, mut engines) = (&published(wiki.root())[1], Engines::new());
+    assert_eq!(calculator.shown, ["40", "3.50", "20"]);
+    assert!(!calculator.bundle.to_string().contains("secret"));
+    let wanted = ["Long", "7"].map(|text| json!({ "text": text, "firm": true }));
+    let reply = engines.agreed_reply(&calculator.bundle, json!({ "results": wanted }));
+    assert_eq!(calculator.results(&reply), ["140", "7.50", "70"]);
+    let curve = engines.agreed_reply(&calculator.bundle, json!({ "curve": wanted }))["curve"].to_string();
+    assert!(curve.contains("<td>20</td>") && curve.contains("<td>180</td>"), "{curve}");
+}
+
 const ROW_PAGE: &str = r#"---
 each: item in items if item.size < 2
 ---

@@ -120,6 +120,8 @@ impl Resolver<'_> {
         let (names, places): (Vec<&str>, Vec<usize>) = named.unzip();
         let start = spec.character.as_ref().and_then(|it| value_of(&it.name, scope.game, scope.program).ok());
         self.uses.extend(start.iter().map(|start| start.uses.clone()));
+        let constant = start.as_ref().and_then(|start| start.uses.calls.first());
+        self.character = constant.zip(self.lets.first()).map(|(call, record)| (call.1, &record.1));
         let kept = [&names[..], spec.character.as_ref().map_or(&[], |_| &[STARTING_VALUES])].concat();
         self.add_outer(&kept[names.len()..]);
         let uses_before = self.uses.len();

@@ -71,8 +71,8 @@ impl Characters {
         Ok(())
     }
 
-    /// Refuses a result that reads a character's constant, since it would ignore what a reader has entered.
-    pub(super) fn refuse_starting_values(&self, form: &Form, block: &Excerpt, program: &Program) -> Checked<()> {
+    /// Refuses a result that reads a character other than its calculator's, since it would ignore what a reader has entered.
+    pub(super) fn refuse_starting_values(&self, form: &Form, program: &Program) -> Checked<()> {
         let reached = if self.declared.is_empty() { Vec::new() } else { program.reach(form.uses().iter()).0 };
         let mut errors = Vec::new();
         for character in reached.into_iter().map(|id| program.definition(id)) {
@@ -81,7 +81,7 @@ impl Characters {
             let mut finder = DependencyFinder::new(program, Some((character.id, &fields)));
             for line in form.lines() {
                 errors.extend(finder.of(&line.expression.body, 0).into_iter().filter_map(|found| match found {
-                    Dependency::StartingValues(span) => Some(stuck_at_the_start(character, span, (form, line), block)),
+                    Dependency::StartingValues(span) => Some(stuck_at_the_start(character, span, form, line)),
                     Dependency::Variable(_) => None,
                 }));
             }
@@ -176,19 +176,16 @@ fn fields_read(form: &Form, fields: usize, program: &Program) -> BTreeSet<usize>
 }
 
 /// `span` is where the character is named.
-fn stuck_at_the_start(character: &Definition, span: Span, (form, line): (&Form, &Line), block: &Excerpt) -> Diagnostic {
-    let (name, whole) = (&character.name, block.whole());
-    let error = Diagnostic::error(span, format!("here `{name}` holds its starting values, whatever a reader enters"));
-    if span.file != whole.file || !(whole.start..whole.end).contains(&span.start) {
-        let help = format!("give the formula a parameter, and pass it `{name}` from a calculator with `character:`");
-        return error.related(line.text.span, "this calculator reads it").help(help);
-    }
+fn stuck_at_the_start(character: &Definition, span: Span, form: &Form, line: &Line) -> Diagnostic {
+    let name = &character.name;
     let written = if character.game == form.game { name.clone() } else { character.qualified_name() };
-    error.help(match &form.character {
-        Some(own) if own.id == character.id => format!("write `{name}` alone, which is the reader's character"),
-        Some(_) => "a calculator answers for one character; give it inputs of its own for the other".to_owned(),
-        None => format!("add the line `character: {written}`, and read it as `{name}`"),
-    })
+    let help = match form.character {
+        Some(_) => format!("a calculator answers for one character; give it inputs of its own for `{name}`"),
+        None => format!("add the line `character: {written}` to the calculator"),
+    };
+    Diagnostic::error(span, format!("here `{name}` holds its starting values, whatever a reader enters"))
+        .related(line.text.span, "this calculator reads it")
+        .help(help)
 }
 
 impl CharacterSheet {

@@ -18,7 +18,7 @@ const MOST_NODES: usize = 200_000;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Dependency {
     Variable(usize),
-    /// The character's constant, where it is named.
+    /// The constant of a character that is not the calculator's, where it is named.
     StartingValues(Span),
 }
 
@@ -77,6 +77,8 @@ pub(super) struct DependencyFinder<'p> {
     program: &'p Program,
     /// The character's constant, and its fields.
     character: Option<(DefId, &'p [&'p str])>,
+    /// The constant in whose place the reader's character stands, and what that depends on.
+    entered: Option<(DefId, Flow)>,
     calls: FxHashMap<(DefId, Vec<Flow>), Flow>,
     under_way: Vec<DefId>,
     nodes: usize,
@@ -84,13 +86,18 @@ pub(super) struct DependencyFinder<'p> {
 
 impl<'p> DependencyFinder<'p> {
     pub(super) fn new(program: &'p Program, character: Option<(DefId, &'p [&'p str])>) -> Self {
-        Self { program, character, calls: FxHashMap::default(), under_way: Vec::new(), nodes: 0 }
+        Self { program, character, entered: None, calls: FxHashMap::default(), under_way: Vec::new(), nodes: 0 }
     }
 
     /// Only the body's first `variables` are followed.
     pub(super) fn of(&mut self, body: &Body, variables: usize) -> BTreeSet<Dependency> {
-        let variables = (0..variables).map(|slot| (slot, Flow::flat([Dependency::Variable(slot)])));
-        self.node(&body.root, &mut variables.collect()).all()
+        let mut frame = (0..variables).map(|slot| (slot, Flow::flat([Dependency::Variable(slot)]))).collect();
+        let entered = body.character.as_deref().map(|(id, record)| (*id, self.node(&record.root, &mut frame)));
+        if entered != self.entered {
+            self.entered = entered;
+            self.calls.clear();
+        }
+        self.node(&body.root, &mut frame).all()
     }
 
     fn node(&mut self, node: &Node, frame: &mut Frame) -> Flow {
@@ -121,6 +128,7 @@ impl<'p> DependencyFinder<'p> {
             }),
             Kind::ByVersion(_, nodes) => nodes.iter().fold(Flow::default(), |flow, it| flow.or(self.node(it, frame))),
             Kind::Approx(inner) | Kind::Watched(_, inner) | Kind::Remembered(_, inner) => self.node(inner, frame),
+            Kind::Call(id, _) if let Some((_, flow)) = self.entered.as_ref().filter(|it| it.0 == *id) => flow.clone(),
             Kind::Call(id, _) if let Some((_, fields)) = self.character.filter(|character| character.0 == *id) => {
                 let start = Flow::flat([Dependency::StartingValues(node.span)]);
                 fields.iter().fold(Flow::default(), |record, name| record.with_field(name, start.clone()))
@@ -136,7 +144,8 @@ impl<'p> DependencyFinder<'p> {
             !self.under_way.contains(&id) && self.under_way.len() < MOST_CALL_DEPTH && self.nodes < MOST_NODES;
         let mut given = Vec::from_iter(arguments.iter().map(|it| it.as_ref().map(|node| self.node(node, frame))));
         if !is_followed {
-            return Flow::flat(given.into_iter().flatten().flat_map(Flow::all));
+            let entered = self.entered.clone().filter(|it| self.program.reach([&definition.uses]).0.contains(&it.0));
+            return Flow::flat(given.into_iter().flatten().chain(entered.map(|it| it.1)).flat_map(Flow::all));
         }
         self.under_way.push(id);
         for (argument, parameter) in given.iter_mut().zip(&definition.parameters) {

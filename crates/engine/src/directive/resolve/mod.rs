@@ -70,9 +70,12 @@ impl Compiled {
             report(characters.bind(calculator, &mut lets, text, scope), diagnostics)?;
         }
         Resolver::run(scope, &lets, diagnostics, |resolver| {
-            let (title, content) = both(resolver.text(title.as_ref(), &[]), resolver.content(content))?;
+            // A calculator tells the resolver of its character, which the title may not read.
+            let content = resolver.content(content);
+            let title = resolver.with_outer(scope.variables.to_vec(), |resolver| resolver.text(title.as_ref(), &[]));
+            let (title, content) = both(title, content)?;
             if let Content::Calculator(form) = &content {
-                characters.refuse_starting_values(form, text, scope.program)?;
+                characters.refuse_starting_values(form, scope.program)?;
             }
             Ok(Self { title, content, thousands: scope.thousands, uses: std::mem::take(&mut resolver.uses) })
         })

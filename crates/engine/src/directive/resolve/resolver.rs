@@ -70,9 +70,11 @@ pub(super) struct Resolver<'a> {
     pub(super) scope: Scope<'a>,
     pub(super) is_drawn: bool,
     pub(super) uses: Vec<Uses>,
+    /// A calculator's character: its constant, and the value of the `let` line that stands for it.
+    pub(super) character: Option<(DefId, &'a Syntax)>,
     /// The scope's variables, or those of them that a calculator keeps.
     outer: Vec<&'a str>,
-    lets: &'a [LetSpec],
+    pub(super) lets: &'a [LetSpec],
     is_let_read: Vec<bool>,
     /// All of the block's own variables so far.
     own: Vec<String>,
@@ -88,8 +90,9 @@ impl<'a> Resolver<'a> {
     ) -> Option<T> {
         let is_let_read = vec![false; lets.len()];
         let (uses, own, warnings) = Default::default();
+        let outer = scope.variables.to_vec();
         let mut resolver =
-            Self { scope, is_drawn: false, uses, outer: scope.variables.to_vec(), lets, is_let_read, own, warnings };
+            Self { scope, is_drawn: false, uses, character: None, outer, lets, is_let_read, own, warnings };
         let resolved = both(resolve(&mut resolver), resolver.check_unread_lets());
         diagnostics.extend(resolver.warnings);
         report(resolved, diagnostics).map(|(resolved, ())| resolved)
@@ -172,7 +175,12 @@ impl<'a> Resolver<'a> {
 
     /// A title or a label.
     pub(super) fn text(&mut self, text: Option<&Excerpt>, own: &[&str]) -> Checked<Option<Template>> {
+        let character = self.character.map(|(_, record)| record.span);
         let explain = |error: Diagnostic| match error.help.as_deref().is_some_and(|help| help.contains("{{")) {
+            _ if let Some(text) = text.filter(|_| Some(error.span) == character) => {
+                Diagnostic::error(text.whole(), "a title or a label stays as it is, so it cannot read the character")
+                    .help("show that number in a `y` line of its own")
+            }
             true => error,
             false => error.note("`{…}` in a title or a label is filled in, and `{{` shows a brace"),
         };
@@ -237,10 +245,8 @@ impl<'a> Resolver<'a> {
         let mut names = self.variables(own);
         let first = names.len();
         names.extend(self.lets.iter().map(|(name, _)| &*name.text));
-        let read = |syntax: &Syntax, variables| {
-            let context = Context { game: self.scope.game, variables, ..Context::default() };
-            self.scope.program.variables_read(syntax.clone(), context)
-        };
+        let read =
+            |syntax: &Syntax, variables| self.scope.program.variables_read(syntax.clone(), self.context(variables));
         let mut needed = BTreeSet::from_iter(read(syntax, &names));
         for place in (first..names.len()).rev() {
             if needed.contains(&place) {
@@ -263,14 +269,17 @@ impl<'a> Resolver<'a> {
         Ok(expression)
     }
 
+    fn context<'s>(&'s self, variables: &'s [&'s str]) -> Context<'s> {
+        Context { game: self.scope.game, variables, character: self.character, is_fraction: false }
+    }
+
     fn checked<T>(
         &mut self,
         own: &[&str],
         resolve: impl FnOnce(Context, &mut Vec<Diagnostic>) -> Option<T>,
     ) -> Checked<T> {
         let (variables, mut found) = (self.variables(own), Vec::new());
-        let resolved =
-            resolve(Context { game: self.scope.game, variables: &variables, ..Context::default() }, &mut found);
+        let resolved = resolve(self.context(&variables), &mut found);
         let errors = found.extract_if(.., |diagnostic| diagnostic.is_error()).collect();
         self.warnings.extend(found);
         resolved.ok_or(errors)

@@ -29,7 +29,7 @@ use walk::Run;
 use walk::calls::Postponements;
 use walk::name_uses::Names;
 use walk::remainders::Remainders;
-use walk::versions::Versions;
+use walk::world::World;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::budget::MAX_STEPS;
@@ -63,9 +63,9 @@ pub struct Evaluator<'p> {
     /// Whether every name is held to one outcome at a time, so that an error can name it.
     is_tracing: bool,
     has_skipped_outcomes: bool,
-    /// By definition, parameter and choice of versions.
+    /// By definition, parameter and id of the `World`.
     domains: FxHashMap<(DefId, usize, u32), Domain>,
-    versions: Versions,
+    world: World,
     /// The comprehension that chooses the rows of a block or a page.
     selection: Option<Span>,
     sharing: Option<Evaluators<'p>>,
@@ -104,7 +104,7 @@ impl<'p> Evaluator<'p> {
             is_tracing: false,
             has_skipped_outcomes: false,
             domains: FxHashMap::default(),
-            versions: Versions::defaults(program),
+            world: World::new(program),
             selection: None,
             sharing: None,
             margin: 0,
@@ -118,7 +118,7 @@ impl<'p> Evaluator<'p> {
     /// An evaluator in the same versions, with nothing cached.
     pub fn fresh(&self, budget: Budget) -> Self {
         let mut fresh = Self { words: self.words.clone(), ..Self::with_budget(self.program, budget) };
-        fresh.versions.choose(self.versions.choice().clone());
+        fresh.world.choose(self.world.versions().clone());
         fresh
     }
 
@@ -150,7 +150,8 @@ impl<'p> Evaluator<'p> {
         self.has_skipped_outcomes = false;
         self.stack.extend(variables.iter().cloned().map(Odds::Constant));
         let inputs = self.stack.len();
-        let is_shared = self.sharing.is_some() && self.selection.is_none() && self.push_inputs(&expression.whole, base);
+        let may_share = self.sharing.is_some() && self.selection.is_none() && expression.body.character.is_none();
+        let is_shared = may_share && self.push_inputs(&expression.whole, base);
         let subject = Subject::Expression { fingerprint: expression.whole.fingerprint, is_listed };
         let result = self
             .precisely(|this| if is_shared { this.shared((subject, inputs), span, compute) } else { compute(this) });
@@ -194,6 +195,15 @@ impl<'p> Evaluator<'p> {
 
     /// Evaluates in a frame of its own, and leaves the stack as it was, after an error too.
     fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
+        let Some((constant, record)) = body.character.as_deref() else { return self.run_tree(body, variables) };
+        let entered = self.run_tree(record, variables)?;
+        self.world.set_character(entered.constant().map(|value| (*constant, value.clone())));
+        let result = self.run_tree(body, variables);
+        self.world.set_character(None);
+        result
+    }
+
+    fn run_tree(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
         let body = self.tree(body);
         let (base, calls) = (self.stack.len(), self.calls.len());
         self.stack.extend(variables.iter().cloned().map(Odds::Constant));

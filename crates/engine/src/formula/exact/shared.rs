@@ -189,12 +189,12 @@ impl<'p> Evaluator<'p> {
     fn question(&self, subject: Subject, frame: usize) -> Option<Question> {
         let called = if let Subject::Call(id) = subject { Some(self.program.definition(id)) } else { None };
         let is_deep = self.calls.len() > MOST_CALLS_AROUND || called.is_some_and(|own| self.is_under_way(own));
-        if is_deep || !self.store.accuracy.is_fresh() {
+        if is_deep || self.world.character().is_some() || !self.store.accuracy.is_fresh() {
             return None;
         }
         let inputs = self.stack[frame..].iter().map(|odds| odds.constant().cloned()).collect::<Option<_>>()?;
         let is_versioned = called.is_none_or(|called| called.versioned);
-        let versions = if is_versioned { self.versions.choice().clone() } else { VersionChoice::new() };
+        let versions = if is_versioned { self.world.versions().clone() } else { VersionChoice::new() };
         Some(Question { subject, versions, inputs })
     }
 

@@ -1,10 +1,12 @@
 //! Resolves the expressions of pages against the program.
 
+use std::sync::Arc;
+
 use super::definition::{Context, DomainSyntax, Expression};
 use super::program::Program;
 use super::resolver::{Findings, Resolver};
 use super::traps;
-use super::tree::{Body, Kind, Node, Part};
+use super::tree::{Body, DefId, Kind, Node, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::formula::syntax::{DomainForm, Syntax, parser};
 use crate::formula::value::functions::{Function, Gives, Pure};
@@ -22,8 +24,9 @@ impl Program {
     pub fn resolve(&self, syntax: Syntax, context: Context, diagnostics: &mut Vec<Diagnostic>) -> Option<Expression> {
         let mut resolver = Resolver::new(&self.catalog, context.game);
         let mut body = resolver.body(syntax, context.variables);
+        body.character = self.character(&mut resolver, context);
         let Findings { uses, passes, .. } = self.accept(resolver.findings, diagnostics)?;
-        let typed = typed_cell(&body.root).map(|root| Body::new(root, body.slots));
+        let typed = typed_cell(&body.root).map(|root| Body::new(root, body.slots).with_character(&body.character));
         if context.is_fraction {
             traps::watch_share(&mut body.root);
             body.height += 1;
@@ -39,7 +42,9 @@ impl Program {
     ) -> Option<DomainSyntax> {
         let mut resolver = Resolver::new(&self.catalog, context.game);
         let domain = resolver.domain(syntax, context.variables);
-        Some(DomainSyntax { uses: self.accept(resolver.findings, diagnostics)?.uses, ..domain })
+        let character = self.character(&mut resolver, context);
+        let form = domain.form.map(|part| part.clone().with_character(&character));
+        Some(DomainSyntax { uses: self.accept(resolver.findings, diagnostics)?.uses, form, ..domain })
     }
 
     /// The places of those of the context's variables that an expression reads, whatever mistakes it has.
@@ -48,7 +53,21 @@ impl Program {
         // The context may lack some of the names around the expression.
         resolver.mention_log = None;
         resolver.body(syntax, context.variables);
+        self.character(&mut resolver, context);
         resolver.read_log.into_iter().filter(|&slot| slot < context.variables.len()).collect()
+    }
+
+    /// The context's character, if what has been resolved reaches its constant. All else keeps its caches between settings.
+    fn character(&self, resolver: &mut Resolver, context: Context) -> Option<Arc<(DefId, Body)>> {
+        let is_reached = |(constant, _): &(DefId, _)| self.reach([&resolver.findings.uses]).0.contains(constant);
+        let (constant, record) = context.character.filter(is_reached)?;
+        Some(Arc::new((constant, resolver.body(record.clone(), context.variables))))
+    }
+}
+
+impl Body {
+    fn with_character(self, character: &Option<Arc<(DefId, Self)>>) -> Self {
+        Self { character: character.clone(), ..self }
     }
 }
 

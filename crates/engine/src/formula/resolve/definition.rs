@@ -3,7 +3,7 @@
 use super::reads::Reads;
 use super::tree::{Body, DefId, Part};
 use crate::diagnostic::{Diagnostic, Excerpt, Span};
-use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, FormulaName, Name, parse_block};
+use crate::formula::syntax::{Citation, DefinitionSyntax, DomainForm, FormulaName, Name, Syntax, parse_block};
 use crate::formula::value::TableId;
 
 const MAX_PARAMETERS: usize = 100;
@@ -133,6 +133,8 @@ pub struct Context<'a> {
     pub variables: &'a [&'a str],
     /// Whether the result is shown as a percentage, odds, a fraction or a decimal.
     pub is_fraction: bool,
+    /// In a calculator, its character's constant, and the record of the reader's values, which reads `variables`.
+    pub character: Option<(DefId, &'a Syntax)>,
 }
 
 /// An expression whose variables get their values from a directive.

@@ -27,13 +27,15 @@ pub struct Body {
     pub root: Node,
     pub slots: usize,
     pub height: usize,
+    /// For a calculator's line that reaches its character's constant: that constant, and the record that takes its place.
+    pub character: Option<Arc<(DefId, Body)>>,
     pub(super) followed: OnceLock<Box<Body>>,
 }
 
 impl Body {
     pub fn new(root: Node, slots: usize) -> Self {
         // Unlike the tree as it grew, a copy has no spare room in its lists. That room is most of its memory.
-        Self { height: root.height(), root: root.clone(), slots, followed: OnceLock::new() }
+        Self { height: root.height(), root: root.clone(), slots, character: None, followed: OnceLock::new() }
     }
 }
 

@@ -36,7 +36,7 @@ struct Rule {
     /// Where the loop is written, and its place among the trees that have come from there.
     tree: (Span, usize),
     captures: Vec<Odds>,
-    versions: u32,
+    world: u32,
     precision: Option<u64>,
 }
 
@@ -98,7 +98,7 @@ impl Evaluator<'_> {
         let mut rule = Rule {
             tree: (span, self.loops.place_of(looped, span)),
             captures: looped.captures.iter().map(|slot| self.stack[self.base + slot].clone()).collect(),
-            versions: self.versions.id(),
+            world: self.world.id(),
             precision: self.store.budget.precision(),
         };
         let mut explored = match self.loops.take(&rule) {

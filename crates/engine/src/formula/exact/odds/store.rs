@@ -34,9 +34,9 @@ pub(crate) enum Operation {
     Draw(Draw),
     Redraw(Redraw),
     Query(Query),
-    /// With the choice of versions, which is 0 for a definition that has none.
+    /// With the id of the `World`, or 0 where the result is the same in all.
     Call(DefId, u32),
-    /// A part of a tree, by its fingerprint, with the choice of versions.
+    /// A part of a tree, by its fingerprint, with the id of the `World`.
     Part(u64, u32),
 }
 

@@ -181,7 +181,8 @@ impl Evaluator<'_> {
     }
 
     fn call_operation(&self, definition: &Definition) -> Operation {
-        Operation::Call(definition.id, if definition.versioned { self.versions.id() } else { 0 })
+        let may_vary = definition.versioned || self.world.character().is_some();
+        Operation::Call(definition.id, if may_vary { self.world.id() } else { 0 })
     }
 
     pub(crate) fn is_under_way(&self, definition: &Definition) -> bool {
@@ -255,6 +256,8 @@ impl Evaluator<'_> {
         self.note_call(definition, frame);
         if let Kind::Constant(value) = &definition.body.root.kind {
             return Ok(Odds::Constant(value.clone()));
+        } else if let Some((_, entered)) = self.world.character().filter(|character| character.0 == definition.id) {
+            return Ok(Odds::Constant(entered.clone()));
         }
         self.remembered((Subject::Call(definition.id), self.call_operation(definition)), frame, span, |this| {
             if this.depth - this.postponements.depth_below > this.postponements.native_depth
@@ -320,7 +323,7 @@ impl Evaluator<'_> {
         Some(Err(Stop::Postponed(Box::new(Postponed {
             id: definition.id,
             arguments: key.1,
-            versions: self.versions.choice().clone(),
+            versions: self.world.versions().clone(),
             calls: self.calls.len() + self.postponements.calls_below,
             depth: self.depth,
             span,
@@ -330,7 +333,7 @@ impl Evaluator<'_> {
     /// Makes the calls that were put off, the deepest first, and then the outermost call again.
     #[cold]
     fn resume(&mut self, first: Postponed, definition: &Definition, frame: usize, span: Span) -> Evaluated {
-        let (top, depth, versions) = (self.stack.len(), self.depth, self.versions.choice().clone());
+        let (top, depth, versions) = (self.stack.len(), self.depth, self.world.versions().clone());
         let mut waiting = vec![first];
         loop {
             let Some(call) = waiting.last() else {
@@ -344,14 +347,14 @@ impl Evaluator<'_> {
                 continue;
             };
             let called = self.program.definition(call.id);
-            self.versions.choose(call.versions.clone());
+            self.world.choose(call.versions.clone());
             (self.depth, self.postponements.depth_below, self.postponements.calls_below) =
                 (call.depth, call.depth, call.calls);
             self.stack.extend(call.arguments.iter().cloned());
             let key = (self.call_operation(called), call.arguments.clone());
             let result = self.run_body(called, top, call.span);
             self.stack.truncate(top);
-            self.versions.choose(versions.clone());
+            self.world.choose(versions.clone());
             (self.depth, self.postponements.depth_below, self.postponements.calls_below) = (depth, 0, 0);
             let result = match result {
                 Ok(odds) => Ok(odds),

@@ -11,7 +11,7 @@ mod records;
 pub(super) mod remainders;
 mod remembered;
 mod traps;
-pub(super) mod versions;
+pub(super) mod world;
 
 use smallvec::{SmallVec, smallvec};
 

@@ -92,7 +92,7 @@ impl Evaluator<'_> {
         odds: &Odds,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        let key = (id, position, self.versions.id());
+        let key = (id, position, self.world.id());
         let domain = match self.domains.get(&key) {
             Some(known) => known.clone(),
             None => self.domain(syntax)?,

@@ -109,7 +109,7 @@ impl Evaluator<'_> {
         if self.store.budget.spend(lent).is_ok() {
             follower.store.budget.refund(lent);
         }
-        follower.versions.choose(self.versions.choice().clone());
+        follower.world.choose(self.world.versions().clone());
         follower.selection = self.selection;
         // Any other error is the first evaluation's to report.
         let error = follower.precisely(|this| this.run(&expression.body, variables)).err();

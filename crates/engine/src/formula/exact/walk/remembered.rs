@@ -34,7 +34,7 @@ impl Evaluator<'_> {
         let (frame, subject) = (self.stack.len(), Subject::Part(part.fingerprint));
         // A selection leaves out the rows at which the same text elsewhere would fail.
         let result = if self.selection != Some(node.span) && self.push_inputs(part, self.base) {
-            let operation = Operation::Part(part.fingerprint, self.versions.id());
+            let operation = Operation::Part(part.fingerprint, self.world.id());
             self.remembered((subject, operation), frame, node.span, |this| this.node(node))
         } else {
             self.node(node)

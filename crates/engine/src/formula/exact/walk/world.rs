@@ -1,56 +1,74 @@
-//! Which version of each game an evaluator computes in.
+//! What a result depends on beside its arguments: the version of each game, and the reader's character.
 
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
 use crate::formula::exact::{At, Evaluated, Evaluator, Odds};
 use crate::formula::resolve::tree::Node;
-use crate::formula::resolve::{Program, VersionChoice};
-use crate::formula::value::Table;
+use crate::formula::resolve::{DefId, Program, VersionChoice};
+use crate::formula::value::{Table, Value};
 
-/// The choices of versions that an evaluator has met. A cache key names one by its place.
-pub(crate) struct Versions {
-    met: Vec<VersionChoice>,
-    current: u32,
+/// A character's constant, and what a reader has entered in its place.
+type Character = Option<(DefId, Value)>;
+
+pub(crate) struct World {
+    current: (VersionChoice, Character),
+    id: u32,
+    /// Of all that the evaluator has been in.
+    ids: FxHashMap<(VersionChoice, Character), u32>,
 }
 
-impl Versions {
-    pub(crate) fn defaults(program: &Program) -> Self {
-        Self { met: vec![program.versions().iter().map(|game| game.default as u32).collect()], current: 0 }
+impl World {
+    pub(crate) fn new(program: &Program) -> Self {
+        let current = (program.versions().iter().map(|game| game.default as u32).collect(), None);
+        Self { ids: FxHashMap::from_iter([(current.clone(), 0)]), current, id: 0 }
     }
 
-    /// Equal for equal choices, within one evaluator.
+    /// For the keys of caches. It is equal for equal worlds, within one evaluator.
     pub(crate) fn id(&self) -> u32 {
-        self.current
+        self.id
     }
 
-    pub(crate) fn choice(&self) -> &VersionChoice {
-        &self.met[self.current as usize]
+    pub(crate) fn versions(&self) -> &VersionChoice {
+        &self.current.0
     }
 
-    pub(crate) fn choose(&mut self, choice: VersionChoice) {
-        self.current = self.met.iter().position(|met| *met == choice).unwrap_or_else(|| {
-            self.met.push(choice);
-            self.met.len() - 1
-        }) as u32;
+    pub(crate) fn character(&self) -> Option<&(DefId, Value)> {
+        self.current.1.as_ref()
+    }
+
+    pub(crate) fn choose(&mut self, versions: VersionChoice) {
+        self.enter((versions, self.current.1.clone()));
+    }
+
+    pub(crate) fn set_character(&mut self, character: Character) {
+        self.enter((self.current.0.clone(), character));
+    }
+
+    fn enter(&mut self, world: (VersionChoice, Character)) {
+        let unused = self.ids.len() as u32;
+        self.id = *self.ids.entry(world.clone()).or_insert(unused);
+        self.current = world;
     }
 }
 
 impl<'p> Evaluator<'p> {
     /// Puts a game in one of its versions, by its place in the list. A game without versions stays as it is.
     pub fn set_version(&mut self, game: &str, version: usize) {
-        let mut choice = self.versions.choice().clone();
+        let mut choice = self.world.versions().clone();
         for (chosen, listed) in choice.iter_mut().zip(self.program.versions()) {
             if listed.game == game && version < listed.versions.len() {
                 *chosen = version as u32;
             }
         }
-        self.versions.choose(choice);
+        self.world.choose(choice);
     }
 
     /// For each of `Program::versions`, the place of the version that is in force.
     pub fn versions(&self) -> Vec<usize> {
-        self.versions.choice().iter().map(|&version| version as usize).collect()
+        self.world.versions().iter().map(|&version| version as usize).collect()
     }
 
     /// Puts every game that lists a version in it, as `in_version` does.
@@ -62,11 +80,11 @@ impl<'p> Evaluator<'p> {
 
     /// A table as a formula in `game` would name it, in the version that is in force.
     pub fn table(&self, game: &str, name: &str) -> Option<&'p Arc<Table>> {
-        self.program.table_in(game, name, |game| self.versions.choice()[game] as usize)
+        self.program.table_in(game, name, |game| self.world.versions()[game] as usize)
     }
 
     pub(crate) fn by_version(&mut self, game: usize, nodes: &[Node]) -> Evaluated {
-        self.node(&nodes[self.versions.choice()[game] as usize])
+        self.node(&nodes[self.world.versions()[game] as usize])
     }
 
     #[inline(never)]
@@ -75,18 +93,17 @@ impl<'p> Evaluator<'p> {
         let places = self.store.list(&places).at(span)?;
         let mut results: Vec<Odds> = Vec::new();
         for place in places.outcomes().filter_map(|place| place.int()) {
-            let outer = self.versions.current;
+            let outer = self.world.versions().clone();
             let label = program.versions().iter().flat_map(|game| &game.versions).nth(place as usize);
             self.set_version_everywhere(label.map_or("", String::as_str));
             let result = self.node(inside);
-            self.versions.current = outer;
+            self.world.choose(outer);
             results.push(result?);
         }
         if results.len() == 1 {
             return Ok(results.swap_remove(0));
         }
-        let weights: Vec<_> =
-            places.entries().iter().map(|entry| crate::formula::Value::ratio(entry.1.clone().into())).collect();
+        let weights: Vec<_> = places.entries().iter().map(|entry| Value::ratio(entry.1.clone().into())).collect();
         self.store.pick(weights.iter().zip(&results)).at(span)
     }
 }
