@@ -3,6 +3,7 @@
 mod changes;
 mod characters;
 mod charts;
+mod choices;
 mod commands;
 mod diff;
 mod docs;

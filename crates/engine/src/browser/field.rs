@@ -3,14 +3,12 @@
 use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
-use crate::directive::{Input, format_number, nearest_in, value_phrase};
+use crate::directive::{Input, MOST_REPEATED_CHOICES, format_number, nearest_in, value_phrase};
 use crate::formula::{Domain, Range, Value};
 use crate::words::Words;
 
 /// A number field cannot hold thirds, so a range of them is a drop-down up to this length.
 const MOST_LISTED_FRACTIONS: u64 = 1_000;
-/// A longer drop-down is not written into each of many pages.
-const MOST_REPEATED_CHOICES: u64 = 100;
 
 #[derive(Default, Serialize)]
 pub struct Field {
@@ -97,6 +95,7 @@ fn text_of(input: &Input, value: &Value) -> String {
 /// The same in the reader's language.
 fn shown(input: &Input, value: &Value, words: &Words) -> String {
     match &input.domain {
+        _ if let Some(label) = input.choice_labels.get(value) => label.clone(),
         Domain::Choices(choices) if choices.table().is_some() => text_of(input, value),
         _ if typed_range(input).is_some() => words.number(&text_of(input, value)).into_owned(),
         _ => value_phrase(value).shown(words).into_owned(),

@@ -12,8 +12,8 @@ mod resolve;
 mod tests;
 
 pub use evaluate::{
-    Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult, PassedSettings,
-    Run, Series, answer, nearest_in,
+    Axis, Bars, Body, Calculator, Claim, Computed, Figure, Grid, GridRow, Infobox, Input, LineResult,
+    MOST_REPEATED_CHOICES, PassedSettings, Run, Series, answer, nearest_in,
 };
 pub use format::{
     Formatted, Link, Markup, Name, SortOrder, format_chance, format_number, format_range, group_thousands, value_phrase,

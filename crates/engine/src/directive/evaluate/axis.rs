@@ -3,6 +3,7 @@
 use std::ops;
 
 use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
 
 use super::cost::check_points;
 use super::names::{key, key_of_row};
@@ -101,6 +102,16 @@ impl Axis {
             }
         };
         Self { label, variable: variable.to_owned(), merges: points.has_every_int(), points, thousands }
+    }
+
+    /// The same, where some categories go by other names.
+    pub(super) fn with_labels(mut self, labels: &FxHashMap<Value, String>) -> Self {
+        if let Points::Categories(categories) = &mut self.points {
+            for Category { item, name, .. } in categories {
+                labels.get(item).inspect(|&label| name.text = Phrase::typed(label));
+            }
+        }
+        self
     }
 
     pub fn len(&self) -> usize {

@@ -90,6 +90,7 @@ impl Form {
         let input = &inputs[*swept];
         let label = optional_text(label.as_ref(), evaluator, outer)?.unwrap_or_else(|| input.label.clone());
         let x = Axis::sampled(label, &input.variable, &input.domain, MOST_CURVE_POINTS, self.thousands);
+        let x = x.with_labels(&input.choice_labels);
         let lines =
             self.lines.iter().map(|y| Ok(Series { line: y.filled(evaluator, outer)?.text.clone(), runs: Vec::new() }));
         let mut series: Vec<Series> = lines.collect::<Result<_, Diagnostic>>()?;
@@ -156,7 +157,7 @@ impl Form {
         choose: &mut dyn FnMut(usize, &Input) -> Value,
     ) -> Result<Vec<Input>, Diagnostic> {
         let (mut inputs, mut earlier) = (Vec::with_capacity(self.inputs.len()), Vec::new());
-        for (place, ResolvedInput { variable, start, is_dependent, group }) in self.inputs.iter().enumerate() {
+        for (place, ResolvedInput { variable, start, is_dependent, group, .. }) in self.inputs.iter().enumerate() {
             let domain = self.domain(&earlier, evaluator, outer)?;
             let start = match start {
                 Some(start) => {
@@ -175,7 +176,9 @@ impl Form {
             let label = optional_text(variable.label.as_ref(), evaluator, outer)?;
             let label = label.unwrap_or_else(|| Input::readable(variable.name.rsplit('.').next().unwrap_or_default()));
             let (group, is_dependent) = (optional_text(group.as_ref(), evaluator, outer)?, *is_dependent);
-            let mut input = Input { label, group, variable: variable.name.clone(), domain, start, is_dependent };
+            let choice_labels = self.choice_labels(place, (&domain, &start), is_strict, evaluator, outer)?;
+            let variable = variable.name.clone();
+            let mut input = Input { label, group, variable, domain, choice_labels, start, is_dependent };
             input.start = choose(place, &input);
             earlier.push(input.start.clone());
             inputs.push(input);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::axis::Axis;
 use super::sweep::Series;
 use crate::diagnostic::{Diagnostic, Span};
@@ -128,6 +130,8 @@ pub struct Input {
     /// In a calculator, a character's field is `hero.level`.
     pub variable: String,
     pub domain: Domain,
+    /// How the choices of a drop-down show, where that is not as they are typed.
+    pub choice_labels: FxHashMap<Value, String>,
     /// Always one of the domain's values, or between the ends of its range.
     pub start: Value,
     /// Whether its domain changes with an earlier input.

@@ -4,6 +4,7 @@ mod axis;
 mod bars;
 mod binomial;
 mod calculator;
+mod choices;
 mod claim;
 mod computed;
 mod corners;
@@ -23,6 +24,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 pub use axis::Axis;
+pub use choices::MOST_REPEATED_CHOICES;
 pub use computed::{Bars, Body, Calculator, Claim, Computed, Figure, Infobox, Input, LineResult};
 pub use corners::PassedSettings;
 use figure::Drawing;

@@ -70,8 +70,8 @@ impl Block {
     pub(super) fn rule(&self) -> Vec<(&str, String)> {
         // A character's name stands for its inputs, which `show` only relabels.
         let is_sheet = self.kind == BlockKind::Computed(Kind::Character);
-        let lines =
-            self.lines.iter().filter(|line| !(line.key.is(Trait::Prose) || is_sheet && line.key == keys::INPUT));
+        let is_words = |key: Key| key.is(Trait::Prose) || key == keys::CHOICE || is_sheet && key == keys::INPUT;
+        let lines = self.lines.iter().filter(|line| !is_words(line.key));
         let name = |key: Key| if key == keys::SHOW { keys::NAME.name } else { key.name };
         lines.map(|line| (name(line.key), without_comments(line.value.text()))).collect()
     }

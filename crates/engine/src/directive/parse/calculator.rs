@@ -6,7 +6,7 @@ use super::line::{LineSpec, VariableSpec, or_help};
 use super::sheet::{self, CharacterSheet};
 use crate::diagnostic::{Diagnostic, Excerpt, Span, abridge};
 use crate::directive::errors::{Checked, all, both};
-use crate::formula::syntax::{Syntax, line};
+use crate::formula::syntax::{Syntax, line, parser};
 
 pub struct CalculatorSpec {
     /// The block without its comments.
@@ -34,7 +34,18 @@ pub struct InputSpec {
     pub start: Option<Syntax>,
     /// The nearest `group` above it.
     pub group: Option<Excerpt>,
+    /// The `choice` lines below it.
+    pub choices: Vec<ChoiceSpec>,
     pub(super) key: Span,
+    /// What follows the colon.
+    pub(super) text: Excerpt,
+}
+
+/// `choice "Label": value`, which says how a drop-down shows that value.
+#[derive(Clone)]
+pub struct ChoiceSpec {
+    pub label: Excerpt,
+    pub value: Syntax,
     /// What follows the colon.
     pub(super) text: Excerpt,
 }
@@ -67,13 +78,16 @@ pub(super) fn character(mut block: Block, sheet: CharacterSheet, text: String) -
     Ok(CalculatorSpec { text, character, inputs: Vec::new(), lines, x: curve(&mut block), remember: None })
 }
 
-/// Takes the `input` and `group` lines.
+/// Takes the `input`, `choice` and `group` lines.
 pub(super) fn inputs(block: &mut Block) -> Checked<Vec<InputSpec>> {
-    let (mut lines, mut group) = (block.take_all(&[keys::GROUP, keys::INPUT]).into_iter().peekable(), None);
-    let mut inputs = Vec::new();
+    let mut lines = block.take_all(&[keys::GROUP, keys::INPUT, keys::CHOICE]).into_iter().peekable();
+    let (mut inputs, mut group) = (Vec::new(), None);
     while let Some(line) = lines.next() {
         if line.key == keys::INPUT {
-            inputs.push(input(line, group.clone()));
+            let choices = Vec::from_iter(std::iter::from_fn(|| lines.next_if(|next| next.key == keys::CHOICE)));
+            inputs.push(input(line, choices, group.clone()));
+        } else if line.key == keys::CHOICE {
+            inputs.push(Err(Diagnostic::error(line.span, "a `choice` stands below the `input` that has it")));
         } else if lines.peek().is_some_and(|next| next.key == keys::INPUT) {
             group = Some(line.text());
         } else {
@@ -90,10 +104,18 @@ pub(super) fn inputs(block: &mut Block) -> Checked<Vec<InputSpec>> {
     Ok(inputs)
 }
 
-fn input(BlockLine { label, value, span, .. }: BlockLine, group: Option<Excerpt>) -> Result<InputSpec, Diagnostic> {
+fn input(line: BlockLine, choices: Vec<BlockLine>, group: Option<Excerpt>) -> Result<InputSpec, Diagnostic> {
+    let BlockLine { label, value, span, .. } = line;
     let example = "write `input: level`, `input: level = 1..20` or `input: level = 1..20 at 5`";
     let (syntax, start) = line::input(&value).map_err(|error| or_help(error, example))?;
-    Ok(InputSpec { variable: VariableSpec { label, syntax }, start, group, key: span, text: value })
+    let choices = choices.into_iter().map(choice).collect::<Result<_, _>>()?;
+    Ok(InputSpec { variable: VariableSpec { label, syntax }, start, group, choices, key: span, text: value })
+}
+
+fn choice(BlockLine { label, value, span, .. }: BlockLine) -> Result<ChoiceSpec, Diagnostic> {
+    let example = "write `choice \"Two hands\": \"two_hand\"`";
+    let label = label.ok_or_else(|| Diagnostic::error(span, "a `choice` needs a label").help(example))?;
+    Ok(ChoiceSpec { label, value: parser::expression(&value).map_err(|error| or_help(error, example))?, text: value })
 }
 
 fn curve(block: &mut Block) -> Option<(Excerpt, Option<Excerpt>)> {

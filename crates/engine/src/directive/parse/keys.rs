@@ -96,6 +96,7 @@ keys! {
     CHARACTER = "character" in [CALCULATOR];
     GROUP = "group" in [CALCULATOR, SHEET] Prose Repeated;
     INPUT = "input" in [CALCULATOR, SHEET] Labelled Repeated;
+    CHOICE = "choice" in [CALCULATOR, SHEET] Labelled Repeated;
     X = "x" in [TABLE, CHART] Labelled MayBeEmpty;
     Y = "y" in [TABLE, CHART, INFOBOX, CALCULATOR, SHEET] Labelled Repeated;
     TEXT = "text" in [INFOBOX] Labelled Repeated MayBeEmpty Prose;

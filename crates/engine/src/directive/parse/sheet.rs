@@ -94,10 +94,12 @@ impl CharacterSheet {
     /// As a block without comments and groups, which the browser parses again.
     pub(in crate::directive) fn text(&self) -> String {
         let code = |text: &Excerpt| without_comments(text).replace('\n', " ");
-        let quoted = |label: &Excerpt| format!(" \"{}\"", label.replace('\\', "\\\\").replace('"', "\\\""));
+        let quoted =
+            |label: &Excerpt| format!(" \"{}\"", label.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " "));
         let input = |input: &InputSpec| {
-            let label = input.variable.label.as_ref().map(quoted).unwrap_or_default().replace('\n', " ");
-            format!("input{label}: {}\n", code(&input.text))
+            let label = input.variable.label.as_ref().map(quoted).unwrap_or_default();
+            let choices = input.choices.iter().map(|it| format!("choice{}: {}\n", quoted(&it.label), code(&it.text)));
+            format!("input{label}: {}\n{}", code(&input.text), choices.collect::<String>())
         };
         let lines = self.inputs.iter().map(input).chain(self.lets.iter().map(|it| format!("let: {}\n", code(&it.1))));
         let key = if self.inputs.is_empty() { keys::SHOW } else { keys::NAME };

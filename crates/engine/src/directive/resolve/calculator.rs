@@ -64,6 +64,8 @@ pub struct ResolvedInput {
     /// Whether its domain reads an earlier input.
     pub is_dependent: bool,
     pub group: Option<Template>,
+    /// The label and the value of each `choice` line. Both read the input itself, and then the outer variables.
+    pub choices: Vec<(Template, Expression)>,
 }
 
 impl FormCharacter {
@@ -184,7 +186,7 @@ impl Resolver<'_> {
 
     fn input(
         &mut self,
-        InputSpec { variable, start, group, .. }: &InputSpec,
+        spec @ InputSpec { variable, start, group, .. }: &InputSpec,
         earlier: &[&str],
     ) -> Checked<ResolvedInput> {
         // In a domain, a table's name means the table even if an input has that name too.
@@ -196,7 +198,15 @@ impl Resolver<'_> {
             form.map(|part| is_dependent |= self.reads(part, &earlier));
         }
         let (variable, start) = both(self.variable(variable, &earlier), self.optional(start.as_ref(), &earlier))?;
-        Ok(ResolvedInput { variable, start, is_dependent, group: self.text(group.as_ref(), &[])? })
+        // A translation's lines join a character's, whose `let` lines they cannot know.
+        let choices = self.before_let(0, |resolver| {
+            let own = &[spec.name()];
+            all(spec
+                .choices
+                .iter()
+                .map(|it| both(resolver.template(&it.label, own), resolver.expression(&it.value, own))))
+        })?;
+        Ok(ResolvedInput { variable, start, is_dependent, group: self.text(group.as_ref(), &[])?, choices })
     }
 }
 

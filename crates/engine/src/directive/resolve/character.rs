@@ -201,6 +201,9 @@ impl CharacterSheet {
         for (input, group) in self.inputs.iter_mut().zip(groups) {
             let label = theirs(input).and_then(|theirs| theirs.variable.label.clone());
             (input.variable.label, input.group) = (label.or(input.variable.label.take()), group);
+            if let Some(theirs) = theirs(input).filter(|theirs| !theirs.choices.is_empty()) {
+                input.choices.clone_from(&theirs.choices);
+            }
         }
     }
 
