@@ -33,7 +33,7 @@ pub use sample::verify;
 pub use syntax::{Citation, Token, TokenKind, label_literal, tokens};
 pub use value::container::FieldName;
 pub(crate) use value::functions::Function;
-pub use value::literal::Figure as ParsedLabel;
+pub use value::literal::ParsedLabel;
 pub use value::{Cell, Domain, Range, RowId, Shape, Table, TableData, TableId, Value, identifier, parse_decimal};
 
 /// The stack that a thread needs to reach the recursion limit. Only what is used is ever touched.

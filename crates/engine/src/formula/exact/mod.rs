@@ -25,9 +25,9 @@ use rustc_hash::FxHashMap;
 pub use shared::SharedCache;
 use shared::{Evaluators, Subject};
 use stop::{At, MapFailure, Stop};
-use walk::Run;
+use walk::LetRun;
 use walk::calls::Postponements;
-use walk::name_uses::Names;
+use walk::name_uses::UnlistedNames;
 use walk::remainders::Remainders;
 use walk::world::World;
 
@@ -54,7 +54,7 @@ pub struct Evaluator<'p> {
     /// For each of those calls, what it is remembered as, and where its frame starts.
     frames: Vec<(Operation, usize)>,
     postponements: Postponements,
-    names: Names,
+    names: UnlistedNames,
     /// The places on the stack of the random arguments that are taken one outcome at a time, with their odds.
     drawn_arguments: Vec<(usize, Odds)>,
     loops: LoopCache,
@@ -97,7 +97,7 @@ impl<'p> Evaluator<'p> {
             calls: Vec::new(),
             frames: Vec::new(),
             postponements: Postponements::default(),
-            names: Names::default(),
+            names: UnlistedNames::default(),
             drawn_arguments: Vec::new(),
             loops: LoopCache::default(),
             depth: 0,

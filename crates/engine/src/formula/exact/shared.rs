@@ -43,7 +43,7 @@ pub(crate) enum Subject {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Question {
+struct SharedKey {
     subject: Subject,
     /// Empty for a definition that is the same in every version.
     versions: VersionChoice,
@@ -72,7 +72,7 @@ impl Measured {
 
 #[derive(Default)]
 struct Entries {
-    by_question: FxHashMap<Question, Entry>,
+    by_question: FxHashMap<SharedKey, Entry>,
     bytes: u64,
 }
 
@@ -132,7 +132,7 @@ impl<'p> SharedCache<'p> {
     }
 
     /// Where there is no room, no other page will find the entry.
-    fn enter(&self, question: Question) -> Entry {
+    fn enter(&self, question: SharedKey) -> Entry {
         self.is_expensive(question.subject).store(true, Ordering::Relaxed);
         let mut entries = self.entries();
         match entries.by_question.get(&question).cloned() {
@@ -186,7 +186,7 @@ impl<'p> Evaluator<'p> {
         result
     }
 
-    fn question(&self, subject: Subject, frame: usize) -> Option<Question> {
+    fn question(&self, subject: Subject, frame: usize) -> Option<SharedKey> {
         let called = if let Subject::Call(id) = subject { Some(self.program.definition(id)) } else { None };
         let is_deep = self.calls.len() > MOST_CALLS_AROUND || called.is_some_and(|own| self.is_under_way(own));
         if is_deep || self.world.character().is_some() || !self.store.accuracy.is_fresh() {
@@ -195,7 +195,7 @@ impl<'p> Evaluator<'p> {
         let inputs = self.stack[frame..].iter().map(|odds| odds.constant().cloned()).collect::<Option<_>>()?;
         let is_versioned = called.is_none_or(|called| called.versioned);
         let versions = if is_versioned { self.world.versions().clone() } else { VersionChoice::new() };
-        Some(Question { subject, versions, inputs })
+        Some(SharedKey { subject, versions, inputs })
     }
 
     /// For what this page has just computed, from a budget of `before`.

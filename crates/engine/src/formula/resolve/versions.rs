@@ -1,7 +1,7 @@
 //! The versions of a wiki's games, and which of them are in force.
 
 use crate::distribution::Budget;
-use crate::formula::value::error::{EvalError, unlisted};
+use crate::formula::value::error::{EvalError, unknown_version};
 use crate::formula::value::functions::{Function, Gives, Pure};
 use crate::formula::value::{Value, lists};
 
@@ -45,7 +45,7 @@ fn position(arguments: &[Value], _: &mut Budget) -> Result<Value, EvalError> {
     let found = versions.iter().position(|version| *version == arguments[0]);
     found
         .map(|at| Value::Int(at as i64))
-        .ok_or_else(|| unlisted(&arguments[0], versions.iter().filter_map(Value::as_label)))
+        .ok_or_else(|| unknown_version(&arguments[0], versions.iter().filter_map(Value::as_label)))
 }
 
 fn listed(arguments: &[Value], budget: &mut Budget) -> Result<Value, EvalError> {

@@ -10,7 +10,7 @@ use crate::distribution::cost::sampler as cost;
 use crate::formula::resolve::tree::{Draw, Node, Query, Redraw};
 use crate::formula::value::arithmetic::{self, Operator};
 use crate::formula::value::error::{At, EvalError};
-use crate::formula::value::literal::Figure;
+use crate::formula::value::literal::ParsedLabel;
 use crate::formula::value::{Value, lists, operand};
 
 const MAX_KEPT_DRAWS: u64 = 1_000_000;
@@ -65,12 +65,12 @@ impl Sampler<'_> {
 
     fn figure(&mut self, cell: &Value) -> Result<Value, EvalError> {
         self.budget.spend(cost::FRACTION)?;
-        Ok(match Figure::read(cell)? {
-            Figure::Number(number) => number,
-            Figure::Between(low, high) => {
+        Ok(match ParsedLabel::read(cell)? {
+            ParsedLabel::Number(number) => number,
+            ParsedLabel::Between(low, high) => {
                 Value::Int(self.int(operand::between_range(&Value::Int(low), &Value::Int(high))?))
             }
-            Figure::Dice { count, sides, keep, bonus } => {
+            ParsedLabel::Dice { count, sides, keep, bonus } => {
                 let sum = self.dice(operand::dice(&Value::Int(count), &Value::Int(sides))?, keep)?;
                 Value::Int(sum.checked_add(bonus).ok_or_else(arithmetic::overflow)?)
             }

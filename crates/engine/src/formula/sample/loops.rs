@@ -15,7 +15,7 @@ use crate::formula::value::{Value, lists, operand};
 
 /// What a comprehension has gathered.
 #[derive(Default)]
-struct Tally {
+struct Gathered {
     result: Option<Rolled>,
     list: Vec<Value>,
     /// Of the branches of a `pick` so far.
@@ -38,7 +38,7 @@ impl Sampler<'_> {
     }
 
     pub(super) fn comprehension(&mut self, whole: &Comprehension, span: Span, frame: &mut [Rolled]) -> Roll {
-        let mut tally = Tally::default();
+        let mut tally = Gathered::default();
         self.through(whole, &whole.clauses, &mut tally, frame)?;
         let of_nothing = match whole.fold {
             Fold::List => Some(lists::make(tally.list, &mut self.budget).at(span)?),
@@ -58,7 +58,7 @@ impl Sampler<'_> {
         &mut self,
         whole: &Comprehension,
         clauses: &[Clause],
-        tally: &mut Tally,
+        tally: &mut Gathered,
         frame: &mut [Rolled],
     ) -> Result<(), Diagnostic> {
         let (variable, source, rest) = match clauses.split_first() {
@@ -89,7 +89,13 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    fn take(&mut self, fold: Fold, items: &[Node], tally: &mut Tally, frame: &mut [Rolled]) -> Result<(), Diagnostic> {
+    fn take(
+        &mut self,
+        fold: Fold,
+        items: &[Node],
+        tally: &mut Gathered,
+        frame: &mut [Rolled],
+    ) -> Result<(), Diagnostic> {
         for (position, node) in items.iter().enumerate() {
             let (operator, item) = match fold {
                 Fold::Count => (Operator::Add, Rolled::Plain(Value::Int(1))),

@@ -14,13 +14,13 @@ pub(super) const SEEDED_POINTS: usize = 3;
 
 /// One game in one of its versions, and every other in its default.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'p> {
+pub(super) struct VersionSetting<'p> {
     program: &'p Program,
     /// The places of the game and of its version.
     version: Option<(usize, usize)>,
 }
 
-impl<'p> Setting<'p> {
+impl<'p> VersionSetting<'p> {
     /// The defaults, and then each other version that may change the definition.
     pub(super) fn all(program: &'p Program, definition: &Definition) -> Vec<Self> {
         let games = program.versions();

@@ -22,7 +22,7 @@ pub(super) type Roll = Result<Rolled, Diagnostic>;
 
 /// A query that was put to the exact evaluator: where it stands, and all that it depends on.
 #[derive(PartialEq, Eq, Hash)]
-struct Question {
+struct AskedQuery {
     span: Span,
     query: Option<Query>,
     values: Vec<Value>,
@@ -41,7 +41,7 @@ pub(super) struct Sampler<'p> {
     is_approximate: bool,
     /// A query has one exact value that no roll can give, so the exact evaluator supplies it.
     oracle: Evaluator<'p>,
-    answers: FxHashMap<Question, Value>,
+    answers: FxHashMap<AskedQuery, Value>,
     slots_read: FxHashMap<(Span, usize), Vec<Slot>>,
 }
 
@@ -230,7 +230,7 @@ impl<'p> Sampler<'p> {
         let slots = slots.or_insert_with(|| (0..frame.len()).filter(|&slot| source.reads(slot)).collect());
         let values = slots.iter().map(|&slot| frame[slot].value()).chain(&operands).cloned().collect();
         let question =
-            Question { span, query, values, versions: self.versions.clone(), is_approximate: self.is_approximate };
+            AskedQuery { span, query, values, versions: self.versions.clone(), is_approximate: self.is_approximate };
         self.budget.spend(cost::QUESTION + cost::NODE * question.values.len() as u64).at(span)?;
         if let Some(known) = self.answers.get(&question) {
             return Ok(known.clone());

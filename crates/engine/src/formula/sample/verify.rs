@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::fit::{Counts, Expected, Fit};
-use super::points::{Setting, points, usual_point};
+use super::points::{VersionSetting, points, usual_point};
 use super::sampler::Sampler;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::distribution::Budget;
@@ -88,7 +88,7 @@ pub fn needs_calls(program: &Program) -> bool {
 
 /// Logs the calls that a definition makes at its usual point, for those that no page reaches.
 pub fn log_usual_calls(program: &Program, definition: &Definition, log: &CallLog) {
-    for setting in Setting::all(program, definition) {
+    for setting in VersionSetting::all(program, definition) {
         let mut evaluator = setting.evaluator();
         evaluator.log_calls(log);
         // An error shows when the definition itself is rolled, or on its page.
@@ -106,7 +106,7 @@ pub fn roll(program: &Program, definition: &Definition, log: &CallLog, effort: E
     let (mut trial, mut sampler) = (Trial::default(), Sampler::new(program, rng));
     let skipped = |what: &str| Diagnostic::warning(definition.span, format!("skipped {what}"));
     let mut rolled = Vec::new();
-    for setting in Setting::all(program, definition) {
+    for setting in VersionSetting::all(program, definition) {
         if rolled.iter().any(|&earlier| setting.repeats(earlier, definition)) {
             continue;
         }

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::formula::value::error::EvalError;
 
 /// One formula or one line of a directive, without its comments.
-struct Code<'a> {
+struct Uncommented<'a> {
     text: &'a Excerpt,
     tokens: &'a [Token],
     /// Each word, and whether it only stands where a parameter or a `let` is declared, so that nothing reads it.
@@ -18,7 +18,7 @@ struct Code<'a> {
 }
 
 pub(super) fn refuse_those_of_lua(text: &Excerpt, tokens: &[Token]) -> Parsed<()> {
-    let code = Code { text, tokens, words: OnceCell::new() };
+    let code = Uncommented { text, tokens, words: OnceCell::new() };
     (0..tokens.len()).find_map(|at| code.dashes(at).or_else(|| code.division(at))).map_or(Ok(()), Err)
 }
 
@@ -26,7 +26,7 @@ fn is_decimal(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit()) && !word.starts_with('0')
 }
 
-impl<'a> Code<'a> {
+impl<'a> Uncommented<'a> {
     fn word(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| &self.text.text()[token.bytes.clone()])
     }

@@ -14,7 +14,7 @@ pub const LOOP_STATE: &str = "several values, such as a counter, go in one recor
 type Explanation = (Option<String>, String);
 
 /// The tokens around the one that the parser cannot take.
-pub(super) struct Surroundings<'a> {
+pub(super) struct NearbyTokens<'a> {
     pub(super) wanted: &'a str,
     /// The nearest first.
     pub(super) before: [&'a str; 5],
@@ -62,7 +62,7 @@ fn statement(word: &str) -> Option<String> {
     Some(help.to_owned())
 }
 
-impl Surroundings<'_> {
+impl NearbyTokens<'_> {
     pub(super) fn explain(&self) -> Option<Explanation> {
         self.operator()
             .map(|help| (None, help.to_owned()))

@@ -22,7 +22,7 @@
 //! and `line` those for directives.
 
 use super::comments;
-use super::foreign::Surroundings;
+use super::foreign::NearbyTokens;
 use super::lexer::{self, Token, TokenKind};
 use super::tree::{Argument, ClauseSyntax, DomainForm, Form, FormulaName, Link, Name, SourceSyntax, Syntax};
 use crate::diagnostic::{Cause, Diagnostic, Excerpt, Span, abridge};
@@ -160,13 +160,13 @@ impl<'a> Parser<'a> {
         let is_unclosed = found.starts_with('"') && self.tokens[self.next].kind == TokenKind::Invalid;
         let (cause, help) = match is_unclosed {
             true => (None, Some("this label has no closing quote".to_owned())),
-            false => self.surroundings(wanted).explain().map_or((None, None), |(cause, help)| (cause, Some(help))),
+            false => self.nearby_tokens(wanted).explain().map_or((None, None), |(cause, help)| (cause, Some(help))),
         };
         let found = if found.is_empty() { "the formula ends".into() } else { format!("found `{}`", abridge(found)) };
         Diagnostic::error(self.here(), cause.unwrap_or(format!("expected {wanted}, but {found}"))).maybe_help(help)
     }
 
-    fn surroundings<'s>(&'s self, wanted: &'s str) -> Surroundings<'s> {
+    fn nearby_tokens<'s>(&'s self, wanted: &'s str) -> NearbyTokens<'s> {
         let back = |steps| self.word(self.next.wrapping_sub(steps));
         let start = self.tokens.get(self.next).map_or(self.text.len(), |token| token.bytes.start);
         let last_end = self.tokens.get(self.next.wrapping_sub(1)).map_or(start, |token| token.bytes.end);
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
             depth += i32::from(back(steps) == ")") - i32::from(back(steps) == "(");
             depth <= 0
         });
-        Surroundings {
+        NearbyTokens {
             wanted,
             before: [1, 2, 3, 4, 5].map(back),
             ahead: [0, 1, 2].map(|steps| self.word(self.next + steps)),
@@ -443,7 +443,7 @@ impl<'a> Parser<'a> {
         if self.word(self.next + 1) == "=" && (self.is_name(self.next) || is_keyword) || self.peek().is_empty() {
             return self.binding();
         }
-        let (cause, help) = self.surroundings("").explain_field();
+        let (cause, help) = self.nearby_tokens("").explain_field();
         Err(Diagnostic::error(self.here(), cause).help(help))
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
-use super::error::{EvalError, quote, unlisted};
+use super::error::{EvalError, quote, unknown_version};
 use super::{Numeric, Value, operand};
 use crate::diagnostic::Cause;
 use crate::distribution::Budget;
@@ -226,7 +226,7 @@ fn check_version(version: &Value, other: &Value) -> Result<(), EvalError> {
         return Ok(());
     };
     let is_listed = other.as_label().is_some_and(|text| text.is_empty() || listed.clone().any(|known| known == text));
-    if is_listed { Ok(()) } else { Err(unlisted(other, listed)) }
+    if is_listed { Ok(()) } else { Err(unknown_version(other, listed)) }
 }
 
 fn all_equal(left: &[Value], right: &[Value], budget: &mut Budget) -> Result<bool, EvalError> {

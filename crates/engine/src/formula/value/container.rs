@@ -46,7 +46,7 @@ pub struct RowId {
 
 /// What a list or record from a data file knows beyond its values. It plays no part in equality.
 #[derive(Debug)]
-struct Origin {
+struct DataOrigin {
     row: Option<RowId>,
     /// By ascending position.
     typed: Box<[(usize, Box<str>)]>,
@@ -61,7 +61,7 @@ pub struct Contents {
     /// The steps that long labels and numbers inside it add to a comparison.
     bulk: u32,
     depth: u32,
-    origin: Option<Box<Origin>>,
+    origin: Option<Box<DataOrigin>>,
 }
 
 impl Contents {
@@ -83,7 +83,7 @@ impl Contents {
             values.push(cell.value);
             typed.extend(cell.typed.map(|text| (position, text)));
         }
-        Self { origin: Some(Box::new(Origin { row, typed: typed.into() })), bulk: 0, ..Self::new(values) }
+        Self { origin: Some(Box::new(DataOrigin { row, typed: typed.into() })), bulk: 0, ..Self::new(values) }
     }
 
     #[inline]

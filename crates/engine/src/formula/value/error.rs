@@ -5,10 +5,10 @@ use crate::diagnostic::{Cause, Diagnostic, Span, Suggestion, abridge, did_you_me
 use crate::distribution::Limit;
 
 #[derive(Clone, Debug)]
-pub struct EvalError(Box<Details>);
+pub struct EvalError(Box<EvalErrorDetails>);
 
 #[derive(Clone, Debug)]
-struct Details {
+struct EvalErrorDetails {
     message: String,
     note: Option<String>,
     help: Option<String>,
@@ -19,7 +19,7 @@ struct Details {
 
 impl EvalError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
+        Self(Box::new(EvalErrorDetails {
             message: message.into(),
             note: None,
             help: None,
@@ -75,7 +75,7 @@ impl EvalError {
     }
 
     pub fn at(self, span: Span) -> Diagnostic {
-        let Details { message, note, help, suggestion, cause, related } = *self.0;
+        let EvalErrorDetails { message, note, help, suggestion, cause, related } = *self.0;
         let diagnostic = Diagnostic::error(span, message).maybe_help(help).suggest(suggestion).with_cause(cause);
         let diagnostic = note.into_iter().fold(diagnostic, Diagnostic::note);
         related.into_iter().fold(diagnostic, |diagnostic, (span, label)| diagnostic.related(span, label))
@@ -122,7 +122,7 @@ pub fn nearest_label<'v>(typed: &Value, choices: impl Iterator<Item = &'v Value>
     Suggestion::nearest(&typed.to_string(), choices.filter_map(Value::as_label))
 }
 
-pub fn unlisted<'v>(version: &Value, listed: impl Iterator<Item = &'v str> + Clone) -> EvalError {
+pub fn unknown_version<'v>(version: &Value, listed: impl Iterator<Item = &'v str> + Clone) -> EvalError {
     let all: Vec<_> = listed.clone().take(20).map(|listed| format!("\"{listed}\"")).collect();
     let help = match version.as_label() {
         _ if all.is_empty() => "list a game's versions in sourcedive.toml, under `[games.NAME]`".to_owned(),

@@ -107,7 +107,7 @@ impl<'t> DiceNotation<'t> {
 
 /// What `parse` makes of a cell.
 #[derive(Debug, PartialEq)]
-pub enum Figure {
+pub enum ParsedLabel {
     Number(Value),
     Between(i64, i64),
     /// `keep` is as in [`DiceNotation`].
@@ -119,7 +119,7 @@ pub enum Figure {
     },
 }
 
-impl Figure {
+impl ParsedLabel {
     pub fn read(cell: &Value) -> Result<Self, EvalError> {
         let Value::Label(label) = cell else { return operand::numeric(cell).map(|_| Self::Number(cell.clone())) };
         if cell.is_blank() {

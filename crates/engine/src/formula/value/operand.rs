@@ -4,7 +4,7 @@ use dashu_int::Sign;
 use dashu_ratio::RBig;
 
 use super::error::{EvalError, quote};
-use super::literal::Figure;
+use super::literal::ParsedLabel;
 use super::{Numeric, Value};
 use crate::diagnostic::Cause;
 
@@ -23,7 +23,7 @@ fn not_a_number(value: &Value) -> EvalError {
     let error = unexpected(value, "a number");
     match value.as_label() {
         None | Some("") => error,
-        Some(_) if Figure::read(value).is_ok() => error.help("to read this label as a figure, give it to `parse`"),
+        Some(_) if ParsedLabel::read(value).is_ok() => error.help("to read this label as a figure, give it to `parse`"),
         Some(_) => error.help("labels take only `==` and `!=`"),
     }
 }

@@ -32,13 +32,13 @@ const MOST_BACKWARD_QUESTIONS: u32 = 4;
 /// Has two outcomes or more, and a last one.
 #[derive(Debug)]
 pub struct Deferred {
-    form: Form,
+    form: DeferredForm,
     /// With the precision that it was listed at.
     listed: OnceCell<(Option<u64>, Odds)>,
 }
 
 #[derive(Debug)]
-enum Form {
+enum DeferredForm {
     Ending(Ending),
     /// The steps of a loop in which no state recurs.
     Steps(Rc<endless::Endless>),
@@ -47,7 +47,7 @@ enum Form {
 /// A function of the state in which a run ends.
 #[derive(Debug)]
 pub(in crate::formula::exact) struct Ending {
-    run: Rc<Run>,
+    run: Rc<LoopRun>,
     /// No two are equal.
     pub(in crate::formula::exact) outcomes: Vec<Value>,
     /// For each of the run's endings, its place among the outcomes.
@@ -56,7 +56,7 @@ pub(in crate::formula::exact) struct Ending {
 }
 
 #[derive(Debug)]
-struct Run {
+struct LoopRun {
     graph: SharedGraph,
     start: Start,
     endings: Vec<State>,
@@ -67,7 +67,7 @@ struct Run {
     race: Option<(Race, usize)>,
 }
 
-impl Run {
+impl LoopRun {
     fn graph(&self, budget: &mut Budget) -> Result<RefMut<'_, Graph>, Limit> {
         let mut graph = self.graph.borrow_mut();
         self.race.iter().try_for_each(|(race, _)| graph.fill(race, budget))?;
@@ -98,39 +98,39 @@ impl Deferred {
     ) -> Result<Odds, EvalError> {
         let places = (0..endings.len() as u32).collect();
         let (endings, values) = endings.into_iter().unzip();
-        let run = Run { graph, start, endings, backward_questions: Cell::new(0), weights: OnceCell::new(), race };
+        let run = LoopRun { graph, start, endings, backward_questions: Cell::new(0), weights: OnceCell::new(), race };
         Ending::hold(store, Rc::new(run), values, places)
     }
 
     pub(in crate::formula::exact) fn steps(count: Rc<endless::Endless>) -> Odds {
-        Self::hold(Form::Steps(count))
+        Self::hold(DeferredForm::Steps(count))
     }
 
-    fn hold(form: Form) -> Odds {
+    fn hold(form: DeferredForm) -> Odds {
         Odds::Deferred(Rc::new(Self { form, listed: OnceCell::new() }))
     }
 
     pub(in crate::formula::exact) fn id(&self) -> u64 {
         match &self.form {
-            Form::Ending(ending) => ending.memory.id(),
-            Form::Steps(count) => count.id(),
+            DeferredForm::Ending(ending) => ending.memory.id(),
+            DeferredForm::Steps(count) => count.id(),
         }
     }
 
     pub(in crate::formula::exact) fn as_ending(&self) -> Option<&Ending> {
-        if let Form::Ending(ending) = &self.form { Some(ending) } else { None }
+        if let DeferredForm::Ending(ending) = &self.form { Some(ending) } else { None }
     }
 
     /// What an endless count can answer without a list of outcomes, this can too.
     pub(in crate::formula::exact) fn as_count(&self) -> Option<&Rc<endless::Endless>> {
-        if let Form::Steps(count) = &self.form { Some(count) } else { None }
+        if let DeferredForm::Steps(count) = &self.form { Some(count) } else { None }
     }
 
     /// `None` where the mean is better taken from a list of the outcomes.
     pub(in crate::formula::exact) fn mean(&self, store: &mut Store) -> Result<Option<Value>, EvalError> {
         match &self.form {
-            Form::Ending(ending) => Ok(ending.mean(store)?.map(Value::ratio)),
-            Form::Steps(count) => endless::query(store, Query::Mean, count, &[]).map(Some),
+            DeferredForm::Ending(ending) => Ok(ending.mean(store)?.map(Value::ratio)),
+            DeferredForm::Steps(count) => endless::query(store, Query::Mean, count, &[]).map(Some),
         }
     }
 
@@ -151,11 +151,11 @@ impl Deferred {
             return Ok(listed.clone());
         }
         let listed = match &self.form {
-            Form::Ending(ending) => {
+            DeferredForm::Ending(ending) => {
                 let weights = ending.weights(store)?;
                 store.hold_entries(ending.outcomes.iter().cloned().zip(weights).collect())?
             }
-            Form::Steps(count) => endless::list_bounded(store, count)?,
+            DeferredForm::Steps(count) => endless::list_bounded(store, count)?,
         };
         self.listed.get_or_init(|| (precision, listed.clone()));
         Ok(listed)
@@ -163,12 +163,17 @@ impl Deferred {
 }
 
 impl Ending {
-    fn hold(store: &mut Store, run: Rc<Run>, mut outcomes: Vec<Value>, places: Vec<u32>) -> Result<Odds, EvalError> {
+    fn hold(
+        store: &mut Store,
+        run: Rc<LoopRun>,
+        mut outcomes: Vec<Value>,
+        places: Vec<u32>,
+    ) -> Result<Odds, EvalError> {
         if outcomes.len() == 1 {
             return Ok(Odds::Constant(outcomes.swap_remove(0)));
         }
         let memory = store.lease(24 * outcomes.len() as u64 + 8 * places.len() as u64)?;
-        Ok(Deferred::hold(Form::Ending(Self { run, outcomes, places, memory })))
+        Ok(Deferred::hold(DeferredForm::Ending(Self { run, outcomes, places, memory })))
     }
 
     /// The same chances on other values, one for each of `outcomes`.
@@ -222,7 +227,7 @@ impl Ending {
     }
 
     fn mean_of(&self, store: &mut Store, number: &dyn Fn(usize) -> i64) -> Result<RBig, EvalError> {
-        let Run { start, endings, race, .. } = &*self.run;
+        let LoopRun { start, endings, race, .. } = &*self.run;
         let payoff: Vec<_> =
             endings.iter().zip(&self.places).map(|(&state, &place)| (state, number(place as usize))).collect();
         let is_level = |part: &[(State, i64)]| part.iter().all(|ending| ending.1 == part[0].1);
@@ -238,7 +243,7 @@ impl Ending {
     }
 
     fn forward_weights(&self, store: &mut Store) -> Result<Vec<UBig>, EvalError> {
-        let Run { start, endings, weights: known, .. } = &*self.run;
+        let LoopRun { start, endings, weights: known, .. } = &*self.run;
         if let Some((weights, _)) = known.get() {
             return self.gather(store, weights);
         }

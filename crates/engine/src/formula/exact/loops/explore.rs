@@ -19,7 +19,7 @@ use crate::distribution::Budget;
 use crate::distribution::budget::{product_cost, words};
 use crate::distribution::chain::State;
 use crate::distribution::cost::evaluator as cost;
-use crate::formula::exact::{At, Evaluated, Evaluator, Odds, Run, Stop};
+use crate::formula::exact::{At, Evaluated, Evaluator, LetRun, Odds, Stop};
 use crate::formula::resolve::tree::{Kind, Loop, Node, Query, Slot};
 use crate::formula::value::container::{FieldName, Shape};
 use crate::formula::value::error::EvalError;
@@ -220,7 +220,7 @@ impl Evaluator<'_> {
         } else if let Kind::Let(bindings, body) = &node.kind {
             let outer = explorer.varying.len();
             explorer.varying.extend(bindings.iter().map(|binding| binding.variable.slot));
-            let followed = self.follow_run(explorer, &Run { bindings, body, span }, 0, notes, share);
+            let followed = self.follow_run(explorer, &LetRun { bindings, body, span }, 0, notes, share);
             explorer.varying.truncate(outer);
             followed
         } else if let Kind::Call(id, arguments) = &node.kind {
@@ -294,7 +294,7 @@ impl Evaluator<'_> {
     fn follow_run(
         &mut self,
         explorer: &mut Explorer,
-        run: &Run,
+        run: &LetRun,
         first: usize,
         notes: &mut Notes,
         share: &Share,

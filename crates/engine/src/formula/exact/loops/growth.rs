@@ -11,7 +11,7 @@ pub(super) const HELP: &str = "hold it to a limit with `min` or `max`, or leave 
 const MOST_FIELDS: usize = 24;
 
 /// One field of the state, or the state itself.
-struct Part<'a> {
+struct StateField<'a> {
     name: String,
     /// Its values that the last quarter of the states were the first to have, and the last of those.
     late_values: usize,
@@ -48,12 +48,12 @@ fn collect_paths<'a>(value: &'a Value, path: &mut Vec<&'a str>, paths: &mut Vec<
     }
 }
 
-fn survey<'a>(variable: &str, path: &[&str], states: &'a [Value]) -> Part<'a> {
+fn survey<'a>(variable: &str, path: &[&str], states: &'a [Value]) -> StateField<'a> {
     let field = |state: &'a Value| {
         path.iter()
             .try_fold(state, |value, name| if let Value::Record(record) = value { record.get(name) } else { None })
     };
-    let mut part = Part { name: [&[variable], path].concat().join("."), late_values: 0, latest: None };
+    let mut part = StateField { name: [&[variable], path].concat().join("."), late_values: 0, latest: None };
     let mut seen = FxHashSet::default();
     for (position, value) in states.iter().map(field).enumerate() {
         if seen.insert(value) && 4 * position >= 3 * states.len() {

@@ -85,14 +85,14 @@ impl Influence<'_> {
 }
 
 /// Explores chosen states, on a graph of its own.
-struct Survey<'a, 'p> {
+struct RaceSurvey<'a, 'p> {
     evaluator: &'a mut Evaluator<'p>,
     explorer: Explorer<'a>,
     shape: &'a Arc<Shape>,
     places: [usize; 2],
 }
 
-impl Survey<'_, '_> {
+impl RaceSurvey<'_, '_> {
     /// What the next state can be, with the weights. Nothing follows an end.
     fn moves(&mut self, fields: &[Value]) -> Option<Vec<(Fields, UBig)>> {
         let graph = self.explorer.graph;
@@ -202,7 +202,7 @@ impl Evaluator<'_> {
         let places = Influence { state: looped.variable.slot, shape, named: FxHashMap::default() }.counters(looped)?;
         let (graph, height) = (Graph::new(&mut self.store).ok()?, self.stack.len());
         let explorer = Explorer::new(looped, &graph, span);
-        let result = Survey { evaluator: self, explorer, shape, places }.result(start.values());
+        let result = RaceSurvey { evaluator: self, explorer, shape, places }.result(start.values());
         self.stack.truncate(height);
         self.store.budget.set_precision(None);
         result

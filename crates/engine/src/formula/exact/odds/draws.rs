@@ -23,7 +23,7 @@ const FEW_GAINS: usize = 6;
 const MOST_PLACES: u64 = 1000;
 
 /// Some of a distribution, and the share of the whole that it is.
-struct Part {
+struct Portion {
     odds: Odds,
     weight: UBig,
     total: UBig,
@@ -140,13 +140,13 @@ impl Store {
             return self.repeat(&numbers, depth.saturating_add(1).min(i64::MAX as u64));
         }
         let top = self.list(&numbers)?.highest().clone();
-        let whole = Part { odds: numbers.clone(), weight: UBig::ONE, total: UBig::ONE };
+        let whole = Portion { odds: numbers.clone(), weight: UBig::ONE, total: UBig::ONE };
         let (again, stop) = self.split(&whole, |value| Ok(value.cmp_size(&top).is_eq()))?;
         let mut ends = Vec::new();
-        let mut so_far = Part { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE };
+        let mut so_far = Portion { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE };
         let mut outcomes = 0;
         for level in 0..=depth {
-            let mut extend = |so_far: &Part, next: &Part| -> Result<Part, EvalError> {
+            let mut extend = |so_far: &Portion, next: &Portion| -> Result<Portion, EvalError> {
                 let odds =
                     if level == 0 { next.odds.clone() } else { self.combine(Operator::Add, &so_far.odds, &next.odds)? };
                 outcomes += self.list(&odds)?.len() as u64;
@@ -177,25 +177,25 @@ impl Store {
             return self.hold(counts.into_ordered(|count| Value::Int(count as i64)));
         }
         let mut ends = Vec::new();
-        let mut short = Some(Part { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE });
+        let mut short = Some(Portion { odds: Odds::ZERO, weight: UBig::ONE, total: UBig::ONE });
         for count in 1..limit {
             let Some(before) = short.take() else { break };
-            let sums = Part { odds: self.combine(Operator::Add, &before.odds, &numbers)?, ..before };
+            let sums = Portion { odds: self.combine(Operator::Add, &before.odds, &numbers)?, ..before };
             let (reached, still_short) = self.split(&sums, |sum| Ok(compare(sum, total)?.is_ge()))?;
-            ends.extend(reached.map(|part| Part { odds: Odds::Constant(Value::Int(count as i64)), ..part }));
+            ends.extend(reached.map(|part| Portion { odds: Odds::Constant(Value::Int(count as i64)), ..part }));
             check_size(2 * ends.len() as u64, bits(&sums.total))?;
             short = still_short;
         }
-        ends.extend(short.map(|part| Part { odds: Odds::Constant(Value::Int(limit as i64)), ..part }));
+        ends.extend(short.map(|part| Portion { odds: Odds::Constant(Value::Int(limit as i64)), ..part }));
         self.gather(ends)
     }
 
     /// The outcomes that pass a test, and those that fail it, where there are any.
     fn split(
         &mut self,
-        part: &Part,
+        part: &Portion,
         passes: impl Fn(&Value) -> Result<bool, EvalError>,
-    ) -> Result<(Option<Part>, Option<Part>), EvalError> {
+    ) -> Result<(Option<Portion>, Option<Portion>), EvalError> {
         let dist = self.list(&part.odds)?;
         self.budget.spend(cost::SPLIT + 6 * dist.pass_cost())?;
         let mut sides = [Vec::new(), Vec::new()];
@@ -203,7 +203,8 @@ impl Store {
             sides[usize::from(passes(&entry.0)?)].push(entry.clone());
         }
         if sides.iter().any(Vec::is_empty) {
-            let same = Some(Part { odds: part.odds.clone(), weight: part.weight.clone(), total: part.total.clone() });
+            let same =
+                Some(Portion { odds: part.odds.clone(), weight: part.weight.clone(), total: part.total.clone() });
             self.budget.spend(2 * words(&part.total))?;
             return Ok(if sides[0].is_empty() { (same, None) } else { (None, same) });
         }
@@ -215,22 +216,22 @@ impl Store {
         Ok((Some(passed?), Some(failed?)))
     }
 
-    fn part_of(&mut self, whole: &Part, odds: Odds, weight: &UBig, total: &UBig) -> Result<Part, EvalError> {
+    fn part_of(&mut self, whole: &Portion, odds: Odds, weight: &UBig, total: &UBig) -> Result<Portion, EvalError> {
         self.budget.spend(cost::PART + 2 * product_cost(words(&whole.total), words(total)))?;
         let (weight, total) = (&whole.weight * weight, &whole.total * total);
         if let Some(precision) = self.budget.rounding_for(bits(&total)) {
             let weight = ((weight << precision as usize) / total).max(UBig::ONE);
-            return Ok(Part { odds, weight, total: rounding::unit(precision) });
+            return Ok(Portion { odds, weight, total: rounding::unit(precision) });
         }
         // Cancelling keeps the denominator near that of the answer.
         self.budget.spend(gcd_cost(words(&weight), words(&total)))?;
         let (weight, total) = RBig::from_parts(weight.into(), total).into_parts();
         check_size(1, bits(&total))?;
-        Ok(Part { odds, weight: weight.unsigned_abs(), total })
+        Ok(Portion { odds, weight: weight.unsigned_abs(), total })
     }
 
     /// The last part has the largest denominator, so it goes in first.
-    fn gather(&mut self, parts: Vec<Part>) -> Result<Odds, EvalError> {
+    fn gather(&mut self, parts: Vec<Portion>) -> Result<Odds, EvalError> {
         let mut mixture = Mixture::new();
         for part in parts.into_iter().rev() {
             let dist = self.list(&part.odds)?;

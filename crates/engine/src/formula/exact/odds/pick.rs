@@ -9,7 +9,7 @@ use crate::distribution::cost::values as cost;
 use crate::formula::resolve::tree::{Draw, Redraw};
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::error::EvalError;
-use crate::formula::value::literal::Figure;
+use crate::formula::value::literal::ParsedLabel;
 use crate::formula::value::{Value, operand};
 
 impl Store {
@@ -39,10 +39,10 @@ impl Store {
     pub(crate) fn parse(&mut self, cell: &Value) -> Result<Odds, EvalError> {
         self.budget.spend(cost::PARSE)?;
         let int = |int| Odds::Constant(Value::Int(int));
-        match Figure::read(cell)? {
-            Figure::Number(number) => Ok(Odds::Constant(number)),
-            Figure::Between(low, high) => Ok(Odds::uniform((low, high))),
-            Figure::Dice { count, sides, keep, bonus } => {
+        match ParsedLabel::read(cell)? {
+            ParsedLabel::Number(number) => Ok(Odds::Constant(number)),
+            ParsedLabel::Between(low, high) => Ok(Odds::uniform((low, high))),
+            ParsedLabel::Dice { count, sides, keep, bonus } => {
                 let sum = match keep {
                     None => self.draw(Draw::Dice, &[int(count), int(sides)])?,
                     Some((is_highest, kept)) => {

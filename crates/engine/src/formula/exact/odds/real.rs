@@ -18,12 +18,12 @@ use crate::formula::value::operand::decimal;
 
 #[derive(Debug)]
 pub struct Real {
-    form: Form,
+    form: RealForm,
     pub(crate) memory: Lease,
 }
 
 #[derive(Debug)]
-enum Form {
+enum RealForm {
     Pure(Piecewise),
     /// A pure real and ordinary outcomes, by weight. They stay apart since a branch keeps its own
     /// type: half of the int 7 is 3.
@@ -34,8 +34,8 @@ impl Real {
     /// A real that `min` or `max` has pressed into single points has a list of outcomes after all.
     pub(crate) fn can_list(&self) -> bool {
         match &self.form {
-            Form::Pure(spread) => spread.is_discrete(),
-            Form::Mixed(parts) => parts.iter().all(|(odds, _)| odds.can_list()),
+            RealForm::Pure(spread) => spread.is_discrete(),
+            RealForm::Mixed(parts) => parts.iter().all(|(odds, _)| odds.can_list()),
         }
     }
 }
@@ -52,7 +52,7 @@ fn with_uses(message: String) -> EvalError {
     )
 }
 
-fn form(odds: &Odds) -> Option<&Form> {
+fn form(odds: &Odds) -> Option<&RealForm> {
     if let Odds::Real(real) = odds { Some(&real.form) } else { None }
 }
 
@@ -70,10 +70,10 @@ pub(crate) fn uniform(store: &mut Store, low: &Value, high: &Value) -> Result<Od
 }
 
 fn hold(store: &mut Store, spread: Piecewise) -> Result<Odds, EvalError> {
-    hold_form(store, spread.bytes(), Form::Pure(spread))
+    hold_form(store, spread.bytes(), RealForm::Pure(spread))
 }
 
-fn hold_form(store: &mut Store, bytes: u64, form: Form) -> Result<Odds, EvalError> {
+fn hold_form(store: &mut Store, bytes: u64, form: RealForm) -> Result<Odds, EvalError> {
     store.budget.spend(cost::HOLD + bytes / cost::HELD_BYTES)?;
     Ok(Odds::Real(Rc::new(Real { form, memory: store.lease(bytes)? })))
 }
@@ -85,11 +85,11 @@ pub(crate) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, E
     for (odds, weight) in parts {
         let share = fraction::product(&RBig::from(weight), &per_weight, &mut store.budget)?;
         match form(&odds) {
-            Some(Form::Mixed(parts)) => {
+            Some(RealForm::Mixed(parts)) => {
                 let per_weight = share / RBig::from(&parts[0].1 + &parts[1].1);
                 shares.extend(parts.iter().map(|(odds, own)| (odds.clone(), &per_weight * RBig::from(own.clone()))));
             }
-            Some(Form::Pure(_)) | None => shares.push((odds, share)),
+            Some(RealForm::Pure(_)) | None => shares.push((odds, share)),
         }
     }
     let weights = whole_weights(shares.iter().map(|(_, share)| share), &mut store.budget)?;
@@ -98,7 +98,7 @@ pub(crate) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, E
     let [real_weight, plain_weight] = [&reals, &plain].map(|parts| parts.iter().map(|part| &part.1).sum::<UBig>());
     let mut spread = Piecewise::default();
     for (odds, weight) in reals {
-        if let Some(Form::Pure(part)) = form(&odds) {
+        if let Some(RealForm::Pure(part)) = form(&odds) {
             spread.include(part, &RBig::from_parts(weight.into(), real_weight.clone()), &mut store.budget)?;
         }
     }
@@ -106,20 +106,22 @@ pub(crate) fn mix(store: &mut Store, parts: Vec<(Odds, UBig)>) -> Result<Odds, E
     if plain.is_empty() {
         return Ok(real);
     }
-    let form = Form::Mixed([(real, real_weight), (store.blend(plain)?, plain_weight)]);
+    let form = RealForm::Mixed([(real, real_weight), (store.blend(plain)?, plain_weight)]);
     hold_form(store, 0, form)
 }
 
 /// The outcomes of a real that `can_list`, as ratios.
 pub(crate) fn list(store: &mut Store, real: &Real) -> Result<Odds, EvalError> {
     match &real.form {
-        Form::Mixed(parts) => each_part(store, parts, Store::listed),
-        Form::Pure(spread) if spread.is_discrete() => {
+        RealForm::Mixed(parts) => each_part(store, parts, Store::listed),
+        RealForm::Pure(spread) if spread.is_discrete() => {
             let weights = whole_weights(spread.points().map(|(_, chance)| chance), &mut store.budget)?;
             store.hold_entries(spread.points().map(|(at, _)| Value::ratio(at.clone())).zip(weights).collect())
         }
-        Form::Pure(_) => Err(EvalError::new("this needs single outcomes, and a real number from `uniform` has none")
-            .help("compare it with a number, round it with `floor`, `ceil`, `round` or `int`, or ask for its `mean`")),
+        RealForm::Pure(_) => Err(EvalError::new(
+            "this needs single outcomes, and a real number from `uniform` has none",
+        )
+        .help("compare it with a number, round it with `floor`, `ceil`, `round` or `int`, or ask for its `mean`")),
     }
 }
 
@@ -136,27 +138,29 @@ fn each_part(
 /// An operator on independent draws, of which one at least is a real.
 pub(crate) fn binary(store: &mut Store, operator: Operator, left: &Odds, right: &Odds) -> Result<Odds, EvalError> {
     match (form(left), form(right)) {
-        (Some(Form::Mixed(parts)), _) => {
+        (Some(RealForm::Mixed(parts)), _) => {
             each_part(store, parts, |store, part| store.binary(operator, part.clone(), right.clone()))
         }
-        (_, Some(Form::Mixed(parts))) => {
+        (_, Some(RealForm::Mixed(parts))) => {
             each_part(store, parts, |store, part| store.binary(operator, left.clone(), part.clone()))
         }
-        (Some(Form::Pure(spread)), _) if right.can_list() => store
+        (Some(RealForm::Pure(spread)), _) if right.can_list() => store
             .each(std::slice::from_ref(right), |store, values| with_number(store, operator, spread, &values[0], false)),
-        (_, Some(Form::Pure(spread))) if left.can_list() => store
+        (_, Some(RealForm::Pure(spread))) if left.can_list() => store
             .each(std::slice::from_ref(left), |store, values| with_number(store, operator, spread, &values[0], true)),
-        (Some(Form::Pure(ours)), Some(Form::Pure(theirs))) if operator == Operator::Add => {
+        (Some(RealForm::Pure(ours)), Some(RealForm::Pure(theirs))) if operator == Operator::Add => {
             let sum = ours.plus(theirs, &mut store.budget)?;
             hold(store, sum)
         }
-        (Some(Form::Pure(ours)), Some(Form::Pure(theirs))) if matches!(operator, Operator::Min | Operator::Max) => {
+        (Some(RealForm::Pure(ours)), Some(RealForm::Pure(theirs)))
+            if matches!(operator, Operator::Min | Operator::Max) =>
+        {
             let (sign, budget) = (if operator == Operator::Max { RBig::ONE } else { RBig::NEG_ONE }, &mut store.budget);
             let higher = ours.times(&sign, budget)?.higher(&theirs.times(&sign, budget)?, budget)?;
             let extreme = higher.times(&sign, budget)?;
             hold(store, extreme)
         }
-        (Some(Form::Pure(ours)), Some(Form::Pure(theirs)))
+        (Some(RealForm::Pure(ours)), Some(RealForm::Pure(theirs)))
             if operator == Operator::Subtract || operator.is_comparison() =>
         {
             let negated = theirs.times(&RBig::NEG_ONE, &mut store.budget)?;
@@ -244,11 +248,11 @@ pub(crate) fn apply(store: &mut Store, function: Function, operands: &[Odds]) ->
     let (first, rest) = (&operands[0], &operands[1..]);
     let with_first = |first: &Odds| [std::slice::from_ref(first), rest].concat();
     let spread = match form(first) {
-        Some(Form::Mixed(parts)) => {
+        Some(RealForm::Mixed(parts)) => {
             return each_part(store, parts, |store, part| store.apply(function, &with_first(part)));
         }
-        Some(Form::Pure(spread)) if rest.iter().all(Odds::can_list) => spread,
-        Some(Form::Pure(_)) | None => return store.apply_to_lists(function, operands),
+        Some(RealForm::Pure(spread)) if rest.iter().all(Odds::can_list) => spread,
+        Some(RealForm::Pure(_)) | None => return store.apply_to_lists(function, operands),
     };
     match function {
         Function::Floor => round(store, spread, Rounding::Down),
@@ -280,10 +284,10 @@ pub(crate) fn apply(store: &mut Store, function: Function, operands: &[Odds]) ->
 /// The lowest and highest outcomes, or the numbers that the outcomes come ever closer to.
 pub(crate) fn span(store: &mut Store, odds: &Odds) -> Result<(RBig, RBig), EvalError> {
     match form(odds) {
-        Some(Form::Pure(spread)) => {
+        Some(RealForm::Pure(spread)) => {
             Ok(spread.ends().map(|(low, high)| (low.clone(), high.clone())).unwrap_or_default())
         }
-        Some(Form::Mixed([(real, _), (plain, _)])) => {
+        Some(RealForm::Mixed([(real, _), (plain, _)])) => {
             let (ours, theirs) = (span(store, real)?, span(store, plain)?);
             Ok((ours.0.min(theirs.0), ours.1.max(theirs.1)))
         }
@@ -297,11 +301,11 @@ pub(crate) fn span(store: &mut Store, odds: &Odds) -> Result<(RBig, RBig), EvalE
 /// The mean of the outcomes to a power.
 pub(crate) fn moment(store: &mut Store, real: &Real, power: usize) -> Result<RBig, EvalError> {
     match &real.form {
-        Form::Pure(spread) => Ok(spread.moment(power, &mut store.budget)?),
-        Form::Mixed([real, (plain @ Odds::LongSum(_), weight)]) => {
+        RealForm::Pure(spread) => Ok(spread.moment(power, &mut store.budget)?),
+        RealForm::Mixed([real, (plain @ Odds::LongSum(_), weight)]) => {
             store.moment_of_parts(&[real.clone(), (plain.clone(), weight.clone())], power)
         }
-        Form::Mixed([real, (plain, weight)]) => {
+        RealForm::Mixed([real, (plain, weight)]) => {
             let decimals = store.map(plain, |value, _| decimal(value).map(Value::ratio))?;
             store.moment_of_parts(&[real.clone(), (decimals, weight.clone())], power)
         }
@@ -322,13 +326,13 @@ fn round(store: &mut Store, spread: &Piecewise, rounding: Rounding) -> Result<Od
 pub(crate) fn cut(store: &mut Store, odds: &Odds, at: &RBig) -> Result<Vec<(Odds, UBig)>, EvalError> {
     match form(odds) {
         None => Ok(vec![(odds.clone(), UBig::ONE)]),
-        Some(Form::Mixed([(real, real_weight), (plain, plain_weight)])) => {
+        Some(RealForm::Mixed([(real, real_weight), (plain, plain_weight)])) => {
             let parts = cut(store, real, at)?;
             let total: UBig = parts.iter().map(|(_, weight)| weight).sum();
             let parts = parts.into_iter().map(|(part, weight)| (part, weight * real_weight));
             Ok(parts.chain([(plain.clone(), plain_weight * total)]).collect())
         }
-        Some(Form::Pure(spread)) => {
+        Some(RealForm::Pure(spread)) => {
             let (mut parts, mut chances) = (Vec::new(), Vec::new());
             for part in spread.split(at, &mut store.budget)?.iter().filter(|part| !part.is_empty()) {
                 let chance = part.moment(0, &mut store.budget)?;

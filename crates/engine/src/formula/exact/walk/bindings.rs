@@ -24,7 +24,7 @@ struct Joint {
 }
 
 /// Some `let`s in a row, and what follows them.
-pub(crate) struct Run<'a> {
+pub(crate) struct LetRun<'a> {
     pub(crate) bindings: &'a [Binding],
     pub(crate) body: &'a Node,
     pub(crate) span: Span,
@@ -41,8 +41,8 @@ impl Evaluator<'_> {
     /// Goes forward through the run, and sums each name out after its last reader. `known` is the
     /// value of the binding at `first`, if that has been evaluated.
     #[inline(never)]
-    pub(crate) fn bind_from(&mut self, run: &Run, first: usize, mut known: Option<Odds>) -> Evaluated {
-        let Run { bindings, body, span } = *run;
+    pub(crate) fn bind_from(&mut self, run: &LetRun, first: usize, mut known: Option<Odds>) -> Evaluated {
+        let LetRun { bindings, body, span } = *run;
         self.store.budget.spend_each(bindings.len() - first, cost::BINDING).at(span)?;
         let mut joint: Option<Joint> = None;
         for (position, binding) in bindings.iter().enumerate().skip(first) {
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
     }
 
     /// Goes on from a place in the run, once for each state.
-    fn in_each_state(&mut self, joint: &Joint, run: &Run, position: usize) -> Evaluated {
+    fn in_each_state(&mut self, joint: &Joint, run: &LetRun, position: usize) -> Evaluated {
         let (mut blend, mut branches) = (Blend::new(), Branches::default());
         for (state, weight) in joint.states.entries() {
             let variables = joint.varying.iter().map(|&at| &run.bindings[at].variable);

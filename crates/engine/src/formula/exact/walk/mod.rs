@@ -15,7 +15,7 @@ pub(super) mod world;
 
 use smallvec::{SmallVec, smallvec};
 
-pub(super) use self::bindings::Run;
+pub(super) use self::bindings::LetRun;
 use self::name_uses::Branches;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
@@ -48,7 +48,7 @@ impl Evaluator<'_> {
         match &node.kind {
             Kind::Chain(first, rest) => self.chain(first, rest),
             Kind::If(arms, otherwise) => self.choose(arms, otherwise, span),
-            Kind::Let(bindings, body) => self.bind_from(&Run { bindings, body, span }, 0, None),
+            Kind::Let(bindings, body) => self.bind_from(&LetRun { bindings, body, span }, 0, None),
             Kind::Call(id, arguments) => self.call(*id, arguments, span),
             Kind::Apply(function, operands) => self.apply(*function, operands, span),
             Kind::Draw(draw, operands) => self.draw(*draw, operands, span),

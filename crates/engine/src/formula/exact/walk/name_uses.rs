@@ -7,24 +7,24 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::choices::NamedChoice;
-use super::named::{Cut, Piece};
+use super::named::{Cut, NamePiece};
 use crate::formula::exact::Odds;
 
 /// The names of this kind that are in scope, the innermost last.
 #[derive(Default)]
-pub(crate) struct Names {
-    pub(super) names: Vec<Name>,
+pub(crate) struct UnlistedNames {
+    pub(super) names: Vec<UnlistedName>,
 }
 
 /// A number of uses for each name in scope.
 pub(super) type UseCounts = SmallVec<[u32; 2]>;
 
-pub(super) struct Name {
+pub(super) struct UnlistedName {
     /// The odds that stand for the name, shifted and scaled, each known by its id.
-    pub(super) views: FxHashMap<Odds, View>,
+    pub(super) views: FxHashMap<Odds, NameView>,
     /// How often it has been read, less the reads that a comparison or another name has taken.
     pub(super) uses: u32,
-    pub(super) piece: Piece,
+    pub(super) piece: NamePiece,
     /// Of the roundings that the piece leaves open, the one with the fewest outcomes: their number, and a cut between them.
     pub(super) open_rounding: Option<(usize, Cut)>,
     /// Where choices are followed, those that were made while this was the innermost name.
@@ -33,7 +33,7 @@ pub(super) struct Name {
 
 /// A real view is `factor * name + shift`. A count knows its own changes.
 #[derive(Clone)]
-pub(super) struct View {
+pub(super) struct NameView {
     pub(super) factor: RBig,
     pub(super) shift: RBig,
 }
@@ -46,13 +46,13 @@ pub(crate) struct Branches {
     pub(super) each: Vec<UseCounts>,
 }
 
-impl Names {
+impl UnlistedNames {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.names.is_empty()
     }
 
-    pub(super) fn find(&self, odds: &Odds) -> Option<(usize, &View)> {
+    pub(super) fn find(&self, odds: &Odds) -> Option<(usize, &NameView)> {
         if odds.can_list() {
             return None;
         }
@@ -89,8 +89,9 @@ impl Names {
 
     /// Takes back the uses since `before`, and notes them as those of one branch.
     pub(super) fn leave_branch(&mut self, before: &[u32], branches: &mut Branches) {
-        let since =
-            |(name, &before): (&mut Name, &u32)| std::mem::replace(&mut name.uses, before).saturating_sub(before);
+        let since = |(name, &before): (&mut UnlistedName, &u32)| {
+            std::mem::replace(&mut name.uses, before).saturating_sub(before)
+        };
         let own: UseCounts = self.names.iter_mut().zip(before).map(since).collect();
         branches.most.resize(before.len(), 0);
         branches.most.iter_mut().zip(&own).for_each(|(most, own)| *most = (*own).max(*most));

@@ -14,7 +14,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::name_uses::{Branches, Name, View};
+use super::name_uses::{Branches, NameView, UnlistedName};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::distribution::cost::evaluator as cost;
 use crate::distribution::fraction::{self, whole_weights};
@@ -36,7 +36,7 @@ pub(crate) enum Cut {
 }
 
 #[derive(Clone)]
-pub(super) enum Piece {
+pub(super) enum NamePiece {
     Listed(Odds),
     Real(Odds),
     /// The tail, as long as it takes fewer steps than the length. Until the piece is done with,
@@ -45,7 +45,7 @@ pub(super) enum Piece {
 }
 
 impl Evaluator<'_> {
-    /// Evaluates one of some branches. `Names::join` must follow the last.
+    /// Evaluates one of some branches. `UnlistedNames::join` must follow the last.
     #[inline]
     pub(crate) fn in_branch(
         &mut self,
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
             let tried = self.nested(NAMING_LEVELS, span, |this| {
                 this.try_piece((name, place), (&piece, follows_choices), span, scope)
             })?;
-            let length = if let Piece::Count(tail, Some(length)) = &piece { Some((tail, *length)) } else { None };
+            let length = if let NamePiece::Count(tail, Some(length)) = &piece { Some((tail, *length)) } else { None };
             let share = match (&tried, length) {
                 (Tried::Cut(_) | Tried::Overused, _) | (_, None) => share,
                 (_, Some((tail, length))) => {
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
                     follows_choices = true;
                     waiting.push((piece, share));
                 }
-                Tried::List(listed) => waiting.push((Piece::Listed(listed), share)),
+                Tried::List(listed) => waiting.push((NamePiece::Listed(listed), share)),
                 Tried::Cut(cut) => waiting.extend(self.cut(cut, share).at(span)?.into_iter().rev()),
             }
         }
@@ -114,25 +114,25 @@ impl Evaluator<'_> {
         self.store.blend(results.into_iter().map(|(result, _)| result).zip(weights)).at(span)
     }
 
-    fn first_pieces(&mut self, odds: &Odds) -> Result<Vec<(Piece, RBig)>, EvalError> {
+    fn first_pieces(&mut self, odds: &Odds) -> Result<Vec<(NamePiece, RBig)>, EvalError> {
         let Odds::Endless(endless) = odds else {
             // Any cut gives the pieces addresses of their own, and sets ordinary outcomes apart.
             return self.cut(Cut::Real(odds.clone(), RBig::ZERO), RBig::ONE);
         };
-        let tails = endless.tails.iter().map(|(tail, weight)| (Piece::Count(tail.clone(), None), weight));
-        let listed = endless.listed.iter().map(|(listed, weight)| (Piece::Listed(listed.clone()), weight));
+        let tails = endless.tails.iter().map(|(tail, weight)| (NamePiece::Count(tail.clone(), None), weight));
+        let listed = endless.listed.iter().map(|(listed, weight)| (NamePiece::Listed(listed.clone()), weight));
         Ok(tails.chain(listed).map(|(piece, weight)| (piece, weight.clone().into())).collect())
     }
 
     fn try_piece(
         &mut self,
         (name, place): (&str, usize),
-        (piece, follows_choices): (&Piece, bool),
+        (piece, follows_choices): (&NamePiece, bool),
         span: Span,
         scope: &mut dyn FnMut(&mut Self) -> Evaluated,
     ) -> Result<Tried, Stop> {
         let (odds, bounded) = match piece {
-            Piece::Listed(listed) => {
+            NamePiece::Listed(listed) => {
                 let result = self.mix_over(listed, span, &mut |this, value| {
                     this.stack[place] = Odds::Constant(value.clone());
                     scope(this)
@@ -140,16 +140,16 @@ impl Evaluator<'_> {
                 });
                 return result.map(Tried::Done);
             }
-            Piece::Real(real) => (real.clone(), None),
-            Piece::Count(tail, length) => (
+            NamePiece::Real(real) => (real.clone(), None),
+            NamePiece::Count(tail, length) => (
                 Odds::Endless(Endless::of(&mut self.store, tail.clone()).at(span)?),
                 length.map(|length| (tail, length)),
             ),
         };
         self.store.budget.spend(cost::ERROR).at(span)?;
         let (own, top) = (self.names.names.len(), self.stack.len());
-        let views = [(odds.clone(), View { factor: RBig::ONE, shift: RBig::ZERO })].into_iter().collect();
-        self.names.names.push(Name {
+        let views = [(odds.clone(), NameView { factor: RBig::ONE, shift: RBig::ZERO })].into_iter().collect();
+        self.names.names.push(UnlistedName {
             views,
             uses: 0,
             piece: piece.clone(),
@@ -180,14 +180,14 @@ impl Evaluator<'_> {
     }
 
     /// The pieces that can happen, in ascending order.
-    fn cut(&mut self, cut: Cut, share: RBig) -> Result<Vec<(Piece, RBig)>, EvalError> {
+    fn cut(&mut self, cut: Cut, share: RBig) -> Result<Vec<(NamePiece, RBig)>, EvalError> {
         let mut pieces = Vec::new();
         match cut {
             Cut::Real(real, at) => {
                 let parts = real::cut(&mut self.store, &real, &at)?;
                 let total = parts.iter().map(|(_, weight)| weight).sum();
                 for (part, weight) in parts {
-                    let piece = if part.can_list() { Piece::Listed(part) } else { Piece::Real(part) };
+                    let piece = if part.can_list() { NamePiece::Listed(part) } else { NamePiece::Real(part) };
                     pieces.push((piece, self.part_of(&share, weight, &total)?));
                 }
             }
@@ -197,7 +197,7 @@ impl Evaluator<'_> {
                     let steps = point - std::mem::replace(&mut skipped, point);
                     let [before, later] = tail.sides(&mut self.store, steps)?;
                     if !before.is_zero() {
-                        pieces.push((Piece::Count(tail.clone(), Some(steps)), share.clone()));
+                        pieces.push((NamePiece::Count(tail.clone(), Some(steps)), share.clone()));
                     }
                     if later.is_zero() {
                         return Ok(pieces);
@@ -207,7 +207,7 @@ impl Evaluator<'_> {
                 }
                 let length = length.map(|length| length - skipped);
                 if tail.fewest_steps(&mut self.store)? < length.unwrap_or(u64::MAX) {
-                    pieces.push((Piece::Count(tail, length), share));
+                    pieces.push((NamePiece::Count(tail, length), share));
                 }
             }
         }
@@ -278,7 +278,7 @@ impl Evaluator<'_> {
             return Ok(());
         }
         let name = &mut self.names.names[place];
-        if let Piece::Real(real) = &name.piece
+        if let NamePiece::Real(real) = &name.piece
             && name.open_rounding.as_ref().is_none_or(|(fewest, _)| outcomes.len() < *fewest)
         {
             let middle = outcomes.entries()[outcomes.len() / 2].0.exact().unwrap_or_default();
@@ -298,7 +298,7 @@ impl Evaluator<'_> {
     /// Notes the result of an operator with a number as another view of the name, where it is one.
     fn shift_named(
         &mut self,
-        (place, view): (usize, View),
+        (place, view): (usize, NameView),
         operator: Operator,
         [left, right]: [&Odds; 2],
     ) -> Result<Option<Odds>, EvalError> {
@@ -322,7 +322,7 @@ impl Evaluator<'_> {
         };
         let shift = fraction::sum(&fraction::product(&view.shift, &factor, budget)?, &shift, budget)?;
         let factor = fraction::product(&view.factor, &factor, budget)?;
-        self.names.names[place].views.insert(result.clone(), View { factor, shift });
+        self.names.names[place].views.insert(result.clone(), NameView { factor, shift });
         Ok(Some(result))
     }
 
@@ -330,7 +330,7 @@ impl Evaluator<'_> {
     fn compare_named(
         &mut self,
         place: usize,
-        view: &View,
+        view: &NameView,
         operator: Operator,
         named: &Odds,
         other: &Odds,
@@ -340,7 +340,7 @@ impl Evaluator<'_> {
         let is_bound = !operator.is_comparison();
         // Whether `min` or `max` may give the name's own outcome.
         let mut is_kept = false;
-        let (cut, any_outcome) = if let (Odds::Endless(endless), Piece::Count(own, bound)) = (named, &piece) {
+        let (cut, any_outcome) = if let (Odds::Endless(endless), NamePiece::Count(own, bound)) = (named, &piece) {
             let (tail, length) = (&endless.tails[0].0, bound.unwrap_or(u64::MAX));
             let mut points = Vec::new();
             for number in numbers.outcomes() {
@@ -359,7 +359,7 @@ impl Evaluator<'_> {
                 (!points.is_empty()).then(|| Cut::Count(own.clone(), *bound, points)),
                 Odds::Constant(tail.value(&mut self.store, 0)?),
             )
-        } else if let Piece::Real(real) = piece {
+        } else if let NamePiece::Real(real) = piece {
             let mut open = Vec::new();
             let kept_if = if operator == Operator::Min { Operator::Less } else { Operator::Greater };
             for number in numbers.outcomes() {
@@ -402,14 +402,14 @@ enum Tried {
 }
 
 #[cold]
-fn used_again(name: &str, piece: &Piece, span: Span) -> Diagnostic {
+fn used_again(name: &str, piece: &NamePiece, span: Span) -> Diagnostic {
     let (what, free, help) = match piece {
-        Piece::Count(..) => (
+        NamePiece::Count(..) => (
             "a count that has no highest outcome",
             "compared with numbers",
             format!("bound it first, as in `{name} <= 100 ? … : …`, or name `min(count, 100)` in its place"),
         ),
-        Piece::Real(_) | Piece::Listed(_) => (
+        NamePiece::Real(_) | NamePiece::Listed(_) => (
             "a real number from `uniform`",
             "rounded, clamped and compared with numbers",
             "name a rounded number in its place, as in `floor(100 * uniform(0, 1))`".to_owned(),

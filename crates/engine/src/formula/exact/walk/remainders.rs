@@ -165,7 +165,7 @@ impl Evaluator<'_> {
     pub(crate) fn carry(&mut self, node: &Node) -> Evaluated {
         if let Kind::Apply(function, operands) = &node.kind {
             let operands = self.all(operands)?;
-            return match self.on_quotients(Step::Function(*function), &operands, node.span)? {
+            return match self.on_quotients(QuotientStep::Function(*function), &operands, node.span)? {
                 Some(result) => Ok(result),
                 None => self.store.apply(*function, &operands).at(node.span),
             };
@@ -174,7 +174,7 @@ impl Evaluator<'_> {
         let mut left = self.node(first)?;
         for (operator, next) in rest {
             let (pair, span) = ([left, self.node(next)?], first.span.to(next.span));
-            left = match (self.on_quotients(Step::Operator(*operator), &pair, span)?, pair) {
+            left = match (self.on_quotients(QuotientStep::Operator(*operator), &pair, span)?, pair) {
                 (Some(result), _) => result,
                 (None, [left, right]) => self.binary(*operator, left, right, span)?,
             };
@@ -193,14 +193,16 @@ impl Evaluator<'_> {
     ) -> Result<Option<Odds>, Stop> {
         match (self.is_following(), so_far) {
             (false, _) => Ok(None),
-            (true, Some(so_far)) => self.on_quotients(Step::Operator(operator), &[so_far.clone(), item.clone()], span),
-            (true, None) => self.on_quotients(Step::Operator(Operator::Add), &[Odds::ZERO, item.clone()], span),
+            (true, Some(so_far)) => {
+                self.on_quotients(QuotientStep::Operator(operator), &[so_far.clone(), item.clone()], span)
+            }
+            (true, None) => self.on_quotients(QuotientStep::Operator(Operator::Add), &[Odds::ZERO, item.clone()], span),
         }
     }
 
     /// `None` where the step neither meets a quotient nor makes one.
-    fn on_quotients(&mut self, step: Step, operands: &[Odds], span: Span) -> Result<Option<Odds>, Stop> {
-        let (shape, is_division) = (self.shape(), matches!(step, Step::Operator(Operator::Divide)));
+    fn on_quotients(&mut self, step: QuotientStep, operands: &[Odds], span: Span) -> Result<Option<Odds>, Stop> {
+        let (shape, is_division) = (self.shape(), matches!(step, QuotientStep::Operator(Operator::Divide)));
         let has_quotient = operands.iter().any(|odds| odds.any_known(|value| carried(value, &shape).is_some()));
         let divides_ints = is_division && operands.iter().all(|odds| odds.any_known(is_int));
         if !has_quotient && !divides_ints {
@@ -212,8 +214,8 @@ impl Evaluator<'_> {
             };
             let plain = operands.iter().map(plain).collect::<Result<Vec<_>, _>>().at(span)?;
             return match step {
-                Step::Operator(operator) => self.binary(operator, plain[0].clone(), plain[1].clone(), span),
-                Step::Function(function) => self.store.apply(function, &plain).at(span),
+                QuotientStep::Operator(operator) => self.binary(operator, plain[0].clone(), plain[1].clone(), span),
+                QuotientStep::Function(function) => self.store.apply(function, &plain).at(span),
             }
             .map(Some);
         }
@@ -237,12 +239,12 @@ impl Evaluator<'_> {
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum QuotientStep {
     Operator(Operator),
     Function(Function),
 }
 
-impl Step {
+impl QuotientStep {
     fn take(self, operands: &[Value], budget: &mut Budget) -> Result<Value, EvalError> {
         match self {
             Self::Operator(operator) => binary(operator, &operands[0], &operands[1], budget),

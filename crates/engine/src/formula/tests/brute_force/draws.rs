@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use super::{ENDLESS, Paths, constant, normalised, operate, then, total, tuples, uniform};
 use crate::formula::resolve::tree::{Draw, Redraw};
 use crate::formula::value::arithmetic::{Operator, compare};
-use crate::formula::value::literal::Figure;
+use crate::formula::value::literal::ParsedLabel;
 use crate::formula::value::{Value, lists, operand};
 
 /// A real stands as the middles of parts this small of its range. That is exact where, as in the
@@ -52,10 +52,10 @@ pub(super) fn drawn(draw: Draw, values: &[Value]) -> Option<Paths> {
             let middle = |part: i64| Value::ratio(RBig::from(2 * part + 1) / RBig::from(2 * PARTS_PER_UNIT));
             normalised((low..high).map(|part| (middle(part), RBig::ONE)))
         }
-        Draw::Parse => match Figure::read(&values[0]).ok()? {
-            Figure::Number(number) => constant(number),
-            Figure::Between(low, high) => uniform((low, high)),
-            Figure::Dice { count, sides, keep, bonus } => {
+        Draw::Parse => match ParsedLabel::read(&values[0]).ok()? {
+            ParsedLabel::Number(number) => constant(number),
+            ParsedLabel::Between(low, high) => uniform((low, high)),
+            ParsedLabel::Dice { count, sides, keep, bonus } => {
                 let (is_highest, kept) = keep.unwrap_or((true, count));
                 let redraw = if is_highest { Redraw::KeepHighest } else { Redraw::KeepLowest };
                 let sums = redrawn(redraw, uniform((1, sides)), &[Value::Int(kept), Value::Int(count)])?;

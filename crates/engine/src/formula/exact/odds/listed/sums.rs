@@ -18,13 +18,13 @@ const SPARSEST: u64 = 32;
 
 /// Where the ints of a distribution lie: `low`, `low + stride` and so on, to `high`.
 #[derive(Clone, Copy)]
-struct Grid {
+struct IntGrid {
     low: i64,
     high: i64,
     stride: u64,
 }
 
-impl Grid {
+impl IntGrid {
     fn of(dist: &Dist<Value>) -> Option<Self> {
         let (low, high) = (dist.lowest().int()?, dist.highest().int()?);
         let mut stride = 0u64;
@@ -76,10 +76,10 @@ impl Store {
         right: &Dist<Value>,
         subtracts: bool,
     ) -> Result<Option<Odds>, EvalError> {
-        let Some((a, b)) = Grid::of(left).zip(Grid::of(right)) else { return Ok(None) };
+        let Some((a, b)) = IntGrid::of(left).zip(IntGrid::of(right)) else { return Ok(None) };
         let stride = a.stride.gcd(b.stride);
         let polynomials =
-            Grid { stride, ..a }.polynomial(left, false).zip(Grid { stride, ..b }.polynomial(right, subtracts));
+            IntGrid { stride, ..a }.polynomial(left, false).zip(IntGrid { stride, ..b }.polynomial(right, subtracts));
         let Some((ours, theirs)) = polynomials else { return Ok(None) };
         let low = i128::from(a.low) + if subtracts { -i128::from(b.high) } else { b.low.into() };
         let product = ours.add_draw(&theirs, &mut self.budget)?;
@@ -95,7 +95,7 @@ impl Store {
     ) -> Result<Odds, EvalError> {
         let dist = self.list(source)?;
         self.budget.spend(2 * dist.pass_cost())?;
-        let Some((grid, polynomial)) = Grid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, false)?)))
+        let Some((grid, polynomial)) = IntGrid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, false)?)))
         else {
             return Ok(odds.clone());
         };
@@ -116,7 +116,7 @@ impl Store {
         let source = &self.listed(source)?;
         let dist = self.list(source)?;
         self.budget.spend(2 * dist.pass_cost())?;
-        if let Some(grid) = Grid::of(&dist)
+        if let Some(grid) = IntGrid::of(&dist)
             && let Some(polynomial) = grid.polynomial(&dist, false)
         {
             let power = polynomial.pow(count, u64::MAX, &mut self.budget)?;
@@ -152,7 +152,7 @@ impl Store {
         }
         let is_reversed = extreme == Extreme::Lowest;
         let Some((grid, polynomial)) =
-            Grid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, is_reversed)?)))
+            IntGrid::of(&dist).and_then(|grid| Some((grid, grid.polynomial(&dist, is_reversed)?)))
         else {
             let listed = self.list(source)?;
             return self.keep_in_order(&listed, extreme, kept, draws);
