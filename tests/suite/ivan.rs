@@ -18,6 +18,7 @@ fn an_offering_pleases_its_god_and_moves_the_others() {
         (&format!("[ivan.offer_favor({wish}, own, 25) for own in [true, false]]"), "[135, 33]"),
         (&format!("[ivan.offer_spillover({wish}, true, steps, 25) for steps in [0, 2, 9]]"), "[52, 0, -117]"),
         ("[ivan.favor_message(favor) for favor in [50, 51, -50]]", r#"["content", "pleased", "angry"]"#),
+        ("[ivan.champion_spillover(steps) for steps in [1, 2, 10]]", "[110, 0, -727]"),
         (r#"ivan.gear_god(ivan.armors["Shield"].god, "iron")"#, r#""Loricatus""#),
     ]);
 }
@@ -46,6 +47,23 @@ fn humanoids_have_the_hit_points_of_their_parts() {
         // Her armor raises her Endurance.
         (r#"in_version("0.59", ivan.monster_hp("Pestilentia"))"#, "298"),
         (r#"[ivan.golem_intelligence(m) for m in ["leather", "iron", "mithril"]]"#, "[11, 20, 44]"),
+    ]);
+}
+
+#[test]
+fn a_wound_teaches_by_the_monsters_danger() {
+    let needed = "[row.weapon_points for row in ivan.skill_levels]";
+    let wounds = format!("[ivan.wounds_for_level({needed}, 0, ivan.skill_points(danger)) for danger in [4, 100, 300]]");
+    assert_values(&[(&wounds, "[63, 3, 1]")]);
+}
+
+#[test]
+fn a_monster_is_placed_only_on_levels_that_are_listed() {
+    let listed = "all(row.place in ivan.places && row.monster in ivan.monsters for row in ivan.place_monsters)";
+    assert_values(&[
+        (listed, "true"),
+        (&format!(r#"in_version("0.59", {listed})"#), "true"),
+        (r#"ivan.places_of("Elpuri")"#, r#"["Gloomy Cave 9"]"#),
     ]);
 }
 
