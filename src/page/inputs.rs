@@ -11,9 +11,7 @@ impl PageContext<'_, '_> {
     /// Pages with equal hashes have equal results, also in two revisions. It covers the page's row and version, its
     /// file and all that this may embed, and the formulas and tables that those reach.
     pub(crate) fn hash_of_inputs(&self, page: &Page) -> u64 {
-        let (config, program) = (&self.wiki.config, self.tables.program);
-        let games = program.versions().iter().map(|game| (&game.game, &game.versions, game.default));
-        let mut hash = fingerprint((config.thousands, config.dialect as u8, Vec::from_iter(games)));
+        let (mut hash, program) = (self.hash_of_settings(), self.tables.program);
         // A value in a title or a label is worded as it is computed.
         hash ^= self.wiki.words(page.language()).fingerprint_of_notation();
         hash ^= self.row_files.get(&page.file.file).map_or(0, |header| header.hash);
@@ -43,5 +41,11 @@ impl PageContext<'_, '_> {
             }
         }
         hash
+    }
+
+    /// Of the settings that change results.
+    pub(super) fn hash_of_settings(&self) -> u64 {
+        let games = self.tables.program.versions().iter().map(|game| (&game.game, &game.versions, game.default));
+        fingerprint((self.wiki.config.thousands, self.wiki.config.dialect as u8, Vec::from_iter(games)))
     }
 }

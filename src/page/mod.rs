@@ -8,6 +8,7 @@ mod recordings;
 mod summary;
 mod timings;
 mod trees;
+mod trials;
 mod uses;
 
 use rustc_hash::FxHashMap;
@@ -19,6 +20,7 @@ pub(crate) use self::recordings::Recordings;
 pub(crate) use self::summary::{ComputedPage, PageSummary, Published, Shown};
 pub(crate) use self::timings::{Timing, Timings};
 pub(crate) use self::trees::FileTrees;
+pub(crate) use self::trials::Trials;
 use crate::diagnostic::FileId;
 use crate::formula::{Program, Uses};
 use crate::wiki::Loaded;
@@ -36,6 +38,8 @@ pub(crate) struct PageContext<'w, 'l> {
     pub(crate) tables: &'w TableIndex<'w>,
     pub(crate) row_files: &'w RowFiles,
     pub(crate) timings: Option<&'w Timings>,
+    /// Only where files are edited.
+    pub(crate) trials: Option<&'w Trials>,
 }
 
 pub(crate) type RowFiles = FxHashMap<FileId, RowHeader>;

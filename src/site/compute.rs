@@ -51,8 +51,8 @@ impl Resolved {
         let routes = &Routes::new(wiki, pages);
         let (links, trees, tables) =
             (&Links::new(wiki, routes), &FileTrees::new(wiki, program), &TableIndex::new(program));
-        let timings = followers.timings;
-        let context = PageContext { wiki, evaluators, routes, links, trees, tables, row_files: &row_files, timings };
+        let (row_files, timings, trials) = (&row_files, followers.timings, memo.trials());
+        let context = PageContext { wiki, evaluators, routes, links, trees, tables, row_files, timings, trials };
         work(&Site { resolved: self, context, memo, followers, row_diagnostics })
     }
 

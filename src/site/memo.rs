@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
+use sourcedive_engine::hash::fingerprint;
 
 use crate::diagnostic::FileId;
 use crate::directive::Computed;
-use crate::page::{ComputedPage, PageContext, PageSummary, Recordings};
+use crate::page::{ComputedPage, PageContext, PageSummary, Recordings, Trials};
 use crate::wiki::routes::{Page, PageId, Routes};
 
 /// About 200 MB. A page that does not fit keeps only its summary, and is computed again to be rendered.
@@ -17,6 +18,7 @@ pub(crate) struct Memo {
     /// Whether it is kept across edits. Otherwise nothing can change, and results go once they are rendered.
     is_lasting: bool,
     state: Mutex<MemoState>,
+    trials: Trials,
 }
 
 #[derive(Default)]
@@ -48,10 +50,14 @@ impl Memo {
         Self { is_lasting: true, ..Self::default() }
     }
 
+    pub(super) fn trials(&self) -> Option<&Trials> {
+        self.is_lasting.then_some(&self.trials)
+    }
+
     pub(super) fn summary(&self, context: &PageContext, page: &Page, shared: Option<&Recordings>) -> Arc<PageSummary> {
         let (inputs, known) = self.look_up(context, page);
         known.map_or_else(
-            || self.keep(context, page, inputs, context.compute(page, shared), true).summary,
+            || self.keep(context, page, inputs, self.compute(context, page, shared), true).summary,
             |known| known.summary,
         )
     }
@@ -63,7 +69,7 @@ impl Memo {
             self.lock().pages.remove(&page.id);
         }
         let whole = known.and_then(|known| Some(ComputedPage { summary: known.summary, results: known.results? }));
-        whole.unwrap_or_else(|| self.keep(context, page, inputs, context.compute(page, None), self.is_lasting))
+        whole.unwrap_or_else(|| self.keep(context, page, inputs, self.compute(context, page, None), self.is_lasting))
     }
 
     /// However outdated they are.
@@ -83,9 +89,21 @@ impl Memo {
     }
 
     fn look_up(&self, context: &PageContext, page: &Page) -> (u64, Option<Remembered>) {
-        let inputs = if self.is_lasting { context.hash_of_inputs(page) } else { 0 };
+        let hash = |page: &Page| context.hash_of_inputs(page);
+        let both = || fingerprint((hash(page), context.original_with_trials(page).map(hash)));
+        let inputs = if self.is_lasting { both() } else { 0 };
         let known = self.lock().pages.get(&page.id).filter(|known| known.inputs == inputs).cloned();
         (inputs, known.filter(|known| known.quoted.iter().all(|&(file, hash)| context.wiki.sources.hash(file) == hash)))
+    }
+
+    /// A build computes a translation after its original, which an edit may have left as it was.
+    fn compute(&self, context: &PageContext, page: &Page, shared: Option<&Recordings>) -> ComputedPage {
+        let Some(original) = context.original_with_trials(page).filter(|_| self.is_lasting) else {
+            return context.compute(page, shared);
+        };
+        let shared = Recordings::default();
+        context.compute(original, Some(&shared));
+        context.compute(page, Some(&shared))
     }
 
     fn keep(

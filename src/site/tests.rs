@@ -240,6 +240,41 @@ fn an_edit_computes_only_the_pages_that_read_it() {
     assert_eq!(computed("content/index.md", "`= 1 + 4`"), 1);
 }
 
+#[test]
+fn a_calculator_is_tried_again_only_if_its_rule_has_changed_and_is_told_of_as_in_a_fresh_build() {
+    let (folder, mut session) = (Folder::new(), Session::new(Memo::lasting()));
+    folder.write("sourcedive.toml", "translations = [\"de\"]\ndead_links = \"warn\"\n");
+    let page = "```calculator\ncharacter: hero\ninput: it = items\ny \"Share\": 60 / (cost(hero.rank) - items[it].price)\n```\n";
+    folder.write("content/moss/item.md", "");
+    folder.write("content/index.md", "");
+    folder.write("content/moss/rules.md", FILES[1].1[0]);
+    folder.write("content/moss/share.md", page);
+    folder.write("content/moss/share.de.md", page);
+    session.build(&folder.files());
+    for (path, old, new, is_tried, warnings) in [
+        ("share.md", "```calc", "Prose.\n\n```calc", false, 0),
+        ("share.md", "Share", "Part", false, 0),
+        ("items.csv", "Club,8", "Club,6", true, 1),
+        ("share.md", "Prose.", "More\nprose.", false, 1),
+        ("share.de.md", "Share", "Teil", false, 1),
+        ("sheet.md", "1..3", "1..2", true, 0),
+        ("rules.md", "n * 2", "n * 3 - (n == 1 ? 1 : 0)", true, 1),
+        ("share.md", "price)", "price + 100)", true, 1),
+    ] {
+        let (path, count) = (format!("content/moss/{path}"), |it: &Session| it.memo.trials().unwrap().count());
+        folder.write(&path, &fs::read_to_string(folder.0.path().join(&path)).unwrap().replace(old, new));
+        let (before, ((_, diagnostics), _)) = (count(&session), session.build(&folder.files()));
+        assert_eq!(diagnostics, folder.fresh().1, "after {new}");
+        let found = diagnostics.iter().filter(|it| it.contains("can make this calculator fail")).count();
+        assert_eq!((count(&session) > before, found), (is_tried, warnings), "after {new}: {diagnostics:?}");
+
+        let mut fresh = Session::new(Memo::lasting());
+        fresh.build(&folder.files());
+        let work = |it: &Session| it.memo.last_summaries().values().map(|summary| summary.work).sum::<u64>();
+        assert_eq!(work(&session), work(&fresh), "after {new}");
+    }
+}
+
 /// In unit tests a sitemap is full at 100 addresses.
 #[test]
 fn a_full_sitemap_becomes_an_index_of_several() {
