@@ -64,6 +64,11 @@ impl Drop for Server {
     }
 }
 
+/// In one step. A build could otherwise see the file empty, and succeed.
+fn save(wiki: &TestWiki, path: &str, text: &str) {
+    fs::rename(wiki.write("content/.saving", text).path("content/.saving"), wiki.path(path)).unwrap();
+}
+
 fn wiki() -> TestWiki {
     TestWiki::with(&[("content/index.md", "# Home"), ("content/game/épée.md", "It deals `= d6`.")])
 }
@@ -89,10 +94,9 @@ fn it_follows_pages_data_templates_and_configuration() {
     let server = Server::start(&wiki);
     wiki.write("content/new/whips.csv", "name,weight\nwhip,4321\n");
     wiki.write("content/new/a.md", "`= whips[\"whip\"].weight`");
-    server.comes_to_have("/new/a.html", "4321");
-    wiki.write("content/new/.draft", "name,weight\nwhip,8765\n");
-    fs::rename(wiki.path("content/new/.draft"), wiki.path("content/new/whips.csv")).unwrap();
-    server.comes_to_have("/new/a.html", "8765");
+    server.comes_to_have("/new/a.html", ">4321<");
+    save(&wiki, "content/new/whips.csv", "name,weight\nwhip,8765\n");
+    server.comes_to_have("/new/a.html", ">8765<");
     fs::rename(wiki.path("content/new"), wiki.path("content/moved")).unwrap();
     server.comes_to_have("/new/a.html", "HTTP/1.1 404");
     wiki.write("content/moved/a.md", "Rewritten");
@@ -138,7 +142,7 @@ fn an_error_shows_over_the_last_good_site_until_it_is_mended() {
     let wiki = wiki();
     let server = Server::start(&wiki);
     let mut events = server.events();
-    wiki.write("content/game/épée.md", "`= no_such_rule()`");
+    save(&wiki, "content/game/épée.md", "`= no_such_rule()`");
     assert!(events.any(|event| event.contains("no_such_rule")));
     assert_has(&server.get("/game/"), "HTTP/1.1 200");
     assert_has(&server.get("/game/%C3%A9p%C3%A9e"), "1–6");

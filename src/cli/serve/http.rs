@@ -10,7 +10,7 @@ use serde_json::json;
 use sourcedive_engine::hash::content_hash;
 use tiny_http::{Header, Request, Server};
 
-use super::preview::{Preview, Status};
+use super::preview::{BuildStatus, Preview};
 
 type Response = tiny_http::Response<io::Cursor<Vec<u8>>>;
 
@@ -55,7 +55,7 @@ fn is_local(host: &str) -> bool {
 
 fn send_events(mut stream: impl Write, preview: &Preview) -> io::Result<()> {
     write!(stream, "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")?;
-    let mut told = Status::default();
+    let mut told = BuildStatus::default();
     loop {
         told = preview.wait_for(|status| *status != told);
         write!(stream, "data: {}\n\n", json!(told))?;
@@ -83,16 +83,18 @@ fn find(preview: &Preview, address: &str, query: &str) -> Response {
 }
 
 fn file(name: &str, bytes: &[u8], preview: &Preview) -> Response {
-    // A page reloads when its address comes to have another version.
-    let (version, mut bytes) = (format!("\"{:x}\"", content_hash(bytes) ^ preview.assets()), bytes.to_vec());
-    if name.ends_with(".html") {
-        // A browser moves what follows `</html>` into the body, so any template will do.
-        bytes.extend(format!("<script src=\"{SCRIPT}\" data-version={version}></script>\n").bytes());
-    }
+    let response = if name.ends_with(".html") { page(bytes, preview) } else { Response::from_data(bytes) };
     let kind = mime_guess::from_path(name).first_or_octet_stream();
     let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
-    let response = with_header(Response::from_data(bytes), "content-type", &format!("{kind}{charset}"));
-    with_header(with_header(response, "etag", &version), "cache-control", "no-store")
+    with_header(with_header(response, "content-type", &format!("{kind}{charset}")), "cache-control", "no-store")
+}
+
+/// It reloads when its address comes to have another version.
+fn page(html: &[u8], preview: &Preview) -> Response {
+    let version = format!("\"{:x}\"", content_hash(html) ^ preview.assets());
+    // A browser moves what follows `</html>` into the body, so any template will do.
+    let script = format!("<script src=\"{SCRIPT}\" data-version={version}></script>\n");
+    with_header(Response::from_data([html, script.as_bytes()].concat()), "etag", &version)
 }
 
 fn with_header(mut response: Response, name: &str, value: &str) -> Response {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use self::preview::Preview;
 use self::rebuild::Rebuilder;
-use self::watch::Changes;
+use self::watch::FileWatcher;
 use super::{Console, Failure, Outcome};
 use crate::site::Wiki;
 
@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let address = format!("http://{}/", listener.local_addr().map_err(cannot_listen)?);
 
     // Watching starts first, so that a save during the first build is not missed.
-    let mut changes = Changes::watch(&args.wiki, args.poll)?;
+    let mut watcher = FileWatcher::watch(&args.wiki, args.poll)?;
     let preview = Arc::new(Preview::default());
     let mut rebuilder = Rebuilder::new(Arc::clone(&preview), *console);
     let open = || Wiki::open(&args.wiki).map(|wiki| wiki.base_url(Some(address.clone())));
@@ -55,7 +55,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     http::spawn(listener, preview).map_err(cannot_listen)?;
     console.print(&format!("Serving at {address} (press Ctrl+C to stop)\n"))?;
     loop {
-        changes.wait()?;
+        watcher.wait()?;
         rebuilder.start(open());
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct DraftRequest {
 
 /// What open pages are told.
 #[derive(Clone, Default, PartialEq, serde::Serialize)]
-pub(super) struct Status {
+pub(super) struct BuildStatus {
     /// Counts the builds that have begun.
     pub(super) build: u64,
     pub(super) building: bool,
@@ -30,8 +30,8 @@ pub(super) struct Status {
 }
 
 #[derive(Default)]
-struct State {
-    status: Status,
+struct PreviewState {
+    status: BuildStatus,
     /// Of the last build without errors.
     files: Arc<SiteFiles>,
     /// How long that build took.
@@ -44,7 +44,7 @@ struct State {
 
 #[derive(Default)]
 pub(super) struct Preview {
-    state: Mutex<State>,
+    state: Mutex<PreviewState>,
     changed: Condvar,
 }
 
@@ -72,7 +72,7 @@ impl Preview {
     }
 
     /// Does nothing, and gives `false`, if a later build has begun.
-    pub(super) fn finish(&self, status: Status, site: Option<(SiteFiles, Duration)>) -> bool {
+    pub(super) fn finish(&self, status: BuildStatus, site: Option<(SiteFiles, Duration)>) -> bool {
         let mut state = self.lock();
         if state.status.build != status.build {
             return false;
@@ -93,14 +93,14 @@ impl Preview {
         self.lock().assets
     }
 
-    pub(super) fn wait_for(&self, is_wanted: impl Fn(&Status) -> bool) -> Status {
+    pub(super) fn wait_for(&self, is_wanted: impl Fn(&BuildStatus) -> bool) -> BuildStatus {
         self.wait(is_wanted).status.clone()
     }
 
     /// The first of `paths` that the wiki has now. A page with errors is as it was in the last good build.
     pub(super) fn get(&self, paths: &[String]) -> Option<Served> {
         loop {
-            let is_nearly_done = |state: &mut State| state.status.building && state.took < MOMENT;
+            let is_nearly_done = |state: &mut PreviewState| state.status.building && state.took < MOMENT;
             let waited = self.changed.wait_timeout_while(self.lock(), MOMENT, is_nearly_done);
             let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
             let (build, (reply, answer)) = (state.status.build, channel());
@@ -118,11 +118,11 @@ impl Preview {
         }
     }
 
-    fn wait(&self, is_wanted: impl Fn(&Status) -> bool) -> MutexGuard<'_, State> {
+    fn wait(&self, is_wanted: impl Fn(&BuildStatus) -> bool) -> MutexGuard<'_, PreviewState> {
         self.changed.wait_while(self.lock(), |state| !is_wanted(&state.status)).unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, PreviewState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

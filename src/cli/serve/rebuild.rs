@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use super::preview::{DraftRequest, Preview, SiteFiles, Status};
+use super::preview::{BuildStatus, DraftRequest, Preview, SiteFiles};
 use crate::cli::console::{Console, counted, done, readable};
 use crate::cli::failure::Failure;
 use crate::diagnostic::Severity;
@@ -13,13 +13,13 @@ use crate::render::Overview;
 use crate::site::{Error, Followers, Memo, Report, Resolved, Site, Wiki, in_pool, with_stack};
 
 pub(super) struct Rebuilder {
-    shared: Arc<Shared>,
+    shared: Arc<RebuildState>,
     /// The files as they were last read.
     earlier: Arc<Resolved>,
 }
 
 /// What outlasts a build.
-struct Shared {
+struct RebuildState {
     preview: Arc<Preview>,
     console: Console,
     memo: Memo,
@@ -35,7 +35,7 @@ struct Build {
 
 impl Rebuilder {
     pub(super) fn new(preview: Arc<Preview>, console: Console) -> Self {
-        let shared = Shared { preview, console, memo: Memo::lasting(), overview: Mutex::default() };
+        let shared = RebuildState { preview, console, memo: Memo::lasting(), overview: Mutex::default() };
         Self { shared: Arc::new(shared), earlier: Arc::default() }
     }
 
@@ -59,7 +59,7 @@ impl Rebuilder {
     }
 }
 
-impl Shared {
+impl RebuildState {
     /// Answers requests until the build has succeeded, or the next one begins.
     fn serve(&self, site: &Site, build: Build, requests: Receiver<DraftRequest>) {
         let last = self.overview.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -97,10 +97,10 @@ impl Shared {
     }
 
     fn finish(&self, build: Build, result: Result<(Report, SiteFiles), Error>) {
-        let (status, took) = (Status { build: build.number, ..Status::default() }, build.start.elapsed());
+        let (status, took) = (BuildStatus { build: build.number, ..BuildStatus::default() }, build.start.elapsed());
         match result {
             Ok((report, files)) => {
-                if self.preview.finish(Status { warnings: warnings(&report), ..status }, Some((files, took))) {
+                if self.preview.finish(BuildStatus { warnings: warnings(&report), ..status }, Some((files, took))) {
                     self.console.diagnostics(report.diagnostics());
                     let computed = self.memo.take_count();
                     self.console.summary(&format!("{}; computed {computed}", done("Built", &report, took)));
@@ -111,7 +111,7 @@ impl Shared {
                     Error::Invalid(report) => readable(report.diagnostics(), false),
                     other => other.to_string(),
                 };
-                if self.preview.finish(Status { error: Some(text), ..status }, None) {
+                if self.preview.finish(BuildStatus { error: Some(text), ..status }, None) {
                     Failure::from(error).show(&self.console);
                 }
             }

@@ -16,7 +16,7 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// Changes that never pause still get their builds.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub(super) struct Changes {
+pub(super) struct FileWatcher {
     root: PathBuf,
     watcher: Box<dyn Watcher>,
     config: Config,
@@ -25,7 +25,7 @@ pub(super) struct Changes {
     targets: Vec<PathBuf>,
 }
 
-impl Changes {
+impl FileWatcher {
     /// With `poll`, it looks at the files' times, where the system would tell of no change.
     pub(super) fn watch(root: &Path, poll: bool) -> Result<Self, Failure> {
         let root = root.canonicalize().map_err(|error| cannot_watch(error.into()))?;
@@ -39,9 +39,9 @@ impl Changes {
         };
         // Not the whole tree, which may hold `target/` and `node_modules/`.
         watcher.watch(&root, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
-        let mut changes = Self { root, watcher, config: Config::default(), events, targets: Vec::new() };
-        changes.watch_targets()?;
-        Ok(changes)
+        let mut watcher = Self { root, watcher, config: Config::default(), events, targets: Vec::new() };
+        watcher.watch_targets()?;
+        Ok(watcher)
     }
 
     pub(super) fn wait(&mut self) -> Outcome {
