@@ -3,8 +3,8 @@
 
 usage: bench/lsp.py BINARY [WIKI]
 
-The keystrokes add a letter at the end of the page, so the whole page is computed again. Nothing is saved. It fails if
-the median page takes more than a tenth of a `check`.
+The keystrokes add a letter to a comment at the end of the page, so the page is computed again, but the rules of its
+calculators stay. Nothing is saved. It fails if a page takes more than a tenth of a `check`.
 """
 
 import json
@@ -76,7 +76,7 @@ def main(binary, wiki="."):
     for name, seconds in rows:
         print(f"| {name} | {seconds * 1000:.0f} | {seconds / check:.3f} |")
     print(f"\n{sum(seconds <= check / 10 for seconds, _ in times)} of {len(times)} pages take a tenth or less.")
-    return median > check / 10
+    return times[-1][0] > check / 10
 
 
 if __name__ == "__main__":

@@ -8,13 +8,13 @@ use crate::edit::{self, Edits, Refusal, Views};
 use crate::site::{Memo, in_pool};
 use crate::wiki::Files;
 
-/// Rename a formula in every expression and anchor link, and in no prose
+/// Rename a formula or a character in every expression and anchor link, and in no prose
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sourcedive rename ivan.steals steals_weapon")]
 pub(super) struct Args {
-    /// The formula, with its game
+    /// The formula or character, with its game
     old: String,
     /// Its new name
     new: String,

@@ -32,9 +32,29 @@ pub(super) fn written(file: &PageFile, text: &str, link: &WrittenLink) -> Vec<Ex
     } else if whole.starts_with(['[', '!']) && whole.ends_with(']') {
         let definitions = file.document.tree.link_definitions.iter().filter(|(target, _)| *target == link.target);
         definitions.map(|&(_, span)| after(span, bytes(span).find("]:"))).collect()
+    } else if let Some(start) = in_component(text, link).filter(|_| !whole.starts_with(['[', '!'])) {
+        vec![Excerpt::new(link.span.file, start, &link.target)]
     } else {
         vec![after(link.span, whole.rfind("](").or_else(|| whole.find(['"', '\''])))]
     }
+}
+
+/// MDX's tags are rewritten before they are read, so the span of a link in one only tells the tag. The target stands in
+/// quotes there, or in the `import` that the tag names.
+fn in_component(text: &str, link: &WrittenLink) -> Option<usize> {
+    let (start, target) = (link.span.start as usize, &*link.target);
+    if text.get(start..link.span.end as usize).is_some_and(|whole| whole.contains(target)) {
+        return None;
+    }
+    let is_quoted = |&at: &usize| {
+        let before = text[..at].trim_end_matches("@site");
+        ['"', '\''].into_iter().any(|quote| before.ends_with(quote) && text[at + target.len()..].starts_with(quote))
+    };
+    let tag = text[..text.ceil_char_boundary(start + 1)].rfind('<')?;
+    let in_tag = |&at: &usize| at > tag && !text[tag + 1..at].contains('<');
+    let in_import = |&at: &usize| text[..at].rsplit('\n').next().is_some_and(|line| line.starts_with("import "));
+    let quoted = || text.match_indices(target).map(|(at, _)| at).filter(is_quoted);
+    quoted().find(in_tag).or_else(|| quoted().find(in_import))
 }
 
 /// A path as it stands in an address.

@@ -2,6 +2,7 @@
 
 mod address;
 mod bytes;
+mod character;
 mod disk;
 mod lines;
 mod move_page;
@@ -15,11 +16,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub(crate) use self::address::relative_address;
+pub(crate) use self::character::character_block;
 pub(crate) use self::disk::{on_disk, saved_text};
 pub(crate) use self::lines::TextLines;
 pub(crate) use self::move_page::move_page;
-pub(crate) use self::rename::{character_block, formula_at, rename};
-pub(crate) use self::survey::Survey;
+pub(crate) use self::rename::{formula_at, rename};
+pub(crate) use self::survey::WikiSurvey;
 pub(crate) use self::views::Views;
 use crate::diagnostic::{LocatedDiagnostic, Sources, Span};
 use crate::site::Error;
@@ -103,4 +105,8 @@ impl FileEdit {
         }
         edited + &read[copied..]
     }
+}
+
+pub(crate) fn is_name_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }

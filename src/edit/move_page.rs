@@ -1,9 +1,9 @@
 //! Moves a page or a folder. The files are read as if they had moved, and whatever then means something else is
 //! written anew.
 
-use super::moves::Moves;
-use super::survey::{FileSurvey, Intent, Meaning, Survey};
-use super::{Edits, Refusal, Views, address, old_addresses};
+use super::moves::FileMoves;
+use super::survey::{FileSurvey, Intent, NameTarget, WikiSurvey};
+use super::{Edits, Refusal, Views, address, is_name_letter, old_addresses};
 use crate::diagnostic::Span;
 use crate::site::{Followers, Memo, Resolved, Site};
 use crate::wiki::links::{Lead, Leads, LinkedPlace, WrittenLink};
@@ -13,18 +13,20 @@ use crate::wiki::{Dialect, Loaded, PageFile};
 
 /// `from` and `to` are paths from the folder of pages. `memo` must be a lasting one.
 pub(crate) fn move_page(views: &Views, from: &str, to: &str, memo: &Memo) -> Result<Edits, Refusal> {
+    views.check_settings()?;
     let wiki = &views.with_drafts().loaded;
-    let (moves, config) = (Moves::new(wiki, from, to)?, &wiki.config);
+    let (moves, config) = (FileMoves::new(wiki, from, to)?, &wiki.config);
     let whole = moves.all.iter().map(|(from, to)| (config.content_path(from), config.content_path(to)));
     let mut edits = Edits { moves: whole.collect(), ..Edits::default() };
-    let (survey, after) = (Survey::of(views), Views::read(edits.preview(&views.files), Some(views))?);
+    let (survey, after) = (WikiSurvey::of(views), Views::read(edits.preview(&views.files), Some(views))?);
     let own_by_new_path = rustc_hash::FxHashMap::from_iter(survey.0.iter().map(|(path, own)| (moves.path(path), own)));
     for (view, files) in after.page_files() {
         view.with_site(&Memo::default(), Followers::default(), |site| {
             let mut rewriter =
                 Rewriter { wiki, moves: &moves, after: view, leads: site.context().links.leads(), edits: &mut edits };
             for (own, now) in files.iter().filter_map(|now| Some((own_by_new_path.get(&now.path)?, now))) {
-                own.names.iter().for_each(|(span, meaning)| _ = rewriter.name(now, *span, meaning));
+                let names = own.names.iter().filter(|(_, meaning)| meaning.takes_game);
+                names.for_each(|(span, meaning)| _ = rewriter.name(now, *span, meaning));
                 own.links.iter().for_each(|(link, lead)| _ = rewriter.link((own, now), link, lead.as_ref()));
             }
         });
@@ -41,11 +43,11 @@ pub(crate) fn move_page(views: &Views, from: &str, to: &str, memo: &Memo) -> Res
     survey.confirm(views, edits, &Intent { path: &|path| moves.path(path), name: &|it| it.name.clone() }, memo)
 }
 
-/// Leaves alone what it cannot mend, which [`Survey::confirm`] then reports.
+/// Leaves alone what it cannot mend, which [`WikiSurvey::confirm`] then reports.
 struct Rewriter<'a, 'l, 'w> {
     /// Before the move, which is what edits refer to.
     wiki: &'a Loaded,
-    moves: &'a Moves,
+    moves: &'a FileMoves,
     after: &'a Resolved,
     leads: Leads<'l, 'w>,
     edits: &'a mut Edits,
@@ -53,7 +55,7 @@ struct Rewriter<'a, 'l, 'w> {
 
 impl Rewriter<'_, '_, '_> {
     /// A formula's game is the top folder of its file, and a table has the name of its own.
-    fn name(&mut self, now: &PageFile, span: Span, meaning: &Meaning) -> Option<()> {
+    fn name(&mut self, now: &PageFile, span: Span, meaning: &NameTarget) -> Option<()> {
         let Resolved { loaded, program, .. } = self.after;
         let home = loaded.sources.find(&loaded.config.content_path(&self.moves.path(&meaning.path)))?;
         let (game, name) = match meaning.is_table {
@@ -63,7 +65,7 @@ impl Rewriter<'_, '_, '_> {
         let text = self.wiki.sources.text(span.file);
         let before = text[..span.start as usize].trim_end();
         let qualifier = before.strip_suffix('.').filter(|_| !before.ends_with("..")).map(str::trim_end);
-        let rest = qualifier.map(|it| it.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_'));
+        let rest = qualifier.map(|it| it.trim_end_matches(is_name_letter));
         let written_game = qualifier.zip(rest).map(|(all, rest)| &all[rest.len()..]);
         let needs_game = !game.is_empty() && *game != now.game;
         if *name != meaning.name || written_game.map_or(needs_game, |written| written != game) {
@@ -123,7 +125,7 @@ impl Rewriter<'_, '_, '_> {
         lead: &Lead,
     ) -> Option<String> {
         let is_folder = matches!(lead.target, Some(Target::Folder(_)));
-        let moved = if is_folder { Moves::shared_path } else { Moves::path }(self.moves, &lead.place.path);
+        let moved = if is_folder { FileMoves::shared_path } else { FileMoves::path }(self.moves, &lead.place.path);
         let place = LinkedPlace { path: moved, ..lead.place.clone() };
         let fits = |path: &String| {
             let found = self.leads.of(now.file, &WrittenLink { target: [path, rest].concat(), ..link.clone() });

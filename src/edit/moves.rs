@@ -13,23 +13,29 @@ use crate::wiki::path::{below, file_name, normal, stem, within};
 use crate::wiki::{Loaded, is_markdown, is_skipped};
 
 /// Paths are under `content/`.
-pub(super) struct Moves {
+pub(super) struct FileMoves {
     /// The file or folder that was named, and then its translations or its table's versions.
     pub(super) all: Vec<(String, String)>,
     /// The first of them without its language, as addresses have it.
     shared: (String, String),
 }
 
-impl Moves {
-    /// `wiki` has the drafts too. A `to` that ends in `/` is the folder to move into.
+impl FileMoves {
+    /// `wiki` has the drafts too. A `to` that ends in `/`, or is `.`, is the folder to move into.
     pub(super) fn new(wiki: &Loaded, from: &str, to: &str) -> Result<Self, Refusal> {
         let (is_into, from, to) = (to.ends_with(std::path::is_separator), clean(from)?, clean(to)?);
-        let to = if is_into { within(&to, file_name(&from)) } else { to };
+        let to = if is_into || to.is_empty() { within(&to, file_name(&from)) } else { to };
         let paths = wiki.files.iter().map(|file| &*file.path).chain(wiki.assets.iter().map(|asset| &*asset.path));
         let (paths, config) = (Vec::from_iter(paths), &wiki.config);
         let on_disk = |path: &str| on_disk(&wiki.root, &config.content_path(path));
-        if !paths.iter().any(|path| below(path, &from).is_some()) || !on_disk(&from).exists() {
-            let help = did_you_mean(&from, paths.iter().copied());
+        let (is_read, exists) = (paths.iter().any(|path| below(path, &from).is_some()), on_disk(&from).exists());
+        if exists && !is_read {
+            let message = format!("`{}` is no page, and no file that a page may use", config.content_path(&from));
+            return Err(Refusal::new(message).help("check its letter case, and whether `exclude` names it"));
+        } else if !is_read || !exists {
+            let inner = config.within_content(&from).filter(|inner| *inner != from && on_disk(inner).exists());
+            let help = inner.map(|inner| format!("paths start in the folder of pages, so write `{inner}`"));
+            let help = help.or_else(|| did_you_mean(&from, paths.iter().copied()));
             let help = help.unwrap_or_else(|| "give a path from the folder of pages, as in `moss/whips.md`".to_owned());
             return Err(Refusal::new(format!("the wiki has no `{}`", abridge(&config.content_path(&from)))).help(help));
         }

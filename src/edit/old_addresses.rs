@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moves::Moves;
+use super::moves::FileMoves;
 use super::{Edits, Refusal};
 use crate::diagnostic::Span;
 use crate::page::PageContext;
@@ -14,7 +14,12 @@ use crate::wiki::routes::{Page, PageId, Routes, Target};
 use crate::wiki::{Loaded, REDIRECTS, Redirect, new_alias};
 
 /// `after` has the files moved, and their names and links rewritten.
-pub(super) fn keep(before: &PageContext, after: &PageContext, moves: &Moves, edits: &mut Edits) -> Result<(), Refusal> {
+pub(super) fn keep(
+    before: &PageContext,
+    after: &PageContext,
+    moves: &FileMoves,
+    edits: &mut Edits,
+) -> Result<(), Refusal> {
     let (wiki, old, new) = (before.wiki, before.routes, after.routes);
     let successors = successors(before, after, moves)?;
     // No site can have two files whose names differ only in letter case.
@@ -64,7 +69,7 @@ pub(super) fn keep(before: &PageContext, after: &PageContext, moves: &Moves, edi
 fn successors<'r>(
     before: &PageContext,
     after: &PageContext<'r, '_>,
-    moves: &Moves,
+    moves: &FileMoves,
 ) -> Result<FxHashMap<PageId, &'r Page>, Refusal> {
     let key = |page: &Page| LinkedPlace { version: None, ..LinkedPlace::of(page) };
     let moved = |page: &Page| LinkedPlace { path: moves.path(&page.file.path), ..key(page) };
@@ -91,7 +96,7 @@ fn successors<'r>(
 fn mend_redirects(
     wiki: &Loaded,
     old: &Routes,
-    moves: &Moves,
+    moves: &FileMoves,
     successors: &FxHashMap<PageId, &Page>,
     edits: &mut Edits,
 ) {

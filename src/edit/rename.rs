@@ -1,30 +1,24 @@
-//! Gives a formula another name, in its definition, its uses and the links to its anchor.
+//! Gives a formula or a character another name, in its definition, its uses and the links to its anchor.
 
-use super::survey::{FileSurvey, Intent, Meaning, Survey};
-use super::{Edits, Refusal, Views, address};
+use super::character::keep_stored_name;
+use super::survey::{FileSurvey, Intent, NameTarget, WikiSurvey};
+use super::{Edits, Refusal, Views, address, is_name_letter};
 use crate::diagnostic::{Excerpt, FileId, Span, abridge, did_you_mean};
-use crate::directive::Kind;
 use crate::formula::{Definition, Mention, Program, TokenKind, builtin_signatures, identifier, tokens};
-use crate::site::{Memo, Resolved};
+use crate::site::Memo;
 use crate::wiki::decode::composed;
 use crate::wiki::links::Lead;
-use crate::wiki::markdown::DirectiveKind;
 
 /// `old` may leave out its game if only one has the name. `memo` must be a lasting one.
 pub(crate) fn rename(views: &Views, old: &str, new: &str, memo: &Memo) -> Result<Edits, Refusal> {
+    views.check_settings()?;
     let (view, new) = (views.with_drafts(), composed(new.to_owned()));
     let definition = find(&view.program, &composed(old.to_owned()))?;
     let new = new.strip_prefix(&format!("{}.", definition.game)).unwrap_or(&new);
-    if character_block(view, definition).is_some() {
-        return Err(Refusal::new(format!("`{}` is a character, which cannot be renamed", definition.qualified_name()))
-            .help(
-                "readers' saved inputs and links go by its name; to change it by hand, keep the old one in `remember:`",
-            ));
-    }
     check_name(&view.program, definition, new)?;
 
-    let (survey, sources, mut edits) = (Survey::of(views), &view.loaded.sources, Edits::default());
-    let old = Meaning::of(Mention::Formula(definition.id), view).expect("a formula has a meaning");
+    let (survey, sources, mut edits) = (WikiSurvey::of(views), &view.loaded.sources, Edits::default());
+    let old = NameTarget::of(Mention::Formula(definition.id), view).expect("a formula has a meaning");
     let unsure = survey.0.values().filter(|file| file.may_hide(&old.name)).flat_map(|file| file.errors.clone());
     if let unsure @ [_, ..] = &Vec::from_iter(unsure)[..] {
         let refusal = Refusal::new(format!("nothing was changed, since an error may hide a use of `{}`", old.name));
@@ -51,7 +45,8 @@ pub(crate) fn rename(views: &Views, old: &str, new: &str, memo: &Memo) -> Result
             edits.replace(sources, alias.span(alias.len() - old.name.len()..alias.len()), new);
         }
     }
-    let name = |meaning: &Meaning| if meaning.is_same(&old) { new.to_owned() } else { meaning.name.clone() };
+    keep_stored_name(&views.published, definition, &mut edits);
+    let name = |meaning: &NameTarget| if meaning.is_same(&old) { new.to_owned() } else { meaning.name.clone() };
     survey.confirm(views, edits, &Intent { path: &str::to_owned, name: &name }, memo)
 }
 
@@ -63,13 +58,6 @@ pub(crate) fn formula_at<'v>(lead: &Lead, views: &'v Views) -> Option<&'v Defini
     let mut parts = Vec::from_iter(view.loaded.files.iter().filter(|part| part.is_part()));
     parts.sort_by_key(|part| part.game != file.game);
     of(file.original).or_else(|| parts.iter().find_map(|part| of(part.file)))
-}
-
-/// The text of the `character` block that makes a definition, if one does.
-pub(crate) fn character_block<'v>(view: &'v Resolved, definition: &Definition) -> Option<&'v Excerpt> {
-    let directives = view.loaded.file(definition.span.file).document.outline.directives.iter();
-    let mut blocks = directives.filter(|it| it.kind == DirectiveKind::Computed(Kind::Character)).map(|it| &it.text);
-    blocks.find(|block| (block.whole().start..block.whole().end).contains(&definition.span.start))
 }
 
 fn find<'p>(program: &'p Program, written: &str) -> Result<&'p Definition, Refusal> {
@@ -119,7 +107,7 @@ impl FileSurvey {
             .chain(of_rows);
         let is_known = |word: Span| self.names.iter().any(|(span, _)| *span == word);
         let has_unknown = |text: &Excerpt| {
-            let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            let words = text.split(|letter| !is_name_letter(letter));
             let mut starts = words.filter(|&word| word == name).map(|it| it.as_ptr().addr() - text.as_ptr().addr());
             starts.any(|start| !is_known(text.span(start..start + name.len())))
         };

@@ -14,12 +14,12 @@ use crate::wiki::links::{Lead, WrittenLink};
 use crate::wiki::routes::Target;
 
 /// By each file's path under `content/`.
-pub(crate) struct Survey(pub(crate) BTreeMap<String, FileSurvey>);
+pub(crate) struct WikiSurvey(pub(crate) BTreeMap<String, FileSurvey>);
 
 pub(crate) struct FileSurvey {
     pub(crate) file: Arc<PageFile>,
     /// In the order of the text.
-    pub(crate) names: Vec<(Span, Meaning)>,
+    pub(crate) names: Vec<(Span, NameTarget)>,
     pub(crate) labels: Vec<Span>,
     pub(crate) links: Vec<(WrittenLink, Option<Lead>)>,
     /// Those that may have kept a name from being found.
@@ -27,32 +27,36 @@ pub(crate) struct FileSurvey {
 }
 
 /// A formula or a table.
-#[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Meaning {
+pub(crate) struct NameTarget {
     pub(crate) is_table: bool,
     pub(crate) game: String,
     pub(crate) name: String,
     /// Of the file that defines it, under `content/`.
     pub(super) path: String,
+    /// Whether `game.` may stand before the name here.
+    pub(super) takes_game: bool,
 }
 
 /// What edits are meant to change.
 pub(super) struct Intent<'a> {
     pub(super) path: &'a dyn Fn(&str) -> String,
     /// Gives a formula's new name.
-    pub(super) name: &'a dyn Fn(&Meaning) -> String,
+    pub(super) name: &'a dyn Fn(&NameTarget) -> String,
 }
 
-impl Meaning {
+impl NameTarget {
     pub(crate) fn of(mention: Mention, Resolved { loaded, program, .. }: &Resolved) -> Option<Self> {
         let (is_table, game, name, span) = match mention {
-            Mention::Formula(id) => Some(program.definition(id)).map(|it| (false, &it.game, &it.name, it.span)),
+            Mention::Formula(id) | Mention::Character(id) => {
+                Some(program.definition(id)).map(|it| (false, &it.game, &it.name, it.span))
+            }
             Mention::Table(id) => Some(&program.tables()[id]).map(|it| (true, &it.game, &it.name, it.span)),
             Mention::Label => None,
         }?;
         let path = loaded.sources.path(span.file);
         let path = loaded.config.within_content(path).unwrap_or(path).to_owned();
-        Some(Self { is_table, game: game.clone(), name: name.clone(), path })
+        let takes_game = !matches!(mention, Mention::Character(_));
+        Some(Self { is_table, game: game.clone(), name: name.clone(), path, takes_game })
     }
 
     /// Whether formulas know both by one name. A draft may define it a second time.
@@ -66,7 +70,7 @@ impl Meaning {
     }
 }
 
-impl Survey {
+impl WikiSurvey {
     pub(crate) fn of(views: &Views) -> Self {
         let mut all = BTreeMap::new();
         for (view, files) in views.page_files() {
@@ -81,7 +85,7 @@ impl Survey {
                     let own = own.take_while(|(span, _)| span.file == file.file);
                     let survey = FileSurvey {
                         file: file.clone(),
-                        names: own.clone().filter_map(|(&span, &it)| Some((span, Meaning::of(it, view)?))).collect(),
+                        names: own.clone().filter_map(|(&span, &it)| Some((span, NameTarget::of(it, view)?))).collect(),
                         labels: own.filter(|(_, it)| **it == Mention::Label).map(|(&span, _)| span).collect(),
                         links: file.written_links().map(|link| (link.clone(), leads.of(file.file, &link))).collect(),
                         errors: errors.remove(&file.file).unwrap_or_default(),

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
+use super::Refusal;
 use crate::diagnostic::FileId;
 use crate::site::{Error, Resolved, Wiki};
 use crate::wiki::{Files, PageFile};
@@ -21,6 +22,13 @@ impl Views {
         let nothing = Resolved::default();
         let published = Wiki::of(files.clone())?.read(Some(earlier.map_or(&nothing, |earlier| &earlier.published)));
         Ok(Self { files, published, with_drafts: OnceLock::new() })
+    }
+
+    /// Settings with an error may have lost `exclude` or `translations`, so an edit would touch the wrong files.
+    pub(super) fn check_settings(&self) -> Result<(), Refusal> {
+        let errors = self.published.locate(self.published.errors_in_settings());
+        let refusal = Refusal::new("nothing was changed, since sourcedive.toml has an error");
+        if errors.is_empty() { Ok(()) } else { Err(refusal.showing(errors)) }
     }
 
     pub(crate) fn with_drafts(&self) -> &Resolved {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use lsp_server::ErrorCode;
 use lsp_types::{Hover, HoverContents, HoverParams, InlayHint, InlayHintParams, MarkupContent, MarkupKind};
 
-use super::Answer;
+use super::LspResult;
 use super::snapshot::Snapshot;
 use super::symbol::Symbol;
 use crate::diagnostic::{FileId, abridge};
@@ -24,7 +24,7 @@ const MOST_LINES: usize = 12;
 /// Of the values of an expression within a `:::for`.
 const MOST_IN_HINT: usize = 3;
 
-pub(super) fn hover(snapshot: &Arc<Snapshot>, file: FileId, asked: HoverParams) -> Answer<Option<Hover>> {
+pub(super) fn hover(snapshot: &Arc<Snapshot>, file: FileId, asked: HoverParams) -> LspResult<Option<Hover>> {
     let offset = snapshot.offset(file, asked.text_document_position_params.position);
     let page_file = snapshot.views.page_file(file).map(|(_, file)| file);
     let inline = page_file.and_then(|file| {
@@ -61,16 +61,16 @@ pub(super) fn inlay_hints(
     snapshot: &Arc<Snapshot>,
     file: FileId,
     asked: InlayHintParams,
-) -> Answer<Option<Vec<InlayHint>>> {
+) -> LspResult<Option<Vec<InlayHint>>> {
     let checked =
         snapshot.check_file(file).recv().map_err(|_| (ErrorCode::ContentModified, "the text has changed".into()))?;
     let mut values = Vec::from_iter(checked.values.iter().filter(|it| it.version == checked.values[0].version));
     values.sort_by_key(|value| value.span);
-    let hints = snapshot.with_places(file, |places| {
+    let hints = snapshot.with_positions(file, |positions| {
         let hint = |values: &[&InlineValue]| {
             let texts = values.iter().take(MOST_IN_HINT).map(|value| abridge(&one_line(&value.text)));
             let label = Vec::from_iter(texts.chain((values.len() > MOST_IN_HINT).then(|| "…".to_owned()))).join(", ");
-            let position = places.position(values[0].span.end as usize);
+            let position = positions.position(values[0].span.end as usize);
             let (kind, text_edits, tooltip, padding_right, data) = Default::default();
             let is_wanted = !label.is_empty() && (asked.range.start..=asked.range.end).contains(&position);
             let (label, padding_left) = (label.into(), Some(true));

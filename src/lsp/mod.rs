@@ -3,14 +3,16 @@
 //! This thread only takes in messages. Each edit makes a [`Snapshot`], and each check and each request has a thread of
 //! its own, so that none waits for a long formula that it does not need.
 
+mod before_cursor;
 mod completion;
 mod diagnostics;
 mod hover;
 mod navigation;
-mod places;
+mod positions;
 mod snapshot;
 mod symbol;
-mod typed;
+#[cfg(test)]
+mod tests;
 mod workspace;
 
 use std::error::Error;
@@ -30,6 +32,7 @@ use lsp_types::request::{
 };
 use serde_json::{Value, json};
 
+use self::positions::encode_uris;
 use self::snapshot::Snapshot;
 use self::workspace::Workspace;
 use crate::diagnostic::FileId;
@@ -42,7 +45,7 @@ struct Client {
     capabilities: Arc<Value>,
 }
 
-type Answer<T> = Result<T, (ErrorCode, String)>;
+type LspResult<T> = Result<T, (ErrorCode, String)>;
 
 /// Returns when the editor says so. It is an error if it leaves without a word.
 pub(crate) fn serve() -> Result<(), Box<dyn Error>> {
@@ -90,10 +93,11 @@ fn capabilities() -> Value {
     })
 }
 
-fn take_in(Notification { method, params }: Notification, workspace: &mut Workspace) -> Option<()> {
+fn take_in(Notification { method, mut params }: Notification, workspace: &mut Workspace) -> Option<()> {
     fn read<N: lsp_types::notification::Notification>(params: Value) -> Option<N::Params> {
         serde_json::from_value(params).map_err(|error| eprintln!("cannot read `{}`: {error}", N::METHOD)).ok()
     }
+    encode_uris(&mut params);
     match &*method {
         DidOpenTextDocument::METHOD => {
             let opened = read::<DidOpenTextDocument>(params)?.text_document;
@@ -114,9 +118,9 @@ fn take_in(Notification { method, params }: Notification, workspace: &mut Worksp
     }
 }
 
-fn answer(Request { id, method, params }: Request, workspace: &mut Workspace, client: &Client) {
-    type Handler = Box<dyn FnOnce(&Arc<Snapshot>, FileId, Value) -> Answer<Value> + Send>;
-    type Work<Params, Found> = fn(&Arc<Snapshot>, FileId, Params) -> Answer<Found>;
+fn answer(Request { id, method, mut params }: Request, workspace: &mut Workspace, client: &Client) {
+    type Handler = Box<dyn FnOnce(&Arc<Snapshot>, FileId, Value) -> LspResult<Value> + Send>;
+    type Work<Params, Found> = fn(&Arc<Snapshot>, FileId, Params) -> LspResult<Found>;
     fn handler<R: lsp_types::request::Request<Params: 'static, Result: 'static>>(
         work: Work<R::Params, R::Result>,
     ) -> Handler {
@@ -126,7 +130,7 @@ fn answer(Request { id, method, params }: Request, workspace: &mut Workspace, cl
         })
     }
     let client = client.clone();
-    let reply = move |answer: Answer<Value>| {
+    let reply = move |answer: LspResult<Value>| {
         (client.connection)(Message::Response(match answer {
             Ok(result) => Response::new_ok(id, result),
             Err((code, message)) => Response::new_err(id, code as i32, message),
@@ -143,6 +147,7 @@ fn answer(Request { id, method, params }: Request, workspace: &mut Workspace, cl
         CodeActionRequest::METHOD => handler::<CodeActionRequest>(diagnostics::fixes),
         _ => return reply(Err((ErrorCode::MethodNotFound, format!("sourcedive has no method `{method}`")))),
     };
+    encode_uris(&mut params);
     let uri = params["textDocument"]["uri"].as_str().and_then(|uri| uri.parse::<Uri>().ok());
     let Some((snapshot, file)) = uri.and_then(|uri| workspace.snapshot(&uri)) else { return reply(Ok(Value::Null)) };
     thread::spawn(move || {

@@ -6,14 +6,14 @@ use lsp_server::ErrorCode;
 use lsp_types::{
     DocumentChanges, GotoDefinitionParams, GotoDefinitionResponse, Location, OneOf,
     OptionalVersionedTextDocumentIdentifier, PrepareRenameResponse, ReferenceParams, RenameParams, TextDocumentEdit,
-    TextDocumentPositionParams, TextEdit, WorkspaceEdit,
+    TextDocumentPositionParams, WorkspaceEdit,
 };
 
-use super::Answer;
+use super::LspResult;
 use super::snapshot::Snapshot;
 use super::symbol::{Symbol, rows_of_label};
 use crate::diagnostic::{FileId, Span};
-use crate::edit::{self, Refusal, Survey, Views, formula_at};
+use crate::edit::{self, Refusal, Views, WikiSurvey, formula_at};
 use crate::formula::{Definition, RowId, Table};
 use crate::wiki::links::{Lead, LinkedPlace};
 use crate::wiki::markdown::slug;
@@ -22,7 +22,7 @@ pub(super) fn definition(
     snapshot: &Arc<Snapshot>,
     file: FileId,
     asked: GotoDefinitionParams,
-) -> Answer<Option<GotoDefinitionResponse>> {
+) -> LspResult<Option<GotoDefinitionResponse>> {
     let found = snapshot.symbol_at(file, snapshot.offset(file, asked.text_document_position_params.position));
     Ok(found.map(|(_, symbol)| snapshot.locations(&snapshot.definitions(file, &symbol)).into()))
 }
@@ -32,9 +32,9 @@ pub(super) fn references(
     snapshot: &Arc<Snapshot>,
     file: FileId,
     asked: ReferenceParams,
-) -> Answer<Option<Vec<Location>>> {
+) -> LspResult<Option<Vec<Location>>> {
     let symbol = snapshot.symbol_at(file, snapshot.offset(file, asked.text_document_position.position)).map(|it| it.1);
-    let (survey, whole) = (Survey::of(&snapshot.views), snapshot.views.with_drafts());
+    let (survey, whole) = (WikiSurvey::of(&snapshot.views), snapshot.views.with_drafts());
     let original = |file| snapshot.views.page_file(file).map_or(file, |(_, file)| file.original);
     let row_pages = match &symbol {
         Some(Symbol::Rows(rows)) => snapshot.with_site(whole, |site| {
@@ -79,27 +79,25 @@ pub(super) fn prepare_rename(
     snapshot: &Arc<Snapshot>,
     file: FileId,
     asked: TextDocumentPositionParams,
-) -> Answer<Option<PrepareRenameResponse>> {
+) -> LspResult<Option<PrepareRenameResponse>> {
     Ok(Some(PrepareRenameResponse::Range(snapshot.range(formula(snapshot, file, &asked)?.0))))
 }
 
-pub(super) fn rename(snapshot: &Arc<Snapshot>, file: FileId, asked: RenameParams) -> Answer<Option<WorkspaceEdit>> {
+pub(super) fn rename(snapshot: &Arc<Snapshot>, file: FileId, asked: RenameParams) -> LspResult<Option<WorkspaceEdit>> {
     let old = formula(snapshot, file, &asked.text_document_position)?.1.qualified_name();
     // An editor that does not watch the disk may have missed a change there.
     let views = Views::read(snapshot.views.files.clone(), Some(&snapshot.views)).map_err(|it| failed(it.into()))?;
     let fresh = snapshot.with_views(views);
-    let edits = edit::rename(&fresh.views, &old, &asked.new_name, &snapshot.lasting.memo).map_err(failed)?;
+    let edits = edit::rename(&fresh.views, &old, &asked.new_name, &snapshot.state.memo).map_err(failed)?;
     let of_file = |(path, edit): (&String, &edit::FileEdit)| {
         let file = fresh.wiki().sources.find(path)?;
-        let edits = fresh.with_places(file, |places| {
-            let placed =
-                |(bytes, text): (_, &str)| TextEdit::new(places.range(Span::new(file, bytes)), text.to_owned());
-            Vec::from_iter(edit.replacements().map(placed))
+        let edits = fresh.with_positions(file, |positions| {
+            Vec::from_iter(edit.replacements().map(|(bytes, text)| positions.edit(Span::new(file, bytes), text)))
         });
         Some((fresh.uri(path), fresh.open.get(path).map(|open| open.version), edits))
     };
     let all = edits.files.iter().filter_map(of_file);
-    if !snapshot.lasting.client.can("/workspace/workspaceEdit/documentChanges") {
+    if !snapshot.state.client.can("/workspace/workspaceEdit/documentChanges") {
         return Ok(Some(WorkspaceEdit::new(all.map(|(uri, _, edits)| (uri, edits)).collect())));
     }
     // With its version, an editor refuses the edit of a text that has changed meanwhile.
@@ -114,10 +112,13 @@ fn formula<'s>(
     snapshot: &'s Snapshot,
     file: FileId,
     at: &TextDocumentPositionParams,
-) -> Answer<(Span, &'s Definition)> {
+) -> LspResult<(Span, &'s Definition)> {
     match snapshot.name_at(file, snapshot.offset(file, at.position)) {
         Some((span, Symbol::Formula(definition))) => Ok((span, definition)),
-        _ => Err((ErrorCode::RequestFailed, "only a formula can be renamed; `sourcedive move` moves a file".into())),
+        _ => Err((
+            ErrorCode::RequestFailed,
+            "only a formula or a character can be renamed; `sourcedive move` moves a file".into(),
+        )),
     }
 }
 
@@ -150,11 +151,14 @@ impl Snapshot {
 
 /// The start of the line that has the heading, the id or the named block.
 fn anchor_offset(text: &str, anchor: &str) -> Option<usize> {
-    let (wanted, ids) = (slug(anchor), [format!("{{#{anchor}}}"), format!("=\"{anchor}\"")]);
+    let (wanted, ids) = (slug(anchor), [format!("=\"{anchor}\""), format!("='{anchor}'")]);
     let has_anchor = |line: &&str| {
         let heading = line.starts_with('#').then(|| slug(line.trim_matches(['#', ' '])));
         let is_block = anchor.starts_with('^') && line.ends_with(anchor);
-        heading.as_ref() == Some(&wanted) || is_block || ids.iter().any(|id| line.contains(id))
+        let mut attributes =
+            line.split('{').skip(1).filter_map(|it| it.split_once('}')).flat_map(|it| it.0.split([' ', ':']));
+        let is_listed = attributes.any(|attribute| attribute.strip_prefix('#') == Some(anchor));
+        heading.as_ref() == Some(&wanted) || is_block || is_listed || ids.iter().any(|id| line.contains(id))
     };
     text.lines().filter(|_| !anchor.is_empty()).find(has_anchor).map(|line| line.as_ptr().addr() - text.as_ptr().addr())
 }

@@ -23,14 +23,14 @@ pub(super) struct OpenFile {
 }
 
 /// What outlasts an edit.
-pub(super) struct Lasting {
+pub(super) struct WikiState {
     pub(super) client: Client,
     pub(super) memo: Memo,
     /// By each file's path from the wiki's root.
     pub(super) shown: Mutex<BTreeMap<String, ShownDiagnostics>>,
     /// A page cannot be stopped halfway. With one file and one whole check at a time, those that wait become outdated
     /// and never start.
-    file_turn: Mutex<()>,
+    pub(super) file_turn: Mutex<()>,
     pub(super) wiki_turn: Mutex<()>,
     /// The number of the latest snapshot.
     latest: AtomicU64,
@@ -40,29 +40,34 @@ pub(super) struct Snapshot {
     pub(super) views: Views,
     /// By their paths from the wiki's root.
     pub(super) open: BTreeMap<String, OpenFile>,
-    pub(super) lasting: Arc<Lasting>,
+    pub(super) state: Arc<WikiState>,
     pub(super) number: u64,
     checked: Mutex<FxHashMap<FileId, Arc<CheckedFile>>>,
 }
 
-impl Lasting {
+impl WikiState {
     pub(super) fn new(client: Client) -> Self {
         let (shown, file_turn, wiki_turn, latest) = Default::default();
         Self { client, memo: Memo::lasting(), shown, file_turn, wiki_turn, latest }
+    }
+
+    /// Gives the number of the next.
+    pub(super) fn outdate_snapshots(&self) -> u64 {
+        self.latest.fetch_add(1, Ordering::Relaxed) + 1
     }
 }
 
 impl Snapshot {
     /// Outdates the earlier ones.
-    pub(super) fn new(views: Views, open: BTreeMap<String, OpenFile>, lasting: Arc<Lasting>) -> Self {
-        let number = lasting.latest.fetch_add(1, Ordering::Relaxed) + 1;
-        Self { views, open, lasting, number, checked: Mutex::default() }
+    pub(super) fn new(views: Views, open: BTreeMap<String, OpenFile>, state: Arc<WikiState>) -> Self {
+        let number = state.outdate_snapshots();
+        Self { views, open, state, number, checked: Mutex::default() }
     }
 
     /// The same unsaved text over another reading of the disk.
     pub(super) fn with_views(&self, views: Views) -> Self {
-        let (open, lasting) = (self.open.clone(), self.lasting.clone());
-        Self { views, open, lasting, number: self.number, checked: Mutex::default() }
+        let (open, state) = (self.open.clone(), self.state.clone());
+        Self { views, open, state, number: self.number, checked: Mutex::default() }
     }
 
     pub(super) fn wiki(&self) -> &Loaded {
@@ -76,26 +81,31 @@ impl Snapshot {
     }
 
     pub(super) fn is_outdated(&self) -> bool {
-        self.lasting.latest.load(Ordering::Relaxed) != self.number
+        self.state.latest.load(Ordering::Relaxed) != self.number
     }
 
     pub(super) fn with_site<T>(&self, view: &Resolved, work: impl FnOnce(&Site) -> T) -> T {
         let followers = Followers { is_outdated: Some(&|| self.is_outdated()), ..Followers::default() };
-        view.with_site(&self.lasting.memo, followers, work)
+        view.with_site(&self.state.memo, followers, work)
     }
 
     /// Computes a file's page in the background, once. Nothing comes if the snapshot is outdated by its turn.
     pub(super) fn check_file(self: &Arc<Self>, file: FileId) -> mpsc::Receiver<Arc<CheckedFile>> {
         let ((sender, receiver), snapshot) = (mpsc::channel(), self.clone());
+        if let Some(checked) = self.checked(file) {
+            sender.send(checked).ok();
+            return receiver;
+        }
         thread::spawn(move || {
-            let known = || lock(&snapshot.checked).get(&file).cloned();
-            let in_turn = || {
-                let _turn = lock(&snapshot.lasting.file_turn);
-                known().or_else(|| (!snapshot.is_outdated()).then(|| in_pool(|| snapshot.compute(file))))
-            };
-            known().or_else(in_turn).map(|checked| sender.send(checked))
+            let _turn = lock(&snapshot.state.file_turn);
+            let compute = || (!snapshot.is_outdated()).then(|| in_pool(|| snapshot.compute(file)));
+            snapshot.checked(file).or_else(compute).map(|checked| sender.send(checked))
         });
         receiver
+    }
+
+    fn checked(&self, file: FileId) -> Option<Arc<CheckedFile>> {
+        lock(&self.checked).get(&file).cloned()
     }
 
     fn compute(&self, file: FileId) -> Arc<CheckedFile> {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::before_cursor::{code_before, dotted_name, table_of_key, visible_tables};
 use super::snapshot::Snapshot;
-use super::typed::{code_before, dotted_name, is_letter, table_of_key, visible_tables};
 use crate::diagnostic::{FileId, Span};
-use crate::edit::{character_block, formula_at};
+use crate::edit::{formula_at, is_name_letter};
 use crate::formula::{Definition, Mention, Table, builtin_signatures, label_literal};
 use crate::site::Resolved;
 use crate::wiki::links::Lead;
@@ -43,12 +43,9 @@ impl Snapshot {
                 let span = Span::new(file, word_at(text, offset));
                 let (before, after) = text.split_at(span.end as usize);
                 let word = &before[span.start as usize..];
-                code_before(before).filter(|code| code.is_expression() && after.starts_with(['(', '[', '.']))?;
+                code_before(before).filter(|code| code.is_expression() && after.starts_with(['(', '[']))?;
                 let name = dotted_name(before);
-                // In a calculator, the name of its character stands for the reader's inputs.
-                let is_meant =
-                    |&id: &_| after.starts_with('(') || character_block(view, program.definition(id)).is_some();
-                let formula = program.formula_named(game, name).filter(is_meant);
+                let formula = program.formula_named(game, name).filter(|_| after.starts_with('('));
                 let table = program.table(game, name).filter(|_| after.starts_with('['));
                 match formula.map(Mention::Formula).or(table.map(|it| Mention::Table(it.id))) {
                     Some(mention) => (span, mention),
@@ -58,7 +55,7 @@ impl Snapshot {
             }
         };
         let symbol = match mention {
-            Mention::Formula(id) => Symbol::Formula(program.definition(id)),
+            Mention::Formula(id) | Mention::Character(id) => Symbol::Formula(program.definition(id)),
             Mention::Table(id) => {
                 let table = &program.tables()[id];
                 Symbol::Table(program.table_versions(&table.game, &table.name))
@@ -97,5 +94,6 @@ pub(super) fn rows_of_label<'v>(view: &'v Resolved, game: &str, span: Span) -> V
 }
 
 fn word_at(text: &str, offset: usize) -> std::ops::Range<usize> {
-    text[..offset].trim_end_matches(is_letter).len()..text.len() - text[offset..].trim_start_matches(is_letter).len()
+    text[..offset].trim_end_matches(is_name_letter).len()
+        ..text.len() - text[offset..].trim_start_matches(is_name_letter).len()
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use lsp_types::Uri;
 
-use super::places::path_of;
-use super::snapshot::{Lasting, OpenFile, Snapshot};
+use super::positions::path_of;
+use super::snapshot::{OpenFile, Snapshot, WikiState};
 use super::{Client, diagnostics};
 use crate::diagnostic::FileId;
 use crate::edit::Views;
@@ -24,7 +24,7 @@ pub(super) struct Workspace {
 struct OpenWiki {
     /// By their paths from the wiki's root.
     open: BTreeMap<String, OpenFile>,
-    lasting: Arc<Lasting>,
+    state: Arc<WikiState>,
     latest: Option<Arc<Snapshot>>,
     has_changed: bool,
 }
@@ -36,8 +36,8 @@ impl Workspace {
 
     pub(super) fn set_text(&mut self, uri: Uri, version: i32, text: String) -> Option<()> {
         let (root, path) = locate(&uri)?;
-        let lasting = || Arc::new(Lasting::new(self.client.clone()));
-        let new = || OpenWiki { open: BTreeMap::new(), lasting: lasting(), latest: None, has_changed: true };
+        let state = || Arc::new(WikiState::new(self.client.clone()));
+        let new = || OpenWiki { open: BTreeMap::new(), state: state(), latest: None, has_changed: true };
         let file = OpenFile { uri: uri.clone(), version, text: text.into() };
         self.wikis.entry(root).or_insert_with(new).open.insert(path, file);
         self.touch(&uri)
@@ -69,11 +69,11 @@ impl Workspace {
                         earlier.as_ref().and_then(|it| it.open.get(*path)).is_none_or(|it| it.version != file.version)
                     };
                     let edited = wiki.open.iter().filter(is_edited).map(|(path, _)| path.clone()).collect();
-                    let snapshot = Arc::new(Snapshot::new(views, wiki.open.clone(), wiki.lasting.clone()));
+                    let snapshot = Arc::new(Snapshot::new(views, wiki.open.clone(), wiki.state.clone()));
                     diagnostics::start(snapshot.clone(), edited);
                     wiki.latest = Some(snapshot);
                 }
-                Err(error) => eprintln!("{error}"),
+                Err(error) => wiki.state.show_failure(root, error.to_string()),
             }
         }
     }

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::Resolved;
 use super::resolve::formula_mistakes;
 use super::rows::RowFile;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::directive::Kind;
+use crate::formula::syntax::words;
 use crate::formula::{Mention, Program, identifier};
 use crate::page::{FileTrees, RowFiles, RowHeader};
 use crate::wiki::PageFile;
@@ -46,6 +47,7 @@ impl Resolved {
         for file in files {
             names.extend(program.definitions_of(file.file).iter().map(|it| (it.span, Mention::Formula(it.id))));
             names.extend(data_lines(file, program));
+            names.extend(swept_characters(file, &names, program));
         }
         Mentions { names, mistakes }
     }
@@ -61,4 +63,21 @@ fn data_lines(file: &PageFile, program: &Program) -> impl Iterator<Item = (Span,
         let named = program.table_versions(game, &identifier(name)).first()?.id;
         Some((table.text.span(start..start + name.len()), Mention::Table(named)))
     })
+}
+
+/// The character in each calculator's `x: hero.level`, which is no expression either. `names` has its `character:` line.
+fn swept_characters(file: &PageFile, names: &BTreeMap<Span, Mention>, program: &Program) -> Vec<(Span, Mention)> {
+    let in_line = |block: &Excerpt, line: &str| {
+        let start = line.as_ptr().addr() - block.as_ptr().addr();
+        let line = block.slice(start..start + line.len());
+        let [("x", _), .., (":", _), (name, ref token), (".", _), _] = words(&line)[..] else { return None };
+        let Span { file, start, end } = block.whole();
+        names.range(Span { file, start, end: start }..Span { file, start: end, end }).find_map(|(_, it)| match *it {
+            Mention::Formula(id) if program.definition(id).name == name => Some((token.span, Mention::Character(id))),
+            _ => None,
+        })
+    };
+    let kinds = [Kind::Calculator, Kind::Character].map(DirectiveKind::Computed);
+    let blocks = file.document.outline.directives.iter().filter(|it| kinds.contains(&it.kind)).map(|it| &it.text);
+    blocks.flat_map(|block| block.lines().filter_map(move |line| in_line(block, line))).collect()
 }

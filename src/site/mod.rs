@@ -70,7 +70,7 @@ impl Wiki {
 
     pub(crate) fn of(files: Files) -> Result<Self, Error> {
         let root = files.root();
-        if !root.join(wiki::Config::peek(root).content).is_dir() {
+        if wiki::Config::lacks_pages(root) {
             return Err(Error::NotAWiki(root.to_owned()));
         }
         let shown_as = root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

@@ -33,6 +33,11 @@ impl Resolved {
         [self.diagnostics.clone(), in_formulas.collect()].concat()
     }
 
+    pub(crate) fn errors_in_settings(&self) -> Vec<Diagnostic> {
+        let settings = self.loaded.sources.find("sourcedive.toml");
+        self.diagnostics.iter().filter(|it| it.is_error() && Some(it.span.file) == settings).cloned().collect()
+    }
+
     /// Sorts diagnostics by place, with paths as the user would type them.
     pub(crate) fn locate(&self, diagnostics: Vec<Diagnostic>) -> Vec<LocatedDiagnostic> {
         let located = self.loaded.sources.diagnose(diagnostics).into_iter();

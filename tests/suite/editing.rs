@@ -76,6 +76,56 @@ fn a_constant_is_renamed_but_not_a_name_that_hides_it() {
     edits(&["rename", "TEETH", "FANGS"], &[("content/fen/rules.md", &rules), ("content/fen/toad.md", toad)]);
 }
 
+const SHEET: &str = "```character\nname: hero\ninput: level = 1..9\nx: hero.level\ny: hero.level\n```\n";
+const FIGHT: &str = "```calculator\ncharacter: hero\ninput: foe = 1..3\nlet: twice = 2 * hero.level\n\
+                     x \"hero.level\": hero.level\ny \"hero\": twice + hero.level + (let hero = foe; hero)\n```\n";
+
+#[test]
+fn a_renamed_character_is_still_stored_under_the_name_that_readers_have() {
+    let marked = |text: &str| {
+        let text = text.replace(": hero", ": ⟨hero|you⟩").replace("* hero", "* ⟨hero|you⟩");
+        text.replace("+ hero", "+ ⟨hero|you⟩")
+    };
+    let sheet = |stored| marked(SHEET).replacen("⟩\n", &format!("⟩\n⟨|remember: {stored}\n⟩"), 1);
+    let wiki = edits(
+        &["rename", "hero", "you"],
+        &[
+            ("sourcedive.toml", "translations = [\"de\"]\n"),
+            ("content/index.md", "`= fen.⟨hero|you⟩.level`, [hero](fen/sheet.md#def.⟨hero|you⟩)\n"),
+            ("content/fen/sheet.md", &sheet("hero")),
+            ("content/fen/sheet.de.md", "```character\nshow: ⟨hero|you⟩\ny: ⟨hero|you⟩.level\n```\n"),
+            ("content/fen/fight.md", &marked(FIGHT)),
+            ("content/moor/fight.md", &marked(FIGHT).replace("character: ", "character: fen.")),
+        ],
+    );
+    assert_has(&wiki.build().read("site/fen/fight.html"), "data-remember=\"hero\"");
+    refuses(&wiki, &["rename", "you", "foe"], "nothing was changed");
+    wiki.run(&["rename", "you", "me"]).succeeds();
+    assert_eq!(wiki.read("content/fen/sheet.md").matches("remember").count(), 1);
+
+    // Namesakes are stored with their games.
+    let quoted = "> ```character\n> name: hero // theirs\n⟨|> remember: moor.hero\n⟩> input: age = 1..9\n> ```\n";
+    edits(&["rename", "fen.hero", "you"], &[("content/fen/a.md", &sheet("fen.hero")), ("content/moor/a.md", quoted)]);
+}
+
+#[test]
+fn a_calculator_that_changes_its_game_names_that_of_its_character_once() {
+    let fight = FIGHT.replace("character: ", "character: ⟨|fen.⟩");
+    let fight = format!("⟨|---\naliases: [\"/fen/fight.html\"]\n---\n⟩{fight}");
+    edits(&["move", "fen/fight.md", "moor/"], &[("content/fen/a.md", SHEET), ("content/⟨fen|moor⟩/fight.md", &fight)]);
+}
+
+#[test]
+fn settings_with_an_error_stop_both_since_they_may_have_lost_what_is_private() {
+    let wiki = TestWiki::with(&[
+        ("sourcedive.toml", "exclude = [\"notes/\"]\ntitle =\n"),
+        ("content/rules.md", RULES),
+        ("content/notes/secret.md", "`= bites()`\n"),
+    ]);
+    refuses(&wiki, &["move", "notes", "memos"], "sourcedive.toml has an error");
+    refuses(&wiki, &["rename", "bites", "gnaws"], "sourcedive.toml has an error");
+}
+
 #[test]
 fn a_rename_keeps_every_other_byte() {
     let page = |name| format!("\u{feff}Cafe\u{301} 🗡 `= {name}()`\r\n\r\n[x](rules.md#def.{name})\r\n");
@@ -179,6 +229,27 @@ fn a_page_that_changes_its_game_keeps_the_meaning_of_every_name() {
 }
 
 #[test]
+fn a_path_in_a_component_or_in_its_import_is_rewritten() {
+    let page = "import { LinkCard } from '@astrojs/starlight/components';\nimport Note from './⟨a|b⟩/_note.md';\n\
+        import wart from './⟨a|b⟩/wart.png';\n\n<LinkCard title=\"The toad of the fen\" href=\"/⟨a|b⟩/toad/\" />\n\n\
+        <Link className=\"wide\"\n  to='⟨a|b⟩/toad.md'>It</Link> <img src={require('./⟨a|b⟩/skin.png').default} />\n\n\
+        <Image src={wart} alt=\"A wart\" />\n\n<Note />\n\n```js\nload('./a/wart.png')\n```\n";
+    edits(
+        &["move", "a", "b"],
+        &[
+            ("sourcedive.toml", "dialect = \"starlight\"\n"),
+            ("content/index.mdx", page),
+            ("content/⟨a|b⟩/toad.md", "⟨|---\naliases: [\"/a/toad.html\"]\n---\n⟩Toad\n"),
+            ("content/⟨a|b⟩/_note.md", "Note\n"),
+            ("content/⟨a|b⟩/wart.png", ""),
+            ("content/⟨a|b⟩/skin.png", ""),
+            ("⟨|content/_redirects.txt⟩", "/a/index.html b/index.html\n"),
+        ],
+    )
+    .build();
+}
+
+#[test]
 fn a_table_moves_with_its_versions_and_its_name_follows() {
     edits(
         &["move", "fen/beasts.csv", "fen/animals.csv"],
@@ -213,7 +284,7 @@ fn translations_move_with_their_original() {
 fn the_index_of_a_folder_that_is_left_empty_leads_to_the_one_above() {
     let page = ("content/⟨old/|⟩a.md", "⟨|---\naliases: [\"/old/a.html\"]\n---\n⟩A\n");
     let wiki =
-        edits(&["move", "old/a.md", "a.md"], &[page, ("⟨|content/_redirects.txt⟩", "/old/index.html index.html\n")]);
+        edits(&["move", "old/a.md", "."], &[page, ("⟨|content/_redirects.txt⟩", "/old/index.html index.html\n")]);
     assert!(!wiki.build().exists("content/old"));
 }
 
@@ -265,6 +336,8 @@ fn a_move_that_would_lose_or_publish_something_is_refused() {
         ("notes/open.md", "zoo", "not the same kind of file"),
         ("notes/open.md", "private/open.md", "`exclude` in sourcedive.toml names only one"),
         ("notes/opn.md", "a.md", "did you mean `notes/open.md`?"),
+        ("notes/secret.md", "a.md", "is no page, and no file that a page may use"),
+        ("content/notes/open.md", "a.md", "write `notes/open.md`"),
         ("notes", "memos", "names only one of `notes/secret.md` and `memos/secret.md`"),
         ("notes", "notes/old", "into itself"),
         ("zoo/newt.md", "newt.md", "would publish `zoo/newt.html`"),

@@ -4,7 +4,7 @@ mod editor;
 
 use serde_json::{Value, json};
 
-use self::editor::{Editor, path_in};
+use self::editor::Editor;
 use crate::support::{TestWiki, assert_has};
 
 const RULES: &str = "# Rules\n\n## The bite\n\n```formula\n/// Whether it *bites*.\n/// source: fen src/toad.c:3-9\n\
@@ -85,7 +85,6 @@ fn a_suggestion_is_a_fix_at_the_right_columns() {
         ("[a](rules.md#the-bit)", "#the-bit", "#the-bite"),
     ] {
         let text = format!("# New\r\n\r\né e\u{301} 🗡 {text}");
-        editor.diagnose(NEW, "", 0);
         editor.diagnose(NEW, &text, 1);
         let actions = editor.ask("codeAction", NEW, &format!("{text}‸")).unwrap();
         let edit = &actions[0]["edit"]["changes"][editor.uri(NEW)][0];
@@ -126,15 +125,6 @@ fn each_inline_value_is_a_hint() {
 }
 
 #[test]
-fn a_hover_is_answered_while_a_long_formula_is_computed() {
-    let mut editor = editor();
-    let text = "`= bi‸tes()` `= sum(i = 1..900, sum(j = 1..900, sum(k = 1..900, i * j % k)))`\n";
-    let shown = editor.ask("hover", NEW, text).unwrap();
-    assert_has(shown["contents"]["value"].as_str().unwrap(), "def bites");
-    assert!(editor.diagnostics.is_empty(), "the page was done first: {:?}", editor.diagnostics);
-}
-
-#[test]
 fn a_name_or_a_link_leads_to_its_definition() {
     let mut editor = editor();
     for (marked, expected) in [
@@ -145,6 +135,7 @@ fn a_name_or_a_link_leads_to_its_definition() {
         ("```table\ndata: ge‸ar\n```", &["fen/gear.csv:1 name,price"]),
         ("`= beasts[\"Ne‸wt\"].hunger`", &["fen/beasts.csv:3 Newt,2"]),
         ("[[Ru‸les#The bite]]", &["fen/rules.md:3 "]),
+        ("[a‸](#jaw)\n\n## Teeth {: #jaw .wide }", &["fen/new page.md:3 "]),
         ("[[Re‸geln]]", &["fen/rules.md:1 "]),
         ("[[To‸ad]]", &["fen/beasts.csv:2 Toad,1", "fen/beast.md:1 "]),
         ("[a‸](rules.md#def.bites)", &["fen/rules.md:8 bites"]),
@@ -229,7 +220,7 @@ fn a_rename_edits_saved_and_unsaved_files_and_writes_none() {
     let renamed = editor.ask("rename", NEW, "🗡 `= bi‸tes()` bites\n").unwrap();
     let mut edits = Vec::new();
     for (uri, of_file) in renamed["changes"].as_object().unwrap() {
-        let path = path_in(&json!(uri));
+        let path = editor.path(&json!(uri));
         let show = |edit: &Value| {
             format!("{path} {} {}", editor.covered(&path, &edit["range"]), edit["newText"].as_str().unwrap())
         };
@@ -266,14 +257,21 @@ fn the_manual_has_the_settings_that_neovim_is_tested_with() {
 }
 
 #[test]
-fn a_character_is_known_in_its_calculators_and_keeps_its_name() {
+fn a_character_is_known_in_its_calculators() {
     let mut editor = editor();
-    editor.write("fen/sheet.md", "```character\nname: hero\ninput \"Level\": level = 1..9\ninput: luck = 1..3\n```\n");
+    let sheet = "```character\nname: hero\ninput \"Level\": level = 1..9\ninput: luck = 1..3\n```\n";
+    editor.write("fen/sheet.md", &sheet.replace('\n', "\r\n"));
     let calculator = |character: &str, y: &str| format!("```calculator\ncharacter: {character}\ny: {y}\n```\n");
     let in_line = calculator("hero", "he‸ro.level");
     assert_has(&hover(&mut editor, NEW, &in_line), "input: luck = 1..3");
     assert_eq!(editor.locations("definition", NEW, &in_line), ["fen/sheet.md:2 hero"]);
-    assert_has(&editor.ask("rename", NEW, &in_line).unwrap_err(), "is a character");
+    let renamed = &editor.ask("rename", NEW, &in_line).unwrap()["changes"];
+    let texts =
+        |path| Value::from_iter(renamed[editor.uri(path)].as_array().unwrap().iter().map(|it| it["newText"].clone()));
+    assert_eq!(
+        [texts(NEW), texts("fen/sheet.md")],
+        [json!(["gnaws", "gnaws"]), json!(["gnaws", "\r\nremember: hero"])]
+    );
     for (marked, labels) in
         [(calculator("hero", "hero.‸"), json!(["level", "luck"])), (calculator("‸", "1"), json!(["hero"]))]
     {
@@ -289,4 +287,24 @@ fn a_hover_names_each_version_and_shows_the_row_of_the_default() {
     editor.wiki.write("content/fen/gear@2.csv", "name,price\nWhip,7\n");
     let shown = hover(&mut editor, NEW, "`= gear[\"Wh‸ip\"].price`");
     ["= 7 in version 2", "= 5 in version 1", "price: 7"].into_iter().for_each(|part| assert_has(&shown, part));
+}
+
+#[test]
+fn settings_that_keep_the_pages_from_being_read_say_so_until_they_are_mended() {
+    for (settings, told) in [("content = 'docs'\ntitle =", "invalid TOML"), ("content = 'doc'", "no `doc` folder")] {
+        let wiki = TestWiki::with(&[("sourcedive.toml", settings), ("docs/a.md", "")]);
+        wiki.run(&["check"]).fails().stderr_has(told);
+        let (mut editor, path) = (Editor::new(wiki), "../sourcedive.toml");
+        editor.write("../docs/a.md", "`= oops`");
+        assert_has(editor.wait_for(path, 1)[0]["message"].as_str().unwrap(), told);
+        editor.wiki.write("sourcedive.toml", "content = 'docs'");
+        editor.notify("textDocument/didSave", json!({ "textDocument": { "uri": editor.uri(path) } }));
+        editor.wait_for(path, 0);
+        editor.wait_for("../docs/a.md", 1);
+    }
+}
+
+#[test]
+fn an_address_may_leave_brackets_and_accents_bare() {
+    assert_eq!(hover(&mut editor(), "fen/[alt] épée.md", "`= 1 +‸ TEETH`"), "= 4");
 }

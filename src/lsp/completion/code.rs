@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use lsp_types::{CompletionItem, CompletionItemKind as ItemKind, Documentation};
 
-use super::{Code, Offer, item};
+use super::{Offer, OpenDirective, item};
 use crate::diagnostic::{Excerpt, FileId};
 use crate::directive::{Kind, key_names, suffix_names};
-use crate::edit::character_block;
+use crate::edit::{character_block, is_name_letter};
 use crate::formula::{Definition, Program, Table, TokenKind, Value, builtin_signatures, tokens};
-use crate::lsp::typed::{any_table, dotted_name, is_letter, open_call, table_of_key, unclosed, visible_tables};
+use crate::lsp::before_cursor::{any_table, dotted_name, open_call, table_of_key, unclosed, visible_tables};
 use crate::site::Resolved;
 use crate::wiki::PageFile;
 use crate::wiki::markdown::DirectiveKind;
@@ -20,10 +20,10 @@ struct Completer<'a> {
     file: &'a PageFile,
     /// The file up to the cursor.
     before: &'a str,
-    code: &'a Code<'a>,
+    code: &'a OpenDirective<'a>,
 }
 
-pub(super) fn offer<'t>(view: &Resolved, file: &PageFile, before: &str, code: &Code<'t>) -> Option<Offer<'t>> {
+pub(super) fn offer<'t>(view: &Resolved, file: &PageFile, before: &str, code: &OpenDirective<'t>) -> Option<Offer<'t>> {
     let (completer, line) = (Completer { program: &view.program, view, file, before, code }, code.line());
     if let Some(typed) = code.open_label() {
         let table = table_of_key(view, &file.game, &code.text[..code.text.len() - typed.len() - 1])?;
@@ -31,7 +31,7 @@ pub(super) fn offer<'t>(view: &Resolved, file: &PageFile, before: &str, code: &C
         let items = keys(table).filter_map(unquoted).map(|key| item(key, ItemKind::VALUE, &table.name));
         return Some(Offer { typed, items: items.collect() });
     }
-    let (head, typed) = code.text.split_at(code.text.trim_end_matches(is_letter).len());
+    let (head, typed) = code.text.split_at(code.text.trim_end_matches(is_name_letter).len());
     let items = match code.block {
         _ if !code.is_expression() || typed.starts_with(|letter: char| letter.is_ascii_digit()) => return None,
         Some(Some(DirectiveKind::Computed(kind))) if line == typed => completer.block_keys(Some(kind), head),
@@ -102,10 +102,7 @@ impl<'a> Completer<'a> {
         let name = dotted_name(head);
         let named = self.program.formula_named(&self.file.game, name).map(|id| self.program.definition(id));
         if let Some(block) = named.and_then(|named| character_block(self.view, named)) {
-            let inputs = block.lines().filter_map(|line| line.trim_start().strip_prefix("input"));
-            let values = inputs.filter_map(|it| it.strip_prefix(':').or_else(|| Some(it.split_once("\":")?.1)));
-            let fields = values.filter_map(|value| value.trim_start().split(|letter| !is_letter(letter)).next());
-            return fields.map(|field| item(field, ItemKind::FIELD, name)).collect();
+            return block.lines().filter_map(field).collect();
         }
         let table = match head.strip_suffix(']') {
             Some(inside) => unclosed(inside).and_then(|at| self.table(dotted_name(&inside[..at]))),
@@ -120,11 +117,11 @@ impl<'a> Completer<'a> {
 
     /// By the latest `name in table` or `name = table[`.
     fn table_of_row(&self, name: &str) -> Option<&'a Arc<Table>> {
-        let bound = self.before.rmatch_indices(name).filter(|&(at, _)| !self.before[..at].ends_with(is_letter));
+        let bound = self.before.rmatch_indices(name).filter(|&(at, _)| !self.before[..at].ends_with(is_name_letter));
         let of_binding = |(at, _): (usize, &str)| {
             let after = &self.before[at + name.len()..];
             let source = after.strip_prefix(" in ").or(after.trim_start().strip_prefix('='))?.trim_start();
-            self.table(source.split(|letter| !is_letter(letter) && letter != '.').next()?)
+            self.table(source.split(|letter| !is_name_letter(letter) && letter != '.').next()?)
         };
         let of_front_matter =
             || self.table(self.file.front.each.as_ref()?.strip_prefix(name)?.split_whitespace().nth(1)?);
@@ -151,7 +148,7 @@ impl<'a> Completer<'a> {
         let sections = self.file.document.outline.sections.iter().map(|section| &section.header);
         let around = self.file.front.each.iter().chain(sections).filter(|_| !is_formula);
         let around = around
-            .filter_map(|header| Some(header.split_once(" in ")?.0.trim()).filter(|it| it.chars().all(is_letter)));
+            .filter_map(|header| Some(header.split_once(" in ")?.0.trim()).filter(|it| it.chars().all(is_name_letter)));
         bound.chain(around).map(str::to_owned).collect()
     }
 
@@ -163,6 +160,13 @@ impl<'a> Completer<'a> {
 fn signature(definition: &Definition) -> String {
     let parameters = Vec::from_iter(definition.parameters.iter().map(|parameter| &*parameter.name)).join(", ");
     if definition.is_constant { "a constant".to_owned() } else { format!("{}({parameters})", definition.name) }
+}
+
+/// Of a character, if the line of its block is an `input`.
+fn field(line: &str) -> Option<CompletionItem> {
+    let rest = line.trim_start().strip_prefix("input")?;
+    let value = rest.strip_prefix(':').or_else(|| Some(rest.split_once("\":")?.1))?;
+    Some(item(value.trim_start().split(|letter| !is_name_letter(letter)).next()?, ItemKind::FIELD, line.trim()))
 }
 
 fn columns(table: &Arc<Table>) -> impl Iterator<Item = CompletionItem> {

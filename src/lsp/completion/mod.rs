@@ -8,9 +8,9 @@ use std::sync::Arc;
 use lsp_types::{CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse, TextEdit};
 use rustc_hash::FxHashSet;
 
-use super::Answer;
+use super::LspResult;
+use super::before_cursor::{OpenDirective, code_before, last_line};
 use super::snapshot::Snapshot;
-use super::typed::{Code, code_before, last_line};
 use crate::diagnostic::{FileId, Span};
 
 /// With more, those that hold the typed text are kept, and the editor asks again after the next letter.
@@ -26,7 +26,7 @@ pub(super) fn complete(
     snapshot: &Arc<Snapshot>,
     file: FileId,
     asked: CompletionParams,
-) -> Answer<Option<CompletionResponse>> {
+) -> LspResult<Option<CompletionResponse>> {
     let Some((view, page_file)) = snapshot.views.page_file(file) else { return Ok(None) };
     let text = view.loaded.sources.text(file);
     let before = &text[..snapshot.offset(file, asked.text_document_position.position)];

@@ -115,13 +115,23 @@ impl Config {
 
     /// The configuration of the wiki at `root`, for what must be known before it is loaded. Loading reports its errors.
     pub(crate) fn peek(root: &Path) -> Self {
+        Self::saved(root, &mut Vec::new())
+    }
+
+    /// Whether `root` lacks its folder of pages, and no error in the configuration can be the reason.
+    pub(crate) fn lacks_pages(root: &Path) -> bool {
+        let mut found = Vec::new();
+        !root.join(Self::saved(root, &mut found).content).is_dir() && !found.iter().any(Diagnostic::is_error)
+    }
+
+    fn saved(root: &Path, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let path = root.join("sourcedive.toml");
         let bytes = path
             .is_file()
             .then(|| Location::Disk(path.clone()).read(walk::LARGEST_TEXT, Span::default()).ok())
             .flatten();
         let text = bytes.and_then(|bytes| decode::unicode(&bytes).ok()).map(decode::composed);
-        Self::parse(FileId::default(), &text.unwrap_or_default(), &mut Vec::new())
+        Self::parse(FileId::default(), &text.unwrap_or_default(), diagnostics)
     }
 
     pub(crate) fn is_revision(text: &str) -> bool {

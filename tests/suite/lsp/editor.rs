@@ -23,7 +23,7 @@ pub(super) struct Editor {
     count: i32,
     texts: BTreeMap<String, String>,
     /// The latest that were published for each file.
-    pub(super) diagnostics: BTreeMap<String, Value>,
+    diagnostics: BTreeMap<String, Value>,
 }
 
 impl Editor {
@@ -42,7 +42,14 @@ impl Editor {
 
     pub(super) fn uri(&self, path: &str) -> String {
         let root = self.wiki.root().to_string_lossy().replace('\\', "/");
-        format!("file:///{}/content/{}", root.trim_start_matches('/'), path.replace(' ', "%20"))
+        let path = format!("content/{path}").replace("content/../", "").replace(' ', "%20");
+        format!("file:///{}/{path}", root.trim_start_matches('/'))
+    }
+
+    pub(super) fn path(&self, uri: &Value) -> String {
+        let root = format!("/{}/", self.wiki.root().file_name().unwrap().display());
+        let path = format!("../{}", uri.as_str().unwrap().split_once(&root).unwrap().1);
+        path.replace("../content/", "").replace("%20", " ")
     }
 
     pub(super) fn notify(&mut self, method: &str, params: Value) {
@@ -63,7 +70,7 @@ impl Editor {
     fn receive(&mut self) -> Message {
         let message = self.messages.recv_timeout(LONGEST_WAIT).unwrap_or_else(|_| panic!("{:#?}", self.diagnostics));
         if let Message::Notification(Notification { params, .. }) = &message {
-            self.diagnostics.insert(path_in(&params["uri"]), params.clone());
+            self.diagnostics.insert(self.path(&params["uri"]), params.clone());
         }
         message
     }
@@ -95,10 +102,12 @@ impl Editor {
         self.request(&format!("textDocument/{method}"), params)
     }
 
-    /// Writes a text, and gives its diagnostics once there are so many.
+    /// Writes a text, and gives its diagnostics once there are so many. Those of an earlier text may still be under way.
     pub(super) fn diagnose(&mut self, path: &str, text: &str, count: usize) -> Vec<Value> {
         self.write(path, text);
-        self.diagnostics.remove(path);
+        while self.diagnostics.get(path).is_none_or(|published| published["version"] != self.count) {
+            self.receive();
+        }
         self.wait_for(path, count)
     }
 
@@ -124,7 +133,7 @@ impl Editor {
     pub(super) fn locations(&mut self, method: &str, path: &str, marked: &str) -> Vec<String> {
         let found = self.ask(method, path, marked).unwrap();
         let show = |location: &Value| {
-            let (path, range) = (path_in(&location["uri"]), &location["range"]);
+            let (path, range) = (self.path(&location["uri"]), &location["range"]);
             format!("{path}:{} {}", range["start"]["line"].as_u64().unwrap() + 1, self.covered(&path, range))
         };
         found.as_array().into_iter().flatten().map(show).collect()
@@ -141,8 +150,4 @@ impl Drop for Editor {
     fn drop(&mut self) {
         self.server.kill().and_then(|()| self.server.wait()).ok();
     }
-}
-
-pub(super) fn path_in(uri: &Value) -> String {
-    uri.as_str().unwrap().split_once("/content/").unwrap().1.replace("%20", " ")
 }

@@ -11,6 +11,8 @@ use crate::formula::value::TableId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mention {
     Formula(DefId),
+    /// The reader's own, in a calculator, where its name goes without a game.
+    Character(DefId),
     /// One of its versions.
     Table(TableId),
     /// A literal, which may be the key of a row.
@@ -35,8 +37,9 @@ impl MentionLog {
             let mut log = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             let named =
                 log.range(bound_at..).next().filter(|(it, _)| (it.file, it.end) == (bound_at.file, bound_at.end));
-            let read = named.map(|(_, &mention)| (span, mention));
-            log.extend(read);
+            if let Some((_, &Mention::Formula(constant))) = named {
+                log.insert(span, Mention::Character(constant));
+            }
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use lsp_types::{Location, Position, Range, Uri};
-use percent_encoding::percent_decode_str;
+use lsp_types::{Location, Position, Range, TextEdit, Uri};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use serde_json::Value;
 
 use super::snapshot::Snapshot;
 use crate::diagnostic::{FileId, Span};
@@ -11,12 +12,12 @@ use crate::edit::{TextLines, on_disk, saved_text};
 use crate::wiki::links::encode;
 
 /// One file as the editor shows it and as the core has read it, which differ in line endings and accents.
-pub(super) struct Places<'t> {
+pub(super) struct Positions<'t> {
     typed: TextLines<'t>,
     read: TextLines<'t>,
 }
 
-impl Places<'_> {
+impl Positions<'_> {
     pub(super) fn position(&self, offset: usize) -> Position {
         let offset = self.read.carry(offset, &self.typed);
         let line = self.typed.number_at(offset);
@@ -25,6 +26,11 @@ impl Places<'_> {
 
     pub(super) fn range(&self, span: Span) -> Range {
         Range::new(self.position(span.start as usize), self.position(span.end as usize))
+    }
+
+    /// `text` has line feeds.
+    pub(super) fn edit(&self, span: Span, text: &str) -> TextEdit {
+        TextEdit::new(self.range(span), text.replace('\n', self.typed.line_ending()))
     }
 
     fn offset(&self, Position { line, character }: Position) -> usize {
@@ -42,27 +48,32 @@ impl Places<'_> {
 }
 
 impl Snapshot {
-    pub(super) fn with_places<T>(&self, file: FileId, work: impl FnOnce(&Places) -> T) -> T {
+    pub(super) fn with_positions<T>(&self, file: FileId, work: impl FnOnce(&Positions) -> T) -> T {
         let (path, read) = (self.wiki().sources.path(file), self.read(file).1);
         let open = self.open.get(path).map(|open| &*open.text);
         let saved = (open.is_none() && !read.is_ascii()).then(|| saved_text(&self.wiki().root, path)).flatten();
-        work(&Places { typed: TextLines::new(open.or(saved.as_deref()).unwrap_or(read)), read: TextLines::new(read) })
+        work(&Positions {
+            typed: TextLines::new(open.or(saved.as_deref()).unwrap_or(read)),
+            read: TextLines::new(read),
+        })
     }
 
     pub(super) fn offset(&self, file: FileId, position: Position) -> usize {
-        self.with_places(file, |places| places.offset(position))
+        self.with_positions(file, |positions| positions.offset(position))
     }
 
     pub(super) fn range(&self, span: Span) -> Range {
-        self.with_places(span.file, |places| places.range(span))
+        self.with_positions(span.file, |positions| positions.range(span))
     }
 
     /// Spans of one file should stand together.
     pub(super) fn locations(&self, spans: &[Span]) -> Vec<Location> {
         let of_file = |spans: &[Span]| {
             let uri = self.uri(self.wiki().sources.path(spans[0].file));
-            let location = |places: &Places, span| Location::new(uri.clone(), places.range(span));
-            self.with_places(spans[0].file, |places| Vec::from_iter(spans.iter().map(|&span| location(places, span))))
+            let location = |positions: &Positions, span| Location::new(uri.clone(), positions.range(span));
+            self.with_positions(spans[0].file, |positions| {
+                Vec::from_iter(spans.iter().map(|&span| location(positions, span)))
+            })
         };
         spans.chunk_by(|a, b| a.file == b.file).flat_map(of_file).collect()
     }
@@ -70,6 +81,19 @@ impl Snapshot {
     /// `path` is from the wiki's root.
     pub(super) fn uri(&self, path: &str) -> Uri {
         self.open.get(path).map_or_else(|| uri_of(&on_disk(&self.wiki().root, path)), |open| open.uri.clone())
+    }
+}
+
+/// Some editors leave signs such as `[` bare in a file's address, and a message with one could not be read.
+pub(super) fn encode_uris(message: &mut Value) {
+    const BARE: &AsciiSet = &CONTROLS.add(b' ').add(b'[').add(b']').add(b'^').add(b'|').add(b'\\');
+    match message {
+        Value::Array(items) => items.iter_mut().for_each(encode_uris),
+        Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| match value {
+            Value::String(uri) if name == "uri" => *uri = utf8_percent_encode(uri, BARE).to_string(),
+            other => encode_uris(other),
+        }),
+        _ => {}
     }
 }
 
@@ -81,10 +105,8 @@ pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
     Some(path.strip_prefix('/').filter(|rest| cfg!(windows) && !rest.starts_with('/')).unwrap_or(path).into())
 }
 
-fn uri_of(path: &Path) -> Uri {
+pub(super) fn uri_of(path: &Path) -> Uri {
     let path = encode(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-    let start = if path.starts_with("//") { "" } else { "///" };
-    format!("file:{start}{}", &path[usize::from(path.starts_with('/') && !start.is_empty())..])
-        .parse()
-        .expect("it is encoded")
+    let slashes = if path.starts_with("//") { "//" } else { "///" };
+    format!("file:{slashes}{}", path.trim_start_matches('/')).parse().expect("it is encoded")
 }

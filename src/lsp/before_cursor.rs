@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Excerpt, FileId, Span};
+use crate::edit::is_name_letter;
 use crate::formula::{Definition, Program, Table, tokens};
 use crate::site::Resolved;
 use crate::wiki::markdown::{DirectiveKind, fenced_directive};
 
 /// The directive around the cursor.
-pub(super) struct Code<'t> {
+pub(super) struct OpenDirective<'t> {
     /// That of a block, which is `None` for an `include`.
     pub(super) block: Option<Option<DirectiveKind>>,
     /// Up to the cursor.
@@ -16,7 +17,7 @@ pub(super) struct Code<'t> {
 }
 
 /// The directive that `before` ends in, though it may not be closed yet.
-pub(super) fn code_before(before: &str) -> Option<Code<'_>> {
+pub(super) fn code_before(before: &str) -> Option<OpenDirective<'_>> {
     let (line, mut open) = (last_line(before), None::<(&str, &str, usize)>);
     for written in before.split_inclusive('\n') {
         let end = written.as_ptr().addr() - before.as_ptr().addr() + written.len();
@@ -30,17 +31,17 @@ pub(super) fn code_before(before: &str) -> Option<Code<'_>> {
         }
     }
     if let Some((_, info, start)) = open {
-        return Some(Code { block: Some(fenced_directive(info)?), text: &before[start..] });
+        return Some(OpenDirective { block: Some(fenced_directive(info)?), text: &before[start..] });
     }
     let inline = line.rsplit_once('`').filter(|(earlier, _)| earlier.matches('`').count() % 2 == 0);
     let inline = inline.and_then(|(_, code)| code.strip_prefix("= "));
     let section = line.strip_prefix(":::").map(|it| it.trim_start_matches([':', ' ']));
     let section = section.filter(|it| it.starts_with("if ") || it.starts_with("for "));
     let each = line.strip_prefix("each: ").filter(|_| before.starts_with("---") && !before.contains("\n---"));
-    inline.or(section).or(each).map(|text| Code { block: None, text })
+    inline.or(section).or(each).map(|text| OpenDirective { block: None, text })
 }
 
-impl<'t> Code<'t> {
+impl<'t> OpenDirective<'t> {
     pub(super) fn line(&self) -> &'t str {
         last_line(self.text)
     }
@@ -67,13 +68,9 @@ pub(super) fn visible_tables<'p>(program: &'p Program, game: &str) -> impl Itera
     program.tables().iter().filter(move |table| table.error.is_none() && [game, ""].contains(&&*table.game))
 }
 
-pub(super) fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 /// The `name` or `game.name` that `text` ends with.
 pub(super) fn dotted_name(text: &str) -> &str {
-    let name = &text[text.trim_end_matches(|letter| is_letter(letter) || letter == '.').len()..];
+    let name = &text[text.trim_end_matches(|letter| is_name_letter(letter) || letter == '.').len()..];
     name.rsplit("..").next().unwrap_or(name)
 }
 
