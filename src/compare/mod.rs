@@ -23,7 +23,9 @@ use self::calculator::Effort;
 use self::item::{Item, Results};
 use self::outcome::Outcome;
 use self::pairing::Pair;
-pub(crate) use self::patch::{ChangedKey, Note, NoteCause, NoteForm, NotePart, PageNotes, Patch, PlacedNote};
+pub(crate) use self::patch::{
+    ChangedKey, Note, NoteCause, NoteForm, NotePart, PageNotes, Patch, PlacedNote, RuleInCalculator,
+};
 pub(crate) use self::versions::MovedDefault;
 use crate::diagnostic::{Sources, Span};
 use crate::formula::Program;

@@ -30,7 +30,9 @@ y "Power": spell_power(ally)
 /// An ally's attribute counts from version 2 on.
 def spell_power(ally) = ally && since("2") ? 390 : 58
 /// What a spell costs.
-def mana_cost() = since("4") ? 12 : 15
+def mana_cost() = since("4") ? 12 : since("3") ? 14 : 15
+/// Version 2 alone has a wild surge.
+def surge() = since("3") ? 0 : since("2") ? 5 : 0
 \`\`\`
 `,
     "content/moss/arms.csv": "name\nAxe\nBow\n",
@@ -51,6 +53,8 @@ y "Share": ratio(m.share, sum(n.share for n in made if n.arm == arm.name)) as pe
 const { base } = await host(site);
 
 const lines = async (locator) => (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+const notes = (page) => lines(page.locator(".changes li:visible"));
+const rules = (page) => lines(page.locator(".changes code:visible"));
 const headings = (page) => lines(page.locator(".changes h2:visible"));
 
 async function openChanges(page, address) {
@@ -75,10 +79,10 @@ for (const storage of ["working", "refused"]) {
   test(`What changed from the whips is about the whips, with storage ${storage}`, () =>
     visit(async (page) => {
       await openChanges(page, "moss/whips.html");
-      await expectText(page.locator(".changes p"), /Whips break from version 2 on/);
-      assert.deepEqual(await lines(page.locator(".changes li")), ["A broken whip steals on 10% → 0% of its blows."]);
+      await expectText(page.locator(".changes p:visible"), /Whips break from version 2 on/);
+      assert.deepEqual(await notes(page), ["A broken whip steals on 10% → 0% of its blows."]);
       await page.getByRole("link", { name: "All changes" }).click();
-      await page.locator(".changes").getByRole("link", { name: "The whips" }).waitFor();
+      await page.locator(".changes").getByRole("link", { name: "The whips" }).first().waitFor();
       assert.doesNotMatch(await page.locator("main").textContent(), /break|steals/);
     }));
 
@@ -86,31 +90,52 @@ for (const storage of ["working", "refused"]) {
     visit(async (page) => {
       await openChanges(page, "moss/arms/axe.html");
       const expected = ["iron Share 25% → 50%", "Gone copper Share 50%", "New steel Share 25%"];
-      assert.deepEqual(await lines(page.locator(".changes li")), expected);
+      assert.deepEqual(await notes(page), expected);
     }));
 
   test(`one list runs from the oldest version to the newest, or between any two, with storage ${storage}`, async () => {
     let link;
     await visit(async (page) => {
       await openChanges(page, "moss/spells.html");
-      assert.deepEqual(await headings(page), ["From 1 to 2", "From 3 to 4"]);
-      assert.deepEqual(await lines(page.locator(".changes li")), [
-        "An ally casts with power 58 → 390, for … mana.",
-        "An ally casts with power …, for 15 → 12 mana.",
-      ]);
-      await page.getByRole("link", { name: "All changes" }).click();
+      assert.deepEqual(await headings(page), ["From 1 to 4", "From 1 to 2", "From 2 to 3", "From 3 to 4"]);
+      assert.deepEqual(await notes(page), ["An ally casts with power 58 → 390, for 15 → 12 mana."]);
+      assert.deepEqual(await rules(page), ["spell_power", "mana_cost"]);
       await page.getByLabel("From").selectOption("2");
+      assert.deepEqual(await notes(page), ["An ally casts with power …, for 15 → 12 mana."]);
+
+      await page.getByRole("link", { name: "All changes" }).click();
+      await page.waitForURL(/moss\.html$/);
+      assert.deepEqual(await rules(page), ["spell_power", "mana_cost"]);
+      await page.getByLabel("From").selectOption("2");
+      await page.waitForURL(/old=2&new=4/);
+      assert.deepEqual(await headings(page), ["From 2 to 4"]);
+      assert.deepEqual(await rules(page), ["mana_cost", "surge"]);
       await page.getByLabel(/^To/).selectOption("3");
+      await page.waitForURL(/old=2&new=3/);
       link = page.url();
     });
     await visit(async (friend) => {
       await friend.goto(link);
       assert.deepEqual(await headings(friend), ["From 2 to 3"]);
+      assert.deepEqual(await rules(friend), ["mana_cost", "surge"]);
       await friend.getByLabel("From").selectOption("3");
       assert.deepEqual(await headings(friend), ["From 3 to 4"]);
     });
   });
 }
+
+test("a change is shown for each pair that spans it, and the choice leaves a spoiler's address alone", () =>
+  browse(base, PHONE, async (page) => {
+    await page.goto("special/changes/moss/arms/axe.html?old=2&new=4");
+    assert.deepEqual(await headings(page), ["From 2 to 4", "From 2 to 3"]);
+    assert.equal((await notes(page))[0], "iron Share 25% → 50%");
+
+    await page.goto("moss/whips.html?old=3#page.changes");
+    assert.deepEqual(await notes(page), ["A broken whip steals on 10% → 0% of its blows."]);
+    await page.getByLabel("From").selectOption("2");
+    await page.locator(".changes p:visible", { hasText: "Nothing changed" }).waitFor();
+    assert.match(page.url(), /whips\.html\?old=3#page\.changes$/);
+  }));
 
 test("a page that never changed says so", () =>
   browse(base, PHONE, async (page) => {
@@ -123,7 +148,7 @@ test("a page that never changed says so", () =>
 for (const [look, options] of LOOKS) {
   test(`the changes are accessible, ${look}`, () =>
     browse(base, options, async (page) => {
-      const lists = ["special/changes/moss.html", "special/changes/moss/arms/axe.html"];
+      const lists = ["special/changes/moss.html", "special/changes/moss@2@4/index.html", "special/changes/moss/arms/axe.html"];
       for (const address of [...lists, "moss/whips.html#page.changes"]) {
         await page.goto(address);
         assert.deepEqual(await accessibilityFaults(page), []);

@@ -11,11 +11,20 @@ fn built(files: &[(&str, &str)]) -> TestWiki {
     wiki
 }
 
-/// What the game's list says of each of its two patches.
+/// What a list says of the patch between two versions.
+fn between(wiki: &TestWiki, list: &str, [old, new]: [usize; 2]) -> String {
+    let html = wiki.read(&format!("site/{list}"));
+    let section = html.split_once(&format!("<section data-old=\"{old}\" data-new=\"{new}\"")).unwrap().1;
+    let tags = section.split_once("</section>").unwrap().0.split_once("</h2>").unwrap().1;
+    let text: String = format!(">{tags}").split('<').map(|tag| tag.split_once('>').unwrap().1).collect();
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+const GAME_LIST: &str = "special/changes/fen.html";
+
+/// What the game's list says of each of its two steps.
 fn patches(wiki: &TestWiki) -> [String; 2] {
-    let text = shown(wiki, "special/changes/fen.html");
-    let (first, second) = text.split_once("From 1 to 2 ").unwrap().1.split_once(" From 2 to 3 ").unwrap();
-    [first, second].map(str::to_owned)
+    [[1, 2], [2, 3]].map(|pair| between(wiki, GAME_LIST, pair))
 }
 
 const NOTHING: &str = "Nothing changed that this wiki shows.";
@@ -48,10 +57,120 @@ fn a_rule_is_listed_only_where_code_that_can_be_reached_differs() {
         ("since(\"2\") && since(\"3\") ? 1 : x", [false, true]),
         ("in_version(\"3\", since(\"2\") ? x : 0)", [false, false]),
         ("since(x > 0 ? \"3\" : \"2\") ? 1 : 2", [true, false]),
+        ("since(\"3\") ? mean(d6 + x) : since(\"2\") ? mean(d6 + x) : 2", [true, false]),
+        ("sum(n for n in 1..3 if x > 0 && since(\"3\"))", [false, true]),
     ] {
         let wiki = built(&[("rules.md", &format!("`= sting(0)`\n\n```formula\ndef sting(x) = {code}\n```\n"))]);
         assert_eq!(patches(&wiki).map(|patch| patch.contains("sting")), is_listed, "{code}");
     }
+}
+
+#[test]
+fn a_rule_that_changed_back_is_not_listed_between_the_ends() {
+    for (code, is_listed) in [
+        ("since(\"3\") ? x + 1 : since(\"2\") ? 5 : x + 1", false),
+        ("since(\"2\") && !since(\"3\") ? 5 : x", false),
+        ("x > 0 ? 9 : version == \"2\" ? 5 : 1", false),
+        ("sum(n + (since(\"3\") ? x : since(\"2\") ? 5 : x) for n in 1..3)", false),
+        ("since(\"3\") ? x + 2 : since(\"2\") ? 5 : x + 1", true),
+        ("since(\"3\") ? 2 * x : since(\"2\") ? 5 : x", true),
+    ] {
+        let wiki = built(&[("rules.md", &format!("`= sting(0)`\n\n```formula\ndef sting(x) = {code}\n```\n"))]);
+        assert_eq!(between(&wiki, GAME_LIST, [1, 3]).contains("sting"), is_listed, "{code}");
+        assert_eq!(patches(&wiki).map(|patch| patch.contains("sting")), [true, true], "{code}");
+    }
+}
+
+#[test]
+fn distant_versions_show_the_net_change() {
+    let ferry = "# Ferry\n\nIt costs `= since(\"3\") ? 7 : since(\"2\") ? 6 : 5`.\n\n\
+                 :::if since(\"3\")\nIt sails by day.\n:::else\n:::if since(\"2\")\nIt sails at night.\n:::else\n\
+                 It sails by day.\n:::\n:::\n";
+    let wiki = built(&[
+        ARMS[0],
+        ARMS[1],
+        ("arms@3.csv", "name,price,note\nAxe,5,\nBow,8,\nFlail,9,\nPike,71,\n"),
+        ("arms/arm.md", "---\neach: arm in arms\n---\nIt costs `= arm.price`."),
+        ("ferry.md", ferry),
+    ]);
+    let expected = "Ferry It costs 5 → 7. Arms Bow Price 7 → 8 New Pike Price 71 New pages Pike";
+    assert_eq!(between(&wiki, GAME_LIST, [1, 3]), expected);
+    assert_has(&patches(&wiki)[0], "Gone It sails by day. New It sails at night.");
+    let own = |page: &str| between(&wiki, &format!("special/changes/fen/{page}.html"), [1, 3]);
+    let expected = ["It costs 5 → 7.", NOTHING, NOTHING, "This is new in 2."];
+    assert_eq!(["ferry", "arms/axe", "arms/flail", "arms/pike"].map(own), expected);
+}
+
+/// A game whose toll is 100 in version 1, and rises by 1 with each other.
+fn with_versions(count: usize, default: usize) -> TestWiki {
+    let labels = Vec::from_iter((1..=count).map(|label| label.to_string()));
+    let rises = String::from_iter(labels[1..].iter().map(|label| format!(" + (since({label:?}) ? 1 : 0)")));
+    let wiki = TestWiki::with(&[
+        ("sourcedive.toml", &format!("[games.fen]\nversions = {labels:?}\ndefault = \"{default}\"\n")),
+        ("content/fen/ferry.md", &format!("# Ferry\n\nIt costs `= 100{rises}`.")),
+    ]);
+    wiki.build();
+    wiki
+}
+
+#[test]
+fn any_two_of_eight_versions_are_compared_and_of_more_the_next_the_default_and_the_newest() {
+    for count in [8, 9] {
+        let wiki = with_versions(count, 5);
+        for (old, new) in (1..count).flat_map(|old| (old + 1..=count).map(move |new| (old, new))) {
+            let is_compared = count == 8 || [old + 1, 5, count].contains(&new);
+            let own = format!("special/changes/fen@{old}@{new}/index.html");
+            let list = if new == old + 1 || (old, new) == (1, count) { GAME_LIST } else { &own };
+            assert_eq!(wiki.exists(&format!("site/{list}")), is_compared, "{list}");
+            for list in [list, "special/changes/fen/ferry.html"].into_iter().filter(|_| is_compared) {
+                assert_has(&between(&wiki, list, [old, new]), &format!("It costs {} → {}.", 99 + old, 99 + new));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_moves_no_shown_number_leads_to_its_calculator() {
+    let tax = |example| {
+        format!(
+            "# Tax\n\n`= tax({example})`\n\n## Your bill\n\n```calculator\ninput: fame = 0..99\ny: tax(fame)\n```\n\n\
+             ```formula\ndef tax(fame) = since(\"2\") ? min(fame, 50) : fame\n```\n"
+        )
+    };
+    let other = ("fame.md", "# Fame\n\n```calculator\ninput: fame = 0..9\ny: tax(fame)\n```\n");
+    let wiki = built(&[("tax.md", &tax(1)), other]);
+    for list in [GAME_LIST, "special/changes/fen/tax.html"] {
+        assert!(between(&wiki, list, [1, 3]).ends_with("Tax tax Compare in the calculator: Tax › 1 → 3"));
+        let html = wiki.read(&format!("site/{list}"));
+        ["/fen%401/tax.html#your-bill\">1<", "/fen/tax.html#your-bill\">3<"]
+            .iter()
+            .for_each(|it| assert_has(&html, it));
+    }
+    assert_lacks(&shown(&built(&[("tax.md", &tax(60)), other]), GAME_LIST), "Compare");
+}
+
+#[test]
+fn a_page_has_its_own_changes_first_and_each_heading_once() {
+    let rules = "# Rules\n\n```formula\ndef luck() = since(\"2\") ? 2 : 1\ndef edge() = since(\"2\") ? 4 : 3\n```\n";
+    let axe = "# Axe\n\nLuck `= luck()`. Edge `= edge()`.\n\n## Throwing\n\n:::if version == \"1\"\nIt flies.\n\n\
+               ```table\ntitle: Ranges\nx: n = 1..2\ny: n\n```\n:::else\nIt drops.\n:::\n";
+    let expected = "Luck 1 → 2. Edge 3 → 4. Throwing Gone It flies. Gone Ranges New It drops. \
+                    Rules Changed rule Luck luck Changed rule Edge edge";
+    assert_eq!(
+        between(&built(&[("rules.md", rules), ("axe.md", axe)]), "special/changes/fen/axe.html", [1, 3]),
+        expected
+    );
+}
+
+#[test]
+fn a_cell_of_a_json_table_reads_as_on_a_page() {
+    let foes = |flies, drops| format!("[{{\"name\": \"Rat\", \"flies\": {flies}, \"drops\": {drops}}}]");
+    let wiki = built(&[
+        ("foes.json", &foes(false, "[\"pelt\"]")),
+        ("foes@2.json", &foes(true, "[\"pelt\", \"tail\"]")),
+        ("all.md", "```table\ndata: foes\n```\n"),
+    ]);
+    assert_has(&patches(&wiki)[0], "Foes Rat Flies No → Yes Drops pelt → pelt, tail");
 }
 
 #[test]
@@ -93,8 +212,8 @@ fn each_page_links_to_its_own_changes() {
         assert_has(&wiki.read(&format!("site/{folder}/arms/axe.html")), "\"../../special/changes/fen/arms/axe.html\"");
         assert_has(&wiki.read(&format!("site/{folder}/arms/bow.html")), "\"../../special/changes/fen.html#unchanged\"");
     }
-    let own = "From 1 to 2 Ten cost 50 → 60. Metals iron Share 1 → 3 Gone copper Share 2 New steel Share 4";
-    assert!(shown(&wiki, "special/changes/fen/arms/axe.html").ends_with(own));
+    let own = "Ten cost 50 → 60. Metals iron Share 1 → 3 Gone copper Share 2 New steel Share 4";
+    assert_eq!(between(&wiki, "special/changes/fen/arms/axe.html", [1, 2]), own);
     assert_has(&shown(&wiki, "special/changes/fen/arms/pike.html"), "This is new in 2.");
 }
 
@@ -151,7 +270,7 @@ fn every_row_of_a_long_table_can_be_reached() {
         |weight: usize| (1..=700).fold("name,weight\n".to_owned(), |all, n| all + &format!("Ore {n},{}\n", weight + n));
     let wiki =
         built(&[("ores.csv", &table(1000)), ("ores@3.csv", &table(5000)), ("all.md", "```table\ndata: ores\n```\n")]);
-    assert_has(&wiki.read("site/special/changes/fen.html"), "special/changes/fen.2.html#topic-2-1\">700 changed");
+    assert_has(&wiki.read("site/special/changes/fen.html"), "special/changes/fen.2.html#topic-1-1\">700 changed");
     let parts =
         (2..).map(|nth| format!("special/changes/fen.{nth}.html")).take_while(|it| wiki.exists(&format!("site/{it}")));
     let all = String::from_iter(parts.map(|part| shown(&wiki, &part)));
@@ -214,6 +333,6 @@ fn a_renamed_column_of_keys_changes_no_row() {
         ("content/moss/ores@2.csv", "id,price\nTin,3\nGold,12\n"),
         ("content/moss/index.md", "```table\ndata: ores\n```"),
     ]);
-    let notes = crate::rows::shown(wiki.build(), "special/changes/moss.html");
+    let notes = shown(wiki.build(), "special/changes/moss.html");
     assert!(notes.contains("Gold") && !notes.contains("Tin"), "{notes}");
 }

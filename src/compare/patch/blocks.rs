@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::causes::{NoteCause, Reading};
-use super::page::NoteTaker;
+use super::page::{NoteTaker, RuleInCalculator};
 use super::passages::asks_for_version;
 use super::{Note, NoteForm, NotePart, is_citation};
 use crate::compare::figure_rows::{self, FigureColumn, FigureRows, key_cell, named, row_cell};
@@ -108,7 +108,10 @@ impl NoteTaker<'_, '_> {
     /// Its other settings are not tried. The rules and rows that they can reach say what may differ there.
     fn calculator(&mut self, sides: [Published; 2], [old, new]: [&Calculator; 2]) {
         let (patch, uses) = (self.patch, Vec::from_iter(new.form.uses().iter()));
-        self.add_rules(patch.rules_behind(&uses).into_iter().filter(|&rule| patch.differs(rule)));
+        let rules = Vec::from_iter(patch.rules_behind(&uses).into_iter().filter(|&rule| patch.differs(rule)));
+        self.add_rules(rules.iter().copied());
+        let here = rules.into_iter().map(|rule| RuleInCalculator { rule, anchors: self.anchors.clone() });
+        self.found.calculators.extend(here);
         let lists = old.inputs.iter().chain(&new.inputs).filter(|input| matches!(input.domain, Domain::Choices(_)));
         let choices = lists.flat_map(|input| (0..input.domain.count()).map(|nth| input.domain.nth(nth)));
         let values = choices.chain(sides.iter().flat_map(|side| side.scope).cloned()).collect();

@@ -1,5 +1,6 @@
-//! What changed from one version of a game to the next, and why: its patch notes.
+//! What changed from one version of a game to a later one, and why: its patch notes.
 //!
+//! Only those two versions are compared, so what changed and changed back between them is not told.
 //! The causes are known from the files alone: the formulas whose rule differs, and the rows of data tables that do.
 //! The numbers are those that the pages show anyway, so nothing is computed or sampled for them.
 
@@ -9,11 +10,12 @@ mod page;
 mod passages;
 mod tables;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sourcedive_engine::hash::fingerprint;
 
 pub(crate) use self::causes::NoteCause;
-pub(crate) use self::page::{PageNotes, PlacedNote};
+pub(crate) use self::page::{PageNotes, PlacedNote, RuleInCalculator};
 pub(crate) use self::tables::{ChangedKey, ChangedTable};
 use super::Status;
 use crate::diagnostic::Span;
@@ -23,7 +25,11 @@ use crate::wiki::Loaded;
 use crate::wiki::columns::TableIndex;
 use crate::words::Phrase;
 
-/// From one version of a game to the next.
+/// Up to this many versions, any two are compared. The pairs of more would outgrow the rest of the site, so each is
+/// then compared only with the next, the default and the newest.
+const MOST_VERSIONS_IN_ALL_PAIRS: usize = 8;
+
+/// From one version of a game to a later one.
 pub(crate) struct Patch<'a> {
     wiki: &'a Loaded,
     index: &'a TableIndex<'a>,
@@ -35,7 +41,7 @@ pub(crate) struct Patch<'a> {
 }
 
 impl<'a> Patch<'a> {
-    /// Those of each game in turn, the oldest first.
+    /// Those of each game in turn. Each comes before those that lie within it, so the first spans all versions.
     pub(crate) fn all(wiki: &'a Loaded, index: &'a TableIndex<'a>) -> Vec<Self> {
         let program = index.program;
         let patch = |pair| {
@@ -44,9 +50,24 @@ impl<'a> Patch<'a> {
             Self { wiki, index, pair, contrasts, tables: tables::changed(wiki, program, pair) }
         };
         let pairs = program.versions().iter().enumerate().flat_map(|(game, listed)| {
-            (1..listed.versions.len()).map(move |newer| VersionPair { game, versions: [newer - 1, newer] })
+            let count = listed.versions.len();
+            let is_compared = move |&[older, newer]: &[usize; 2]| {
+                count <= MOST_VERSIONS_IN_ALL_PAIRS || [older + 1, listed.default, count - 1].contains(&newer)
+            };
+            let all = (0..count).flat_map(move |older| (older + 1..count).rev().map(move |newer| [older, newer]));
+            all.filter(is_compared).map(move |versions| VersionPair { game, versions })
         });
-        pairs.map(patch).collect()
+        Vec::from_iter(pairs).into_par_iter().map(patch).collect()
+    }
+
+    /// Whether its versions are neighbours.
+    pub(crate) fn is_step(&self) -> bool {
+        self.pair.versions[0] + 1 == self.pair.versions[1]
+    }
+
+    pub(crate) fn has_step(&self, other: &Self) -> bool {
+        let [older, newer] = self.pair.versions;
+        other.is_step() && other.pair.game == self.pair.game && (older..newer).contains(&other.pair.versions[0])
     }
 
     pub(crate) fn game(&self) -> &'a str {

@@ -3,27 +3,35 @@
 use rustc_hash::FxHashSet;
 
 use super::causes::{ChangedCell, NoteCause, Reading};
-use super::passages::{Passage, PassageSpan, asks_for_version, passages};
+use super::passages::{PageVersion, Passage, PassageSpan, asks_for_version};
 use super::{Note, NoteForm, NotePart, Patch};
-use crate::compare::figure_rows::{key_cell, row_cell};
 use crate::compare::rules::lines_with;
 use crate::compare::surroundings::sentence_end;
-use crate::compare::{Status, item, rows};
+use crate::compare::{Status, item};
 use crate::directive::{Computed, LineText};
 use crate::formula::{DefId, Value};
 use crate::page::{ComputedPage, Published};
 use crate::wiki::routes::{Page, PageId};
 use crate::words::Phrase;
 
+#[derive(Default)]
 pub(crate) struct PageNotes {
     /// In the older and the newer version. A page that only one has gets no notes.
     pub(crate) pages: [Option<PageId>; 2],
     /// The formulas whose rule differs, and that it shows, has in a calculator, or has a number of that moved.
     pub(crate) rules: Vec<DefId>,
+    pub(crate) calculators: Vec<RuleInCalculator>,
     /// In the order of the page.
     pub(crate) notes: Vec<PlacedNote>,
     /// Those that it is seen to read.
     pub(crate) cells: FxHashSet<ChangedCell>,
+}
+
+/// Where a reader can try a rule that differs.
+pub(crate) struct RuleInCalculator {
+    pub(crate) rule: DefId,
+    /// Of the heading above the calculator, in each version.
+    pub(crate) anchors: [Option<String>; 2],
 }
 
 pub(crate) struct PlacedNote {
@@ -41,30 +49,38 @@ pub(super) struct NoteTaker<'t, 'a> {
     pub(super) found: PageNotes,
     /// Of the passage at hand.
     title: String,
-    anchor: Option<String>,
+    pub(super) anchors: [Option<String>; 2],
 }
 
 impl Patch<'_> {
     /// For the `versions` of one page, its notes in each patch in which it differs, with that patch's place among `all`.
     pub(crate) fn notes_of_page(all: &[Self], versions: &[Page], computed: &[ComputedPage]) -> Vec<(usize, PageNotes)> {
-        all.iter().enumerate().filter_map(|(nth, it)| Some((nth, it.page_notes(versions, computed)?))).collect()
+        let game = versions[0].version.as_ref().map(|version| version.game.as_str());
+        let own = all.iter().enumerate().filter(|(_, patch)| Some(patch.game()) == game);
+        let (steps, longer): (Vec<_>, Vec<_>) = own.partition(|(_, patch)| patch.is_step());
+        let Some((_, first)) = steps.first() else { return Vec::new() };
+        let read = |(page, computed)| PageVersion::new(first.wiki, first.index.program, page, computed);
+        let versions = Vec::from_iter(versions.iter().zip(computed).map(read));
+        let notes = |(place, patch): (usize, &Self)| Some((place, patch.notes_between(&versions)?));
+        let mut found = Vec::from_iter(steps.into_iter().filter_map(notes));
+        // Most pages differ in few steps or none, and so cannot differ across the others.
+        let may_differ = |(_, patch): &(usize, &Self)| found.iter().any(|&(step, _)| patch.has_step(&all[step]));
+        found.append(&mut longer.into_iter().filter(may_differ).filter_map(notes).collect());
+        found.sort_by_key(|&(place, _)| place);
+        found
     }
 
-    /// `versions` are those of one page. Gives nothing where it is the same in both of this patch's.
-    pub(crate) fn page_notes(&self, versions: &[Page], computed: &[ComputedPage]) -> Option<PageNotes> {
+    fn notes_between(&self, versions: &[PageVersion]) -> Option<PageNotes> {
         let sides = self.pair.versions.map(|number| {
-            let is_wanted =
-                |page: &Page| page.version.as_ref().is_some_and(|it| it.number == number && it.game == self.game());
-            versions.iter().zip(computed).find(|(page, _)| is_wanted(page))
+            versions.iter().find(|it| it.page.version.as_ref().is_some_and(|version| version.number == number))
         });
-        let pages = sides.map(|side| side.map(|(page, _)| page.id));
-        let found = PageNotes { pages, rules: Vec::new(), notes: Vec::new(), cells: FxHashSet::default() };
-        let [Some(old), Some(new)] = sides else { return (pages != [None, None]).then_some(found) };
-        let mut taker = NoteTaker { patch: self, found, title: String::new(), anchor: None };
-        let shown = new.1.summary.uses.shown.iter().chain(&old.1.summary.uses.shown);
-        let is_own = |is_spoiler: bool| !is_spoiler || new.0.file.front.spoiler.is_some();
+        let found = PageNotes { pages: sides.map(|side| side.map(|it| it.page.id)), ..PageNotes::default() };
+        let [Some(old), Some(new)] = sides else { return (found.pages != [None, None]).then_some(found) };
+        let mut taker = NoteTaker { patch: self, found, title: String::new(), anchors: [None, None] };
+        let shown = new.computed.summary.uses.shown.iter().chain(&old.computed.summary.uses.shown);
+        let is_own = |is_spoiler: bool| !is_spoiler || new.page.file.front.spoiler.is_some();
         taker.add_rules(shown.filter(|it| is_own(it.1) && self.differs(it.0)).map(|it| it.0));
-        taker.passages([old, new].map(|(page, computed)| passages(self.wiki, page, computed)));
+        old.paired_with(new).into_iter().for_each(|both| taker.passage(both));
         let PageNotes { rules, notes, cells, .. } = &taker.found;
         (!rules.is_empty() || !notes.is_empty() || !cells.is_empty()).then_some(taker.found)
     }
@@ -84,49 +100,21 @@ impl NoteTaker<'_, '_> {
         let mut causes = self.patch.causes(reading, &mut self.found.cells);
         causes.extend((causes.is_empty() && !reading.uses.is_empty()).then_some(NoteCause::Page));
         self.add_rules(causes.iter().filter_map(|&it| if let NoteCause::Rule(rule) = it { Some(rule) } else { None }));
-        self.found.notes.push(PlacedNote { note, title: self.title.clone(), anchor: self.anchor.clone(), causes });
+        self.found.notes.push(PlacedNote { note, title: self.title.clone(), anchor: self.anchors[1].clone(), causes });
     }
 
-    fn passages(&mut self, sides: [Vec<Passage>; 2]) {
-        let program = self.patch.index.program;
-        let cells = sides.each_ref().map(|passages| {
-            let cells = |passage: &Passage| {
-                let first = passage
-                    .spans
-                    .iter()
-                    .find_map(|it| if let PassageSpan::Value(it, _) = it { Some(it) } else { None });
-                let scope = passage.block.as_ref().or(first).map_or(&[][..], |it| it.scope);
-                // The names that an `include` passes may be the very numbers that move.
-                let names = scope.iter().filter(|it| it.numeric().is_none()).map(|it| item::name_of(it, program));
-                let key = key_cell((passage.place, Vec::from_iter(passage.texts()), Vec::from_iter(names)));
-                let numbers = scope.iter().filter(|it| it.numeric().is_some()).map(key_cell);
-                let title = passage.block.map(|it| key_cell(item::title(it.computed)));
-                Vec::from_iter([key].into_iter().chain(numbers).chain(title).chain(passage.values().map(row_cell)))
-            };
-            Vec::from_iter(passages.iter().map(cells))
-        });
-        let mut pairs = rows::pair([&cells[0], &cells[1]]);
-        // What went follows the last passage that stayed.
-        let mut order = vec![0; sides[0].len()];
-        for pair in &pairs {
-            if let [Some(old), Some(new)] = pair.rows {
-                order[old] = new + 1;
+    fn passage(&mut self, both: [Option<&Passage>; 2]) {
+        let Some(passage) = both[1].or(both[0]) else { return };
+        self.title = passage.heading.as_ref().map(|(_, text)| text.clone()).unwrap_or_default();
+        self.anchors = both.map(|side| Some(side?.heading.as_ref()?.0.to_owned()));
+        match (both, both.map(|side| side?.block)) {
+            (_, [Some(old), Some(new)]) => {
+                item::title(new.computed).inspect(|&title| title.clone_into(&mut self.title));
+                self.block([old, new]);
             }
-        }
-        (1..order.len()).for_each(|old| order[old] = order[old].max(order[old - 1]));
-        pairs.sort_by_key(|pair| (pair.rows[1].or(pair.rows[0].map(|old| order[old])), pair.rows[1].is_some()));
-        for pair in pairs {
-            let both = [0, 1].map(|side| pair.rows[side].map(|at| &sides[side][at]));
-            let Some(passage) = both[1].or(both[0]) else { continue };
-            let block_title = passage.block.and_then(|block| item::title(block.computed));
-            self.title =
-                block_title.or(passage.heading.as_ref().map(|(_, text)| &**text)).unwrap_or_default().to_owned();
-            self.anchor = both[1].and_then(|it| Some(it.heading.as_ref()?.0.to_owned()));
-            match (both, both.map(|side| side?.block)) {
-                (_, [Some(old), Some(new)]) => self.block([old, new]),
-                ([Some(old), Some(new)], _) => self.sentences(old, new),
-                _ => self.whole(passage, Status::of(&both)),
-            }
+            ([Some(old), Some(new)], _) if old.place == new.place => self.sentences(old, new),
+            ([Some(_), Some(_)], _) => {}
+            _ => self.whole(passage, Status::of(&both)),
         }
     }
 

@@ -1,8 +1,12 @@
 //! A page as a list of its paragraphs and blocks, with the results in them.
 
+use crate::compare::figure_rows::{key_cell, row_cell};
+use crate::compare::item;
+use crate::compare::rows::{self, RowCell};
 use crate::diagnostic::{Excerpt, FileId};
 use crate::directive::{Computed, Formatted};
 use crate::formula::syntax::words;
+use crate::formula::{Program, Value};
 use crate::page::{ComputedPage, Published};
 use crate::wiki::Loaded;
 use crate::wiki::markdown::{Attribute, Piece, Run, emoji, is_inline};
@@ -10,6 +14,44 @@ use crate::wiki::routes::Page;
 use crate::wiki::text::one_line;
 
 const CELL_GAP: &str = " · ";
+
+/// A page in one version, ready to be held against any other.
+pub(super) struct PageVersion<'a> {
+    pub(super) page: &'a Page,
+    pub(super) computed: &'a ComputedPage,
+    passages: Vec<Passage<'a>>,
+    /// Each passage as a row, by which it finds its partner.
+    rows: Vec<Vec<RowCell>>,
+}
+
+impl<'a> PageVersion<'a> {
+    pub(super) fn new(wiki: &'a Loaded, program: &Program, page: &'a Page, computed: &'a ComputedPage) -> Self {
+        let passages = passages(wiki, page, computed);
+        Self { page, computed, rows: passages.iter().map(|passage| passage.row(program)).collect(), passages }
+    }
+
+    /// In the order of the newer page. What went follows the last passage that stayed.
+    pub(super) fn paired_with<'p>(&'p self, new: &'p Self) -> Vec<[Option<&'p Passage<'a>>; 2]> {
+        let (sides, by_place) = ([self, new], rows::pair([&self.rows, &new.rows]));
+        let (alone, mut pairs): (Vec<_>, Vec<_>) = by_place.iter().map(|it| it.rows).partition(|it| it.contains(&None));
+        // Two branches of an `:::if` may say the same.
+        let alone = [0, 1].map(|side| Vec::from_iter(alone.iter().filter_map(|pair| pair[side])));
+        let [went, came] =
+            [0, 1].map(|side| Vec::from_iter(alone[side].iter().map(|&at| vec![sides[side].passages[at].wording()])));
+        let by_wording = rows::pair([&went, &came]);
+        pairs.extend(by_wording.iter().map(|pair| [0, 1].map(|side| pair.rows[side].map(|at| alone[side][at]))));
+
+        let mut order = vec![0; self.passages.len()];
+        for pair in &pairs {
+            if let &[Some(old), Some(new)] = pair {
+                order[old] = new + 1;
+            }
+        }
+        (1..order.len()).for_each(|old| order[old] = order[old].max(order[old - 1]));
+        pairs.sort_by_key(|&[old, new]| (new.or(old.map(|old| order[old])), new.is_some(), old));
+        pairs.into_iter().map(|pair| [0, 1].map(|side| pair[side].map(|at| &sides[side].passages[at]))).collect()
+    }
+}
 
 /// A paragraph, an item of a list, a heading, a row of a written table, or one block.
 #[derive(Default)]
@@ -29,7 +71,7 @@ pub(super) enum PassageSpan<'a> {
 }
 
 impl<'a> Passage<'a> {
-    pub(super) fn texts(&self) -> impl Iterator<Item = &'a str> {
+    fn texts(&self) -> impl Iterator<Item = &'a str> {
         self.spans.iter().filter_map(|span| if let PassageSpan::Text(text) = span { Some(*text) } else { None })
     }
 
@@ -46,6 +88,32 @@ impl<'a> Passage<'a> {
         one_line(&String::from_iter(self.spans.iter().map(text)))
     }
 
+    /// The values that the sections and includes around it were repeated for.
+    fn scope(&self) -> &'a [Value] {
+        let first = self.spans.iter().find_map(|it| if let PassageSpan::Value(it, _) = it { Some(it) } else { None });
+        self.block.as_ref().or(first).map_or(&[], |it| it.scope)
+    }
+
+    fn row(&self, program: &Program) -> Vec<RowCell> {
+        // The names that an `include` passes may be the very numbers that move.
+        let (numbers, names): (Vec<_>, Vec<_>) = self.scope().iter().partition(|it| it.numeric().is_some());
+        let names = Vec::from_iter(names.into_iter().map(|it| item::name_of(it, program)));
+        let key = key_cell((self.place, Vec::from_iter(self.texts()), names));
+        let title = self.block.map(|it| key_cell(item::title(it.computed)));
+        [key]
+            .into_iter()
+            .chain(numbers.into_iter().map(key_cell))
+            .chain(title)
+            .chain(self.values().map(row_cell))
+            .collect()
+    }
+
+    /// Equal for passages that read the same under the same heading, wherever they are written.
+    fn wording(&self) -> RowCell {
+        let block = self.block.map(|it| (it.directive.text.text(), item::title(it.computed), it.scope));
+        key_cell((self.heading.as_ref().map(|(_, text)| text), self.text(), block))
+    }
+
     /// Whether a section around it asks for the version.
     pub(super) fn is_by_version(&self, wiki: &Loaded) -> bool {
         wiki.file(self.place.0).document.outline.sections_at(self.place.1).any(|it| asks_for_version(it.header.text()))
@@ -57,7 +125,7 @@ pub(super) fn asks_for_version(code: &str) -> bool {
 }
 
 /// Without what the page embeds from a spoiler.
-pub(super) fn passages<'a>(wiki: &'a Loaded, page: &'a Page, computed: &'a ComputedPage) -> Vec<Passage<'a>> {
+fn passages<'a>(wiki: &'a Loaded, page: &'a Page, computed: &'a ComputedPage) -> Vec<Passage<'a>> {
     let layout = &computed.summary.layout;
     let (mut placed, mut anchors, mut fills) =
         (layout.directives.iter(), layout.anchors.in_order().iter(), layout.fills.iter());

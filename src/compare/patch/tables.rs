@@ -81,7 +81,8 @@ impl<'a> ChangedTable<'a> {
         let (mut keys, mut key_places) = (Vec::<ChangedKey>::new(), FxHashMap::default());
         for RowPair { rows, told_by } in rows::pair([&cells[0], &cells[1]]) {
             let text = |side: usize, column| {
-                cell(side, rows[side]?, column).and_then(|(table, at, _)| Some(shown(table, rows[side]?, at)))
+                cell(side, rows[side]?, column)
+                    .and_then(|(table, at, _)| Some(Formatted::of_cell(table, rows[side]?, at).phrase()))
             };
             let is_other = |&column: &usize| match rows {
                 [Some(old), Some(new)] => cells[0][old][column].fingerprint != cells[1][new][column].fingerprint,
@@ -144,13 +145,5 @@ impl ChangedKey {
     pub(super) fn differs_in(&self, columns: &[usize]) -> bool {
         let differs = |row: &ChangedRow| row.cells.iter().any(|(column, _)| columns.contains(column));
         self.rows.iter().any(|row| row.ids.contains(&None) || differs(row))
-    }
-}
-
-/// A cell as a page shows it.
-fn shown(table: &Table, row: usize, column: usize) -> Phrase {
-    match (table.cell(row, column), table.typed(row, column)) {
-        (value, Some(typed)) => Formatted::cell(typed, value.clone()).phrase(),
-        (value, None) => Phrase::typed(value.to_string()),
     }
 }

@@ -1,4 +1,7 @@
-//! `special/changes/GAME.html`: for each version, the rules, pages and tables that changed, and numbers that they move.
+//! A game's lists of the rules, pages and tables that changed, and of numbers that they move.
+//!
+//! `special/changes/GAME.html` runs from the oldest version to the newest, and has each step too. Every other pair of
+//! versions has a list of its own.
 
 use std::ops::Range;
 
@@ -6,8 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tera::Value;
 
-use super::tables::PublicCells;
-use super::topic::{NoteSource, Topic, note_variable, patch_variable};
+use super::tables::{PublicCells, TableReads};
+use super::topic::{NoteSource, PatchBody, Topic, gather, note_variable, patch_variable};
 use super::{ChangedPage, UNFOLDED_NOTES};
 use crate::compare::{Note, NoteCause, NoteForm, PageNotes, Patch, PlacedNote, Status};
 use crate::formula::DefId;
@@ -28,6 +31,13 @@ const NOTE_SIZE: usize = 3;
 pub(super) type Effect<'n> = (PageId, &'n PlacedNote);
 pub(super) type Effects<'n> = FxHashMap<NoteCause, Vec<Effect<'n>>>;
 
+struct ListedPatch<'l> {
+    patch: &'l Patch<'l>,
+    /// Of the list that has its topics. Every other list only leads there.
+    output: &'l str,
+    topics: Vec<Topic>,
+}
+
 impl Renderer<'_> {
     pub(in crate::render) fn changes(
         &self,
@@ -40,22 +50,43 @@ impl Renderer<'_> {
             let page = Target::Page(page_of(notes));
             changed[*patch].extend(self.routes.is_read_in(page, self.language).then_some(notes));
         }
+        let reads =
+            if patches.iter().all(|it| it.tables.is_empty()) { TableReads::default() } else { TableReads::new(self) };
         first_error(self.wiki.config.games.par_iter().map(|(game, _)| {
-            let own = patches.iter().zip(&changed).filter(|(patch, _)| patch.game() == game);
-            let topics = own.map(|(patch, pages)| (patch, self.topics_of_patch(patch, pages, publication)));
-            self.write_game(game, topics.collect(), sink)
+            let own = Vec::from_iter(patches.iter().zip(&changed).filter(|(patch, _)| patch.game() == game));
+            let front = self.language.output(&changes_output(game));
+            let output = |(nth, &(patch, _)): (usize, &(&Patch, _))| {
+                let [old, new] = patch.labels();
+                // In a folder, since the parts of a list are numbered as versions may be.
+                let own = || self.language.output(&format!("special/changes/{game}@{old}@{new}/index.html"));
+                if nth == 0 || patch.is_step() { front.clone() } else { own() }
+            };
+            let outputs = Vec::from_iter(own.iter().enumerate().map(output));
+            let lists = Vec::from_iter([&front].into_iter().chain(outputs.iter().filter(|&output| *output != front)));
+            first_error(lists.into_par_iter().map(|list| {
+                let listed = own.par_iter().zip(&outputs).map(|(&(patch, pages), output)| ListedPatch {
+                    patch,
+                    output,
+                    topics: if output == list {
+                        self.topics_of_patch(patch, pages, &reads, publication)
+                    } else {
+                        Vec::new()
+                    },
+                });
+                self.write_changes(game, list, listed.collect(), sink)
+            }))
         }))
     }
 
     /// The first part has every topic. Folded notes that do not fit it make the other parts.
-    fn write_game(&self, game: &str, mut patches: Vec<(&Patch, Vec<Topic>)>, sink: Sink) -> Written {
+    fn write_changes(&self, game: &str, output: &str, mut patches: Vec<ListedPatch>, sink: Sink) -> Written {
         let front = self.routes.folders().iter().find(|it| it.version.as_ref().is_some_and(|it| it.game == game));
         let name = front.map_or(game, |folder| self.navigation.title(folder.index_page()));
-        let (words, output) = (&self.theme.words, self.language.output(&changes_output(game)));
+        let words = &self.theme.words;
         let title = words.fill("changes.title", &[("name", name)]);
 
         let (mut room, mut moved) = (LONGEST_LIST, Vec::new());
-        for (patch, (_, topics)) in patches.iter_mut().enumerate() {
+        for (patch, ListedPatch { topics, .. }) in patches.iter_mut().enumerate() {
             for (place, topic) in topics.iter_mut().enumerate() {
                 topic.id = format!("topic-{}-{}", patch + 1, place + 1);
                 match room.checked_sub(topic.rest.len()) {
@@ -64,42 +95,46 @@ impl Renderer<'_> {
                 }
             }
         }
-        let titles = moved.iter().map(|&((patch, place), _)| (&*patches[patch].1[place].title, NOTE_SIZE));
-        let parts = Parts::new(&output, [(name, LONGEST_LIST)].into_iter().chain(titles));
+        let titles = moved.iter().map(|&((patch, place), _)| (&*patches[patch].topics[place].title, NOTE_SIZE));
+        let parts = Parts::new(output, [(name, LONGEST_LIST)].into_iter().chain(titles));
         for part in parts.parts.iter().skip(1).rev() {
             for &((patch, place), _) in &moved[part.entries.start - 1..part.entries.end - 1] {
-                let topic = &mut patches[patch].1[place];
+                let topic = &mut patches[patch].topics[place];
                 topic.rest_url = format!("{}#{}", encode(&part.output), topic.id);
             }
         }
-        let variable = |entries: Range<usize>| {
-            if entries.start == 0 {
-                return list(
-                    patches.iter().map(|(patch, all)| patch_variable(patch, all.iter().cloned().map(Topic::variable))),
-                );
-            }
-            let topic = |notes: &[((usize, usize), Value)]| {
-                let Topic { title, url, id, .. } = patches[notes[0].0.0].1[notes[0].0.1].clone();
-                Topic {
-                    title,
-                    url,
-                    id,
-                    notes: notes.iter().map(|(_, note)| note.clone()).collect(),
-                    ..Topic::default()
-                }
-                .variable()
+        let first = patches.iter().position(|listed| listed.output == output);
+        let in_first_part = |(nth, listed): (usize, &ListedPatch)| {
+            let body = match listed.output == output {
+                true => PatchBody::Topics(listed.topics.iter().cloned().map(Topic::variable).collect()),
+                false => PatchBody::Elsewhere(encode(listed.output)),
             };
-            let of_patches = moved[entries.start - 1..entries.end - 1].chunk_by(|a, b| a.0.0 == b.0.0);
-            list(
-                of_patches
-                    .map(|notes| patch_variable(patches[notes[0].0.0].0, notes.chunk_by(|a, b| a.0 == b.0).map(topic))),
-            )
+            patch_variable(listed.patch, body, Some(nth) == first)
         };
-        let frame = special(&output, &title, words.get("changes.description"));
+        let in_later_part = |notes: &[((usize, usize), Value)]| {
+            let listed = &patches[notes[0].0.0];
+            let topics = notes.chunk_by(|a, b| a.0 == b.0).map(|notes| {
+                let Topic { title, url, id, .. } = listed.topics[notes[0].0.1].clone();
+                let notes = notes.iter().map(|(_, note)| note.clone()).collect();
+                Topic { title, url, id, notes, ..Topic::default() }.variable()
+            });
+            patch_variable(listed.patch, PatchBody::Topics(topics.collect()), true)
+        };
+        let variable = |entries: Range<usize>| match entries.start {
+            0 => list(patches.iter().enumerate().map(in_first_part)),
+            _ => list(moved[entries.start - 1..entries.end - 1].chunk_by(|a, b| a.0.0 == b.0.0).map(in_later_part)),
+        };
+        let frame = special(output, &title, words.get("changes.description"));
         self.write_list("changes.html", frame, parts, ("patches", variable), sink)
     }
 
-    fn topics_of_patch(&self, patch: &Patch, all: &[&PageNotes], publication: &Publication) -> Vec<Topic> {
+    fn topics_of_patch(
+        &self,
+        patch: &Patch,
+        all: &[&PageNotes],
+        reads: &TableReads,
+        publication: &Publication,
+    ) -> Vec<Topic> {
         let (pages, private): (Vec<&PageNotes>, Vec<_>) =
             all.iter().partition(|it| self.routes[page_of(it)].is_quotable());
         let (mut rules, mut seen) = (Vec::new(), FxHashSet::default());
@@ -107,7 +142,7 @@ impl Renderer<'_> {
             let topic = seen.insert(rule).then(|| self.public_rule(rule, publication, page_of(notes))).flatten();
             rules.extend(topic.map(|topic| (rule, topic)));
         }
-        let (cells, mut effects) = (PublicCells::new(self, patch, &pages), Effects::default());
+        let (cells, mut effects) = (PublicCells::new(self, reads, patch, &pages), Effects::default());
         let mut own = Vec::new();
         for notes in &pages {
             for note in &notes.notes {
@@ -118,8 +153,15 @@ impl Renderer<'_> {
             }
         }
 
-        let with_effects = |(rule, topic)| {
-            self.with_effects(topic, effects.get(&NoteCause::Rule(rule)).map_or(&[], Vec::as_slice), false)
+        let with_effects = |(rule, topic)| match effects.get(&NoteCause::Rule(rule)) {
+            Some(effects) => self.with_effects(topic, effects, false),
+            None => {
+                let is_home = |notes: &&&PageNotes| {
+                    self.home(rule).is_some_and(|home| self.routes[home].path == self.routes[page_of(notes)].path)
+                };
+                let mut home_first = pages.iter().filter(is_home).chain(&pages);
+                Topic { calculator: home_first.find_map(|notes| self.calculator_of(rule, notes)), ..topic }
+            }
         };
         let mut topics = Vec::from_iter(rules.into_iter().map(with_effects));
         own.sort_by_key(|&(page, _)| &self.routes[page].file.path);
@@ -129,13 +171,7 @@ impl Renderer<'_> {
             let (title, url) = (self.navigation.title(about).to_owned(), encode(self.routes.output(about)));
             topics.push(self.with_effects(Topic { title, url, ..Topic::default() }, effects, is_written));
         }
-        // A page's rules and its own text stand together, under one title.
-        topics.sort_by_key(|topic| topic.title.to_lowercase());
-        for at in (1..topics.len()).rev() {
-            if (&topics[at].title, &topics[at].url) == (&topics[at - 1].title, &topics[at - 1].url) {
-                topics[at].is_continued = true;
-            }
-        }
+        gather(&mut topics);
         topics.extend(self.spoiler_topic(&private));
         topics.extend((0..patch.tables.len()).filter_map(|table| self.table_topic(patch, table, &cells, &effects)));
         topics.extend([(1, "changes.new_pages"), (0, "changes.gone_pages")].into_iter().filter_map(|(side, key)| {

@@ -12,11 +12,11 @@ use std::sync::{PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 use tera::Value;
 
-use self::topic::{Topic, note_variable, patch_variable, tally};
+use self::topic::{PatchBody, Topic, gather, note_variable, patch_variable, tally};
 use super::generated::{Written, special};
 use super::variables::{list, object, root};
 use super::{Renderer, Sink};
-use crate::compare::{PageNotes, Patch};
+use crate::compare::{NoteCause, PageNotes, Patch, RuleInCalculator, Status};
 use crate::directive::Input;
 use crate::formula::DefId;
 use crate::wiki::links::encode;
@@ -63,13 +63,9 @@ impl Renderer<'_> {
         publication: &Publication,
         sink: Sink,
     ) -> Written {
-        let patch = |(patch, notes): &ChangedPage| {
-            let topics = self.topics_of_page(notes, &patches[*patch], publication);
-            (!topics.is_empty()).then(|| patch_variable(&patches[*patch], topics.into_iter().map(Topic::variable)))
-        };
-        let patches = Vec::from_iter(changed.iter().filter_map(patch));
         let page = versions.iter().find(|page| self.routes.is_main_version(page.id));
         let Some(page) = page.filter(|_| !changed.is_empty()) else { return Ok(()) };
+        let patches = self.patches_of_page((patches, changed), publication);
         let (name, output) = (self.navigation.title(Target::Page(page.id)), self.own_changes_output(page));
         let title = self.theme.words.fill("changes.title", &[("name", name)]);
         let all = ("all_url", encode(&self.language.output(&changes_output(&page.file.game))).into());
@@ -107,27 +103,54 @@ impl Renderer<'_> {
         page.language().output(&format!("special/changes/{}", within(page.folder(), file_name(&page.output))))
     }
 
-    fn topics_of_page(&self, notes: &PageNotes, patch: &Patch, publication: &Publication) -> Vec<Topic> {
-        let [Some(_), Some(page)] = notes.pages else {
-            let key = if notes.pages[1].is_some() { "changes.page_came" } else { "changes.page_went" };
-            return vec![Topic {
-                text: self.theme.words.fill(key, &[("version", patch.labels()[1])]),
-                ..Topic::default()
-            }];
+    /// Every patch of the page's game, or none where there is nothing to tell.
+    fn patches_of_page(&self, (all, changed): (&[Patch], &[ChangedPage]), publication: &Publication) -> Vec<Value> {
+        let topics = |(place, patch): (usize, &Patch)| match changed.iter().find(|(own, _)| *own == place) {
+            None => Vec::new(),
+            Some((_, notes @ PageNotes { pages: [Some(_), Some(page)], .. })) => {
+                self.topics_of_page(*page, notes, publication).into_iter().map(Topic::variable).collect()
+            }
+            Some((_, notes)) => {
+                let key = if notes.pages[1].is_some() { "changes.page_came" } else { "changes.page_went" };
+                let step = changed.iter().rfind(|(step, it)| patch.has_step(&all[*step]) && it.pages.contains(&None));
+                let version = step.map_or(patch, |(step, _)| &all[*step]).labels()[1];
+                vec![Topic { text: self.theme.words.fill(key, &[("version", version)]), ..Topic::default() }.variable()]
+            }
         };
+        let own = all.iter().enumerate().filter(|(_, patch)| patch.game() == all[changed[0].0].game());
+        let topics: Vec<Vec<Value>> = own.clone().map(topics).collect();
+        let variable = |(nth, (_, patch)): (usize, (usize, &Patch))| {
+            // One change is in every patch that spans it, and is written once for them.
+            let is_copy = |earlier: &Vec<Value>| !patch.is_step() && !earlier.is_empty() && *earlier == topics[nth];
+            let copy = topics[..nth].iter().position(is_copy).map(PatchBody::SameAs);
+            patch_variable(patch, copy.unwrap_or_else(|| PatchBody::Topics(topics[nth].clone())), nth == 0)
+        };
+        if topics.iter().all(Vec::is_empty) { Vec::new() } else { own.enumerate().map(variable).collect() }
+    }
+
+    /// The page's own rules, what moved under each of its headings, and then the rules of other pages.
+    fn topics_of_page(&self, page: PageId, notes: &PageNotes, publication: &Publication) -> Vec<Topic> {
         let (shown, is_quotable) = (&self.overview[page].summary.uses.shown, self.routes[page].is_quotable());
         let is_shown =
             |rule| shown.iter().any(|&(formula, is_spoiler)| formula == rule && !(is_spoiler && is_quotable));
-        let rules = notes.rules.iter().filter_map(|&rule| match is_shown(rule) {
-            true => Some(Topic { title: String::new(), ..self.rule_topic(rule, true, page) }),
-            false => self.public_rule(rule, publication, page),
+        let rules = notes.rules.iter().filter_map(|&rule| {
+            let topic = match is_shown(rule) {
+                true => Topic { title: String::new(), url: String::new(), ..self.rule_topic(rule, true, page) },
+                false => self.public_rule(rule, publication, page)?,
+            };
+            let has_numbers = notes.notes.iter().any(|note| note.causes == [NoteCause::Rule(rule)]);
+            Some(Topic { calculator: self.calculator_of(rule, notes).filter(|_| !has_numbers), ..topic })
         });
+        let (own, mut others): (Vec<_>, Vec<_>) = rules.partition(|topic| topic.title.is_empty());
+        gather(&mut others);
         let sections = notes.notes.chunk_by(|a, b| a.title == b.title).map(|section| {
             let words = &self.theme.words;
             let (first, rest) =
                 section.split_at(if section.len() > UNFOLDED_NOTES + 2 { UNFOLDED_NOTES } else { section.len() });
-            let summary = words.fill("changes.more", &[("count", &rest.len().to_string())]);
-            let summary = format!("{summary}: {}", tally(rest.iter().map(|it| it.note.status), words));
+            let summary = match rest.iter().all(|it| it.note.status == Status::Changed) {
+                true => words.fill("changes.more", &[("count", &rest.len().to_string())]),
+                false => tally(rest.iter().map(|it| it.note.status), words),
+            };
             let [notes, rest] =
                 [first, rest].map(|all| all.iter().map(|it| note_variable(&it.note, None, words)).collect());
             let anchor = section.iter().find_map(|it| it.anchor.as_deref());
@@ -140,7 +163,18 @@ impl Renderer<'_> {
                 ..Topic::default()
             }
         });
-        rules.chain(sections).collect()
+        own.into_iter().chain(sections).chain(others).collect()
+    }
+
+    /// The page's first calculator that follows a rule, in both versions.
+    fn calculator_of(&self, rule: DefId, notes: &PageNotes) -> Option<Value> {
+        let RuleInCalculator { anchors, .. } = notes.calculators.iter().find(|it| it.rule == rule)?;
+        let [old, new] = [notes.pages[0]?, notes.pages[1]?];
+        Some(object([
+            ("title", self.navigation.title(Target::Page(new)).into()),
+            ("old_url", self.address(old, anchors[0].as_deref()).into()),
+            ("new_url", self.address(new, anchors[1].as_deref()).into()),
+        ]))
     }
 
     /// Nothing where the list of formulas would not have it either.

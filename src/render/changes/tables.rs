@@ -10,13 +10,37 @@ use super::game::{Effect, Effects};
 use super::topic::{NoteSource, Topic, note_variable, tally};
 use crate::compare::{ChangedKey, NoteCause, PageNotes, Patch, Status};
 use crate::directive::Input;
+use crate::formula::TableId;
 use crate::render::Renderer;
+use crate::wiki::columns::Column;
 use crate::wiki::routes::{Page, PageId, Target};
 
 /// Of the numbers that the rows of one key move.
 const EXAMPLES: usize = 2;
 /// A number that reaches more may not read this row at all.
 const MOST_CAUSES: usize = 4;
+
+/// What the site's pages read of its tables.
+#[derive(Default)]
+pub(super) struct TableReads {
+    public: FxHashSet<Column>,
+    /// By spoilers and unlisted pages.
+    private: FxHashSet<Column>,
+    with_row_pages: FxHashSet<TableId>,
+}
+
+impl TableReads {
+    pub(super) fn new(renderer: &Renderer) -> Self {
+        let mut reads = Self::default();
+        for page in renderer.routes.pages() {
+            let summary = &renderer.overview[page.id].summary;
+            let is_public = page.is_quotable() && !summary.layout.directives.iter().any(|placed| placed.is_spoiler);
+            if is_public { &mut reads.public } else { &mut reads.private }.extend(&summary.uses.columns);
+            reads.with_row_pages.extend(page.row.as_ref().map(|row| row.id.table));
+        }
+        reads
+    }
+}
 
 /// Tables, keys and columns are given by their places in the patch.
 pub(super) struct PublicCells {
@@ -27,22 +51,15 @@ pub(super) struct PublicCells {
 }
 
 impl PublicCells {
-    pub(super) fn new(renderer: &Renderer, patch: &Patch, quotable: &[&PageNotes]) -> Self {
+    pub(super) fn new(renderer: &Renderer, reads: &TableReads, patch: &Patch, quotable: &[&PageNotes]) -> Self {
         let (routes, tables) = (renderer.routes, renderer.program.tables());
-        let (mut public, mut private, mut paged) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-        for page in routes.pages().iter().filter(|_| !patch.tables.is_empty()) {
-            let summary = &renderer.overview[page.id].summary;
-            let has_spoiler = summary.layout.directives.iter().any(|placed| placed.is_spoiler);
-            if page.is_quotable() && !has_spoiler { &mut public } else { &mut private }.extend(&summary.uses.columns);
-            paged.extend(page.row.as_ref().map(|row| row.id.table));
-        }
         let mut cells = Self { columns: Vec::new(), pages: Vec::new() };
         let mut is_hidden = Vec::new();
         for table in &patch.tables {
-            let own = public.iter().filter(|&&(id, _)| table.is_version(id));
+            let own = reads.public.iter().filter(|&&(id, _)| table.is_version(id));
             let read = Vec::from_iter(own.filter_map(|&(id, column)| table.column(&tables[id], column)));
-            let is_open = !private.iter().any(|&(id, _)| table.is_version(id));
-            let has_pages = paged.iter().any(|&id| table.is_version(id));
+            let is_open = !reads.private.iter().any(|&(id, _)| table.is_version(id));
+            let has_pages = reads.with_row_pages.iter().any(|&id| table.is_version(id));
             let pages = |key: &ChangedKey| {
                 Vec::from_iter(key.rows().flat_map(|row| routes.pages_of_row(row)).map(|&it| &routes[it]))
             };

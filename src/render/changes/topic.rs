@@ -16,6 +16,8 @@ pub(super) struct Topic {
     pub(super) text: String,
     /// Where the cause is a rule.
     pub(super) formula: Option<Value>,
+    /// Where a rule that moves no shown number can be tried.
+    pub(super) calculator: Option<Value>,
     pub(super) notes: Vec<Value>,
     /// The notes that are folded, and what opens them.
     pub(super) rest: Vec<Value>,
@@ -32,6 +34,7 @@ impl Topic {
             ("url", self.url.into()),
             ("text", self.text.into()),
             ("formula", self.formula.into()),
+            ("calculator", self.calculator.into()),
             ("notes", list(self.notes)),
             ("rest", list(self.rest)),
             ("summary", self.summary.into()),
@@ -41,9 +44,40 @@ impl Topic {
     }
 }
 
-pub(super) fn patch_variable(patch: &Patch, topics: impl Iterator<Item = Value>) -> Value {
+/// Sorts topics by their titles, so that those with the same stand together under one.
+pub(super) fn gather(topics: &mut [Topic]) {
+    topics.sort_by_cached_key(|topic| (topic.title.to_lowercase(), topic.url.clone()));
+    for at in 1..topics.len() {
+        topics[at].is_continued = (&topics[at].title, &topics[at].url) == (&topics[at - 1].title, &topics[at - 1].url);
+    }
+}
+
+/// What a list has of one patch.
+pub(super) enum PatchBody {
+    Topics(Vec<Value>),
+    /// Those of an earlier patch of the list, by its place there.
+    SameAs(usize),
+    /// The address of the list that has them.
+    Elsewhere(String),
+}
+
+/// A list shows the patch that `is_open`, and its steps folded. The reader can choose any other.
+pub(super) fn patch_variable(patch: &Patch, body: PatchBody, is_open: bool) -> Value {
     let [old, new] = patch.labels();
-    object([("old", old.into()), ("new", new.into()), ("topics", list(topics))])
+    let (topics, same_as, url) = match body {
+        PatchBody::Topics(topics) => (topics, String::new(), String::new()),
+        PatchBody::SameAs(place) => (Vec::new(), place.to_string(), String::new()),
+        PatchBody::Elsewhere(url) => (Vec::new(), String::new(), url),
+    };
+    object([
+        ("old", old.into()),
+        ("new", new.into()),
+        ("open", is_open.into()),
+        ("folded", (!is_open && patch.is_step() && !topics.is_empty()).into()),
+        ("topics", list(topics)),
+        ("same_as", same_as.into()),
+        ("url", url.into()),
+    ])
 }
 
 /// Such as "22 changed, 2 gone".

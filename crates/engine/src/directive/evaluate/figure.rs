@@ -142,7 +142,7 @@ impl Drawing<'_> {
         check_points(kept.len() as u64, table.columns.len(), *span)
             .map_err(|diagnostic| diagnostic.help("keep fewer rows with `where`"))?;
         let mut cell = |row, column| {
-            let mut cell = names::cell(&table, row, column);
+            let mut cell = Formatted::of_cell(&table, row, column);
             if column == 0 {
                 cell.markup = Some(Arc::new(Markup::Names(vec![names::key_of_row(&table, row).1])));
             }

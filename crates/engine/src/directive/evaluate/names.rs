@@ -6,15 +6,17 @@ use crate::directive::format::{Format, Formatted, Link, Markup, Name, grouped_ph
 use crate::formula::{Program, Table, Value};
 use crate::words::Phrase;
 
-pub(super) fn cell(table: &Table, row: usize, column: usize) -> Formatted {
-    let value = table.cell(row, column).clone();
-    match table.typed(row, column) {
-        Some(typed) => Formatted::cell(typed, value),
-        None if matches!(value, Value::Label(_)) => {
-            let markup = (table.columns[column] == "source").then(|| Arc::new(Markup::Source));
-            Formatted { markup, ..Formatted::new(Phrase::typed(value.to_string()), value) }
+impl Formatted {
+    pub fn of_cell(table: &Table, row: usize, column: usize) -> Self {
+        let value = table.cell(row, column).clone();
+        match table.typed(row, column) {
+            Some(typed) => Self::cell(typed, value),
+            None if matches!(value, Value::Label(_)) => {
+                let markup = (table.columns[column] == "source").then(|| Arc::new(Markup::Source));
+                Self { markup, ..Self::new(Phrase::typed(value.to_string()), value) }
+            }
+            None => Self::words(spell(&value)),
         }
-        None => Formatted::words(spell(&value)),
     }
 }
 
@@ -63,7 +65,7 @@ pub(super) fn rows_by_key(values: &[Value], program: &Program) -> Vec<Value> {
 }
 
 pub(super) fn key_of_row(table: &Table, row: usize) -> (Value, Name) {
-    let Formatted { value, text, wording, .. } = cell(table, row, 0);
+    let Formatted { value, text, wording, .. } = Formatted::of_cell(table, row, 0);
     (value, Name { text: Phrase { text, wording }, link: Some(Link::Key { table: table.id, row }) })
 }
 

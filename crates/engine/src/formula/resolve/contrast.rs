@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Expression};
 use super::program::Program;
-use super::tree::{DefId, Kind, Node};
+use super::tree::{DefId, Kind, Node, Part};
 use crate::distribution::Budget;
 use crate::formula::value::arithmetic::Operator;
 use crate::formula::value::{Value, functions};
@@ -10,7 +10,7 @@ use crate::formula::value::{Value, functions};
 /// What two versions make of a formula's or an expression's own code. A table that has versions is no difference.
 #[derive(Default)]
 pub struct Contrast {
-    /// Whether a test of the version, such as `since("2.0")`, has another answer.
+    /// Whether other code is left once each test of the version, such as `since("2.0")`, has its answer.
     pub differs: bool,
     /// Whether it reads the version in a way that only running it can judge, as in `since(item.added)`.
     pub may_differ: bool,
@@ -44,29 +44,50 @@ impl Program {
 }
 
 impl Contrast {
-    fn add(&mut self, node: &Node, pair: VersionPair) {
-        let in_both = |node| pair.versions.map(|version| known(node, pair.game, version));
-        if let [Some(old), Some(new)] = in_both(node) {
-            let is_test = matches!(new, Value::Bool(_));
-            self.differs |= is_test && old != new;
-            self.may_differ |= !is_test && !matches!(new, Value::Table(_)) && old != new;
-        } else if let Kind::If(arms, otherwise) = &node.kind {
-            for (condition, then) in arms {
-                self.add(condition, pair);
-                match in_both(condition).map(|value| value?.truth()) {
-                    [Some(false), Some(false)] => {}
-                    [Some(true), Some(true)] => return self.add(then, pair),
-                    _ => self.add(then, pair),
-                }
-            }
-            self.add(otherwise, pair);
+    fn add(&mut self, root: &Node, pair: VersionPair) {
+        let [old, new] = pair.versions.map(|version| {
+            let mut left = root.clone();
+            answer_tests(&mut left, pair.game, version);
+            self.add_reads(&left, pair);
+            Part::of(&left).fingerprint
+        });
+        self.differs |= old != new;
+    }
+
+    fn add_reads(&mut self, node: &Node, pair: VersionPair) {
+        if let [Some(old), Some(new)] = pair.versions.map(|version| known(node, pair.game, version)) {
+            self.may_differ |= !matches!(new, Value::Table(_)) && old != new;
         } else if let Kind::InVersion(version, _) = &node.kind {
-            self.add(version, pair);
+            self.add_reads(version, pair);
         } else {
             if let Kind::Call(id, _) = node.kind {
-                self.calls.push(id);
+                self.calls.extend((!self.calls.contains(&id)).then_some(id));
             }
-            node.children().into_iter().for_each(|(child, _)| self.add(child, pair));
+            node.children().into_iter().for_each(|(child, _)| self.add_reads(child, pair));
+        }
+    }
+}
+
+/// Leaves the code that one version can reach.
+fn answer_tests(node: &mut Node, game: usize, version: usize) {
+    if let Some(answer @ Value::Bool(_)) = known(node, game, version) {
+        node.kind = Kind::Constant(answer);
+        return;
+    }
+    // What `in_version` computes does not depend on the version around it.
+    let open = if matches!(node.kind, Kind::InVersion(..)) { 1 } else { usize::MAX };
+    node.children_mut().into_iter().take(open).for_each(|(child, _)| answer_tests(child, game, version));
+    if let Kind::Remembered(_, inner) | Kind::Watched(_, inner) = &mut node.kind {
+        *node = inner.take();
+    } else if let Kind::If(arms, otherwise) = &mut node.kind {
+        let answer = |(condition, _): &(Node, Node)| condition.constant()?.truth();
+        if let Some(taken) = arms.iter().position(|arm| answer(arm) == Some(true)) {
+            **otherwise = arms[taken].1.take();
+            arms.truncate(taken);
+        }
+        arms.retain(|arm| answer(arm).is_none());
+        if arms.is_empty() {
+            *node = otherwise.take();
         }
     }
 }
