@@ -44,7 +44,7 @@ pub(super) struct Args {
 
 /// The worst that has become of some citations.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+enum DriftStatus {
     Unchanged,
     Moved,
     Changed,
@@ -116,12 +116,13 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     }
 
     let with = |wanted| findings.iter().filter(move |(status, _)| *status == wanted).map(|(_, text)| text);
-    for (status, word) in [(Status::Changed, "changed"), (Status::Moved, "moved")] {
+    for (status, word) in [(DriftStatus::Changed, "changed"), (DriftStatus::Moved, "moved")] {
         for text in with(status) {
             console.print(&format!("{word}: {text}\n"))?;
         }
     }
-    let [changed, moved, unchanged] = [Status::Changed, Status::Moved, Status::Unchanged].map(|s| with(s).count());
+    let [changed, moved, unchanged] =
+        [DriftStatus::Changed, DriftStatus::Moved, DriftStatus::Unchanged].map(|s| with(s).count());
     let formulas = counted(findings.len() - rows, "formula");
     let all = if rows == 0 { formulas } else { format!("{formulas} and {}", counted(rows, "table row")) };
     let (from, to) = (pinned.short(), target.short());
@@ -225,10 +226,14 @@ fn nearest_pins<'a>(
     Ok(pins)
 }
 
-fn examine(citations: &[Citation], drift: &mut Drift, rewrite: &mut Rewrite) -> Result<(Status, String), GitError> {
-    let (mut status, mut details) = (Status::Unchanged, String::new());
+fn examine(
+    citations: &[Citation],
+    drift: &mut Drift,
+    rewrite: &mut Rewrite,
+) -> Result<(DriftStatus, String), GitError> {
+    let (mut status, mut details) = (DriftStatus::Unchanged, String::new());
     for citation in citations {
-        let (mut own, mut places) = (Status::Unchanged, Vec::new());
+        let (mut own, mut places) = (DriftStatus::Unchanged, Vec::new());
         let whole_file = citation.lines.is_empty().then_some(None);
         for lines in citation.lines.iter().copied().map(Some).chain(whole_file) {
             let cited = lines.map_or_else(|| citation.path.clone(), |lines| place(&citation.path, lines));
@@ -240,12 +245,12 @@ fn examine(citations: &[Citation], drift: &mut Drift, rewrite: &mut Rewrite) -> 
                 }
                 Finding::Moved { path, lines } => {
                     places.push((path.clone(), lines));
-                    (Status::Moved, format!("is now {}", place(&path, lines)), vec![])
+                    (DriftStatus::Moved, format!("is now {}", place(&path, lines)), vec![])
                 }
                 Finding::Copied { path, lines, header } => {
                     let copy = place(&path, lines);
                     (
-                        Status::Changed,
+                        DriftStatus::Changed,
                         format!("may have changed: {copy} is the same, but another place has `{header}`"),
                         vec![],
                     )
@@ -253,20 +258,20 @@ fn examine(citations: &[Citation], drift: &mut Drift, rewrite: &mut Rewrite) -> 
                 Finding::ChangedUnseen => {
                     let text =
                         "has changed, or other lines of its file have: with Git LFS installed, they are compared";
-                    (Status::Changed, text.into(), vec![])
+                    (DriftStatus::Changed, text.into(), vec![])
                 }
-                Finding::Invalid(reason) => (Status::Changed, format!("is cited wrongly: {reason}"), vec![]),
+                Finding::Invalid(reason) => (DriftStatus::Changed, format!("is cited wrongly: {reason}"), vec![]),
                 Finding::Changed { place: None, patch } => {
-                    (Status::Changed, "has changed: the file is gone".into(), patch)
+                    (DriftStatus::Changed, "has changed: the file is gone".into(), patch)
                 }
                 Finding::Changed { place: Some((path, line)), patch } => {
-                    (Status::Changed, format!("has changed, near {path}:{line}"), patch)
+                    (DriftStatus::Changed, format!("has changed, near {path}:{line}"), patch)
                 }
             };
             own = own.max(found);
             details += &format!("  {}\n{}", printable_line(&format!("{cited} {text}")), indented(&patch));
         }
-        if own != Status::Unchanged && !rewrite.add(citation, &places) && own == Status::Moved {
+        if own != DriftStatus::Unchanged && !rewrite.add(citation, &places) && own == DriftStatus::Moved {
             details += "  `--write` cannot rewrite this: its lines are in several files, or its text needs escapes\n";
         }
         status = status.max(own);

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use sourcedive_engine::hash::fingerprint;
 
 use super::item::name_of;
-use super::outcome::Outcome;
-use super::ranges::{self, Key, Point, Points};
-use super::{Difference, Status, domains, rules};
+use super::outcome::ShownOutcome;
+use super::ranges::{self, PointKey, ResultPoint, ResultPoints};
+use super::{ChangeStatus, Difference, domains, rules};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Calculator, Input, Line, LineResult, nearest_in};
 use crate::distribution::budget::MAX_STEPS;
@@ -25,7 +25,7 @@ const INPUT_STEPS: u64 = 20;
 
 /// How hard one line is tried.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct TrialEffort {
     /// Along one input. A calculator with no more settings than this is tried at all of them.
     points: u64,
     /// Of the corners, and of the mixed settings after them.
@@ -36,7 +36,7 @@ pub(super) struct Effort {
     line_steps: u64,
 }
 
-impl Effort {
+impl TrialEffort {
     /// For a calculator on each of thousands of pages.
     pub(super) const EVERY_ROW: Self =
         Self { points: 101, settings: 16, steps: MAX_STEPS / 1000, line_steps: MAX_STEPS / 100 };
@@ -48,7 +48,7 @@ impl Effort {
 }
 
 /// One `y` line of a calculator.
-pub(super) struct Live<'a> {
+pub(super) struct CalculatorLine<'a> {
     pub(super) program: &'a Program,
     pub(super) version: Option<&'a Version>,
     pub(super) calculator: &'a Calculator,
@@ -56,20 +56,23 @@ pub(super) struct Live<'a> {
     pub(super) result: &'a LineResult,
 }
 
-pub(super) fn differences([old, new]: [&Live; 2], mut effort: Effort) -> (Status, Vec<Difference>) {
-    let [before, after] = [old, new].map(|live| Outcome::of(&live.result.formatted));
+pub(super) fn differences(
+    [old, new]: [&CalculatorLine; 2],
+    mut effort: TrialEffort,
+) -> (ChangeStatus, Vec<Difference>) {
+    let [before, after] = [old, new].map(|live| ShownOutcome::of(&live.result.formatted));
     let at_start = (before.fingerprint != after.fingerprint)
         .then(|| Difference::between("at the starting inputs".to_owned(), Some(&before), Some(&after)));
     let mut found = Vec::from_iter(at_start.clone());
     let (old_inputs, new_inputs) = (&old.calculator.inputs, &new.calculator.inputs);
     let place = |input: &Input| new_inputs.iter().position(|theirs| theirs.variable == input.variable);
     let (places, [old_read, mut read]) =
-        (Vec::from_iter(old_inputs.iter().map(place)), [old, new].map(Live::inputs_read));
+        (Vec::from_iter(old_inputs.iter().map(place)), [old, new].map(CalculatorLine::inputs_read));
     if old_read.iter().any(|&at| places[at].is_none()) {
         let names =
             |inputs: &[Input], read: &[usize]| Vec::from_iter(read.iter().map(|&at| &*inputs[at].variable)).join(", ");
         found.push(Difference::of_texts("the inputs", names(old_inputs, &old_read), names(new_inputs, &read)));
-        return (Status::Changed, found);
+        return (ChangeStatus::Changed, found);
     }
     read.extend(old_read.iter().filter_map(|&at| places[at]));
     read.sort_unstable();
@@ -83,16 +86,17 @@ pub(super) fn differences([old, new]: [&Live; 2], mut effort: Effort) -> (Status
     }));
 
     if rules::agree([old, new]) {
-        return (Status::Changed, found);
+        return (ChangeStatus::Changed, found);
     }
     if at_start.is_some() {
         // That it has changed is known, and the sweeps only say more.
         effort.steps = effort.steps.min(MAX_STEPS / 200);
     }
     effort.steps = effort.steps.min(effort.line_steps / (read.len() as u64 + 1));
-    let mut trial = Trial { sides: [old, new].map(Runner::new), places, effort, is_costly: false, is_certain: true };
+    let mut trial =
+        PairedTrial { sides: [old, new].map(Runner::new), places, effort, is_costly: false, is_certain: true };
     // The first setting pays for what all share, such as a table's index.
-    let start = vec![Position::Start; new_inputs.len()];
+    let start = vec![InputPosition::Start; new_inputs.len()];
     trial.at(&start);
     let cost = trial.sides[1].spent();
     trial.is_costly = cost > COSTLY_STEPS;
@@ -107,15 +111,15 @@ pub(super) fn differences([old, new]: [&Live; 2], mut effort: Effort) -> (Status
     }
     found.extend(sweeps);
     if !found.is_empty() || trial.is_certain {
-        return (Status::Changed, found);
+        return (ChangeStatus::Changed, found);
     }
     let inputs = "its rule differs, but only a sample of its settings was tried, and showed no difference".to_owned();
-    (Status::Sampled, vec![Difference { inputs, old: None, new: None }])
+    (ChangeStatus::Sampled, vec![Difference { inputs, old: None, new: None }])
 }
 
 /// One side's line, ready to be tried.
 struct Runner<'a> {
-    live: &'a Live<'a>,
+    live: &'a CalculatorLine<'a>,
     outer: Vec<Value>,
     evaluator: Evaluator<'a>,
     /// By the evaluators before this one, and on setting the inputs.
@@ -123,7 +127,7 @@ struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    fn new(live: &'a Live<'a>) -> Self {
+    fn new(live: &'a CalculatorLine<'a>) -> Self {
         let outer = live.calculator.outer.iter().map(|(_, value)| value.clone()).collect();
         Self { live, outer, evaluator: live.evaluator(), spent: 0 }
     }
@@ -144,7 +148,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-impl<'a> Live<'a> {
+impl<'a> CalculatorLine<'a> {
     /// By their places, ascending. A character may have a hundred others.
     pub(super) fn inputs_read(&self) -> Vec<usize> {
         self.calculator.form.inputs_read(self.line, self.program)
@@ -161,7 +165,7 @@ impl<'a> Live<'a> {
 
 /// Where an input stands in its domain.
 #[derive(Clone, Copy)]
-enum Position {
+enum InputPosition {
     Start,
     /// A place past the high end is that end.
     Nth(u64),
@@ -172,30 +176,30 @@ enum Position {
 /// What both sides give at one setting.
 struct Answers {
     values: Vec<Value>,
-    outcomes: [Outcome; 2],
+    outcomes: [ShownOutcome; 2],
     /// Of the first input whose bounds moved, and not alike on both sides.
     bounds: Option<Difference>,
 }
 
 /// Tries both sides at settings of the new calculator's inputs.
-struct Trial<'a> {
+struct PairedTrial<'a> {
     sides: [Runner<'a>; 2],
     /// Where each of the old inputs is among the new.
     places: Vec<Option<usize>>,
-    effort: Effort,
+    effort: TrialEffort,
     /// Whether a setting takes more work than finding out what it reads.
     is_costly: bool,
     /// Whether all settings were tried, and none ran into a limit.
     is_certain: bool,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> PairedTrial<'a> {
     fn inputs(&self) -> &'a [Input] {
         &self.sides[1].live.calculator.inputs
     }
 
     /// Nothing where the new calculator's inputs cannot be set so.
-    fn at(&mut self, positions: &[Position]) -> Option<Answers> {
+    fn at(&mut self, positions: &[InputPosition]) -> Option<Answers> {
         let (inputs, places) = (self.inputs(), &self.places);
         let [old, new] = &mut self.sides;
         let mut moved = vec![None; inputs.len()];
@@ -203,10 +207,10 @@ impl<'a> Trial<'a> {
             let input = &inputs[place];
             moved[place] = input.is_dependent.then(|| domain.clone());
             match positions[place] {
-                Position::Start if input.is_dependent => nearest_in(domain, &input.start),
-                Position::Start => input.start.clone(),
-                Position::Nth(nth) => domain.nth(nth.min(domain.count() - 1)),
-                Position::Wrapped(nth) => domain.nth(nth % domain.count()),
+                InputPosition::Start if input.is_dependent => nearest_in(domain, &input.start),
+                InputPosition::Start => input.start.clone(),
+                InputPosition::Nth(nth) => domain.nth(nth.min(domain.count() - 1)),
+                InputPosition::Wrapped(nth) => domain.nth(nth % domain.count()),
             }
         });
         self.is_certain &= values.is_ok();
@@ -221,7 +225,7 @@ impl<'a> Trial<'a> {
             values[at].clone()
         });
         if self.is_costly && rules::agree_at([old.live, new.live], &values[..inputs.len()]) {
-            return Some(Answers { values, outcomes: [(); 2].map(|()| Outcome::words("")), bounds });
+            return Some(Answers { values, outcomes: [(); 2].map(|()| ShownOutcome::words("")), bounds });
         }
         let results = [(old, old_values), (new, Ok(values.clone()))]
             .map(|(side, values)| side.live.line.evaluate(&mut side.evaluator, &values?));
@@ -235,12 +239,13 @@ impl<'a> Trial<'a> {
         if results[0].is_err() && old_inputs.iter().zip(places).any(is_new) {
             return None;
         }
-        let outcomes = results.map(|result| result.map_or_else(|_| Outcome::words("an error"), |it| Outcome::of(&it)));
+        let outcomes =
+            results.map(|result| result.map_or_else(|_| ShownOutcome::words("an error"), |it| ShownOutcome::of(&it)));
         Some(Answers { values, outcomes, bounds })
     }
 
     /// Varies one input, with the others where they start.
-    fn sweep(&mut self, mut positions: Vec<Position>, place: usize) -> Vec<Difference> {
+    fn sweep(&mut self, mut positions: Vec<InputPosition>, place: usize) -> Vec<Difference> {
         if self.sides[1].spent() > self.effort.line_steps {
             return Vec::new();
         }
@@ -255,16 +260,19 @@ impl<'a> Trial<'a> {
                 break;
             }
             positions[place] =
-                Position::Nth((u128::from(nth) * u128::from(count - 1) / u128::from((planned - 1).max(1))) as u64);
+                InputPosition::Nth((u128::from(nth) * u128::from(count - 1) / u128::from((planned - 1).max(1))) as u64);
             tried += 1;
             let Some(Answers { values, outcomes, .. }) = self.at(&positions) else { continue };
             let name = (!matches!(input.domain, Domain::Range(_))).then(|| name_of(&values[place], program));
             for (side, outcome) in sides.iter_mut().zip(outcomes) {
-                side.push(Point { at: Some(Key { value: values[place].clone(), name: name.clone() }), outcome });
+                side.push(ResultPoint {
+                    at: Some(PointKey { value: values[place].clone(), name: name.clone() }),
+                    outcome,
+                });
             }
         }
         let axis = if tried < count { format!("{} (sampled)", input.label) } else { input.label.clone() };
-        let [old, new] = sides.map(|points| Points::along(&axis, points));
+        let [old, new] = sides.map(|points| ResultPoints::along(&axis, points));
         ranges::differences(&old, &new, MOST_LISTED_STEPS)
     }
 
@@ -284,7 +292,7 @@ impl<'a> Trial<'a> {
                 self.is_certain = false;
                 break;
             }
-            let mut positions = vec![Position::Start; inputs.len()];
+            let mut positions = vec![InputPosition::Start; inputs.len()];
             varied.iter().zip(setting).for_each(|(&at, position)| positions[at] = position);
             let Some(Answers { values, outcomes: [old, new], bounds }) = self.at(&positions) else { continue };
             if bounds.is_none() && old.fingerprint == new.fingerprint {
@@ -308,33 +316,33 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn nth_setting(mut nth: u64, counts: &[u64]) -> Vec<Position> {
+fn nth_setting(mut nth: u64, counts: &[u64]) -> Vec<InputPosition> {
     let digit = |&count: &u64| {
         let digit = nth % count;
         nth /= count;
-        Position::Nth(digit)
+        InputPosition::Nth(digit)
     };
     counts.iter().map(digit).collect()
 }
 
 /// All inputs at their high end, all at their low end, and then the other corners, or `most` of them at random.
-fn corners(inputs: usize, most: u64) -> impl Iterator<Item = Vec<Position>> {
+fn corners(inputs: usize, most: u64) -> impl Iterator<Item = Vec<InputPosition>> {
     let count = 2u64.saturating_pow(inputs as u32);
     let others = (1..count.min(most) - 1).map(move |nth| if count <= most { nth } else { fingerprint(nth) });
     let corner = move |bits: u64| {
         let end = |place: usize| if bits.rotate_right(place as u32) & 1 == 1 { u64::MAX } else { 0 };
-        (0..inputs).map(|place| Position::Nth(end(place))).collect()
+        (0..inputs).map(|place| InputPosition::Nth(end(place))).collect()
     };
     [u64::MAX, 0].into_iter().chain(others).map(corner)
 }
 
 /// A special case often needs some inputs at an end or at their start, and others anywhere.
-fn mixed_setting(round: u64, inputs: usize) -> Vec<Position> {
+fn mixed_setting(round: u64, inputs: usize) -> Vec<InputPosition> {
     let position = |place: usize| match fingerprint((round, place as u64)) {
-        random if random % 8 == 0 => Position::Nth(0),
-        random if random % 8 == 1 => Position::Nth(u64::MAX),
-        random if random % 8 == 2 => Position::Start,
-        random => Position::Wrapped(random / 8),
+        random if random % 8 == 0 => InputPosition::Nth(0),
+        random if random % 8 == 1 => InputPosition::Nth(u64::MAX),
+        random if random % 8 == 2 => InputPosition::Start,
+        random => InputPosition::Wrapped(random / 8),
     };
     (0..inputs).map(position).collect()
 }

@@ -1,9 +1,7 @@
 //! A table or a chart of a page as plain rows, so that two of them can be paired by their content.
 
-use sourcedive_engine::hash::fingerprint;
-
 use super::rows::{self, RowCell, RowPair};
-use crate::directive::{Axis, Body, Figure, Formatted, LineText, Markup, Tally};
+use crate::directive::{Axis, Body, Figure, Formatted, LineText, Tally};
 use crate::formula::Value;
 use crate::words::{Phrase, Words};
 
@@ -77,41 +75,33 @@ impl<'a> FigureRows<'a> {
     }
 }
 
-/// Two sheets side by side.
+/// Two figures side by side.
 pub(super) struct PairedFigures {
-    /// The places of each column in the old and the new sheet.
+    /// The places of each column in the old and the new figure.
     pub(super) columns: Vec<[Option<usize>; 2]>,
     /// Their `told_by` are places in `columns`.
     pub(super) rows: Vec<RowPair>,
 }
 
-pub(super) fn pair(sheets: [&FigureRows; 2]) -> PairedFigures {
+pub(super) fn pair(sides: [&FigureRows; 2]) -> PairedFigures {
     // The first column of a data table holds its keys, whatever it is called.
-    let heading =
-        |(nth, it): (usize, &FigureColumn)| vec![key_cell((nth > 0 || it.line.is_some()).then_some(&it.label.text))];
-    let headings = sheets.map(|sheet| Vec::from_iter(sheet.columns.iter().enumerate().map(heading)));
+    let heading = |(nth, it): (usize, &FigureColumn)| {
+        vec![RowCell::key((nth > 0 || it.line.is_some()).then_some(&it.label.text))]
+    };
+    let headings = sides.map(|figure| Vec::from_iter(figure.columns.iter().enumerate().map(heading)));
     let columns = Vec::from_iter(rows::pair([&headings[0], &headings[1]]).into_iter().map(|pair| pair.rows));
     let cells = [0, 1].map(|side| {
         let cells = |row: &FigureRow| {
-            let cell = |places: &[Option<usize>; 2]| places[side].and(places[1 - side]).and(places[side]);
-            let cells = columns.iter().map(|places| cell(places).map(|at| row_cell(row.cells[at])).unwrap_or_default());
-            [key_cell(&row.name.text)].into_iter().chain(cells).collect()
+            let cell = |places: &[Option<usize>; 2]| places[1 - side].and(places[side]);
+            let cells =
+                columns.iter().map(|places| cell(places).map(|at| RowCell::of(row.cells[at])).unwrap_or_default());
+            [RowCell::key(&row.name.text)].into_iter().chain(cells).collect()
         };
-        Vec::from_iter(sheets[side].rows.iter().map(cells))
+        Vec::from_iter(sides[side].rows.iter().map(cells))
     });
     let mut rows = rows::pair([&cells[0], &cells[1]]);
     rows.iter_mut().flat_map(|pair| &mut pair.told_by).for_each(|column| *column -= 1);
     PairedFigures { columns, rows }
-}
-
-pub(super) fn key_cell(key: impl std::hash::Hash) -> RowCell {
-    RowCell { fingerprint: fingerprint(key), is_label: true }
-}
-
-/// A citation moves with every version of the game's code, so it tells nothing of its row.
-pub(super) fn row_cell(result: &Formatted) -> RowCell {
-    let own = RowCell { fingerprint: result.fingerprint, is_label: result.value.as_label().is_some() };
-    if matches!(result.markup.as_deref(), Some(Markup::Source)) { RowCell::default() } else { own }
 }
 
 /// Such as `Favor 200`.

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sourcedive_engine::hash::fingerprint;
 
-use super::Side;
-use super::calculator::Live;
+use super::RevisionResults;
+use super::calculator::CalculatorLine;
 use super::figure_rows::{self, FigureRows, PairedFigures};
-use super::outcome::{Outcome, fingerprint_of};
-use super::ranges::{Gap, Key, Point, PointRow, Points};
+use super::outcome::{ShownOutcome, fingerprint_of};
+use super::ranges::{Gap, PointKey, PointRow, ResultPoint, ResultPoints};
 use super::rows::RowPair;
 use crate::diagnostic::{Sources, Span};
 use crate::directive::{
@@ -22,7 +22,7 @@ use crate::page::Published;
 use crate::wiki::text::one_line;
 
 /// An inline value, or one line of a block.
-pub(super) struct Item<'a> {
+pub(super) struct ComparedItem<'a> {
     pub(super) published: Published<'a>,
     pub(super) sources: &'a Sources,
     pub(super) span: Span,
@@ -34,31 +34,31 @@ pub(super) struct Item<'a> {
     pub(super) expression: String,
     /// The keys of what the sections and includes around it were repeated for.
     pub(super) scope: String,
-    pub(super) results: Results<'a>,
+    pub(super) results: ItemResults<'a>,
     /// Of the inputs and results alone, whatever they are called.
     pub(super) fingerprint: u64,
 }
 
-impl Item<'_> {
+impl ComparedItem<'_> {
     pub(super) fn is_repeated(&self) -> bool {
         self.published.page.row.is_some() || !self.scope.is_empty()
     }
 }
 
 /// A `place` is a figure, and which of its lines or columns this is.
-pub(super) enum Results<'a> {
+pub(super) enum ItemResults<'a> {
     One(&'a Formatted),
     Words(String),
-    Claim(Box<Outcome>),
+    Claim(Box<ShownOutcome>),
     Curve { x: &'a Axis, series: &'a Series, place: (&'a Figure, usize) },
     Bars { figure: &'a Figure, axis: &'a str, outcomes: &'a [Value], bars: &'a Bars },
     Heat { x: &'a Axis, rows: &'a Axis, cells: &'a [Formatted] },
     Column { axis: &'a str, rows: &'a [Vec<Formatted>], place: (&'a Figure, usize) },
-    Calculator(Live<'a>),
+    Calculator(CalculatorLine<'a>),
 }
 
 /// `programs` are those of both revisions.
-pub(super) fn items<'a>(side: &Side<'a>, programs: [&Program; 2]) -> Vec<Item<'a>> {
+pub(super) fn items<'a>(side: &RevisionResults<'a>, programs: [&Program; 2]) -> Vec<ComparedItem<'a>> {
     let of_directive = |&published: &Published<'a>| {
         let ((kind, parts), title) = (parts(published, side.program), title(published.computed));
         let scope = scope(published, side.program, programs);
@@ -67,7 +67,19 @@ pub(super) fn items<'a>(side: &Side<'a>, programs: [&Program; 2]) -> Vec<Item<'a
         parts.into_iter().map(move |(PartName { span, label, expression }, results)| {
             let (span, sources, kind) = (span.unwrap_or(published.directive.span), side.sources, kind.name());
             let (scope, fingerprint) = (scope.clone(), results.fingerprint());
-            Item { published, sources, span, kind, title, label, block, expression, scope, results, fingerprint }
+            ComparedItem {
+                published,
+                sources,
+                span,
+                kind,
+                title,
+                label,
+                block,
+                expression,
+                scope,
+                results,
+                fingerprint,
+            }
         })
     };
     side.published.par_iter().flat_map_iter(of_directive).collect()
@@ -140,10 +152,10 @@ pub(super) fn own_label(line: &LineText) -> Option<&str> {
 }
 
 /// Where keys repeat, rows are paired by all that their table shows, and named by what tells them apart.
-pub(super) fn paired_points(results: [&Results; 2]) -> [Points; 2] {
-    let [Some(old), Some(new)] = results.map(Results::place) else { return results.map(Results::points) };
+pub(super) fn paired_points(results: [&ItemResults; 2]) -> [ResultPoints; 2] {
+    let [Some(old), Some(new)] = results.map(ItemResults::place) else { return results.map(ItemResults::points) };
     if !results.iter().any(|results| results.has_repeated_keys()) {
-        return results.map(Results::points);
+        return results.map(ItemResults::points);
     }
     let (places, sheets) = ([old, new], [old.0, new.0].map(FigureRows::of));
     let PairedFigures { columns, rows } = figure_rows::pair([&sheets[0], &sheets[1]]);
@@ -152,9 +164,9 @@ pub(super) fn paired_points(results: [&Results; 2]) -> [Points; 2] {
             let row = &sheets[side].rows[pair.rows[side]?];
             let cells = pair.told_by.iter().filter_map(|&column| Some(&*row.cells[columns[column][side]?].text));
             let name = [&*row.name.text].into_iter().chain(cells).collect::<Vec<_>>().join(", ");
-            Some(Point::named(row.key.clone(), name, row.cells[places[side].1]))
+            Some(ResultPoint::named(row.key.clone(), name, row.cells[places[side].1]))
         };
-        Points::along(sheets[side].axis, rows.iter().filter_map(point).collect())
+        ResultPoints::along(sheets[side].axis, rows.iter().filter_map(point).collect())
     })
 }
 
@@ -174,15 +186,15 @@ impl<'a> PartName<'a> {
     }
 }
 
-type Part<'a> = (PartName<'a>, Results<'a>);
+type ItemPart<'a> = (PartName<'a>, ItemResults<'a>);
 
-fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Vec<Part<'a>>) {
-    let one = |result: &'a LineResult| (PartName::line(&result.line), Results::One(&result.formatted));
+fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Vec<ItemPart<'a>>) {
+    let one = |result: &'a LineResult| (PartName::line(&result.line), ItemResults::One(&result.formatted));
     match published.computed {
         Computed::Inline(result) => (Kind::Inline, vec![one(result)]),
         Computed::Infobox(infobox) => (Kind::Infobox, infobox.results.iter().map(one).collect()),
         Computed::Claim(claim) => {
-            let outcome = Results::Claim(Box::new(Outcome::of_claim(claim)));
+            let outcome = ItemResults::Claim(Box::new(ShownOutcome::of_claim(claim)));
             (Kind::Claim, vec![(PartName::line(&claim.computed.line), outcome)])
         }
         Computed::Table(figure) => (Kind::Table, figure_parts(figure)),
@@ -190,42 +202,45 @@ fn parts<'a>(published: Published<'a>, program: &'a Program) -> (Kind, Vec<Part<
         Computed::Calculator(calculator) => {
             let version = published.page.version.as_deref();
             let parts = calculator.form.lines().zip(&calculator.results).map(|(line, result)| {
-                (PartName::line(&result.line), Results::Calculator(Live { program, version, calculator, line, result }))
+                (
+                    PartName::line(&result.line),
+                    ItemResults::Calculator(CalculatorLine { program, version, calculator, line, result }),
+                )
             });
             (Kind::Calculator, parts.collect())
         }
     }
 }
 
-fn figure_parts(figure: &Figure) -> Vec<Part<'_>> {
-    let mut parts: Vec<Part> = match &figure.body {
+fn figure_parts(figure: &Figure) -> Vec<ItemPart<'_>> {
+    let mut parts: Vec<ItemPart> = match &figure.body {
         Body::Lines { x, series } => series
             .iter()
             .zip(0..)
-            .map(|(series, nth)| (PartName::line(&series.line), Results::Curve { x, series, place: (figure, nth) }))
+            .map(|(series, nth)| (PartName::line(&series.line), ItemResults::Curve { x, series, place: (figure, nth) }))
             .collect(),
         Body::Distributions { label: axis, outcomes, series } => series
             .iter()
-            .map(|bars| (PartName::line(&bars.line), Results::Bars { figure, axis, outcomes, bars }))
+            .map(|bars| (PartName::line(&bars.line), ItemResults::Bars { figure, axis, outcomes, bars }))
             .collect(),
-        Body::Heat { x, rows, line, cells } => vec![(PartName::line(line), Results::Heat { x, rows, cells })],
+        Body::Heat { x, rows, line, cells } => vec![(PartName::line(line), ItemResults::Heat { x, rows, cells })],
         // The keys are compared with each other column, where there is one.
         Body::Data { columns, rows } => (usize::from(columns.len() > 1)..columns.len())
             .map(|column| {
                 (
                     PartName::words(&columns[column]),
-                    Results::Column { axis: &columns[0], rows, place: (figure, column) },
+                    ItemResults::Column { axis: &columns[0], rows, place: (figure, column) },
                 )
             })
             .collect(),
     };
     if !figure.notes.is_empty() {
-        parts.push((PartName::words("its note"), Results::Words(figure.notes.join(" "))));
+        parts.push((PartName::words("its note"), ItemResults::Words(figure.notes.join(" "))));
     }
     parts
 }
 
-impl Results<'_> {
+impl ItemResults<'_> {
     fn place(&self) -> Option<(&Figure, usize)> {
         if let Self::Curve { place, .. } | Self::Column { place, .. } = self { Some(*place) } else { None }
     }
@@ -240,25 +255,29 @@ impl Results<'_> {
     }
 
     /// Every input with its result.
-    pub(super) fn points(&self) -> Points {
+    pub(super) fn points(&self) -> ResultPoints {
         match *self {
-            Self::One(formatted) => Points::single(Outcome::of(formatted)),
-            Self::Words(ref words) => Points::single(Outcome::words(words)),
-            Self::Claim(ref outcome) => Points::single(Outcome::clone(outcome)),
-            Self::Calculator(ref live) => Points::single(Outcome::of(&live.result.formatted)),
-            Self::Curve { x, series, .. } => Points::along(&x.label, on_axis(x, |point| series.at(point))),
+            Self::One(formatted) => ResultPoints::single(ShownOutcome::of(formatted)),
+            Self::Words(ref words) => ResultPoints::single(ShownOutcome::words(words)),
+            Self::Claim(ref outcome) => ResultPoints::single(ShownOutcome::clone(outcome)),
+            Self::Calculator(ref live) => ResultPoints::single(ShownOutcome::of(&live.result.formatted)),
+            Self::Curve { x, series, .. } => ResultPoints::along(&x.label, on_axis(x, |point| series.at(point))),
             Self::Heat { x, rows, cells } => {
                 let points = |row| on_axis(x, |at| &cells[row * x.len() + at]);
                 let all = (0..rows.len()).map(|row| PointRow { at: Some(key(rows, row)), points: points(row) });
-                Points { rows_axis: rows.label.clone(), rows: all.collect(), ..Points::along(&x.label, Vec::new()) }
+                ResultPoints {
+                    rows_axis: rows.label.clone(),
+                    rows: all.collect(),
+                    ..ResultPoints::along(&x.label, Vec::new())
+                }
             }
             Self::Bars { figure, axis, outcomes, bars } => {
                 let point = |(nth, (at, formatted)): (usize, (&Value, _))| match figure.bins.get(nth) {
                     Some((low, high)) => {
                         let name = format_range(&format_number(low), &format_number(high));
-                        Point::named(at.clone(), name, formatted)
+                        ResultPoint::named(at.clone(), name, formatted)
                     }
-                    None => Point { at: Some(Key::of(at.clone())), outcome: Outcome::of(formatted) },
+                    None => ResultPoint { at: Some(PointKey::of(at.clone())), outcome: ShownOutcome::of(formatted) },
                 };
                 let gap = match bars.tally {
                     _ if figure.window.is_some() || !figure.bins.is_empty() || !figure.notes.is_empty() => Gap::Nothing,
@@ -266,15 +285,15 @@ impl Results<'_> {
                     Tally::AtLeast => Gap::AsNext,
                     Tally::AtMost => Gap::AsPrevious,
                 };
-                Points {
+                ResultPoints {
                     gap,
-                    ..Points::along(axis, outcomes.iter().zip(&bars.chances).enumerate().map(point).collect())
+                    ..ResultPoints::along(axis, outcomes.iter().zip(&bars.chances).enumerate().map(point).collect())
                 }
             }
             Self::Column { axis, rows, place: (_, column) } => {
                 let point =
-                    |row: &Vec<Formatted>| Point::named(row[0].value.clone(), row[0].text.clone(), &row[column]);
-                Points::along(axis, rows.iter().map(point).collect())
+                    |row: &Vec<Formatted>| ResultPoint::named(row[0].value.clone(), row[0].text.clone(), &row[column]);
+                ResultPoints::along(axis, rows.iter().map(point).collect())
             }
         }
     }
@@ -309,10 +328,10 @@ impl Results<'_> {
     }
 }
 
-fn key(axis: &Axis, point: usize) -> Key {
-    Key { value: axis.value(point), name: (!axis.is_range()).then(|| axis.name(point)) }
+fn key(axis: &Axis, point: usize) -> PointKey {
+    PointKey { value: axis.value(point), name: (!axis.is_range()).then(|| axis.name(point)) }
 }
 
-fn on_axis<'a>(x: &Axis, result: impl Fn(usize) -> &'a Formatted) -> Vec<Point> {
-    (0..x.len()).map(|at| Point { at: Some(key(x, at)), outcome: Outcome::of(result(at)) }).collect()
+fn on_axis<'a>(x: &Axis, result: impl Fn(usize) -> &'a Formatted) -> Vec<ResultPoint> {
+    (0..x.len()).map(|at| ResultPoint { at: Some(key(x, at)), outcome: ShownOutcome::of(result(at)) }).collect()
 }

@@ -19,12 +19,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sourcedive_engine::hash::fingerprint;
 
-use self::calculator::Effort;
-use self::item::{Item, Results};
-use self::outcome::Outcome;
+use self::calculator::TrialEffort;
+use self::item::{ComparedItem, ItemResults};
+use self::outcome::ShownOutcome;
 use self::pairing::Pair;
 pub(crate) use self::patch::{
-    ChangedKey, Note, NoteCause, NoteForm, NotePart, PageNotes, Patch, PlacedNote, RuleInCalculator,
+    ChangedKey, NoteCause, NoteForm, NotePart, PageNotes, Patch, PatchNote, PlacedNote, RuleInCalculator,
 };
 pub(crate) use self::versions::MovedDefault;
 use crate::diagnostic::{Sources, Span};
@@ -32,11 +32,12 @@ use crate::formula::Program;
 use crate::page::Published;
 use crate::wiki::routes::Page;
 
-const MOST_STEPS: usize = 12;
+/// Of a curve that are listed one by one.
+const MOST_LISTED_STEPS: usize = 12;
 
 /// What one revision publishes, in the order of its pages. A page that is the same on both sides may be
 /// left out of both.
-pub(crate) struct Side<'a> {
+pub(crate) struct RevisionResults<'a> {
     pub(crate) program: &'a Program,
     pub(crate) sources: &'a Sources,
     pub(crate) pages: Vec<&'a Page>,
@@ -59,17 +60,37 @@ pub(crate) struct Change<'a> {
     pub(crate) expression: String,
     /// The values that the sections and includes around it were repeated for.
     pub(crate) scope: String,
-    pub(crate) status: Status,
+    pub(crate) status: ChangeStatus,
     pub(crate) differences: Vec<Difference>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Status {
+pub(crate) enum ChangeStatus {
     Changed,
     Removed,
     Added,
     /// A calculator's rule differs, and a sample of its settings showed no difference.
     Sampled,
+}
+
+impl ChangeStatus {
+    fn of<T>(sides: &[Option<T>; 2]) -> Self {
+        match sides {
+            [Some(_), Some(_)] => Self::Changed,
+            [Some(_), None] => Self::Removed,
+            [None, _] => Self::Added,
+        }
+    }
+
+    /// In JSON and in templates.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+            Self::Added => "added",
+            Self::Sampled => "sampled",
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -82,7 +103,7 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    fn between(inputs: String, old: Option<&Outcome>, new: Option<&Outcome>) -> Self {
+    fn between(inputs: String, old: Option<&ShownOutcome>, new: Option<&ShownOutcome>) -> Self {
         Self { inputs, old: old.map(|old| old.told_from(new)), new: new.map(|new| new.told_from(old)) }
     }
 
@@ -98,12 +119,16 @@ pub(crate) struct Comparison<'a> {
     pub(crate) lost_addresses: Vec<String>,
 }
 
-pub(crate) fn between_revisions<'a>(old: Side<'a>, new: Side<'a>, lost_addresses: Vec<String>) -> Comparison<'a> {
+pub(crate) fn between_revisions<'a>(
+    old: RevisionResults<'a>,
+    new: RevisionResults<'a>,
+    lost_addresses: Vec<String>,
+) -> Comparison<'a> {
     let sides = [&old, &new];
     let [before, after] = sides.map(|side| item::items(side, [old.program, new.program]));
     let pairs = pairing::across_edits([&before, &after], sides);
-    let is_live = |item: &&Item| matches!(item.results, Results::Calculator(_)) && !item.is_repeated();
-    let effort = Effort::thorough(after.iter().filter(is_live).count());
+    let is_live = |item: &&ComparedItem| matches!(item.results, ItemResults::Calculator(_)) && !item.is_repeated();
+    let effort = TrialEffort::thorough(after.iter().filter(is_live).count());
     let changes = pairs.into_par_iter().filter_map(|pair| compare(pair, effort));
     let mut changes: Vec<_> = changes.chain(titles::changes(sides)).collect();
     changes.sort_by_key(|change| {
@@ -131,13 +156,13 @@ fn drop_translated(changes: &mut Vec<Change>) {
     });
 }
 
-fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {
+fn compare<'a>((old, new): Pair<'_, 'a>, effort: TrialEffort) -> Option<Change<'a>> {
     let item = new.or(old)?;
     let whole = |old, new| vec![Difference { inputs: String::new(), old, new }];
     let (status, differences) = match (old, new) {
         (Some(old), Some(new)) => differences(old, new, effort),
-        (Some(_), None) => (Status::Removed, whole(Some(item.results.summary()), None)),
-        (None, _) => (Status::Added, whole(None, Some(item.results.summary()))),
+        (Some(_), None) => (ChangeStatus::Removed, whole(Some(item.results.summary()), None)),
+        (None, _) => (ChangeStatus::Added, whole(None, Some(item.results.summary()))),
     };
     (!differences.is_empty()).then(|| Change {
         page: item.published.page,
@@ -156,15 +181,17 @@ fn compare<'a>((old, new): Pair<'_, 'a>, effort: Effort) -> Option<Change<'a>> {
     })
 }
 
-fn differences(old: &Item, new: &Item, effort: Effort) -> (Status, Vec<Difference>) {
+fn differences(old: &ComparedItem, new: &ComparedItem, effort: TrialEffort) -> (ChangeStatus, Vec<Difference>) {
     let (status, mut found) = match (&old.results, &new.results) {
-        (Results::Calculator(before), Results::Calculator(after)) => {
-            calculator::differences([before, after], if new.is_repeated() { Effort::EVERY_ROW } else { effort })
+        (ItemResults::Calculator(before), ItemResults::Calculator(after)) => {
+            calculator::differences([before, after], if new.is_repeated() { TrialEffort::EVERY_ROW } else { effort })
         }
-        _ if old.fingerprint == new.fingerprint && !new.results.has_repeated_keys() => (Status::Changed, Vec::new()),
+        _ if old.fingerprint == new.fingerprint && !new.results.has_repeated_keys() => {
+            (ChangeStatus::Changed, Vec::new())
+        }
         (before, after) => {
             let [before, after] = item::paired_points([before, after]);
-            (Status::Changed, ranges::differences(&before, &after, MOST_STEPS))
+            (ChangeStatus::Changed, ranges::differences(&before, &after, MOST_LISTED_STEPS))
         }
     };
     let words = [("its title", old.title, new.title), ("its label", old.label, new.label)];
@@ -174,5 +201,5 @@ fn differences(old: &Item, new: &Item, effort: Effort) -> (Status, Vec<Differenc
     });
     let results = found.len();
     found.extend(filled_in.filter_map(|(what, before, after)| Some(Difference::of_texts(what, before?, after?))));
-    (if found.len() > results { Status::Changed } else { status }, found)
+    (if found.len() > results { ChangeStatus::Changed } else { status }, found)
 }

@@ -8,13 +8,13 @@ use crate::directive::{Claim, Formatted};
 const MOST_PLACES: usize = 12;
 
 #[derive(Clone)]
-pub(super) struct Outcome {
+pub(super) struct ShownOutcome {
     pub(super) text: String,
     formatted: Option<Formatted>,
     pub(super) fingerprint: u64,
 }
 
-impl Outcome {
+impl ShownOutcome {
     pub(super) fn of(formatted: &Formatted) -> Self {
         Self {
             text: formatted.text.clone(),

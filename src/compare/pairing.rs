@@ -11,21 +11,21 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sourcedive_engine::hash::fingerprint;
 
-use super::item::Item;
-use super::surroundings::{Surroundings, Vicinity, WordSet};
-use super::{Side, versions};
+use super::item::ComparedItem;
+use super::surroundings::{FileVicinities, Vicinity, WordSet};
+use super::{RevisionResults, versions};
 use crate::diagnostic::{FileId, Span};
 use crate::directive::Computed;
 
 /// Every item is in a pair. One that was added or removed has no partner.
-pub(super) type Pair<'i, 'a> = (Option<&'i Item<'a>>, Option<&'i Item<'a>>);
+pub(super) type Pair<'i, 'a> = (Option<&'i ComparedItem<'a>>, Option<&'i ComparedItem<'a>>);
 
 /// Of one page's items that nothing surer has paired. Each is held against each.
 const MOST_COMPARISONS: usize = 250_000;
 
 #[derive(Clone)]
 struct Candidate<'i, 'a> {
-    item: &'i Item<'a>,
+    item: &'i ComparedItem<'a>,
     /// Of what no edit changes. Partners always have the same.
     identity: u64,
     page: u64,
@@ -38,7 +38,10 @@ struct Candidate<'i, 'a> {
     value: u64,
 }
 
-pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Side<'a>; 2]) -> Vec<Pair<'i, 'a>> {
+pub(super) fn across_edits<'i, 'a>(
+    items: [&'i [ComparedItem<'a>]; 2],
+    [old, new]: [&RevisionResults<'a>; 2],
+) -> Vec<Pair<'i, 'a>> {
     let sides = [candidates(items[0], old, new), candidates(items[1], new, new)];
     let mut pairing = Pairing { sides, pairs: Vec::new() };
     // In the same spot. Where several share one, as bare values in a list do, the order does not say which is which.
@@ -71,13 +74,17 @@ pub(super) fn across_edits<'i, 'a>(items: [&'i [Item<'a>]; 2], [old, new]: [&Sid
 }
 
 /// One for each of the new side's versions that an item is compared with.
-fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side<'a>, new: &Side<'a>) -> Vec<Candidate<'i, 'a>> {
-    let spans = |item: &Item| [Some(item.published.directive.span), item.published.embedded_at];
+fn candidates<'i, 'a>(
+    items: &'i [ComparedItem<'a>],
+    side: &RevisionResults<'a>,
+    new: &RevisionResults<'a>,
+) -> Vec<Candidate<'i, 'a>> {
+    let spans = |item: &ComparedItem| [Some(item.published.directive.span), item.published.embedded_at];
     let files: FxHashSet<FileId> = items.iter().flat_map(spans).flatten().map(|span| span.file).collect();
-    let read = |file| (file, Surroundings::of(side.sources.text(file)));
-    let files: FxHashMap<FileId, Surroundings> = files.into_par_iter().map(read).collect();
+    let read = |file| (file, FileVicinities::of(side.sources.text(file)));
+    let files: FxHashMap<FileId, FileVicinities> = files.into_par_iter().map(read).collect();
     let at = |span: Option<Span>| span.and_then(|span| files[&span.file].at(span.start as usize));
-    let of_item = |item: &'i Item<'a>| {
+    let of_item = |item: &'i ComparedItem<'a>| {
         let ([own, host], page) = (spans(item).map(at), item.published.page);
         let mut vicinity = own.cloned().unwrap_or_default();
         if let Some(host) = host {
@@ -100,7 +107,7 @@ fn candidates<'i, 'a>(items: &'i [Item<'a>], side: &Side<'a>, new: &Side<'a>) ->
 }
 
 impl<'i, 'a> Candidate<'i, 'a> {
-    fn new(item: &'i Item<'a>, mut vicinity: Vicinity) -> Self {
+    fn new(item: &'i ComparedItem<'a>, mut vicinity: Vicinity) -> Self {
         let name = if matches!(item.published.computed, Computed::Inline(_)) {
             fingerprint((vicinity.sentence.id, vicinity.nth))
         } else {

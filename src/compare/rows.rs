@@ -4,8 +4,12 @@
 //! and then by the next. What is still alike is paired by its other cells. Their order plays no part.
 
 use std::cmp::Reverse;
+use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+use sourcedive_engine::hash::fingerprint;
+
+use crate::directive::{Formatted, Markup};
 
 /// Of rows that no label tells apart. Each is held against each, and past this they are paired in their order.
 const MOST_COMPARISONS: usize = 250_000;
@@ -14,6 +18,18 @@ const MOST_COMPARISONS: usize = 250_000;
 pub(super) struct RowCell {
     pub(super) fingerprint: u64,
     pub(super) is_label: bool,
+}
+
+impl RowCell {
+    pub(super) fn key(key: impl Hash) -> Self {
+        Self { fingerprint: fingerprint(key), is_label: true }
+    }
+
+    /// A citation moves with every version of the game's code, so it tells nothing of its row.
+    pub(super) fn of(result: &Formatted) -> Self {
+        let own = Self { fingerprint: result.fingerprint, is_label: result.value.as_label().is_some() };
+        if matches!(result.markup.as_deref(), Some(Markup::Source)) { Self::default() } else { own }
+    }
 }
 
 /// Every row is in one pair. One that came or went has no partner.
@@ -25,7 +41,7 @@ pub(super) struct RowPair {
 }
 
 /// The places of some old and some new rows.
-type Group = [Vec<usize>; 2];
+type RowGroup = [Vec<usize>; 2];
 
 /// All rows have the same columns, and the key first. Keys come in the order of the new rows, and then of the old.
 pub(super) fn pair(sides: [&[Vec<RowCell>]; 2]) -> Vec<RowPair> {
@@ -44,7 +60,7 @@ pub(super) fn pair(sides: [&[Vec<RowCell>]; 2]) -> Vec<RowPair> {
 }
 
 /// The first column of labels in which the rows of one side differ.
-fn telling_column(sides: [&[Vec<RowCell>]; 2], group: &Group) -> Option<usize> {
+fn telling_column(sides: [&[Vec<RowCell>]; 2], group: &RowGroup) -> Option<usize> {
     let side = (0..2).find(|&side| group[side].len() > 1)?;
     (1..sides[side][group[side][0]].len()).find(|&column| {
         let cells = |side: usize| group[side].iter().map(move |&row| sides[side][row][column]);
@@ -54,12 +70,12 @@ fn telling_column(sides: [&[Vec<RowCell>]; 2], group: &Group) -> Option<usize> {
 }
 
 /// By the cell in one column, the last group first.
-fn split(sides: [&[Vec<RowCell>]; 2], group: &Group, column: usize) -> impl Iterator<Item = Group> + use<> {
-    let (mut parts, mut places) = (Vec::<Group>::new(), FxHashMap::default());
+fn split(sides: [&[Vec<RowCell>]; 2], group: &RowGroup, column: usize) -> impl Iterator<Item = RowGroup> + use<> {
+    let (mut parts, mut places) = (Vec::<RowGroup>::new(), FxHashMap::default());
     for side in [1, 0] {
         for &row in &group[side] {
             let place = *places.entry(sides[side][row][column].fingerprint).or_insert(parts.len());
-            parts.resize_with(parts.len().max(place + 1), Group::default);
+            parts.resize_with(parts.len().max(place + 1), RowGroup::default);
             parts[place][side].push(row);
         }
     }
@@ -67,7 +83,10 @@ fn split(sides: [&[Vec<RowCell>]; 2], group: &Group, column: usize) -> impl Iter
 }
 
 /// Equal rows first, then those with the most equal cells, of which the earlier count more.
-fn alike(sides: [&[Vec<RowCell>]; 2], [mut old, mut new]: Group) -> impl Iterator<Item = [Option<usize>; 2]> + use<> {
+fn alike(
+    sides: [&[Vec<RowCell>]; 2],
+    [mut old, mut new]: RowGroup,
+) -> impl Iterator<Item = [Option<usize>; 2]> + use<> {
     let mut pairs = Vec::new();
     if old.len().max(new.len()) > 1 {
         let mut equal = FxHashMap::<&[RowCell], Vec<usize>>::default();
@@ -98,8 +117,6 @@ fn alike(sides: [&[Vec<RowCell>]; 2], [mut old, mut new]: Group) -> impl Iterato
 
 #[cfg(test)]
 mod tests {
-    use sourcedive_engine::hash::fingerprint;
-
     use super::*;
 
     /// Each pair that is not equal, from rows such as `Rat Pelt 5`.

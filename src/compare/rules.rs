@@ -4,7 +4,7 @@ use std::slice;
 
 use sourcedive_engine::hash::fingerprint;
 
-use super::calculator::Live;
+use super::calculator::CalculatorLine;
 use super::item::name_of;
 use crate::diagnostic::{Excerpt, FileId};
 use crate::directive::Calculator;
@@ -17,8 +17,8 @@ use crate::wiki::reach::{CalculatorPart, Reach, ReachedTable};
 const MOST_VALUES: usize = 2000;
 
 /// At every setting of the inputs.
-pub(super) fn agree(sides: [&Live; 2]) -> bool {
-    let places = sides.map(Live::inputs_read);
+pub(super) fn agree(sides: [&CalculatorLine; 2]) -> bool {
+    let places = sides.map(CalculatorLine::inputs_read);
     let inputs =
         || sides.iter().zip(&places).flat_map(|(live, read)| read.iter().map(|&at| &live.calculator.inputs[at]));
     let lists = inputs().filter_map(|input| if let Domain::Choices(list) = &input.domain { Some(list) } else { None });
@@ -27,15 +27,15 @@ pub(super) fn agree(sides: [&Live; 2]) -> bool {
         return agree_at(sides, &choices);
     }
     // What the inputs may be is then part of the rule.
-    let read_by = |live: &Live| {
+    let read_by = |live: &CalculatorLine| {
         read(live, &code_of(live, &["let", "input"]), &Reach::of(&TableIndex::new(live.program), live.calculator))
     };
     read_by(sides[0]) == read_by(sides[1])
 }
 
 /// Where the inputs take any of `choices`.
-pub(super) fn agree_at(sides: [&Live; 2], choices: &[Value]) -> bool {
-    let read_by = |live: &Live| {
+pub(super) fn agree_at(sides: [&CalculatorLine; 2], choices: &[Value]) -> bool {
+    let read_by = |live: &CalculatorLine| {
         let (text, uses) = (&code_of(live, &["let"]), slice::from_ref(&live.line.text.uses));
         let part = CalculatorPart { text, uses, choices, most_values: MOST_VALUES };
         read(live, text, &Reach::of_part(&TableIndex::new(live.program), live.calculator, &part))
@@ -48,12 +48,12 @@ fn are_plain(choices: &[Value]) -> bool {
     choices.len() <= MOST_VALUES && choices.iter().all(Value::is_plain)
 }
 
-fn code_of(live: &Live, keys: &[&str]) -> String {
+fn code_of(live: &CalculatorLine, keys: &[&str]) -> String {
     format!("{}\n{}", live.line.text.source, lines_with(&live.calculator.form.code(), keys))
 }
 
 /// A fingerprint of all that is read. Comments, spacing and the order of definitions play no part.
-fn read(live: &Live, code: &str, reach: &Reach) -> u64 {
+fn read(live: &CalculatorLine, code: &str, reach: &Reach) -> u64 {
     let own = Excerpt::new(FileId::default(), 0, code);
     let texts = reach.definitions.iter().map(|definition| &definition.text).chain([&own]);
     let texts: Vec<Vec<&str>> = texts.map(|text| words(text).into_iter().map(|(word, _)| word).collect()).collect();

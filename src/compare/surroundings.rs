@@ -80,7 +80,7 @@ pub(super) struct Vicinity {
 
 /// The vicinities in one file, each with the offset at which it starts.
 #[derive(Default)]
-pub(super) struct Surroundings {
+pub(super) struct FileVicinities {
     vicinities: Vec<(usize, Vicinity)>,
     /// While it is read: the headings that are open, each with the words of those above it.
     headings: Vec<(HeadingLevel, WordSet)>,
@@ -88,7 +88,7 @@ pub(super) struct Surroundings {
     texts: Vec<WordSet>,
 }
 
-impl Surroundings {
+impl FileVicinities {
     pub(super) fn of(text: &str) -> Self {
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
@@ -116,7 +116,7 @@ impl Surroundings {
                     if event == Event::End(TagEnd::TableHead) {
                         columns = text[range.clone()].split('|').map(WordSet::of).collect();
                     }
-                    all.vicinities.extend(in_cells(&pieces(text, range), &all.vicinity(0), &columns));
+                    all.vicinities.extend(in_cells(&split_at_values(text, range), &all.vicinity(0), &columns));
                     run = None;
                 }
                 Event::End(TagEnd::MetadataBlock(_)) => run = None,
@@ -156,7 +156,7 @@ impl Surroundings {
 
     /// Gives its words.
     fn add_text(&mut self, text: &str, range: Range<usize>, depth: usize) -> WordSet {
-        let (start, pieces) = (range.start, pieces(text, range));
+        let (start, pieces) = (range.start, split_at_values(text, range));
         let own = WordSet::new(pieces.iter().flat_map(|piece| words(piece.text)).collect());
         let vicinity = Vicinity { paragraph: own.id, ..self.vicinity(depth) };
         self.vicinities.push((start, vicinity.clone()));
@@ -170,12 +170,12 @@ impl Surroundings {
 }
 
 /// Text, and the offset of the inline value that follows it, if one does.
-struct Stretch<'a> {
+struct TextPiece<'a> {
     text: &'a str,
     value: Option<usize>,
 }
 
-fn pieces(text: &str, range: Range<usize>) -> Vec<Stretch<'_>> {
+fn split_at_values(text: &str, range: Range<usize>) -> Vec<TextPiece<'_>> {
     let (text, mut pieces, mut start, mut next) = (&text[..range.end], Vec::new(), range.start, range.start);
     while let Some(open) = text[next..].find('`').map(|at| next + at) {
         let inside = text[open..].trim_start_matches('`');
@@ -183,15 +183,15 @@ fn pieces(text: &str, range: Range<usize>) -> Vec<Stretch<'_>> {
         let Some(length) = inside.find(ticks) else { break };
         next = open + length + 2 * ticks.len();
         if inside.trim_start().starts_with('=') {
-            pieces.push(Stretch { text: &text[start..open], value: Some(open) });
+            pieces.push(TextPiece { text: &text[start..open], value: Some(open) });
             start = next;
         }
     }
-    pieces.push(Stretch { text: &text[start..], value: None });
+    pieces.push(TextPiece { text: &text[start..], value: None });
     pieces
 }
 
-fn in_sentences(pieces: &[Stretch], vicinity: &Vicinity) -> Vec<(usize, Vicinity)> {
+fn in_sentences(pieces: &[TextPiece], vicinity: &Vicinity) -> Vec<(usize, Vicinity)> {
     // The stretches of words of the sentence so far, and the values between them.
     let (mut stretches, mut values, mut places): (Vec<Vec<u64>>, Vec<usize>, _) = (Vec::new(), Vec::new(), Vec::new());
     for piece in pieces {
@@ -222,12 +222,12 @@ pub(super) fn sentence_end(text: &str) -> Option<usize> {
 }
 
 /// The order of a table's columns plays no part.
-fn in_cells(pieces: &[Stretch], vicinity: &Vicinity, columns: &[WordSet]) -> Vec<(usize, Vicinity)> {
+fn in_cells(pieces: &[TextPiece], vicinity: &Vicinity, columns: &[WordSet]) -> Vec<(usize, Vicinity)> {
     let mut row: Vec<u64> = pieces.iter().flat_map(|piece| words(piece.text)).collect();
     row.sort_unstable();
     let row = WordSet::new(row);
     let (mut column, mut nth) = (0, 0);
-    let value = |piece: &Stretch| {
+    let value = |piece: &TextPiece| {
         let bars = piece.text.matches('|').count();
         (column, nth) = (column + bars, if bars == 0 { nth + 1 } else { 1 });
         let heading = columns.get(column).cloned().unwrap_or_default();

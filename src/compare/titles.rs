@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::versions::counterparts;
-use super::{Change, Difference, Side, Status};
+use super::{Change, ChangeStatus, Difference, RevisionResults};
 use crate::diagnostic::Span;
 use crate::wiki::routes::Page;
 
@@ -22,7 +22,7 @@ pub(super) fn is_filled_in_otherwise([old_source, new_source]: [&str; 2], [old, 
 }
 
 /// A text of a page that has no directive of its own.
-struct Filled<'a> {
+struct FilledText<'a> {
     page: &'a Page,
     kind: &'static str,
     span: Span,
@@ -30,16 +30,16 @@ struct Filled<'a> {
     text: String,
 }
 
-fn filled<'a>(side: &Side<'a>) -> impl Iterator<Item = Filled<'a>> {
+fn filled<'a>(side: &RevisionResults<'a>) -> impl Iterator<Item = FilledText<'a>> {
     let in_front_matter = side.pages.iter().filter(|page| page.row.is_some()).flat_map(|&page| {
         let (front, description) = (&page.file.front, page.description.as_deref().unwrap_or_default());
         let both = [("title", &front.title, page.title.as_str()), ("description", &front.description, description)];
         both.into_iter().filter_map(move |(kind, source, text)| {
             let source = source.as_ref()?;
-            Some(Filled { page, kind, span: source.whole(), source: source.text(), text: text.to_owned() })
+            Some(FilledText { page, kind, span: source.whole(), source: source.text(), text: text.to_owned() })
         })
     });
-    in_front_matter.chain(side.headings.iter().map(|&(page, fills)| Filled {
+    in_front_matter.chain(side.headings.iter().map(|&(page, fills)| FilledText {
         page,
         kind: "headings",
         span: Span::new(page.file.file, 0..0),
@@ -49,14 +49,14 @@ fn filled<'a>(side: &Side<'a>) -> impl Iterator<Item = Filled<'a>> {
 }
 
 /// Two pages are compared if they have the same path and language, and a version in common.
-pub(super) fn changes<'a>([old, new]: [&Side<'a>; 2]) -> Vec<Change<'a>> {
+pub(super) fn changes<'a>([old, new]: [&RevisionResults<'a>; 2]) -> Vec<Change<'a>> {
     let mut earlier = FxHashMap::default();
     let key = |page: &'a Page, kind, version| (&page.path, &page.language().folder, kind, version);
-    for Filled { page, kind, source, text, .. } in filled(old) {
+    for FilledText { page, kind, source, text, .. } in filled(old) {
         earlier
             .extend(counterparts(page, old, new).into_iter().map(|at| (key(page, kind, at), (source, text.clone()))));
     }
-    let change = |Filled { page, kind, span, source, text }: Filled<'a>| {
+    let change = |FilledText { page, kind, span, source, text }: FilledText<'a>| {
         let (old_source, old_text) = earlier.get(&key(page, kind, counterparts(page, new, new)[0]))?;
         is_filled_in_otherwise([old_source, source], [old_text, &text]).then(|| Change {
             page,
@@ -67,7 +67,7 @@ pub(super) fn changes<'a>([old, new]: [&Side<'a>; 2]) -> Vec<Change<'a>> {
             label: None,
             expression: source.to_owned(),
             scope: String::new(),
-            status: Status::Changed,
+            status: ChangeStatus::Changed,
             differences: vec![Difference::of_texts("", old_text, text)],
         })
     };

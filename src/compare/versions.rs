@@ -1,6 +1,6 @@
 //! Which version of a game, in one revision, is which in the next.
 
-use super::Side;
+use super::RevisionResults;
 use crate::formula::GameVersions;
 use crate::wiki::routes::Page;
 
@@ -11,7 +11,7 @@ pub(crate) struct MovedDefault<'a> {
     pub(crate) new: &'a str,
 }
 
-pub(super) fn moved_defaults<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<MovedDefault<'a>> {
+pub(super) fn moved_defaults<'a>(old: &RevisionResults<'a>, new: &RevisionResults<'a>) -> Vec<MovedDefault<'a>> {
     let moved = |after: &'a GameVersions| {
         let (old, new) = (default(of_game(old, &after.game)?), default(after));
         (old != new).then_some(MovedDefault { game: &after.game, old, new })
@@ -22,7 +22,11 @@ pub(super) fn moved_defaults<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<MovedDef
 /// The versions of `new` that a page of `side` is compared with. `None` is the default, or a game without versions.
 ///
 /// A version is compared with itself. One that is new is compared with the old default.
-pub(super) fn counterparts<'a>(page: &'a Page, side: &Side<'a>, new: &Side<'a>) -> Vec<Option<&'a str>> {
+pub(super) fn counterparts<'a>(
+    page: &'a Page,
+    side: &RevisionResults<'a>,
+    new: &RevisionResults<'a>,
+) -> Vec<Option<&'a str>> {
     let own = page.version.as_ref().map(|version| version.label.as_str());
     let is_default = page.version.as_ref().is_none_or(|version| version.is_default);
     let Some(after) = of_game(new, &page.file.game) else { return vec![own.filter(|_| !is_default)] };
@@ -33,7 +37,7 @@ pub(super) fn counterparts<'a>(page: &'a Page, side: &Side<'a>, new: &Side<'a>) 
     labels.into_iter().map(|label| (label != default(after)).then_some(label)).collect()
 }
 
-fn of_game<'a>(side: &Side<'a>, game: &str) -> Option<&'a GameVersions> {
+fn of_game<'a>(side: &RevisionResults<'a>, game: &str) -> Option<&'a GameVersions> {
     side.program.versions().iter().find(|versions| versions.game == game)
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::git::{Commit, GitError, Repository, git_in, output_of};
+use super::git::{Commit, GitError, Repository, git_in, lossy, output_of};
 use crate::wiki::Files;
 
 /// Submodules of submodules.
@@ -65,7 +65,7 @@ impl Repository {
         git(&["read-tree", "--no-sparse-checkout", commit.hash()])?;
         // Run in the wiki's folder, these two keep to it.
         git(&["checkout-index", "--all", "--quiet"])?;
-        let listing = String::from_utf8_lossy(&git(&["ls-files", "--stage", "-z"])?).into_owned();
+        let listing = lossy(&git(&["ls-files", "--stage", "-z"])?);
         fs::remove_file(index).map_err(failed)?;
 
         let submodules = listing.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once('\t'));

@@ -62,11 +62,13 @@ impl Repository {
     pub(crate) fn commit(&self, revision: &str) -> Result<Commit, GitError> {
         match self.text(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]) {
             Ok(hash) if hash.trim().bytes().all(|byte| byte.is_ascii_hexdigit()) => Ok(Commit(hash.trim().to_owned())),
-            _ if self.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "true" => {
-                Err(GitError::Shallow(revision.to_owned()))
-            }
+            _ if self.is_shallow()? => Err(GitError::Shallow(revision.to_owned())),
             _ => Err(GitError::UnknownRevision(revision.to_owned())),
         }
+    }
+
+    pub(super) fn is_shallow(&self) -> Result<bool, GitError> {
+        Ok(self.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "true")
     }
 
     /// As `commit`, for a hash or a tag alone. A branch would be compared with itself, and so never change.
@@ -169,7 +171,7 @@ pub(super) fn patch(old: &str, new: &str) -> Result<String, GitError> {
     }
 }
 
-fn lossy(bytes: &[u8]) -> String {
+pub(super) fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::compute::{Followers, Halt, Site};
 use super::resolve::fails;
 use super::{Error, Memo, Resolved, Wiki, in_pool};
-use crate::compare::{self, Comparison, Side};
+use crate::compare::{self, Comparison, RevisionResults};
 use crate::diagnostic::Diagnostic;
 use crate::page::ComputedPage;
 use crate::render::category_outputs;
@@ -89,9 +89,9 @@ impl Site<'_, '_> {
 }
 
 impl Reached<'_> {
-    fn side(&self) -> Side<'_> {
+    fn side(&self) -> RevisionResults<'_> {
         let Resolved { loaded, program, .. } = self.resolved;
-        Side {
+        RevisionResults {
             program,
             sources: &loaded.sources,
             pages: self.pages.iter().map(|&(page, _)| page).collect(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::compare::{Change, Comparison, Status};
+use crate::compare::{Change, Comparison};
 
 pub(super) fn json(Comparison { changes, moved_defaults, lost_addresses }: &Comparison) -> String {
     let defaults = moved_defaults.iter().map(|it| json!({"game": it.game, "old": it.old, "new": it.new}));
@@ -15,12 +15,6 @@ pub(super) fn json(Comparison { changes, moved_defaults, lost_addresses }: &Comp
 }
 
 fn change(change: &Change) -> Value {
-    let status = match change.status {
-        Status::Changed => "changed",
-        Status::Added => "added",
-        Status::Removed => "removed",
-        Status::Sampled => "sampled",
-    };
     let differences = change.differences.iter().map(|it| json!({"inputs": it.inputs, "old": it.old, "new": it.new}));
     json!({
         "page": change.page.output,
@@ -30,7 +24,7 @@ fn change(change: &Change) -> Value {
         "label": change.label,
         "expression": change.expression,
         "for": Some(&change.scope).filter(|scope| !scope.is_empty()),
-        "status": status,
+        "status": change.status.name(),
         "differences": Value::from_iter(differences),
     })
 }

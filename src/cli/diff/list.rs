@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::cli::console::counted;
 use crate::cli::markdown::{MOST_BYTES, code};
-use crate::compare::{Change, Comparison, Difference, MovedDefault, Status};
+use crate::compare::{Change, ChangeStatus, Comparison, Difference, MovedDefault};
 use crate::diagnostic::printable_line;
 
 /// Of the different ways in which one line changes on the pages that it makes.
@@ -15,7 +15,7 @@ const KEEPING: &str =
     "Links to these lead nowhere. To keep one, add it to the `aliases` of the page that takes its place.";
 
 /// One line of a file, with its changes on all the rows' pages and versions that show it.
-struct Group<'c, 'a> {
+struct LineChanges<'c, 'a> {
     first: &'c Change<'a>,
     /// On how many pages.
     pages: usize,
@@ -24,30 +24,32 @@ struct Group<'c, 'a> {
     left_out: usize,
 }
 
-pub(super) struct Listing<'c, 'a> {
+pub(super) struct ChangeListing<'c, 'a> {
     moved_defaults: &'c [MovedDefault<'a>],
-    groups: Vec<Group<'c, 'a>>,
+    groups: Vec<LineChanges<'c, 'a>>,
     /// The first of those that are gone, and what is said of the rest.
     addresses: (&'c [String], Option<String>),
 }
 
-/// In the order of files and lines. Unless `all`, only the first cases of each are kept.
-pub(super) fn groups<'c, 'a>(comparison: &'c Comparison<'a>, all: bool) -> Listing<'c, 'a> {
-    let mut lines: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
-    for change in &comparison.changes {
-        let place = (change.path, change.line, change.span.start);
-        // A row's page may fill in its own label.
-        let label = change.label.filter(|_| change.page.row.is_none());
-        lines.entry((place, change.status, &change.expression, label)).or_default().push(change);
+impl<'c, 'a> ChangeListing<'c, 'a> {
+    /// In the order of files and lines. Unless `all`, only the first cases of each are kept.
+    pub(super) fn new(comparison: &'c Comparison<'a>, all: bool) -> Self {
+        let mut lines: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
+        for change in &comparison.changes {
+            let place = (change.path, change.line, change.span.start);
+            // A row's page may fill in its own label.
+            let label = change.label.filter(|_| change.page.row.is_none());
+            lines.entry((place, change.status, &change.expression, label)).or_default().push(change);
+        }
+        let groups = lines.into_values().map(|changes| group(&changes, all)).collect();
+        let lost = &comparison.lost_addresses;
+        let (listed, rest) = lost.split_at(if all { lost.len() } else { lost.len().min(MOST_ADDRESSES) });
+        let rest = (!rest.is_empty()).then(|| format!("and {} more; `--all` lists them", rest.len()));
+        Self { moved_defaults: &comparison.moved_defaults, groups, addresses: (listed, rest) }
     }
-    let groups = lines.into_values().map(|changes| group(&changes, all)).collect();
-    let lost = &comparison.lost_addresses;
-    let (listed, rest) = lost.split_at(if all { lost.len() } else { lost.len().min(MOST_ADDRESSES) });
-    let rest = (!rest.is_empty()).then(|| format!("and {} more; `--all` lists them", rest.len()));
-    Listing { moved_defaults: &comparison.moved_defaults, groups, addresses: (listed, rest) }
 }
 
-fn group<'c, 'a>(changes: &[&'c Change<'a>], all: bool) -> Group<'c, 'a> {
+fn group<'c, 'a>(changes: &[&'c Change<'a>], all: bool) -> LineChanges<'c, 'a> {
     let (mut alike, mut places): (Vec<Vec<&Change>>, _) = (Vec::new(), HashMap::new());
     for change in changes {
         let place = *places.entry(&change.differences).or_insert(alike.len());
@@ -55,7 +57,7 @@ fn group<'c, 'a>(changes: &[&'c Change<'a>], all: bool) -> Group<'c, 'a> {
         alike[place].push(change);
     }
     let (most_cases, most_names) = if all { (usize::MAX, usize::MAX) } else { (MOST_CASES, MOST_NAMES) };
-    Group {
+    LineChanges {
         first: changes[0],
         pages: pages(changes.iter().copied()),
         cases: alike.iter().take(most_cases).map(|case| (names(case, most_names), &case[0].differences[..])).collect(),
@@ -98,7 +100,7 @@ fn pages<'c, 'a: 'c>(changes: impl Iterator<Item = &'c Change<'a>>) -> usize {
 pub(super) fn summary(Comparison { changes, moved_defaults, lost_addresses }: &Comparison) -> String {
     let count = |status| changes.iter().filter(|change| change.status == status).count();
     let [changed, added, removed, sampled] =
-        [Status::Changed, Status::Added, Status::Removed, Status::Sampled].map(count);
+        [ChangeStatus::Changed, ChangeStatus::Added, ChangeStatus::Removed, ChangeStatus::Sampled].map(count);
     let (results, pages) = (counted(changed, "result"), counted(pages(changes.iter()), "page"));
     let mut parts = Vec::new();
     if !moved_defaults.is_empty() {
@@ -125,7 +127,7 @@ fn moved(MovedDefault { game, old, new }: &MovedDefault, quote: fn(&str) -> Stri
     format!("The default version of {} moved from {} to {}.", quote(game), quote(old), quote(new))
 }
 
-impl Group<'_, '_> {
+impl LineChanges<'_, '_> {
     /// Each difference, with the rows, versions and inputs that it holds for.
     fn differences(&self) -> impl Iterator<Item = Difference> {
         let listed = self.cases.iter().flat_map(|(names, differences)| {
@@ -139,7 +141,7 @@ impl Group<'_, '_> {
     }
 }
 
-pub(super) fn human(Listing { moved_defaults, groups, addresses: (addresses, rest) }: &Listing) -> String {
+pub(super) fn human(ChangeListing { moved_defaults, groups, addresses: (addresses, rest) }: &ChangeListing) -> String {
     let mut lines: Vec<_> = moved_defaults.iter().flat_map(|it| [moved(it, str::to_owned), String::new()]).collect();
     for file in groups.chunk_by(|a, b| a.first.path == b.first.path) {
         lines.push(file[0].first.path.to_owned());
@@ -170,7 +172,7 @@ pub(super) fn human(Listing { moved_defaults, groups, addresses: (addresses, res
 }
 
 pub(super) fn markdown(
-    Listing { moved_defaults, groups, addresses: (addresses, rest) }: &Listing,
+    ChangeListing { moved_defaults, groups, addresses: (addresses, rest) }: &ChangeListing,
     summary: &str,
 ) -> String {
     let mut text = format!("## Published numbers\n\n{summary}.\n");

@@ -24,14 +24,14 @@ pub(super) struct Args {
     wiki: PathBuf,
     /// Who reads the list
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
+    format: DiffFormat,
     /// List every row's page where a line changes on many, and every address that is gone
     #[arg(long)]
     all: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum DiffFormat {
     Human,
     Markdown,
     Json,
@@ -41,11 +41,11 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
     let wiki = Wiki::open(&args.wiki)?;
     let old = at_revision(&args.rev, &args.wiki, console)?;
     let compared = wiki.compare(old.as_ref(), |changes| {
-        let (groups, summary) = (list::groups(changes, args.all), list::summary(changes));
+        let (listing, summary) = (list::ChangeListing::new(changes, args.all), list::summary(changes));
         match args.format {
-            Format::Human => (list::human(&groups), summary),
-            Format::Markdown => (list::markdown(&groups, &summary), summary),
-            Format::Json => (json::json(changes), summary),
+            DiffFormat::Human => (list::human(&listing), summary),
+            DiffFormat::Markdown => (list::markdown(&listing, &summary), summary),
+            DiffFormat::Json => (json::json(changes), summary),
         }
     });
     let ((list, summary), overturned) = compared.map_err(|error| match error {
@@ -57,7 +57,7 @@ pub(super) fn run(args: Args, console: &Console) -> Outcome {
         }
         RevisionError::Old(error) | RevisionError::New(error) => error.into(),
     })?;
-    if matches!(args.format, Format::Json) { console.print_json(&list) } else { console.print(&list) }?;
+    if matches!(args.format, DiffFormat::Json) { console.print_json(&list) } else { console.print(&list) }?;
     console.summary(&summary);
     Ok(overturned?)
 }

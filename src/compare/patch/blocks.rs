@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::causes::{NoteCause, Reading};
+use super::causes::{NoteCause, NoteInputs};
 use super::page::{NoteTaker, RuleInCalculator};
 use super::passages::asks_for_version;
-use super::{Note, NoteForm, NotePart, is_citation};
-use crate::compare::figure_rows::{self, FigureColumn, FigureRows, key_cell, named, row_cell};
-use crate::compare::rows::RowPair;
-use crate::compare::{Status, item, rows};
+use super::{NoteForm, NotePart, PatchNote, is_citation};
+use crate::compare::figure_rows::{self, FigureColumn, FigureRows, named};
+use crate::compare::rows::{RowCell, RowPair};
+use crate::compare::{ChangeStatus, item, rows};
 use crate::directive::{Calculator, Computed, Figure, Formatted, Input, LineResult, LineText, Tally, value_phrase};
 use crate::formula::{Domain, Program, Uses, Value, identifier};
 use crate::page::Published;
@@ -73,7 +73,7 @@ impl NoteTaker<'_, '_> {
                 }
             }
             [Computed::Calculator(old), Computed::Calculator(new)] => self.calculator(sides, [old, new]),
-            [old, new] => self.lines(sides, [old, new].map(results), NoteForm::Row, |_| Reading::default()),
+            [old, new] => self.lines(sides, [old, new].map(results), NoteForm::Row, |_| NoteInputs::default()),
         }
     }
 
@@ -82,19 +82,19 @@ impl NoteTaker<'_, '_> {
         sides: [Published; 2],
         results: [&[LineResult]; 2],
         form: NoteForm,
-        start: impl Fn(usize) -> Reading<'static>,
+        start: impl Fn(usize) -> NoteInputs<'static>,
     ) {
-        let cells = |it: &LineResult| vec![key_cell((it.line.span, &it.line.label)), row_cell(&it.formatted)];
+        let cells = |it: &LineResult| vec![RowCell::key((it.line.span, &it.line.label)), RowCell::of(&it.formatted)];
         let [old, new] = results.map(|results| Vec::from_iter(results.iter().map(cells)));
         for pair in rows::pair([&old, &new]) {
             let both = [0, 1].map(|side| pair.rows[side].map(|at| &results[side][at]));
             let values = both.map(|result| result.map(|it| &it.formatted));
             let Some(LineResult { line, .. }) = both[1].or(both[0]).filter(|_| self.is_told(values)) else { continue };
-            let mut reading = start(pair.rows[1].unwrap_or_default());
-            reading.add(sides, line);
+            let mut read_from = start(pair.rows[1].unwrap_or_default());
+            read_from.add(sides, line);
             let name = Phrase::typed(label(line, self.patch.index.program));
             let parts = vec![NotePart::between(Phrase::default(), values)];
-            self.add(Note { status: Status::of(&both), form, name, parts }, &reading);
+            self.add(PatchNote { status: ChangeStatus::of(&both), form, name, parts }, &read_from);
         }
     }
 
@@ -115,7 +115,7 @@ impl NoteTaker<'_, '_> {
         let lists = old.inputs.iter().chain(&new.inputs).filter(|input| matches!(input.domain, Domain::Choices(_)));
         let choices = lists.flat_map(|input| (0..input.domain.count()).map(|nth| input.domain.nth(nth)));
         let values = choices.chain(sides.iter().flat_map(|side| side.scope).cloned()).collect();
-        patch.causes(&Reading { uses, values, known: Vec::new() }, &mut self.found.cells);
+        patch.causes(&NoteInputs { uses, values, known: Vec::new() }, &mut self.found.cells);
 
         let character = new.form.character.as_ref().filter(|character| patch.differs(character.id));
         let cause = |input: usize| {
@@ -130,8 +130,13 @@ impl NoteTaker<'_, '_> {
             let domains = domain_change([&before.domain, &after.domain], has_own_choices);
             for (form, part) in [(NoteForm::Row, domains), (NoteForm::AtStart, starts)] {
                 let Some(part) = part else { continue };
-                let note = Note { status: Status::Changed, form, name: Phrase::typed(&after.label), parts: vec![part] };
-                self.add(note, &Reading { known: vec![cause(nth)], ..Reading::default() });
+                let note = PatchNote {
+                    status: ChangeStatus::Changed,
+                    form,
+                    name: Phrase::typed(&after.label),
+                    parts: vec![part],
+                };
+                self.add(note, &NoteInputs { known: vec![cause(nth)], ..NoteInputs::default() });
             }
         }
         let lines = Vec::from_iter(new.form.lines());
@@ -139,46 +144,47 @@ impl NoteTaker<'_, '_> {
             let read = new.form.inputs_read(lines[line], patch.index.program);
             let moved = read.iter().filter(|&&input| old.inputs[input].start != new.inputs[input].start);
             let values = read.iter().flat_map(|&input| [old, new].map(|side| side.inputs[input].start.clone()));
-            Reading { uses: Vec::new(), values: values.collect(), known: moved.map(|&input| cause(input)).collect() }
+            NoteInputs { uses: Vec::new(), values: values.collect(), known: moved.map(|&input| cause(input)).collect() }
         });
         for (line, (before, after)) in lines.iter().zip(old.results.iter().zip(&new.results)) {
             let is_told = patch.has_moved([&before.formatted, &after.formatted]);
             if !is_told && patch.index.program.contrast_of_expression(&line.expression, patch.pair).differs {
                 let name = Phrase::typed(label(&after.line, patch.index.program));
-                let note = Note { status: Status::Changed, form: NoteForm::OtherRule, name, parts: Vec::new() };
-                self.add(note, &Reading { known: vec![NoteCause::Page], ..Reading::default() });
+                let note =
+                    PatchNote { status: ChangeStatus::Changed, form: NoteForm::OtherRule, name, parts: Vec::new() };
+                self.add(note, &NoteInputs { known: vec![NoteCause::Page], ..NoteInputs::default() });
             }
         }
     }
 
     fn figure(&mut self, sides: [Published; 2], figures: [&Figure; 2]) {
-        let (program, sheets) = (self.patch.index.program, figures.map(FigureRows::of));
-        let figure_rows::PairedFigures { columns, rows } = figure_rows::pair([&sheets[0], &sheets[1]]);
-        let column = |at: usize| [1, 0].into_iter().find_map(|side| Some(&sheets[side].columns[columns[at][side]?]));
+        let (program, grids) = (self.patch.index.program, figures.map(FigureRows::of));
+        let figure_rows::PairedFigures { columns, rows } = figure_rows::pair([&grids[0], &grids[1]]);
+        let column = |at: usize| [1, 0].into_iter().find_map(|side| Some(&grids[side].columns[columns[at][side]?]));
         let heading = |at: usize| column(at).map(|column| heading(column, program)).unwrap_or_default();
-        let row = |pair: &RowPair, side: usize| pair.rows[side].map(|at| &sheets[side].rows[at]);
+        let row = |pair: &RowPair, side: usize| pair.rows[side].map(|at| &grids[side].rows[at]);
         let cell =
             |pair: &RowPair, at: usize| [0, 1].map(|side| row(pair, side)?.cells.get(columns[at][side]?).copied());
         let is_same_step = |a: &RowPair, b: &RowPair| {
             let texts = |pair, at| cell(pair, at).map(|side| side.map(|it| &it.text));
-            sheets[1].is_range && (0..columns.len()).all(|at| texts(a, at) == texts(b, at))
+            grids[1].is_range && (0..columns.len()).all(|at| texts(a, at) == texts(b, at))
         };
         let differs = |step: &&[RowPair]| (0..columns.len()).any(|at| self.is_told(cell(&step[0], at)));
         let mut steps = Vec::from_iter(rows.chunk_by(is_same_step).filter(differs));
-        let is_curve = sheets[1].is_range && matches!(sides[1].computed, Computed::Chart(_));
+        let is_curve = grids[1].is_range && matches!(sides[1].computed, Computed::Chart(_));
         if is_curve {
             steps = spread(steps);
         }
-        steps.sort_by_key(|step| Status::of(&step[0].rows));
+        steps.sort_by_key(|step| ChangeStatus::of(&step[0].rows));
 
         // The table that the rows come from is named by no line.
         let all_uses = sides[1].computed.uses();
         let mut source =
             Uses { tables: all_uses.iter().flat_map(|uses| uses.tables.clone()).collect(), ..Uses::default() };
-        let unlined = sheets.iter().flat_map(|sheet| &sheet.columns).filter(|column| column.line.is_none());
+        let unlined = grids.iter().flat_map(|grid| &grid.columns).filter(|column| column.line.is_none());
         source.reads.fields.extend(unlined.map(|column| (None, identifier(&column.label))));
         for step in steps {
-            let (pair, status) = (&step[0], Status::of(&step[0].rows));
+            let (pair, status) = (&step[0], ChangeStatus::of(&step[0].rows));
             let Some((first, last)) =
                 [1, 0].into_iter().find_map(|side| row(pair, side).zip(row(&step[step.len() - 1], side)))
             else {
@@ -189,25 +195,26 @@ impl NoteTaker<'_, '_> {
                 |label, value: &Value, text| if value.as_label().is_some() { text } else { named(label, text) };
             // A table without heads is read by the column that repeats the key, or else by its first.
             let key_column = (0..columns.len()).find(|&at| shown(at).is_some_and(|it| it.text == first.name.text));
-            let has_heads = figures[1].has_heads && sheets[1].columns.iter().all(|column| column.line.is_some());
+            let has_heads = figures[1].has_heads && grids[1].columns.iter().all(|column| column.line.is_some());
             let mut naming = Vec::from_iter((!has_heads).then(|| key_column.unwrap_or(0)));
             naming.extend(pair.told_by.iter().filter(|at| !naming.contains(at)).collect::<Vec<_>>());
             let head =
                 if step.len() > 1 { Phrase::range(first.name.clone(), last.name.clone()) } else { first.name.clone() };
-            let head = has_heads.then(|| in_words(axis_name(sheets[1].axis), &first.key, head));
+            let head = has_heads.then(|| in_words(axis_name(grids[1].axis), &first.key, head));
             let names =
                 naming.iter().filter_map(|&at| shown(at).map(|it| in_words(heading(at), &it.value, it.phrase())));
             let name = Phrase::list(head.into_iter().chain(names).collect());
 
-            let is_told =
-                |&at: &usize| self.is_told(cell(pair, at)) && (status == Status::Changed || !naming.contains(&at));
+            let is_told = |&at: &usize| {
+                self.is_told(cell(pair, at)) && (status == ChangeStatus::Changed || !naming.contains(&at))
+            };
             let told = Vec::from_iter((0..columns.len()).filter(is_told));
             let told = if is_curve { spread(told) } else { told };
-            let mut reading = Reading { uses: vec![&source], values: vec![first.key.clone()], known: Vec::new() };
-            reading.values.extend(naming.iter().filter_map(|&at| Some(shown(at)?.value.clone())));
-            told.iter().filter_map(|&at| column(at)?.line).for_each(|line| reading.add(sides, line));
+            let mut read_from = NoteInputs { uses: vec![&source], values: vec![first.key.clone()], known: Vec::new() };
+            read_from.values.extend(naming.iter().filter_map(|&at| Some(shown(at)?.value.clone())));
+            told.iter().filter_map(|&at| column(at)?.line).for_each(|line| read_from.add(sides, line));
             let parts = told.iter().map(|&at| NotePart::between(heading(at), cell(pair, at))).collect();
-            self.add(Note { status, form: NoteForm::Row, name, parts }, &reading);
+            self.add(PatchNote { status, form: NoteForm::Row, name, parts }, &read_from);
         }
     }
 }

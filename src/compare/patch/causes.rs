@@ -30,7 +30,7 @@ pub(crate) enum NoteCause {
 
 /// What a result was computed from.
 #[derive(Default)]
-pub(super) struct Reading<'r> {
+pub(super) struct NoteInputs<'r> {
     pub(super) uses: Vec<&'r Uses>,
     /// Of the names around it, in both versions.
     pub(super) values: Vec<Value>,
@@ -43,16 +43,16 @@ pub(crate) type ChangedCell = (usize, usize, usize);
 
 impl Patch<'_> {
     /// Adds the cells that it is seen to read to `cells`.
-    pub(super) fn causes(&self, reading: &Reading, cells: &mut FxHashSet<ChangedCell>) -> Vec<NoteCause> {
-        let mut causes = Vec::from_iter(self.rules_behind(&reading.uses).into_iter().map(NoteCause::Rule));
-        for &cause in &reading.known {
+    pub(super) fn causes(&self, read_from: &NoteInputs, cells: &mut FxHashSet<ChangedCell>) -> Vec<NoteCause> {
+        let mut causes = Vec::from_iter(self.rules_behind(&read_from.uses).into_iter().map(NoteCause::Rule));
+        for &cause in &read_from.known {
             causes.extend((!causes.contains(&cause)).then_some(cause));
         }
         if self.tables.is_empty() {
             return causes;
         }
-        let (tables, read) = (self.index.program.tables(), self.index.columns(&reading.uses, &reading.values));
-        let named = self.named_rows(reading, &read);
+        let (tables, read) = (self.index.program.tables(), self.index.columns(&read_from.uses, &read_from.values));
+        let named = self.named_rows(read_from, &read);
         let mut unnamed = Vec::new();
         for (place, table) in self.tables.iter().enumerate() {
             let own = read.iter().filter(|(id, _)| table.is_version(*id));
@@ -77,11 +77,11 @@ impl Patch<'_> {
     }
 
     /// The rows of the values at hand and of the labels in the code, and then of the labels in those rows.
-    fn named_rows(&self, reading: &Reading, read: &BTreeSet<Column>) -> FxHashSet<RowId> {
+    fn named_rows(&self, read_from: &NoteInputs, read: &BTreeSet<Column>) -> FxHashSet<RowId> {
         let program = self.index.program;
-        let formulas = program.reach(reading.uses.iter().copied()).0;
-        let all_uses = reading.uses.iter().copied().chain(formulas.iter().map(|&it| &program.definition(it).uses));
-        let mut pending = Vec::from_iter(all_uses.flat_map(|uses| &uses.reads.labels).chain(&reading.values));
+        let formulas = program.reach(read_from.uses.iter().copied()).0;
+        let all_uses = read_from.uses.iter().copied().chain(formulas.iter().map(|&it| &program.definition(it).uses));
+        let mut pending = Vec::from_iter(all_uses.flat_map(|uses| &uses.reads.labels).chain(&read_from.values));
         let tables =
             Vec::from_iter(read.iter().filter(|(_, column)| *column == 0).map(|&(id, _)| &program.tables()[id]));
         let (mut rows, mut keys, most) = (FxHashSet::default(), FxHashSet::default(), pending.len() + MOST_FOLLOWED);

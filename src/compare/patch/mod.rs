@@ -17,7 +17,7 @@ use sourcedive_engine::hash::fingerprint;
 pub(crate) use self::causes::NoteCause;
 pub(crate) use self::page::{PageNotes, PlacedNote, RuleInCalculator};
 pub(crate) use self::tables::{ChangedKey, ChangedTable};
-use super::Status;
+use super::ChangeStatus;
 use crate::diagnostic::Span;
 use crate::directive::Formatted;
 use crate::formula::{Citation, Contrast, DefId, Uses, VersionPair};
@@ -113,8 +113,8 @@ fn is_citation(wiki: &Loaded, text: &str) -> bool {
 
 /// A sentence, a line of a block or a row of a table that changed, came or went.
 #[derive(Clone)]
-pub(crate) struct Note {
-    pub(crate) status: Status,
+pub(crate) struct PatchNote {
+    pub(crate) status: ChangeStatus,
     pub(crate) form: NoteForm,
     /// What a row or a line is called. A sentence has no name.
     pub(crate) name: Phrase,
@@ -171,7 +171,7 @@ impl NotePart {
     }
 }
 
-impl Note {
+impl PatchNote {
     /// Equal for notes that say the same.
     pub(crate) fn gist(&self) -> u64 {
         let text = |part: &NotePart| if let NotePart::Text(text) = part { Some(text.text.clone()) } else { None };
@@ -189,15 +189,5 @@ impl Note {
             NotePart::Means { sides, .. } => Some(sides.each_ref().map(|mean| Some(&**mean))),
             NotePart::Text(_) => None,
         })
-    }
-}
-
-impl Status {
-    fn of<T>(sides: &[Option<T>; 2]) -> Self {
-        match sides {
-            [Some(_), Some(_)] => Self::Changed,
-            [Some(_), None] => Self::Removed,
-            [None, _] => Self::Added,
-        }
     }
 }

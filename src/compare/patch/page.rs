@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::causes::{ChangedCell, NoteCause, Reading};
+use super::causes::{ChangedCell, NoteCause, NoteInputs};
 use super::passages::{PageVersion, Passage, PassageSpan, asks_for_version};
-use super::{Note, NoteForm, NotePart, Patch};
+use super::{NoteForm, NotePart, Patch, PatchNote};
 use crate::compare::rules::lines_with;
 use crate::compare::surroundings::sentence_end;
-use crate::compare::{Status, item};
+use crate::compare::{ChangeStatus, item};
 use crate::directive::{Computed, LineText};
 use crate::formula::{DefId, Value};
 use crate::page::{ComputedPage, Published};
@@ -35,7 +35,7 @@ pub(crate) struct RuleInCalculator {
 }
 
 pub(crate) struct PlacedNote {
-    pub(crate) note: Note,
+    pub(crate) note: PatchNote,
     /// The title of its block, or else the heading above it.
     pub(crate) title: String,
     pub(crate) anchor: Option<String>,
@@ -96,9 +96,9 @@ impl NoteTaker<'_, '_> {
     }
 
     /// A number that nothing else explains is put down to the page itself.
-    pub(super) fn add(&mut self, note: Note, reading: &Reading) {
-        let mut causes = self.patch.causes(reading, &mut self.found.cells);
-        causes.extend((causes.is_empty() && !reading.uses.is_empty()).then_some(NoteCause::Page));
+    pub(super) fn add(&mut self, note: PatchNote, read_from: &NoteInputs) {
+        let mut causes = self.patch.causes(read_from, &mut self.found.cells);
+        causes.extend((causes.is_empty() && !read_from.uses.is_empty()).then_some(NoteCause::Page));
         self.add_rules(causes.iter().filter_map(|&it| if let NoteCause::Rule(rule) = it { Some(rule) } else { None }));
         self.found.notes.push(PlacedNote { note, title: self.title.clone(), anchor: self.anchors[1].clone(), causes });
     }
@@ -114,12 +114,12 @@ impl NoteTaker<'_, '_> {
             }
             ([Some(old), Some(new)], _) if old.place == new.place => self.sentences(old, new),
             ([Some(_), Some(_)], _) => {}
-            _ => self.whole(passage, Status::of(&both)),
+            _ => self.whole(passage, ChangeStatus::of(&both)),
         }
     }
 
     /// A passage that came or went.
-    fn whole(&mut self, passage: &Passage, status: Status) {
+    fn whole(&mut self, passage: &Passage, status: ChangeStatus) {
         let text = match passage.block {
             Some(block) => super::blocks::caption(block.computed, self.patch.index.program),
             None if passage.is_heading => String::new(),
@@ -128,8 +128,8 @@ impl NoteTaker<'_, '_> {
         if !text.is_empty() {
             let parts = vec![NotePart::Text(Phrase::typed(text))];
             let known = Vec::from_iter(passage.is_by_version(self.patch.wiki).then_some(NoteCause::Page));
-            let reading = Reading { known, ..Reading::default() };
-            self.add(Note { status, form: NoteForm::Sentence, name: Phrase::default(), parts }, &reading);
+            let read_from = NoteInputs { known, ..NoteInputs::default() };
+            self.add(PatchNote { status, form: NoteForm::Sentence, name: Phrase::default(), parts }, &read_from);
         }
     }
 
@@ -138,13 +138,13 @@ impl NoteTaker<'_, '_> {
         if !old.values().zip(new.values()).any(|(old, new)| self.patch.has_moved([old, new])) {
             return;
         }
-        let (mut parts, mut reading) = (Vec::new(), Reading::default());
+        let (mut parts, mut read_from) = (Vec::new(), NoteInputs::default());
         for pair in old.spans.iter().zip(&new.spans) {
             match pair {
                 (PassageSpan::Value(before, old), PassageSpan::Value(after, new)) => {
                     if let (true, Computed::Inline(result)) = (self.patch.has_moved([old, new]), after.computed) {
                         parts.push(NotePart::between(Phrase::default(), [Some(old), Some(new)]));
-                        reading.add([*before, *after], &result.line);
+                        read_from.add([*before, *after], &result.line);
                     } else {
                         let is_label = new.value.as_label().is_some() && new.names().len() < 2;
                         let is_name = is_label || after.scope.contains(&new.value);
@@ -154,7 +154,7 @@ impl NoteTaker<'_, '_> {
                 (_, &PassageSpan::Text(mut text)) => {
                     while let Some(end) = sentence_end(text) {
                         parts.push(NotePart::Text(Phrase::typed(&text[..end])));
-                        self.sentence(std::mem::take(&mut parts), &std::mem::take(&mut reading));
+                        self.sentence(std::mem::take(&mut parts), &std::mem::take(&mut read_from));
                         text = &text[end..];
                     }
                     parts.push(NotePart::Text(Phrase::typed(text)));
@@ -162,20 +162,20 @@ impl NoteTaker<'_, '_> {
                 (PassageSpan::Text(_), PassageSpan::Value(..)) => {}
             }
         }
-        self.sentence(parts, &reading);
+        self.sentence(parts, &read_from);
     }
 
-    fn sentence(&mut self, parts: Vec<NotePart>, reading: &Reading) {
-        if !reading.uses.is_empty() {
+    fn sentence(&mut self, parts: Vec<NotePart>, read_from: &NoteInputs) {
+        if !read_from.uses.is_empty() {
             self.add(
-                Note { status: Status::Changed, form: NoteForm::Sentence, name: Phrase::default(), parts },
-                reading,
+                PatchNote { status: ChangeStatus::Changed, form: NoteForm::Sentence, name: Phrase::default(), parts },
+                read_from,
             );
         }
     }
 }
 
-impl<'r> Reading<'r> {
+impl<'r> NoteInputs<'r> {
     /// One line of a directive, which each version evaluated with its own names.
     pub(super) fn add(&mut self, sides: [Published; 2], line: &'r LineText) {
         self.uses.push(&line.uses);

@@ -1,6 +1,5 @@
 //! A page as a list of its paragraphs and blocks, with the results in them.
 
-use crate::compare::figure_rows::{key_cell, row_cell};
 use crate::compare::item;
 use crate::compare::rows::{self, RowCell};
 use crate::diagnostic::{Excerpt, FileId};
@@ -98,20 +97,20 @@ impl<'a> Passage<'a> {
         // The names that an `include` passes may be the very numbers that move.
         let (numbers, names): (Vec<_>, Vec<_>) = self.scope().iter().partition(|it| it.numeric().is_some());
         let names = Vec::from_iter(names.into_iter().map(|it| item::name_of(it, program)));
-        let key = key_cell((self.place, Vec::from_iter(self.texts()), names));
-        let title = self.block.map(|it| key_cell(item::title(it.computed)));
+        let key = RowCell::key((self.place, Vec::from_iter(self.texts()), names));
+        let title = self.block.map(|it| RowCell::key(item::title(it.computed)));
         [key]
             .into_iter()
-            .chain(numbers.into_iter().map(key_cell))
+            .chain(numbers.into_iter().map(RowCell::key))
             .chain(title)
-            .chain(self.values().map(row_cell))
+            .chain(self.values().map(RowCell::of))
             .collect()
     }
 
     /// Equal for passages that read the same under the same heading, wherever they are written.
     fn wording(&self) -> RowCell {
         let block = self.block.map(|it| (it.directive.text.text(), item::title(it.computed), it.scope));
-        key_cell((self.heading.as_ref().map(|(_, text)| text), self.text(), block))
+        RowCell::key((self.heading.as_ref().map(|(_, text)| text), self.text(), block))
     }
 
     /// Whether a section around it asks for the version.

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sourcedive_engine::hash::fingerprint;
 
-use super::{Note, NoteForm, NotePart, is_citation};
-use crate::compare::Status;
+use super::{NoteForm, NotePart, PatchNote, is_citation};
+use crate::compare::ChangeStatus;
 use crate::compare::rows::{self, RowCell, RowPair};
 use crate::directive::{Formatted, Input};
 use crate::formula::{Program, RowId, Table, TableId, VersionPair};
@@ -72,7 +72,7 @@ impl<'a> ChangedTable<'a> {
                     let is_shared = places[1 - side][column].is_some() || sides[1 - side].is_none();
                     RowCell { fingerprint: fingerprint(value), is_label: is_label && is_shared }
                 };
-                let key = RowCell { fingerprint: fingerprint(sides[side].map(|it| it.key_text(row))), is_label: true };
+                let key = RowCell::key(sides[side].map(|it| it.key_text(row)));
                 [key].into_iter().chain((1..columns.len()).map(row_cell)).collect::<Vec<_>>()
             };
             Vec::from_iter((0..sides[side].map_or(0, |table| table.rows().len())).map(of_row))
@@ -120,7 +120,7 @@ impl<'a> ChangedTable<'a> {
     }
 
     /// A note for each row of a key, with the cells of those columns that may be shown.
-    pub(crate) fn notes(&self, key: &ChangedKey, is_shown: impl Fn(usize) -> bool) -> Vec<Note> {
+    pub(crate) fn notes(&self, key: &ChangedKey, is_shown: impl Fn(usize) -> bool) -> Vec<PatchNote> {
         let note = |row: &ChangedRow| {
             let cells = row.cells.iter().filter(|(column, _)| is_shown(*column));
             let value = |(column, sides): &(usize, _)| NotePart::Value {
@@ -129,9 +129,18 @@ impl<'a> ChangedTable<'a> {
             };
             let told_by = row.told_by.iter().filter(|(column, _)| is_shown(*column)).map(|(_, cell)| cell.clone());
             let name = Phrase::list([Phrase::typed(&key.key)].into_iter().chain(told_by).collect());
-            Note { status: Status::of(&row.ids), form: NoteForm::Row, name, parts: cells.map(value).collect() }
+            PatchNote {
+                status: ChangeStatus::of(&row.ids),
+                form: NoteForm::Row,
+                name,
+                parts: cells.map(value).collect(),
+            }
         };
-        key.rows.iter().map(note).filter(|note| note.status != Status::Changed || !note.parts.is_empty()).collect()
+        key.rows
+            .iter()
+            .map(note)
+            .filter(|note| note.status != ChangeStatus::Changed || !note.parts.is_empty())
+            .collect()
     }
 }
 

@@ -18,7 +18,7 @@ const MOST_COMPARED_WORDS: usize = 40;
 const GAP: char = '\u{1f}';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum Spacing {
     /// A statement may be broken over lines anywhere.
     Free,
     /// Line breaks may count, as in Lua, Go or a game's own scripts.
@@ -28,7 +28,7 @@ enum Layout {
     Table,
 }
 
-impl Layout {
+impl Spacing {
     fn of(path: &str) -> Self {
         match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
             "c" | "h" | "cc" | "cpp" | "cxx" | "hpp" | "hh" | "cs" | "java" | "rs" | "json" => Self::Free,
@@ -39,7 +39,7 @@ impl Layout {
     }
 }
 
-pub(super) struct Line {
+pub(super) struct CodeLine {
     pub(super) text: String,
     /// Its tokens. Two lines are the same code if they have the same key.
     pub(super) key: String,
@@ -47,7 +47,7 @@ pub(super) struct Line {
     stands_alone: bool,
 }
 
-impl Line {
+impl CodeLine {
     /// A brace or a blank line says nothing of which code this is.
     pub(super) fn has_words(&self) -> bool {
         self.text.contains(char::is_alphanumeric)
@@ -78,8 +78,8 @@ impl Line {
 }
 
 #[derive(Default)]
-pub(super) struct Code {
-    pub(super) lines: Vec<Line>,
+pub(super) struct LexedFile {
+    pub(super) lines: Vec<CodeLine>,
     /// Whether it is only what stands for a file in Git LFS.
     pub(super) is_pointer: bool,
     counts: HashMap<String, usize>,
@@ -94,12 +94,12 @@ enum Within {
     String(&'static str),
 }
 
-impl Code {
+impl LexedFile {
     pub(super) fn new(path: &str, text: &str) -> Self {
-        let (layout, mut within) = (Layout::of(path), Within::Code);
+        let (spacing, mut within) = (Spacing::of(path), Within::Code);
         let text = text.trim_start_matches('\u{feff}');
-        let mut lines: Vec<Line> = text.lines().map(|line| read_line(line, layout, &mut within)).collect();
-        if layout == Layout::Free {
+        let mut lines: Vec<CodeLine> = text.lines().map(|line| read_line(line, spacing, &mut within)).collect();
+        if spacing == Spacing::Free {
             add_conditions(&mut lines);
         }
         let mut counts = HashMap::new();
@@ -108,13 +108,13 @@ impl Code {
     }
 
     /// How many of its lines are the same code as `line`.
-    pub(super) fn count(&self, line: &Line) -> usize {
+    pub(super) fn count(&self, line: &CodeLine) -> usize {
         self.counts.get(&line.key).copied().unwrap_or(0)
     }
 
     /// The lines at which `block` starts.
-    pub(super) fn find(&self, block: &[Line]) -> Vec<usize> {
-        let same = |window: &[Line]| window.iter().zip(block).all(|(a, b)| a.key == b.key);
+    pub(super) fn find(&self, block: &[CodeLine]) -> Vec<usize> {
+        let same = |window: &[CodeLine]| window.iter().zip(block).all(|(a, b)| a.key == b.key);
         self.lines.windows(block.len()).enumerate().filter(|(_, window)| same(window)).map(|(at, _)| at).collect()
     }
 
@@ -130,8 +130,8 @@ impl Code {
     }
 
     /// The first line of the function that holds some lines, or else of the innermost block, judged by indentation.
-    pub(super) fn header(&self, lines: &Range<usize>) -> Option<&Line> {
-        let is_code = |line: &&Line| line.has_words() && !line.text.trim_start().starts_with(['#', '/', '*']);
+    pub(super) fn header(&self, lines: &Range<usize>) -> Option<&CodeLine> {
+        let is_code = |line: &&CodeLine| line.has_words() && !line.text.trim_start().starts_with(['#', '/', '*']);
         let mut below = self.lines[lines.clone()].iter().filter(is_code);
         let first = below.next()?;
         let opens_block = below.next().is_some_and(|second| second.indent() > first.indent());
@@ -142,13 +142,13 @@ impl Code {
             indent = indent.min(line.indent());
             encloses
         });
-        let headers: Vec<&Line> = opens_block.then_some(first).into_iter().chain(outer).collect();
+        let headers: Vec<&CodeLine> = opens_block.then_some(first).into_iter().chain(outer).collect();
         headers.iter().rfind(|line| line.opens_function()).or(headers.first()).copied()
     }
 }
 
 /// Code that a preprocessor's `#if` has come to enclose may be switched off, and so is not the same code.
-fn add_conditions(lines: &mut [Line]) {
+fn add_conditions(lines: &mut [CodeLine]) {
     // A fingerprint for each open `#if`, of it and those around it. A header's guard has none.
     let mut open: Vec<Option<u64>> = Vec::new();
     for at in 0..lines.len() {
@@ -172,17 +172,18 @@ fn add_conditions(lines: &mut [Line]) {
     }
 }
 
-fn read_line(text: &str, layout: Layout, within: &mut Within) -> Line {
+fn read_line(text: &str, spacing: Spacing, within: &mut Within) -> CodeLine {
     let code = text.trim_start();
-    let mut line = Line { text: text.trim_end().to_owned(), key: String::new(), stands_alone: layout != Layout::Free };
+    let mut line =
+        CodeLine { text: text.trim_end().to_owned(), key: String::new(), stands_alone: spacing != Spacing::Free };
     let mut rest = text;
     match *within {
-        _ if layout == Layout::Table => return Line { key: text.to_owned(), ..line },
+        _ if spacing == Spacing::Table => return CodeLine { key: text.to_owned(), ..line },
         Within::String(_) => line.key.push('"'),
         _ if code.is_empty() => return line,
         // Code that has been commented out is not the same code.
         Within::Comment => line.key.push('*'),
-        Within::Code if layout == Layout::Indented => line.key += &text[..text.len() - code.len()],
+        Within::Code if spacing == Spacing::Indented => line.key += &text[..text.len() - code.len()],
         Within::Code => {}
     }
     line.stands_alone |= *within != Within::Code || code.starts_with('#') || code.trim_end().ends_with('\\');
@@ -202,7 +203,7 @@ fn read_line(text: &str, layout: Layout, within: &mut Within) -> Line {
             ("*/", Within::Comment) => *within = Within::Code,
             (_, Within::Comment | Within::String(_)) => {}
             _ if is_line_comment => {}
-            ("//", _) if layout != Layout::Indented => is_line_comment = true,
+            ("//", _) if spacing != Spacing::Indented => is_line_comment = true,
             ("/*", _) => *within = Within::Comment,
             _ => *within = LONG_QUOTES.into_iter().find(|quote| token == *quote).map_or(Within::Code, Within::String),
         }
@@ -252,14 +253,14 @@ mod tests {
     use super::*;
 
     fn same(path: &str, a: &str, b: &str) -> bool {
-        let tokens = |text| Some(Code::new(path, text)).map(|code| code.tokens(0..code.lines.len()));
+        let tokens = |text| Some(LexedFile::new(path, text)).map(|code| code.tokens(0..code.lines.len()));
         tokens(a) == tokens(b)
     }
 
     #[test]
     fn a_line_under_another_condition_is_other_code() {
         let key = |around: &str| {
-            let lines = Code::new("a.cpp", &around.replace("LINE", "hit();")).lines;
+            let lines = LexedFile::new("a.cpp", &around.replace("LINE", "hit();")).lines;
             lines.into_iter().find(|line| line.text == "hit();").unwrap().key
         };
         for (a, b) in [("LINE", "#if 0\n#endif\nLINE"), ("LINE", "#ifndef A_H\n#define A_H\nLINE\n#endif")] {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::code::Line;
+use super::code::CodeLine;
 
 /// The lines that are shown on each side of those that seem to have taken the cited ones' place.
 const MARGIN: usize = 5;
@@ -25,7 +25,7 @@ impl Hunk {
     }
 
     /// Its part in the cited lines. Where it reaches past them, the new lines are those that read most alike.
-    pub(super) fn within(&self, cited: &Range<usize>, old: &[Line], new: &[Line]) -> Self {
+    pub(super) fn within(&self, cited: &Range<usize>, old: &[CodeLine], new: &[CodeLine]) -> Self {
         let removed = self.old.start.max(cited.start)..self.old.end.min(cited.end);
         if removed == self.old || self.new.len() <= removed.len() + 2 * MARGIN {
             return Self { old: removed, new: self.new.clone() };
@@ -72,9 +72,9 @@ pub(super) fn follow_range(hunks: &[Hunk], lines: &Range<usize>) -> Range<usize>
 }
 
 /// The cited lines as a patch: each with ` ` or `-`, and what came in their place with `+`. The hunks lie `within` them.
-pub(super) fn show(hunks: &[Hunk], cited: &Range<usize>, old: &[Line], new: &[Line]) -> Vec<(char, String)> {
+pub(super) fn show(hunks: &[Hunk], cited: &Range<usize>, old: &[CodeLine], new: &[CodeLine]) -> Vec<(char, String)> {
     let mut shown = Vec::new();
-    let mut add = |sign: char, lines: &[Line], range: Range<usize>| {
+    let mut add = |sign: char, lines: &[CodeLine], range: Range<usize>| {
         shown.extend(lines.get(range).unwrap_or_default().iter().map(|line| (sign, line.text.clone())));
     };
     let mut next = cited.start;

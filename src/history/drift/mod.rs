@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use self::code::{Code, Line};
+use self::code::{CodeLine, LexedFile};
 use self::hunks::Hunk;
 pub(crate) use self::rewrite::rewritten;
 use super::git::{self, Commit, GitError, Repository};
@@ -45,8 +45,8 @@ pub(crate) enum Finding {
 
 /// A cited file at both commits.
 struct FileHistory {
-    old: Code,
-    new: Rc<Code>,
+    old: LexedFile,
+    new: Rc<LexedFile>,
     new_path: Option<String>,
     hunks: Vec<Hunk>,
 }
@@ -59,9 +59,9 @@ impl FileHistory {
 }
 
 /// Lines of a file at the newer commit.
-struct Place {
+struct CodePlace {
     path: String,
-    code: Rc<Code>,
+    code: Rc<LexedFile>,
     lines: Range<usize>,
 }
 
@@ -104,7 +104,7 @@ impl<'a> Drift<'a> {
         let found = match (&edits[..], lines) {
             ([], None) if file.new_path.as_deref() == Some(path) => return Ok(Finding::Unchanged),
             ([], _) => {
-                file.new_path.clone().map(|path| Place { path, code: file.new.clone(), lines: followed.clone() })
+                file.new_path.clone().map(|path| CodePlace { path, code: file.new.clone(), lines: followed.clone() })
             }
             (_, None) => None,
             (_, Some(_)) => self.find_elsewhere(&file, &cited, &edits)?,
@@ -141,8 +141,8 @@ impl<'a> Drift<'a> {
         Ok(Ok(FileHistory { old, new: Rc::new(new), new_path: Some(new_path.to_owned()), hunks }))
     }
 
-    fn code(&self, commit: &Commit, path: &str) -> Result<Option<Code>, GitError> {
-        Ok(self.repository.file(commit, path)?.map(|text| Code::new(path, &text)))
+    fn code(&self, commit: &Commit, path: &str) -> Result<Option<LexedFile>, GitError> {
+        Ok(self.repository.file(commit, path)?.map(|text| LexedFile::new(path, &text)))
     }
 
     /// git shows code that was cut and pasted as deleted. It counts as moved only if there is no doubt that it
@@ -152,7 +152,7 @@ impl<'a> Drift<'a> {
         file: &FileHistory,
         cited: &Range<usize>,
         edits: &[&Hunk],
-    ) -> Result<Option<Place>, GitError> {
+    ) -> Result<Option<CodePlace>, GitError> {
         let mut written = edits.iter().flat_map(|hunk| &file.new.lines[hunk.new.clone()]);
         // New code in its place may be the rule rewritten, and the lines elsewhere a copy of the old one.
         if written.any(|line| line.has_words() && file.old.count(line) == 0) {
@@ -166,14 +166,15 @@ impl<'a> Drift<'a> {
             if (distinctive < DISTINCTIVE_LINES && !only_deleted) || file.old.find(block).len() > 1 {
                 continue;
             }
-            let mut places: Vec<Place> = file.new_path.iter().flat_map(|path| places(path, &file.new, block)).collect();
+            let mut places: Vec<CodePlace> =
+                file.new_path.iter().flat_map(|path| places(path, &file.new, block)).collect();
             if places.is_empty() {
                 places = self.arrivals(block)?;
             }
             match places.pop() {
                 Some(place) if places.is_empty() => {
                     let start = place.lines.start + cited.start - window.start;
-                    let place = Place { lines: start..start + cited.len(), ..place };
+                    let place = CodePlace { lines: start..start + cited.len(), ..place };
                     return Ok(self.is_the_original(file, cited, &place)?.then_some(place));
                 }
                 Some(_) => {}
@@ -184,11 +185,11 @@ impl<'a> Drift<'a> {
     }
 
     /// Whether the lines took their function with them, and left nothing of theirs behind.
-    fn is_the_original(&self, file: &FileHistory, cited: &Range<usize>, place: &Place) -> Result<bool, GitError> {
+    fn is_the_original(&self, file: &FileHistory, cited: &Range<usize>, place: &CodePlace) -> Result<bool, GitError> {
         let here = usize::from(file.new_path.as_ref() == Some(&place.path));
-        let stayed = |line: &Line| line.has_words() && file.old.count(line) == 1 && file.new.count(line) > here;
+        let stayed = |line: &CodeLine| line.has_words() && file.old.count(line) == 1 && file.new.count(line) > here;
         let header = file.old.header(cited);
-        let key = |header: Option<&Line>| header.map(|line| line.key.clone());
+        let key = |header: Option<&CodeLine>| header.map(|line| line.key.clone());
         if file.old.lines[cited.clone()].iter().any(stayed) || key(header) != key(place.code.header(&place.lines)) {
             return Ok(false);
         }
@@ -197,7 +198,7 @@ impl<'a> Drift<'a> {
     }
 
     /// The places of a block in files that did not hold it at the pinned commit.
-    fn arrivals(&self, block: &[Line]) -> Result<Vec<Place>, GitError> {
+    fn arrivals(&self, block: &[CodeLine]) -> Result<Vec<CodePlace>, GitError> {
         let longest = block.iter().map(|line| line.text.trim()).max_by_key(|line| line.len()).unwrap_or_default();
         let mut arrivals = Vec::new();
         for path in self.repository.files_with(self.target, longest).iter().take(MOST_FILES_SEARCHED) {
@@ -211,14 +212,14 @@ impl<'a> Drift<'a> {
     }
 }
 
-fn places(path: &str, code: &Rc<Code>, block: &[Line]) -> Vec<Place> {
-    let place = |start| Place { path: path.to_owned(), code: code.clone(), lines: start..start + block.len() };
+fn places(path: &str, code: &Rc<LexedFile>, block: &[CodeLine]) -> Vec<CodePlace> {
+    let place = |start| CodePlace { path: path.to_owned(), code: code.clone(), lines: start..start + block.len() };
     code.find(block).into_iter().map(place).collect()
 }
 
 /// Whether the cited file now has a function that starts with `header`, other than the one at `found`
 /// and those that it had before.
-fn has_rival(file: &FileHistory, header: &Line, found: &Place) -> bool {
+fn has_rival(file: &FileHistory, header: &CodeLine, found: &CodePlace) -> bool {
     let is_own = file.new_path.as_ref() == Some(&found.path)
         && found.code.header(&found.lines).is_some_and(|line| line.key == header.key);
     file.new.count(header) >= file.old.count(header) + usize::from(is_own)

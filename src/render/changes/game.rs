@@ -12,7 +12,7 @@ use tera::Value;
 use super::tables::{PublicCells, TableReads};
 use super::topic::{NoteSource, PatchBody, Topic, gather, note_variable, patch_variable};
 use super::{ChangedPage, UNFOLDED_NOTES};
-use crate::compare::{Note, NoteCause, NoteForm, PageNotes, Patch, PlacedNote, Status};
+use crate::compare::{ChangeStatus, NoteCause, NoteForm, PageNotes, Patch, PatchNote, PlacedNote};
 use crate::formula::DefId;
 use crate::render::generated::{Written, first_error, special};
 use crate::render::lists::{LONGEST_LIST, Parts};
@@ -233,7 +233,12 @@ impl Renderer<'_> {
 
     fn page_topic(&self, key: &str, links: Vec<Value>) -> Option<Topic> {
         let (words, count) = (&self.theme.words, links.len());
-        let note = Note { status: Status::Changed, form: NoteForm::Row, name: Default::default(), parts: Vec::new() };
+        let note = PatchNote {
+            status: ChangeStatus::Changed,
+            form: NoteForm::Row,
+            name: Default::default(),
+            parts: Vec::new(),
+        };
         let variable =
             |link| note_variable(&note, Some(NoteSource { page: Some(link), ..NoteSource::default() }), words);
         let notes = Vec::from_iter(links.into_iter().map(variable));

@@ -16,7 +16,7 @@ use self::topic::{PatchBody, Topic, gather, note_variable, patch_variable, tally
 use super::generated::{Written, special};
 use super::variables::{list, object, root};
 use super::{Renderer, Sink};
-use crate::compare::{NoteCause, PageNotes, Patch, RuleInCalculator, Status};
+use crate::compare::{ChangeStatus, NoteCause, PageNotes, Patch, RuleInCalculator};
 use crate::directive::Input;
 use crate::formula::DefId;
 use crate::wiki::links::encode;
@@ -147,7 +147,7 @@ impl Renderer<'_> {
             let words = &self.theme.words;
             let (first, rest) =
                 section.split_at(if section.len() > UNFOLDED_NOTES + 2 { UNFOLDED_NOTES } else { section.len() });
-            let summary = match rest.iter().all(|it| it.note.status == Status::Changed) {
+            let summary = match rest.iter().all(|it| it.note.status == ChangeStatus::Changed) {
                 true => words.fill("changes.more", &[("count", &rest.len().to_string())]),
                 false => tally(rest.iter().map(|it| it.note.status), words),
             };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::UNFOLDED_NOTES;
 use super::game::{Effect, Effects};
 use super::topic::{NoteSource, Topic, note_variable, tally};
-use crate::compare::{ChangedKey, NoteCause, PageNotes, Patch, Status};
+use crate::compare::{ChangeStatus, ChangedKey, NoteCause, PageNotes, Patch};
 use crate::directive::Input;
 use crate::formula::TableId;
 use crate::render::Renderer;
@@ -111,8 +111,8 @@ impl Renderer<'_> {
             // A number that only repeats a cell says nothing more.
             let mut told = FxHashSet::from_iter(notes.iter().flat_map(|note| note.values()));
             let moved = effects.get(&NoteCause::Key { table: place, key: nth }).into_iter().flatten();
-            let most_causes = if status == Status::Changed { MOST_CAUSES } else { 1 };
-            let is_sure = |(_, it): &&Effect| it.note.status == Status::Changed && it.causes.len() <= most_causes;
+            let most_causes = if status == ChangeStatus::Changed { MOST_CAUSES } else { 1 };
+            let is_sure = |(_, it): &&Effect| it.note.status == ChangeStatus::Changed && it.causes.len() <= most_causes;
             let mut moved = Vec::from_iter(moved.filter(is_sure));
             moved.sort_by_key(|(_, it)| it.causes.len());
             let news =

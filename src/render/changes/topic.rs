@@ -2,7 +2,7 @@
 
 use tera::Value;
 
-use crate::compare::{Note, NoteForm, NotePart, Patch, Status};
+use crate::compare::{ChangeStatus, NoteForm, NotePart, Patch, PatchNote};
 use crate::render::variables::{list, object};
 use crate::words::{Phrase, Words};
 
@@ -81,9 +81,12 @@ pub(super) fn patch_variable(patch: &Patch, body: PatchBody, is_open: bool) -> V
 }
 
 /// Such as "22 changed, 2 gone".
-pub(super) fn tally(all: impl Iterator<Item = Status> + Clone, words: &Words) -> String {
-    let keys =
-        [(Status::Changed, "changes.changed"), (Status::Removed, "changes.removed"), (Status::Added, "changes.added")];
+pub(super) fn tally(all: impl Iterator<Item = ChangeStatus> + Clone, words: &Words) -> String {
+    let keys = [
+        (ChangeStatus::Changed, "changes.changed"),
+        (ChangeStatus::Removed, "changes.removed"),
+        (ChangeStatus::Added, "changes.added"),
+    ];
     let counts = keys.map(|(status, key)| (key, all.clone().filter(|&own| own == status).count()));
     let texts = counts
         .iter()
@@ -105,7 +108,7 @@ pub(super) struct NoteSource<'a> {
     pub(super) is_shared: bool,
 }
 
-pub(super) fn note_variable(note: &Note, source: Option<NoteSource>, words: &Words) -> Value {
+pub(super) fn note_variable(note: &PatchNote, source: Option<NoteSource>, words: &Words) -> Value {
     let shown = |phrase: &Phrase| Value::from(&*phrase.shown(words));
     // A heat map's labels end in a number, which would run into the value.
     let lead_in = |label: &Phrase| {
@@ -130,11 +133,6 @@ pub(super) fn note_variable(note: &Note, source: Option<NoteSource>, words: &Wor
             ("new", new.as_ref().map(shown).into()),
         ]),
     };
-    let status = match note.status {
-        Status::Changed | Status::Sampled => "changed",
-        Status::Added => "added",
-        Status::Removed => "removed",
-    };
     let form = match note.form {
         NoteForm::Sentence => "sentence",
         NoteForm::Row => "row",
@@ -143,7 +141,7 @@ pub(super) fn note_variable(note: &Note, source: Option<NoteSource>, words: &Wor
     };
     let NoteSource { page, is_name, title, is_effect, is_shared } = source.unwrap_or_default();
     object([
-        ("status", status.into()),
+        ("status", note.status.name().into()),
         ("form", form.into()),
         ("name", shown(&note.name)),
         ("parts", list(note.parts.iter().map(part))),

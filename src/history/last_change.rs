@@ -53,7 +53,7 @@ fn shallow(setting: Span) -> Diagnostic {
 
 impl Repository {
     fn history(&self, wiki: &Loaded) -> Result<History, GitError> {
-        let is_shallow = self.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "true";
+        let is_shallow = self.is_shallow()?;
         let folder = format!(":(literal)./{}", wiki.config.content);
         // Spelled out, so that the user's settings cannot change the answer. `-c` counts what a merge itself changed.
         let plain = ["-c", "log.follow=false", "log", "--no-show-signature", "--no-color", "--encoding=UTF-8"];
