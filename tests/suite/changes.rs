@@ -309,6 +309,52 @@ fn a_spoiler_or_an_unlisted_page_has_its_changes_to_itself() {
 }
 
 #[test]
+fn a_spoiler_keeps_its_row_of_a_key_that_other_pages_show() {
+    let drops = |test| {
+        format!(
+            "```table\nfor: d in drops if d.foe == \"Rat\" && {test}\ny \"Item\": d.item\ny \"Odds\": d.odds\n```\n"
+        )
+    };
+    let wiki = built(&[
+        ("drops.csv", "foe,item,odds\nRat,pelt,10\nRat,tail,5\nRat,Vextrum,9001\n"),
+        ("drops@2.csv", "foe,item,odds\nRat,pelt,12\nRat,tail,5\nRat,Vextrum,9002\n"),
+        ("rat.md", &format!("# Rat\n\n{}", drops("d.odds < 99"))),
+        ("end.md", &format!("---\nspoiler: true\n---\n{}", drops("d.odds > 99"))),
+    ]);
+    let list = shown(&wiki, GAME_LIST);
+    assert_has(&list, "pelt Odds 10 → 12");
+    ["Vextrum", "9001", "9002"].iter().for_each(|secret| assert_lacks(&list, secret));
+}
+
+#[test]
+fn a_note_can_be_read_without_its_page() {
+    for (text, note) in [
+        ("Intro. It costs `= toll()`, e.g. by day. Outro.", "It costs 5 → 6, e.g. by day."),
+        ("Sie kostet z. B. ab Lv. 3 `= toll()`. Outro.", "Sie kostet z. B. ab Lv. 3 5 → 6."),
+        ("It weighs `= toll()`s. Outro.", "It weighs 5 → 6s."),
+        (
+            "| Load | By *day* | At night |\n|---|---|---|\n| Cart | `= toll()` | about `= 2 * toll()` |\n\nOr `= toll() + 1`.",
+            "Cart · By day 5 → 6 · At night about 10 → 12 Or 6 → 7.",
+        ),
+    ] {
+        let wiki = built(&[("ferry.md", text), ("_rules.md", "```formula\ndef toll() = since(\"2\") ? 6 : 5\n```\n")]);
+        let own = between(&wiki, "special/changes/fen/ferry.html", [1, 2]);
+        assert_eq!(own.split(" Toll ").next(), Some(note));
+    }
+}
+
+#[test]
+fn a_cell_that_is_only_typed_otherwise_is_no_change() {
+    let wiki = built(&[
+        ("foes.csv", "name,speed\nRat,1.5\n"),
+        ("foes@2.csv", "name,speed\nRat,1.50\n"),
+        ("foes@3.csv", "name,speed\nRat,1.55\n"),
+        ("rat.md", "It runs at `= foes[\"Rat\"].speed`.\n\n```table\ndata: foes\n```\n"),
+    ]);
+    assert_eq!(patches(&wiki), [NOTHING, "Foes Rat Speed 1.50 → 1.55"]);
+}
+
+#[test]
 fn each_language_has_its_own_list() {
     let wiki = built(&[
         ("toad.md", "# Toad\n\nIt weighs `= since(\"2\") ? 2.5 : 1.5`."),

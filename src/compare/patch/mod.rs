@@ -97,11 +97,15 @@ impl<'a> Patch<'a> {
         rules
     }
 
-    /// Whether a reader sees a difference. The version's own label is none.
+    /// Whether a reader sees a difference. The version's own label is none, and nor is a cell's `1.50` for `1.5`.
     fn has_moved(&self, [old, new]: [&Formatted; 2]) -> bool {
         let is_other = old.text != new.text || old.fingerprint != new.fingerprint && old.mean() != new.mean();
         let is_version = old.value.as_label().is_some() && [&*old.text, &*new.text] == self.labels();
-        is_other && !is_version && !(is_citation(self.wiki, &old.text) || is_citation(self.wiki, &new.text))
+        let is_retyped = old.typed && new.typed && old.value.canonical() == new.value.canonical();
+        is_other
+            && !is_version
+            && !is_retyped
+            && !(is_citation(self.wiki, &old.text) || is_citation(self.wiki, &new.text))
     }
 }
 

@@ -152,7 +152,7 @@ impl NoteTaker<'_, '_> {
                     }
                 }
                 (_, &PassageSpan::Text(mut text)) => {
-                    while let Some(end) = sentence_end(text) {
+                    while let Some(end) = sure_sentence_end(text) {
                         parts.push(NotePart::Text(Phrase::typed(&text[..end])));
                         self.sentence(std::mem::take(&mut parts), &std::mem::take(&mut read_from));
                         text = &text[end..];
@@ -171,6 +171,20 @@ impl NoteTaker<'_, '_> {
                 PatchNote { status: ChangeStatus::Changed, form: NoteForm::Sentence, name: Phrase::default(), parts },
                 read_from,
             );
+        }
+    }
+}
+
+/// Not at a full stop that may end an abbreviation, as in `e.g. a`, `z. B.` or `Lv. 5`.
+fn sure_sentence_end(text: &str) -> Option<usize> {
+    let mut end = 0;
+    loop {
+        end += sentence_end(&text[end..])?;
+        let Some(before) = text[..end].strip_suffix('.') else { return Some(end) };
+        let last_word = before.rsplit_once([' ', '\n', '.', '(']).map_or("", |(_, word)| word);
+        let is_letter = last_word.chars().count() == 1 && last_word.starts_with(char::is_alphabetic);
+        if !is_letter && !text[end..].trim_start().starts_with(|next: char| next.is_lowercase() || next.is_numeric()) {
+            return Some(end);
         }
     }
 }

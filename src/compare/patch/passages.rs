@@ -152,6 +152,7 @@ fn passages<'a>(wiki: &'a Loaded, page: &'a Page, computed: &'a ComputedPage) ->
                         name if !is_inline(name) => reader.end(),
                         _ => {}
                     }
+                    reader.table.open(element.name, reader.current.spans.len() + usize::from(span.is_some()));
                     if element.heading_level().is_some() {
                         reader.anchor = ids.first().map(|id| id.as_str());
                     }
@@ -179,10 +180,7 @@ fn passages<'a>(wiki: &'a Loaded, page: &'a Page, computed: &'a ComputedPage) ->
             }
             let is_code = matches!(tree.pieces[place.1], Piece::Code(_));
             if let Some(span) = span.filter(|_| !is_spoiler) {
-                if reader.current.spans.is_empty() {
-                    reader.current.place = place;
-                }
-                reader.current.spans.push(span);
+                reader.add_span(place, span);
             }
             if is_code {
                 reader.end();
@@ -200,10 +198,56 @@ struct PassageReader<'a> {
     /// Where the passage at hand is a heading.
     anchor: Option<&'a str>,
     heading: Option<(&'a str, String)>,
+    table: WrittenTable<'a>,
+}
+
+/// A row of a table is told apart from the others, so each of its values needs the head of its column.
+#[derive(Default)]
+struct WrittenTable<'a> {
+    /// The texts in each head.
+    heads: Vec<Vec<&'a str>>,
+    is_in_head: bool,
+    /// Of the row, with the one at hand.
+    cells: usize,
+    /// The first span of the cell at hand, until it has got its head.
+    cell_start: Option<usize>,
+}
+
+impl WrittenTable<'_> {
+    fn open(&mut self, element: &str, next_span: usize) {
+        match element {
+            "table" => *self = Self::default(),
+            "tr" => self.cells = 0,
+            "td" | "th" => {
+                self.is_in_head = element == "th" && self.cells == self.heads.len();
+                self.heads.extend(self.is_in_head.then(Vec::new));
+                (self.cells, self.cell_start) = (self.cells + 1, (!self.is_in_head).then_some(next_span));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl<'a> PassageReader<'a> {
+    fn add_span(&mut self, place: (FileId, usize), span: PassageSpan<'a>) {
+        let (table, spans) = (&mut self.table, &mut self.current.spans);
+        if spans.is_empty() {
+            self.current.place = place;
+        }
+        match (&span, table.heads.get_mut(table.cells.wrapping_sub(1))) {
+            (&PassageSpan::Text(text), Some(head)) if table.is_in_head && text != CELL_GAP => head.push(text),
+            (PassageSpan::Value(..), Some(head)) if !head.is_empty() => {
+                if let Some(start) = table.cell_start.take().map(|start| start.min(spans.len())) {
+                    spans.splice(start..start, head.iter().chain(&[" "]).map(|text| PassageSpan::Text(text)));
+                }
+            }
+            _ => {}
+        }
+        spans.push(span);
+    }
+
     fn end(&mut self) {
+        (self.table.is_in_head, self.table.cell_start) = (false, None);
         let (passage, anchor) = (std::mem::take(&mut self.current), self.anchor.take());
         if passage.values().next().is_some() || passage.texts().any(|text| !text.trim().is_empty()) {
             self.heading = anchor.map(|anchor| (anchor, passage.text())).or(self.heading.take());

@@ -25,6 +25,8 @@ pub(crate) struct ChangedTable<'a> {
 /// The rows of one key that differ.
 pub(crate) struct ChangedKey {
     pub(crate) key: String,
+    /// Whether a version has several rows with it.
+    pub(crate) is_repeated: bool,
     rows: Vec<ChangedRow>,
 }
 
@@ -96,10 +98,12 @@ impl<'a> ChangedTable<'a> {
             }
             let ids = [0, 1].map(|side| Some(RowId { table: sides[side]?.id, position: rows[side]? }));
             let side = usize::from(rows[1].is_some());
-            let key = sides[side].zip(rows[side]).map(|(table, row)| table.key_text(row)).unwrap_or_default();
+            let Some((table, row)) = sides[side].zip(rows[side]) else { continue };
+            let key = table.key_text(row);
             let told_by = told_by.iter().filter_map(|&column| Some((column, text(side, column)?))).collect();
             let place = *key_places.entry(key.clone()).or_insert(keys.len());
-            keys.extend((place == keys.len()).then(|| ChangedKey { key, rows: Vec::new() }));
+            let is_repeated = sides.iter().flatten().any(|side| side.rows_of_key(table.cell(row, 0)).len() > 1);
+            keys.extend((place == keys.len()).then(|| ChangedKey { key, is_repeated, rows: Vec::new() }));
             keys[place].rows.push(ChangedRow { ids, told_by, cells: differing });
         }
         Self { sides, name, columns, keys, places: key_places }

@@ -143,7 +143,7 @@ impl Renderer<'_> {
         });
         let (own, mut others): (Vec<_>, Vec<_>) = rules.partition(|topic| topic.title.is_empty());
         gather(&mut others);
-        let sections = notes.notes.chunk_by(|a, b| a.title == b.title).map(|section| {
+        let sections = notes.notes.chunk_by(|a, b| a.title == b.title).enumerate().map(|(nth, section)| {
             let words = &self.theme.words;
             let (first, rest) =
                 section.split_at(if section.len() > UNFOLDED_NOTES + 2 { UNFOLDED_NOTES } else { section.len() });
@@ -153,9 +153,10 @@ impl Renderer<'_> {
             };
             let [notes, rest] =
                 [first, rest].map(|all| all.iter().map(|it| note_variable(&it.note, None, words)).collect());
+            let is_page_title = nth == 0 && section[0].title == self.navigation.title(Target::Page(page));
             let anchor = section.iter().find_map(|it| it.anchor.as_deref());
             Topic {
-                title: section[0].title.clone(),
+                title: if is_page_title { String::new() } else { section[0].title.clone() },
                 url: self.address(page, anchor),
                 notes,
                 rest,

@@ -1,7 +1,8 @@
 //! The rows and cells of data tables that a game's list of changes may show.
 //!
 //! It has only columns that its quotable pages read. Where a spoiler or an unlisted page reads the table too, or a row
-//! has no page while others do, it has only the cells that a quotable page is seen to read.
+//! has no page while others do, it has only the cells that a quotable page is seen to read. That is known by keys, so
+//! there the rows of a repeated key are told only as the pages show them.
 
 use rustc_hash::FxHashSet;
 
@@ -69,9 +70,10 @@ impl PublicCells {
             let columns = first
                 .iter()
                 .map(|page| if is_open && (page.is_some() || !has_pages) { read.clone() } else { Vec::new() });
-            is_hidden.push(Vec::from_iter(
-                pages.iter().zip(&first).map(|(pages, first)| !pages.is_empty() && first.is_none()),
-            ));
+            let hides = |(nth, key): (usize, &ChangedKey)| {
+                !pages[nth].is_empty() && first[nth].is_none() || key.is_repeated && !is_open
+            };
+            is_hidden.push(Vec::from_iter(table.keys.iter().enumerate().map(hides)));
             cells.columns.push(columns.collect());
             cells.pages.push(first);
         }
