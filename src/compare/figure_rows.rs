@@ -43,8 +43,10 @@ impl<'a> FigureRows<'a> {
                 series.iter().map(|it| it.at(at)).collect()
             }),
             Body::Heat { x, rows, line, cells } => {
-                let columns = (0..x.len())
-                    .map(|at| FigureColumn { label: named(Phrase::typed(&x.label), x.phrase(at)), ..column(line) });
+                let columns = (0..x.len()).map(|at| FigureColumn {
+                    label: Phrase::named(Phrase::typed(&x.label), x.phrase(at)),
+                    ..column(line)
+                });
                 along(rows, columns.collect(), &|row| cells.iter().skip(row * x.len()).take(x.len()).collect())
             }
             Body::Distributions { label, outcomes, series } => {
@@ -102,9 +104,4 @@ pub(super) fn pair(sides: [&FigureRows; 2]) -> PairedFigures {
     let mut rows = rows::pair([&cells[0], &cells[1]]);
     rows.iter_mut().flat_map(|pair| &mut pair.told_by).for_each(|column| *column -= 1);
     PairedFigures { columns, rows }
-}
-
-/// Such as `Favor 200`.
-pub(super) fn named(label: Phrase, value: Phrase) -> Phrase {
-    if label.is_empty() { value } else { Phrase::word("result.named", [("name", label), ("value", value)]) }
 }

@@ -38,7 +38,7 @@ impl Renderer<'_> {
             let folders = config.languages.iter().map(|language| encode(&language.output(&top.path))).collect();
             serde_json::to_value(VersionedPages { game, folders, lacking }).ok()
         };
-        if !config.games.is_empty() && self.language.is_original() {
+        if !config.games.is_empty() {
             let games = serde_json::Value::from_iter(config.games.keys().filter_map(of_game));
             sink("special/versions.js", format!("sourcedive.versionedPages = {games};\n").into_bytes());
         }

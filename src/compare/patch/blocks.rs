@@ -6,7 +6,7 @@ use super::causes::{NoteCause, NoteInputs};
 use super::page::{NoteTaker, RuleInCalculator};
 use super::passages::asks_for_version;
 use super::{NoteForm, NotePart, PatchNote, is_citation};
-use crate::compare::figure_rows::{self, FigureColumn, FigureRows, named};
+use crate::compare::figure_rows::{self, FigureColumn, FigureRows};
 use crate::compare::rows::{RowCell, RowPair};
 use crate::compare::{ChangeStatus, item, rows};
 use crate::directive::{Calculator, Computed, Figure, Formatted, Input, LineResult, LineText, Tally, value_phrase};
@@ -192,7 +192,7 @@ impl NoteTaker<'_, '_> {
             };
             let shown = |at: usize| cell(pair, at).into_iter().rev().flatten().next();
             let in_words =
-                |label, value: &Value, text| if value.as_label().is_some() { text } else { named(label, text) };
+                |label, value: &Value, text| if value.as_label().is_some() { text } else { Phrase::named(label, text) };
             // A table without heads is read by the column that repeats the key, or else by its first.
             let key_column = (0..columns.len()).find(|&at| shown(at).is_some_and(|it| it.text == first.name.text));
             let has_heads = figures[1].has_heads && grids[1].columns.iter().all(|column| column.line.is_some());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cost::charge;
-use super::names::{named, names};
+use super::names::names;
 use crate::diagnostic::{Cause, Diagnostic, Span, abridge};
 use crate::directive::format::{Format, Formatted, Markup, format_chance, grouped_phrase, number};
 use crate::directive::resolve::Line;
@@ -187,7 +187,7 @@ impl Line {
         }
         let listed = outcomes.iter().map(|(outcome, chance)| {
             let chance = Phrase::number(format_chance(chance, evaluator.is_approximate()));
-            named(grouped_phrase(outcome, self.thousands), chance)
+            Phrase::named(grouped_phrase(outcome, self.thousands), chance)
         });
         let text = Phrase::list(listed.collect());
         if self.format != Format::Auto {

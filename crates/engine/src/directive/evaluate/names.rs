@@ -30,15 +30,11 @@ fn spell(value: &Value) -> Phrase {
         Value::List(list) => Phrase::list(list.items().iter().map(inner).collect()),
         Value::Record(record) => {
             let filled = record.fields().filter(|(_, value)| !value.is_blank());
-            Phrase::list(filled.map(|(name, value)| named(Phrase::typed(name), inner(value))).collect())
+            Phrase::list(filled.map(|(name, value)| Phrase::named(Phrase::typed(name), inner(value))).collect())
         }
         Value::Bool(holds) => number::yes_or_no(*holds),
         _ => grouped_phrase(value, None),
     }
-}
-
-pub(super) fn named(name: Phrase, value: Phrase) -> Phrase {
-    Phrase::word("result.named", [("name", name), ("value", value)])
 }
 
 /// What names an item of a `for`: a row's key, another record's first label, or the item itself.
