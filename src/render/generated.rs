@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::Definition;
 use crate::wiki::links::{encode, encode_anchor, relative};
 use crate::wiki::path::file_name;
-use crate::wiki::routes::{PageId, Target};
+use crate::wiki::routes::{NOT_FOUND_OUTPUT, PageId, Target};
 use crate::wiki::{Exposure, Publication};
 
 /// Search engines read no more of one file.
@@ -122,7 +122,7 @@ impl Renderer<'_> {
     }
 
     fn not_found(&self, sink: Sink) -> Written {
-        let output = self.language.output("404.html");
+        let output = self.language.output(NOT_FOUND_OUTPUT);
         if self.routes.pages().iter().any(|page| page.output.eq_ignore_ascii_case(&output)) {
             return Ok(());
         }
@@ -158,7 +158,10 @@ impl Renderer<'_> {
     fn folder_indexes(&self, sink: Sink) -> Written {
         let generated = self.routes.folders().par_iter().filter(|folder| folder.index.is_none());
         let places = generated.map(|folder| self.routes.in_language(Target::Folder(folder.id), self.language));
-        first_error(places.filter(|&place| self.routes.language(place) == self.language).map(|place| {
+        // A language may have written the index that the original lacks.
+        let is_own =
+            |&place: &Target| self.routes.language(place) == self.language && self.routes.page(place).is_none();
+        first_error(places.filter(is_own).map(|place| {
             let (output, title) = (self.routes.output(place), self.navigation.title(place));
             let frame = Frame { place: Some(place), ..special(output, title, "") };
             self.page_list("listing.html", frame, &self.navigation.children(place), sink)

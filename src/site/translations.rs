@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span, abridge};
 use crate::formula::{DefId, Program};
 use crate::page::PageSummary;
-use crate::wiki::routes::{Page, Routes, Target};
+use crate::wiki::routes::{NOT_FOUND_OUTPUT, Page, Routes, Target};
 use crate::wiki::{Loaded, PageFile};
 
 const MOST_NAMED: usize = 5;
@@ -48,7 +48,8 @@ pub(super) fn fallen_behind<'p>(
 /// A note for each file that is published in its own language alone, since its original may have been renamed.
 pub(super) fn without_original(routes: &Routes) -> Vec<Diagnostic> {
     let is_alone = |page: &&Page| {
-        !page.language().is_original() && routes.original(Target::Page(page.id)) == Target::Page(page.id)
+        let has_original = routes.original(Target::Page(page.id)) != Target::Page(page.id);
+        !page.language().is_original() && !has_original && page.file.output != NOT_FOUND_OUTPUT
     };
     let files = BTreeMap::from_iter(routes.pages().iter().filter(is_alone).map(|page| (page.file.file, &page.file)));
     let note = |(file, own): (FileId, &Arc<PageFile>)| {

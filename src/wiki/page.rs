@@ -6,6 +6,7 @@ use super::config::PageChoice;
 use super::front_matter::FrontMatter;
 use super::markdown::{DirectiveKind, Document, Syntax, title_of};
 use super::path::{file_name, folder_and_name, folder_of, stem, within};
+use super::routes::NOT_FOUND_OUTPUT;
 use super::walk::extension;
 use super::{Config, Dialect, Language};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, Span, abridge};
@@ -90,7 +91,7 @@ impl PageFile {
         };
         let named = original.map_or(named, |original| &original.title);
         let title = front.title.as_deref().or(document.outline.title.as_deref()).unwrap_or(named).to_owned();
-        front.unlisted |= output == "404.html";
+        front.unlisted |= output == NOT_FOUND_OUTPUT;
         let game = game_of(path);
         let (formulas, characters) = declarations(&game, &document, language.is_original(), diagnostics);
         Some(Self {

@@ -181,7 +181,7 @@ const partial = (files) =>
       "content/index.md": "# Home",
       "content/index.de.md": "# Start\n\n[Ratten](moss/rats.md)",
       "content/moss/_menu.md": "- Faith\n  - [[Gods]]\n- [[Rats]]",
-      "content/moss/_menu.de.md": "- Glaube\n  - [[Gods]]\n- [Ungeziefer](rats.md)",
+      "content/moss/_menu.de.md": "- Glaube\n  - [[Götter]]\n- [Ungeziefer](rats.md)",
       "content/moss/gods.md": "# Gods\n\n## Wrath\n\n## Favor",
       "content/moss/gods.de.md": "# Götter\n\n## Zorn {#wrath}",
       "content/moss/rats.md": "# Rats\n\n[a](gods.md) [b](gods.md#wrath) [c](gods.md#favor)",

@@ -289,6 +289,27 @@ fn an_alias_leads_to_its_anchor_in_every_version_and_language() {
 }
 
 #[test]
+fn a_translation_may_keep_the_front_matter_that_it_was_copied_with() {
+    let (page, rows) = ("---\naliases: [/hound]\n---\n", "---\neach: b in beasts\naliases: [\"/old/{b.name}\"]\n---\n");
+    let files = [("wolf.md", page), ("wolf.de.md", page), ("beast.md", rows), ("beast.de.md", rows)];
+    let wiki = wiki(GERMAN, &files);
+    wiki.write("content/beasts.csv", "name\nnewt\n").build();
+    leads_to(&wiki, "hound.html", "wolf.html");
+    leads_to(&wiki, "de/hound.html", "../de/wolf.html");
+    leads_to(&wiki, "de/old/newt.html", "../../de/newt.html");
+}
+
+#[test]
+fn a_translation_may_write_an_index_that_the_original_generates() {
+    let wiki =
+        wiki(GERMAN, &[("index.de.md", "Willkommen."), ("moss/rat.md", "# Rat"), ("moss/index.de.md", "# Moos")]);
+    wiki.build();
+    assert_has(&shown(&wiki, "de/index.html"), "Willkommen.");
+    ["Moos", "Rat"].iter().for_each(|text| assert_has(&shown(&wiki, "de/moss/index.html"), text));
+    assert_lacks(&wiki.read("site/moss/index.html"), "Moos");
+}
+
+#[test]
 fn a_mistake_in_the_list_of_languages_has_its_place() {
     for (list, message) in [("\"en\"", "own `language`"), ("\"de\", \"DE\"", "twice"), ("\"German\"", "language tags")]
     {

@@ -87,6 +87,8 @@ impl FrontMatter {
         // The original's warning is in another language, so the theme's own takes its place.
         self.spoiler = self.spoiler.take().or(original.spoiler.as_ref().map(|_| String::new()));
         self.order = self.order.or(original.order);
+        // A translation often starts as a copy, and the original's aliases redirect in every language.
+        self.names.retain(|name| original.names.iter().all(|theirs| theirs.text() != name.text()));
         if let Some(each) = self.each.take_if(|_| original.each.is_none()) {
             diagnostics.push(Diagnostic::error(each.whole(), "the original has no `each`, so it makes only one page"));
         }

@@ -21,7 +21,9 @@ use crate::formula::RowId;
 
 /// The generated pages that a link may name.
 const SPECIAL_PAGES: [&str; 3] = ["special/categories.html", "special/formulas.html", "special/playground.html"];
-/// One more, with `history = true`.
+/// Generated in each language that has not written it.
+pub(crate) const NOT_FOUND_OUTPUT: &str = "404.html";
+/// One more special page, with `history = true`.
 pub(crate) const RECENT_OUTPUT: &str = "special/recent.html";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
