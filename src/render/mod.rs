@@ -34,7 +34,7 @@ pub(crate) use self::changes::ChangedPage;
 use self::menu::MenuTemplates;
 use self::navigation::Navigation;
 pub(crate) use self::overview::Overview;
-pub(crate) use self::search::{Document as SearchDocument, Index as SearchIndex};
+pub(crate) use self::search::{SearchDocument, SearchIndex};
 use self::theme::Theme;
 pub(crate) use self::theme::built_in_files;
 use crate::diagnostic::Diagnostic;

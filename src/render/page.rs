@@ -6,7 +6,7 @@ use tera::Value;
 use super::body::{Body, Fragment, Heading};
 use super::variables::{Frame, list, object, root};
 use super::widgets::{Place, Widgets};
-use super::{Renderer, Sink, search};
+use super::{Renderer, SearchDocument, Sink};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Computed, Kind, Link};
 use crate::formula::RowId;
@@ -29,7 +29,7 @@ impl Renderer<'_> {
         linked: &LinkedPage,
         results: &[Computed],
         sink: Sink,
-    ) -> Result<Option<search::Document>, Diagnostic> {
+    ) -> Result<Option<SearchDocument>, Diagnostic> {
         let place = Target::Page(page.id);
         let title = linked.summary.title.as_deref().filter(|it| !it.is_empty()).unwrap_or(self.navigation.title(place));
         let (body, infoboxes) = self.body(page, linked, results)?;
@@ -51,7 +51,7 @@ impl Renderer<'_> {
             self.write(template, parts.frame(nth, frame), [variable, ("parts", parts.links.clone())], sink)?;
         }
 
-        Ok(self.routes.is_found(page.id, self.language).then(|| search::Document {
+        Ok(self.routes.is_found(page.id, self.language).then(|| SearchDocument {
             url: encode(&page.output),
             title: title.to_owned(),
             description: page.description.clone().unwrap_or_default(),

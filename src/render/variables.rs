@@ -84,9 +84,9 @@ impl Renderer<'_> {
     /// The same page in each language that has it, if there are several.
     fn languages(&self, frame: &Frame) -> Value {
         let routes = self.routes;
-        let place = (self.wiki.config.languages.len() > 1).then(|| frame.place.or_else(|| routes.at(frame.output)));
+        let place = self.wiki.config.languages.get(1).and_then(|_| frame.place.or_else(|| routes.at(frame.output)));
         let is_offered = |&it: &Target| Some(it) == frame.place || routes.listed_in(it, routes.language(it)) == it;
-        let all = Vec::from_iter(place.flatten().into_iter().flat_map(|it| routes.translations(it)).filter(is_offered));
+        let all = Vec::from_iter(place.into_iter().flat_map(|it| routes.translations(it)).filter(is_offered));
         list(all.iter().filter(|_| all.len() > 1).map(|&other| {
             object([
                 ("tag", routes.language(other).tag.as_str().into()),

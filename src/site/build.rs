@@ -117,35 +117,17 @@ impl Site<'_, '_> {
             Err(diagnostic) => return vec![diagnostic],
         };
         let (routes, languages) = (self.context.routes, &self.context.wiki.config.languages);
-        let sinks = Vec::from_iter(languages.iter().map(|it| move |path: &str, bytes| sink(&it.output(path), bytes)));
-        let mut indexes = Vec::from_iter(sinks.iter().map(|sink| SearchIndex::new(sink)));
-        let add_to_indexes = |indexes: &mut [SearchIndex], documents: Vec<(PageId, SearchDocument)>| {
-            let mut found = vec![Vec::new(); languages.len()];
-            for (page, document) in documents {
-                let readers = Vec::from_iter(languages.iter().filter(|language| routes.is_found(page, language)));
-                let copies = std::iter::repeat_n(document, readers.len());
-                readers.iter().zip(copies).for_each(|(language, copy)| found[language.number].push(copy));
-            }
-            indexes.par_iter_mut().zip(found).for_each(|(index, documents)| index.add(documents));
-        };
+        let mut indexes = Vec::from_iter(languages.iter().map(|language| SearchIndex::new(&language.folder, sink)));
         let (mut unindexed, mut changes) = (Vec::new(), Vec::new());
         let patches = Patch::all(self.context.wiki, self.context.tables);
         let all = Vec::from_iter(routes.pages().chunk_by(|a, b| a.path == b.path && a.language() == b.language()));
         for batch in all.chunks(PAGES_AT_ONCE) {
             let wanted = batch.par_iter().with_max_len(4).filter(|_| !self.is_outdated());
-            let render = || {
-                wanted
-                    .map(|versions| {
-                        self.render_versions(
-                            versions,
-                            &renderers[versions[0].language().number],
-                            (&patches, publication),
-                            sink,
-                        )
-                    })
-                    .collect::<Vec<_>>()
+            let render = |versions: &&[Page]| {
+                self.render_versions(versions, &renderers[versions[0].language().number], (&patches, publication), sink)
             };
-            let ((), rendered) = rayon::join(|| add_to_indexes(&mut indexes, std::mem::take(&mut unindexed)), render);
+            let index = || self.add_to_indexes(&mut indexes, std::mem::take(&mut unindexed));
+            let ((), rendered) = rayon::join(index, || wanted.map(render).collect::<Vec<_>>());
             let faults: Vec<_> = rendered.iter().filter_map(|rendered| rendered.as_ref().err()).cloned().collect();
             // A template that passes its limit would take as long again on each later page.
             if !faults.is_empty() || self.is_outdated() {
@@ -157,10 +139,23 @@ impl Site<'_, '_> {
             }
         }
         let finish_index = || {
-            add_to_indexes(&mut indexes, unindexed);
+            self.add_to_indexes(&mut indexes, unindexed);
             indexes.into_par_iter().for_each(SearchIndex::finish);
         };
         rayon::join(finish_index, || Renderer::generated(&renderers, publication, (&patches, &changes), sink)).1
+    }
+
+    /// There is an index for each language. A page is in its own, and an original also where it is not translated.
+    fn add_to_indexes(&self, indexes: &mut [SearchIndex], documents: Vec<(PageId, SearchDocument)>) {
+        let PageContext { wiki, routes, .. } = self.context;
+        let mut found = vec![Vec::new(); indexes.len()];
+        for (page, document) in documents {
+            let readers =
+                Vec::from_iter(wiki.config.languages.iter().filter(|language| routes.is_found(page, language)));
+            let copies = std::iter::repeat_n(document, readers.len());
+            readers.iter().zip(copies).for_each(|(language, copy)| found[language.number].push(copy));
+        }
+        indexes.par_iter_mut().zip(found).for_each(|(index, documents)| index.add(documents));
     }
 
     /// The versions of a page are rendered together, so that they can be compared before their results go.

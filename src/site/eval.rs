@@ -149,13 +149,14 @@ pub(super) fn eval(wiki: Option<&Wiki>, text: &str) -> Result<Distribution, Erro
 
 fn eval_in(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Distribution, Error> {
     with_stack(|| {
-        Attempt::new(wiki, text, version)?.run(|attempt, expression, evaluator| {
-            let shown = attempt.line.as_ref().map(|line| line.evaluate(evaluator, &[])).transpose()?;
+        let typed = TypedExpression::new(wiki, text, version)?;
+        typed.run(|expression, evaluator| {
+            let shown = typed.line.as_ref().map(|line| line.evaluate(evaluator, &[])).transpose()?;
             let outcomes = match shown.as_ref().filter(|shown| !shown.is_random_number()) {
                 Some(shown) => vec![(shown.value.clone(), RBig::ONE)],
                 None => {
                     let odds = evaluator.eval(expression, &[])?;
-                    evaluator.outcomes(&odds, attempt.text.whole())?
+                    evaluator.outcomes(&odds, typed.text.whole())?
                 }
             };
             let is_approximate = evaluator.is_approximate();
@@ -169,7 +170,7 @@ fn eval_in(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Dis
 }
 
 /// An expression from the command line, and the wiki that it may use.
-pub(super) struct Attempt<'v> {
+pub(super) struct TypedExpression<'v> {
     pub(super) resolved: Resolved,
     pub(super) text: Excerpt,
     version: Option<&'v str>,
@@ -179,7 +180,7 @@ pub(super) struct Attempt<'v> {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl<'v> Attempt<'v> {
+impl<'v> TypedExpression<'v> {
     pub(super) fn new(wiki: Option<&Wiki>, text: &str, version: Option<&'v str>) -> Result<Self, Error> {
         let mut resolved = wiki.map_or_else(Resolved::default, |wiki| in_pool(|| wiki.read(None)));
         let (text, mut diagnostics) = (Excerpt::new(resolved.loaded.sources.add(PATH, text), 0, text), Vec::new());
@@ -201,13 +202,13 @@ impl<'v> Attempt<'v> {
 
     pub(super) fn run<T>(
         &self,
-        work: impl FnOnce(&Self, &Expression, &mut Evaluator) -> Result<T, Diagnostic>,
+        work: impl FnOnce(&Expression, &mut Evaluator) -> Result<T, Diagnostic>,
     ) -> Result<T, Error> {
         let (mut evaluator, mut diagnostics) = (Evaluator::new(&self.resolved.program), self.diagnostics.clone());
         let result = self.expression.as_ref().map(|expression| {
             self.version.map_or(Ok(()), |version| self.check_version(version))?;
             self.version.into_iter().for_each(|version| evaluator.set_version_everywhere(version));
-            work(self, expression, &mut evaluator)
+            work(expression, &mut evaluator)
         });
         result.and_then(|result| result.map_err(|error| diagnostics.push(error)).ok()).ok_or_else(|| {
             // Paths stay as they are in the wiki, since the expression is in no folder.

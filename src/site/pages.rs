@@ -11,9 +11,9 @@ use super::rows::{Filled, Found, MOST_ROW_PAGES, RowFile};
 use crate::diagnostic::{Diagnostic, Excerpt, FileId, abridge};
 use crate::formula::{Program, RowId};
 use crate::page::{EvaluatorSource, RowFiles, RowHeader};
-use crate::wiki::Loaded;
 use crate::wiki::path::{folder_of, stem, within};
 use crate::wiki::routes::{Page, PageAlias, Version, Versions};
+use crate::wiki::{Loaded, PageFile};
 
 /// Of a row's page, in bytes. A file system allows 255.
 const LONGEST_NAME: usize = 200;
@@ -44,7 +44,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
     }
 
     let written = made.pages.iter().enumerate().map(|(at, page)| (page.output.to_lowercase(), at)).collect();
-    let mut names = Names {
+    let mut places = RowPlaces {
         written,
         rows: FxHashMap::default(),
         originals: FxHashMap::default(),
@@ -67,7 +67,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
             let mut keys = FxHashSet::default();
             for filled in rows.iter() {
                 let is_new = keys.insert(&filled.row.key);
-                if let Err((kind, error)) = names.add(row_file, filled, &row_names.of(&filled.name), is_new, version) {
+                if let Err((kind, error)) = places.add(row_file, filled, &row_names.of(&filled.name), is_new, version) {
                     misnamed.entry(kind).or_default().push((Some(filled.row.key.clone()), version, error));
                 }
             }
@@ -75,7 +75,7 @@ pub(super) fn pages(wiki: &Loaded, evaluators: &EvaluatorSource, diagnostics: &m
         let (file, rows) =
             (row_file.file, versions.iter().flat_map(|(it, rows)| rows.iter().map(move |row| (it, row))));
         let is_known = |(version, filled): (&Option<&Arc<Version>>, &Filled)| {
-            names.originals.contains_key(&(file.original, version.map(|it| it.number), filled.row.id))
+            places.originals.contains_key(&(file.original, version.map(|it| it.number), filled.row.id))
         };
         let has_own_rows = file.is_translation() && row_file.span.file == file.file && rows.clone().next().is_some();
         if has_own_rows && !rows.clone().any(is_known) {
@@ -106,8 +106,11 @@ enum Misnamed {
     Alias,
 }
 
+/// An original file, the number of a version, and a row.
+type OriginalRow = (FileId, Option<usize>, RowId);
+
 /// Gives each row its place among the pages.
-struct Names<'a> {
+struct RowPlaces<'a> {
     wiki: &'a Loaded,
     program: &'a Program,
     pages: &'a mut Vec<Page>,
@@ -115,15 +118,15 @@ struct Names<'a> {
     written: FxHashMap<String, usize>,
     /// The key of the row at each output.
     rows: FxHashMap<String, String>,
-    /// The places in `pages` of the rows' pages, by file, version and row, if the wiki has translations.
-    originals: FxHashMap<(FileId, Option<usize>, RowId), usize>,
+    /// The places in `pages` of the rows' pages, if the wiki has translations.
+    originals: FxHashMap<OriginalRow, usize>,
 }
 
-impl Names<'_> {
+impl RowPlaces<'_> {
     fn add(
         &mut self,
         &RowFile { file, span, .. }: &RowFile,
-        Filled { row, order, title, description, categories, aliases, .. }: &Filled,
+        filled @ Filled { row, order, title, description, categories, aliases, .. }: &Filled,
         name: &str,
         has_new_key: bool,
         version: Option<&Arc<Version>>,
@@ -143,22 +146,7 @@ impl Names<'_> {
         let aliases = aliases.collect::<Result<_, _>>().map_err(|error| (Misnamed::Alias, error))?;
         let identity = (file.original, version.map(|version| version.number), row.id);
         if file.is_translation() {
-            // It has the name of the original's page, and whatever else it does not give.
-            let Some(original) = self.originals.get(&identity).map(|&at| self.pages[at].clone()) else { return Ok(()) };
-            let output = file.language.output(&original.output);
-            let is_draft = self.wiki.withheld.contains(&stem(&file.language.output(&original.path)).to_lowercase());
-            if is_draft || self.written.contains_key(&output.to_lowercase()) {
-                return Ok(());
-            }
-            self.pages.push(Page {
-                file: file.clone(),
-                output,
-                title: if file.front.title.is_some() { title.clone() } else { original.title },
-                description: description.clone(),
-                categories: if file.front.categories.is_empty() { original.categories } else { categories.clone() },
-                aliases,
-                ..original
-            });
+            self.add_translation(file, identity, filled, aliases);
             return Ok(());
         }
         let folder = folder_of(&file.shared_path);
@@ -204,5 +192,24 @@ impl Names<'_> {
             aliases,
         });
         Ok(())
+    }
+
+    /// It has the name of the original's page, and whatever else it does not give. Without that page there is none.
+    fn add_translation(&mut self, file: &Arc<PageFile>, row: OriginalRow, own: &Filled, aliases: Vec<PageAlias>) {
+        let Some(original) = self.originals.get(&row).map(|&at| self.pages[at].clone()) else { return };
+        let output = file.language.output(&original.output);
+        let is_draft = self.wiki.withheld.contains(&stem(&file.language.output(&original.path)).to_lowercase());
+        if is_draft || self.written.contains_key(&output.to_lowercase()) {
+            return;
+        }
+        self.pages.push(Page {
+            file: file.clone(),
+            output,
+            title: if file.front.title.is_some() { own.title.clone() } else { original.title },
+            description: own.description.clone(),
+            categories: if file.front.categories.is_empty() { original.categories } else { own.categories.clone() },
+            aliases,
+            ..original
+        });
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::eval::Attempt;
+use super::eval::TypedExpression;
 use super::{Error, Wiki, with_stack};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::formula::syntax::words;
@@ -22,9 +22,10 @@ impl Records {
     /// With every game that lists `version` set to it.
     pub(crate) fn of(wiki: Option<&Wiki>, text: &str, version: Option<&str>) -> Result<Self, Error> {
         with_stack(|| {
-            Attempt::new(wiki, text, version)?.run(|attempt, expression, evaluator| {
-                let refuse = |message: &str, help| Err(Diagnostic::error(attempt.text.whole(), message).help(help));
-                if attempt.line.is_some() {
+            let typed = TypedExpression::new(wiki, text, version)?;
+            typed.run(|expression, evaluator| {
+                let refuse = |message: &str, help| Err(Diagnostic::error(typed.text.whole(), message).help(help));
+                if typed.line.is_some() {
                     return refuse(
                         "`export` writes plain numbers, so it takes no suffix",
                         "leave out `as` and what follows it",
@@ -53,11 +54,11 @@ impl Records {
                         EXAMPLE,
                     );
                 }
-                let program = &attempt.resolved.program;
+                let program = &typed.resolved.program;
                 let (formulas, tables) = program.reach([&expression.uses]);
                 let mut formulas = Vec::from_iter(formulas.into_iter().map(|id| program.definition(id)));
                 formulas.sort_by_key(|formula| (&formula.game, &formula.name));
-                let texts = [&attempt.text].into_iter().chain(formulas.iter().map(|formula| &formula.text));
+                let texts = [&typed.text].into_iter().chain(formulas.iter().map(|formula| &formula.text));
                 let columns = tables.into_iter().map(|id| (id, program.tables()[id].column_names())).collect();
                 Ok(Self { rows: rows.to_vec(), written: texts.flat_map(field_names).collect(), columns })
             })

@@ -52,20 +52,12 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
         let reader = || FileReader::new(file, config, reading, original.map(|original| &original.item));
         known.unwrap_or_else(|| Arc::new(reader().read(*role, found, stamp)))
     };
-    // A translation is read after its original, from which it inherits. That is the file with the same output.
-    let page = |nth: usize| {
-        let path = config.within_content(&found[nth].1.path).filter(|_| config.languages.len() > 1)?;
+    let output = |(_, found): &(Role, Found)| {
+        let path = config.within_content(&found.path).filter(|_| config.languages.len() > 1)?;
         let (language, path) = config.languages.split(path);
         syntax_of(&path).map(|_| (language.is_original(), output_of(&path, has_home, config.dialect).to_lowercase()))
     };
-    let pages = Vec::from_iter((0..found.len()).map(page));
-    let read_first = |nth: usize| pages[nth].as_ref().is_none_or(|page| page.0).then(|| read(nth, None));
-    let first: Vec<_> = (0..found.len()).into_par_iter().map(read_first).collect();
-    let originals: FxHashMap<&String, &ReadFile> =
-        pages.iter().zip(&first).filter_map(|(page, read)| Some((&page.as_ref()?.1, read.as_deref()?))).collect();
-    let original = |nth: usize| originals.get(&pages[nth].as_ref()?.1).copied();
-    let read_rest = |nth: usize| first[nth].clone().unwrap_or_else(|| read(nth, original(nth)));
-    let all: Vec<_> = (0..found.len()).into_par_iter().map(read_rest).collect();
+    let all = read_originals_first(&Vec::from_iter(found.iter().map(output)), read);
     ids.into_iter().zip(all).for_each(|(file, read)| wiki.add(file, read, diagnostics));
 
     let workbooks = data::workbooks(wiki.assets.iter().map(|asset| (asset.file, &*asset.path)), &wiki.tables);
@@ -76,6 +68,21 @@ pub(crate) fn load(files: &Files, earlier: Option<&Loaded>, diagnostics: &mut Ve
     diagnostics.extend(wiki.logo().and_then(Result::err));
     diagnostics.extend(markdown::unknown_components(wiki.files.iter().map(|file| &file.document)));
     wiki
+}
+
+/// A translation inherits from its original, which is the page with the same output. `pages` has for each file that
+/// is a page whether it is an original, and that output.
+fn read_originals_first(
+    pages: &[Option<(bool, String)>],
+    read: impl Fn(usize, Option<&ReadFile>) -> Arc<ReadFile> + Sync,
+) -> Vec<Arc<ReadFile>> {
+    let is_translation = |nth: usize| matches!(pages[nth], Some((false, _)));
+    let first: Vec<_> =
+        (0..pages.len()).into_par_iter().map(|nth| (!is_translation(nth)).then(|| read(nth, None))).collect();
+    let originals: FxHashMap<&String, &ReadFile> =
+        pages.iter().zip(&first).filter_map(|(page, read)| Some((&page.as_ref()?.1, read.as_deref()?))).collect();
+    let original = |nth: usize| originals.get(&pages[nth].as_ref()?.1).copied();
+    (0..pages.len()).into_par_iter().map(|nth| first[nth].clone().unwrap_or_else(|| read(nth, original(nth)))).collect()
 }
 
 impl Loaded {

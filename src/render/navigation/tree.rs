@@ -8,7 +8,7 @@ use sourcedive_engine::hash::{content_hash, id_of};
 use super::Navigation;
 use crate::wiki::MenuItem;
 use crate::wiki::links::encode;
-use crate::wiki::path::folder_of;
+use crate::wiki::path::{below, folder_of};
 use crate::wiki::routes::{Folder, Target, Version};
 use crate::wiki::text::{escape, shorten};
 
@@ -145,8 +145,7 @@ impl<'a> TreeGrower<'a, '_> {
     fn claim(&mut self, folder: &Folder, items: &'a [Arc<MenuItem>]) {
         let (routes, path) = (self.navigation.routes, folder_of(&folder.output));
         let is_below = |&target: &Target| {
-            let is_within =
-                routes.output_without_language(target).strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
+            let is_within = below(routes.output_without_language(target), path).is_some();
             routes.is_listed(target) && (path.is_empty() || is_within && target != folder.index_page())
         };
         for item in items.iter().rev() {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use sourcedive_engine::hash::content_hash;
 
+use self::terms::TermIndex;
 use super::Sink;
 
 const TERM_FILE_BYTES: usize = 8_000;
@@ -24,7 +25,7 @@ type Listed = (String, String);
 
 /// What can be found on one page.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Document {
+pub(crate) struct SearchDocument {
     /// The page's address from the site's root, percent-encoded: `ivan/whips.html`.
     pub(crate) url: String,
     pub(crate) title: String,
@@ -55,23 +56,30 @@ struct Manifest {
 }
 
 /// Takes the pages a batch at a time, so that their text is not held until the end.
-pub(crate) struct Index<'a> {
-    sink: Sink<'a>,
-    terms: terms::Index,
+pub(crate) struct SearchIndex<'a> {
+    files: IndexFiles<'a>,
+    terms: TermIndex,
     /// Indexed, and too few so far to fill a file.
-    unwritten: Vec<Document>,
+    unwritten: Vec<SearchDocument>,
     page_counts: Vec<usize>,
     /// Of the files of pages so far.
     hash: u64,
 }
 
-impl<'a> Index<'a> {
-    pub(crate) fn new(sink: Sink<'a>) -> Self {
-        Self { sink, terms: terms::Index::default(), unwritten: Vec::new(), page_counts: Vec::new(), hash: 0 }
+impl<'a> SearchIndex<'a> {
+    /// `folder` is that of its language.
+    pub(crate) fn new(folder: &'a str, sink: Sink<'a>) -> Self {
+        Self {
+            files: IndexFiles { folder, sink },
+            terms: TermIndex::default(),
+            unwritten: Vec::new(),
+            page_counts: Vec::new(),
+            hash: 0,
+        }
     }
 
     /// Equal matches rank in the order in which their pages are added.
-    pub(crate) fn add(&mut self, documents: Vec<Document>) {
+    pub(crate) fn add(&mut self, documents: Vec<SearchDocument>) {
         documents.iter().for_each(|document| self.terms.add(document));
         self.unwritten.extend(documents);
         self.write_pages(false);
@@ -79,10 +87,10 @@ impl<'a> Index<'a> {
 
     pub(crate) fn finish(mut self) {
         self.write_pages(true);
-        let Self { sink, terms, page_counts, hash, .. } = self;
+        let Self { files: output, terms, page_counts, hash, .. } = self;
         let write_list = |name: &str, list: &[Listed], file_bytes: usize| {
             let files = runs(list, file_bytes, |(key, listed)| key.len() + listed.len() + r#"["",""],"#.len());
-            let hashes = files.par_iter().enumerate().map(|(n, file)| write(&format!("{name}-{n}"), file, sink));
+            let hashes = files.par_iter().enumerate().map(|(n, file)| output.write(&format!("{name}-{n}"), file));
             (files.iter().map(|file| file[0].0.clone()).collect(), hashes.reduce(|| 0, u64::wrapping_add))
         };
         let terms = terms.into_listed();
@@ -91,16 +99,17 @@ impl<'a> Index<'a> {
             || write_list("spellings", &spellings::collect(&terms), SPELLING_FILE_BYTES),
         );
         let version = format!("{:x}", hash.wrapping_add(terms_hash));
-        write("manifest", &Manifest { version, first_terms, first_spellings, page_counts }, sink);
+        output.write("manifest", &Manifest { version, first_terms, first_spellings, page_counts });
     }
 
     /// The last file waits for more pages, unless it `is_final`.
     fn write_pages(&mut self, is_final: bool) {
         let mut chunks = pages::chunks(&self.unwritten);
         chunks.pop_if(|_| !is_final);
-        let (first, sink) = (self.page_counts.len(), self.sink);
-        let write_chunk =
-            |(n, chunk): (usize, &&[Document])| write(&format!("pages-{}", first + n), &pages::records(chunk), sink);
+        let (first, output) = (self.page_counts.len(), &self.files);
+        let write_chunk = |(n, chunk): (usize, &&[SearchDocument])| {
+            output.write(&format!("pages-{}", first + n), &pages::records(chunk))
+        };
         let hash = chunks.par_iter().enumerate().map(write_chunk).reduce(|| 0, u64::wrapping_add);
         self.hash = self.hash.wrapping_add(hash);
         self.page_counts.extend(chunks.iter().map(|chunk| chunk.len()));
@@ -117,14 +126,21 @@ fn script_order(key: &str) -> (u128, Vec<u8>) {
     (u128::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))), bytes.collect())
 }
 
-/// Gives the file's hash.
-fn write(name: &str, data: &impl Serialize, sink: Sink) -> u64 {
-    let mut script = format!("sourcedive.searchData(\"{name}\",").into_bytes();
-    serde_json::to_writer(&mut script, data).expect("strings and numbers can be written to memory");
-    script.extend_from_slice(b");\n");
-    let hash = content_hash(&script);
-    sink(&format!("special/search/{name}.js"), script);
-    hash
+struct IndexFiles<'a> {
+    folder: &'a str,
+    sink: Sink<'a>,
+}
+
+impl IndexFiles<'_> {
+    /// Gives the file's hash.
+    fn write(&self, name: &str, data: &impl Serialize) -> u64 {
+        let mut script = format!("sourcedive.searchData(\"{name}\",").into_bytes();
+        serde_json::to_writer(&mut script, data).expect("strings and numbers can be written to memory");
+        script.extend_from_slice(b");\n");
+        let hash = content_hash(&script);
+        (self.sink)(&format!("{}special/search/{name}.js", self.folder), script);
+        hash
+    }
 }
 
 /// Cuts `items` into runs of at most `limit` bytes. A larger item has a run to itself.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Document, runs};
+use super::{SearchDocument, runs};
 
 /// A query shows eight results at first, which must fit in 300 KB along with the terms.
 const CHUNK_BYTES: usize = 20_000;
@@ -27,17 +27,17 @@ pub(super) struct Record<'a> {
     spoiler: bool,
 }
 
-pub(super) fn chunks(documents: &[Document]) -> Vec<&[Document]> {
+pub(super) fn chunks(documents: &[SearchDocument]) -> Vec<&[SearchDocument]> {
     runs(documents, CHUNK_BYTES, |document| Record::of(document).size())
 }
 
-pub(super) fn records(documents: &[Document]) -> Vec<Record<'_>> {
+pub(super) fn records(documents: &[SearchDocument]) -> Vec<Record<'_>> {
     documents.iter().map(Record::of).collect()
 }
 
 impl<'a> Record<'a> {
-    fn of(document: &'a Document) -> Self {
-        let Document { url, title, section, description, headings, formulas, text, spoiler, .. } = document;
+    fn of(document: &'a SearchDocument) -> Self {
+        let SearchDocument { url, title, section, description, headings, formulas, text, spoiler, .. } = document;
         let (text, headings, formulas) =
             if *spoiler { (description, &[][..], &[][..]) } else { (text, &headings[..], &formulas[..]) };
         let headings = leading(headings, HEADING_BYTES, |(id, text)| id.len() + text.len() + ITEM_OVERHEAD);

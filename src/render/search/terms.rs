@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::words::{self, Term};
-use super::{Document, Listed, script_order};
+use super::{Listed, SearchDocument, script_order};
 
 /// Starts the terms of titles, aliases, formulas and sections. They sort together, away from the text,
 /// so a prefix of one or two letters finds them in a single shard.
@@ -23,14 +23,14 @@ const TITLE: u8 = 31;
 const LONG_TITLE: u8 = 16;
 
 #[derive(Default)]
-pub(super) struct Index {
+pub(super) struct TermIndex {
     text: Terms,
     names: Terms,
     pages: u32,
 }
 
-impl Index {
-    pub(super) fn add(&mut self, document: &Document) {
+impl TermIndex {
+    pub(super) fn add(&mut self, document: &SearchDocument) {
         let Self { text, names, pages } = self;
         text.add(&document.text, |weight| MOST_FOR_TEXT.min(weight + 1));
         text.add(&document.description, |weight| weight.max(1));

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Document, Index, script_order, words};
+use super::{SearchDocument, SearchIndex, script_order, words};
 
-fn files(batches: impl IntoIterator<Item = Vec<Document>>) -> BTreeMap<String, String> {
+fn files(batches: impl IntoIterator<Item = Vec<SearchDocument>>) -> BTreeMap<String, String> {
     let files = Mutex::new(BTreeMap::new());
     let sink = |path: &str, bytes| _ = files.lock().unwrap().insert(path.to_owned(), String::from_utf8(bytes).unwrap());
-    let mut index = Index::new(&sink);
+    let mut index = SearchIndex::new("", &sink);
     batches.into_iter().for_each(|batch| index.add(batch));
     index.finish();
     files.into_inner().unwrap()
@@ -48,7 +48,7 @@ fn keys_are_ordered_as_in_utf_16() {
 #[test]
 fn a_spoiler_is_indexed_but_not_quoted() {
     let (text, description) = ("Petrus dies".into(), "How it ends".into());
-    let files = files([vec![Document { text, description, spoiler: true, ..Document::default() }]]);
+    let files = files([vec![SearchDocument { text, description, spoiler: true, ..SearchDocument::default() }]]);
     assert!(files["special/search/terms-0.js"].contains("petrus"));
     let shown = &files["special/search/pages-0.js"];
     assert!(!shown.contains("Petrus") && shown.contains("How it ends"), "{shown}");
@@ -56,10 +56,10 @@ fn a_spoiler_is_indexed_but_not_quoted() {
 
 #[test]
 fn files_stay_small_in_a_large_wiki_with_long_pages() {
-    let page = |n: usize| Document {
+    let page = |n: usize| SearchDocument {
         title: format!("Page {n}"),
         text: (0..if n.is_multiple_of(100) { 20_000 } else { 20 }).map(|word| format!("語{} ", n + word)).collect(),
-        ..Document::default()
+        ..SearchDocument::default()
     };
     let at_once = files([(0..1_500).map(page).collect()]);
     assert!(at_once == files([0..1, 1..1, 1..777, 777..1_500].map(|batch| batch.map(page).collect())));

@@ -116,9 +116,9 @@ impl Version {
         format!("{game}@{}{rest}", self.label)
     }
 
-    /// Whether a path lies within the game.
-    pub(super) fn holds(&self, path: &str) -> bool {
-        game_of(path) == self.game
+    /// The same, if the path lies within the game.
+    pub(super) fn labelled_within(&self, path: &str) -> Option<String> {
+        (game_of(path) == self.game).then(|| self.labelled(path))
     }
 }
 

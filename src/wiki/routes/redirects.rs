@@ -12,6 +12,9 @@ pub(crate) struct OldAddress<'r> {
     pub(crate) span: Span,
 }
 
+/// An output, where it leads, and to which anchor.
+type RedirectFile<'r> = (String, Target, &'r str);
+
 impl Routes {
     /// Each alias as it is written, and the lines of `_redirects.txt`.
     pub(crate) fn old_addresses(&self) -> impl Iterator<Item = OldAddress<'_>> {
@@ -33,41 +36,15 @@ impl Routes {
         })
     }
 
-    /// The file of every redirect, where it leads, and to which anchor. Beside the old addresses, those are the same
-    /// in each version and language, and the lasting addresses. They yield to whatever else wants their place.
-    pub(crate) fn redirects(&self, wiki: &Loaded) -> Vec<(String, Target, &str)> {
-        let mut derived = Vec::new();
-        for target in self.pages_and_indexes().filter(|&it| self.version(it).is_some_and(|it| it.is_default)) {
-            derived.push((self.permalink(target), target, ""));
-        }
+    /// The old addresses, and those that yield to whatever else wants their place: the permalinks, a front page for
+    /// each language, and the old addresses in the other versions and languages.
+    pub(crate) fn redirects(&self, wiki: &Loaded) -> Vec<RedirectFile<'_>> {
+        let defaults = self.pages_and_indexes().filter(|&it| self.version(it).is_some_and(|it| it.is_default));
+        let mut derived = Vec::from_iter(defaults.map(|target| (self.permalink(target), target, "")));
         let front = self.folders[0].index_page();
         derived.extend(self.languages[1..].iter().map(|language| (language.output("index.html"), front, "")));
-        let of_pages = self.pages.iter().filter(|page| page.language().is_original()).flat_map(|page| {
-            let aliases = page.aliases.iter().filter_map(|alias| Some((alias.output.as_deref()?, &*alias.anchor)));
-            aliases.map(|(output, anchor)| (output, Target::Page(page.id), anchor))
-        });
-        let listed = self.redirects.iter().zip(&self.redirected).flat_map(|(redirect, target)| {
-            let target = target.iter().filter(|&&target| self.language(target).is_original());
-            let versions = target.flat_map(|target| self.versions(*target).iter().chain([target]));
-            versions.map(|&target| (&*redirect.output, target, ""))
-        });
-        for (output, original, anchor) in of_pages.chain(listed).filter(|it| self.languages.split(it.0).0.is_original())
-        {
-            let labelled = self.version(original).filter(|version| version.holds(output)).map(|it| it.labelled(output));
-            let plain = (self.in_version(original, None) == Some(original)).then_some(output);
-            for target in self.translations(original) {
-                let outputs = labelled.as_deref().into_iter().chain(plain);
-                derived.extend(outputs.map(|output| (self.language(target).output(output), target, anchor)));
-            }
-        }
-
-        for page in self.pages.iter().filter(|page| !page.language().is_original()) {
-            for (output, anchor) in page.aliases.iter().filter_map(|it| Some((it.output.as_deref()?, &*it.anchor))) {
-                let (language, shared) = self.languages.split(output);
-                let labelled = page.version.as_ref().filter(|it| it.holds(&shared)).map(|it| it.labelled(&shared));
-                derived.extend(labelled.map(|output| (language.output(&output), Target::Page(page.id), anchor)));
-            }
-        }
+        derived.extend(self.in_each_version_and_language());
+        derived.extend(self.of_translations_in_each_version());
 
         let mut all = Vec::from_iter(self.old_addresses().map(|it| (it.output.to_owned(), it.target, it.anchor)));
         if !derived.is_empty() {
@@ -78,6 +55,36 @@ impl Routes {
         all
     }
 
+    /// The old addresses of the originals.
+    fn in_each_version_and_language(&self) -> Vec<RedirectFile<'_>> {
+        let originals = self.pages.iter().filter(|page| page.language().is_original());
+        let listed = self.redirects.iter().zip(&self.redirected).flat_map(|(redirect, target)| {
+            let target = target.iter().filter(|&&target| self.language(target).is_original());
+            let versions = target.flat_map(|target| self.versions(*target).iter().chain([target]));
+            versions.map(|&target| (&*redirect.output, target, ""))
+        });
+        let names_no_language = |(output, ..): &(&str, _, _)| self.languages.split(output).0.is_original();
+        let mut all = Vec::new();
+        for (output, original, anchor) in originals.flat_map(addresses_of).chain(listed).filter(names_no_language) {
+            let labelled = self.version(original).and_then(|version| version.labelled_within(output));
+            let plain = (self.in_version(original, None) == Some(original)).then_some(output);
+            for target in self.translations(original) {
+                let outputs = labelled.as_deref().into_iter().chain(plain);
+                all.extend(outputs.map(|output| (self.language(target).output(output), target, anchor)));
+            }
+        }
+        all
+    }
+
+    /// The aliases that only a translation has.
+    fn of_translations_in_each_version(&self) -> impl Iterator<Item = RedirectFile<'_>> {
+        let translations = self.pages.iter().filter(|page| !page.language().is_original());
+        translations.flat_map(addresses_of).filter_map(|(output, target, anchor)| {
+            let (language, shared) = self.languages.split(output);
+            Some((language.output(&self.version(target)?.labelled_within(&shared)?), target, anchor))
+        })
+    }
+
     /// The address that shows the same version when another has become the default.
     pub(crate) fn permalink(&self, target: Target) -> String {
         match self.version(target).filter(|version| version.is_default) {
@@ -85,4 +92,8 @@ impl Routes {
             None => self.output(target).to_owned(),
         }
     }
+}
+
+fn addresses_of(page: &Page) -> impl Iterator<Item = (&str, Target, &str)> {
+    page.aliases.iter().filter_map(|alias| Some((alias.output.as_deref()?, Target::Page(page.id), &*alias.anchor)))
 }
