@@ -124,6 +124,27 @@ testBothWays("a German reader types a comma, and takes the inputs to the English
   assert.equal(await number(page, "x").inputValue(), "3.5");
 });
 
+test("a drop-down shows its choices in the page's language, and keeps their values in the address", async () => {
+  const inputs = (...labels) => ['input "a": far = bool', 'input "b": arm = (far ? ["bow", "sling"] : ["club"])', ...labels];
+  const calculator = (...labels) => block("calculator", ...inputs(...labels), 'y "y": 12 / (arms[arm].edge - 4)');
+  const wiki = folderWith({
+    "sourcedive.toml": 'translations = ["de"]',
+    "content/arms.csv": "name,german,edge\nclub,Keule,5\nbow,Bogen,4\nsling,,7\n",
+    "content/index.md": calculator(),
+    "content/index.de.md": calculator('choice "{arms[arm].german}": arm', 'choice "Unbenutzt": "bow"'),
+  });
+  await browse((await host(build(wiki))).base, {}, async (page) => {
+    await page.goto("de/index.html");
+    await page.getByRole("checkbox").check();
+    await eventually(async () => assert.deepEqual(await page.locator("option").allTextContents(), ["Bogen", "sling"]));
+    await page.locator("select").selectOption({ label: "sling" });
+    await expectText(shown(page, "y").locator("b"), "4");
+    await page.locator("select").selectOption({ label: "Bogen" });
+    await expectText(shown(page, "y"), /^Diese Eingaben haben kein Ergebnis, weil/);
+    await eventually(() => assert([...new URL(page.url()).searchParams.values()].includes("bow")));
+  });
+});
+
 test("tables sort alike in every language, and the working has the language's mark", async () => {
   await browse((await host(site)).base, {}, async (page) => {
     const firsts = (table) => table.locator("tbody tr > :first-child").allTextContents();
