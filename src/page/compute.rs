@@ -242,13 +242,15 @@ impl<'w> Evaluate<'w> for PageRun<'w, '_, '_> {
         }
         let item = (scope.file.directives[number].as_ref(), directive.text.whole());
         let recordings = self.recordings.map(|it| (it, scope.file.rule(self.context.wiki.file(file), number)));
+        let context = self.context;
         let computed = self.ask(
             item,
             scope,
             |it| Vec::from_iter(it.uses()),
             |it, evaluator, found| {
                 let mut evaluate = |evaluator: &mut Evaluator| {
-                    (it.evaluate(evaluator, &scope.values, found), !found.iter().any(Diagnostic::is_error))
+                    let computed = context.evaluate((file, directive, it), evaluator, &scope.values, found);
+                    (computed, !found.iter().any(Diagnostic::is_error))
                 };
                 Ok(match recordings {
                     Some((recordings, rule)) => recordings.share((rule, &scope.values), evaluator, evaluate),
