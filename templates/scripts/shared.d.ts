@@ -42,10 +42,8 @@ interface Sourcedive {
   showAnswer(place: HTMLElement, answer: Answer): void;
   showChart(area: HTMLElement, html?: string): void;
 
-  /** Changes parts of the address's query, soon. Null removes one. `entry` goes into the history's state. */
+  /** Changes parts of the address's query. Null removes one. `entry` goes into the history's state. */
   setAddress(values: [name: string, value: string | null][], entry?: object): void;
-  /** Makes the changes that are waiting. */
-  flushAddress(): void;
   /** Calls `read` now, and whenever Back or Forward has changed the address. */
   followAddress(read: () => void): void;
   /** `changed` is called whenever any store has. */
@@ -84,8 +82,8 @@ interface PageInputs {
   /** Fills the stores from the address and from storage. Gives the fields that the address names. */
   restore(): Field[];
   textOf(field: Field): string | undefined;
-  /** A field without a text goes back to its start. Tells whether anything changed. */
-  save(changes: [field: Field, text: string | undefined][]): boolean;
+  /** A field without a text goes back to its start. */
+  save(changes: [field: Field, text: string | undefined][]): void;
   keepVisitor(store: InputStore): void;
   dismissVisitor(store: InputStore): void;
   /** The page's lasting address, with every one of a calculator's fields. */

@@ -57,12 +57,12 @@ const site = build(
       "name: hero",
       ...Array.from({ length: 30 }, (_, n) => `group: Group ${n}\ninput "Stat ${n}": s${n} = 0..9`),
     ),
-    "content/moss/slow.md": block(
+    "content/moss/dice.md": block(
       "calculator",
       'input "Dice": n = 1..100',
       'input "Bonus": bonus = 0..9',
       "x: n",
-      'y "Mean": sum(i = 0..bonus * 3000, i * n % 2) * 0 + n + bonus',
+      'y "Mean": n + bonus',
     ),
   }),
 );
@@ -137,10 +137,20 @@ testBothWays("the curve is redrawn for the other inputs, and marked at its own",
 
 test("a result does not wait for its curve", () =>
   browse(base, {}, async (page) => {
-    await page.goto("moss/slow.html");
+    // The engine hears no question about a curve until the test lets it.
+    await page.addInitScript(() => {
+      const post = Worker.prototype.postMessage;
+      const allowed = new Promise((resolve) => (window.allowCurves = resolve));
+      Worker.prototype.postMessage = async function (message) {
+        if (message.includes('"question":{"curve"')) await allowed;
+        post.call(this, message);
+      };
+    });
+    await page.goto("moss/dice.html");
     await number(page, "Bonus").fill("4");
     await expectText(shown(page, "Mean"), "5");
     assert.equal(await page.locator("[data-curve]").getAttribute("aria-busy"), "true");
+    await page.evaluate(() => window.allowCurves());
     await expectText(page.locator("[data-curve] tbody tr").first(), "15");
   }));
 

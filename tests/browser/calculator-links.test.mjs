@@ -81,6 +81,12 @@ async function enter(page, name, text, label, expected) {
   await expectText(shown(page, label), expected);
 }
 
+/** Makes the reader faster than any timer of the page. */
+async function stopClock(page) {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+}
+
 async function copiedLink(page) {
   await button(page, "Copy link").click();
   await button(page, "Link copied").waitFor();
@@ -162,6 +168,21 @@ for (const hasStorage of [true, false]) {
       await expectText(shown(page, "Aim"), "41020");
     }));
 
+  test(`a reload right after a change shows that change, ${storage}`, () =>
+    profile(hasStorage, async (page) => {
+      await stopClock(page);
+      await page.goto("fen/sheet.html");
+      await enter(page, "Dexterity", "41", "Aim", "41020");
+      await enter(page, "Dexterity", "42", "Aim", "42020");
+      await page.reload();
+      await expectText(shown(page, "Aim"), "42020");
+      await button(page, "Reset").click();
+      await page.reload();
+      await button(page, "Reset").waitFor();
+      assert.equal(await number(page, "Dexterity").inputValue(), "25");
+      assert.equal(await notice(page).count(), 0);
+    }));
+
   test(`a link outlasts a calculator above, another order of inputs and a new row, ${storage}`, () =>
     profile(hasStorage, async (sender) => {
       await sender.goto("fen/range.html");
@@ -200,6 +221,37 @@ for (const hasStorage of [true, false]) {
       });
     }));
 }
+
+test("a long slide changes the address less often than browsers allow, and loses nothing", () =>
+  browse(base, {}, async (page) => {
+    await stopClock(page);
+    await page.goto("fen/sheet.html");
+    const slide = (to) =>
+      page.getByRole("slider", { name: "Dexterity" }).evaluate((slider, to) => {
+        for (let value = to - 4; value <= to; value++) {
+          slider.value = value;
+          slider.dispatchEvent(new Event("input"));
+        }
+      }, to);
+    await page.evaluate(() => {
+      window.writes = 0;
+      window.navigation.addEventListener("currententrychange", () => window.writes++);
+    });
+    for (let step = 1; step <= 150; step++) {
+      await slide(5 * step);
+      await page.clock.runFor(200);
+    }
+    const writes = await page.evaluate(() => window.writes);
+    assert.ok(writes > 30 && writes < 100, `${writes} changes in 30 s`);
+    await page.clock.runFor(1000);
+    await page.waitForURL(/dexterity=750$/);
+
+    // The address is behind, and the character is still the reader's own.
+    await slide(1005);
+    await page.reload();
+    await expectText(shown(page, "Aim"), "1005020");
+    assert.equal(await notice(page).count(), 0);
+  }));
 
 test("a pinned damage roll keeps its mean beside the new one", () =>
   browse(base, {}, async (page) => {

@@ -4,16 +4,20 @@
 
   const shared = (window.sourcedive ??= /** @type {Sourcedive} */ ({}));
 
-  /** Browsers limit how often the address may change, and a slider moves faster than that. */
-  const PAUSE_MS = 300;
+  // A reload or a copy may follow any change, so the address is written at once. But a slider moves faster than
+  // browsers allow, which in Safari is 100 changes in 30 s: after a burst, each change waits for a pause.
+  const BURST = 20;
+  const PAUSE_MS = 400;
 
   let timer = 0;
+  /** When a pause will have passed for each change so far. */
+  let restedAt = 0;
   /** @type {Map<string, string | null>} */
   const changes = new Map();
   /** @type {object | undefined} */
   let state;
 
-  shared.flushAddress = () => {
+  function write() {
     if (changes.size === 0) return;
     const address = new URL(location.href);
     for (const [name, value] of changes) {
@@ -21,23 +25,22 @@
       else address.searchParams.set(name, value);
     }
     changes.clear();
+    restedAt = Math.max(restedAt, performance.now()) + PAUSE_MS;
     history.replaceState({ ...history.state, ...state }, "", address);
-  };
-
-  function flushAndPause() {
-    timer = changes.size > 0 ? setTimeout(flushAndPause, PAUSE_MS) : 0;
-    shared.flushAddress();
   }
 
   shared.setAddress = (values, entry) => {
     for (const [name, value] of values) changes.set(name, value);
     state = entry;
-    if (!timer) flushAndPause();
+    const wait = restedAt - BURST * PAUSE_MS - performance.now();
+    clearTimeout(timer);
+    if (wait > 0) timer = setTimeout(write, wait);
+    else write();
   };
 
-  // What is still waiting belongs to the entry of the history that the reader is about to leave.
-  addEventListener("click", shared.flushAddress, { capture: true });
-  addEventListener("beforeunload", shared.flushAddress);
+  // What is still waiting belongs to the entry of the history that a link is about to leave. `beforeunload` is too
+  // late for that: a reload then gets the old address without its state.
+  addEventListener("click", write, { capture: true });
   addEventListener("popstate", () => changes.clear());
 
   shared.followAddress = (read) => {

@@ -163,10 +163,9 @@
           else store.values.set(name, text);
           if (isOwn(store)) remember(store.name, [[name, text]]);
         }
-        if (news.length === 0) return false;
+        if (news.length === 0) return;
         writeAddress();
         changed();
-        return true;
       },
 
       keepVisitor(store) {

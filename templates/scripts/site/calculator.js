@@ -118,7 +118,7 @@
      */
     save(n, taken) {
       this.saved[n] = taken ?? this.unconfirmed.get(n)?.before;
-      if (this.inputs.save([[this.fields[n], this.saved[n]]]) && taken === undefined) shared.flushAddress();
+      this.inputs.save([[this.fields[n], this.saved[n]]]);
     }
 
     resetOrUndo() {

@@ -68,8 +68,9 @@
       latest++;
       fit();
       playground.setAttribute("aria-busy", "true");
-      shared.setAddress([["e", input.value], ["call", null]]);
-      shared.setAddress(games.map(({ key, start, select }) => [key, select.value === start ? null : select.value]));
+      /** @type {[string, string | null][]} */
+      const versions = games.map(({ key, start, select }) => [key, select.value === start ? null : select.value]);
+      shared.setAddress([["e", input.value], ["call", null], ...versions]);
       clearTimeout(timer);
       timer = setTimeout(update, PAUSE_MS);
     }
