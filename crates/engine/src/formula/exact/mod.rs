@@ -193,7 +193,7 @@ impl<'p> Evaluator<'p> {
             .unwrap_or(diagnostic)
     }
 
-    /// Evaluates in a frame of its own, and leaves the stack as it was, after an error too.
+    /// As `run_tree`, with the reader's character in force if the body has one.
     fn run(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
         let Some((constant, record)) = body.character.as_deref() else { return self.run_tree(body, variables) };
         let entered = self.run_tree(record, variables)?;
@@ -203,6 +203,7 @@ impl<'p> Evaluator<'p> {
         result
     }
 
+    /// Evaluates in a frame of its own, and leaves the stack as it was, after an error too.
     fn run_tree(&mut self, body: &Body, variables: &[Value]) -> Evaluated {
         let body = self.tree(body);
         let (base, calls) = (self.stack.len(), self.calls.len());

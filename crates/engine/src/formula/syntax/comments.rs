@@ -67,9 +67,9 @@ impl<'a> Uncommented<'a> {
     /// Comments often restate their line, as in `level >> 1 // level / 2` or `24 * 60 // 1440`, and those must pass.
     fn is_divided_by(&self, at: usize, comment: &[(&str, Token)]) -> bool {
         let word = |at: usize| comment.get(at).map_or("", |(word, _)| *word);
-        let is_prose = |(word, token): &(&str, Token)| match token.kind {
-            TokenKind::Number => word.ends_with('%'),
-            kind => !matches!(kind, TokenKind::Name | TokenKind::Symbol),
+        let is_prose = |(word, token): &(&str, Token)| {
+            let is_number = token.kind == TokenKind::Number && !word.ends_with('%');
+            !is_number && !matches!(token.kind, TokenKind::Name | TokenKind::Symbol)
         };
         let names = (0..comment.len()).filter(|&at| comment[at].1.kind == TokenKind::Name);
         let (fields, names): (Vec<_>, Vec<_>) = names.partition(|&at| word(at.wrapping_sub(1)) == ".");
