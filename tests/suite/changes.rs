@@ -140,12 +140,14 @@ fn a_rule_that_moves_no_shown_number_leads_to_its_calculator() {
     let other = ("fame.md", "# Fame\n\n```calculator\ninput: fame = 0..9\ny: tax(fame)\n```\n");
     let wiki = built(&[("tax.md", &tax(1)), other]);
     for list in [GAME_LIST, "special/changes/fen/tax.html"] {
-        assert!(between(&wiki, list, [1, 3]).ends_with("Tax tax Compare in the calculator: Tax › 1 → 3"));
+        assert!(between(&wiki, list, [1, 3]).ends_with("Tax tax Compare in the calculator: 1 → 3"));
         let html = wiki.read(&format!("site/{list}"));
         ["/fen%401/tax.html#your-bill\">1<", "/fen/tax.html#your-bill\">3<"]
             .iter()
             .for_each(|it| assert_has(&html, it));
     }
+    let alone = tax(1).replace("y: tax(fame)", "y: fame");
+    assert_has(&patches(&built(&[("tax.md", &alone), other]))[0], "Compare in the calculator: Fame › 1 → 2");
     assert_lacks(&shown(&built(&[("tax.md", &tax(60)), other]), GAME_LIST), "Compare");
 }
 
@@ -231,6 +233,9 @@ fn a_number_that_reaches_two_rules_goes_under_its_page() {
     let [patch, _] = patches(&built(&[("rules.md", rules), ("axe.md", "# Axe\n\nIt cuts `= min(luck(), edge())`.")]));
     assert!(patch.starts_with("Axe It cuts 2 → 3. (with other changes) Rules Changed rule"), "{patch}");
     assert_eq!(patch.matches('→').count(), 1, "{patch}");
+
+    let axe = "It cuts `= min(luck(), edge())`.\n\n:::if since(\"2\")\nA.\n\nB.\n\nC.\n:::\n";
+    assert_lacks(&built(&[("rules.md", rules), ("axe.md", axe)]).read(&format!("site/{GAME_LIST}")), "1 more");
 }
 
 #[test]

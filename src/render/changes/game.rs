@@ -156,11 +156,11 @@ impl Renderer<'_> {
         let with_effects = |(rule, topic)| match effects.get(&NoteCause::Rule(rule)) {
             Some(effects) => self.with_effects(topic, effects, false),
             None => {
-                let is_home = |notes: &&&PageNotes| {
-                    self.home(rule).is_some_and(|home| self.routes[home].path == self.routes[page_of(notes)].path)
-                };
-                let mut home_first = pages.iter().filter(is_home).chain(&pages);
-                Topic { calculator: home_first.find_map(|notes| self.calculator_of(rule, notes)), ..topic }
+                let home = self.home(rule).map(|home| &self.routes[home].path);
+                let at_home = pages.iter().find(|notes| Some(&self.routes[page_of(notes)].path) == home);
+                let calculator = at_home.and_then(|notes| self.calculator_of(rule, notes, false));
+                let elsewhere = || pages.iter().find_map(|notes| self.calculator_of(rule, notes, true));
+                Topic { calculator: calculator.or_else(elsewhere), ..topic }
             }
         };
         let mut topics = Vec::from_iter(rules.into_iter().map(with_effects));
@@ -186,10 +186,12 @@ impl Renderer<'_> {
         let (mut effects, mut texts, mut pages) = (effects.to_vec(), FxHashSet::default(), FxHashSet::default());
         effects.sort_by_key(|(_, note)| note.causes.len() > 1);
         let (mut notes, mut rest) = (Vec::new(), Vec::new());
+        // A page's own text leaves room for the numbers that several causes move, as most do between distant versions.
+        let sure = effects.iter().filter(|(_, note)| are_own && note.causes.len() == 1).count().min(UNFOLDED_NOTES);
         for (page, placed) in effects {
             let names_page = self.address(page, None) != topic.url;
             let variable = || self.effect((page, placed), NoteSource::default(), names_page);
-            let most = if are_own && placed.causes.len() == 1 { UNFOLDED_NOTES } else { EXAMPLES };
+            let most = if are_own && placed.causes.len() == 1 { UNFOLDED_NOTES } else { sure + EXAMPLES };
             let is_new_page = pages.insert(page);
             if notes.len() < most && (are_own || texts.insert(placed.note.gist())) {
                 notes.push(variable());

@@ -139,7 +139,7 @@ impl Renderer<'_> {
                 false => self.public_rule(rule, publication, page)?,
             };
             let has_numbers = notes.notes.iter().any(|note| note.causes == [NoteCause::Rule(rule)]);
-            Some(Topic { calculator: self.calculator_of(rule, notes).filter(|_| !has_numbers), ..topic })
+            Some(Topic { calculator: self.calculator_of(rule, notes, false).filter(|_| !has_numbers), ..topic })
         });
         let (own, mut others): (Vec<_>, Vec<_>) = rules.partition(|topic| topic.title.is_empty());
         gather(&mut others);
@@ -168,11 +168,11 @@ impl Renderer<'_> {
     }
 
     /// The page's first calculator that follows a rule, in both versions.
-    fn calculator_of(&self, rule: DefId, notes: &PageNotes) -> Option<Value> {
+    fn calculator_of(&self, rule: DefId, notes: &PageNotes, names_page: bool) -> Option<Value> {
         let RuleInCalculator { anchors, .. } = notes.calculators.iter().find(|it| it.rule == rule)?;
         let [old, new] = [notes.pages[0]?, notes.pages[1]?];
         Some(object([
-            ("title", self.navigation.title(Target::Page(new)).into()),
+            ("title", if names_page { self.navigation.title(Target::Page(new)) } else { "" }.into()),
             ("old_url", self.address(old, anchors[0].as_deref()).into()),
             ("new_url", self.address(new, anchors[1].as_deref()).into()),
         ]))
