@@ -125,8 +125,8 @@ testBothWays("a German reader types a comma, and takes the inputs to the English
 });
 
 test("a drop-down shows its choices in the page's language, and keeps their values in the address", async () => {
-  const inputs = (...labels) => ['input "a": far = bool', 'input "b": arm = (far ? ["bow", "sling"] : ["club"])', ...labels];
-  const calculator = (...labels) => block("calculator", ...inputs(...labels), 'y "y": 12 / (arms[arm].edge - 4)');
+  const inputs = ['input "n": n = 1..9', "input: far = bool", 'input: arm = (far ? ["bow", "sling"] : ["club"])'];
+  const calculator = (...labels) => block("calculator", ...inputs, ...labels, 'y "y": [arms[arm].edge][n == 4 ? n : 0]');
   const wiki = folderWith({
     "sourcedive.toml": 'translations = ["de"]',
     "content/arms.csv": "name,german,edge\nclub,Keule,5\nbow,Bogen,4\nsling,,7\n",
@@ -138,10 +138,12 @@ test("a drop-down shows its choices in the page's language, and keeps their valu
     await page.getByRole("checkbox").check();
     await eventually(async () => assert.deepEqual(await page.locator("option").allTextContents(), ["Bogen", "sling"]));
     await page.locator("select").selectOption({ label: "sling" });
-    await expectText(shown(page, "y").locator("b"), "4");
+    await expectText(shown(page, "y").locator("b"), "7");
     await page.locator("select").selectOption({ label: "Bogen" });
-    await expectText(shown(page, "y"), /^Diese Eingaben haben kein Ergebnis, weil/);
+    await expectText(shown(page, "y").locator("b"), "4");
     await eventually(() => assert([...new URL(page.url()).searchParams.values()].includes("bow")));
+    await number(page, "n").fill("4");
+    await expectText(shown(page, "y"), "Diese Eingaben haben kein Ergebnis.");
   });
 });
 
@@ -230,7 +232,6 @@ testBothWays("a page without a translation keeps a reader's links, menu and sear
   await page.locator("[data-search] input").fill("Goetter");
   assert.equal(await hrefOf(page.getByRole("option").first()), `${base}de/moss/gods.html`);
   await page.keyboard.press("Escape");
-  assert.deepEqual(await accessibilityFaults(page), []);
 
   // The language outlasts another version, and a section that only the original has.
   await page.locator('.version-switch a[data-version="1"]').click();
@@ -251,7 +252,8 @@ test("a reader who opens or chooses the original stays in it", async () => {
     const folder = () => page.evaluate(() => window.sourcedive.languageFolder);
     await page.goto("de/index.html");
     await follow(page.locator(".page-body a"));
-    assert.equal(await folder(), "de/");
+    await page.locator(".language-notice").waitFor();
+    assert.deepEqual(await accessibilityFaults(page), []);
     await page.goto("moss/gods.html");
     assert.equal(await folder(), "");
 
