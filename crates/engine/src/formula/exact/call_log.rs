@@ -67,6 +67,7 @@ pub(crate) struct CallRecorder {
     log: CallLog,
 }
 
+#[cfg(feature = "native")]
 impl Drop for CallRecorder {
     fn drop(&mut self) {
         let mut logged = self.log.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -85,7 +86,8 @@ impl Evaluator<'_> {
     /// The call's arguments are on the stack from `frame` on.
     #[inline]
     pub(super) fn note_call(&mut self, definition: &Definition, frame: usize) {
-        if self.store.recorder.is_some() && definition.parameters.iter().any(|parameter| parameter.domain.is_none()) {
+        let is_logged = cfg!(feature = "native") && self.store.recorder.is_some();
+        if is_logged && definition.parameters.iter().any(|parameter| parameter.domain.is_none()) {
             self.record_call(definition, frame);
         }
     }

@@ -168,7 +168,11 @@ impl<'p> Evaluator<'p> {
         span: Span,
         compute: impl Fn(&mut Self) -> Evaluated,
     ) -> Evaluated {
-        let Some(cache) = self.sharing.as_ref().map(|sharing| sharing.cache) else { return compute(self) };
+        // A browser has no other pages, and need not download this code.
+        let Some(cache) = self.sharing.as_ref().filter(|_| cfg!(feature = "native")).map(|sharing| sharing.cache)
+        else {
+            return compute(self);
+        };
         let (before, is_exact, top) = (self.store.budget.left(), !self.is_approximate(), self.stack.len());
         if cache.is_expensive(subject).load(Ordering::Relaxed)
             && is_exact
