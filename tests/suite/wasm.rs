@@ -179,6 +179,15 @@ fn a_recursion_is_as_deep_in_both_engines() {
 }
 
 #[test]
+fn the_playground_tells_a_comment_from_a_division_at_the_end_of_a_formula() {
+    let mut engines = Engines::new();
+    assert_eq!(engines.answer("def half(n) = n / 2 // rounded down\nhalf(7)")["text"], "3");
+    assert!(
+        engines.answer("def half(n) = n // 2\nhalf(7)")["error"]["message"].to_string().contains("nothing is divided")
+    );
+}
+
+#[test]
 fn limits_are_the_same_with_32_bit_addresses() {
     let mut engines = Engines::new();
     for program in ["d4294967298 * d6", "dice(4294967298, 6)", "[1, 2][4294967296]", "pow(3, 4294967298)"] {

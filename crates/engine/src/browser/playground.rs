@@ -85,7 +85,7 @@ fn split(text: &Excerpt) -> (Option<Excerpt>, Excerpt) {
         };
         let starts_line =
             source[ended.bytes.end..token.bytes.start].contains('\n') && column(token.bytes.start) <= indent;
-        let end = if *before == ";" { ended.bytes.start } else { ended.bytes.end };
+        let end = if *before == ";" { ended.bytes.start } else { token.bytes.start };
         ((starts_line || *before == ";") && !goes_on).then_some((end, token.bytes.start, starts_line && *before != ";"))
     });
     let cuts: Vec<_> = cuts.take(MOST_TRIES).collect();
