@@ -222,6 +222,7 @@ interface FieldState {
 
 interface Answer {
   text?: string;
+  is_long?: boolean;
   exact?: string;
   /** The distribution, in HTML. */
   chart?: string;

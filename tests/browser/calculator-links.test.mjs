@@ -256,6 +256,7 @@ test("a long slide changes the address less often than browsers allow, and loses
 test("a pinned damage roll keeps its mean beside the new one", () =>
   browse(base, {}, async (page) => {
     await page.goto("fen/fight.html");
+    await expectText(page.locator(".calculator-character > summary"), "Character Dexterity 25, Sides 6");
     await button(page, "Pin this result").click();
     await page.locator(".calculator-character > summary").click();
     await enter(page, "Sides", "8", "Damage", "27–41 mean 34");

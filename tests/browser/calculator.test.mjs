@@ -17,6 +17,12 @@ const site = build(
       "def unrelated() = 12345",
     ),
     "content/game/deep.md": block("calculator", "input: stack_height = 0..4900", 'y "Depth": depth(stack_height)'),
+    "content/game/foes.md": block(
+      "calculator",
+      "input: danger = 1..2 at 2",
+      'y "Foes": danger == 1 ? "rat" : "carnivorous plant, skeleton, hedgehog"',
+      'y "Twice": 2 * danger',
+    ),
     "content/game/long.md": [
       "[Jump](#below)\n\n" + "Filler.\n\n".repeat(40),
       block("calculator", ..."abcdefghijkl".split("").map((name) => `input: ${name} = 0..100 at 50`), 'y "Sum": a + l'),
@@ -189,6 +195,19 @@ test("a finger that scrolls past a slider leaves it alone, and one that slides o
     await eventually(async () => assert(Number(await field.inputValue()) > 70));
     await drag(0.1, 0, 0);
     await eventually(async () => assert(Number(await field.inputValue()) < 20));
+  }));
+
+test("on a phone a long result takes the whole width, and short ones share it", () =>
+  browse(base, PHONE, async (page) => {
+    const areSideBySide = async () =>
+      (await result(page, "Foes").boundingBox()).y === (await result(page, "Twice").boundingBox()).y;
+    await page.goto("game/foes.html");
+    assert.equal(await areSideBySide(), false);
+    for (const danger of [1, 2]) {
+      await number(page, "Danger").fill(String(danger));
+      await expectText(shown(page, "Twice"), String(2 * danger));
+      assert.equal(await areSideBySide(), danger === 1);
+    }
   }));
 
 test("a pinned result stays beside the next", () =>

@@ -27,10 +27,11 @@
     area.querySelectorAll("[data-chart]").forEach(shared.connectChart);
   };
 
-  shared.showAnswer = (place, { text = "", exact = "", chart, error }) => {
+  shared.showAnswer = (place, { text = "", is_long: isLong, exact = "", chart, error }) => {
     const output = /** @type {HTMLElement} */ (place.querySelector("output"));
+    const figure = shared.element("b", isLong ? "answer-long" : "", text);
     if (error) output.replaceChildren(messageBox(error));
-    else output.replaceChildren(shared.element("b", "", text), " ", shared.element("small", "", shared.foldDigits(exact)));
+    else output.replaceChildren(figure, " ", shared.element("small", "", shared.foldDigits(exact)));
     shared.showChart(/** @type {HTMLElement} */ (place.querySelector("[data-spread]")), chart);
   };
 })();

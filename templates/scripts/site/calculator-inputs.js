@@ -12,8 +12,7 @@
    * Several wikis may share a host, and with it the storage.
    * @param {string} name
    */
-  const storageKey = (name) =>
-    `sourcedive ${new URL(document.documentElement.dataset.root || ".", location.href).pathname} ${name}`;
+  const storageKey = (name) => `sourcedive ${shared.root.pathname} ${name}`;
 
   function hasStorage() {
     try {

@@ -55,6 +55,7 @@
       element.querySelector("fieldset")?.removeAttribute("disabled");
       element.addEventListener("focusout", () => (this.typing = undefined));
       this.showButtons();
+      this.describeCharacter();
     }
 
     /** @type {Typing | undefined} */
@@ -167,10 +168,16 @@
       }
       // A sheet without results has no other place for an error.
       this.notes.textContent = (error && this.answers.length === 0 ? [error.message] : notes).join(" ");
-      const folded = this.element.querySelector(".calculator-character");
-      const entered = this.entered().filter(({ control }) => folded?.contains(control));
-      const summary = entered.map((field) => field.described()).join(shared.word("result.separator"));
-      folded?.querySelector("small")?.replaceChildren(summary);
+      this.describeCharacter();
+    }
+
+    /** The closed fold says whom the results are for: what the reader has entered, or else the starting values. */
+    describeCharacter() {
+      const fold = this.element.querySelector(".calculator-character");
+      const within = (/** @type {Field[]} */ fields) => fields.filter(({ control }) => fold?.contains(control));
+      const entered = within(this.entered());
+      const summary = (entered.length > 0 ? entered : within(this.fields)).map((field) => field.described());
+      fold?.querySelector("small")?.replaceChildren(summary.join(shared.word("result.separator")));
     }
 
     /** The fields that the reader has moved from their starts. */

@@ -12,6 +12,8 @@ use crate::words::Words;
 /// A longer exact value is left out beside a calculator's result, where it would be clutter.
 const LONGEST_EXACT_FOR_PLAYERS: usize = 16;
 const LONGEST_EXACT_FOR_AUTHORS: usize = 2_000;
+/// A result of more characters is set as text, across the whole width.
+const LONGEST_FIGURE: usize = 20;
 
 #[derive(Default, Serialize)]
 pub(super) struct Reply {
@@ -39,6 +41,7 @@ impl Reply {
 pub struct Answer {
     /// As an inline directive shows it.
     text: String,
+    is_long: bool,
     /// The unrounded value or the mean, where that says more than `text`.
     exact: String,
     /// The chances of a random result, in HTML.
@@ -70,8 +73,10 @@ impl Answer {
         let said = |key, number: String| words.fill(key, &[("number", &words.number(&number))]);
         let exact =
             mean.map(|mean| said("calculator.mean", mean)).or_else(|| Some(said("calculator.exactly", exact()?)));
+        let text = result.formatted.shown(words).into_owned();
         Self {
-            text: result.formatted.shown(words).into_owned(),
+            is_long: text.chars().count() > LONGEST_FIGURE,
+            text,
             exact: exact.unwrap_or_default(),
             chart: result.spread.as_deref().map(|spread| chart::live(spread, None, words)).unwrap_or_default(),
             error: None,
