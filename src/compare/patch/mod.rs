@@ -102,10 +102,8 @@ impl<'a> Patch<'a> {
         let is_other = old.text != new.text || old.fingerprint != new.fingerprint && old.mean() != new.mean();
         let is_version = old.value.as_label().is_some() && [&*old.text, &*new.text] == self.labels();
         let is_retyped = old.typed && new.typed && old.value.canonical() == new.value.canonical();
-        is_other
-            && !is_version
-            && !is_retyped
-            && !(is_citation(self.wiki, &old.text) || is_citation(self.wiki, &new.text))
+        let is_cited = || [old, new].iter().any(|side| is_citation(self.wiki, &side.text));
+        is_other && !(is_version || is_retyped || is_cited())
     }
 }
 
