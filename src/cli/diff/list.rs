@@ -70,7 +70,7 @@ fn names(changes: &[&Change], most: usize) -> String {
     let mut versions_of: Vec<(String, Vec<&str>)> = Vec::new();
     let mut places = HashMap::new();
     for Change { page, span, scope, .. } in changes {
-        let host = (page.file.file != span.file).then(|| format!("on {}", page.path));
+        let host = (page.file.file != span.file).then(|| format!("on {}", page.source()));
         let parts =
             [page.row.as_ref().map(|row| row.key.clone()).or(host), Some(scope.clone()).filter(|it| !it.is_empty())];
         let name = parts.into_iter().flatten().collect::<Vec<_>>().join(" for ");

@@ -48,3 +48,12 @@ fn a_number_is_listed_once_for_all_languages_unless_only_a_translation_shows_it(
         serde_json::from_str(&wiki.run(&["diff", "HEAD", "--format", "json"]).stdout).unwrap();
     assert_eq!(json["changes"][0]["differences"][0], serde_json::json!({"inputs": "", "old": "11.1%", "new": "10%"}));
 }
+
+#[test]
+fn a_part_that_only_a_translation_embeds_is_said_to_be_on_that() {
+    let wiki = committed("Text.");
+    wiki.write("sourcedive.toml", "translations = [\"de\"]\n");
+    wiki.write("content/_odds.md", "`= steals(500)`").write("content/page.de.md", "![[_odds]]").commit();
+    wiki.replace("content/rules.md", "500", "600");
+    wiki.run(&["diff", "HEAD"]).succeeds().stdout_has("on page.de.md: 11.1% → 10%");
+}
