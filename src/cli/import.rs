@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
+use super::console::counted;
 use super::{Console, Failure, Outcome};
-use crate::import::{Event, ImportError, import};
+use crate::import::{Event, FetchError, ImportError, import};
 
 /// Write another tool's wiki into an empty folder
 #[derive(clap::Args)]
@@ -59,21 +60,23 @@ pub(super) fn run(Args { tool: OldTool::Mediawiki { api, dir, old_wiki } }: Args
         Failure::new(format!("cannot import {api} into `{dir}`: {error}")).help(match error {
             ImportError::Occupied => "name a new folder, or an empty one",
             ImportError::Edited(_) => "import into another folder, and copy what this one lacks",
-            ImportError::Refused(_) => {
+            ImportError::Fetch(FetchError::Refused(_)) => {
                 "ask the host to let `sourcedive` in, or load a dump into a local MediaWiki, as docs/reference/import.md shows"
             }
+            ImportError::Fetch(FetchError::Insecure(..)) => {
+                "the host needs a current certificate for its name, from an authority that browsers trust; a local copy can use http://"
+            }
             ImportError::NoWiki(_) => "check the address: the wiki's page Special:Version names its api.php",
-            ImportError::Interrupted(_) | ImportError::Disk(_) => "run the same command again to go on where it stopped",
+            ImportError::Fetch(_) | ImportError::Disk(_) => "run the same command again to go on where it stopped",
         })
     })?;
     let Some(imported) = imported else {
         console.summary(&format!("`{dir}` holds this import already, and is left as it is"));
         return Ok(());
     };
-    console.summary(&format!(
-        "{}\n`IMPORT.md` lists what was not carried over. Next: sourcedive serve {dir}",
-        imported.summary
-    ));
+    let [pages, rows, parts, files] = imported.counts.map(|(count, noun)| counted(count, noun));
+    console.summary(&format!("Imported {pages}, {rows}, {parts} and {files}"));
+    console.summary(&format!("`IMPORT.md` lists what was not carried over. Next: sourcedive serve {dir}"));
     if !imported.is_complete {
         console
             .summary("The host failed on some pages or files. To try those again, repeat the command before you edit.");

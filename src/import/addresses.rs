@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::mediawiki::RedirectTargets;
-use super::passage::single_spaced;
+use super::mediawiki::MediaWiki;
 use super::report::{Loss, Losses};
+use crate::wiki::decode::composed;
+use crate::wiki::links::fold_path;
 use crate::wiki::markdown::slug;
 use crate::wiki::path::{file_name, stem};
-use crate::wiki::{Redirect, is_device_name, is_skipped};
+use crate::wiki::{Redirect, is_device_name, is_markdown, is_skipped};
 
 /// In bytes, of a file's or a folder's name.
 const LONGEST_NAME: usize = 180;
@@ -29,12 +28,9 @@ pub(super) struct NewPage {
 }
 
 impl NewPage {
-    fn anchor(&self, fragment: &str) -> Option<&String> {
-        let by_words = || {
-            let id = slug(&fragment.replace('_', " "));
-            self.anchors.values().find(|own| **own == id)
-        };
-        self.anchors.get(&fragment.replace(' ', "_")).or_else(by_words)
+    pub(super) fn anchor(&self, fragment: &str) -> Option<&String> {
+        let id = slug(&fragment.replace('_', " "));
+        self.anchors.get(&fragment.replace(' ', "_")).or_else(|| self.anchors.values().find(|own| **own == id))
     }
 }
 
@@ -57,13 +53,13 @@ impl FreePaths {
         }
         let numbered = (2..).map(|number| format!("{folder}/{last}_({number}){extension}"));
         let mut paths = std::iter::once(format!("{folder}/{last}{extension}")).chain(numbered);
-        paths.find(|path| self.files.insert(loose(path))).unwrap_or_default()
+        paths.find(|path| self.files.insert(fold_path(path))).unwrap_or_default()
     }
 }
 
 fn safe_name(name: &str) -> String {
     let is_forbidden = |c: char| c.is_control() || c.is_whitespace() || "<>:\"/\\|?*#[]{}\u{fffd}".contains(c);
-    let name: String = name.nfc().map(|c| if is_forbidden(c) { '_' } else { c }).collect();
+    let name = composed(name.replace(is_forbidden, "_"));
     let name = name.trim_start_matches(['.', '_', '~']);
     let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
     let first = name.split('.').next().unwrap_or_default();
@@ -79,27 +75,15 @@ fn safe_name(name: &str) -> String {
 }
 
 fn has_page_extension(name: &str) -> bool {
-    [".md", ".html", ".htm"].iter().any(|end| name.to_lowercase().ends_with(end))
-}
-
-/// Equal for all names that a `[[link]]` could mistake for each other.
-fn loose(name: &str) -> String {
-    let parts = name.split('/').map(|part| single_spaced(&part.nfc().collect::<String>().replace(['-', '_'], " ")));
-    parts.collect::<Vec<_>>().join("/").to_lowercase()
+    is_markdown(name) || [".html", ".htm"].iter().any(|end| name.to_lowercase().ends_with(end))
 }
 
 /// Whether text can stand in `[[…]]` as it is.
 pub(super) fn is_plain_name(text: &str) -> bool {
-    let marks = |c: char| "[]|#\\`*<>$~^{}\n".contains(c);
+    let has_marks = text.contains(|c| "[]|#\\`*<>$~^{}\n".contains(c)) || text.contains("%%") || text.contains("::");
     let is_entity = text.contains('&') && text.contains(';');
     let has_emphasis = text.starts_with('_') || text.contains(" _");
-    !text.is_empty()
-        && text == text.trim()
-        && !text.contains(marks)
-        && !text.contains("%%")
-        && !text.contains("::")
-        && !is_entity
-        && !has_emphasis
+    !text.is_empty() && text == text.trim() && !has_marks && !is_entity && !has_emphasis
 }
 
 #[derive(Default)]
@@ -108,62 +92,45 @@ pub(super) struct Addresses {
     pub(super) pages: BTreeMap<String, NewPage>,
     /// The path under `content/` of each file that was copied.
     pub(super) files: BTreeMap<String, String>,
-    redirects: RedirectTargets,
+    /// The same for the stand-in of each missing icon.
+    pub(super) icons: BTreeMap<String, String>,
+    pub(super) has_categories: bool,
     paths: FreePaths,
-    /// How many pages a `[[link]]` could mean by each loose name.
+    /// How many pages a `[[link]]` could mean by each folded name.
     namesakes: BTreeMap<String, usize>,
 }
 
 impl Addresses {
-    pub(super) fn new(redirects: RedirectTargets) -> Self {
-        Self { redirects, ..Self::default() }
-    }
-
     pub(super) fn add(&mut self, old_title: &str, title: String, anchors: BTreeMap<String, String>) {
         let path = self.paths.take("wiki", old_title, ".md");
-        for name in BTreeSet::from([loose(&title), loose(stem(file_name(&path)))]) {
+        for name in BTreeSet::from([fold_path(&composed(title.clone())), fold_path(stem(file_name(&path)))]) {
             *self.namesakes.entry(name).or_default() += 1;
         }
         self.pages.insert(old_title.to_owned(), NewPage { title, path, anchors, ..NewPage::default() });
     }
 
-    /// The title and the fragment that a link ends at, past any redirects.
-    pub(super) fn follow<'a>(&'a self, mut title: &'a str, mut fragment: &'a str) -> (&'a str, &'a str) {
-        for _ in 0..10 {
-            let Some((next, anchor)) = self.redirects.get(title) else { break };
-            (title, fragment) = (next, if fragment.is_empty() { anchor } else { fragment });
-        }
-        (title, fragment)
-    }
-
-    /// The page that a link leads to, and the id there.
-    pub(super) fn find(&self, title: &str, fragment: &str) -> Option<(&NewPage, Option<&String>)> {
-        let (title, fragment) = self.follow(title, fragment);
-        let page = self.pages.get(title)?;
-        Some((page, (!fragment.is_empty()).then(|| page.anchor(fragment)).flatten()))
-    }
-
-    /// Has the page keep the anchor that a link needs, and gives its id.
-    pub(super) fn keep_anchor(&mut self, title: &str, fragment: &str) -> Option<String> {
-        let (id, title) = (self.find(title, fragment)?.1?.clone(), self.follow(title, "").0.to_owned());
-        self.pages.get_mut(&title)?.linked_anchors.insert(id.clone());
+    /// Has a page keep the anchor that a link needs, and gives its id.
+    pub(super) fn keep_anchor(&mut self, (title, fragment): (&str, &str)) -> Option<String> {
+        let page = self.pages.get_mut(title)?;
+        let id = page.anchor(fragment)?.clone();
+        page.linked_anchors.insert(id.clone());
         Some(id)
     }
 
     /// How many pages `[[name]]` could mean. Nothing where it cannot be written so.
     pub(super) fn namesakes(&self, name: &str) -> Option<usize> {
-        let is_path = name.starts_with('/') || loose(name).starts_with("wiki/") || has_page_extension(name);
-        (is_plain_name(name) && !is_path).then(|| self.namesakes.get(&loose(name)).copied().unwrap_or(0))
+        let is_path = name.starts_with('/') || fold_path(name).starts_with("wiki/") || has_page_extension(name);
+        (is_plain_name(name) && !is_path).then(|| self.namesakes.get(&fold_path(name)).copied().unwrap_or(0))
     }
 
     /// Gives each page the old addresses that lead to it, once all pages are there.
-    pub(super) fn add_aliases(&mut self, losses: &mut Losses) {
+    pub(super) fn add_aliases(&mut self, wiki: &MediaWiki, losses: &mut Losses) {
         let output_of = |page: &NewPage| format!("{}.html", stem(&page.path));
         let mut taken: BTreeSet<String> = self.pages.values().map(|page| output_of(page).to_lowercase()).collect();
-        for old in self.pages.keys().chain(self.redirects.keys()).cloned().collect::<Vec<_>>() {
-            let (title, id) = (self.follow(&old, "").0.to_owned(), self.keep_anchor(&old, ""));
-            let Some(page) = self.pages.get_mut(&title) else {
-                losses.add(Loss::Redirect, &format!("{old} → {title}"), "");
+        for old in self.pages.keys().chain(wiki.redirects.keys()).cloned().collect::<Vec<_>>() {
+            let (title, id) = (wiki.follow(&old, "").0, self.keep_anchor(wiki.follow(&old, "")));
+            let Some(page) = self.pages.get_mut(title) else {
+                losses.add(Loss::REDIRECT, &format!("{old} → {title}"), "");
                 continue;
             };
             let address = format!("/wiki/{}", old.replace(' ', "_"));
@@ -183,13 +150,12 @@ impl Addresses {
                     && taken.insert(output.to_lowercase())
             };
             if page.aliases.len() == MOST_ALIASES || output.filter(is_free).is_none() {
-                losses.add(Loss::Address, &address, "");
+                losses.add(Loss::ADDRESS, &address, "");
                 continue;
             }
-
-            let (end, anchor) =
-                (if has_page_extension(&address) { ".html" } else { "" }, id.map(|id| format!("#{id}")));
-            page.aliases.push(format!("{}{end}{}", address.replace('%', "%25"), anchor.unwrap_or_default()));
+            let end = if has_page_extension(&address) { ".html" } else { "" };
+            let anchor = id.map(|id| format!("#{id}")).unwrap_or_default();
+            page.aliases.push(format!("{}{end}{anchor}", address.replace('%', "%25")));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! HTTP as a polite guest: one request at a time, a name that says who asks, and a pause whenever the host wants one.
 
-use std::io::Read;
+use std::io::ErrorKind;
 use std::net::{IpAddr, ToSocketAddrs};
 use std::time::{Duration, SystemTime};
 
@@ -19,11 +19,13 @@ const LONGEST_WAIT: u64 = 900;
 const MOST_REDIRECTS: usize = 5;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum FetchError {
+pub(crate) enum FetchError {
     #[error("the host refuses robots: {0}")]
     Refused(String),
     #[error("the host is busy, and asks us to wait for {0} s")]
     Busy(u64),
+    #[error("no secure connection to {0} can be made: {1}")]
+    Insecure(String, String),
     /// A later try may succeed.
     #[error("{0}")]
     Passing(String),
@@ -44,7 +46,7 @@ pub(super) struct WikiClient<'a> {
     api: &'a str,
     /// Whether the wiki is on this machine or its network, and may therefore send us to other addresses there.
     is_private: bool,
-    tell: &'a dyn Fn(Event),
+    pub(super) tell: &'a dyn Fn(Event),
 }
 
 impl<'a> WikiClient<'a> {
@@ -69,7 +71,7 @@ impl<'a> WikiClient<'a> {
                 Err(FetchError::Refused(format!("{address} disallows {asked}")))
             }
             Ok(_) | Err(FetchError::Lasting(_) | FetchError::Refused(_)) => Ok(()),
-            Err(error @ (FetchError::Busy(_) | FetchError::Passing(_))) => Err(error),
+            Err(error @ (FetchError::Busy(_) | FetchError::Insecure(..) | FetchError::Passing(_))) => Err(error),
         }
     }
 
@@ -132,8 +134,17 @@ impl<'a> WikiClient<'a> {
             if !is_web(&address) || !is_allowed {
                 return Err(FetchError::Lasting(format!("{address} is no public web address")));
             }
-            let passing = |error: &dyn std::fmt::Display| FetchError::Passing(error.to_string());
-            let mut reply = self.agent.get(&address).call().map_err(|error| passing(&error))?;
+            let failed = |error| match error {
+                ureq::Error::BodyExceedsLimit(_) => {
+                    FetchError::Lasting(format!("it is larger than the limit of {} MiB", limit >> 20))
+                }
+                // This is how TLS refuses a certificate, or a host that does not speak it.
+                ureq::Error::Io(why) if why.kind() == ErrorKind::InvalidData && address.starts_with("https:") => {
+                    FetchError::Insecure(origin(&address).to_owned(), why.to_string())
+                }
+                error => FetchError::Passing(error.to_string()),
+            };
+            let mut reply = self.agent.get(&address).call().map_err(failed)?;
             let header = |name| reply.headers().get(name).and_then(|value| value.to_str().ok());
             let (status, retry_after) = (reply.status(), header("retry-after").and_then(seconds_until));
             let said = format!("{} answered {status}", origin(&address));
@@ -144,12 +155,8 @@ impl<'a> WikiClient<'a> {
                 (500.., _) => return Err(retry_after.map_or(FetchError::Passing(said), FetchError::Busy)),
                 (408, _) => return Err(FetchError::Passing(said)),
                 (200, _) => {
-                    let (mut bytes, is_html) = (Vec::new(), reply.body().mime_type() == Some("text/html"));
-                    reply.body_mut().as_reader().take(limit + 1).read_to_end(&mut bytes).map_err(|it| passing(&it))?;
-                    return match bytes.len() as u64 > limit {
-                        true => Err(FetchError::Lasting(format!("it is larger than the limit of {} MiB", limit >> 20))),
-                        false => Ok(Download { bytes, is_html, retry_after }),
-                    };
+                    let bytes = reply.body_mut().with_config().limit(limit).read_to_vec().map_err(failed)?;
+                    return Ok(Download { bytes, is_html: reply.body().mime_type() == Some("text/html"), retry_after });
                 }
                 _ => return Err(FetchError::Lasting(said)),
             }

@@ -1,28 +1,32 @@
 //! Each infobox template's data table, and the blocks that read their values from it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::infobox::{InfoboxField, OldInfobox};
 use super::inline::Notation;
 use super::markdown::{PageWriter, fenced};
 use super::passage::PassageKind::Text;
-use super::passage::{OldPassage, visit, words};
-use crate::formula::Value;
+use super::passage::{OldPassage, plain_words, visit, words};
+use crate::formula::{Cell, Value};
 use crate::wiki::trial;
 
 const KEY_COLUMN: &str = "page";
 /// In characters. Longer text is easier to edit in its page.
 const LONGEST_CELL: usize = 200;
 const MOST_COLUMNS: usize = 300;
+/// Among so many rows, a label that hardly any has is a part of its page, and makes no column.
+const MANY_ROWS: usize = 10;
 
 #[derive(Default)]
 pub(super) struct InfoboxTable {
-    columns: Vec<String>,
-    /// By key: the cells that are filled, each with its column's place.
-    rows: BTreeMap<String, Vec<(usize, String)>>,
+    /// By name: its place, and its weight. That is the number of its rows, and far more for a parameter.
+    columns: BTreeMap<String, (usize, usize)>,
+    /// By key: the cells that are filled, by their columns.
+    pub(super) rows: BTreeMap<String, BTreeMap<String, String>>,
     /// For a label and a column, in how many more rows the field shows the cell than not. That tells which of two
     /// equal cells a field shows, and keeps it from one that is equal by chance.
-    agreement: BTreeMap<(String, usize), i64>,
+    agreement: BTreeMap<(String, String), i64>,
 }
 
 /// By their names.
@@ -49,9 +53,7 @@ fn places(title: &str, infoboxes: &[OldInfobox]) -> Vec<(String, String)> {
 }
 
 fn plain_name(text: &str) -> String {
-    let text = text.to_lowercase();
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let name: String = words.collect::<Vec<_>>().join("_").chars().take(50).collect();
+    let name = plain_words(&text.to_lowercase(), 50, "_");
     if name.starts_with(char::is_alphabetic) && name != KEY_COLUMN { name } else { format!("field_{name}") }
 }
 
@@ -63,24 +65,13 @@ fn as_cell(text: &str, has_decimal_comma: bool) -> Option<String> {
     let is_failure =
         text.starts_with("Err:") || text.starts_with('#') && text[1..].starts_with(|c: char| !c.is_numeric());
     (!is_formula && !is_markup && !is_failure && (1..=LONGEST_CELL).contains(&text.chars().count())).then_some(())?;
-    let digits = |text: &str| text.trim_matches(['+', '-', '−', '(', ')', '%', ' ']).to_owned();
-    if !text.contains(char::is_numeric) || digits(text).contains(|c: char| !c.is_numeric() && !" .,'’".contains(c)) {
-        return Some(text.to_owned());
+    let digits = text.trim_matches(['+', '-', '−', '(', ')', '%', ' ']);
+    let is_figure = digits.contains(char::is_numeric) && digits.chars().all(|c| c.is_numeric() || " .,'’".contains(c));
+    if has_decimal_comma && is_figure && trial::number(text, ',').is_some() {
+        return Some(text.replace('.', "").replace(',', "."));
     }
-    let is_grouped = |whole: &str, mark| {
-        let Some((first, rest)) = whole.split_once(mark) else { return false };
-        (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.split(mark).all(|group| group.len() == 3)
-    };
-    let is_foreign = has_decimal_comma && (text.contains(',') || is_grouped(&digits(text), '.'));
-    let text = if is_foreign { text.replace('.', "").replace(',', ".") } else { text.to_owned() };
-    let whole = digits(text.split('.').next()?);
-    let plain = if is_grouped(&whole, ',') || is_grouped(&whole, ' ') {
-        text.replace([',', ' '], "")
-    } else {
-        text.replace(" %", "%")
-    };
-    let is_version = text.chars().all(|c| c.is_ascii_digit() || c == '.') && !is_grouped(&text, '.');
-    (is_version || Value::literal(&plain.replace('−', "-")).is_some()).then_some(text)
+    let is_version = text.chars().all(|c| c.is_ascii_digit() || c == '.') && trial::number(text, ',').is_none();
+    (!is_figure || is_version || trial::number(text, '.').is_some()).then(|| text.to_owned())
 }
 
 /// The one run of words that a field has, beside any icons.
@@ -105,78 +96,86 @@ fn find_whole(text: &str, cell: &str) -> Option<usize> {
 
 pub(super) fn add_rows(tables: &mut InfoboxTables, title: &str, infoboxes: &[OldInfobox], has_decimal_comma: bool) {
     for (infobox, (name, key)) in infoboxes.iter().zip(places(title, infoboxes)) {
-        let (table, mut row) = (tables.entry(name).or_default(), Vec::new());
-        let mut add = |name: &str, value: &str| table.add_cell(&mut row, name, as_cell(value, has_decimal_comma)?);
+        let (table, mut row) = (tables.entry(name).or_default(), BTreeMap::new());
+        let mut add = |name: &str, value: &str, weight| {
+            let (name, place) = (plain_name(name), table.columns.len());
+            let cell = as_cell(value, has_decimal_comma).filter(|_| !row.contains_key(&name))?;
+            table.columns.entry(name.clone()).or_insert((place, 0)).1 += weight;
+            row.insert(name, cell);
+            Some(())
+        };
         // A label names a column better than a parameter's number does.
         let named =
             infobox.call.parameters.iter().filter(|(name, _)| infobox.fields.is_empty() || name.parse::<u8>().is_err());
-        let given: Vec<_> = named.filter(|(name, value)| add(name, value).is_some()).collect();
+        let given: Vec<_> = named.filter(|(name, value)| add(name, value, 1000).is_some()).collect();
         // A module may look its values up, and a parameter may hold a link.
         for field in infobox.fields.iter().filter(|field| !field.label.is_empty()) {
             let is_given = |text: &String| given.iter().any(|(_, cell)| find_whole(text, cell).is_some());
             if let Some(text) = only_words(field).filter(|text| !is_given(text)) {
-                add(&field.label, &text);
+                add(&field.label, &text, 1);
             }
         }
         for field in infobox.fields.iter().filter(|field| !field.label.is_empty()) {
             let text = words(&field.value);
             for (column, cell) in row.iter().filter(|_| !text.is_empty()) {
-                let key = (field.label.clone(), *column);
+                let key = (field.label.clone(), column.clone());
                 match find_whole(&text, cell) {
                     Some(_) => *table.agreement.entry(key).or_default() += 1,
                     None => _ = table.agreement.entry(key).and_modify(|count| *count -= 2),
                 }
             }
         }
-        // A key alone would look like a stray note.
-        if row.is_empty() {
-            table.add_cell(&mut row, "name", key.clone());
-        }
         table.rows.insert(key, row);
     }
 }
 
 impl InfoboxTable {
-    fn add_cell(&mut self, row: &mut Vec<(usize, String)>, name: &str, cell: String) -> Option<()> {
-        let name = plain_name(name);
-        let column = self.columns.iter().position(|known| *known == name).unwrap_or(self.columns.len());
-        (column < MOST_COLUMNS && row.iter().all(|(known, _)| *known != column)).then(|| {
-            self.columns.extend((column == self.columns.len()).then_some(name));
-            row.push((column, cell));
-        })
-    }
-
-    pub(super) fn rows(&self) -> usize {
-        self.rows.len()
+    /// The columns that are written, in the order in which pages have named them.
+    fn kept_columns(&self) -> Vec<String> {
+        let rare = if self.rows.len() < MANY_ROWS { 0 } else { self.rows.len().div_ceil(50) };
+        let mut columns = Vec::from_iter(self.columns.iter().filter(|(_, (_, weight))| *weight > rare));
+        columns.sort_by_key(|&(_, &(place, weight))| (Reverse(weight), place));
+        columns.truncate(MOST_COLUMNS);
+        columns.sort_by_key(|&(_, &(place, _))| place);
+        columns.into_iter().map(|(name, _)| name.clone()).collect()
     }
 
     /// Also says whether formulas can read it. From here on, only the cells that show as they were typed are kept.
     pub(super) fn csv(&mut self) -> (String, bool) {
+        let mut columns = self.kept_columns();
+        for (key, row) in &mut self.rows {
+            row.retain(|column, _| columns.contains(column));
+            // A key alone would look like a stray note.
+            if row.is_empty() {
+                row.insert("name".into(), key.clone());
+                columns.extend(Some("name".to_owned()).filter(|name| !columns.contains(name)));
+            }
+        }
         let mut rows: Vec<_> = self.rows.iter_mut().collect();
         // A first row without a number would look like a second header.
-        let has_number = |row: &[(usize, String)]| row.iter().any(|(_, cell)| Value::literal(cell).is_some());
-        let first = rows.iter().position(|(_, row)| has_number(row)).unwrap_or(0);
-        rows[..=first].rotate_right(1);
+        let first = rows.iter().position(|(_, row)| row.values().any(|cell| Value::literal(cell).is_some()));
+        rows[..=first.unwrap_or(0)].rotate_right(1);
         let mut writer = csv::Writer::from_writer(Vec::new());
-        _ = writer.write_record([KEY_COLUMN].into_iter().chain(self.columns.iter().map(String::as_str)));
+        _ = writer.write_record([KEY_COLUMN].into_iter().chain(columns.iter().map(String::as_str)));
         for (key, row) in &rows {
-            let mut cells = vec![""; self.columns.len()];
-            row.iter().for_each(|(column, cell)| cells[*column] = cell);
+            let cells = columns.iter().map(|column| row.get(column).map_or("", String::as_str));
             _ = writer.write_record([key.as_str()].into_iter().chain(cells));
         }
         let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
-        let read = trial::table(&text)
-            .filter(|read| read.rows.len() == rows.len() && read.columns.len() == self.columns.len() + 1);
+        let read =
+            trial::table(&text).filter(|it| (it.rows.len(), it.columns.len()) == (rows.len(), columns.len() + 1));
         for (at, (_, row)) in rows.iter_mut().enumerate() {
-            row.retain(|(column, typed)| {
-                let Some(cell) = read.as_ref().map(|read| &read.rows[at].1[column + 1]) else { return false };
-                let shown = cell.typed.as_deref().map_or_else(|| cell.value.to_string(), str::to_owned);
-                shown == *typed
-                    && !matches!(cell.value, Value::Bool(_))
-                    && !(cell.typed.is_some() && typed.ends_with(['f', '.']))
-            });
+            let cells = BTreeMap::from_iter(columns.iter().zip(read.iter().flat_map(|read| &read.rows[at].1[1..])));
+            row.retain(|column, typed| cells.get(column).is_some_and(|cell| shows_as(cell, typed)));
         }
         (text, read.is_some())
+    }
+}
+
+fn shows_as(cell: &Cell, typed: &str) -> bool {
+    match &cell.typed {
+        Some(kept) => **kept == *typed && !typed.ends_with(['f', '.']),
+        None => cell.value.to_string() == typed && !matches!(cell.value, Value::Bool(_)),
     }
 }
 
@@ -187,13 +186,8 @@ impl PageWriter<'_> {
         shown.map(|(infobox, (name, key))| self.infobox(infobox, &name, &key, &tables[&name])).collect()
     }
 
-    fn infobox(
-        &mut self,
-        OldInfobox { fields, is_on_top, .. }: &OldInfobox,
-        name: &str,
-        key: &str,
-        table: &InfoboxTable,
-    ) -> String {
+    fn infobox(&mut self, infobox: &OldInfobox, name: &str, key: &str, table: &InfoboxTable) -> String {
+        let OldInfobox { fields, is_on_top, .. } = infobox;
         let (row, mut lines, mut read) = (&table.rows[key], Vec::new(), BTreeSet::new());
         for (at, InfoboxField { label, value }) in fields.iter().enumerate() {
             let is_title = at == 0 && fields.len() > 1 && value.iter().all(OldPassage::is_blank);
@@ -201,28 +195,22 @@ impl PageWriter<'_> {
             let mut text = if is_title { braced.clone() } else { self.lines(value, Notation::Infobox).join("<br>") };
             let whole = if is_title { label.clone() } else { words(value) };
             // Nothing but the whole text tells which cell a title or a caption shows.
-            let agreement = |column: usize, cell: &str| match is_title || label.is_empty() {
+            let agreement = |column: &str, cell: &str| match is_title || label.is_empty() {
                 true => i64::from(cell == whole && cell.contains(char::is_alphabetic)),
-                false => table.agreement.get(&(label.clone(), column)).copied().unwrap_or(0),
+                false => table.agreement.get(&(label.clone(), column.to_owned())).copied().unwrap_or(0),
             };
-            let mut cells: Vec<_> = row.iter().filter(|(column, cell)| agreement(*column, cell) > 0).collect();
+            let mut cells: Vec<_> = row.iter().filter(|(column, cell)| agreement(column, cell) > 0).collect();
             cells.sort_by_key(|(column, cell)| {
-                let is_namesake = plain_name(label).contains(&table.columns[*column]);
-                (
-                    *cell != whole,
-                    -agreement(*column, cell),
-                    !is_namesake,
-                    read.contains(column),
-                    usize::MAX - cell.len(),
-                )
+                let (is_namesake, is_read) = (plain_name(label).contains(*column), read.contains(column));
+                (**cell != whole, -agreement(column, cell), !is_namesake, is_read, Reverse(cell.len()))
             });
             for (column, cell) in cells {
                 if let Some(start) = find_whole(&masked(&text, cell), cell) {
-                    text.replace_range(start..start + cell.len(), &format!("{{row.{}}}", table.columns[*column]));
-                    read.insert(*column);
+                    text.replace_range(start..start + cell.len(), &format!("{{row.{column}}}"));
+                    read.insert(column);
                 }
             }
-            let quoted = format!("\"{}\"", braced.replace('\\', "\\\\").replace('"', "\\\""));
+            let quoted = in_quotes(&braced);
             let only_cell =
                 text.strip_prefix("{row.").and_then(|it| it.strip_suffix('}')).filter(|it| !it.contains('}'));
             lines.push(match only_cell {
@@ -232,19 +220,21 @@ impl PageWriter<'_> {
                 None => format!("text {quoted}: {text}").trim_end().to_owned(),
             });
         }
-        let key = key.replace('\\', "\\\\").replace('"', "\\\"");
-        let (row, lines) = (format!("{name}[\"{key}\"]"), lines.join("\n"));
-        match is_on_top {
-            true if read.is_empty() => fenced("infobox", &lines),
-            true => fenced("infobox", &format!("let: row = {row}\n{lines}")),
+        let row = (!read.is_empty()).then(|| format!("{name}[{}]", in_quotes(key)));
+        let lines = lines.join("\n");
+        match (is_on_top, row) {
+            (true, None) => fenced("infobox", &lines),
+            (true, Some(row)) => fenced("infobox", &format!("let: row = {row}\n{lines}")),
             // Only an infobox that is repeated stays beside the text that it is about.
-            false => format!(
-                ":::for row in [{}]\n{}\n:::",
-                if read.is_empty() { "1" } else { &row },
-                fenced("infobox", &lines)
-            ),
+            (false, row) => {
+                format!(":::for row in [{}]\n{}\n:::", row.unwrap_or("1".into()), fenced("infobox", &lines))
+            }
         }
     }
+}
+
+fn in_quotes(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// A `text` line with its markup blanked out, but for a link that is only `cell`.

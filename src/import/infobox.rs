@@ -1,16 +1,19 @@
 //! Finds an article's infoboxes, their fields, and the template that made each.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::mediawiki::{FetchedPage, MediaWiki};
 use super::passage::PassageKind::*;
-use super::passage::{OldPassage, PassageKind, Purpose, any, bold, runs, single_spaced, visit, words};
+use super::passage::{OldPassage, PassageKind, Purpose, any, bold, paragraph, runs, single_spaced, visit, words};
 use super::table::{self, OldCell};
+use crate::wiki::path::stem;
 
 /// A block has at most 200 lines.
 const MOST_FIELDS: usize = 190;
 const DEEPEST_CALL: i32 = 100;
 const LONGEST_LABEL: usize = 80;
+/// So many rows of two names are a list in two columns.
+const FEWEST_LISTED: usize = 7;
 
 pub(super) struct OldInfobox {
     pub(super) call: TemplateCall,
@@ -30,28 +33,33 @@ pub(super) struct TemplateCall {
     pub(super) template: String,
     /// Those whose values have no wikitext, with their names.
     pub(super) parameters: Vec<(String, String)>,
+    /// Whether nothing but headings, tags and other templates stands before it.
+    is_leading: bool,
+}
+
+impl TemplateCall {
+    /// Further down, such a word as `Info` may name anything.
+    fn is_infobox(&self) -> bool {
+        is_named_infobox(&self.template) || self.is_leading && has_info(&self.template)
+    }
 }
 
 /// Takes the infoboxes out of the body, and leaves there what a block cannot show of them. Those with fields come first.
 pub(super) fn take(body: &mut [OldPassage], wiki: &MediaWiki, page: &FetchedPage) -> Vec<OldInfobox> {
-    let mut templates = page.templates.iter().map(|title| wiki.namespace(title).2);
-    let unnamed = templates.find(|name| is_named_infobox(name)).unwrap_or("infobox");
-    let mut search = InfoboxSearch {
-        calls: calls(&page.parse_tree, wiki),
-        unnamed,
-        found: Vec::new(),
-        is_in_lead: true,
-        has_text_above: false,
-    };
+    let named = page.templates.iter().map(|title| wiki.namespace(title).2).filter(|name| has_info(name));
+    let unnamed = named.min_by_key(|name| !is_named_infobox(name)).unwrap_or("infobox");
+    let calls = calls(&page.parse_tree, wiki);
+    let mut search = InfoboxSearch { calls, unnamed, is_in_lead: true, ..InfoboxSearch::default() };
     search.within(body);
     // Its data is worth a row even where we cannot tell what it has rendered.
-    let unseen =
-        search.calls.into_iter().filter(|call| is_named_infobox(&call.template) && !call.parameters.is_empty());
-    search
-        .found
-        .into_iter()
-        .chain(unseen.map(|call| OldInfobox { call, fields: Vec::new(), is_on_top: true }))
-        .collect()
+    let fewest = |call: &TemplateCall| if is_named_infobox(&call.template) { 1 } else { 4 };
+    search.calls.retain(|call| has_info(&call.template) && call.parameters.len() >= fewest(call));
+    let unseen = search.calls.into_iter().map(|call| OldInfobox { call, fields: Vec::new(), is_on_top: true });
+    search.found.into_iter().chain(unseen).collect()
+}
+
+fn has_info(template: &str) -> bool {
+    template.to_lowercase().contains("info")
 }
 
 fn is_named_infobox(template: &str) -> bool {
@@ -76,12 +84,17 @@ fn calls(parse_tree: &str, wiki: &MediaWiki) -> Vec<TemplateCall> {
         Some(node.attribute("index").map_or_else(|| single_spaced(&text), str::to_owned))
             .filter(|it| !has_markup && !it.is_empty())
     };
+    let is_words = |line: &str| !line.trim().is_empty() && !line.trim().starts_with(['<', '_']);
+    let is_prose = |node: &roxmltree::Node| node.is_text() && node.text().is_some_and(|it| it.lines().any(is_words));
+    let prose = tree.root_element().children().find(is_prose);
     let call = |node: roxmltree::Node| {
         let title = plain(node, "title")?.replace('_', " ");
         let template = title.strip_prefix("#invoke:").unwrap_or(wiki.namespace(&title).2).to_owned();
         let parameters = node.children().filter_map(|part| plain(part, "name").zip(plain(part, "value"))).collect();
+        let is_leading = prose.is_none_or(|prose| node < prose);
         // With a colon it is a parser function, such as `DISPLAYTITLE:`.
-        (!template.contains(':') || is_named_infobox(&template)).then_some(TemplateCall { template, parameters })
+        Some(TemplateCall { template, parameters, is_leading })
+            .filter(|it| !it.template.contains(':') || is_named_infobox(&it.template))
     };
     let is_wanted = |node: &roxmltree::Node| {
         node.has_tag_name("template")
@@ -91,6 +104,7 @@ fn calls(parse_tree: &str, wiki: &MediaWiki) -> Vec<TemplateCall> {
     tree.descendants().filter(is_wanted).filter_map(call).take(1000).collect()
 }
 
+#[derive(Default)]
 struct InfoboxSearch<'a> {
     /// Those that no infobox has claimed.
     calls: Vec<TemplateCall>,
@@ -128,10 +142,10 @@ impl InfoboxSearch<'_> {
     fn frames_several(&self, passage: &OldPassage) -> bool {
         let mut tables = 0;
         visit(&passage.children, &mut |inner| tables += usize::from(inner.kind == Table(Purpose::Infobox)));
-        tables > 1 && self.calls.iter().filter(|call| is_named_infobox(&call.template)).count() > 1
+        tables > 1 && self.calls.iter().filter(|call| call.is_infobox()).count() > 1
     }
 
-    /// What no class calls an infobox is one if its fields show the values of one template.
+    /// What no class calls an infobox is one if it opens the page, or if its fields show the values of one template.
     fn claim(&mut self, passage: &mut OldPassage, purpose: Purpose) -> bool {
         let is_table = matches!(passage.kind, Table(_));
         // Anything else that is unmarked may only frame an infobox, or the whole page.
@@ -139,30 +153,34 @@ impl InfoboxSearch<'_> {
             Group(Purpose::Infobox) | Table(Purpose::Infobox) | Heading { .. } => true,
             _ => purpose == Purpose::Unknown && !is_table && matches!(kind, Table(_) | Group(Purpose::Paragraph)),
         };
-        let (needed_fields, needed_values) = match purpose {
-            Purpose::Infobox if !is_table && self.frames_several(passage) => return false,
-            // What opens a page comes from its first template, even if a module supplies all the values.
-            Purpose::Infobox => (0, usize::from(self.has_text_above || !self.found.is_empty())),
-            _ if self.calls.is_empty() || any(&passage.children, &is_framed) => return false,
-            Purpose::Floating => (2, 1),
-            _ => (4, if self.is_in_lead { 3 } else { 4 }),
-        };
-        let mut reader = FieldReader::default();
-        reader.block(passage);
-        reader.finish();
+        let is_marked = purpose == Purpose::Infobox;
+        let is_frame =
+            if is_marked { !is_table && self.frames_several(passage) } else { any(&passage.children, &is_framed) };
+        if is_frame || !is_marked && self.calls.is_empty() {
+            return false;
+        }
+        let reader = FieldReader::read(passage);
         let labelled = reader.fields.iter().filter(|field| !field.label.is_empty()).map(|field| words(&field.value));
         let (values, text) = (labelled.filter(|value| !value.is_empty()).collect::<Vec<_>>(), words(&passage.children));
         let is_shown = |value: &String| values.contains(value) || value.len() > 3 && text.contains(value);
         let fit = |call: &TemplateCall| {
-            let bonus = if is_named_infobox(&call.template) { 3 } else { 0 };
-            call.parameters.iter().filter(|(_, value)| is_shown(value)).count() + bonus
+            call.parameters.iter().filter(|(_, value)| is_shown(value)).count() + if call.is_infobox() { 3 } else { 0 }
+        };
+        // What opens a page comes from its first template, even if a module supplies all the values.
+        let opener = self.calls.first().filter(|call| call.is_leading && !self.has_text_above);
+        let is_announced = is_table && opener.is_some_and(TemplateCall::is_infobox);
+        let (needed_values, needed_fit) = match purpose {
+            Purpose::Infobox => (0, usize::from(self.has_text_above || !self.found.is_empty() || values.is_empty())),
+            Purpose::Floating => (2, 1),
+            _ if is_announced => (1, 0),
+            _ if reader.has_grid => return false,
+            _ if opener.is_some() && self.found.is_empty() && !passage.is_mostly_links() => (4, 0),
+            // A long table that many templates have filled shows the values of each.
+            _ => (4, (values.len() / 5).max(if self.is_in_lead { 3 } else { 4 })),
         };
         let best = self.calls.iter().map(fit).enumerate().rev().max_by_key(|&(_, fit)| fit);
-        let best = best.filter(|&(_, fit)| fit >= needed_values.max(usize::from(values.is_empty())));
-        let is_infobox = match purpose {
-            Purpose::Infobox => !values.is_empty() || best.is_some() && !reader.fields.is_empty(),
-            _ => values.len() >= needed_fields && best.is_some() && (purpose == Purpose::Floating || !reader.has_grid),
-        };
+        let best = best.filter(|&(_, fit)| fit >= needed_fit && !reader.fields.is_empty());
+        let is_infobox = values.len() >= needed_values && best.is_some() || is_marked && !values.is_empty();
         if !is_infobox {
             return false;
         }
@@ -170,9 +188,9 @@ impl InfoboxSearch<'_> {
         let call = best.map(|(at, _)| self.calls.remove(at)).unwrap_or_else(unnamed);
         let is_on_top =
             self.found.is_empty() && self.is_in_lead && (purpose != Purpose::Unknown || !self.has_text_above);
-        reader.rest.splice(..0, (!is_on_top).then(|| Infobox(self.found.len()).alone()));
+        let place = (!is_on_top).then(|| Infobox(self.found.len()).alone());
         self.found.push(OldInfobox { call, fields: reader.fields, is_on_top });
-        *passage = Group(Purpose::Paragraph).around(reader.rest);
+        *passage = paragraph(place.into_iter().chain(reader.rest).collect());
         true
     }
 }
@@ -194,30 +212,31 @@ impl FieldReader {
             |kind: &PassageKind| matches!(kind, Math { .. } | Fence { .. } | Table(_) | Style("s" | "sub"));
         let name = label_text(label);
         if any(label, &is_too_rich) || any(value, &is_too_rich) || self.fields.len() == MOST_FIELDS {
-            self.rest.push(Group(Purpose::Paragraph).around([&[bold(label), OldPassage::text(" ")], value].concat()));
+            self.rest.push(paragraph([&[bold(label), OldPassage::text(" ")], value].concat()));
             return;
         }
         let mut marks = Vec::new();
-        for passages in [label, value] {
-            visit(passages, &mut |it| marks.extend(matches!(it.kind, NoteMark(_)).then(|| it.clone())));
-        }
+        visit(&[label, value].concat(), &mut |it| marks.extend(matches!(it.kind, NoteMark(_)).then(|| it.clone())));
         if !marks.is_empty() {
             let about = if name.is_empty() { words(value) } else { name.clone() };
-            self.rest.push(Group(Purpose::Paragraph).around([vec![OldPassage::text(&about)], marks].concat()));
+            self.rest.push(paragraph([vec![OldPassage::text(&about)], marks].concat()));
         }
         if !name.is_empty() || !value.iter().all(OldPassage::is_blank) {
             self.fields.push(InfoboxField { label: name, value: value.to_vec() });
         }
     }
 
-    fn finish(&mut self) {
-        std::mem::take(&mut self.labels).iter().for_each(|label| self.add(label, &[]));
+    fn read(passage: &OldPassage) -> Self {
+        let mut reader = Self::default();
+        reader.block(passage);
+        std::mem::take(&mut reader.labels).iter().for_each(|label| reader.add(label, &[]));
         // A few plain words at the top are the title.
-        if let Some(first) = self.fields.first_mut().filter(|it| it.label.is_empty() && is_label(&it.value))
+        if let Some(first) = reader.fields.first_mut().filter(|it| it.label.is_empty() && is_label(&it.value))
             && !any(&first.value, &|kind| !matches!(kind, Text(_) | Style(_)))
         {
             first.label = words(&std::mem::take(&mut first.value));
         }
+        reader
     }
 
     fn heading(&mut self, passages: &[OldPassage]) {
@@ -249,12 +268,19 @@ impl FieldReader {
     fn text(&mut self, run: &[OldPassage]) {
         let opens_bold =
             |line: &[OldPassage]| line.iter().position(|it| !it.is_blank()).filter(|&at| line[at].kind == Style("b"));
+        let starts_line = |&at: &usize| at == run.len() || run[at].kind == Break && opens_bold(&run[at..]).is_some();
         let mut start = 0;
-        for end in
-            (1..=run.len()).filter(|&at| at == run.len() || run[at].kind == Break && opens_bold(&run[at..]).is_some())
-        {
+        for end in (1..=run.len()).filter(starts_line) {
             let line = &run[std::mem::replace(&mut start, end)..end];
+            // A title may have a colon too.
+            let may_split = |rest: &[OldPassage]| !self.fields.is_empty() && rest.iter().all(OldPassage::is_blank);
             match opens_bold(line).map(|at| line.split_at(at + 1)) {
+                Some(([.., only], rest))
+                    if may_split(rest)
+                        && let Some((label, value)) = at_colon(&only.children) =>
+                {
+                    self.add(&label, &value)
+                }
                 Some((label, value)) if is_label(label) && !any(label, &|it| matches!(it, Link(_))) => {
                     self.add(label, value)
                 }
@@ -291,47 +317,47 @@ impl FieldReader {
     fn table(&mut self, passage: &OldPassage) {
         let rows = table::rows(&passage.children);
         let is_head = |row: &[OldCell]| row.iter().all(OldCell::is_heading);
-        let is_of_pairs = |row: &[OldCell]| {
-            row.len() == 2
-                || row.chunks(2).all(|pair| matches!(pair, [label, value] if label.is_heading() && !value.is_header))
+        let is_of_pairs = |row: &[OldCell]| row.len() == 2 || row.chunks(2).all(is_pair);
+        let has_icon = |row: &[OldCell]| match row {
+            [icon, label, value] => words(icon.contents).is_empty() && is_label(label.contents) && !value.is_header,
+            _ => false,
         };
-        let has_icon = |row: &[OldCell]| matches!(row, [icon, label, value] if words(icon.contents).is_empty() && is_label(label.contents) && !value.is_header);
         let is_of_data = |row: &Vec<OldCell>| row.len() > 2 && !is_head(row) && !is_of_pairs(row) && !has_icon(row);
+        self.has_grid |= rows.iter().flatten().filter(|cell| cell.rows > 1).count() > 1;
         if rows.windows(2).any(|pair| pair.iter().all(is_of_data)) && rows.iter().all(|row| row.len() != 2) {
             self.has_grid = true;
             return self.rest.push(passage.clone());
         }
+        let is_list = rows.windows(FEWEST_LISTED).any(are_names);
         self.heading(&table::caption(&passage.children));
         let mut rows = rows.iter().peekable();
         while let Some(row) = rows.next() {
             let is_below = |below: &&Vec<OldCell>| below.len() == row.len() && !below.iter().any(OldCell::is_heading);
             let is_field = row.len() > 1 && !row.iter().any(|cell| cell.has(&|kind| matches!(kind, Table(_))));
+            let names_fields = is_field && is_head(row);
+            let is_labelled = is_field && (row[0].is_header || is_label(row[0].contents));
             match &row[..] {
-                // Above several rows, these name columns and not fields.
-                _ if is_field
-                    && is_head(row)
-                    && rows.clone().take(2).filter(is_below).count() == 2
-                    && row.len() == 2 =>
-                {
-                    self.heading(&[row[0].contents, &[OldPassage::text(" · ")], row[1].contents].concat());
+                [left, right] if is_list && are_names(std::slice::from_ref(row)) => {
+                    self.add(&[], &dotted(&[left.contents, right.contents]));
                 }
-                _ if is_field
-                    && is_head(row)
-                    && let Some(below) = rows.next_if(is_below) =>
-                {
+                // Above several rows, these name columns and not fields.
+                [left, right] if names_fields && rows.clone().take(2).filter(is_below).count() == 2 => {
+                    self.heading(&dotted(&[left.contents, right.contents]));
+                }
+                _ if names_fields && let Some(below) = rows.next_if(is_below) => {
                     row.iter().zip(below).for_each(|(label, value)| self.add(label.contents, value.contents));
                 }
                 [icon, label, value] if is_field && has_icon(row) => {
-                    self.add(label.contents, &[icon.contents, &[OldPassage::text(" ")], value.contents].concat());
+                    // A name in its place would read as the value's unit.
+                    let icon = if icon.has(&|it| matches!(it, MissingIcon(_))) { &[] } else { icon.contents };
+                    self.add(label.contents, &[icon, &[OldPassage::text(" ")], value.contents].concat());
                 }
-                [label, values @ ..] if is_field && (label.is_header || is_label(label.contents)) => {
-                    if is_of_pairs(row) {
-                        row.chunks(2).for_each(|pair| self.add(pair[0].contents, pair[1].contents));
-                    } else {
-                        let values: Vec<_> = values.iter().map(|cell| cell.contents.to_vec()).collect();
-                        self.add(label.contents, &values.join(&OldPassage::text(" · ")));
-                        self.has_grid = true;
-                    }
+                _ if is_labelled && is_of_pairs(row) => {
+                    row.chunks(2).for_each(|it| self.add(it[0].contents, it[1].contents))
+                }
+                [label, values @ ..] if is_labelled => {
+                    self.add(label.contents, &dotted(&Vec::from_iter(values.iter().map(|cell| cell.contents))));
+                    self.has_grid = true;
                 }
                 cells => cells.iter().for_each(|cell| {
                     if cell.is_header { self.heading(cell.contents) } else { self.all(cell.contents) }
@@ -339,6 +365,36 @@ impl FieldReader {
             }
         }
     }
+}
+
+/// A label and its value: either is the bold one, or only the label has letters.
+fn is_pair(cells: &[OldCell]) -> bool {
+    let [label, value] = cells else { return false };
+    let has_letters = |cell: &OldCell| words(cell.contents).contains(char::is_alphabetic);
+    !value.is_header && (label.is_heading() || has_letters(label) && (value.is_heading() || !has_letters(value)))
+}
+
+fn dotted(cells: &[&[OldPassage]]) -> Vec<OldPassage> {
+    let filled = cells.iter().copied().filter(|cell| !cell.iter().all(OldPassage::is_blank));
+    filled.collect::<Vec<_>>().join(&OldPassage::text(" · "))
+}
+
+/// Whether nothing tells labels from values in these rows: no bold type, colon or digit, and no word that comes again.
+fn are_names(rows: &[Vec<OldCell>]) -> bool {
+    let cells = rows.iter().filter(|row| row.len() == 2).flatten().filter(|cell| !cell.is_heading());
+    let names =
+        cells.map(|cell| words(cell.contents)).filter(|name| !name.contains(|c: char| c.is_numeric() || c == ':'));
+    names.collect::<BTreeSet<_>>().len() == 2 * rows.len()
+}
+
+/// The label and the value of `Price: 5`.
+fn at_colon(line: &[OldPassage]) -> Option<(Vec<OldPassage>, Vec<OldPassage>)> {
+    let (at, (last, first)) = line.iter().enumerate().find_map(|(at, passage)| match &passage.kind {
+        Text(text) => Some(at).zip(text.split_once(": ")),
+        _ => None,
+    })?;
+    let (last, first) = ([OldPassage::text(last)], [OldPassage::text(first)]);
+    Some(([&line[..at], &last].concat(), [&first, &line[at + 1..]].concat())).filter(|(label, _)| is_label(label))
 }
 
 fn is_half_of_field(kind: &PassageKind) -> bool {
@@ -357,10 +413,12 @@ fn is_label(passages: &[OldPassage]) -> bool {
 /// An icon stands for its description, or else for its name.
 fn label_text(label: &[OldPassage]) -> String {
     let mut text = words(label).trim_end_matches([':', '：']).trim_end().to_owned();
-    visit(label, &mut |passage| {
-        if let (Image { file, alt, .. }, true) = (&passage.kind, text.is_empty()) {
-            text = crate::wiki::path::stem(if alt.is_empty() { file } else { alt }).replace('_', " ");
+    visit(label, &mut |passage| match &passage.kind {
+        Image { file, alt, .. } if text.is_empty() => {
+            text = stem(if alt.is_empty() { file } else { alt }).replace('_', " ")
         }
+        MissingIcon(name) if text.is_empty() => text = name.clone(),
+        _ => {}
     });
     text
 }

@@ -1,6 +1,6 @@
 //! Passages within a line, in each of the three ways that a page can say them. All imported text is escaped here.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::percent_encode_byte;
 
 use super::addresses::is_plain_name;
 use super::markdown::PageWriter;
@@ -11,19 +11,6 @@ use super::report::Loss;
 use crate::wiki::path::{file_name, stem};
 use crate::wiki::text::escape;
 
-const RESERVED: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'(')
-    .add(b')')
-    .add(b'\\')
-    .add(b'`')
-    .add(b'|')
-    .add(b'$')
-    .add(b'{')
-    .add(b'}');
 /// Shows nothing, and breaks up a mark where a backslash cannot.
 const JOINER: char = '\u{2060}';
 
@@ -45,6 +32,7 @@ struct OpenLine {
 }
 
 /// Where a link leads.
+#[derive(Default)]
 struct LinkTarget {
     /// For `[[…]]`, if the link can be written so.
     name: Option<String>,
@@ -86,12 +74,8 @@ impl PageWriter<'_> {
                     self.add(&Link(LinkedThing::File(file.clone())).around(name), next, line);
                 }
             },
-            Link(thing)
-                if !line.styles.contains(&"a")
-                    && let Some(target) = self.target(thing) =>
-            {
-                self.add_link(target, children, next, line);
-            }
+            MissingIcon(name) => line.add_image(&self.addresses.icons[name], name, None),
+            Link(thing) if !line.styles.contains(&"a") => self.add_link(thing, children, next, line),
             Style("sup") if is_infobox => self.wrap(children, "sup", line, |_, inner| format!("^{inner}")),
             Style("code") if notation == Notation::Markdown && is_code(children) => {
                 let code = words(children);
@@ -115,7 +99,7 @@ impl PageWriter<'_> {
                 });
             }
             Tooltip(tip) if is_infobox => {
-                self.lose(Loss::Tooltip, tip);
+                self.lose(Loss::TOOLTIP, tip);
                 self.add_all(children, next(), line);
             }
             Tooltip(tip) if *tip != words(children) => {
@@ -163,20 +147,26 @@ impl PageWriter<'_> {
         }
     }
 
-    fn add_link(&mut self, target: LinkTarget, children: &[OldPassage], next: &dyn Fn() -> char, line: &mut OpenLine) {
+    fn add_link(&mut self, thing: &LinkedThing, children: &[OldPassage], next: &dyn Fn() -> char, line: &mut OpenLine) {
+        let target = self.target(thing).unwrap_or_default();
         let (text, notation) = (words(children), line.notation);
-        let is_words = !any(children, &|kind| !matches!(kind, Text(_))) && is_plain_name(&text);
-        let has_image = any(children, &|kind| matches!(kind, Image { .. }));
+        let has_image = any(children, &|kind| matches!(kind, Image { .. } | MissingIcon(_)));
+        // An infobox has no other way to link to a page, and no marks within a link.
+        let fits_brackets = match notation {
+            Notation::Markdown => !any(children, &|kind| !matches!(kind, Text(_))) && is_plain_name(&text),
+            Notation::Infobox => !has_image && !text.is_empty() && !text.contains(['[', ']', '<', '{', '}']),
+            Notation::Html => false,
+        };
         let is_web = target.address.as_deref().is_some_and(super::client::is_web);
         match (notation, target.name, target.address) {
-            (Notation::Markdown | Notation::Infobox, Some(name), _)
-                if is_words
-                    || notation == Notation::Infobox && !has_image && !text.contains(['[', ']', '<', '{', '}']) =>
-            {
-                let is_same = text.to_lowercase() == name.to_lowercase();
-                let link = if is_same { format!("[[{text}]]") } else { format!("[[{name}|{text}]]") };
-                self.wrap(&[OldPassage::text(&spaced_like(&text, children))], "a", line, |_, _| link.clone());
-            }
+            (_, Some(name), _) if fits_brackets => self.wrap(children, "a", line, |_, inner| {
+                let text = if notation == Notation::Infobox { inner } else { &text };
+                if text.to_lowercase() == name.to_lowercase() {
+                    format!("[[{text}]]")
+                } else {
+                    format!("[[{name}|{text}]]")
+                }
+            }),
             (Notation::Infobox, _, Some(address)) if is_web && !has_image => {
                 self.wrap(children, "a", line, |_, inner| format!("[{}]({address})", inner.replace(['[', ']'], "")));
             }
@@ -204,25 +194,26 @@ impl PageWriter<'_> {
             }
             LinkedThing::Page { title, fragment } if title.is_empty() && fragment.is_empty() => return None,
             LinkedThing::Page { title, fragment } => {
-                addresses.follow(if title.is_empty() { self.title } else { title }, fragment)
+                wiki.follow(if title.is_empty() { self.title } else { title }, fragment)
             }
         };
-        let Some((page, id)) = addresses.find(title, fragment) else {
+        let Some(page) = addresses.pages.get(title) else {
             return match wiki.namespace(title) {
-                (CATEGORIES, ..) if self.has_categories => at("/special/categories.html"),
-                (_, true, _) if !self.listed.contains_key(title) => {
-                    self.lose(Loss::Unwritten, title);
+                (CATEGORIES, ..) if addresses.has_categories => at("/special/categories.html"),
+                (_, true, _) if !wiki.articles.contains_key(title) => {
+                    self.lose(Loss::UNWRITTEN, title);
                     (addresses.namesakes(title)? == 0)
                         .then(|| LinkTarget { name: Some(title.to_owned()), address: None })
                 }
                 _ => {
-                    self.lose(Loss::OtherNamespace, title);
+                    self.lose(Loss::NO_ARTICLE, title);
                     at(&wiki.old_address(title))
                 }
             };
         };
+        let id = page.anchor(fragment);
         if id.is_none() && !fragment.is_empty() {
-            self.lose(Loss::Anchor, &format!("{title}#{fragment}"));
+            self.lose(Loss::ANCHOR, &format!("{title}#{fragment}"));
         }
         let anchor = id.map(|id| format!("#{id}")).unwrap_or_default();
         if title == self.title && !self.is_in_part {
@@ -324,32 +315,18 @@ fn last_letter(passages: &[OldPassage]) -> Option<char> {
     passages.last().and_then(|last| if let Text(text) = &last.kind { text.chars().next_back() } else { None })
 }
 
-/// `text` with the spaces that the passages start and end with.
-fn spaced_like(text: &str, passages: &[OldPassage]) -> String {
-    let space = |letter: Option<char>| if letter.is_some_and(char::is_whitespace) { " " } else { "" };
-    format!("{}{text}{}", space(passages.iter().find_map(first_letter)), space(last_letter(passages)))
-}
-
 /// Between backticks, LaTeX is safe from Markdown whatever it holds and touches.
 fn math(latex: &str, before: &str, next: char) -> String {
     let latex = latex.replace("\\|", "\\Vert ").replace('|', "\\vert ");
-    let mut depth = 0;
-    let is_balanced = latex.chars().all(|c| (depth += i32::from(c == '{') - i32::from(c == '}'), depth >= 0).1);
+    let deeper = |depth: usize, c: char| (depth + usize::from(c == '{')).checked_sub(usize::from(c == '}'));
+    let is_balanced = latex.chars().try_fold(0, deeper) == Some(0);
     let is_calm = !latex.contains(['<', '%', '[', '*']) && !latex.contains("\\{") && !latex.contains("\\}");
     let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || c == '$') && !next.is_alphanumeric();
-    match is_balanced
-        && depth == 0
-        && is_calm
-        && is_apart
-        && !latex.starts_with(char::is_numeric)
-        && !latex.ends_with([' ', '\\'])
-    {
-        true => format!("${latex}$"),
-        false => {
-            let gap = if before.ends_with('$') { "<wbr>" } else { "" };
-            format!("{gap}$`{}{latex}`$", if latex.starts_with('=') { "{}" } else { "" })
-        }
+    if is_balanced && is_calm && is_apart && !latex.starts_with(char::is_numeric) && !latex.ends_with([' ', '\\']) {
+        return format!("${latex}$");
     }
+    let gap = if before.ends_with('$') { "<wbr>" } else { "" };
+    format!("{gap}$`{}{latex}`$", if latex.starts_with('=') { "{}" } else { "" })
 }
 
 /// For an element's text or an attribute.
@@ -358,8 +335,8 @@ fn in_html(text: &str) -> String {
 }
 
 fn encoded(address: &str) -> String {
-    let encode =
-        |c: char| if c.is_ascii() { utf8_percent_encode(&c.to_string(), RESERVED).to_string() } else { c.to_string() };
+    let is_reserved = |c: char| c.is_ascii_control() || " \"<>()\\`|${}".contains(c);
+    let encode = |c: char| if is_reserved(c) { percent_encode_byte(c as u8).to_owned() } else { c.to_string() };
     address.chars().map(encode).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Passages as blocks of Markdown.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::addresses::Addresses;
 use super::inline::{Notation, escaped, opening_no_block};
@@ -15,9 +15,6 @@ use crate::wiki::markdown::slug;
 pub(super) struct PageWriter<'a> {
     pub(super) wiki: &'a MediaWiki,
     pub(super) addresses: &'a Addresses,
-    /// Every article, also those that could not be read.
-    pub(super) listed: &'a BTreeMap<String, u64>,
-    pub(super) has_categories: bool,
     pub(super) shared: &'a mut SharedBlocks,
     pub(super) losses: &'a mut Losses,
     /// On the old wiki.
@@ -38,7 +35,7 @@ impl PageWriter<'_> {
         let mut done = 0;
         while let Some(&id) = self.notes.get(done) {
             done += 1;
-            let note = self.blocks(&self.article.notes[id]).join("\n\n");
+            let note = self.text(&self.article.notes[id]);
             blocks.push(format!("[^{done}]: {}", indented(&note, "    ").trim_start()));
         }
         // Those of an infobox, for one.
@@ -59,16 +56,15 @@ impl PageWriter<'_> {
     }
 
     pub(super) fn blocks(&mut self, passages: &[OldPassage]) -> Vec<String> {
-        let mut blocks = Vec::new();
-        for run in runs(passages) {
-            match run {
-                [block] if block.kind.is_block() => {
-                    blocks.extend(self.part(block).unwrap_or_else(|| self.block(block)))
-                }
-                _ => blocks.extend(self.paragraphs(run)),
-            }
-        }
-        blocks
+        let blocks = |run: &[OldPassage]| match run {
+            [block] if block.kind.is_block() => self.part(block).unwrap_or_else(|| self.block(block)),
+            _ => self.paragraphs(run),
+        };
+        runs(passages).flat_map(blocks).collect()
+    }
+
+    pub(super) fn text(&mut self, passages: &[OldPassage]) -> String {
+        self.blocks(passages).join("\n\n")
     }
 
     pub(super) fn paragraphs(&mut self, run: &[OldPassage]) -> Vec<String> {
@@ -88,29 +84,30 @@ impl PageWriter<'_> {
             Fence { language, code } => fenced(language, code),
             Math { latex, .. } => fenced("math", latex),
             List(first) => self.list(*first, children),
-            Quote => self
-                .blocks(children)
-                .join("\n\n")
-                .lines()
-                .map(|line| format!("> {line}").trim_end().to_owned() + "\n")
-                .collect(),
+            Quote => indented(&self.text(children), "> "),
             Aside(kind) => self.aside(kind, children),
             Tab(title) => {
-                format!("=== \"{}\"\n{}", escaped(title), indented(&self.blocks(children).join("\n\n"), "    "))
+                format!("=== \"{}\"\n{}", escaped(title), indented(&self.text(children), "    "))
             }
             Infobox(number) => std::mem::take(&mut self.infoboxes[*number]),
             Table(_) => return self.table(children),
-            Group(Purpose::Gallery) if !words(children).is_empty() => {
-                let list = self.list(None, children);
-                if any(children, &|it| matches!(it, Image { .. })) {
-                    format!("<div class=\"cards\">\n\n{list}\n\n</div>")
-                } else {
-                    list
-                }
+            Group(Purpose::Gallery) if words(children).is_empty() => {
+                self.lines(children, Notation::Markdown).join("\n")
             }
-            Group(Purpose::Gallery) => self.lines(children, Notation::Markdown).join("\n"),
+            Group(Purpose::Gallery) if passage.has(&|it| matches!(it, Image { .. })) => {
+                format!("<div class=\"cards\">\n\n{}\n\n</div>", self.list(None, children))
+            }
+            Group(Purpose::Gallery) => self.list(None, children),
             Group(_) | Row | Cell { .. } => return self.blocks(children),
-            Text(_) | Break | Anchor(_) | NoteMark(_) | Image { .. } | Link(_) | Style(_) | Tooltip(_) => {
+            Text(_)
+            | Break
+            | Anchor(_)
+            | NoteMark(_)
+            | Image { .. }
+            | MissingIcon(_)
+            | Link(_)
+            | Style(_)
+            | Tooltip(_) => {
                 return self.paragraphs(std::slice::from_ref(passage));
             }
         };
@@ -134,18 +131,11 @@ impl PageWriter<'_> {
             let (marker, mut body) = (number.map_or("- ".to_owned(), |number| format!("{number}. ")), String::new());
             number = number.map(|number| number + 1);
             for block in self.blocks(item) {
-                let is_list = block.starts_with("- ") || block.starts_with("1. ");
-                body += if body.is_empty() {
-                    ""
-                } else if is_list && !body.ends_with('>') {
-                    "\n"
-                } else {
-                    "\n\n"
-                };
-                body += &block;
+                let is_tight = (block.starts_with("- ") || block.starts_with("1. ")) && !body.ends_with('>');
+                body.extend([if is_tight { "\n" } else { "\n\n" }, &block]);
             }
             if !body.is_empty() {
-                let body = if body == "---" { "***" } else { &body };
+                let body = if body.trim() == "---" { "***" } else { &body };
                 text += &format!("{marker}{}\n", indented(body, &" ".repeat(marker.len())).trim_start());
             }
         }
@@ -154,7 +144,7 @@ impl PageWriter<'_> {
 
     /// A first line that is bold, or that opens a folded aside, is its title.
     fn aside(&mut self, kind: &str, children: &[OldPassage]) -> String {
-        let text = self.blocks(children).join("\n\n");
+        let text = self.text(children);
         let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
         let first = if rest.starts_with('\n') { first } else { first.strip_suffix('\\').unwrap_or_default() };
         let bold = first.strip_prefix("**").and_then(|it| it.strip_suffix("**")).filter(|it| !it.contains("**"));
@@ -171,10 +161,8 @@ impl PageWriter<'_> {
 }
 
 fn indented(text: &str, margin: &str) -> String {
-    text.lines()
-        .map(|line| if line.is_empty() { String::new() } else { format!("{margin}{line}") })
-        .collect::<Vec<_>>()
-        .join("\n")
+    let line = |line: &str| if line.is_empty() { margin.trim_end().to_owned() } else { format!("{margin}{line}") };
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn fenced(language: &str, code: &str) -> String {

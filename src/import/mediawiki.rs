@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::client::{FetchError, Fetched, WikiClient, absolute, encoded, is_web, origin};
 use crate::wiki::links::below;
+use crate::wiki::text::shorten;
 
 /// How many titles or ids the API takes at once, and how many bytes of them fit in an address.
 const LARGEST_BATCH: (usize, usize) = (50, 2000);
@@ -16,7 +17,12 @@ pub(super) const FILES: i64 = 6;
 pub(super) const TEMPLATES: i64 = 10;
 pub(super) const CATEGORIES: i64 = 14;
 
+#[derive(Default)]
 pub(super) struct MediaWiki {
+    /// The id of each, by its title. The main page counts as one.
+    pub(super) articles: BTreeMap<String, u64>,
+    /// Where each leads: a title, and a fragment that may be empty.
+    pub(super) redirects: BTreeMap<String, (String, String)>,
     pub(super) name: String,
     pub(super) language: String,
     pub(super) has_decimal_comma: bool,
@@ -26,7 +32,7 @@ pub(super) struct MediaWiki {
     /// The full address of `index.php`, where readers find the old wiki.
     pub(super) old_wiki: String,
     /// Those that MediaWiki itself adds, such as "Pages with broken file links".
-    pub(super) tracking_categories: BTreeSet<String>,
+    tracking_categories: BTreeSet<String>,
     pub(super) server: String,
     /// What stands before a title in a link: `/wiki/`.
     article_path: String,
@@ -51,21 +57,17 @@ pub(super) struct FetchedPage {
     pub(super) has_other_authors: bool,
 }
 
-/// Where each redirect leads: a title, and a fragment that may be empty.
-pub(super) type RedirectTargets = BTreeMap<String, (String, String)>;
-
-#[derive(Clone)]
-pub(super) struct Upload {
-    pub(super) url: String,
-    pub(super) uploader: String,
-}
-
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().replace(char::is_control, " ")
 }
 
 fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Who made a revision or an upload. One from a dump has `imported>` before the name.
+fn user(deed: &Value) -> String {
+    text(&deed["user"]).rsplit('>').next().unwrap_or_default().to_owned()
 }
 
 impl MediaWiki {
@@ -89,7 +91,7 @@ impl MediaWiki {
         };
         Ok(Self {
             has_decimal_comma: number["expandtemplates"]["wikitext"] == "1,5",
-            name: text(&general["sitename"]),
+            name: Some(shorten(text(&general["sitename"]).trim())).filter(|it| !it.is_empty()).unwrap_or("Wiki".into()),
             language: text(&general["lang"]),
             main_page: text(&general["mainpage"]),
             licence: text(&query["rightsinfo"]["text"]),
@@ -100,32 +102,42 @@ impl MediaWiki {
             namespaces: spaces.values().filter_map(namespace).collect(),
             server,
             script_path,
+            ..Self::default()
         })
     }
 
-    /// The id of each article by its title, and the redirects among them. The main page counts as an article.
-    pub(super) fn list(&self, client: &WikiClient) -> Fetched<(BTreeMap<String, u64>, RedirectTargets)> {
-        let (mut articles, mut moved, mut redirects) = (BTreeMap::new(), BTreeMap::new(), RedirectTargets::new());
+    /// Asks for the articles and the redirects.
+    pub(super) fn list(&mut self, client: &WikiClient) -> Fetched<()> {
+        let mut moved = BTreeMap::new();
         let named = |page: &Value| Some((text(&page["title"]), page["pageid"].as_u64()?));
         for (id, _) in self.namespaces.values().filter(|(_, has_articles)| *has_articles) {
-            for (kind, found) in [("nonredirects", &mut articles), ("redirects", &mut moved)] {
+            for (kind, found) in [("nonredirects", &mut self.articles), ("redirects", &mut moved)] {
                 let id = id.to_string();
                 let asked = [("list", "allpages"), ("aplimit", "max"), ("apnamespace", &id), ("apfilterredir", kind)];
                 client.query(&asked, |batch| found.extend(items(&batch["allpages"]).iter().filter_map(named)))?;
             }
         }
         let mut follow = |batch: &Value| {
-            let steps = items(&batch["redirects"]).iter().filter(|step| step["tointerwiki"].is_null());
-            redirects.extend(steps.map(|step| (text(&step["from"]), (text(&step["to"]), text(&step["tofragment"])))));
+            for step in items(&batch["redirects"]).iter().filter(|step| step["tointerwiki"].is_null()) {
+                self.redirects.insert(text(&step["from"]), (text(&step["to"]), text(&step["tofragment"])));
+            }
         };
         for ids in batches(moved.values().map(u64::to_string)) {
             client.query(&[("pageids", &ids), ("redirects", "1")], &mut follow)?;
         }
         client.query(&[("titles", &self.main_page), ("redirects", "1")], |batch| {
             follow(batch);
-            articles.extend(items(&batch["pages"]).iter().filter_map(named));
-        })?;
-        Ok((articles, redirects))
+            self.articles.extend(items(&batch["pages"]).iter().filter_map(named));
+        })
+    }
+
+    /// The title and the fragment that a link ends at, past any redirects.
+    pub(super) fn follow<'a>(&'a self, mut title: &'a str, mut fragment: &'a str) -> (&'a str, &'a str) {
+        for _ in 0..10 {
+            let Some((next, anchor)) = self.redirects.get(title) else { break };
+            (title, fragment) = (next, if fragment.is_empty() { anchor } else { fragment });
+        }
+        (title, fragment)
     }
 
     /// The page that a link's address names, with its fragment. Nothing for another site, or for an action on a page.
@@ -152,7 +164,7 @@ impl MediaWiki {
     }
 }
 
-pub(super) fn page(client: &WikiClient, id: u64) -> Fetched<FetchedPage> {
+pub(super) fn page(client: &WikiClient, wiki: &MediaWiki, id: u64) -> Fetched<FetchedPage> {
     let id = id.to_string();
     let parse = |wanted| client.ask("parse", &[("pageid", &id), ("prop", wanted), ("disablelimitreport", "1")]);
     // A page that is not wikitext has no parse tree, and asking for one is an error.
@@ -171,32 +183,31 @@ pub(super) fn page(client: &WikiClient, id: u64) -> Fetched<FetchedPage> {
         files: items(&parsed["images"]).iter().map(text).collect(),
         ..FetchedPage::default()
     };
-    // `prop=contributors` would not name those whose edits came from a dump, as `imported>Name`.
+    page.categories.retain(|name| !wiki.tracking_categories.contains(name));
+    // `prop=contributors` would not name those whose edits came from a dump.
     let asked = [("pageids", &*id), ("prop", "revisions"), ("rvprop", "user"), ("rvlimit", "max"), ("rvdir", "newer")];
     client.query(&asked, |batch| {
-        for user in items(&batch["pages"][0]["revisions"]).iter().map(|revision| text(&revision["user"])) {
-            let name = user.rsplit('>').next().unwrap_or_default().to_owned();
-            if !page.authors.contains(&name) {
-                let is_anonymous = name.is_empty() || name.parse::<std::net::IpAddr>().is_ok();
-                match is_anonymous || page.authors.len() == MOST_AUTHORS {
-                    true => page.has_other_authors = true,
-                    false => page.authors.push(name),
-                }
+        for name in items(&batch["pages"][0]["revisions"]).iter().map(user) {
+            let is_anonymous = name.is_empty() || name.parse::<std::net::IpAddr>().is_ok();
+            match page.authors.contains(&name) {
+                true => {}
+                false if is_anonymous || page.authors.len() == MOST_AUTHORS => page.has_other_authors = true,
+                false => page.authors.push(name),
             }
         }
     })?;
     Ok(page)
 }
 
-/// Those of the files that exist, by their names with `_` for a space.
-pub(super) fn uploads(client: &WikiClient, names: &BTreeSet<String>) -> Fetched<BTreeMap<String, Upload>> {
+/// The address and the uploader of those files that exist, by their names with `_` for a space.
+pub(super) fn uploads(client: &WikiClient, names: &BTreeSet<String>) -> Fetched<BTreeMap<String, (String, String)>> {
     let mut found = BTreeMap::new();
     for titles in batches(names.iter().map(|name| format!("File:{name}"))) {
         client.query(&[("titles", &titles), ("prop", "imageinfo"), ("iiprop", "url|user")], |batch| {
             for page in items(&batch["pages"]).iter().filter(|page| page["imageinfo"][0]["url"].is_string()) {
                 let (title, info) = (text(&page["title"]), &page["imageinfo"][0]);
                 let name = title.split_once(':').map_or(&*title, |(_, name)| name).replace(' ', "_");
-                found.insert(name, Upload { url: text(&info["url"]), uploader: text(&info["user"]) });
+                found.insert(name, (text(&info["url"]), user(info)));
             }
         })?;
     }

@@ -6,7 +6,7 @@ use sourcedive_engine::hash::fingerprint;
 use super::addresses::FreePaths;
 use super::markdown::PageWriter;
 use super::passage::PassageKind::*;
-use super::passage::{LinkedThing, OldPassage, PassageKind, Purpose, runs, visit, words};
+use super::passage::{LinkedThing, OldPassage, PassageKind, Purpose, plain_words, runs, visit, words};
 use crate::wiki::path::stem;
 
 /// How many pages make a part of a box of links, and of any other block.
@@ -18,7 +18,8 @@ const SMALLEST: usize = 100;
 pub(super) struct SharedBlocks {
     /// How many pages have each block, by its fingerprint.
     counts: FxHashMap<u64, usize>,
-    written: FxHashMap<u64, String>,
+    /// What embeds each part.
+    pub(super) written: FxHashMap<u64, String>,
     paths: FreePaths,
     /// The path under `content/` and the text of each part that the latest page has added.
     pub(super) new: Vec<(String, String)>,
@@ -37,10 +38,6 @@ impl SharedBlocks {
         visit(body, &mut |passage| found.extend(key(passage).filter(|_| is_from_template(passage))));
         found.into_iter().for_each(|key| *self.counts.entry(key).or_default() += 1);
     }
-
-    pub(super) fn parts(&self) -> usize {
-        self.written.len()
-    }
 }
 
 /// Nothing for a block that cannot be a part. Some things belong to their page.
@@ -54,36 +51,25 @@ fn key(passage: &OldPassage) -> Option<u64> {
     (is_box && !passage.has(&is_own) && words(&passage.children).len() >= SMALLEST).then(|| fingerprint(passage))
 }
 
-/// The first words of a block.
+/// The words that a block opens with.
 fn name(passages: &[OldPassage]) -> Option<String> {
-    runs(passages).find_map(|run| match run {
+    passages.split(|it| it.kind == Break).flat_map(runs).find_map(|run| match run {
         [block] if block.kind.is_block() => name(&block.children),
-        _ => {
-            let line = run
-                .split(|it| it.kind == Break)
-                .map(words)
-                .find(|it| it.chars().filter(|c| c.is_alphabetic()).count() > 1)?;
-            let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            Some(words.take(5).collect::<Vec<_>>().join(" ").chars().take(40).collect())
-        }
+        _ => Some(plain_words(&words(run), 40, " ")).filter(|it| it.matches(char::is_alphabetic).count() > 1),
     })
 }
 
 impl PageWriter<'_> {
     /// What embeds the block, if it is shared.
     pub(super) fn part(&mut self, block: &OldPassage) -> Option<Vec<String>> {
-        let (key, mut linked) = (key(block).filter(|_| !self.is_in_part)?, 0);
-        visit(&block.children, &mut |it| linked += if let Link(_) = it.kind { words(&it.children).len() } else { 0 });
-        let fewest = if 2 * linked > words(&block.children).len() { FEWEST_PAGES.0 } else { FEWEST_PAGES.1 };
+        let key = key(block).filter(|_| !self.is_in_part)?;
+        let fewest = if block.is_mostly_links() { FEWEST_PAGES.0 } else { FEWEST_PAGES.1 };
         self.shared.counts.get(&key).filter(|&&count| count >= fewest)?;
         if !self.shared.written.contains_key(&key) {
             let anchors = std::mem::take(&mut self.anchors);
             self.is_in_part = true;
             // On a phone, a box from the margin would push the article off the screen.
-            let is_aside = matches!(
-                block.kind,
-                Group(Purpose::Floating | Purpose::Infobox) | Table(Purpose::Floating | Purpose::Infobox)
-            );
+            let is_aside = matches!(block.kind, Group(purpose) | Table(purpose) if purpose != Purpose::Unknown);
             let folded = is_aside.then(|| Aside("details").around(vec![block.clone()]));
             let text = self.block(folded.as_ref().unwrap_or(block)).join("\n\n") + "\n";
             (self.is_in_part, self.anchors) = (false, anchors);

@@ -1,5 +1,7 @@
 //! An article as a tree of what it says, without the markup of MediaWiki and its extensions.
 
+use self::PassageKind::*;
+
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub(super) struct OldPassage {
     pub(super) kind: PassageKind,
@@ -23,6 +25,8 @@ pub(super) enum PassageKind {
         alt: String,
         width: Option<u32>,
     },
+    /// A small picture that the old wiki lacks, by the name that its stand-in shows.
+    MissingIcon(String),
     Link(LinkedThing),
     /// By the name of its element, such as `b` or `sup`.
     Style(&'static str),
@@ -76,6 +80,8 @@ pub(super) enum Purpose {
     /// It stands to the right of the text, as an infobox would.
     Floating,
     Gallery,
+    /// It stands in a line with its neighbours.
+    Beside,
     /// The two halves of a field, as in an infobox.
     Label,
     Value,
@@ -91,9 +97,9 @@ impl PassageKind {
     }
 
     pub(super) fn is_block(&self) -> bool {
-        use PassageKind::*;
         match self {
-            Text(_) | Break | Anchor(_) | NoteMark(_) | Image { .. } | Link(_) | Style(_) | Tooltip(_) => false,
+            Text(_) | Break | Anchor(_) | NoteMark(_) | Image { .. } | MissingIcon(_) => false,
+            Link(_) | Style(_) | Tooltip(_) => false,
             Math { is_display, .. } => *is_display,
             Group(_) | Heading { .. } | Rule | Fence { .. } | List(_) | Quote | Aside(_) | Tab(_) => true,
             Infobox(_) | Table(_) | Row | Cell { .. } => true,
@@ -103,7 +109,7 @@ impl PassageKind {
 
 impl OldPassage {
     pub(super) fn text(text: &str) -> Self {
-        PassageKind::Text(text.to_owned()).alone()
+        Text(text.to_owned()).alone()
     }
 
     /// Whether it, or anything within it, fits.
@@ -113,11 +119,19 @@ impl OldPassage {
 
     pub(super) fn is_blank(&self) -> bool {
         !self.has(&|kind| match kind {
-            PassageKind::Text(text) => !text.trim().is_empty(),
-            PassageKind::NoteMark(_) | PassageKind::Math { .. } | PassageKind::Image { .. } => true,
-            PassageKind::Fence { .. } | PassageKind::Rule | PassageKind::Tab(_) | PassageKind::Infobox(_) => true,
+            Text(text) => !text.trim().is_empty(),
+            NoteMark(_) | Math { .. } | Image { .. } | MissingIcon(_) | Fence { .. } | Rule | Tab(_) | Infobox(_) => {
+                true
+            }
             _ => false,
         })
+    }
+
+    /// As a navigation box is.
+    pub(super) fn is_mostly_links(&self) -> bool {
+        let mut linked = 0;
+        visit(&self.children, &mut |it| linked += if let Link(_) = it.kind { words(&it.children).len() } else { 0 });
+        2 * linked > words(&self.children).len()
     }
 }
 
@@ -137,8 +151,8 @@ pub(super) fn visit<'p>(passages: &'p [OldPassage], see: &mut dyn FnMut(&'p OldP
 pub(super) fn words(passages: &[OldPassage]) -> String {
     fn add(passages: &[OldPassage], text: &mut String) {
         for OldPassage { kind, children } in passages {
-            let gap = if kind.is_block() || *kind == PassageKind::Break { " " } else { "" };
-            text.push_str(if let PassageKind::Text(own) = kind { own } else { gap });
+            let gap = if kind.is_block() || *kind == Break { " " } else { "" };
+            text.push_str(if let Text(own) = kind { own } else { gap });
             add(children, text);
             text.push_str(gap);
         }
@@ -152,11 +166,21 @@ pub(super) fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// So many characters of the letters and digits alone, with `gap` between the words.
+pub(super) fn plain_words(text: &str, most: usize, gap: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(gap).chars().take(most).collect()
+}
+
 /// Each block alone, and what stands between blocks together.
 pub(super) fn runs(passages: &[OldPassage]) -> impl Iterator<Item = &[OldPassage]> {
     passages.chunk_by(|a, b| !a.kind.is_block() && !b.kind.is_block())
 }
 
 pub(super) fn bold(passages: &[OldPassage]) -> OldPassage {
-    PassageKind::Style("b").around(passages.to_vec())
+    Style("b").around(passages.to_vec())
+}
+
+pub(super) fn paragraph(passages: Vec<OldPassage>) -> OldPassage {
+    Group(Purpose::Paragraph).around(passages)
 }

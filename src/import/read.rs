@@ -6,9 +6,10 @@ use percent_encoding::percent_decode_str;
 
 use super::client::absolute;
 use super::html::HtmlNode;
+use super::icons;
 use super::mediawiki::{FILES, FetchedPage, MediaWiki, TEMPLATES};
 use super::passage::PassageKind::{self, *};
-use super::passage::{LinkedThing, OldPassage, Purpose, any, bold, runs, single_spaced, words};
+use super::passage::{LinkedThing, OldPassage, Purpose, any, bold, paragraph, runs, single_spaced, words};
 use super::report::Loss;
 use crate::wiki::markdown::{SCHEMES, scheme, slug};
 
@@ -25,6 +26,7 @@ const TABS: &str = "tabbertab tabber__panel wds-tab__content tabs-content pi-sec
 const LANGUAGES: &str = "bash c cpp csharp css diff go haskell html ini java javascript js json latex lisp lua make \
     perl php python ruby rust sh sql toml xml yaml";
 
+#[derive(Default)]
 pub(super) struct Article {
     pub(super) body: Vec<OldPassage>,
     /// By the id that a `NoteMark` has.
@@ -48,18 +50,21 @@ struct ArticleReader<'a> {
 }
 
 pub(super) fn read(wiki: &MediaWiki, title: &str, page: &FetchedPage) -> Article {
-    let (html, (body, notes, anchors, losses)) = (HtmlNode::parse(&page.html), Default::default());
+    let html = HtmlNode::parse(&page.html);
     let mut reader = ArticleReader {
         wiki,
         title,
         page,
-        article: Article { body, notes, anchors, losses },
+        article: Article::default(),
         heading_ids: BTreeSet::new(),
         tab_titles: VecDeque::new(),
         heading_shift: usize::from(html.find(&|node| node.name == "h1").is_some()),
         is_in_row_list: false,
     };
-    Article { body: reader.children(html.find(&|node| node.is("mw-parser-output")).unwrap_or(&html)), ..reader.article }
+    let body = reader.children(html.find(&|node| node.is("mw-parser-output")).unwrap_or(&html));
+    let mut article = Article { body, ..reader.article };
+    article.notes.values_mut().chain([&mut article.body]).for_each(|passages| icons::drop_idle(passages, None));
+    article
 }
 
 impl ArticleReader<'_> {
@@ -68,7 +73,7 @@ impl ArticleReader<'_> {
         self.is_in_row_list |= node.is("hlist");
         let passages = node.children.iter().flat_map(|child| self.node(child)).collect();
         self.is_in_row_list = outer;
-        passages
+        side_by_side(passages)
     }
 
     fn lose(&mut self, loss: Loss, what: &str) -> Vec<OldPassage> {
@@ -88,10 +93,9 @@ impl ArticleReader<'_> {
             self.article.anchors.insert(old_id.to_owned(), id.clone());
             // A table holds only rows, a row only cells, and a list only items.
             let mut home = &mut passages;
-            while home
-                .first()
-                .is_some_and(|it| matches!(it.kind, Row | Cell { .. }) || node.name == "li" && it.kind.is_block())
-            {
+            let is_within =
+                |it: &OldPassage| matches!(it.kind, Row | Cell { .. }) || node.name == "li" && it.kind.is_block();
+            while home.first().is_some_and(is_within) {
                 home = &mut home[0].children;
             }
             home.insert(0, Anchor(id).alone());
@@ -115,8 +119,7 @@ impl ArticleReader<'_> {
             _ if node.is(TABS) && !matches!(&*node.name, "span" | "td" | "th" | "tr" | "table") => vec![self.tab(node)],
             _ if node.is(CHROME) => Vec::new(),
             _ if is_hidden && !node.is("mw-collapsible-content") => Vec::new(),
-
-            _ if node.is("error scribunto-error") => self.lose(Loss::Error, &node.text()),
+            _ if node.is("error scribunto-error") => self.lose(Loss::ERROR, &node.text()),
             _ if node.is("reference") => {
                 let (_, id) = node.find(&|it| it.name == "a")?.get("href").split_once("#cite_note-")?;
                 vec![NoteMark(percent_decode_str(id).decode_utf8_lossy().into_owned()).alone()]
@@ -140,11 +143,11 @@ impl ArticleReader<'_> {
         let kind = match &*node.name {
             "script" | "style" | "noscript" | "template" | "map" | "rp" | "input" | "button" => return Vec::new(),
             "form" | "select" | "textarea" | "svg" | "canvas" | "object" | "embed" => {
-                return self.lose(Loss::Interactive, &format!("<{}>", node.name));
+                return self.lose(Loss::INTERACTIVE, &format!("<{}>", node.name));
             }
             "iframe" => {
                 let address = absolute(node.get("src"), &self.wiki.server);
-                self.lose(Loss::Interactive, &format!("<iframe> of {address}"));
+                self.lose(Loss::INTERACTIVE, &format!("<iframe> of {address}"));
                 return web(address.clone(), vec![OldPassage::text(&address)]);
             }
             "a" => return self.link(node),
@@ -159,18 +162,14 @@ impl ArticleReader<'_> {
             "s" | "strike" | "del" => Style("s"),
             "u" | "ins" => Style("u"),
             "code" | "tt" | "samp" => Style("code"),
-            name if let Some(name) =
-                ["sub", "sup", "kbd", "mark", "ruby", "rt", "q"].iter().find(|it| **it == name) =>
-            {
-                Style(name)
-            }
+            name if let Some(name) = "sub sup kbd mark ruby rt q".split(' ').find(|it| *it == name) => Style(name),
             // A style sheet paints its picture, so its title is all that it says.
             "span" if node.children.is_empty() && !node.get("title").trim().is_empty() => {
                 return vec![OldPassage::text(&format!(" {} ", single_spaced(node.get("title"))))];
             }
             "abbr" | "span" if !node.get("title").trim().is_empty() => Tooltip(single_spaced(node.get("title"))),
             "ul" | "ol" | "dl" if self.is_in_row_list || node.is("hlist") => {
-                return vec![Group(Purpose::Paragraph).around(in_a_row(self.children(node)))];
+                return vec![paragraph(in_a_row(self.children(node)))];
             }
             "ul" if node.is("gallery") => Group(Purpose::Gallery),
             "ul" => List(None),
@@ -182,13 +181,10 @@ impl ArticleReader<'_> {
             "tr" => Row,
             "td" | "th" => Cell { is_header: node.name == "th", columns: span("colspan"), rows: span("rowspan") },
             name if name == "figcaption" || node.is("thumbcaption") => {
-                return vec![Group(Purpose::Paragraph).around(inline_around(&Style("i"), self.children(node)))];
+                return vec![paragraph(inline_around(&Style("i"), self.children(node)))];
             }
             "p" | "li" | "dt" | "dd" | "caption" | "summary" => Group(Purpose::Paragraph),
             "div" | "center" | "figure" | "aside" | "section" | "article" | "header" | "footer" | "nav" => {
-                if style_of(node).contains("display:inline") && purpose(node) == Purpose::Unknown {
-                    return [vec![OldPassage::text(" ")], self.children(node), vec![OldPassage::text(" ")]].concat();
-                }
                 Group(purpose(node))
             }
             _ => return self.children(node),
@@ -247,7 +243,7 @@ impl ArticleReader<'_> {
                 "dt" => Group(Purpose::Label).around(inline_around(&Style("b"), children)),
                 _ if has_term => Group(Purpose::Value).around(children),
                 _ if words(&children).is_empty() || any(&children, &|it| matches!(it, Table(_) | Fence { .. })) => {
-                    Group(Purpose::Paragraph).around(children)
+                    paragraph(children)
                 }
                 _ => Quote.around(children),
             });
@@ -258,7 +254,8 @@ impl ArticleReader<'_> {
     fn link(&mut self, node: &HtmlNode) -> Vec<OldPassage> {
         let (address, children) = (node.get("href"), self.children(node));
         if address.contains("wpDestFile=") || node.children.iter().any(|child| child.is("mw-broken-media")) {
-            return self.lose(Loss::MissingFile, &self.file_at(address).unwrap_or_else(|| node.text()));
+            self.lose(Loss::MISSING_FILE, &self.file_at(address).unwrap_or_else(|| node.text()));
+            return Vec::from_iter(icons::missing(node));
         }
         let is_of_image = node.is("image mw-file-description");
         let thing = match self.wiki.page_at(address) {
@@ -267,10 +264,11 @@ impl ArticleReader<'_> {
             _ if address.is_empty() => LinkedThing::Page { title: self.title.to_owned(), fragment: String::new() },
             _ if let Some(file) = self.file_at(address).filter(|_| node.is("internal")) => LinkedThing::File(file),
             Some((title, _)) if node.is("new") && self.wiki.namespace(&title).0 == TEMPLATES => {
-                return self.lose(Loss::Error, &title);
+                return self.lose(Loss::ERROR, &title);
             }
             Some((title, _)) if self.wiki.namespace(&title).0 == FILES && node.text() == title && node.is("new") => {
-                return self.lose(Loss::MissingFile, &title);
+                self.lose(Loss::MISSING_FILE, &title);
+                return Vec::from_iter(icons::missing(node));
             }
             Some((title, _)) if node.is("new") && !self.wiki.namespace(&title).1 => return children,
             Some((title, fragment)) => LinkedThing::Page { title, fragment },
@@ -319,6 +317,7 @@ fn purpose(node: &HtmlNode) -> Purpose {
         _ if has_end(&["value", "-data"]) => Purpose::Value,
         _ if names.contains("infobox") => Purpose::Infobox,
         _ if node.is("wikia-gallery") => Purpose::Gallery,
+        _ if style_of(node).contains("display:inline") && node.name != "table" => Purpose::Beside,
         _ if is_right => Purpose::Floating,
         _ => Purpose::Unknown,
     }
@@ -343,15 +342,36 @@ fn web(address: String, children: Vec<OldPassage>) -> Vec<OldPassage> {
     }
 }
 
+/// Boxes that stand in a line become words of it, with a dot between those that held short paragraphs.
+fn side_by_side(passages: Vec<OldPassage>) -> Vec<OldPassage> {
+    let (mut line, mut follows_box) = (Vec::new(), false);
+    for passage in passages {
+        if passage.kind != Group(Purpose::Beside) {
+            follows_box &= passage.is_blank() && matches!(passage.kind, Text(_));
+            line.push(passage);
+            continue;
+        }
+        let row = in_a_row(vec![paragraph(passage.children.clone())]);
+        let is_box = !any(&row, &PassageKind::is_block) && any(&passage.children, &PassageKind::is_block);
+        let contents = if is_box { row } else { passage.children };
+        line.push(OldPassage::text(if is_box && follows_box { " · " } else { " " }));
+        line.extend(contents.into_iter().chain([OldPassage::text(" ")]));
+        follows_box = is_box;
+    }
+    line
+}
+
 /// Short items that a style sheet sets side by side.
 fn in_a_row(mut items: Vec<OldPassage>) -> Vec<OldPassage> {
     fn unwrapped(item: &OldPassage) -> Vec<OldPassage> {
-        if item.kind.is_block() { item.children.iter().flat_map(unwrapped).collect() } else { vec![item.clone()] }
+        match item.kind.is_block() || item.kind == Break {
+            true => item.children.iter().flat_map(unwrapped).chain([OldPassage::text(" ")]).collect(),
+            false => vec![item.clone()],
+        }
     }
     let is_long = |item: &OldPassage| item.kind.is_block() && words(&item.children).len() > 100;
-    if any(&items, &|kind| kind.is_block() && !matches!(kind, Group(Purpose::Unknown | Purpose::Paragraph)))
-        || items.iter().any(is_long)
-    {
+    let is_plain = |kind: &PassageKind| matches!(kind, Group(Purpose::Unknown | Purpose::Paragraph));
+    if any(&items, &|kind| kind.is_block() && !is_plain(kind)) || items.iter().any(is_long) {
         return items;
     }
     items.retain(|item| !item.is_blank());
@@ -361,12 +381,10 @@ fn in_a_row(mut items: Vec<OldPassage>) -> Vec<OldPassage> {
 /// A notice uses a table only to set its icon beside its text.
 fn without_tables(passages: Vec<OldPassage>) -> Vec<OldPassage> {
     let plain = |OldPassage { kind, children }| match kind {
-        Row | Group(_) => Group(Purpose::Paragraph).around(without_tables(children)),
-        Table(_) if children.iter().filter(|it| it.kind == Row).count() == 1 => {
-            Group(Purpose::Paragraph).around(without_tables(children))
-        }
-        Cell { is_header: true, .. } => Group(Purpose::Paragraph).around(vec![bold(&children)]),
-        Cell { .. } => Group(Purpose::Paragraph).around(children),
+        Row | Group(_) => paragraph(without_tables(children)),
+        Table(_) if children.iter().filter(|it| it.kind == Row).count() == 1 => paragraph(without_tables(children)),
+        Cell { is_header: true, .. } => paragraph(vec![bold(&children)]),
+        Cell { .. } => paragraph(children),
         _ => kind.around(children),
     };
     passages.into_iter().map(plain).collect()

@@ -7,47 +7,32 @@ use super::inline::{escaped, web_link};
 pub(super) const NAME: &str = "IMPORT.md";
 const MOST_LISTED: usize = 1000;
 
+/// A cause: its place in the report, its heading, and what has become of the things that it lists.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Loss {
-    NotFetched,
-    Page,
-    Markup,
-    Licence,
-    File,
-    MissingFile,
-    Error,
-    Interactive,
-    Tooltip,
-    Table,
-    Address,
-    Redirect,
-    OtherNamespace,
-    Unwritten,
-    Anchor,
-}
+pub(super) struct Loss(u8, &'static str, &'static str);
 
 impl Loss {
-    fn heading_and_advice(self) -> (&'static str, &'static str) {
-        match self {
-            Self::NotFetched => ("Not fetched", "The host failed. To try again, repeat the command before you edit."),
-            Self::Page => ("Pages that could not be read", "Links to them lead to the old wiki."),
-            Self::Markup => {
-                ("Pages that a build would refuse", "Each has a link to the old page, and its plain text if that fits.")
-            }
-            Self::Licence => ("No licence", "Ask the authors before you publish their text."),
-            Self::File => ("Files that were not copied", "The pages link to them on the old wiki."),
-            Self::MissingFile => ("Files that the old wiki lacks", "They are left out, and their captions stay."),
-            Self::Error => ("Errors and missing templates", "The old wiki shows these, and they are left out."),
-            Self::Interactive => ("Forms, frames and drawings", "They are left out. A frame is a link."),
-            Self::Tooltip => ("Tooltips in infoboxes", "The text that had them stays."),
-            Self::Table => ("Tables that formulas cannot read", "Their values stand in the pages too."),
-            Self::Address => ("Addresses that no file can have", "Links within the wiki work, but not from outside."),
-            Self::Redirect => ("Redirects that lead to no article", "They are left out."),
-            Self::OtherNamespace => ("Linked pages that are no articles", "The links lead to the old wiki."),
-            Self::Unwritten => ("Linked pages that nobody has written", "The links are red, or plain text."),
-            Self::Anchor => ("Linked sections that do not exist", "The links lead to the top of the page."),
-        }
-    }
+    pub(super) const NOT_FETCHED: Self = Self(0, "Not fetched", "To try again, repeat the command before you edit.");
+    pub(super) const PAGE: Self = Self(1, "Pages that could not be read", "Links to them lead to the old wiki.");
+    pub(super) const MARKUP: Self =
+        Self(2, "Pages that a build would refuse", "Each has a link, and plain text if it fits.");
+    pub(super) const LICENCE: Self = Self(3, "No licence", "Ask the authors before you publish their text.");
+    pub(super) const FILE: Self = Self(4, "Files that were not copied", "The pages link to them on the old wiki.");
+    pub(super) const MISSING_FILE: Self =
+        Self(5, "Files that the old wiki lacks", "Icons that matter show their names.");
+    pub(super) const ERROR: Self =
+        Self(6, "Errors and missing templates", "The old wiki shows these. They are left out.");
+    pub(super) const INTERACTIVE: Self = Self(7, "Forms, frames and drawings", "They are left out. A frame is a link.");
+    pub(super) const TOOLTIP: Self = Self(8, "Tooltips in infoboxes", "The text that had them stays.");
+    pub(super) const TABLE: Self = Self(9, "Tables that formulas cannot read", "Their values stand in the pages too.");
+    pub(super) const ADDRESS: Self = Self(10, "Addresses that no file can have", "Only links within the wiki work.");
+    pub(super) const REDIRECT: Self = Self(11, "Redirects that lead to no article", "They are left out.");
+    pub(super) const NO_ARTICLE: Self =
+        Self(12, "Linked pages that are no articles", "The links lead to the old wiki.");
+    pub(super) const UNWRITTEN: Self =
+        Self(13, "Linked pages that nobody has written", "The links are red, or plain text.");
+    pub(super) const ANCHOR: Self =
+        Self(14, "Linked sections that do not exist", "The links lead to the top of the page.");
 }
 
 /// For each thing that is lost, the first page that has it, the last one, and their number.
@@ -69,10 +54,9 @@ impl Losses {
         self.0.contains_key(&loss)
     }
 
-    pub(super) fn markdown(&self, api: &str, summary: &str) -> String {
-        let mut text = format!("{}\n{summary}. {ALWAYS_LOST}\n", head(api));
-        for (loss, listed) in &self.0 {
-            let (heading, advice) = loss.heading_and_advice();
+    pub(super) fn markdown(&self, api: &str) -> String {
+        let mut text = format!("{}\n{ALWAYS_LOST}\n", head(api));
+        for (Loss(_, heading, advice), listed) in &self.0 {
             let cut =
                 if listed.len() == MOST_LISTED { format!(" These are the first {MOST_LISTED}.") } else { "".into() };
             text += &format!("\n## {heading}\n\n{advice}{cut}\n\n");

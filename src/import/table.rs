@@ -9,7 +9,7 @@ pub(super) struct OldCell<'p> {
     pub(super) contents: &'p [OldPassage],
     pub(super) is_header: bool,
     columns: usize,
-    rows: usize,
+    pub(super) rows: usize,
 }
 
 impl OldCell<'_> {
@@ -70,27 +70,23 @@ impl PageWriter<'_> {
 
         // A row that spans the top or the bottom is a title or a remark.
         let has_tall_cells = all.iter().flatten().any(|cell| cell.rows > 1);
-        let spans = |row: &&Vec<OldCell>| matches!(&row[..], [cell] if cell.rows == 1 && width.is_some_and(|it| cell.columns == it || !has_tall_cells));
+        let is_wide = |cell: &OldCell| Some(cell.columns) == width || !has_tall_cells;
+        let spans = |row: &&Vec<OldCell>| matches!(&row[..], [cell] if cell.rows == 1 && is_wide(cell));
         let start = if is_layout || width.is_none() { all.len() } else { all.iter().take_while(spans).count() };
         let end = all.len() - all[start..].iter().rev().take_while(spans).count();
-        for cell in all[..start].iter().flatten() {
-            blocks.extend(self.blocks(&cell.as_text()));
-        }
+        blocks.extend(all[..start].iter().flatten().flat_map(|cell| self.blocks(&cell.as_text())));
         let needs_html = |cell: &OldCell| cell.columns > 1 || cell.rows > 1 || cell.has(&is_too_large_for_a_line);
         match &all[start..end] {
             [] => {}
             rows if rows.iter().flatten().any(needs_html) => blocks.push(self.html_table(rows)),
             rows => blocks.push(self.markdown_table(rows)),
         }
-        for cell in all[end..].iter().flatten() {
-            blocks.extend(self.blocks(&cell.as_text()));
-        }
+        blocks.extend(all[end..].iter().flatten().flat_map(|cell| self.blocks(&cell.as_text())));
         blocks
     }
 
     fn markdown_table(&mut self, rows: &[Vec<OldCell>]) -> String {
         let width = rows.iter().map(Vec::len).max().unwrap_or(1);
-
         let is_head = |row: &Vec<OldCell>| row.iter().all(|cell| cell.is_heading() || cell.is_blank());
         let has_header = rows[0].iter().all(|cell| cell.is_header) || is_head(&rows[0]) && !rows.iter().all(is_head);
         let mut lines = Vec::from_iter((!has_header).then(|| "| ".repeat(width) + "|"));
@@ -121,7 +117,7 @@ impl PageWriter<'_> {
                     _ => matches!(kind, Math { .. } | NoteMark(_)) || is_too_large_for_a_line(kind),
                 };
                 html += &match cell.has(&needs_markdown) {
-                    true => format!("\n\n{}\n\n", self.blocks(cell.contents).join("\n\n")),
+                    true => format!("\n\n{}\n\n", self.text(cell.contents)),
                     false => self.lines(cell.contents, Notation::Html).join("<br>"),
                 };
             }

@@ -1,11 +1,19 @@
 //! What a build would make of a file, for a caller that is about to write one.
 
+pub(crate) use super::data::number;
 use super::markdown::{Document, Syntax};
-use super::{Asset, Dialect, data, decode, svg, walk};
+use super::{Asset, Config, Dialect, data, decode, svg, walk};
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::formula::TableData;
 
 pub(crate) const LARGEST_FILE: u64 = walk::LARGEST_ASSET;
+
+/// Whether `sourcedive.toml` would have no error.
+pub(crate) fn are_settings(text: &str) -> bool {
+    let mut found = Vec::new();
+    Config::parse(FileId::default(), text, &mut found);
+    !found.iter().any(Diagnostic::is_error)
+}
 
 /// Nothing if the CSV has an error.
 pub(crate) fn table(text: &str) -> Option<TableData> {

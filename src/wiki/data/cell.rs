@@ -99,7 +99,7 @@ fn is_group_mark(mark: char) -> bool {
 }
 
 /// The number that a cell is if `decimal` is its decimal mark.
-fn number(cell: &str, decimal: char) -> Option<Value> {
+pub(crate) fn number(cell: &str, decimal: char) -> Option<Value> {
     let (sign, digits) = match cell.strip_prefix(['-', '−']) {
         Some(digits) => ("-", digits),
         None => ("", cell.strip_prefix('+').unwrap_or(cell)),

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub(crate) use self::cell::number;
 use self::cell::{Locale, WidestNumber};
 use self::sheet::{Sheet, SheetRow};
 use super::page::game_of;

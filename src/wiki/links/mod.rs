@@ -14,6 +14,7 @@ use self::error::LinkError;
 pub(crate) use self::href::{below, encode, encode_anchor, relative};
 pub(crate) use self::leads::{Lead, Leads, LinkedPlace, WrittenLink};
 use self::names::Names;
+pub(crate) use self::names::fold_path;
 use self::paths::Paths;
 use super::markdown::{Include, Layout, Link, LinkKind, PlacedLink, scheme};
 use super::routes::{Page, PageId, Routes, Target};

@@ -161,7 +161,7 @@ fn fold(name: &str) -> String {
 }
 
 /// File names stand in `-` or `_` for a space.
-pub(super) fn fold_path(path: &str) -> String {
+pub(crate) fn fold_path(path: &str) -> String {
     let parts = path.trim_end_matches('/').split('/');
     parts.map(|part| fold(&part.replace(['-', '_'], " "))).collect::<Vec<_>>().join("/")
 }

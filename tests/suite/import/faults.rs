@@ -1,5 +1,7 @@
 //! The client is polite, and no fault loses anything.
 
+use std::io::{Read, Write};
+use std::net::TcpListener;
 use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -153,4 +155,18 @@ fn a_wrong_address_or_folder_is_refused_and_leaves_no_trace() {
     server.recover();
     server.import(wiki.write("notes.md", "Mine")).fails().stderr_has("the folder is not empty");
     assert!(server.recover().is_empty());
+}
+
+#[test]
+fn a_host_without_a_secure_connection_is_asked_once_and_named() {
+    let (listener, wiki) = (TcpListener::bind("127.0.0.1:0").unwrap(), TestWiki::new());
+    let host = format!("https://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let mut stream = listener.accept().unwrap().0;
+        _ = stream.write_all(reply("400 Bad Request", "", "").as_bytes());
+        _ = stream.read_to_end(&mut Vec::new());
+    });
+    let run = wiki.run(&["import", "mediawiki", &format!("{host}/api.php"), "."]);
+    run.fails().stderr_has(&format!("no secure connection to {host}")).stderr_has("certificate");
+    assert!(files_under(wiki.root()).is_empty());
 }

@@ -3,7 +3,7 @@
 use super::server::OldWiki;
 use super::{body, imported, link};
 use crate::rows::shown;
-use crate::support::assert_has;
+use crate::support::{assert_has, assert_lacks};
 
 fn infobox(fields: &[(&str, &str)]) -> String {
     let rows: String =
@@ -156,4 +156,47 @@ fn a_wrapper_a_grid_a_sprite_and_a_heading_keep_what_they_say() {
     assert_has(&body(&wiki, "Grid"), "Easy · Hard\ntext \"HP\": 10 · 20");
     assert_eq!(body(&wiki, "Text"), "### White label\n\n5 Gold");
     assert_eq!(body(&wiki, "Two").matches("```infobox").count(), 2);
+}
+
+#[test]
+fn a_table_that_opens_the_page_is_an_infobox_though_a_module_has_the_values() {
+    let pairs = "<tr><td>HP</td><td>39</td><td>Armor</td><td>20</td></tr>\
+                 <tr><td>Luck</td><td><b>5</b></td><td>Speed</td><td><b>Fast</b></td></tr>";
+    let card = format!("<table>{pairs}<tr><td colspan=\"4\"><b>Scrap value: 8</b></td></tr></table>");
+    let old = OldWiki::default()
+        .page_with_calls("Boat", &format!("<h2>Stats</h2>{card}{card}"), &["ShipInfo|id=b1", "ShipInfo|id=b2"])
+        .page_with_calls("Raft", &card, &["Vessel|id=r"])
+        .page_with_calls("Rug", "<p>A rug</p>", &["RugInfo|a=1|b=2|c=3|d=4", "Info|text=Old"])
+        .page_with_calls("Guide", &format!("<p>For example:</p>{card}"), &["Vessel|id=r"]);
+    let wiki = imported(old);
+    let rows = "page,id,hp,armor,luck,speed,scrap_value\nBoat,b1,39,20,5,Fast,8\nBoat #2,b2,39,20,5,Fast,8\n";
+    assert_eq!(wiki.read("content/wiki/_data/shipinfo_infobox.csv"), rows);
+    assert_has(&body(&wiki, "Raft"), "y \"Armor\": row.armor");
+    assert_lacks(&body(&wiki, "Guide"), "infobox");
+    assert_eq!(wiki.read("content/wiki/_data/ruginfo_infobox.csv"), "page,a,b,c,d\nRug,1,2,3,4\n");
+    assert!(!wiki.exists("content/wiki/_data/info_infobox.csv"));
+}
+
+#[test]
+fn a_list_in_two_columns_makes_no_fields_and_a_table_of_many_calls_no_infobox() {
+    let names: String = ('a'..'i').map(|it| format!("<tr><td>Left {it}</td><td>Right {it}</td></tr>")).collect();
+    let list = format!("<table class=\"infobox\"><tr><th>HP</th><td>9</td></tr>{names}</table>");
+    let lines: String = (0..40).map(|at| format!("<tr><td>Hour {at}</td><td>Line {at}</td></tr>")).collect();
+    let call = "Quote|a=Line 1|b=Line 2|c=Line 3|d=Line 4";
+    let quotes = format!("<p>Text</p><table>{lines}</table>");
+    let wiki = imported(OldWiki::default().page("Gun", &list).page_with_calls("Quotes", &quotes, &[call]));
+    assert_has(&body(&wiki, "Gun"), "row.hp\ntext: Left a · Right a\n");
+    assert_has(&body(&wiki, "Quotes"), "| Hour 1 | Line 1 |");
+}
+
+#[test]
+fn labels_that_each_page_has_for_itself_leave_room_for_the_columns() {
+    let page = |old: OldWiki, at: usize| {
+        let labels: Vec<_> = (0..30).map(|drop| format!("Drop {at} {drop}")).collect();
+        let fields = labels.iter().map(|label| (&**label, "1")).chain((at > 10).then_some(("Weight", "7")));
+        old.page(&format!("Foe {at:02}"), &infobox(&fields.collect::<Vec<_>>()))
+    };
+    let wiki = imported((0..13).fold(OldWiki::default(), page));
+    assert_has(&wiki.read("content/wiki/_data/infobox.csv"), "page,weight,name\n");
+    assert_has(&body(&wiki, "Foe_12"), "text \"Drop 12 29\": 1\ny \"Weight\": row.weight");
 }

@@ -15,6 +15,11 @@ const CASES: &[(&str, &str)] = &[
     ("<p>a<span style=\"display: none\">b</span><style>p{}</style><script>c</script> <strong class=\"error\">d</strong></p>", "a"),
     ("<ol start=\"3\"><li>a<ul><li>b</li></ul></li><li>c</li></ol>", "3. a\n   - b\n4. c"),
     ("<dl><dt>Term</dt><dd>Sense</dd></dl><dl><dd>Reply</dd></dl>", "**Term**\n\nSense\n\n> Reply"),
+    (
+        "<p>In</p><div style=\"display: inline-block\"><p>1.0<br></p>☑</div> <div style=\"display:inline-block\"><p>2</p><p>0</p></div>\
+         <p>So</p>a<div style=\"display:inline\">b</div><div style=\"display:inline\">c</div>",
+        "In\n\n1.0 ☑ · 2 0\n\nSo\n\na b c",
+    ),
     ("<div class=\"hlist\"><ul><li>a</li><li>b</li></ul></div>", "a · b"),
     (
         "<p>A<sup class=\"reference\"><a href=\"#cite_note-x-1\">[1]</a></sup>(b)</p><ol class=\"references\">\
@@ -116,6 +121,30 @@ fn imported_text_stays_text_wherever_it_stands() {
     };
     let wrong: Vec<_> = expected.iter().enumerate().filter_map(differs).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_missing_icon_shows_its_name_where_nothing_else_says_it() {
+    let icon = |name: &str, width| {
+        let size = format!("class=\"mw-broken-media\" data-width=\"{width}\"");
+        format!("<span><a href=\"/wiki/File:{name}.png\"><span {size}>File:{name}.png</span></a></span>")
+    };
+    let [gold, bat, key, yes] = ["Gold &amp; coin", "Bat", "Icon A", "Yes"].map(|name| icon(name, 20));
+    let html = format!(
+        "<table class=\"infobox\"><tr><th>Price</th><td>50 {gold}</td></tr></table>\
+         <p>{bat} Wings cost <b>5</b> {gold}. Press {key} to buy 3 {bat} bats.</p><p>2 {map}</p>\
+         <table><tr><th>Foe</th><th></th><th>Flies</th></tr><tr><td>Bat</td><td>{bat}</td><td>{yes}</td></tr></table>",
+        map = icon("Map", 300)
+    );
+    let wiki = imported(OldWiki::default().page("Shop", &html));
+    let expected = [
+        "text \"Price\": {row.price} ![[Gold_&_coin.svg]]\n",
+        "Wings cost **5** ![Gold & coin](/files/Gold_&_coin.svg). Press ![A](/files/A.svg) to buy 3 bats.\n\n2\n",
+        "| Bat |  | ![Yes](/files/Yes.svg) |",
+    ];
+    expected.iter().for_each(|text| assert_has(&body(&wiki, "Shop"), text));
+    assert_eq!(files_under(&wiki.path("content/files")).len(), 3);
+    assert_has(&wiki.read("site/files/Gold_&_coin.svg"), ">Gold &amp; coin</text>");
 }
 
 #[test]

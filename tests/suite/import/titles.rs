@@ -116,6 +116,7 @@ fn each_page_credits_its_authors_its_licence_and_its_history() {
         server.command(&wiki).args(["--old-wiki", "https://example.org/index.php"]).output().unwrap().status.success()
     );
     assert_has(&wiki.read("content/wiki/Big_axe.md"), "categories: [\"Old things\"]\n");
+    assert_has(&wiki.read("sourcedive.toml"), "language = \"en\"\n");
     for page in ["site/wiki/Big_axe.html", "site/index.html"] {
         let html = wiki.build().read(page).replace("&#x2F;", "/");
         assert_has(&html, "© Example, Other example, … · Moss &quot;Wiki&quot; {{ x }}");
