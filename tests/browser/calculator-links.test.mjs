@@ -54,6 +54,7 @@ const edited = await host(
       "content/fen/bows.csv": "name,pull\nToy,1\nLong,7\nShort,3\n",
       "content/fen/range.md":
         block("calculator", ...RANGE, 'y "Noise": paces * 2') + block("calculator", ...RANGE.toReversed(), FORCE),
+      "content/fen/fight.md": files["content/fen/fight.md"].replace("- armor", "- 2 * armor"),
     }),
   ),
 );
@@ -251,6 +252,17 @@ test("a long slide changes the address less often than browsers allow, and loses
     await page.reload();
     await expectText(shown(page, "Aim"), "1005020");
     assert.equal(await notice(page).count(), 0);
+  }));
+
+test("a link outlasts an edit of its calculator's rule", () =>
+  profile(true, async (sender) => {
+    await sender.goto("fen/fight.html");
+    await enter(sender, "Armor", "3", "Damage", "24–34 mean 29");
+    const visit = async (friend) => {
+      await friend.goto(sender.url().replace(base, edited.base));
+      await expectText(shown(friend, "Damage"), "21–31 mean 26");
+    };
+    await profile(true, visit, edited.base);
   }));
 
 test("a pinned damage roll keeps its mean beside the new one", () =>
