@@ -8,6 +8,9 @@ interface Sourcedive {
   root: URL;
   /** An address from the root, without its query and its anchor. One of another site has none. */
   pathOf(address: string): string | null;
+  /** Reads and writes the browser's storage, and does without it where it is refused. */
+  stored(key: string): string | null;
+  store(key: string, text: string): void;
   /** Visits each such element, also those that come later: search results, and large branches of the menu. */
   watch(selector: string, visit: (element: Element) => void): void;
   /** Runs a script of the site, given its address. */

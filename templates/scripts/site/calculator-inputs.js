@@ -31,7 +31,7 @@
    */
   function recall(name) {
     try {
-      const json = localStorage.getItem(storageKey(name)) ?? localStorage.getItem(storageKey(name.replace(/.*\./, "")));
+      const json = shared.stored(storageKey(name)) ?? shared.stored(storageKey(name.replace(/.*\./, "")));
       return new Map(Object.entries(JSON.parse(json ?? "{}")).map(([input, text]) => [input, String(text)]));
     } catch {
       return new Map();
@@ -43,11 +43,7 @@
    * @param {Iterable<[input: string, text: string | undefined]>} changes
    */
   function remember(name, changes) {
-    try {
-      localStorage.setItem(storageKey(name), JSON.stringify(Object.fromEntries([...recall(name), ...changes])));
-    } catch {
-      // Without storage the address still has them.
-    }
+    shared.store(storageKey(name), JSON.stringify(Object.fromEntries([...recall(name), ...changes])));
   }
 
   /**

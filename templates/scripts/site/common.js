@@ -39,6 +39,22 @@
   shared.pathOf = (address) =>
     address.startsWith(shared.root.href) ? address.slice(shared.root.href.length).replace(/[?#].*/, "") : null;
 
+  shared.stored = (key) => {
+    try {
+      return localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  };
+
+  shared.store = (key, text) => {
+    try {
+      localStorage.setItem(key, text);
+    } catch {
+      // A browser may refuse its storage, or have it full. The choice then lasts only for the page.
+    }
+  };
+
   const MOST_DIGITS = 20;
 
   shared.foldDigits = (text) => {

@@ -8,23 +8,6 @@
   // Several wikis may share one host, and so one storage.
   const KEY = `sourcedive.language ${shared.root.pathname}`;
 
-  /** @param {string} folder */
-  function remember(folder) {
-    try {
-      localStorage.setItem(KEY, folder);
-    } catch {
-      // Without storage, an original has its own links.
-    }
-  }
-
-  function remembered() {
-    try {
-      return shared.translationFolders.find((folder) => folder === localStorage.getItem(KEY)) ?? "";
-    } catch {
-      return "";
-    }
-  }
-
   /**
    * Leads a link to the translation, if that has its anchor, and gives it the label of that language's menu.
    * @param {Element} link
@@ -61,14 +44,14 @@
     text.dir = "auto";
     const leave = shared.element("button", "", shared.word("page.continue_in", { language }));
     leave.addEventListener("click", () => {
-      remember("");
+      shared.store(KEY, "");
       location.reload();
     });
     document.querySelector(".page-top")?.after(shared.element("p", "language-notice", text, " ", leave));
   }
 
   // Whoever opens an original that has their translation wants the original, unless an anchor led them there.
-  const wanted = shared.languageFolder ? "" : remembered();
+  const wanted = shared.languageFolder ? "" : shared.translationFolders.find((it) => it === shared.stored(KEY));
   if (wanted && (location.hash || !document.querySelector(`link[hreflang="${wanted.slice(0, -1)}"]`))) {
     shared.languageFolder = wanted;
     const loaded = shared.load(`${shared.root}${wanted}special/translated.js`);
@@ -79,7 +62,7 @@
   for (const event of ["click", "auxclick", "contextmenu"]) {
     document.addEventListener(event, ({ target }) => {
       const link = target instanceof Element && target.closest("a");
-      if (link) remember(link.hreflang ? "" : shared.languageFolder);
+      if (link) shared.store(KEY, link.hreflang ? "" : shared.languageFolder);
     });
   }
 })();

@@ -1,5 +1,6 @@
 // The switch for light and dark. `base.html` applies the reader's choice before the page is painted.
 {
+  const shared = window.sourcedive;
   const KEY = "sourcedive.theme";
   const root = document.documentElement;
   const button = document.querySelector(".theme-switch");
@@ -10,22 +11,14 @@
 
   /** The choice may have been made in another tab, or on the page that the reader comes back from. */
   const recall = () => {
-    try {
-      root.dataset.theme = localStorage.getItem(KEY) ?? "";
-    } catch {
-      // Without storage there is nothing to recall.
-    }
+    root.dataset.theme = shared.stored(KEY) ?? root.dataset.theme ?? "";
     showState();
   };
 
   button?.addEventListener("click", () => {
     root.dataset.theme = isDark() ? "light" : "dark";
     showState();
-    try {
-      localStorage.setItem(KEY, root.dataset.theme);
-    } catch {
-      // Without storage the choice lasts for this page.
-    }
+    shared.store(KEY, root.dataset.theme);
   });
   systemIsDark.addEventListener("change", showState);
   addEventListener("storage", ({ key }) => key === KEY && recall());

@@ -30,11 +30,7 @@
   function switches(link) {
     const choose = () => {
       link.href = link.href.replace(/[?#].*/, "") + location.search + location.hash;
-      try {
-        localStorage.setItem(PREFIX + ownGame, link.dataset.version ?? "");
-      } catch {
-        // Without storage the switch still works, and is forgotten.
-      }
+      shared.store(PREFIX + ownGame, link.dataset.version ?? "");
     };
     for (const event of ["click", "auxclick", "contextmenu"]) link.addEventListener(event, choose);
   }
