@@ -116,6 +116,9 @@ fn rules_change_between_the_versions() {
         // 200 × 70% × 2 / 3, and 200 × (70% − 30%).
         (r#"in_version("23.43", elin.slowed_speed(200, 150, gravity = true))"#, "93"),
         (r#"in_version("23.44", elin.slowed_speed(200, 150, gravity = true))"#, "80"),
+        // The rider leaves a tenth of 200, but from 23.53 a third stays.
+        (r#"in_version("23.44", elin.mount_speed(200, 20, 0, "unfit"))"#, "20"),
+        (r#"elin.mount_speed(200, 20, 0, "unfit")"#, "66"),
         // 100 × 100 / (100 + 2 × 10 + 2000 / 70), and with 15 for the 10.
         (r#"elin.final_to_hit(100, "dual_wield", 50, hand = 1)"#, "67"),
         (r#"in_version("23.53", elin.final_to_hit(100, "dual_wield", 50, hand = 1))"#, "63"),
@@ -199,5 +202,33 @@ fn the_sheet_reads_the_tables() {
         ("[elin.you.attribute, elin.you.combat_skill, elin.you.difficulty, elin.you.cost]", "[30, 20, 5, 7]"),
         // 8 × 140 / 120 to 8 × 140 / 144.
         (r#"mean(elin.weapon_sides("Long sword", "Steel"))"#, "8.04"),
+    ]);
+}
+
+/// The ranges are what `Dice.Roll_Normal` gives at the ends of its draws, and the chance is from the error function.
+#[test]
+fn ten_dice_or_more_follow_a_bell_curve() {
+    assert_values(&[
+        ("[lowest(elin.lucky_roll(12, 15)), highest(elin.lucky_roll(12, 15))]", "[17, 175]"),
+        ("[elin.least_sum(20, 50), elin.most_sum(20, 50), elin.most_sum(9, 50)]", "[171, 849, 450]"),
+        (r#"in_version("23.53", highest(elin.lucky_roll(12, 15)))"#, "180"),
+        // Real dice would give 1/1024.
+        ("p(elin.lucky_roll(10, 2) == 20)", "0.0022"),
+        ("elin.raw_damage(12, 15, crit = true)", "180"),
+    ]);
+}
+
+#[test]
+fn crops_dishes_and_gods_follow_their_rules() {
+    assert_values(&[
+        ("[elin.days_to_ripen(), elin.days_to_ripen(tree = true, watered = true)]", "[19, 21]"),
+        // 0 to 49 beats 0 to 99 in 1225 of 5000 pairs.
+        ("p(elin.dish_fails(5, 10))", "ratio(49, 200)"),
+        ("[elin.best_quality(cooking, 20, 5) for cooking in [14, 16, 20, 55]]", "[-2, 0, 3, 6]"),
+        ("elin.dish_nutrition(20, 3)", "59"),
+        // The ability has level 5, and so power 90.
+        (r#"elin.ability_text("Jure", 15, 30)"#, r#""7d11+15 HP""#),
+        (r#"elin.ability_text("Lulwy", 15, 30)"#, r#""+118 Speed for 7 turns""#),
+        (r#"in_version("23.42", elin.ability_text("Itzpalt", 15, 30))"#, r#""5d5 mana""#),
     ]);
 }
