@@ -71,23 +71,18 @@ impl<'a> Uncommented<'a> {
             let is_number = token.kind == TokenKind::Number && !word.ends_with('%');
             !is_number && !matches!(token.kind, TokenKind::Name | TokenKind::Symbol)
         };
-        let names = (0..comment.len()).filter(|&at| comment[at].1.kind == TokenKind::Name);
-        let (fields, names): (Vec<_>, Vec<_>) = names.partition(|&at| word(at.wrapping_sub(1)) == ".");
+        let is_name = |&at: &usize| comment[at].1.kind == TokenKind::Name && word(at.wrapping_sub(1)) != ".";
+        let names = Vec::from_iter((0..comment.len()).filter(is_name));
         let is_known = |&at: &usize| word(at + 1) == "(" || self.words().contains_key(word(at));
         if comment.iter().any(is_prose) || !names.iter().all(is_known) {
             false
-        } else if names.iter().any(|&at| self.words().get(word(at)) == Some(&true))
-            || fields.iter().any(|&at| !self.words().contains_key(word(at)) && word(at + 1) != "(")
-        {
+        } else if names.iter().any(|&at| self.words().get(word(at)) == Some(&true)) {
             // Nothing else reads it.
             true
-        } else if !names.is_empty() {
-            word(0) == "(" || is_decimal(word(0))
         } else {
-            let is_figure =
-                word(0) != "(" && comment.get(1).is_some_and(|next| next.1.bytes.start == comment[0].1.bytes.end);
+            let is_figure = comment.get(1).is_some_and(|next| next.1.bytes.start == comment[0].1.bytes.end);
             let is_spaced = comment[0].1.bytes.start > 0;
-            let is_number = word(0) == "(" || is_decimal(word(0)) && !(is_figure && is_spaced);
+            let is_number = is_decimal(word(0)) && !(is_figure && is_spaced);
             let is_lone_number = is_decimal(self.word(at)) && matches!(self.word(at.wrapping_sub(1)), "" | "=");
             is_number && (self.line_has_name(at) || is_lone_number && comment.len() == 1)
         }
