@@ -58,6 +58,7 @@ fn a_choice_that_labels_nothing_is_an_error() {
         ("input: n = [\"long\", \"short\"]\nchoice \"L\": \"lung\"", "3:13", "did you mean `long`?"),
         ("input: n = 1..3\nchoice \"One\": 1", "3:15", "a list or a table"),
         ("input: n = [1, 2]\nchoice: 1", "3:1", "needs a label"),
+        ("character: hero\ninput: n = [1, 2]\nchoice \"{hero.grip}\": n", "4:9", "cannot read the character"),
         ("choice \"One\": 1\ninput: n = [1, 2]", "2:1", "below the `input`"),
     ] {
         let wiki = wiki(&calculator(&format!("{lines}\ny: n")));

@@ -201,10 +201,7 @@ impl Resolver<'_> {
         // A translation's lines join a character's, whose `let` lines they cannot know.
         let choices = self.before_let(0, |resolver| {
             let own = &[spec.name()];
-            all(spec
-                .choices
-                .iter()
-                .map(|it| both(resolver.template(&it.label, own), resolver.expression(&it.value, own))))
+            all(spec.choices.iter().map(|it| both(resolver.label(&it.label, own), resolver.expression(&it.value, own))))
         })?;
         Ok(ResolvedInput { variable, start, is_dependent, group: self.text(group.as_ref(), &[])?, choices })
     }

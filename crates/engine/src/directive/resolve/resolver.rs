@@ -173,19 +173,22 @@ impl<'a> Resolver<'a> {
         all(specs.iter().map(|spec| self.labelled(spec, own, label_reads)))
     }
 
-    /// A title or a label.
     pub(super) fn text(&mut self, text: Option<&Excerpt>, own: &[&str]) -> Checked<Option<Template>> {
+        text.map(|text| self.label(text, own)).transpose()
+    }
+
+    /// A title or a label.
+    pub(super) fn label(&mut self, text: &Excerpt, own: &[&str]) -> Checked<Template> {
         let character = self.character.map(|(_, record)| record.span);
         let explain = |error: Diagnostic| match error.help.as_deref().is_some_and(|help| help.contains("{{")) {
-            _ if let Some(text) = text.filter(|_| Some(error.span) == character) => {
+            _ if Some(error.span) == character => {
                 Diagnostic::error(text.whole(), "a title or a label stays as it is, so it cannot read the character")
                     .help("show that number in a `y` line of its own")
             }
             true => error,
             false => error.note("`{…}` in a title or a label is filled in, and `{{` shows a brace"),
         };
-        let template = text.map(|text| self.template(text, own)).transpose();
-        template.map_err(|errors| errors.into_iter().map(explain).collect())
+        self.template(text, own).map_err(|errors| errors.into_iter().map(explain).collect())
     }
 
     pub(super) fn template(&mut self, text: &Excerpt, own: &[&str]) -> Checked<Template> {
