@@ -118,7 +118,7 @@ fn any_two_of_eight_versions_are_compared_and_of_more_the_next_the_default_and_t
     for count in [8, 9] {
         let wiki = with_versions(count, 5);
         for (old, new) in (1..count).flat_map(|old| (old + 1..=count).map(move |new| (old, new))) {
-            let is_compared = count == 8 || [old + 1, 5, count].contains(&new);
+            let is_compared = count == 8 || old == 5 || [old + 1, 5, count].contains(&new);
             let own = format!("special/changes/fen@{old}@{new}/index.html");
             let list = if new == old + 1 || (old, new) == (1, count) { GAME_LIST } else { &own };
             assert_eq!(wiki.exists(&format!("site/{list}")), is_compared, "{list}");

@@ -52,7 +52,9 @@ impl<'a> Patch<'a> {
         let pairs = program.versions().iter().enumerate().flat_map(|(game, listed)| {
             let count = listed.versions.len();
             let is_compared = move |&[older, newer]: &[usize; 2]| {
-                count <= MOST_VERSIONS_IN_ALL_PAIRS || [older + 1, listed.default, count - 1].contains(&newer)
+                count <= MOST_VERSIONS_IN_ALL_PAIRS
+                    || older == listed.default
+                    || [older + 1, listed.default, count - 1].contains(&newer)
             };
             let all = (0..count).flat_map(move |older| (older + 1..count).rev().map(move |newer| [older, newer]));
             all.filter(is_compared).map(move |versions| VersionPair { game, versions })
