@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Renderer, Sink};
+use super::{Renderer, Sink, widgets};
 use crate::wiki::links::encode;
 use crate::wiki::text::shorten;
 
 /// A page goes by the address of its original.
 #[derive(Default, Serialize)]
-struct TranslatedPages<'a> {
+struct TranslatedPages {
     notice: String,
     /// Each with the anchors that both languages have.
-    pages: BTreeMap<String, Vec<&'a String>>,
+    pages: BTreeMap<String, Vec<String>>,
     /// What the menu calls a page, where that differs.
     labels: BTreeMap<String, String>,
     /// The same for a group, which goes by its label.
@@ -34,7 +34,9 @@ impl Renderer<'_> {
         for own in routes.pages_and_indexes().filter(|&it| routes.language(it) == language && routes.is_listed(it)) {
             let theirs = routes.original(own);
             let is_shared = |id: &&String| anchors(theirs).is_some_and(|theirs| theirs.contains(id));
-            let shared = anchors(own).into_iter().flat_map(|own| own.in_order()).filter(is_shared);
+            let shared = anchors(own).into_iter().flat_map(|own| own.in_order()).filter(is_shared).cloned();
+            let shown = routes.page(own).into_iter().flat_map(|page| &self.overview[page.id].summary.uses.shown);
+            let shared = shared.chain(shown.map(|&(id, _)| widgets::anchor(&self.program.definition(id).name)));
             list.pages.extend((theirs != own).then(|| (encode(routes.output(theirs)), shared.collect())));
         }
         let special = routes.special_pages().filter(|&it| routes.language(it) == language);

@@ -186,6 +186,19 @@ fn a_translation_may_be_more_private_than_its_original() {
 }
 
 #[test]
+fn a_link_from_an_untranslated_page_may_lead_to_what_a_translation_shows() {
+    let wiki = TestWiki::with(&[
+        ("sourcedive.toml", "translations = [\"de\"]"),
+        ("content/a.md", "```formula\ndef bite = 1\ndef claw = 2\n```\n```character\nname: hero\ninput: n = 1..9\n```"),
+        ("content/a.de.md", "```formula\nshow: bite\n```\n```character\nshow: hero\n```"),
+    ]);
+    wiki.build();
+    let list = wiki.read("site/de/special/translated.js");
+    ["def.bite", "def.hero"].iter().for_each(|anchor| assert_has(&list, anchor));
+    assert_lacks(&list, "def.claw");
+}
+
+#[test]
 fn a_written_translation_of_a_row_must_be_as_private_as_the_rows_page() {
     for key in ["unlisted", "spoiler"] {
         let rows = format!("---\neach: b in beasts\n{key}: true\n---\n");
