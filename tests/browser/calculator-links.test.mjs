@@ -54,7 +54,9 @@ const edited = await host(
       "content/fen/bows.csv": "name,pull\nToy,1\nLong,7\nShort,3\n",
       "content/fen/range.md":
         block("calculator", ...RANGE, 'y "Noise": paces * 2') + block("calculator", ...RANGE.toReversed(), FORCE),
-      "content/fen/fight.md": files["content/fen/fight.md"].replace("- armor", "- 2 * armor"),
+      "content/fen/fight.md":
+        files["content/fen/fight.md"].replace("Damage", "Graze").replace("- armor", "- armor / 2") +
+        files["content/fen/fight.md"].replace("- armor", "- 2 * armor"),
     }),
   ),
 );
@@ -254,7 +256,7 @@ test("a long slide changes the address less often than browsers allow, and loses
     assert.equal(await notice(page).count(), 0);
   }));
 
-test("a link outlasts an edit of its calculator's rule", () =>
+test("a link outlasts an edit of its calculator's rule, also beside one with the same inputs", () =>
   profile(true, async (sender) => {
     await sender.goto("fen/fight.html");
     await enter(sender, "Armor", "3", "Damage", "24–34 mean 29");

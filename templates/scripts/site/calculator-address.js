@@ -38,9 +38,10 @@
     else write();
   };
 
-  // What is still waiting belongs to the entry of the history that a link is about to leave. `beforeunload` is too
-  // late for that: a reload then gets the old address without its state.
+  // What is still waiting belongs to the entry of the history that a link is about to leave.
   addEventListener("click", write, { capture: true });
+  // Once a reload has begun, a change would only make it lose the entry's state.
+  addEventListener("beforeunload", () => clearTimeout(timer));
   addEventListener("popstate", () => changes.clear());
 
   shared.followAddress = (read) => {

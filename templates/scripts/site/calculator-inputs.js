@@ -48,7 +48,7 @@
 
   /**
    * Finds the field that each key of the address means. `favor` and `favor.2` name the input of the first and of the
-   * second calculator, and a key whose calculator was since edited goes to the one that has most of its inputs.
+   * second calculator, and a key whose calculator was since edited goes to each that has most of its inputs.
    * @param {Field[][]} forms
    * @returns {{key: string, text: string, field: Field}[]}
    */
@@ -65,10 +65,14 @@
       // A calculator's own input comes before its character's field.
       const named = [...numbered, ...forms]
         .sort((a, b) => fit(b) - fit(a))
-        .flatMap((form) => [...form].reverse())
-        .filter((field) => field.name === name);
-      const field = named.find((field) => field.store.name === store) ?? named[0];
-      return field ? [{ key, text, field }] : [];
+        .flatMap((form) => [...form].reverse().map((field) => ({ field, form })))
+        .filter(({ field }) => field.name === name);
+      const same = named.find(({ field }) => field.store.name === store);
+      if (same || !store) return (same ? [same] : named.slice(0, 1)).map(({ field }) => ({ key, text, field }));
+      const free = named.filter(({ field }) => !entries.some((it) => it.store === field.store.name && it.name === name));
+      return free
+        .filter(({ form }, n) => form !== free[n - 1]?.form && fit(form) === fit(free[0].form))
+        .map(({ field }) => ({ key, text, field }));
     });
   }
 
