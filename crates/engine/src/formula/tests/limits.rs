@@ -20,7 +20,7 @@ fn each_limit_is_named() {
     let doubled = format!("let a = [1, 1]; {}len(a)", "let a = [a, a]; ".repeat(60));
     for (expression, limit) in [
         (nested.as_str(), "nesting limit"),
-        (&"-".repeat(10_000), "nesting limit"),
+        (&"- ".repeat(10_000), "nesting limit"),
         (&format!("[1]{}", "[0]".repeat(10_000)), "nesting limit"),
         ("forever(0)", "recursion limit"),
         ("rand(1000000000)", "1000000 outcomes"),
