@@ -58,6 +58,22 @@ fn footnotes_are_numbered_by_first_use() {
 }
 
 #[test]
+fn footnotes_show_in_the_list_that_they_are_written_in() {
+    let html = page(
+        "A[^a][^b][^c]\n\n[^a]: Foot.\n\n<div class=\"footnotes\">\n\n[^c]: [C](#next) `= 1 + 2`[^d]\n[^b]: B.\n\
+         [^d]: D.\n[^e]: Late.\n\n</div>\n\n## Next\n\n[Z](https://example.org/) `= 9`[^b][^e]\n",
+    );
+    let (above, below) = html.split_once("<h2 id=\"next\"").unwrap();
+    assert_has(above, "<ol><li id=\"fn.2\" value=\"2\"><p>B.");
+    assert_has(above, "href=\"#fnref.2.2\"");
+    assert_has(above, "<li id=\"fn.3\" value=\"3\"><p><a href=\"#next\">C</a>");
+    assert_has(above, "<li id=\"fn.4\" value=\"4\"><p>D.");
+    assert_has(below, "<ol><li id=\"fn.1\"><p>Foot.");
+    assert_has(below, "<li id=\"fn.5\" value=\"5\"><p>Late.");
+    assert_eq!(html.matches("<li id=\"fn.").count(), 5);
+}
+
+#[test]
 fn the_extensions_of_github_work() {
     let html = page("> [!TIP]\n> See www.example.org/a_b_c.\n\n- [x] done\n\n$x^2$ costs **$5**/**$10**. {{ x }}\n");
     assert_has(&html, "class=\"alert alert-tip\"");

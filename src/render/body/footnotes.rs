@@ -9,14 +9,17 @@ pub(super) fn reference(number: usize, nth: usize, writer: &mut BodyWriter) {
     writer.html().push_str(&format!("<sup class=\"footnote-ref\"><a href=\"#{note}\" id=\"{id}\">{number}</a></sup>"));
 }
 
-/// The list stays open up to the end of the page.
-pub(super) fn start(number: usize, writer: &mut BodyWriter) {
-    if number == 1 {
+/// The list at the foot stays open up to the end of the page.
+pub(super) fn start(number: usize, nth: usize, is_at_foot: bool, writer: &mut BodyWriter) {
+    if nth == 1 && is_at_foot {
         let label = writer.words.get("page.footnotes").to_owned();
         writer.open(&Element::new("section").with("class", "footnotes").with("aria-label", label), None);
+    }
+    if nth == 1 {
         writer.open(&Element::new("ol"), None);
     }
-    writer.open(&Element::new("li").with("id", note_id(number)), None);
+    let item = Element::new("li").with("id", note_id(number));
+    writer.open(&if nth == number { item } else { item.with("value", number.to_string()) }, None);
 }
 
 /// The links back to the text stand within the note's last paragraph, if it ends with one.

@@ -81,7 +81,7 @@ impl<'w> Bodies<'w> {
                 Run::ListStart => writer.open(&Element::new("ul"), None),
                 Run::ListEnd => writer.close(),
                 Run::Reference { number, nth } => footnotes::reference(number, nth, &mut writer),
-                Run::NoteStart { number } => footnotes::start(number, &mut writer),
+                Run::NoteStart { number, nth, is_at_foot } => footnotes::start(number, nth, is_at_foot, &mut writer),
                 Run::NoteEnd { number, references } => footnotes::end(number, references, &mut writer),
             }
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Holds, Opened, TreeBuilder, add};
-use super::{Piece, Tree};
+use super::{Element, Piece, Tree};
 use crate::diagnostic::{Diagnostic, Span};
 
 #[derive(Debug)]
@@ -15,6 +15,15 @@ pub(super) struct Note {
     pub(super) pieces: Range<usize>,
     /// The innermost that holds it.
     pub(super) section: Option<usize>,
+    /// The place of the element that it is written in, if that is a list of notes.
+    pub(super) list: Option<usize>,
+}
+
+impl Element {
+    /// Whether the notes that are written in it show there, and not at the foot of the page.
+    pub(super) fn lists_notes(&self) -> bool {
+        self.name == "div" && self.get("class").is_some_and(|names| names.split(' ').any(|name| name == "footnotes"))
+    }
 }
 
 #[derive(Default)]
@@ -38,7 +47,8 @@ struct NoteReference {
 impl TreeBuilder {
     pub(super) fn define_note(&mut self, label: &str, span: Span) -> Opened {
         let (home, section) = (self.conditions().next(), self.section());
-        let note = add(&mut self.tree.notes, Note { pieces: 0..0, section }) as usize;
+        let list = self.parent().map(|it| it.0).filter(|&at| self.tree.element(at).is_some_and(Element::lists_notes));
+        let note = add(&mut self.tree.notes, Note { pieces: 0..0, section, list }) as usize;
         let Footnotes { by_home, by_label, unused, .. } = &mut self.footnotes;
         by_home.entry((label.to_uppercase(), home.map(|(home, _)| home))).or_insert(note);
         by_label.entry(label.to_uppercase()).or_insert(note);

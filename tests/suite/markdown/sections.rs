@@ -74,6 +74,27 @@ fn footnotes_follow_what_is_shown() {
 }
 
 #[test]
+fn a_list_of_footnotes_follows_what_is_shown() {
+    let list = |notes| format!("<div class=\"footnotes\">\n\n{notes}\n\n</div>");
+    let shown = |files: &[_], text: &str| {
+        let html = body_in(files, text);
+        assert_lacks(&html, "Secret");
+        words(&html).replace(" ↩\u{fe0e}", "").replace(' ', "")
+    };
+    let rounds = format!(":::for n in 5..6\nA[^a]\n\n{}\n:::\n\nEnd", list("[^a]: Round `= n`."));
+    assert_eq!(shown(&[], &rounds), "A1Round5.A2Round6.End");
+    let hidden = format!("<div hidden>\n\n{}\n\n</div>", list("[^c]: Secret."));
+    let text =
+        format!(":::if false\nA[^a]\n:::\nB[^b][^c]\n\n{}\n\n{hidden}\n\nEnd", list("[^a]: Secret.\n[^b]: Open."));
+    assert_eq!(shown(&[], &text), "B1Open.End");
+    let other = format!("## One\nA[^a]\n\n## Two\nB[^b]\n\n{}", list("[^a]: First.\n[^b]: Second."));
+    let files = [("content/a.md", &*other)];
+    assert_eq!(shown(&files, "![[a#Two]]\n\nEnd"), "TwoB1Second.End");
+    assert_has(&body_in(&files, "![[a#One]]\n\nEnd"), "<p>End</p>");
+    assert_has(&super::page(&other), "<ol><li id=\"fn.1\"><p>First.");
+}
+
+#[test]
 fn a_footnote_of_a_section_cannot_be_used_outside_it() {
     for header in ["if 1 > 2", "for n in 1..2"] {
         let text = format!("A[^a][^a]\n\n:::{header}\n[^a]: Secret.\n:::\n");

@@ -71,17 +71,20 @@ pub(crate) enum Run {
         is_embedded: bool,
         is_spoiler: bool,
     },
-    /// Around a list's item that is embedded alone.
+    /// Before a list's item that is embedded alone.
     ListStart,
+    /// After that item, and after a list of footnotes within the text.
     ListEnd,
     /// The `nth` reference to the footnote of this `number`. Both count from 1.
     Reference {
         number: usize,
         nth: usize,
     },
-    /// Around the text of a footnote. These come after all else.
+    /// Around the text of a footnote, which is the `nth` of its list. The list at the foot comes after all else.
     NoteStart {
         number: usize,
+        nth: usize,
+        is_at_foot: bool,
     },
     NoteEnd {
         number: usize,

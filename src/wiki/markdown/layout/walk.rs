@@ -1,5 +1,6 @@
 //! Lays out a page by walking over its tree, and over those of the files that it embeds.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,6 +63,8 @@ struct Met {
     notes: Vec<UsedNote>,
     /// By frame and note.
     note_numbers: FxHashMap<(usize, usize), usize>,
+    /// The numbers of the notes that wait for a list within the text, by its frame and place.
+    listed: FxHashMap<(usize, usize), VecDeque<usize>>,
     /// The anchors and directives of the page's own file that a `:::for` has shown.
     repeated: FxHashSet<usize>,
 }
@@ -84,7 +87,8 @@ struct UsedNote {
     frame: usize,
     note: usize,
     references: usize,
-    chain: Vec<Span>,
+    /// The one that led to its text. Nothing once the note is shown.
+    chain: Option<Vec<Span>>,
 }
 
 impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
@@ -125,6 +129,9 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
                             self.embed(page, outline.links[link].span, frame);
                         }
                         (from, next) = (close + 1 - stays, close);
+                    } else if element.lists_notes() {
+                        self.show(frame, std::mem::replace(&mut from, next)..next);
+                        self.listed_notes(frame, at);
                     }
                 }
                 Piece::Close => next = at + usize::from(window.leave()),
@@ -321,32 +328,55 @@ impl<'w, E: Evaluate<'w>> Walk<'w, '_, E> {
         while let Some((_, outer)) = self.frames[frame].round.filter(|&(section, _)| Some(section) != home) {
             frame = outer;
         }
-        let Met { notes, note_numbers, chain, .. } = &mut self.met;
+        let Met { notes, note_numbers, listed, chain, .. } = &mut self.met;
         let number = *note_numbers.entry((frame, note)).or_insert_with(|| {
-            notes.push(UsedNote { frame, note, references: 0, chain: chain.clone() });
+            notes.push(UsedNote { frame, note, references: 0, chain: Some(chain.clone()) });
+            if let Some(list) = tree.notes[note].list {
+                listed.entry((frame, list)).or_default().push_back(notes.len());
+            }
             notes.len()
         });
         notes[number - 1].references += 1;
         self.layout.runs.push(Run::Reference { number, nth: notes[number - 1].references });
     }
 
-    /// Gives their ids.
-    fn footnotes(&mut self) -> Vec<String> {
-        // A note may refer to an earlier one, so the references are counted last.
-        let mut ends = Vec::new();
-        while let Some(used) = self.met.notes.get_mut(ends.len()) {
-            let (frame, note, number) = (used.frame, used.note, ends.len() + 1);
-            self.met.chain = std::mem::take(&mut used.chain);
-            self.layout.runs.push(Run::NoteStart { number });
-            self.pieces(frame, self.frames[frame].document.tree.notes[note].pieces.clone(), &mut Window::Whole);
-            ends.push(self.layout.runs.len());
-            self.layout.runs.push(Run::NoteEnd { number, references: 0 });
+    fn note(&mut self, number: usize, nth: usize, is_at_foot: bool) {
+        let UsedNote { frame, note, ref mut chain, .. } = self.met.notes[number - 1];
+        let outer = std::mem::replace(&mut self.met.chain, chain.take().unwrap_or_default());
+        self.layout.runs.push(Run::NoteStart { number, nth, is_at_foot });
+        self.pieces(frame, self.frames[frame].document.tree.notes[note].pieces.clone(), &mut Window::Whole);
+        self.layout.runs.push(Run::NoteEnd { number, references: 0 });
+        self.met.chain = outer;
+    }
+
+    /// Shows those of the list at `at` that the text above refers to. A note may refer to one more.
+    fn listed_notes(&mut self, frame: usize, at: usize) {
+        let mut nth = 0;
+        while let Some(number) = self.met.listed.get_mut(&(frame, at)).and_then(VecDeque::pop_front) {
+            nth += 1;
+            self.note(number, nth, false);
         }
+        self.layout.runs.extend((nth > 0).then_some(Run::ListEnd));
+    }
+
+    /// Shows the notes that no list has shown, and gives the ids of all.
+    fn footnotes(&mut self) -> Vec<String> {
+        let (mut number, mut nth) = (0, 0);
+        while let Some(used) = self.met.notes.get(number) {
+            number += 1;
+            if used.chain.is_some() {
+                nth += 1;
+                self.note(number, nth, true);
+            }
+        }
+        // A note may refer to an earlier one, so the references are counted last.
         let mut ids = Vec::new();
-        for (number, (&UsedNote { references, .. }, run)) in (1..).zip(self.met.notes.iter().zip(ends)) {
-            self.layout.runs[run] = Run::NoteEnd { number, references };
-            ids.push(note_id(number));
-            ids.extend((1..=references).map(|nth| reference_id(number, nth)));
+        for run in &mut self.layout.runs {
+            if let Run::NoteEnd { number, ref mut references } = *run {
+                *references = self.met.notes[number - 1].references;
+                ids.push(note_id(number));
+                ids.extend((1..=*references).map(|nth| reference_id(number, nth)));
+            }
         }
         ids
     }
