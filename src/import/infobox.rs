@@ -209,7 +209,7 @@ struct FieldReader {
 impl FieldReader {
     fn add(&mut self, label: &[OldPassage], value: &[OldPassage]) {
         let is_too_rich =
-            |kind: &PassageKind| matches!(kind, Math { .. } | Fence { .. } | Table(_) | Style("s" | "sub"));
+            |kind: &PassageKind| matches!(kind, Math { .. } | Fence { .. } | Table(_) | Notes(_) | Style("s" | "sub"));
         let name = label_text(label);
         if any(label, &is_too_rich) || any(value, &is_too_rich) || self.fields.len() == MOST_FIELDS {
             self.rest.push(paragraph([&[bold(label), OldPassage::text(" ")], value].concat()));
@@ -309,7 +309,7 @@ impl FieldReader {
                 self.add(&label.children, &value.children);
             }
             (Rule, _) => {}
-            (List(_) | Math { .. } | Fence { .. }, _) => self.add(&[], std::slice::from_ref(passage)),
+            (List(_) | Notes(_) | Math { .. } | Fence { .. }, _) => self.add(&[], std::slice::from_ref(passage)),
             _ => self.all(children),
         }
     }

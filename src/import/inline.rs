@@ -64,7 +64,7 @@ impl PageWriter<'_> {
                 line.text += &format!("<a id=\"{id}\"></a>");
             }
             NoteMark(id) if notation == Notation::Markdown => line.text += &self.note_mark(id),
-            Anchor(_) | NoteMark(_) | Infobox(_) => {}
+            Anchor(_) | NoteMark(_) | Notes(_) | Infobox(_) => {}
             Math { latex, .. } if notation == Notation::Markdown => line.text += &math(latex, &line.text, next()),
             Math { latex, .. } => line.add_text(latex),
             Image { file, alt, width } => match self.addresses.files.get(file) {

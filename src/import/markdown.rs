@@ -12,6 +12,8 @@ use super::read::Article;
 use super::report::{Loss, Losses};
 use crate::wiki::markdown::slug;
 
+const NOTES_START: &str = "<div class=\"footnotes\">";
+
 pub(super) struct PageWriter<'a> {
     pub(super) wiki: &'a MediaWiki,
     pub(super) addresses: &'a Addresses,
@@ -22,8 +24,8 @@ pub(super) struct PageWriter<'a> {
     pub(super) article: &'a Article,
     /// The ids that links lead to, and that are not yet written.
     pub(super) anchors: BTreeSet<String>,
-    /// The ids of the footnotes, by first use.
-    pub(super) notes: Vec<&'a String>,
+    /// The ids of the footnotes, by first use, and whether the text of each is written.
+    pub(super) notes: Vec<(&'a String, bool)>,
     pub(super) is_in_part: bool,
     /// The blocks that are not yet written.
     pub(super) infoboxes: Vec<String>,
@@ -32,16 +34,32 @@ pub(super) struct PageWriter<'a> {
 impl PageWriter<'_> {
     pub(super) fn body(&mut self) -> String {
         let mut blocks = self.blocks(&self.article.body);
-        let mut done = 0;
-        while let Some(&id) = self.notes.get(done) {
-            done += 1;
-            let note = self.text(&self.article.notes[id]);
-            blocks.push(format!("[^{done}]: {}", indented(&note, "    ").trim_start()));
+        let rest = self.note_texts(&|_| true);
+        // At the foot, footnotes need nothing around them.
+        if let ([.., start, _, end], true) = (&mut blocks[..], rest.is_empty())
+            && start == NOTES_START
+        {
+            [start, end].into_iter().for_each(String::clear);
         }
+        blocks.push(rest);
         // Those of an infobox, for one.
         let anchors: String = self.anchors.iter().map(|id| format!("<a id=\"{id}\"></a>")).collect();
         let all = self.infoboxes.drain(..).chain([anchors]).chain(blocks).filter(|block| !block.is_empty());
         all.map(|block| format!("\n{}\n", block.trim_end())).collect()
+    }
+
+    /// Of those that the text so far refers to, and that are not yet written.
+    fn note_texts(&mut self, is_wanted: &dyn Fn(&String) -> bool) -> String {
+        let (mut texts, mut number) = (Vec::new(), 0);
+        while let Some(&(id, is_written)) = self.notes.get(number) {
+            number += 1;
+            if !is_written && is_wanted(id) {
+                self.notes[number - 1].1 = true;
+                let note = self.text(&self.article.notes[id]);
+                texts.push(format!("[^{number}]: {}", indented(&note, "    ").trim_start()));
+            }
+        }
+        texts.join("\n\n")
     }
 
     pub(super) fn lose(&mut self, loss: Loss, what: &str) {
@@ -50,8 +68,8 @@ impl PageWriter<'_> {
 
     pub(super) fn note_mark(&mut self, id: &str) -> String {
         let Some((id, _)) = self.article.notes.get_key_value(id) else { return String::new() };
-        let known = self.notes.iter().position(|&known| known == id);
-        self.notes.extend(known.is_none().then_some(id));
+        let known = self.notes.iter().position(|&(known, _)| known == id);
+        self.notes.extend(known.is_none().then_some((id, false)));
         format!("[^{}]", known.map_or(self.notes.len(), |at| at + 1))
     }
 
@@ -89,6 +107,10 @@ impl PageWriter<'_> {
             Tab(title) => {
                 format!("=== \"{}\"\n{}", escaped(title), indented(&self.text(children), "    "))
             }
+            Notes(ids) => match self.note_texts(&|id| ids.contains(id)) {
+                texts if texts.is_empty() => texts,
+                texts => return vec![NOTES_START.to_owned(), texts, "</div>".to_owned()],
+            },
             Infobox(number) => std::mem::take(&mut self.infoboxes[*number]),
             Table(_) => return self.table(children),
             Group(Purpose::Gallery) if words(children).is_empty() => {

@@ -44,7 +44,7 @@ impl SharedBlocks {
 fn key(passage: &OldPassage) -> Option<u64> {
     let is_own = |kind: &PassageKind| match kind {
         Link(LinkedThing::Page { title, .. }) => title.is_empty(),
-        _ => matches!(kind, Heading { .. } | NoteMark(_) | Infobox(_)),
+        _ => matches!(kind, Heading { .. } | NoteMark(_) | Notes(_) | Infobox(_)),
     };
     let is_box =
         matches!(passage.kind, Group(Purpose::Unknown | Purpose::Floating | Purpose::Infobox) | Table(_) | Aside(_));

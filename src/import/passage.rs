@@ -48,6 +48,8 @@ pub(super) enum PassageKind {
     /// With its kind, such as `note` or `details`.
     Aside(&'static str),
     Tab(String),
+    /// A list of references, by their ids.
+    Notes(Vec<String>),
     /// Stands for one of the article's infoboxes, by its number.
     Infobox(usize),
     /// It holds rows, and a caption.
@@ -102,7 +104,7 @@ impl PassageKind {
             Link(_) | Style(_) | Tooltip(_) => false,
             Math { is_display, .. } => *is_display,
             Group(_) | Heading { .. } | Rule | Fence { .. } | List(_) | Quote | Aside(_) | Tab(_) => true,
-            Infobox(_) | Table(_) | Row | Cell { .. } => true,
+            Notes(_) | Infobox(_) | Table(_) | Row | Cell { .. } => true,
         }
     }
 }
@@ -120,9 +122,8 @@ impl OldPassage {
     pub(super) fn is_blank(&self) -> bool {
         !self.has(&|kind| match kind {
             Text(text) => !text.trim().is_empty(),
-            NoteMark(_) | Math { .. } | Image { .. } | MissingIcon(_) | Fence { .. } | Rule | Tab(_) | Infobox(_) => {
-                true
-            }
+            NoteMark(_) | Math { .. } | Image { .. } | MissingIcon(_) | Fence { .. } | Rule | Tab(_) => true,
+            Notes(_) | Infobox(_) => true,
             _ => false,
         })
     }

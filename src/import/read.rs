@@ -129,6 +129,10 @@ impl ArticleReader<'_> {
                 self.article.notes.insert(id.to_owned(), note);
                 Vec::new()
             }
+            _ if node.name == "ol" && node.is("references") => {
+                let ids = node.children.iter().filter_map(|item| item.get("id").strip_prefix("cite_note-"));
+                [vec![Notes(ids.map(str::to_owned).collect()).alone()], self.children(node)].concat()
+            }
             _ if node.is("mw-highlight") && node.name == "div" => vec![fence(node)],
             _ if (node.is(NOTICES) || has_bar) && matches!(&*node.name, "div" | "table" | "aside") => {
                 let kind = if node.get("class").contains("warning") { "warning" } else { "note" };

@@ -114,7 +114,7 @@ impl PageWriter<'_> {
                 let is_sound = |file: &str| !crate::wiki::path::is_picture(file);
                 let needs_markdown = |kind: &PassageKind| match kind {
                     Image { file, .. } => is_sound(file),
-                    _ => matches!(kind, Math { .. } | NoteMark(_)) || is_too_large_for_a_line(kind),
+                    _ => matches!(kind, Math { .. } | NoteMark(_) | Notes(_)) || is_too_large_for_a_line(kind),
                 };
                 html += &match cell.has(&needs_markdown) {
                     true => format!("\n\n{}\n\n", self.text(cell.contents)),

@@ -72,6 +72,33 @@ fn html_becomes_the_markdown_that_a_person_would_write() {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
+#[test]
+fn references_stay_where_the_old_page_lists_them() {
+    let mark = |id| format!("<sup class=\"reference\"><a href=\"#cite_note-{id}\">[9]</a></sup>");
+    let list = |id| format!("<ol class=\"references\">\n<li id=\"cite_note-{id}\">Note {id}.</li>\n</ol>");
+    let (text, first, last) = (format!("<p>A{}{}</p>", mark("x"), mark("y")), list("y"), list("x"));
+    let places = [
+        "@",
+        "<div class=\"mbox\">@</div>",
+        "<div class=\"mw-collapsed\">@</div>",
+        "<div class=\"tabbertab\" title=\"T\">@</div>",
+        "<ul><li>@</li></ul>",
+        "<table><tr><th>a</th><th>b</th></tr><tr><td colspan=\"2\">@</td></tr></table>",
+        "<table><tr><td rowspan=\"2\">a</td><td>@</td></tr><tr><td>b</td></tr></table>",
+    ];
+    let page = |old: OldWiki, (at, place): (usize, &&str)| {
+        old.page(&format!("P{at}"), &format!("{text}{}<h2>Sources</h2>{last}", place.replace('@', &first)))
+    };
+    let wiki = imported(places.iter().enumerate().fold(OldWiki::default(), page));
+    let listed = "<div class=\"footnotes\">\n\n[^2]: Note y.\n\n</div>";
+    assert_eq!(body(&wiki, "P0"), format!("A[^1][^2]\n\n{listed}\n\n## Sources\n\n[^1]: Note x."));
+    for (at, place) in places.iter().enumerate() {
+        let text = shown(&wiki, &format!("wiki/P{at}.html"));
+        let found = ["Note y.", "Sources", "Note x."].map(|it| text.find(it));
+        assert!(found[0].is_some() && found.is_sorted() && !text.contains("[^"), "{place}: {text}");
+    }
+}
+
 #[rustfmt::skip]
 const MARKS: &[&str] = &[
     "`= 2d6`", "```formula", ":::if true", ":::", "!!! note \"a\"", "=== \"a\"", "/// note", "<script>", "<!--", "-->", "%%", "%",
