@@ -45,13 +45,22 @@ impl HtmlNode {
                 }
                 Token::String(text) => {
                     let text = string(&text.value).replace(|c: char| c.is_control() && c != '\n' && c != '\t', "");
-                    open[depth - 1].children.push(Self { text, ..Self::default() });
+                    open[depth - 1].children.push(Self::of_text(text));
                 }
                 _ => {}
             }
         }
         close(&mut open, 1);
         open.remove(0)
+    }
+
+    pub(super) fn of_text(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    /// In lower case, and without spaces.
+    pub(super) fn style(&self) -> String {
+        self.get("style").replace(' ', "").to_lowercase()
     }
 
     /// Empty if it has no such attribute.

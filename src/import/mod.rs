@@ -6,6 +6,7 @@
 
 mod addresses;
 mod client;
+mod colours;
 mod data;
 mod folder;
 mod html;
@@ -30,6 +31,7 @@ use sourcedive_engine::hash::id_of;
 use self::addresses::{Addresses, FreePaths};
 pub(crate) use self::client::FetchError;
 use self::client::{Fetched, WikiClient, absolute};
+use self::colours::SeenColours;
 use self::data::InfoboxTables;
 use self::folder::ImportFolder;
 use self::html::HtmlNode;
@@ -93,9 +95,10 @@ pub(crate) fn import(
     })?;
     folder.claim(api)?;
     wiki.list(&client)?;
-    let (addresses, tables, shared, losses) = Default::default();
-    let mut importer = Importer { client, folder, wiki: &wiki, addresses, tables, shared, losses };
+    let (addresses, tables, shared, colours, losses) = Default::default();
+    let mut importer = Importer { client, folder, wiki: &wiki, addresses, tables, shared, colours, losses };
     importer.fetch_pages()?;
+    importer.compare_colours()?;
     let files = importer.survey()?;
     importer.copy_files(&files)?;
     importer.write_tables()?;
@@ -110,6 +113,7 @@ struct Importer<'a> {
     addresses: Addresses,
     tables: InfoboxTables,
     shared: SharedBlocks,
+    colours: SeenColours,
     losses: Losses,
 }
 
@@ -136,11 +140,22 @@ impl Importer<'_> {
     }
 
     /// Nothing for a page that was not fetched.
-    fn read(&self, title: &str, id: &u64) -> io::Result<Option<(FetchedPage, Article, Vec<OldInfobox>)>> {
+    fn fetched(&self, id: &u64) -> io::Result<Option<FetchedPage>> {
         (self.client.tell)(Event::Advanced);
-        let Some(bytes) = self.folder.stored(&stored_page(id))? else { return Ok(None) };
-        let page = serde_json::from_slice(&bytes)?;
-        let mut article = read::read(self.wiki, title, &page);
+        Ok(self.folder.stored(&stored_page(id))?.map(|bytes| serde_json::from_slice(&bytes)).transpose()?)
+    }
+
+    fn compare_colours(&mut self) -> io::Result<()> {
+        (self.client.tell)(Event::Step("Comparing colours", self.wiki.articles.len()));
+        for id in self.wiki.articles.values() {
+            self.fetched(id)?.inspect(|page| self.colours.note(&HtmlNode::parse(&page.html)));
+        }
+        Ok(())
+    }
+
+    fn read(&self, title: &str, id: &u64) -> io::Result<Option<(FetchedPage, Article, Vec<OldInfobox>)>> {
+        let Some(page) = self.fetched(id)? else { return Ok(None) };
+        let mut article = read::read(self.wiki, title, &page, &self.colours);
         let infoboxes = infobox::take(&mut article.body, self.wiki, &page);
         Ok(Some((page, article, infoboxes)))
     }

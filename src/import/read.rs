@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use percent_encoding::percent_decode_str;
 
 use super::client::absolute;
+use super::colours::SeenColours;
 use super::html::HtmlNode;
 use super::icons;
 use super::mediawiki::{FILES, FetchedPage, MediaWiki, TEMPLATES};
@@ -49,8 +50,9 @@ struct ArticleReader<'a> {
     is_in_row_list: bool,
 }
 
-pub(super) fn read(wiki: &MediaWiki, title: &str, page: &FetchedPage) -> Article {
-    let html = HtmlNode::parse(&page.html);
+pub(super) fn read(wiki: &MediaWiki, title: &str, page: &FetchedPage, colours: &SeenColours) -> Article {
+    let mut html = HtmlNode::parse(&page.html);
+    colours.mark(&mut html);
     let mut reader = ArticleReader {
         wiki,
         title,
@@ -105,7 +107,7 @@ impl ArticleReader<'_> {
 
     /// What a class or an attribute makes of an element, whatever its name.
     fn extension(&mut self, node: &HtmlNode) -> Option<Vec<OldPassage>> {
-        let style = style_of(node);
+        let style = node.style();
         let is_hidden = node.has("hidden") || style.contains("display:none") || style.contains("visibility:hidden");
         // A notice without a class still has its thick bar.
         let bar = style.split_once("border-left:").and_then(|(_, rest)| rest.split_once("px")?.0.parse::<u8>().ok());
@@ -193,7 +195,7 @@ impl ArticleReader<'_> {
             }
             _ => return self.children(node),
         };
-        let (mut children, style) = (self.children(node), style_of(node));
+        let (mut children, style) = (self.children(node), node.style());
         if matches!(kind, Table(_) | Row) {
             children.retain(|child| child.kind.is_block());
         }
@@ -307,21 +309,17 @@ fn id_for(text: &str) -> String {
     Some(slug(text)).filter(|id| !id.is_empty()).unwrap_or_else(|| "section".to_owned())
 }
 
-fn style_of(node: &HtmlNode) -> String {
-    node.get("style").replace(' ', "").to_lowercase()
-}
-
 fn purpose(node: &HtmlNode) -> Purpose {
     let names = format!("{} {}", node.get("class"), node.get("id")).to_lowercase();
     let classes = node.get("class").to_lowercase();
     let has_end = |ends: &[&str]| classes.split(' ').any(|name| ends.iter().any(|end| name.ends_with(end)));
-    let is_right = style_of(node).contains("float:right") || node.get("align") == "right" || node.is("floatright");
+    let is_right = node.style().contains("float:right") || node.get("align") == "right" || node.is("floatright");
     match () {
         _ if has_end(&["label"]) => Purpose::Label,
         _ if has_end(&["value", "-data"]) => Purpose::Value,
         _ if names.contains("infobox") => Purpose::Infobox,
         _ if node.is("wikia-gallery") => Purpose::Gallery,
-        _ if style_of(node).contains("display:inline") && node.name != "table" => Purpose::Beside,
+        _ if node.style().contains("display:inline") && node.name != "table" => Purpose::Beside,
         _ if is_right => Purpose::Floating,
         _ => Purpose::Unknown,
     }

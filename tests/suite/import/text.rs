@@ -55,6 +55,20 @@ const CASES: &[(&str, &str)] = &[
         "<table><tr><td rowspan=\"2\"><b>a</b></td><td>`= 1`</td></tr><tr><td><span class=\"tex\">$ x $</span> cm</td></tr></table>",
         "<table>\n<tr><td rowspan=2><b>a</b><td>&#96;= 1&#96;\n<tr><td>\n\n$x$ cm\n\n</table>",
     ),
+    (
+        "<table><tr><th style=\"color:red\">Map</th><th>Drop</th></tr><tr><td style=\"background:#ccf\">1</td><td bgcolor=\"#CCFFCC\"></td></tr>\
+         <tr><td>2</td><td style=\"background: rgb(216, 86, 88)\"></td></tr><tr><td>3</td><td></td></tr></table>\
+         <span style=\"background:#ccffcc\">Common</span>",
+        "| Map | Drop |\n|---|---|\n| 1 | 🟩 |\n| 2 | 🟥 |\n| 3 |  |\n\nCommon 🟩",
+    ),
+    (
+        "<table><tr><td style=\"background:#f0f0ff\">a</td><td style=\"color:green\">Yes</td></tr><tr><td>a</td><td style=\"color:red\">No</td></tr></table>",
+        "| | |\n|---|---|\n| a | Yes |\n| a | No |",
+    ),
+    (
+        "<font color=\"Gold\">★</font> <span style=\"color:#80f\">★</span> <span style=\"color:gold\">Hot</span> Hot<pre><span style=\"color:gold\">★</span></pre>",
+        "★ 🟨 ★ 🟪 Hot Hot\n\n```\n★\n```",
+    ),
     ("<table><tr><td><h2>Left</h2>a</td><td>b</td></tr></table>", "## Left\n\na\n\nb"),
     ("<a href=\"javascript:alert(1)\" onclick=\"x\">a</a> <abbr title='\"><script>'>b</abbr>", "a <abbr title=\"&quot;&gt;&lt;script&gt;\">b</abbr>"),
 ];
@@ -96,6 +110,24 @@ fn references_stay_where_the_old_page_lists_them() {
         let text = shown(&wiki, &format!("wiki/P{at}.html"));
         let found = ["Note y.", "Sources", "Note x."].map(|it| text.find(it));
         assert!(found[0].is_some() && found.is_sorted() && !text.contains("[^"), "{place}: {text}");
+    }
+}
+
+#[test]
+fn a_colour_is_kept_where_a_row_has_another_on_another_page() {
+    let html = |colour| {
+        let cell = |text| format!("<td style=\"background-color: {colour};\">{text}</td>");
+        let (values, label) = (cell("Craftable") + &cell("Sold"), cell("<b>Kind</b>").replace(';', "!important"));
+        format!("<table class=\"infobox\"><tr>{label}<td>Gun</td></tr><tr>{values}</tr></table>")
+    };
+    let pages = [
+        ("A", "#d85658", "Craftable🟥Sold🟥"),
+        ("B", "#51fb51", "Craftable🟩Sold🟩"),
+        ("C", "#fcfcfc", "CraftableSold"),
+    ];
+    let wiki = imported(pages.iter().fold(OldWiki::default(), |old, page| old.page(page.0, &html(page.1))));
+    for (title, _, values) in pages {
+        assert_has(&shown(&wiki, &format!("wiki/{title}.html")).replace([' ', '·'], ""), &format!("KindGun{values}"));
     }
 }
 
